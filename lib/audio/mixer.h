@@ -1,0 +1,37 @@
+// Events to finished stereo samples: the synth, its reverb and the limiter.
+#ifndef WEND_AUDIO_MIXER_H
+#define WEND_AUDIO_MIXER_H
+
+#include <wend/event.h>
+#include <wend/font.h>
+#include <wend/song.h>
+
+enum {
+    MIXER_MAX_BLOCK = 1024,
+    // The limiter looks ahead, and the synth works in blocks of its own. Knowing the events this
+    // many frames early hides both, so that a note at second 0 is heard from frame 0.
+    MIXER_LOOKAHEAD = 192,
+};
+
+typedef struct Mixer Mixer;
+
+// A mixer for the song's tracks, or only one of them (else ALL_TRACKS). It holds `font`.
+// Errors: ARGUMENT (the rate), INPUT, MEMORY, UNSUPPORTED.
+WendStatus wend_mixer_new(const WendSongInfo *song, int only_track, WendFont *font,
+                          uint32_t sample_rate, Mixer **mixer, WendDiagnostics *diagnostics);
+void wend_mixer_free(Mixer *mixer);
+
+// The rest never allocate or lock, and the samples are the same at any block size.
+
+// Takes the next event. Before frames up to N are rendered it must have had every event earlier
+// than frame N + MIXER_LOOKAHEAD. It takes none more than MIXER_MAX_BLOCK + MIXER_LOOKAHEAD frames
+// beyond what has been rendered.
+void wend_mixer_handle(Mixer *mixer, const WendEvent *event);
+
+// Writes the next `frames`, at most MIXER_MAX_BLOCK, as interleaved stereo.
+void wend_mixer_render(Mixer *mixer, float *samples, uint32_t frames);
+
+// Whether it has had WEND_EVENT_END and has rendered the last of the sound.
+bool wend_mixer_finished(const Mixer *mixer);
+
+#endif

@@ -1,0 +1,22 @@
+// Memory that is handed out piece by piece and freed all at once.
+#ifndef WEND_BASE_ARENA_H
+#define WEND_BASE_ARENA_H
+
+#include <stddef.h>
+
+// All zeros is an empty arena.
+typedef struct Arena {
+    struct ArenaBlock *newest;
+} Arena;
+
+// Zeroed room for `count` items of `size` bytes, or null.
+void *wend_arena_alloc(Arena *arena, size_t count, size_t size);
+
+#define ARENA_NEW(arena, Type, count) ((Type *)wend_arena_alloc(arena, count, sizeof(Type)))
+
+// A terminated copy of `length` bytes, or null.
+char *wend_arena_string(Arena *arena, const char *text, size_t length);
+
+void wend_arena_free(Arena *arena);
+
+#endif

@@ -1,0 +1,20 @@
+// Numbers to text and back, with a point whatever the host's locale: printf and strtod follow it.
+#ifndef WEND_BASE_DECIMAL_H
+#define WEND_BASE_DECIMAL_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+typedef struct Decimal {
+    char text[32];
+} Decimal;
+
+// `value` rounded to at most `places` decimals (up to 9), with no trailing zeros.
+// It can be used in place: printf("%s", wend_decimal(x, 2).text).
+Decimal wend_decimal(double value, int places);
+
+// Reads a number such as 3, -0.25 or .5 from the start of `length` bytes. The minus may be U+2212.
+// Returns the number of bytes that it took, which is 0 if no number is there.
+size_t wend_decimal_read(const char *text, size_t length, double *value);
+
+#endif

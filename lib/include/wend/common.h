@@ -1,0 +1,69 @@
+// Status codes, the version, and the conventions of every header.
+//
+// - Text is UTF-8. Arguments are never kept: the caller may free them when the call returns.
+// - A struct that the caller fills starts with `size`: set it to sizeof the struct and leave the
+//   fields that you do not need at zero. A null pointer in its place means all the defaults.
+// - A struct that the library hands out may grow at its end in a later release.
+// - A `WendDiagnostics *` argument may be null. Otherwise a failing call adds the reason to it.
+// - A function that frees accepts null.
+#ifndef WEND_COMMON_H
+#define WEND_COMMON_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#if defined(_WIN32) && defined(WEND_BUILDING)
+#define WEND_API __declspec(dllexport)
+#elif defined(__GNUC__)
+#define WEND_API __attribute__((visibility("default")))
+#else
+#define WEND_API
+#endif
+
+// clang-format off
+#ifdef __cplusplus
+#define WEND_BEGIN_DECLS extern "C" {
+#define WEND_END_DECLS }
+#else
+#define WEND_BEGIN_DECLS
+#define WEND_END_DECLS
+#endif
+// clang-format on
+
+WEND_BEGIN_DECLS
+
+// A beat is a quarter note. It divides exactly by every number up to 10, and by 64.
+#define WEND_TICKS_PER_BEAT 20160
+
+typedef enum WendStatus {
+    WEND_OK = 0,
+    WEND_ERROR_INPUT = 1,       // a song, script, command or font is wrong, or past a limit
+    WEND_ERROR_FILE = 2,        // a file cannot be read or written
+    WEND_ERROR_MEMORY = 3,      // an allocation failed
+    WEND_ERROR_ARGUMENT = 4,    // the call itself is wrong
+    WEND_ERROR_FULL = 5,        // the command queue is full: try again after the next block
+    WEND_ERROR_DEVICE = 6,      // no sound device, or no such MIDI port
+    WEND_ERROR_UNSUPPORTED = 7, // this build leaves the feature out
+    WEND_ERROR_CANCELLED = 8,   // a progress callback asked to stop
+} WendStatus;
+
+typedef enum WendFeature {
+    WEND_FEATURE_AUDIO = 1,   // the built-in synth and audio files
+    WEND_FEATURE_DEVICES = 2, // MIDI ports and, with audio, the sound card
+} WendFeature;
+
+// These three may be called from any thread, and their strings are static.
+
+// The library's version, such as "0.1.0".
+WEND_API const char *wend_version(void);
+
+// The WendFeature bits of this build.
+WEND_API uint32_t wend_features(void);
+
+// A few words for a status.
+WEND_API const char *wend_status_text(WendStatus status);
+
+WEND_END_DECLS
+
+#endif

@@ -1,0 +1,100 @@
+// The engine performs one song. It starts no threads, and its functions fall into three roles.
+// Each role belongs to one thread at a time; one thread may have several.
+//
+//   [control]  sends commands. It parses and allocates.
+//   [clock]    moves time on. It never allocates, locks or calls the system.
+//   [poll]     reads events. It never allocates, locks or calls the system.
+#ifndef WEND_ENGINE_H
+#define WEND_ENGINE_H
+
+#include <wend/event.h>
+#include <wend/font.h>
+#include <wend/song.h>
+
+WEND_BEGIN_DECLS
+
+#define WEND_MAX_BARS 1000000
+#define WEND_MAX_REPEATS 10000000
+#define WEND_MIN_SAMPLE_RATE 8000
+#define WEND_MAX_SAMPLE_RATE 96000
+
+typedef struct WendEngine WendEngine;
+
+// With no length set, a song plays until `end` or `stop`. With several, the first reached ends it.
+typedef struct WendEngineOptions {
+    size_t size;
+    uint32_t bars;           // end after this many bars
+    uint32_t repeats;        // end after this many passes of the longest clip
+    uint32_t fallback_bars;  // end here if neither is set and no script has `end` or `stop`
+    uint32_t event_capacity; // events that may wait for wend_engine_poll(); 0 is 8192
+} WendEngineOptions;
+
+// Where the performance stood at the end of the last block.
+typedef struct WendPosition {
+    size_t size;
+    double beat;    // on the performance's clock
+    double seconds; // on the performance's clock
+    double tempo;
+    int64_t bar; // of the song, from 1
+    int64_t score;
+    int32_t streak;
+    int32_t level;
+    uint64_t dropped_events; // lost because they were not polled in time; never a note's off
+    bool paused;
+    bool finished; // the song has ended and the synth, if there is one, has rung out
+} WendPosition;
+
+// Makes an engine at the start of `song`, which it holds. The caller frees `*engine`.
+// Any thread. Errors: ARGUMENT, MEMORY.
+WEND_API WendStatus wend_engine_new(WendSong *song, const WendEngineOptions *options,
+                                    WendEngine **engine, WendDiagnostics *diagnostics);
+
+// Any thread, once no other is using the engine.
+WEND_API void wend_engine_free(WendEngine *engine);
+
+// [control] Gives the engine a synth, which holds `font`. Call it before the clock first moves.
+// Errors: ARGUMENT, INPUT (the font cannot be played), MEMORY, UNSUPPORTED.
+WEND_API WendStatus wend_engine_use_synth(WendEngine *engine, WendFont *font, uint32_t sample_rate,
+                                          WendDiagnostics *diagnostics);
+
+// [control] Sends commands, one a line, to be applied at the start of the next block.
+// If one is refused, none is applied. Errors: INPUT, FULL, MEMORY.
+WEND_API WendStatus wend_engine_send(WendEngine *engine, const char *commands,
+                                     WendDiagnostics *diagnostics);
+
+// [control] The same, for a player's input that happened at `happened_at`, in seconds on the clock
+// of `heard_at` below. A tap is then graded against what was being heard at that moment.
+WEND_API WendStatus wend_engine_send_stamped(WendEngine *engine, const char *commands,
+                                             double happened_at, WendDiagnostics *diagnostics);
+
+// [control] Schedules `length` bytes of script: one command a line, behind its time. A time that
+// has passed is now. `name`, which may be null, stands for the file in diagnostics.
+// If one line is refused, none is scheduled. Errors: INPUT, FULL, MEMORY.
+WEND_API WendStatus wend_engine_schedule(WendEngine *engine, const char *script, size_t length,
+                                         const char *name, WendDiagnostics *diagnostics);
+
+// [control] The same, from a file. Errors: also FILE.
+WEND_API WendStatus wend_engine_schedule_file(WendEngine *engine, const char *path,
+                                              WendDiagnostics *diagnostics);
+
+// [control] Frees the memory of commands that are done with. Sending does this too.
+WEND_API void wend_engine_collect(WendEngine *engine);
+
+// [clock] Performs the next `frames` frames into `samples`, as interleaved stereo in -1..1.
+// `heard_at` is when the first of them will be heard, in seconds on any steady clock, or 0 if it
+// is not known. Without a synth it gives silence and time stands still.
+WEND_API void wend_engine_render(WendEngine *engine, float *samples, uint32_t frames,
+                                 double heard_at);
+
+// [clock] Performs the next `seconds` for events alone. With a synth it does nothing: render.
+WEND_API void wend_engine_advance(WendEngine *engine, double seconds, double heard_at);
+
+// [poll] The next event, or null. It and its strings last until the next call.
+WEND_API const WendEvent *wend_engine_poll(WendEngine *engine);
+
+// Any thread. Fills as much of `*position` as its `size` says.
+WEND_API void wend_engine_position(const WendEngine *engine, WendPosition *position);
+
+WEND_END_DECLS
+
+#endif

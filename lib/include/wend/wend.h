@@ -1,0 +1,18 @@
+// Wend: melodies as steps in a scale, arranged by what the player does.
+//
+// Load a song, make an engine for it, send it commands, and call wend_engine_render() or
+// wend_engine_advance() from one thread. The library has no global state and prints nothing.
+#ifndef WEND_WEND_H
+#define WEND_WEND_H
+
+#include <wend/common.h>
+#include <wend/diagnostics.h>
+#include <wend/engine.h>
+#include <wend/event.h>
+#include <wend/export.h>
+#include <wend/font.h>
+#include <wend/player.h>
+#include <wend/song.h>
+#include <wend/theory.h>
+
+#endif

@@ -1,0 +1,33 @@
+project('wend', 'c',
+  version: '0.1.0',
+  meson_version: '>= 0.61',
+  default_options: ['c_std=c11', 'warning_level=3', 'buildtype=debugoptimized'])
+
+cc = meson.get_compiler('c')
+
+# No fused multiply-add: a seed must give the same notes on every processor.
+add_project_arguments('-D_XOPEN_SOURCE=700',
+  cc.get_supported_arguments('-ffp-contract=off', '-Wshadow', '-Wstrict-prototypes',
+    '-Wmissing-prototypes', '-Wvla', '-Wformat=2', '-Wno-format-nonliteral'),
+  language: 'c')
+
+m_dep = cc.find_library('m', required: false)
+yaml_dep = dependency('yaml-0.1')
+fluidsynth_dep = dependency('fluidsynth', version: '>= 2.2', required: get_option('audio'))
+sndfile_dep = dependency('sndfile', version: '>= 1.1', required: get_option('audio'))
+rtmidi_dep = dependency('rtmidi', required: get_option('devices'))
+check_dep = dependency('check', required: get_option('tests'))
+threads_dep = dependency('threads')
+
+have_audio = fluidsynth_dep.found() and sndfile_dep.found()
+have_devices = rtmidi_dep.found()
+
+subdir('scales')
+if have_audio
+  subdir('soundfonts')
+endif
+subdir('lib')
+subdir('cli')
+if check_dep.found()
+  subdir('tests')
+endif
