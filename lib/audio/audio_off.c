@@ -1,0 +1,68 @@
+// Stands in for this layer in a build without audio. No font can be made, so no mixer either.
+#include "audio/mixer.h"
+#include "base/diagnostics.h"
+
+#include <string.h>
+
+static WendStatus refuse(WendDiagnostics *diagnostics)
+{
+    return wend_report(diagnostics, WEND_ERROR_UNSUPPORTED, NULL,
+                       "this build has no synth: use MIDI, or build with -Daudio=enabled");
+}
+
+WendStatus wend_font_load_file(const char *path, WendFont **font, WendDiagnostics *diagnostics)
+{
+    (void)path;
+    return wend_font_load_memory(NULL, 0, font, diagnostics);
+}
+
+WendStatus wend_font_load_memory(const void *bytes, size_t length, WendFont **font,
+                                 WendDiagnostics *diagnostics)
+{
+    (void)bytes, (void)length;
+    if (font) {
+        *font = NULL;
+    }
+    return refuse(diagnostics);
+}
+
+const char *wend_font_name(const WendFont *font)
+{
+    (void)font;
+    return "";
+}
+
+void wend_font_release(WendFont *font)
+{
+    (void)font;
+}
+
+WendStatus wend_mixer_new(const WendSongInfo *song, int only_track, WendFont *font,
+                          uint32_t sample_rate, Mixer **mixer, WendDiagnostics *diagnostics)
+{
+    (void)song, (void)only_track, (void)font, (void)sample_rate;
+    *mixer = NULL;
+    return refuse(diagnostics);
+}
+
+void wend_mixer_free(Mixer *mixer)
+{
+    (void)mixer;
+}
+
+void wend_mixer_handle(Mixer *mixer, const WendEvent *event)
+{
+    (void)mixer, (void)event;
+}
+
+void wend_mixer_render(Mixer *mixer, float *samples, uint32_t frames)
+{
+    (void)mixer;
+    memset(samples, 0, sizeof *samples * 2 * frames);
+}
+
+bool wend_mixer_finished(const Mixer *mixer)
+{
+    (void)mixer;
+    return true;
+}
