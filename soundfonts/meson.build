@@ -1,0 +1,14 @@
+# Project arguments do not reach a program for the build machine when cross-compiling.
+make_font = executable('make-font',
+  files('bytes.c', 'main.c', 'sf2.c'),
+  c_args: '-D_XOPEN_SOURCE=700',
+  dependencies: meson.get_compiler('c', native: true).find_library('m', required: false),
+  native: true)
+
+builtin_font = custom_target('builtin-font',
+  output: ['wend.sf2', 'builtin_font.c'],
+  command: [make_font, '@OUTPUT0@', '@OUTPUT1@'],
+  build_by_default: true)
+
+builtin_font_file = builtin_font[0]
+builtin_font_source = builtin_font[1]
