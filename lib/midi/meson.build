@@ -1,0 +1,1 @@
+lib_sources += files('chunk.c', 'encoder.c', 'smf.c')

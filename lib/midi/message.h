@@ -1,0 +1,57 @@
+// MIDI channel messages.
+#ifndef WEND_MIDI_MESSAGE_H
+#define WEND_MIDI_MESSAGE_H
+
+#include <stdint.h>
+
+enum {
+    MIDI_CHANNELS = 16,
+    MIDI_KEYS = 128,
+    MIDI_VOICES = MIDI_CHANNELS * MIDI_KEYS, // a voice is one key of one channel
+
+    MIDI_NOTE_OFF = 0x80,
+    MIDI_NOTE_ON = 0x90,
+    MIDI_CONTROL = 0xB0,
+    MIDI_PROGRAM = 0xC0,
+    MIDI_PRESSURE = 0xD0,
+
+    MIDI_CONTROL_VOLUME = 7,
+    MIDI_CONTROL_PAN = 10,
+
+    // What the standard asks of a sender that does not sense how a key is released.
+    MIDI_RELEASE_VELOCITY = 64,
+};
+
+typedef struct MidiMessage {
+    uint8_t bytes[3];
+} MidiMessage;
+
+// `channel` counts from 0, as on the wire.
+static inline MidiMessage wend_midi_message(int kind, int channel, int first, int second)
+{
+    return (MidiMessage){{(uint8_t)(kind | channel), (uint8_t)first, (uint8_t)second}};
+}
+
+static inline MidiMessage wend_midi_note(int kind, int voice, int velocity)
+{
+    return wend_midi_message(kind, voice / MIDI_KEYS, voice % MIDI_KEYS, velocity);
+}
+
+static inline int wend_midi_kind(MidiMessage message)
+{
+    return message.bytes[0] & 0xF0;
+}
+
+// Of a note-on or a note-off.
+static inline int wend_midi_voice(MidiMessage message)
+{
+    return (message.bytes[0] & 0x0F) * MIDI_KEYS + message.bytes[1];
+}
+
+static inline int wend_midi_length(MidiMessage message)
+{
+    const int kind = wend_midi_kind(message);
+    return kind == MIDI_PROGRAM || kind == MIDI_PRESSURE ? 2 : 3;
+}
+
+#endif

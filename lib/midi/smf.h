@@ -1,0 +1,15 @@
+// Standard MIDI Files.
+#ifndef WEND_MIDI_SMF_H
+#define WEND_MIDI_SMF_H
+
+#include "base/writer.h"
+
+#include <wend/song.h>
+
+#include <stdio.h>
+
+// A writer of a type 1 file: a conductor track, then each of the song's tracks or `only_track`.
+// It writes when it finishes, and never seeks. `song` must outlive it. Null if there is no memory.
+Writer *wend_smf_writer_new(const WendSongInfo *song, int only_track, FILE *out);
+
+#endif
