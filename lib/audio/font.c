@@ -1,0 +1,197 @@
+#include "audio/font.h"
+
+#include "base/diagnostics.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdatomic.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#define BUILTIN "builtin"
+#define VARIABLE "WEND_SOUNDFONT"
+#define ADVICE "name an SF2 or SF3 file, or 'builtin', which needs no file"
+
+// Every SF2 comes before the first SF3, whose compressed samples take seconds to load.
+static const char *const installed_fonts[] = {
+    "/usr/share/sounds/sf2/default-GM.sf2", // Debian and Ubuntu
+    "/usr/share/sounds/sf2/FluidR3_GM.sf2",    "/usr/share/sounds/sf2/TimGM6mb.sf2",
+    "/usr/share/soundfonts/default.sf2", // Fedora and Arch
+    "/usr/share/soundfonts/FluidR3_GM.sf2",    "/opt/homebrew/share/soundfonts/default.sf2",
+    "/usr/local/share/soundfonts/default.sf2", // Homebrew on Intel, and builds from source
+    "/usr/share/sounds/sf3/default-GM.sf3",    "/usr/share/soundfonts/default.sf3",
+};
+
+struct WendFont {
+    atomic_int holds;
+    FontData data;
+    void *copy;            // the bytes of a font from memory
+    fluid_synth_t *keeper; // never plays: it keeps the samples loaded for the synths that do
+    const char *advice;
+    char name[];
+};
+
+static WendFont *new_font(const char *name, const char *advice)
+{
+    const size_t name_size = strlen(name) + 1;
+    WendFont *font = calloc(1, sizeof *font + name_size);
+    if (font) {
+        atomic_init(&font->holds, 1);
+        font->data.file = -1;
+        font->advice = advice;
+        memcpy(font->name, name, name_size);
+    }
+    return font;
+}
+
+static WendStatus refuse(const WendFont *font, WendStatus status, const char *problem,
+                         WendDiagnostics *diagnostics)
+{
+    return wend_report(diagnostics, status, font->name, "%s; %s", problem, font->advice);
+}
+
+WendStatus wend_font_report_damage(const WendFont *font, WendDiagnostics *diagnostics)
+{
+    return refuse(font, WEND_ERROR_INPUT, "this SoundFont is damaged or has no instruments",
+                  diagnostics);
+}
+
+static WendStatus open_file(WendFont *font, WendDiagnostics *diagnostics)
+{
+    // Without O_NONBLOCK, opening a FIFO would wait for a writer.
+    font->data.file = open(font->name, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+    struct stat info;
+    if (font->data.file < 0 || fstat(font->data.file, &info) != 0) {
+        return wend_report(diagnostics, WEND_ERROR_FILE, font->name,
+                           "cannot open the SoundFont: %s; %s", strerror(errno), font->advice);
+    }
+    if (!S_ISREG(info.st_mode)) {
+        return refuse(font, WEND_ERROR_FILE, "a SoundFont must be a plain file", diagnostics);
+    }
+    font->data.size = (size_t)info.st_size;
+    return WEND_OK;
+}
+
+static WendStatus load_samples(WendFont *font, WendDiagnostics *diagnostics)
+{
+    unsigned char header[12]; // "RIFF", the length of the rest, "sfbk"
+    if (!wend_font_data_read(&font->data, 0, header, sizeof header) ||
+        memcmp(header, "RIFF", 4) != 0 || memcmp(header + 8, "sfbk", 4) != 0) {
+        return refuse(font, WEND_ERROR_INPUT, "this is not a SoundFont", diagnostics);
+    }
+    const size_t length = header[4] | header[5] << 8 | header[6] << 16 | (size_t)header[7] << 24;
+    if (length > font->data.size - 8) {
+        return refuse(font, WEND_ERROR_INPUT, "this SoundFont is cut short", diagnostics);
+    }
+    font->data.size = length + 8; // FluidSynth would refuse a font with padding after it
+
+    font->keeper = wend_fluid_new(1, 1, 44100);
+    if (!font->keeper) {
+        return wend_report_no_memory(diagnostics);
+    }
+    return wend_fluid_load(font->keeper, &font->data) ? WEND_OK
+                                                      : wend_font_report_damage(font, diagnostics);
+}
+
+// Hands `font` to the caller if it opened and can be played, and releases it otherwise.
+static WendStatus finish_loading(WendFont *font, WendStatus opened, WendFont **result,
+                                 WendDiagnostics *diagnostics)
+{
+    const WendStatus status = opened ? opened : load_samples(font, diagnostics);
+    if (status) {
+        wend_font_release(font);
+    } else {
+        *result = font;
+    }
+    return status;
+}
+
+static WendStatus load_named(const char *name, const char *advice, WendFont **result,
+                             WendDiagnostics *diagnostics)
+{
+    WendFont *font = new_font(name, advice);
+    if (!font) {
+        return wend_report_no_memory(diagnostics);
+    }
+    if (strcmp(name, BUILTIN) == 0) {
+        font->data = wend_font_data_builtin();
+        return finish_loading(font, WEND_OK, result, diagnostics);
+    }
+    return finish_loading(font, open_file(font, diagnostics), result, diagnostics);
+}
+
+static WendStatus load_default(WendFont **font, WendDiagnostics *diagnostics)
+{
+    const char *chosen = getenv(VARIABLE);
+    if (chosen && *chosen) {
+        return load_named(chosen, "unset " VARIABLE ", or have it " ADVICE, font, diagnostics);
+    }
+    // Nobody asked for these, so one that is missing or broken is passed over in silence.
+    for (size_t i = 0; i < COUNT_OF(installed_fonts); i++) {
+        if (load_named(installed_fonts[i], ADVICE, font, NULL) == WEND_OK) {
+            return WEND_OK;
+        }
+    }
+    return load_named(BUILTIN, ADVICE, font, diagnostics);
+}
+
+WendStatus wend_font_load_file(const char *path, WendFont **font, WendDiagnostics *diagnostics)
+{
+    if (!font) {
+        return wend_report(diagnostics, WEND_ERROR_ARGUMENT, NULL, "`font` must not be null");
+    }
+    *font = NULL;
+    return path ? load_named(path, ADVICE, font, diagnostics) : load_default(font, diagnostics);
+}
+
+WendStatus wend_font_load_memory(const void *bytes, size_t length, WendFont **font,
+                                 WendDiagnostics *diagnostics)
+{
+    if (font) {
+        *font = NULL;
+    }
+    if (!font || !bytes) {
+        return wend_report(diagnostics, WEND_ERROR_ARGUMENT, NULL,
+                           "`bytes` and `font` must not be null");
+    }
+    WendFont *loaded = new_font("memory", "pass all of an SF2 or SF3 file, or load 'builtin'");
+    void *copy = loaded ? malloc(MAX(length, 1)) : NULL;
+    if (!copy) {
+        wend_font_release(loaded);
+        return wend_report_no_memory(diagnostics);
+    }
+    loaded->copy = copy;
+    loaded->data.bytes = memcpy(copy, bytes, length);
+    loaded->data.size = length;
+    return finish_loading(loaded, WEND_OK, font, diagnostics);
+}
+
+const char *wend_font_name(const WendFont *font)
+{
+    return font->name;
+}
+
+const FontData *wend_font_data(const WendFont *font)
+{
+    return &font->data;
+}
+
+WendFont *wend_font_hold(WendFont *font)
+{
+    atomic_fetch_add(&font->holds, 1);
+    return font;
+}
+
+void wend_font_release(WendFont *font)
+{
+    if (font && atomic_fetch_sub(&font->holds, 1) == 1) {
+        wend_fluid_free(font->keeper);
+        if (font->data.file >= 0) {
+            close(font->data.file);
+        }
+        free(font->copy);
+        free(font);
+    }
+}

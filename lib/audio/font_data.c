@@ -1,0 +1,151 @@
+#include "audio/font_data.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+extern const unsigned char wend_builtin_font[];
+extern const size_t wend_builtin_font_size;
+
+// FluidSynth hands a loader nothing but a file name, so the name carries the FontData's address.
+// It also shares samples between fonts of one name. No real file can be under /dev/null.
+#define NAME_FORMAT "/dev/null/wend-%p"
+
+typedef struct Reader {
+    const FontData *data;
+    size_t offset;
+} Reader;
+
+FontData wend_font_data_builtin(void)
+{
+    return (FontData){.bytes = wend_builtin_font, .file = -1, .size = wend_builtin_font_size};
+}
+
+bool wend_font_data_read(const FontData *data, size_t offset, void *buffer, size_t count)
+{
+    if (offset > data->size || count > data->size - offset) {
+        return false;
+    }
+    if (data->bytes) {
+        memcpy(buffer, data->bytes + offset, count);
+        return true;
+    }
+    for (size_t done = 0; done < count;) {
+        const ssize_t got =
+            pread(data->file, (char *)buffer + done, count - done, (off_t)(offset + done));
+        if (got > 0) {
+            done += (size_t)got;
+        } else if (got == 0 || errno != EINTR) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static void *reader_open(const char *name)
+{
+    void *data = NULL;
+    Reader *reader = sscanf(name, NAME_FORMAT, &data) == 1 ? calloc(1, sizeof *reader) : NULL;
+    if (reader) {
+        reader->data = data;
+    }
+    return reader;
+}
+
+static int reader_read(void *buffer, fluid_long_long_t count, void *handle)
+{
+    Reader *reader = handle;
+    if (!wend_font_data_read(reader->data, reader->offset, buffer, (size_t)count)) {
+        return FLUID_FAILED;
+    }
+    reader->offset += (size_t)count;
+    return FLUID_OK;
+}
+
+static int reader_seek(void *handle, fluid_long_long_t offset, int origin)
+{
+    Reader *reader = handle;
+    if (origin != SEEK_SET) {
+        offset += (fluid_long_long_t)(origin == SEEK_CUR ? reader->offset : reader->data->size);
+    }
+    if (offset < 0) {
+        return FLUID_FAILED;
+    }
+    reader->offset = (size_t)offset;
+    return FLUID_OK;
+}
+
+static fluid_long_long_t reader_tell(void *handle)
+{
+    return (fluid_long_long_t)((const Reader *)handle)->offset;
+}
+
+static int reader_close(void *handle)
+{
+    free(handle);
+    return FLUID_OK;
+}
+
+static fluid_settings_t *new_settings(int channels, int voices, double sample_rate)
+{
+    // FluidSynth has one log for the whole process, and by default it goes to standard error.
+    for (int level = FLUID_PANIC; level <= FLUID_DBG; level++) {
+        fluid_set_log_function(level, NULL, NULL);
+    }
+    fluid_settings_t *settings = new_fluid_settings();
+    if (settings) {
+        fluid_settings_setnum(settings, "synth.sample-rate", sample_rate);
+        fluid_settings_setint(settings, "synth.polyphony", voices);
+        fluid_settings_setint(settings, "synth.midi-channels", (channels + 15) / 16 * 16);
+        fluid_settings_setint(settings, "synth.audio-channels", channels);
+        fluid_settings_setint(settings, "synth.audio-groups", channels);
+        fluid_settings_setint(settings, "synth.threadsafe-api", 0);
+        fluid_settings_setint(settings, "synth.lock-memory", 0);
+        fluid_settings_setint(settings, "synth.reverb.active", 0);
+        fluid_settings_setint(settings, "synth.chorus.active", 0);
+    }
+    return settings;
+}
+
+fluid_synth_t *wend_fluid_new(int channels, int voices, double sample_rate)
+{
+    fluid_settings_t *settings = new_settings(channels, voices, sample_rate);
+    fluid_synth_t *fluid = settings ? new_fluid_synth(settings) : NULL;
+    if (!fluid) {
+        delete_fluid_settings(settings);
+        return NULL;
+    }
+    fluid_sfloader_t *loader = new_fluid_defsfloader(settings);
+    if (!loader) {
+        wend_fluid_free(fluid);
+        return NULL;
+    }
+    fluid_sfloader_set_callbacks(loader, reader_open, reader_read, reader_seek, reader_tell,
+                                 reader_close);
+    fluid_synth_add_sfloader(fluid, loader);
+    return fluid;
+}
+
+void wend_fluid_free(fluid_synth_t *fluid)
+{
+    if (fluid) {
+        fluid_settings_t *settings = fluid_synth_get_settings(fluid);
+        delete_fluid_synth(fluid);
+        delete_fluid_settings(settings);
+    }
+}
+
+fluid_sfont_t *wend_fluid_load(fluid_synth_t *fluid, const FontData *data)
+{
+    char name[64];
+    snprintf(name, sizeof name, NAME_FORMAT, (const void *)data);
+    const int id = fluid_synth_sfload(fluid, name, 0);
+    fluid_sfont_t *sfont = id == FLUID_FAILED ? NULL : fluid_synth_get_sfont_by_id(fluid, id);
+    if (!sfont) {
+        return NULL;
+    }
+    fluid_sfont_iteration_start(sfont);
+    return fluid_sfont_iteration_next(sfont) ? sfont : NULL;
+}

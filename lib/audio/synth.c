@@ -1,0 +1,163 @@
+#include "audio/synth.h"
+
+#include "audio/font.h"
+#include "base/diagnostics.h"
+
+#include <limits.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define GAIN 0.7F
+
+enum {
+    DRUM_BANK = 128,
+    FAMILY_SIZE = 8, // General MIDI groups its instruments in eights: pianos, organs, guitars...
+    MIN_VOICES = 256,
+    VOICES_PER_TRACK = 32,
+    MAX_VOICES = 1024,
+};
+
+struct Synth {
+    WendFont *font;
+    FontData builtin_data;
+    fluid_synth_t *fluid;
+    fluid_sfont_t *sounds;
+    fluid_sfont_t *builtin_sounds; // loaded only if `sounds` has no drums, or nothing else
+    int output_count;
+    float *outputs[2 * WEND_MAX_TRACKS];
+    Block blocks[];
+};
+
+static int program_of(const WendTrackInfo *track)
+{
+    return MAX(track->instrument, 1) - 1;
+}
+
+static bool in_family(fluid_preset_t *preset, int program)
+{
+    return fluid_preset_get_num(preset) / FAMILY_SIZE == program / FAMILY_SIZE;
+}
+
+// Lower is better: the program itself, then the nearest of its family, then the font's first.
+// Among equals, the lowest bank.
+static int distance(fluid_preset_t *preset, int program)
+{
+    const int number = fluid_preset_get_num(preset);
+    const int rank = in_family(preset, program) ? abs(number - program) : FAMILY_SIZE + number;
+    return MIN(rank, 255) * 65536 + fluid_preset_get_banknum(preset);
+}
+
+// Null if the track needs a drum kit and there is none, or there is nothing but kits.
+static fluid_preset_t *nearest_preset(fluid_sfont_t *sounds, const WendTrackInfo *track)
+{
+    fluid_preset_t *nearest = NULL;
+    int least = INT_MAX;
+    fluid_sfont_iteration_start(sounds);
+    for (fluid_preset_t *preset; (preset = fluid_sfont_iteration_next(sounds));) {
+        const bool is_kit = fluid_preset_get_banknum(preset) == DRUM_BANK;
+        if (is_kit == track->drums && distance(preset, program_of(track)) < least) {
+            nearest = preset;
+            least = distance(preset, program_of(track));
+        }
+    }
+    return nearest;
+}
+
+static fluid_preset_t *builtin_preset(Synth *synth, const WendTrackInfo *track)
+{
+    if (!synth->builtin_sounds) {
+        synth->builtin_data = wend_font_data_builtin();
+        synth->builtin_sounds = wend_fluid_load(synth->fluid, &synth->builtin_data);
+    }
+    return synth->builtin_sounds ? nearest_preset(synth->builtin_sounds, track) : NULL;
+}
+
+static WendStatus choose_sound(Synth *synth, int channel, const WendTrackInfo *track,
+                               WendDiagnostics *diagnostics)
+{
+    const char *font_name = wend_font_name(synth->font);
+    fluid_preset_t *preset = nearest_preset(synth->sounds, track);
+    if (!preset) {
+        preset = builtin_preset(synth, track);
+        if (!preset) {
+            return wend_report_no_memory(diagnostics);
+        }
+        wend_report(diagnostics, WEND_OK, font_name,
+                    "this SoundFont has %s, so track '%s' plays the built-in font",
+                    track->drums ? "no drums" : "only drums", track->name);
+    } else if (track->instrument && !in_family(preset, program_of(track))) {
+        wend_report(diagnostics, WEND_OK, font_name,
+                    "this SoundFont has no %s %d, so track '%s' plays '%s'",
+                    track->drums ? "drum kit" : "instrument", track->instrument, track->name,
+                    fluid_preset_get_name(preset));
+    }
+    fluid_synth_program_select(synth->fluid, channel,
+                               fluid_sfont_get_id(fluid_preset_get_sfont(preset)),
+                               fluid_preset_get_banknum(preset), fluid_preset_get_num(preset));
+    return WEND_OK;
+}
+
+static WendStatus start(Synth *synth, const WendTrackInfo *const *tracks, int count,
+                        uint32_t sample_rate, WendDiagnostics *diagnostics)
+{
+    const int voices = CLAMP(count * VOICES_PER_TRACK, MIN_VOICES, MAX_VOICES);
+    synth->fluid = wend_fluid_new(MAX(count, 1), voices, sample_rate);
+    if (!synth->fluid) {
+        return wend_report_no_memory(diagnostics);
+    }
+    fluid_synth_set_gain(synth->fluid, GAIN);
+    synth->sounds = wend_fluid_load(synth->fluid, wend_font_data(synth->font));
+    if (!synth->sounds) {
+        return wend_font_report_damage(synth->font, diagnostics);
+    }
+    WendStatus status = WEND_OK;
+    for (int channel = 0; channel < count && !status; channel++) {
+        synth->outputs[synth->output_count++] = synth->blocks[channel].left;
+        synth->outputs[synth->output_count++] = synth->blocks[channel].right;
+        status = choose_sound(synth, channel, tracks[channel], diagnostics);
+    }
+    return status;
+}
+
+WendStatus wend_synth_new(const WendTrackInfo *const *tracks, int count, WendFont *font,
+                          uint32_t sample_rate, Synth **synth, WendDiagnostics *diagnostics)
+{
+    *synth = calloc(1, sizeof(Synth) + (size_t)count * sizeof(Block));
+    if (!*synth) {
+        return wend_report_no_memory(diagnostics);
+    }
+    (*synth)->font = wend_font_hold(font);
+    const WendStatus status = start(*synth, tracks, count, sample_rate, diagnostics);
+    if (status) {
+        wend_synth_free(*synth);
+        *synth = NULL;
+    }
+    return status;
+}
+
+void wend_synth_free(Synth *synth)
+{
+    if (synth) {
+        wend_fluid_free(synth->fluid);
+        wend_font_release(synth->font);
+        free(synth);
+    }
+}
+
+void wend_synth_note_on(Synth *synth, int channel, int key, int velocity)
+{
+    fluid_synth_noteon(synth->fluid, channel, key, velocity);
+}
+
+void wend_synth_note_off(Synth *synth, int channel, int key)
+{
+    fluid_synth_noteoff(synth->fluid, channel, key);
+}
+
+Block *wend_synth_render(Synth *synth)
+{
+    // FluidSynth adds to what is there.
+    memset(synth->blocks, 0, (size_t)synth->output_count / 2 * sizeof(Block));
+    fluid_synth_process(synth->fluid, BLOCK_FRAMES, 0, NULL, synth->output_count, synth->outputs);
+    return synth->blocks;
+}
