@@ -1,0 +1,35 @@
+// The names of MIDI ports, and finding one by a part of its name.
+#ifndef WEND_DEVICE_NAMES_H
+#define WEND_DEVICE_NAMES_H
+
+#include "base/arena.h"
+
+#include <wend/diagnostics.h>
+
+// What to do when there is no port to play on.
+#define NO_PORT_ADVICE "or render the song to a .mid file"
+
+typedef struct PortName {
+    struct PortName *next;
+    const char *text;
+    int api; // RtMidi's number for the MIDI system that has it
+} PortName;
+
+// All zeros is an empty list.
+typedef struct PortNames {
+    Arena arena;
+    PortName *first;
+    PortName *last;
+} PortNames;
+
+// False if there is no memory.
+bool wend_port_names_add(PortNames *names, const char *text, int api);
+
+void wend_port_names_free(PortNames *names);
+
+// Sets `*found` to the port named `part`, or else to the only one with that in its name, in any
+// letter case. The error lists the names to choose from. Errors: DEVICE, ARGUMENT, MEMORY.
+WendStatus wend_port_names_find(const PortNames *names, const char *part, const PortName **found,
+                                WendDiagnostics *diagnostics);
+
+#endif

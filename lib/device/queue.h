@@ -1,0 +1,27 @@
+// Timed MIDI messages on their way from the clock's thread to a port's sender. When it is full it
+// turns new notes away, but the off of every note that it took has a place kept for it.
+#ifndef WEND_DEVICE_QUEUE_H
+#define WEND_DEVICE_QUEUE_H
+
+#include "base/ring.h"
+#include "midi/message.h"
+
+typedef struct TimedMessage {
+    double due; // on the clock of wend_now()
+    MidiMessage message;
+} TimedMessage;
+
+typedef struct MidiQueue {
+    Ring ring; // of TimedMessage, which the reader takes directly
+    size_t owed_count;
+    bool owed[MIDI_VOICES]; // its on was taken, and its off is still to come
+} MidiQueue;
+
+// False if there is no memory.
+bool wend_midi_queue_init(MidiQueue *queue);
+void wend_midi_queue_free(MidiQueue *queue);
+
+// For the writer, whose ons and offs alternate on each voice. It never waits.
+void wend_midi_queue_push(MidiQueue *queue, double due, MidiMessage message);
+
+#endif
