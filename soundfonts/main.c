@@ -1,8 +1,7 @@
 // Writes the built-in SoundFont, as a file and as C source for the library to embed.
-#include "sf2.h"
+#include "font.h"
 
 #include <errno.h>
-#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -66,22 +65,10 @@ static void write_source(const Bytes *font, const char *path)
 
 static Bytes make_font(void)
 {
-    double points[300];
-    for (int i = 0; i < 300; i++) {
-        points[i] = 0.5 * sin(2 * M_PI * i / 100);
-    }
     Sf2 font = {0};
-    const int sample = sf2_add_sample(&font, &(Sample){"sine", points, 300, 100, 200, 44000, 69});
-    const int instrument = sf2_begin_instrument(&font, "sine");
-    sf2_begin_zone(&font.instruments, 0, 127);
-    sf2_set(&font.instruments, GEN_LOOP, 1);
-    sf2_set(&font.instruments, GEN_RELEASE, -2400);
-    sf2_set(&font.instruments, GEN_SAMPLE, sample);
-    for (int program = 0; program <= 128; program++) {
-        sf2_begin_preset(&font, "sine", program & 128, program & 127);
-        sf2_begin_zone(&font.presets, 0, 127);
-        sf2_set(&font.presets, GEN_INSTRUMENT, instrument);
-    }
+    add_instruments(&font);
+    add_presets(&font);
+    add_drum_kit(&font);
     return sf2_finish(&font);
 }
 

@@ -1,6 +1,7 @@
 # Project arguments do not reach a program for the build machine when cross-compiling.
 make_font = executable('make-font',
-  files('bytes.c', 'main.c', 'sf2.c'),
+  files('bytes.c', 'drums.c', 'dsp.c', 'instruments.c', 'kit.c', 'main.c', 'presets.c',
+        'programs.c', 'sf2.c', 'spectrum.c', 'timbres.c', 'tone.c'),
   c_args: '-D_XOPEN_SOURCE=700',
   dependencies: meson.get_compiler('c', native: true).find_library('m', required: false),
   native: true)

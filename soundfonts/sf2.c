@@ -32,18 +32,18 @@ static void put_name(Bytes *bytes, const char *name)
 int sf2_add_sample(Sf2 *font, const Sample *sample)
 {
     const size_t start = font->points.size / POINT_SIZE;
-    for (size_t i = 0; i < sample->length; i++) {
-        put_u16(&font->points, (uint32_t)lround(sample->points[i] * INT16_MAX));
+    for (size_t i = 0; i < sample->signal.length; i++) {
+        put_u16(&font->points, (uint32_t)lround(sample->signal.points[i] * INT16_MAX));
     }
     put_zeros(&font->points, (size_t)POINTS_BETWEEN_SAMPLES * POINT_SIZE);
 
     Bytes *headers = &font->sample_headers;
     put_name(headers, sample->name);
     put_u32(headers, start);
-    put_u32(headers, start + sample->length);
+    put_u32(headers, start + sample->signal.length);
     put_u32(headers, start + sample->loop_start);
     put_u32(headers, start + sample->loop_end);
-    put_u32(headers, sample->rate);
+    put_u32(headers, (uint32_t)sample->signal.rate);
     put_u8(headers, sample->root_key);
     put_zeros(headers, 3); // no pitch correction, no linked sample
     put_u16(headers, MONO_SAMPLE);
@@ -86,7 +86,26 @@ void sf2_set(Level *level, Generator generator, int amount)
     put_u16(&level->generators, amount);
 }
 
-void sf2_modulate(Level *level, uint32_t source, Generator generator, int amount)
+void sf2_set_gain(Level *level, double db)
+{
+    if (db > 0) {
+        fail("a level is too high", "a SoundFont can only attenuate");
+    }
+    // The unit is a tenth of a dB, but FluidSynth, like the first sound cards, applies 0.4 of it.
+    sf2_set(level, GEN_ATTENUATION, (int)lround(-10 * db / 0.4));
+}
+
+int sf2_timecents(double seconds)
+{
+    return (int)lround(1200 * log2(seconds));
+}
+
+double sf2_fall_time(double seconds)
+{
+    return seconds * 96 / 60;
+}
+
+void sf2_modulate(Level *level, Source source, Generator generator, int amount)
 {
     put_u16(&level->modulators, source);
     put_u16(&level->modulators, generator);

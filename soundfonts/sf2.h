@@ -3,6 +3,7 @@
 #define SOUNDFONTS_SF2_H
 
 #include "bytes.h"
+#include "dsp.h"
 
 // The format's numbers for the settings that this font uses.
 typedef enum Generator {
@@ -19,11 +20,9 @@ typedef enum Generator {
     GEN_VIBRATO_RATE = 24,
     GEN_SWEEP_ATTACK = 26,
     GEN_SWEEP_DECAY = 28,
+    GEN_SWEEP_SUSTAIN = 29,
     GEN_SWEEP_RELEASE = 30,
-    GEN_KEY_TO_SWEEP_DECAY = 32,
-    GEN_DELAY = 33,
     GEN_ATTACK = 34,
-    GEN_HOLD = 35,
     GEN_DECAY = 36,
     GEN_SUSTAIN = 37,
     GEN_RELEASE = 38,
@@ -40,6 +39,13 @@ typedef enum Generator {
     GEN_ROOT_KEY = 58,
 } Generator;
 
+// What a modulator follows.
+typedef enum Source {
+    FROM_KEY = 0x003,           // 0 to 1
+    FROM_KEY_AROUND_64 = 0x203, // -1 to 1
+    FROM_SOFTNESS = 0x102,      // 1 to 0 as the velocity rises
+} Source;
+
 // Presets, or instruments: the two have the same tables.
 typedef struct Level {
     Bytes headers, zones, modulators, generators;
@@ -52,10 +58,8 @@ typedef struct Sf2 {
 
 typedef struct Sample {
     const char *name;
-    const double *points; // -1..1
-    size_t length;
+    Signal signal;               // -1..1
     size_t loop_start, loop_end; // the end is the first point after the loop
-    uint32_t rate;
     int root_key;
 } Sample;
 
@@ -67,9 +71,15 @@ void sf2_begin_preset(Sf2 *font, const char *name, int bank, int program);
 // Starts a zone of the latest preset or instrument. GEN_INSTRUMENT or GEN_SAMPLE must end it.
 void sf2_begin_zone(Level *level, int low_key, int high_key);
 void sf2_set(Level *level, Generator generator, int amount);
+void sf2_set_gain(Level *level, double db);
 
-// Adds `amount` times a source, which is in the format's own encoding, to a setting of the zone.
-void sf2_modulate(Level *level, uint32_t source, Generator generator, int amount);
+// Adds `amount` times the source to a setting of the zone.
+void sf2_modulate(Level *level, Source source, Generator generator, int amount);
+
+int sf2_timecents(double seconds);
+
+// The time for an envelope that is to fall by 60 dB in `seconds`.
+double sf2_fall_time(double seconds);
 
 // Frees the font and returns its file.
 Bytes sf2_finish(Sf2 *font);
