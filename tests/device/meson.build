@@ -1,0 +1,31 @@
+foreach name : ['names', 'queue']
+  test(name,
+    executable('test_' + name, 'test_' + name + '.c', dependencies: [test_dep, wend_internal_dep]),
+    suite: 'device')
+endforeach
+
+live_suites = ['rack']
+
+jackd = find_program('jackd', required: false)
+if not (jackd.found() and jack_dep.found())
+  foreach name : live_suites
+    test(name, find_program('sh'), args: ['-c', 'echo needs jackd and libjack; exit 77'],
+      suite: 'device')
+  endforeach
+  subdir_done()
+endif
+
+live_lib = static_library('test_live', 'listener.c', 'server.c',
+  c_args: ['-DJACKD="@0@"'.format(jackd.full_path()),
+           '-DBUILD_ROOT="@0@"'.format(meson.project_build_root())],
+  dependencies: [process_dep, jack_dep])
+
+# They take turns, since they share one server name.
+foreach name : live_suites
+  test(name,
+    executable('test_' + name, 'test_' + name + '.c',
+      link_with: live_lib, dependencies: [process_dep, wend_internal_dep]),
+    is_parallel: false,
+    timeout: 300,
+    suite: 'device')
+endforeach

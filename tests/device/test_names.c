@@ -1,0 +1,102 @@
+#include "support/process.h"
+#include "support/suite.h"
+
+#include "base/macros.h"
+#include "device/names.h"
+
+static const char *const PORTS[] = {"minilogue:minilogue KBD/KNOB 24:0", "synth:in 2", "synth:in",
+                                    "Synth:In", "100%s"};
+
+static PortNames names;
+static WendDiagnostics *diagnostics;
+
+static void set_up(void)
+{
+    diagnostics = wend_diagnostics_new();
+    for (size_t i = 0; i < COUNT_OF(PORTS); i++) {
+        ck_assert(wend_port_names_add(&names, PORTS[i], 0));
+    }
+}
+
+static void tear_down(void)
+{
+    wend_port_names_free(&names);
+    wend_diagnostics_free(diagnostics);
+}
+
+static const char *match(const char *part)
+{
+    const PortName *found = NULL;
+    ck_assert_int_eq(wend_port_names_find(&names, part, &found, NULL), WEND_OK);
+    return found->text;
+}
+
+static const char *refusal(const char *part, WendStatus status)
+{
+    const PortName *found = NULL;
+    ck_assert_int_eq(wend_port_names_find(&names, part, &found, diagnostics), status);
+    return wend_diagnostics_get(diagnostics, 0)->text;
+}
+
+START_TEST(any_part_in_any_case_matches)
+{
+    ck_assert_str_eq(match("Minilogue"), PORTS[0]);
+    ck_assert_str_eq(match("kbd/knob"), PORTS[0]);
+    ck_assert_str_eq(match("N 2"), "synth:in 2");
+}
+END_TEST
+
+START_TEST(a_whole_name_wins)
+{
+    ck_assert_str_eq(match("synth:in"), "synth:in");
+    ck_assert_str_eq(match("Synth:In"), "Synth:In");
+    ck_assert_str_eq(match("SYNTH:IN"), "synth:in");
+}
+END_TEST
+
+START_TEST(an_ambiguous_name_lists_only_its_matches)
+{
+    const char *text = refusal("synth", WEND_ERROR_DEVICE);
+    assert_contains(text, "\n  synth:in 2\n  synth:in\n  Synth:In");
+    assert_lacks(text, "minilogue");
+}
+END_TEST
+
+START_TEST(no_match_lists_every_port)
+{
+    const char *text = refusal("%n", WEND_ERROR_DEVICE);
+    assert_contains(text, "\"%n\"");
+    assert_contains(text, "render");
+    for (size_t i = 0; i < COUNT_OF(PORTS); i++) {
+        assert_contains(text, PORTS[i]);
+    }
+}
+END_TEST
+
+START_TEST(having_no_ports_is_said)
+{
+    wend_port_names_free(&names);
+    assert_contains(refusal("synth", WEND_ERROR_DEVICE), "there are no ports");
+}
+END_TEST
+
+START_TEST(an_empty_name_matches_nothing)
+{
+    assert_contains(refusal("", WEND_ERROR_ARGUMENT), "empty");
+}
+END_TEST
+
+Suite *test_suite(void)
+{
+    TCase *tcase = tcase_create("names");
+    tcase_add_checked_fixture(tcase, set_up, tear_down);
+    tcase_add_test(tcase, any_part_in_any_case_matches);
+    tcase_add_test(tcase, a_whole_name_wins);
+    tcase_add_test(tcase, an_ambiguous_name_lists_only_its_matches);
+    tcase_add_test(tcase, no_match_lists_every_port);
+    tcase_add_test(tcase, having_no_ports_is_said);
+    tcase_add_test(tcase, an_empty_name_matches_nothing);
+    Suite *suite = suite_create("names");
+    suite_add_tcase(suite, tcase);
+    return suite;
+}

@@ -1,0 +1,92 @@
+// Ports under more than a song would ask of them.
+#include "listener.h"
+#include "server.h"
+#include "support/process.h"
+#include "support/suite.h"
+
+#include "device/rack.h"
+
+#include <signal.h>
+
+static Rack rack;
+
+static void open_rack(const char *const *ports, uint32_t count)
+{
+    const WendPlayerOptions options = {.ports = ports, .port_count = count};
+    ck_assert_int_eq(wend_rack_open(&rack, &options, NULL), WEND_OK);
+}
+
+static void post_all(int kind, double due)
+{
+    for (int voice = 0; voice < MIDI_VOICES; voice++) {
+        wend_port_post(rack.slots[0].port, due, wend_midi_note(kind, voice, 64));
+    }
+}
+
+static void await_idle(void)
+{
+    while (!wend_rack_is_idle(&rack)) {
+        sleep_seconds(0.002);
+    }
+}
+
+START_TEST(closing_ends_every_key_of_every_channel)
+{
+    open_rack(ARGS(SYNTH_PORT), 1);
+    post_all(MIDI_NOTE_ON, wend_now());
+    await_idle();
+    post_all(MIDI_NOTE_OFF, wend_now() + 1000);
+    post_all(MIDI_NOTE_ON, wend_now() + 1000);
+    wend_rack_close(&rack);
+    listener_settle();
+    ck_assert_uint_eq(listener_count(MIDI_NOTE_ON), MIDI_VOICES);
+    ck_assert_uint_eq(listener_sounding(), 0);
+}
+END_TEST
+
+START_TEST(stale_notes_are_left_out_but_offs_are_not)
+{
+    open_rack(ARGS(SYNTH_PORT), 1);
+    Port *port = rack.slots[0].port;
+    wend_port_post(port, wend_now(), wend_midi_note(MIDI_NOTE_ON, 60, 64));
+    wend_port_post(port, wend_now() - 5, wend_midi_note(MIDI_NOTE_ON, 62, 64));
+    wend_port_post(port, wend_now() - 5, wend_midi_note(MIDI_NOTE_OFF, 62, 64));
+    wend_port_post(port, wend_now() - 5, wend_midi_note(MIDI_NOTE_OFF, 60, 64));
+    listener_await(MIDI_NOTE_OFF, 1);
+    ck_assert_str_eq(listener_keys(), "60 ");
+    ck_assert_uint_eq(listener_sounding(), 0);
+    wend_rack_close(&rack);
+}
+END_TEST
+
+START_TEST(a_port_named_twice_is_opened_once)
+{
+    open_rack(ARGS("test synth:i", SPARE_PORT, SYNTH_PORT), 3);
+    ck_assert_str_eq(rack.description, "MIDI port " SYNTH_PORT ", MIDI port " SPARE_PORT);
+    wend_rack_close(&rack);
+}
+END_TEST
+
+// More is sent than RtMidi's queue holds, which is when it would spin.
+START_TEST(a_flood_into_a_killed_server_does_not_hang)
+{
+    open_rack(ARGS(SYNTH_PORT), 1);
+    server_end_with(SIGKILL);
+    post_all(MIDI_NOTE_ON, wend_now());
+    post_all(MIDI_NOTE_OFF, wend_now());
+    await_idle();
+    ck_assert_int_eq(wend_rack_status(&rack, NULL), WEND_ERROR_DEVICE);
+    wend_rack_close(&rack);
+}
+END_TEST
+
+Suite *test_suite(void)
+{
+    Suite *suite = suite_create("rack");
+    TCase *tcase = add_live_case(suite, "running");
+    tcase_add_test(tcase, closing_ends_every_key_of_every_channel);
+    tcase_add_test(tcase, stale_notes_are_left_out_but_offs_are_not);
+    tcase_add_test(tcase, a_port_named_twice_is_opened_once);
+    tcase_add_test(add_live_case(suite, "killed"), a_flood_into_a_killed_server_does_not_hang);
+    return suite;
+}

@@ -1,0 +1,213 @@
+#include "events.h"
+#include "support/suite.h"
+
+#include "base/macros.h"
+#include "midi/encoder.h"
+
+#include <stdio.h>
+#include <string.h>
+
+static TestSong song;
+static MidiEncoder encoder;
+static MidiEvent sent[MAX_EVENTS];
+static size_t sent_count;
+
+static void record(void *user, const MidiEvent *event)
+{
+    (void)user;
+    sent[sent_count++] = *event;
+}
+
+static void set_up(void)
+{
+    test_song_init(&song);
+    wend_midi_encoder_init(&encoder, &song.info, record, NULL);
+    sent_count = 0;
+}
+
+static void encode(const WendEvent *events, size_t count)
+{
+    for (int track = 0; track < TRACK_COUNT; track++) {
+        wend_midi_encoder_set_up(&encoder, track);
+    }
+    for (size_t i = 0; i < count; i++) {
+        wend_midi_encoder_handle(&encoder, &events[i]);
+    }
+    wend_midi_encoder_flush(&encoder);
+}
+
+// What the events send, as "TICK:STATUS,FIRST,SECOND " for each message.
+static const char *transcript(const WendEvent *events, size_t count)
+{
+    static char text[1024];
+    encode(events, count);
+    size_t length = 0;
+    text[0] = '\0';
+    for (size_t i = 0; i < sent_count; i++) {
+        const uint8_t *bytes = sent[i].message.bytes;
+        length += (size_t)snprintf(text + length, sizeof text - length, "%d:%X,%d,%d ",
+                                   (int)sent[i].tick, bytes[0], bytes[1], bytes[2]);
+    }
+    return text;
+}
+
+static void expect(const WendEvent *events, size_t count, const char *expected)
+{
+    const char *actual = transcript(events, count);
+    ck_assert_str_eq(actual, expected);
+}
+
+START_TEST(offs_then_controllers_then_ons)
+{
+    const WendEvent events[] = {note_on(0, 0, 60, 96), note_on(5, 1, 40, 80), volume_at(5, 1, 0.5),
+                                note_off(5, 0, 60), note_off(9, 1, 40)};
+    expect(events, COUNT_OF(events), "0:90,60,96 5:80,60,64 5:B1,7,64 5:91,40,80 9:81,40,64 ");
+}
+END_TEST
+
+START_TEST(another_track_ends_the_key_and_the_old_off_is_ignored)
+{
+    const WendEvent events[] = {note_on(0, 2, 36, 96), note_on(3, 3, 36, 70), note_off(5, 2, 36),
+                                note_off(8, 3, 36)};
+    expect(events, COUNT_OF(events), "0:99,36,96 3:89,36,64 3:99,36,70 8:89,36,64 ");
+    ck_assert_int_eq(sent[1].track, 2);
+}
+END_TEST
+
+START_TEST(strikes_at_one_tick_merge_into_the_loudest_and_longest)
+{
+    const WendEvent events[] = {note_on(0, 2, 36, 50), note_on(0, 3, 36, 110), note_off(2, 3, 36),
+                                note_off(7, 2, 36)};
+    expect(events, COUNT_OF(events), "0:99,36,110 7:89,36,64 ");
+}
+END_TEST
+
+START_TEST(a_note_of_no_length_is_not_sent_and_cuts_nothing)
+{
+    const WendEvent events[] = {note_on(0, 2, 36, 96), note_on(3, 3, 36, 96), note_off(3, 3, 36),
+                                note_off(6, 2, 36)};
+    expect(events, COUNT_OF(events), "0:99,36,96 6:89,36,64 ");
+}
+END_TEST
+
+START_TEST(fades_scale_the_velocity_but_never_to_zero)
+{
+    WendEvent events[] = {note_on(0, 0, 60, 100), note_on(0, 0, 62, 100)};
+    events[0].note.mean_gain = 0.25;
+    events[1].note.mean_gain = 0;
+    expect(events, COUNT_OF(events), "0:90,60,25 0:90,62,1 ");
+}
+END_TEST
+
+START_TEST(program_and_pan_go_only_where_the_song_gives_them)
+{
+    song.tracks[0].instrument = 128;
+    song.tracks[0].has_pan = true;
+    song.tracks[1].has_pan = true;
+    song.tracks[1].pan = -1;
+    song.tracks[2].has_pan = true;
+    song.tracks[2].pan = 1;
+    expect(NULL, 0, "0:C0,127,0 0:B0,10,64 0:B1,10,0 0:B9,10,127 ");
+}
+END_TEST
+
+START_TEST(volume_is_sent_only_when_given_and_changed)
+{
+    WendEvent events[] = {volume_at(0, 0, 1), volume_at(1, 0, 1), volume_at(2, 0, 0.999),
+                          volume_at(3, 0, 0.2), volume_at(3, 0, 0)};
+    events[0].gain.has_volume = false;
+    expect(events, COUNT_OF(events), "1:B0,7,127 3:B0,7,0 ");
+}
+END_TEST
+
+START_TEST(volume_on_a_shared_channel_scales_that_tracks_velocity)
+{
+    const WendEvent events[] = {volume_at(0, 2, 0.5),   note_on(0, 2, 36, 100),
+                                note_on(0, 3, 38, 100), volume_at(1, 2, 0),
+                                note_on(1, 2, 42, 100), note_off(2, 2, 42)};
+    expect(events, COUNT_OF(events), "0:99,36,50 0:99,38,100 ");
+}
+END_TEST
+
+// Whether the note outlasts its tick, so that its key must be struck.
+static bool is_heard(const Performance *performance, size_t index)
+{
+    const WendEvent *note = &performance->events[index];
+    for (size_t i = index + 1; i < performance->count; i++) {
+        const WendEvent *event = &performance->events[i];
+        if (event->type == WEND_EVENT_NOTE_OFF && event->track == note->track &&
+            event->note.key == note->note.key) {
+            return event->tick > note->tick;
+        }
+    }
+    return false;
+}
+
+static bool was_struck(const WendEvent *note)
+{
+    const int voice = (note->note.channel - 1) * MIDI_KEYS + note->note.key;
+    for (size_t i = 0; i < sent_count; i++) {
+        if (sent[i].tick == note->tick && wend_midi_kind(sent[i].message) == MIDI_NOTE_ON &&
+            wend_midi_voice(sent[i].message) == voice) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static void check_pairs_and_order(void)
+{
+    bool sounding[MIDI_VOICES] = {0};
+    int owner[MIDI_VOICES] = {0};
+    int64_t last_on = -1;
+    for (size_t i = 0; i < sent_count; i++) {
+        const int kind = wend_midi_kind(sent[i].message);
+        const int voice = wend_midi_voice(sent[i].message);
+        ck_assert(i == 0 || sent[i].tick >= sent[i - 1].tick);
+        if (kind == MIDI_NOTE_ON) {
+            ck_assert(!sounding[voice] && sent[i].message.bytes[2] > 0);
+            sounding[voice] = true;
+            owner[voice] = sent[i].track;
+            last_on = sent[i].tick;
+        } else if (kind == MIDI_NOTE_OFF) {
+            ck_assert(sounding[voice] && owner[voice] == sent[i].track && sent[i].tick > last_on);
+            sounding[voice] = false;
+        }
+    }
+    ck_assert_ptr_null(memchr(sounding, true, sizeof sounding));
+}
+
+START_TEST(every_note_is_struck_and_every_on_has_its_off)
+{
+    static Performance performance;
+    perform_at_random(&performance, (uint64_t)_i, 1);
+    encode(performance.events, performance.count);
+    check_pairs_and_order();
+    size_t heard = 0;
+    for (size_t i = 0; i < performance.count; i++) {
+        if (performance.events[i].type == WEND_EVENT_NOTE && is_heard(&performance, i)) {
+            ck_assert(was_struck(&performance.events[i]));
+            heard++;
+        }
+    }
+    ck_assert_uint_gt(heard, 100);
+}
+END_TEST
+
+Suite *test_suite(void)
+{
+    TCase *tcase = tcase_create("encoder");
+    tcase_add_checked_fixture(tcase, set_up, NULL);
+    tcase_add_test(tcase, offs_then_controllers_then_ons);
+    tcase_add_test(tcase, another_track_ends_the_key_and_the_old_off_is_ignored);
+    tcase_add_test(tcase, strikes_at_one_tick_merge_into_the_loudest_and_longest);
+    tcase_add_test(tcase, a_note_of_no_length_is_not_sent_and_cuts_nothing);
+    tcase_add_test(tcase, fades_scale_the_velocity_but_never_to_zero);
+    tcase_add_test(tcase, program_and_pan_go_only_where_the_song_gives_them);
+    tcase_add_test(tcase, volume_is_sent_only_when_given_and_changed);
+    tcase_add_test(tcase, volume_on_a_shared_channel_scales_that_tracks_velocity);
+    tcase_add_loop_test(tcase, every_note_is_struck_and_every_on_has_its_off, 0, 50);
+    Suite *suite = suite_create("encoder");
+    suite_add_tcase(suite, tcase);
+    return suite;
+}
