@@ -37,10 +37,10 @@ void wend_font_release(WendFont *font)
     (void)font;
 }
 
-WendStatus wend_mixer_new(const WendSongInfo *song, int only_track, WendFont *font,
+WendStatus wend_mixer_new(const WendSongInfo *song, bool stems, WendFont *font,
                           uint32_t sample_rate, Mixer **mixer, WendDiagnostics *diagnostics)
 {
-    (void)song, (void)only_track, (void)font, (void)sample_rate;
+    (void)song, (void)stems, (void)font, (void)sample_rate;
     *mixer = NULL;
     return refuse(diagnostics);
 }

@@ -21,8 +21,11 @@ void wend_ending_init(Ending *ending, uint32_t sample_rate);
 // The song ends before the next block.
 void wend_ending_begin(Ending *ending, bool ring_out);
 
-// Watches each block, from the start of the song until it is over, and fades the last ones.
-void wend_ending_process(Ending *ending, Block *block);
+// Watches each block of the mix, from the start of the song until it is over.
+void wend_ending_watch(Ending *ending, const Block *mix);
+
+// The gain that the last block watched must reach by its end.
+float wend_ending_gain(const Ending *ending);
 
 static inline bool wend_ending_is_over(const Ending *ending)
 {

@@ -29,6 +29,8 @@ struct WendFont {
     FontData data;
     void *copy;            // the bytes of a font from memory
     fluid_synth_t *keeper; // never plays: it keeps the samples loaded for the synths that do
+    fluid_sfont_t *sounds; // the keeper's
+    atomic_bool lent;      // a synth is playing `sounds`
     const char *advice;
     char name[];
 };
@@ -39,6 +41,7 @@ static WendFont *new_font(const char *name, const char *advice)
     WendFont *font = calloc(1, sizeof *font + name_size);
     if (font) {
         atomic_init(&font->holds, 1);
+        atomic_init(&font->lent, false);
         font->data.file = -1;
         font->advice = advice;
         memcpy(font->name, name, name_size);
@@ -91,8 +94,8 @@ static WendStatus load_samples(WendFont *font, WendDiagnostics *diagnostics)
     if (!font->keeper) {
         return wend_report_no_memory(diagnostics);
     }
-    return wend_fluid_load(font->keeper, &font->data) ? WEND_OK
-                                                      : wend_font_report_damage(font, diagnostics);
+    font->sounds = wend_fluid_load(font->keeper, &font->data);
+    return font->sounds ? WEND_OK : wend_font_report_damage(font, diagnostics);
 }
 
 // Hands `font` to the caller if it opened and can be played, and releases it otherwise.
@@ -173,9 +176,27 @@ const char *wend_font_name(const WendFont *font)
     return font->name;
 }
 
-const FontData *wend_font_data(const WendFont *font)
+// Reading a font's tables takes tens of milliseconds, so one synth at a time borrows the keeper's.
+// Any others read their own, because playing changes counters in them that have no lock.
+fluid_sfont_t *wend_font_attach(WendFont *font, fluid_synth_t *fluid)
 {
-    return &font->data;
+    if (atomic_exchange(&font->lent, true)) {
+        return wend_fluid_load(fluid, &font->data);
+    }
+    fluid_synth_add_sfont(fluid, font->sounds);
+    return font->sounds;
+}
+
+void wend_font_free_fluid(WendFont *font, fluid_synth_t *fluid, fluid_sfont_t *sounds)
+{
+    const bool borrowed = sounds == font->sounds;
+    if (borrowed) {
+        fluid_synth_remove_sfont(fluid, sounds);
+    }
+    wend_fluid_free(fluid);
+    if (borrowed) {
+        atomic_store(&font->lent, false); // only now have the voices let go of the samples
+    }
 }
 
 WendFont *wend_font_hold(WendFont *font)

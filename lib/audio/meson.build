@@ -5,8 +5,8 @@ if have_audio
     compile_args: '-I' + fluidsynth_dep.get_variable('includedir'),
     dependencies: fluidsynth_dep.partial_dependency(link_args: true, links: true))
 
-  lib_sources += files('block.c', 'ending.c', 'font.c', 'font_data.c', 'limiter.c', 'mixer.c',
-                       'reverb.c', 'strip.c', 'synth.c')
+  lib_sources += files('block.c', 'bus.c', 'ending.c', 'font.c', 'font_data.c', 'limiter.c',
+                       'mixer.c', 'reverb.c', 'strip.c', 'synth.c')
   lib_sources += builtin_font_source
   lib_deps += fluidsynth_dep
 else

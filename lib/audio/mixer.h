@@ -15,9 +15,9 @@ enum {
 
 typedef struct Mixer Mixer;
 
-// A mixer for the song's tracks, or only one of them (else ALL_TRACKS). It holds `font`.
+// A mixer for the song's tracks, which holds `font`. With `stems` it also keeps each track apart.
 // Errors: ARGUMENT (the rate), INPUT, MEMORY, UNSUPPORTED.
-WendStatus wend_mixer_new(const WendSongInfo *song, int only_track, WendFont *font,
+WendStatus wend_mixer_new(const WendSongInfo *song, bool stems, WendFont *font,
                           uint32_t sample_rate, Mixer **mixer, WendDiagnostics *diagnostics);
 void wend_mixer_free(Mixer *mixer);
 
@@ -30,6 +30,9 @@ void wend_mixer_handle(Mixer *mixer, const WendEvent *event);
 
 // Writes the next `frames`, at most MIXER_MAX_BLOCK, as interleaved stereo.
 void wend_mixer_render(Mixer *mixer, float *samples, uint32_t frames);
+
+// Writes one track's share of the `frames` that were just rendered. For a mixer with stems.
+void wend_mixer_read_stem(const Mixer *mixer, int track, float *samples, uint32_t frames);
 
 // Whether it has had WEND_EVENT_END and has rendered the last of the sound.
 bool wend_mixer_finished(const Mixer *mixer);

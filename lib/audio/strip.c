@@ -3,8 +3,8 @@
 #include "base/macros.h"
 
 #define FASTEST_FADE_SECONDS 0.008
-#define PITCHED_SEND 0.11F
-#define DRUM_SEND 0.05F
+#define PITCHED_SEND 0.16F
+#define DRUM_SEND 0.07F
 
 void wend_strip_init(Strip *strip, const WendTrackInfo *track, uint32_t sample_rate)
 {
@@ -42,26 +42,27 @@ static void move_fader(Strip *strip)
         CLAMP((float)strip->wanted, strip->gain - strip->max_step, strip->gain + strip->max_step);
 }
 
-// Pans the middle and narrows the sides, so that a stereo sound loses neither of its channels.
-static void place(Strip strip, const Block *restrict track, Block *restrict mix,
-                  float *restrict send)
-{
-    for (int i = 0; i < BLOCK_FRAMES; i++) {
-        const float middle = (track->left[i] + track->right[i]) / 2;
-        const float side = (track->left[i] - track->right[i]) / 2 * strip.width;
-        mix->left[i] += middle * strip.left + side;
-        mix->right[i] += middle * strip.right - side;
-        send[i] += middle * strip.send;
-    }
-}
-
-void wend_strip_process(Strip *strip, Block *track, Block *mix, float send[BLOCK_FRAMES])
+void wend_strip_process(Strip *strip, Block *track)
 {
     const float before = strip->gain;
     move_fader(strip);
     strip->sounding = wend_block_peak(track) > 0;
     if (strip->sounding) {
         wend_block_ramp(track, before, strip->gain);
-        place(*strip, track, mix, send);
+    }
+}
+
+void wend_strip_feed(const Strip *restrict strip, const Block *restrict track, Bus *restrict bus)
+{
+    if (!strip->sounding) {
+        return;
+    }
+    // Pans the middle and narrows the sides, so that a stereo sound loses neither of its channels.
+    for (int i = 0; i < BLOCK_FRAMES; i++) {
+        const float middle = (track->left[i] + track->right[i]) / 2;
+        const float side = (track->left[i] - track->right[i]) / 2 * strip->width;
+        bus->sum.left[i] += middle * strip->left + side;
+        bus->sum.right[i] += middle * strip->right - side;
+        bus->send[i] += middle * strip->send;
     }
 }

@@ -2,7 +2,7 @@
 #ifndef WEND_AUDIO_STRIP_H
 #define WEND_AUDIO_STRIP_H
 
-#include "audio/block.h"
+#include "audio/bus.h"
 
 #include <wend/song.h>
 
@@ -24,7 +24,10 @@ void wend_strip_init(Strip *strip, const WendTrackInfo *track, uint32_t sample_r
 // Starts a straight line from the present gain to `gain`.
 void wend_strip_fade(Strip *strip, double gain, int64_t blocks);
 
-// Adds the track's next block, which it overwrites, to `mix` and to the reverb's `send`.
-void wend_strip_process(Strip *strip, Block *track, Block *mix, float send[BLOCK_FRAMES]);
+// Applies the fader to the track's next block.
+void wend_strip_process(Strip *strip, Block *track);
+
+// Adds that block to a bus.
+void wend_strip_feed(const Strip *strip, const Block *track, Bus *bus);
 
 #endif

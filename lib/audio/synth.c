@@ -7,14 +7,17 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define GAIN 0.7F
+#define GAIN 1.0F
 
 enum {
     DRUM_BANK = 128,
     FAMILY_SIZE = 8, // General MIDI groups its instruments in eights: pianos, organs, guitars...
     MIN_VOICES = 256,
-    VOICES_PER_TRACK = 32,
+    VOICES_PER_TRACK = 64,
     MAX_VOICES = 1024,
+    // FluidSynth's inner queue has room to start each voice about once in a block. Past that it
+    // loses messages, note-offs among them, so we drop the notes instead.
+    VOICES_PER_NOTE = 4,
 };
 
 struct Synth {
@@ -23,6 +26,8 @@ struct Synth {
     fluid_synth_t *fluid;
     fluid_sfont_t *sounds;
     fluid_sfont_t *builtin_sounds; // loaded only if `sounds` has no drums, or nothing else
+    int max_starts;                // of notes in one block
+    int starts;
     int output_count;
     float *outputs[2 * WEND_MAX_TRACKS];
     Block blocks[];
@@ -105,8 +110,9 @@ static WendStatus start(Synth *synth, const WendTrackInfo *const *tracks, int co
     if (!synth->fluid) {
         return wend_report_no_memory(diagnostics);
     }
+    synth->max_starts = voices / VOICES_PER_NOTE;
     fluid_synth_set_gain(synth->fluid, GAIN);
-    synth->sounds = wend_fluid_load(synth->fluid, wend_font_data(synth->font));
+    synth->sounds = wend_font_attach(synth->font, synth->fluid);
     if (!synth->sounds) {
         return wend_font_report_damage(synth->font, diagnostics);
     }
@@ -138,7 +144,7 @@ WendStatus wend_synth_new(const WendTrackInfo *const *tracks, int count, WendFon
 void wend_synth_free(Synth *synth)
 {
     if (synth) {
-        wend_fluid_free(synth->fluid);
+        wend_font_free_fluid(synth->font, synth->fluid, synth->sounds);
         wend_font_release(synth->font);
         free(synth);
     }
@@ -146,7 +152,10 @@ void wend_synth_free(Synth *synth)
 
 void wend_synth_note_on(Synth *synth, int channel, int key, int velocity)
 {
-    fluid_synth_noteon(synth->fluid, channel, key, velocity);
+    if (synth->starts < synth->max_starts) {
+        synth->starts++;
+        fluid_synth_noteon(synth->fluid, channel, key, velocity);
+    }
 }
 
 void wend_synth_note_off(Synth *synth, int channel, int key)
@@ -156,6 +165,7 @@ void wend_synth_note_off(Synth *synth, int channel, int key)
 
 Block *wend_synth_render(Synth *synth)
 {
+    synth->starts = 0;
     // FluidSynth adds to what is there.
     memset(synth->blocks, 0, (size_t)synth->output_count / 2 * sizeof(Block));
     fluid_synth_process(synth->fluid, BLOCK_FRAMES, 0, NULL, synth->output_count, synth->outputs);

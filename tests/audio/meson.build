@@ -1,0 +1,17 @@
+audio_test_deps = [process_dep, wend_internal_dep, sndfile_dep]
+audio_rig = static_library('audio_rig', 'rig.c', 'sine_font.c', 'sound.c',
+  dependencies: audio_test_deps)
+
+audio_suites = ['effects', 'font', 'mixer']
+
+# It replaces malloc(), which takes glibc, and which a sanitizer does too.
+if get_option('b_sanitize') == 'none' and cc.has_function('__libc_memalign')
+  audio_suites += 'real_time'
+endif
+
+foreach name : audio_suites
+  test(name,
+    executable('test_' + name, 'test_' + name + '.c',
+      link_with: audio_rig, dependencies: audio_test_deps),
+    suite: 'audio', timeout: 120)
+endforeach
