@@ -48,9 +48,9 @@ typedef struct KitKey {
     int drum;  // an index into `drums`
     double db; // at most 0
     int semitones;
+    int choke;    // a key silences the others that have the same number
     double pan;   // -1..1
     double decay; // shortens the sample
-    int choke;    // a key silences the others that have the same number
 } KitKey;
 
 extern const Drum drums[];

@@ -7,7 +7,7 @@
 
 enum {
     DRUM_BANK = 128,
-    METAL_MODES = 90,
+    METAL_MODES = 150,
     REVERB_SEND = 60,     // tenths of a percent
     TOUCH_CENTS = 2400,   // soft hits are duller
     LONGEST_TIME = 8000,  // timecents
@@ -131,7 +131,7 @@ static void set_release(Level *zone, const KitKey *key)
     // FluidSynth chokes a voice by replacing its release with one of nearly a second, which
     // leaves a hi-hat ringing. A modulator survives that, so part of the time is put in one.
     sf2_set(zone, GEN_CHOKE_GROUP, key->choke);
-    sf2_set(zone, GEN_RELEASE, key->decay > 0 ? release + CHOKE_SPEEDUP : release);
+    sf2_set(zone, GEN_RELEASE, key->decay > 0 ? release + CHOKE_SPEEDUP : LONGEST_TIME);
     sf2_modulate(zone, FROM_KEY, GEN_RELEASE, -CHOKE_SPEEDUP * 128 / key->key);
 }
 

@@ -91,7 +91,7 @@ static void add_zone(Level *zone, const Layer *layer, int side)
     set_sweep(zone, layer);
     set_waves(zone, layer);
     sf2_set_gain(zone, layer->db + (side ? chorus_db : 0));
-    sf2_set(zone, GEN_SEMITONES, layer->semitones);
+    sf2_set(zone, GEN_SEMITONES, (int)layer->semitones);
     sf2_set(zone, GEN_CENTS, side * (int)layer->chorus);
     sf2_set(zone, GEN_PAN, side * SIDE_PAN);
     sf2_set(zone, GEN_REVERB, REVERB_SEND);

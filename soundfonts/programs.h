@@ -31,11 +31,11 @@ typedef struct Layer {
     double touch;     // octaves that the filter opens over the range of velocities
     double resonance; // dB
     Sweep sweep;
-    double bend;   // cents that the sweep adds to the pitch
-    Wave vibrato;  // cents
-    Wave tremolo;  // dB
-    double chorus; // cents by which two quieter copies, left and right, are detuned
-    int semitones; // downward only, or the samples would alias
+    double bend;      // cents that the sweep adds to the pitch
+    Wave vibrato;     // cents
+    Wave tremolo;     // dB
+    double chorus;    // cents by which two quieter copies, left and right, are detuned
+    double semitones; // downward only, or the samples would alias
 } Layer;
 
 // In General MIDI order.

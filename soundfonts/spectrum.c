@@ -5,7 +5,7 @@
 #include <math.h>
 
 static const double faintest_db = -50;
-static const double strongest_overtone_db = -2; // so that the pitch is never in doubt
+static const double strongest_overtone_db = -3; // so that the pitch is never in doubt
 static const double shortest_rise = 0.0005;
 
 static double octaves_above_middle_c(double hz)
@@ -35,7 +35,7 @@ static Mode series_mode(const Timbre *timbre, double hz, int harmonic)
         .ratio = ratio,
         .db = position_db(timbre->position, harmonic) + (harmonic % 2 ? 0 : timbre->even_db) -
               (timbre->slope + timbre->tilt * octaves) * log2(harmonic),
-        .decay = timbre->decay + timbre->damping * (ratio - 1) * hz / 1000 / pace_at(hz),
+        .decay = timbre->decay + timbre->damping * (ratio - 1) * hz / 1000 / sqrt(pace_at(hz)),
     };
 }
 
@@ -74,7 +74,8 @@ static Partial make_partial(const Timbre *timbre, const Mode *mode, double hz, u
     return (Partial){
         .ratio = mode->ratio,
         .gain = db_to_gain(mode->db),
-        .phase = timbre->scatter > 0 ? random_between(seed, 0, 2 * M_PI) : 0,
+        // Fundamentals all start in phase, so that a program's layers cannot cancel them.
+        .phase = timbre->scatter > 0 && mode->ratio > 1 ? random_between(seed, 0, 2 * M_PI) : 0,
         .decay = mode->decay * pace,
         .rise = fmax(timbre->bloom * sqrt(mode->ratio) / pace, shortest_rise),
     };

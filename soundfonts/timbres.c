@@ -3,10 +3,10 @@
 // clang-format off
 const Timbre timbres[TIMBRE_COUNT] = {
     // Strings, struck and plucked
-    [PIANO] = {"piano", .onset = 0.85, .loop = 0.25, .dense = true,
-        .slope = 8, .tilt = 2.2, .position = 0.118, .stiffness = 3e-4, .decay = 9, .damping = 7,
-        .corner_hz = 3400, .scatter = 2.5, .beating = 0.55, .knock = {-11, 70, 1100, 0.16}},
-    [TINE] = {"tine", .onset = 0.4,
+    [PIANO] = {"piano", .onset = 0.95, .loop = 0.25, .dense = true,
+        .slope = 8, .tilt = 2.2, .position = 0.118, .stiffness = 3e-4, .decay = 13, .damping = 12,
+        .corner_hz = 3400, .scatter = 2.5, .beating = 0.55, .knock = {-10, 70, 1300, 0.16}},
+    [TINE] = {"tine", .onset = 0.35,
         .modes = {{1, 0, 4}, {2, -7, 14}, {3, -14, 24}, {4, -21, 36}, {5, -26, 50}, {6, -33, 60},
                   {7, -21, 130}, {14, -27, 220}},
         .knock = {-24, 100, 900, 0.05}},
@@ -16,11 +16,11 @@ const Timbre timbres[TIMBRE_COUNT] = {
     [NYLON] = {"nylon", .onset = 0.4,
         .slope = 9.5, .tilt = 1.5, .position = 0.19, .decay = 10, .damping = 34, .corner_hz = 2800,
         .formants = {{210, 0.5, 4}, {430, 0.4, 3}}, .scatter = 2, .knock = {-16, 90, 1200, 0.07}},
-    [STEEL] = {"steel", .onset = 0.35,
+    [STEEL] = {"steel", .onset = 0.3,
         .slope = 8, .tilt = 1, .position = 0.14, .decay = 8, .damping = 13, .corner_hz = 4200,
         .formants = {{200, 0.5, 3}, {2600, 0.6, 4}}, .scatter = 2.5,
         .knock = {-15, 150, 3000, 0.04}},
-    [SITAR] = {"sitar", .onset = 0.15,
+    [SITAR] = {"sitar", .onset = 0.1,
         .slope = 6.5, .position = 0.11, .decay = 14, .corner_hz = 4500,
         .formants = {{2800, 0.5, 11}}, .scatter = 4, .knock = {-10, 300, 3000, 0.03}},
     [UPRIGHT] = {"upright", .onset = 0.25,
@@ -63,7 +63,7 @@ const Timbre timbres[TIMBRE_COUNT] = {
     [DRAWBARS] = {"drawbars",
         .modes = {{1, 0, 0}, {2, -3, 0}, {3, -3, 0}, {4, -9, 0}, {6, -16, 0}, {8, -15, 0}}},
     [PIPES] = {"pipes",
-        .modes = {{1, 0, 0}, {2, -2, 0}, {3, -10, 0}, {4, -5, 0}, {5, -22, 0}, {6, -12, 0},
+        .modes = {{1, 0, 0}, {2, -5, 0}, {3, -11, 0}, {4, -6, 0}, {5, -22, 0}, {6, -12, 0},
                   {8, -11, 0}, {12, -20, 0}, {16, -22, 0}},
         .corner_hz = 4000, .scatter = 1},
     [REED] = {"reed", .dense = true,
@@ -100,7 +100,7 @@ const Timbre timbres[TIMBRE_COUNT] = {
         .slope = 8.5, .tilt = 2.5, .corner_hz = 2200, .scatter = 1.5, .bloom = 0.008,
         .knock = {-19, 700, 2800, 0.15}},
     [PANPIPE] = {"panpipe", .onset = 0.16,
-        .slope = 10, .tilt = 1.5, .even_db = -16, .corner_hz = 2500, .bloom = 0.01,
+        .slope = 7.5, .tilt = 1.5, .even_db = -18, .corner_hz = 2500, .bloom = 0.01,
         .knock = {-7, 600, 2800, 0.2}},
 
     // Synthesisers and effects
@@ -109,6 +109,6 @@ const Timbre timbres[TIMBRE_COUNT] = {
     [SQUARE] = {"square", .dense = true, .slope = 6, .even_db = -120, .corner_hz = 10000},
     [WHISTLE] = {"whistle", .unpitched = true, .modes = {{9, 0, 0}}},
     [HISS] = {"hiss", .loop = 0.9, .unpitched = true, .noise = {150, 7000, 0}},
-    [CLAPPING] = {"clapping", .loop = 1.2, .unpitched = true, .noise = {600, 3200, 55}},
+    [CLAPPING] = {"clapping", .loop = 1, .unpitched = true, .noise = {600, 3200, 55}},
 };
 // clang-format on
