@@ -1,5 +1,7 @@
 #include "audio/font_data.h"
 
+#include "base/macros.h"
+
 #include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -16,6 +18,10 @@ extern const size_t wend_builtin_font_size;
 typedef struct Reader {
     const FontData *data;
     size_t offset;
+    // FluidSynth reads its tables a field at a time, which would be a system call each.
+    unsigned char window[4096];
+    size_t window_start;
+    size_t window_end;
 } Reader;
 
 FontData wend_font_data_builtin(void)
@@ -54,14 +60,30 @@ static void *reader_open(const char *name)
     return reader;
 }
 
+static bool read_through_window(Reader *reader, void *buffer, size_t count)
+{
+    const size_t offset = reader->offset;
+    if (offset < reader->window_start || offset + count > reader->window_end) {
+        const size_t length = CLAMP(reader->data->size - offset, count, sizeof reader->window);
+        reader->window_start = reader->window_end = offset;
+        if (!wend_font_data_read(reader->data, offset, reader->window, length)) {
+            return false;
+        }
+        reader->window_end += length;
+    }
+    memcpy(buffer, reader->window + (offset - reader->window_start), count);
+    return true;
+}
+
 static int reader_read(void *buffer, fluid_long_long_t count, void *handle)
 {
     Reader *reader = handle;
-    if (!wend_font_data_read(reader->data, reader->offset, buffer, (size_t)count)) {
-        return FLUID_FAILED;
-    }
-    reader->offset += (size_t)count;
-    return FLUID_OK;
+    const size_t size = (size_t)count;
+    const bool whole = size < sizeof reader->window
+                           ? read_through_window(reader, buffer, size)
+                           : wend_font_data_read(reader->data, reader->offset, buffer, size);
+    reader->offset += whole ? size : 0;
+    return whole ? FLUID_OK : FLUID_FAILED;
 }
 
 static int reader_seek(void *handle, fluid_long_long_t offset, int origin)
