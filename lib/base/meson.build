@@ -1,1 +1,2 @@
-lib_sources += files('arena.c', 'decimal.c', 'diagnostics.c', 'ring.c', 'status.c')
+lib_sources += files('arena.c', 'decimal.c', 'diagnostics.c', 'index.c', 'names.c', 'ring.c',
+                     'status.c', 'tempo_map.c', 'ticks.c')

@@ -1,0 +1,1 @@
+lib_sources += files('condition.c', 'map.c', 'pattern.c', 'song.c')

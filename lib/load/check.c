@@ -1,0 +1,136 @@
+// Warnings about a song that loads, but has parts that cannot play as they are written.
+#include "load/values.h"
+
+#include <stdlib.h>
+
+typedef struct Checker {
+    const WendSong *song;
+    WendDiagnostics *diagnostics;
+} Checker;
+
+PRINTF_LIKE(3) static void warn(const Checker *checker, Location where, const char *format, ...)
+{
+    va_list values;
+    va_start(values, format);
+    wend_diagnostics_add(checker->diagnostics, WEND_OK, &where, format, values);
+    va_end(values);
+}
+
+static Range cycle_range(Cycle cycle)
+{
+    Range range = {0, 0};
+    for (int32_t i = 0; i < cycle.count; i++) {
+        range.low = i ? fmin(range.low, cycle.values[i]) : cycle.values[i];
+        range.high = i ? fmax(range.high, cycle.values[i]) : cycle.values[i];
+    }
+    return range;
+}
+
+// Whether every step stays on the keyboard under the lowest and the highest chord and octave.
+static bool fits_keys(const WendSong *song, const Pattern *pattern, int32_t octave, Range chords,
+                      Range shifts)
+{
+    for (uint32_t i = 0; i < pattern->note_count; i++) {
+        const Strike *strike = &pattern->sides[0].notes[i].strike;
+        const Pitch low = wend_scale_pitch(&song->scale, strike->step + (int32_t)chords.low,
+                                           octave + (int32_t)shifts.low);
+        const Pitch high = wend_scale_pitch(&song->scale, strike->step + (int32_t)chords.high,
+                                            octave + (int32_t)shifts.high);
+        if (!strike->fixed &&
+            (low.key + strike->pitch.key < 0 || high.key + strike->pitch.key >= KEY_COUNT)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static void check_notes(const Checker *checker, const Track *track)
+{
+    const WendSong *song = checker->song;
+    const Clip *clip = &track->clip;
+    const Range chords = cycle_range(clip->follows_chords ? song->chords : (Cycle){0});
+    const Range shifts = cycle_range(clip->octaves);
+    const int32_t count = track->info.walks ? song->map.path_names.count : clip->line_count;
+    bool fits = true;
+    bool has_notes = false;
+    for (int32_t i = 0; i < count; i++) {
+        const Pattern *pattern = track->info.walks ? song->map.paths[i].steps : clip->lines[i];
+        fits = fits && fits_keys(song, pattern, clip->octave, chords, shifts);
+        has_notes = has_notes || pattern->note_count > 0;
+    }
+    if (!has_notes || (clip->rhythm && clip->rhythm->note_count == 0)) {
+        warn(checker, track->where, "%s has only rests", clip->name);
+    } else if (!fits) {
+        warn(checker, track->where, "%s may reach past keys 0..127, where steps move by octaves to fit",
+             clip->name);
+    }
+}
+
+static void check_channel(const Checker *checker, const Track *track)
+{
+    const WendTrackInfo *info = &track->info;
+    for (const Track *other = checker->song->tracks; other < track; other++) {
+        if (other->info.channel == info->channel &&
+            (other->info.instrument != info->instrument || other->info.pan != info->pan)) {
+            warn(checker, track->where, "%s shares channel %d with %s, so over MIDI they cannot "
+                 "differ in instrument or pan", info->name, info->channel, other->info.name);
+            return;
+        }
+    }
+}
+
+static void check_paths(const Checker *checker)
+{
+    const WendSong *song = checker->song;
+    const Map *map = &song->map;
+    bool played = false;
+    for (int32_t i = 0; i < song->track_names.count; i++) {
+        played = played || song->tracks[i].info.walks;
+    }
+    if (!played && map->path_names.count > 0) {
+        warn(checker, map->paths[0].where, "no track plays the paths; give one walk: true");
+    }
+    for (int32_t i = 0; i < map->path_names.count; i++) {
+        const Path *path = &map->paths[i];
+        if (map->places[path->ends[0]].island != map->places[song->walker.start].island) {
+            warn(checker, path->where, "%s, from %s to %s, cannot be reached from %s except by the at command",
+                 map->path_names.names[i], map->place_names.names[path->ends[0]],
+                 map->place_names.names[path->ends[1]], map->place_names.names[song->walker.start]);
+        }
+    }
+}
+
+// The range of each value that a condition can read. The caller frees it.
+static Range *value_ranges(const WendSong *song)
+{
+    Range *ranges = calloc(BUILT_IN_COUNT + (size_t)song->param_names.count, sizeof *ranges);
+    if (ranges) {
+        for (int32_t i = 0; i < BUILT_IN_COUNT; i++) {
+            ranges[i] = (Range){i == VALUE_BAR, i == VALUE_LEVEL ? song->judge.level_count : INFINITY};
+        }
+        for (int32_t i = 0; i < song->param_names.count; i++) {
+            ranges[BUILT_IN_COUNT + i] = (Range){song->params[i].low, song->params[i].high};
+        }
+    }
+    return ranges;
+}
+
+WendStatus wend_song_check(const WendSong *song, WendDiagnostics *diagnostics)
+{
+    const Checker checker = {song, diagnostics};
+    Range *ranges = value_ranges(song);
+    if (!ranges) {
+        return wend_report_no_memory(diagnostics);
+    }
+    for (const Track *track = song->tracks; track < song->tracks + song->track_names.count; track++) {
+        if (!wend_condition_may_hold(track->when, ranges)) {
+            warn(&checker, track->where, "%s can never play: '%s' never holds", track->info.name,
+                 track->when_text);
+        }
+        check_notes(&checker, track);
+        check_channel(&checker, track);
+    }
+    check_paths(&checker);
+    free(ranges);
+    return WEND_OK;
+}

@@ -1,0 +1,253 @@
+// Conditions as text. From the loosest to the tightest: or, and, not, a comparison.
+#include "load/fields.h"
+
+#include <string.h>
+
+enum {
+    MAX_CONDITION_LENGTH = 1000, // which also bounds how deep parsing and evaluation recurse
+};
+
+#define OPERATOR_BYTES "=!<>&|"
+
+typedef struct ConditionParser {
+    Parser *parser;
+    const WendSong *song;
+    Text rest;
+} ConditionParser;
+
+// One side of a comparison.
+typedef struct Operand {
+    Text text;
+    int32_t value;      // its place among the values, or NOT_FOUND for a literal
+    const Param *param; // its type, if it is a value
+} Operand;
+
+static const char *const built_in_names[BUILT_IN_COUNT] = {
+    [VALUE_SECONDS] = "seconds", [VALUE_BAR] = "bar",     [VALUE_STREAK] = "streak",
+    [VALUE_LEVEL] = "level",     [VALUE_SCORE] = "score",
+};
+static const Param any_number = {.kind = PARAM_NUMBER, .low = -ANY_NUMBER, .high = ANY_NUMBER};
+
+static const Condition *parse_either(ConditionParser *in);
+
+static Text next_token(ConditionParser *in)
+{
+    wend_text_skip(&in->rest, SPACES);
+    const Text start = in->rest;
+    if (wend_is_one_of(wend_text_peek(start), OPERATOR_BYTES)) {
+        wend_text_skip(&in->rest, OPERATOR_BYTES);
+    } else if (!wend_text_take(&in->rest, "(") && !wend_text_take(&in->rest, ")")) {
+        wend_text_take_until(&in->rest, SPACES OPERATOR_BYTES "()");
+    }
+    return wend_text_taken(start, in->rest);
+}
+
+static bool accept(ConditionParser *in, const char *token)
+{
+    const Text before = in->rest;
+    if (wend_text_is(next_token(in), token)) {
+        return true;
+    }
+    in->rest = before;
+    return false;
+}
+
+static const Condition *make(ConditionParser *in, Condition node)
+{
+    Condition *copy = PARSER_NEW(in->parser, Condition, 1);
+    if (copy) {
+        *copy = node;
+    }
+    return copy;
+}
+
+static const Condition *join(ConditionParser *in, Operator op, const Condition *left,
+                             const Condition *right)
+{
+    return make(in, (Condition){.op = op, .left = left, .right = right});
+}
+
+static void refuse_token(ConditionParser *in, Text token, const char *expected)
+{
+    static const char *const habits[][2] = {
+        {"=", "=="}, {"===", "=="}, {"&&", "and"}, {"&", "and"}, {"||", "or"}, {"|", "or"},
+        {"!", "not"}, {"=>", ">="}, {"=<", "<="}, {"<>", "!="}, {"is", "=="},
+    };
+    for (size_t i = 0; i < COUNT_OF(habits); i++) {
+        if (wend_text_is(token, habits[i][0])) {
+            wend_fail(in->parser, token, "for %s write %s", habits[i][0], habits[i][1]);
+        }
+    }
+    if (wend_text_empty(token)) {
+        wend_fail(in->parser, token, "the condition ends where it needs %s", expected);
+    }
+    wend_fail(in->parser, token, "expected %s, not '%.*s'", expected, SHOWN(token));
+}
+
+static Operand take_operand(ConditionParser *in)
+{
+    const Text text = next_token(in);
+    if (wend_text_empty(text) || wend_is_one_of(*text.at, OPERATOR_BYTES "()") ||
+        wend_text_is(text, "and or not in")) {
+        refuse_token(in, text, "a param or a value");
+    }
+    const int32_t param = wend_index_find(&in->song->param_names, text.at, wend_text_length(text));
+    if (param != NOT_FOUND) {
+        return (Operand){text, BUILT_IN_COUNT + param, &in->song->params[param]};
+    }
+    for (int32_t value = 0; value < BUILT_IN_COUNT; value++) {
+        if (wend_text_is(text, built_in_names[value])) {
+            return (Operand){text, value, &any_number};
+        }
+    }
+    return (Operand){text, NOT_FOUND, NULL};
+}
+
+static void refuse_param(ConditionParser *in, Text name)
+{
+    Nearest nearest = wend_nearest(name.at, wend_text_length(name));
+    const Index *params = &in->song->param_names;
+    for (int32_t i = 0; i < params->count + BUILT_IN_COUNT; i++) {
+        const char *known = i < params->count ? params->names[i] : built_in_names[i - params->count];
+        wend_nearest_offer(&nearest, known, strlen(known));
+    }
+    wend_fail_unknown(in->parser, name, "param", &nearest,
+                      "add it to params, or use seconds, bar, streak, level or score");
+}
+
+// An operand as a node, read as the type of `subject`, the value that it is compared with.
+static const Condition *typed(ConditionParser *in, Operand operand, Operand subject)
+{
+    const ParamKind kind = subject.param->kind;
+    const Text text = operand.text;
+    // A choice may share its name with a param.
+    const bool is_choice = kind == PARAM_CHOICE && operand.text.at != subject.text.at;
+    if (operand.param && !is_choice) {
+        if (operand.param->kind != kind) {
+            wend_fail(in->parser, text, "%.*s and %.*s are different kinds of value",
+                      SHOWN(subject.text), SHOWN(text));
+        }
+        return make(in, (Condition){.op = OP_VALUE, .value = operand.value});
+    }
+    const Param *type = kind == PARAM_NUMBER ? &any_number : subject.param;
+    const char *name = wend_parser_string(in->parser, subject.text);
+    return make(in, (Condition){.constant = wend_parse_param_value(in->parser, text, name, type)});
+}
+
+static const Condition *compare(ConditionParser *in, Operand left, Operator op, Operand right)
+{
+    const Operand subject = left.param ? left : right;
+    if (!subject.param) {
+        refuse_param(in, wend_is_digit(wend_text_peek(left.text)) ? right.text : left.text);
+        return NULL;
+    }
+    if (subject.param->kind != PARAM_NUMBER && op != OP_EQUAL && op != OP_UNEQUAL) {
+        wend_fail(in->parser, subject.text, "%.*s is not a number; compare it with == or !=",
+                  SHOWN(subject.text));
+    }
+    const Condition *first = typed(in, left, subject);
+    return join(in, op, first, typed(in, right, subject));
+}
+
+static const Condition *parse_range(ConditionParser *in, Operand subject)
+{
+    Operand bounds[2] = {{.value = NOT_FOUND}, {.value = NOT_FOUND}};
+    for (size_t i = 0; i < COUNT_OF(bounds); i++) {
+        wend_text_skip(&in->rest, SPACES);
+        const Text start = in->rest;
+        double number = 0;
+        bool valid = wend_text_take_number(&in->rest, &number);
+        bounds[i].text = wend_text_taken(start, in->rest);
+        wend_text_skip(&in->rest, SPACES);
+        if (!valid || (i == 0 && !wend_text_take(&in->rest, ".."))) {
+            wend_fail(in->parser, start, "in takes a range of numbers, as in 2..4");
+        }
+    }
+    const Condition *above = compare(in, subject, OP_AT_LEAST, bounds[0]);
+    const Condition *below = compare(in, subject, OP_AT_MOST, bounds[1]);
+    if (above && below && above->right->constant > below->right->constant) {
+        wend_fail(in->parser, bounds[0].text, "a range runs from low to high, as in 2..4");
+    }
+    return join(in, OP_AND, above, below);
+}
+
+static const Condition *parse_lone(ConditionParser *in, Operand operand)
+{
+    const Text token = next_token(&(ConditionParser){.rest = in->rest});
+    if (!operand.param && wend_text_is(operand.text, "true false")) {
+        return make(in, (Condition){.constant = wend_text_is(operand.text, "true")});
+    }
+    if (!operand.param) {
+        refuse_param(in, operand.text);
+        return NULL;
+    }
+    if (operand.param->kind != PARAM_FLAG && !wend_text_empty(token) && !wend_text_is(token, "and or )")) {
+        refuse_token(in, token, "==, !=, <, <=, >, >= or in");
+    } else if (operand.param->kind != PARAM_FLAG) {
+        const bool is_choice = operand.param->kind == PARAM_CHOICE;
+        wend_fail(in->parser, operand.text, "%.*s is not true or false; compare it, as in %.*s %s %s",
+                  SHOWN(operand.text), SHOWN(operand.text), is_choice ? "==" : ">=",
+                  is_choice ? operand.param->choices.names[0] : "1");
+    }
+    return make(in, (Condition){.op = OP_VALUE, .value = operand.value});
+}
+
+static const Condition *parse_term(ConditionParser *in)
+{
+    static const char *const comparisons[] = {"==", "!=", "<", "<=", ">", ">="};
+    if (accept(in, "not")) {
+        return join(in, OP_NOT, parse_term(in), NULL);
+    }
+    if (accept(in, "(")) {
+        const Condition *inner = parse_either(in);
+        if (!accept(in, ")")) {
+            refuse_token(in, next_token(in), "a )");
+        }
+        return inner;
+    }
+    const Operand left = take_operand(in);
+    if (accept(in, "in")) {
+        return parse_range(in, left);
+    }
+    for (size_t i = 0; i < COUNT_OF(comparisons); i++) {
+        if (accept(in, comparisons[i])) {
+            return compare(in, left, (Operator)(OP_EQUAL + i), take_operand(in));
+        }
+    }
+    return parse_lone(in, left);
+}
+
+static const Condition *parse_both(ConditionParser *in)
+{
+    const Condition *left = parse_term(in);
+    while (left && accept(in, "and")) {
+        left = join(in, OP_AND, left, parse_term(in));
+    }
+    return left;
+}
+
+static const Condition *parse_either(ConditionParser *in)
+{
+    const Condition *left = parse_both(in);
+    while (left && accept(in, "or")) {
+        left = join(in, OP_OR, left, parse_both(in));
+    }
+    return left;
+}
+
+const Condition *wend_parse_condition(Parser *parser, Text text, const WendSong *song)
+{
+    if (wend_text_length(text) > MAX_CONDITION_LENGTH) {
+        wend_fail(parser, text, "a condition has at most %d characters", MAX_CONDITION_LENGTH);
+    }
+    if (parser->status) {
+        return NULL;
+    }
+    ConditionParser in = {parser, song, text};
+    const Condition *condition = parse_either(&in);
+    const Text left_over = next_token(&in);
+    if (!wend_text_empty(left_over)) {
+        refuse_token(&in, left_over, "'and', 'or' or the end");
+    }
+    return parser->status ? NULL : condition;
+}

@@ -1,0 +1,215 @@
+#include "load/fields.h"
+
+#include "load/file.h"
+#include "load/notation.h"
+
+#include <stdio.h>
+#include <string.h>
+
+static bool is_blank(const Node *node)
+{
+    return node->kind == NODE_SCALAR && wend_text_empty(wend_text_trim(node->text));
+}
+
+size_t wend_field_entries(Loader *loader, Field field, const char *example)
+{
+    if (!field.value || is_blank(field.value)) {
+        return 0;
+    }
+    if (field.value->kind != NODE_MAP) {
+        wend_fail(loader->parser, field.value->text, "%s takes keys and values, as in %s",
+                  field.name, example);
+    }
+    return loader->parser->status ? 0 : field.value->count / 2;
+}
+
+Field wend_field_entry(Field map, size_t index)
+{
+    const Node *const *pair = &map.value->items[2 * index];
+    return (Field){pair[0]->text.at, pair[0], pair[1]};
+}
+
+static void refuse_key(Loader *loader, Field map, Field entry, const Shape *shape)
+{
+    const Text key = entry.key->text;
+    if (wend_text_is(key, shape->reserved)) {
+        wend_fail(loader->parser, key, "this version does not play '%s'", entry.name);
+    } else if (map.value->in_braces && is_blank(entry.value) &&
+               !memchr(key.at, ':', wend_text_length(key)) && entry.key != map.value->items[0]) {
+        wend_fail(loader->parser, key, "inside { } a comma starts a new key, so '%.*s' became one; "
+                  "put quotes around text with commas, or use spaces", SHOWN(key));
+    } else if (memchr(key.at, ':', wend_text_length(key))) {
+        wend_fail(loader->parser, key, "a key needs a space after its colon");
+    }
+    wend_fail_not_among(loader->parser, key, "key", shape->keys, shape->key_count);
+}
+
+void wend_field_check(Loader *loader, Field field, const Shape *shape)
+{
+    const size_t count = wend_field_entries(loader, field, shape->example);
+    for (size_t i = 0; i < count && loader->parser->status == WEND_OK; i++) {
+        const Field entry = wend_field_entry(field, i);
+        size_t known = 0;
+        while (known < shape->key_count && strcmp(shape->keys[known], entry.name) != 0) {
+            known++;
+        }
+        if (known == shape->key_count) {
+            refuse_key(loader, field, entry, shape);
+        }
+    }
+}
+
+Field wend_field(Field map, const char *name)
+{
+    const size_t count = map.value && map.value->kind == NODE_MAP ? map.value->count / 2 : 0;
+    for (size_t i = 0; i < count; i++) {
+        const Field entry = wend_field_entry(map, i);
+        if (strcmp(entry.name, name) == 0) {
+            return entry;
+        }
+    }
+    return (Field){name, map.key, NULL};
+}
+
+// A node for text that is in no file, under the name "<name>".
+static const Node *loose_node(Loader *loader, const char *name, const char *text)
+{
+    struct Loose {
+        Node node;
+        Origin origin;
+        char name[24];
+    } *loose = ARENA_NEW(loader->scratch, struct Loose, 1);
+    if (!loose) {
+        wend_require_memory(loader->parser, false);
+        return NULL;
+    }
+    snprintf(loose->name, sizeof loose->name, "<%s>", name);
+    loose->node.text = wend_text_of_file(&loose->origin, loose->name, text, strlen(text));
+    return &loose->node;
+}
+
+Field wend_field_or_option(Loader *loader, Field map, const char *name, const char *option)
+{
+    const Node *node = option ? loose_node(loader, name, option) : NULL;
+    return node ? (Field){name, node, node} : wend_field(map, name);
+}
+
+Field wend_field_required(Loader *loader, Field map, const char *name)
+{
+    const Field field = wend_field(map, name);
+    if (!field.value) {
+        wend_fail(loader->parser, map.key->text, "%s needs '%s'", map.name, name);
+    }
+    return field;
+}
+
+Text wend_field_text(Loader *loader, Field field, const char *fallback)
+{
+    if (!field.value) {
+        return (Text){fallback, strchr(fallback, '\0'), field.key->text.origin};
+    }
+    if (field.value->kind != NODE_SCALAR) {
+        wend_fail(loader->parser, field.value->text, "%s takes one value, not a %s", field.name,
+                  field.value->kind == NODE_LIST ? "list" : "map");
+    } else if (is_blank(field.value)) {
+        wend_fail(loader->parser, field.key->text, "%s has no value%s", field.name,
+                  field.key == field.value ? "" : "; text that starts with #, > or | needs quotes");
+    }
+    return wend_text_trim(field.value->text);
+}
+
+static Text join(Loader *loader, const Node *list)
+{
+    size_t length = 0;
+    for (size_t i = 0; i < list->count; i++) {
+        length += wend_text_length(list->items[i]->text) + 1;
+        if (list->items[i]->kind != NODE_SCALAR) {
+            wend_fail(loader->parser, list->items[i]->text, "the items of this list are plain "
+                      "text; steps share a slot in round brackets: (0 1)");
+        } else if (length > MAX_FILE_BYTES) {
+            wend_fail(loader->parser, list->text, "past the limit of %d MB", MAX_FILE_MEGABYTES);
+        }
+    }
+    char *joined = loader->parser->status ? NULL : ARENA_NEW(loader->scratch, char, length + 1);
+    Origin *origin = ARENA_NEW(loader->scratch, Origin, 1);
+    if (!joined || !origin) {
+        wend_require_memory(loader->parser, false);
+        return list->text;
+    }
+    *origin = *list->text.origin;
+    origin->value = joined;
+    for (size_t i = 0; i < list->count; i++) {
+        joined = stpcpy(stpcpy(joined, list->items[i]->text.at), " ");
+    }
+    return wend_text_trim((Text){origin->value, joined, origin});
+}
+
+Text wend_field_items(Loader *loader, Field field, const char *fallback)
+{
+    if (field.value && field.value->kind == NODE_LIST) {
+        return join(loader, field.value);
+    }
+    if (field.value) {
+        const Origin *origin = field.value->text.origin;
+        const Location *file = &origin->start;
+        const Origin whole = {file->text, {file->file, file->text, file->length, 0}, file->length};
+        const Text after = {file->text + origin->end_offset, file->text + file->length, &whole};
+        wend_warn_of_sharp_comment(loader->parser, after);
+    }
+    return wend_field_text(loader, field, fallback);
+}
+
+int32_t wend_field_integer(Loader *loader, Field field, const char *fallback, int32_t low,
+                           int32_t high)
+{
+    const Text text = wend_field_text(loader, field, fallback);
+    return wend_parse_integer(loader->parser, text, field.name, low, high);
+}
+
+double wend_field_number(Loader *loader, Field field, const char *fallback, double low, double high)
+{
+    const Text text = wend_field_text(loader, field, fallback);
+    return wend_parse_number(loader->parser, text, field.name, low, high);
+}
+
+Duration wend_field_duration(Loader *loader, Field field, const char *fallback)
+{
+    return wend_parse_duration(loader->parser, wend_field_text(loader, field, fallback), field.name);
+}
+
+Duration wend_field_period(Loader *loader, Field field, const char *fallback)
+{
+    const Text text = wend_field_text(loader, field, fallback);
+    return wend_parse_period(loader->parser, text, field.name, loader->song);
+}
+
+Cycle wend_field_cycle(Loader *loader, Field field, const char *values_key, int32_t limit)
+{
+    if (!field.value) {
+        return (Cycle){0};
+    }
+    Field values = field;
+    if (field.value->kind == NODE_MAP) {
+        const char *const keys[] = {values_key, "every"};
+        wend_field_check(loader, field, &(Shape){"", keys, COUNT_OF(keys), ""});
+        values = wend_field_required(loader, field, values_key);
+    }
+    Text text = wend_field_items(loader, values, "");
+    int32_t *numbers = PARSER_NEW(loader->parser, int32_t, wend_text_length(text) / 2 + 1);
+    Cycle cycle = {numbers, 0, wend_field_period(loader, wend_field(field, "every"), "1 bar")};
+    while (numbers && wend_parser_spend(loader->parser, text, 1)) {
+        const Text item = wend_text_take_item(&text);
+        if (wend_text_empty(item) && cycle.count > 0) {
+            break;
+        }
+        numbers[cycle.count++] = wend_parse_integer(loader->parser, item, "each item", -limit, limit);
+    }
+    return cycle;
+}
+
+bool wend_loader_index(Loader *loader, Index *index, size_t capacity)
+{
+    Parser *parser = loader->parser;
+    return parser->status == WEND_OK &&
+           wend_require_memory(parser, wend_index_init(index, parser->arena, capacity));
+}

@@ -1,0 +1,19 @@
+#ifndef WEND_LOAD_FILE_H
+#define WEND_LOAD_FILE_H
+
+#include "base/diagnostics.h"
+
+enum {
+    MAX_FILE_MEGABYTES = 16,
+    MAX_FILE_BYTES = MAX_FILE_MEGABYTES << 20,
+};
+
+// Reads a song or script whole. The caller frees `*bytes`. Errors: FILE, INPUT, MEMORY.
+WendStatus wend_file_read(const char *path, char **bytes, size_t *length,
+                          WendDiagnostics *diagnostics);
+
+// Refuses what is too long, or is plainly not UTF-8 text.
+WendStatus wend_file_check(const char *name, const char *bytes, size_t length,
+                           WendDiagnostics *diagnostics);
+
+#endif

@@ -1,0 +1,67 @@
+// The song's `judge`.
+#include "load/fields.h"
+
+static void load_windows(Loader *loader, Field windows, JudgeRules *rules)
+{
+    static const char *const keys[WINDOW_COUNT] = {"perfect", "good", "ok"};
+    static const char *const defaults[WINDOW_COUNT] = {"45ms", "90ms", "135ms"};
+    static const Shape shape = {"{perfect: 45ms, good: 90ms, ok: 135ms}", keys, WINDOW_COUNT, ""};
+    const WendSong *song = loader->song;
+    wend_field_check(loader, windows, &shape);
+    Micros widest_given = 0;
+    for (size_t grade = 0; grade < WINDOW_COUNT; grade++) {
+        const Field window = wend_field(windows, keys[grade]);
+        rules->windows[grade] = wend_field_duration(loader, window, defaults[grade]);
+        const Micros width = wend_duration_micros(rules->windows[grade], song->bar, song->tempo);
+        if (window.value && width < widest_given) {
+            wend_fail(loader->parser, window.value->text,
+                      "the windows widen from perfect to good to ok");
+        } else if (window.value) {
+            widest_given = width;
+        }
+    }
+}
+
+static void load_levels(Loader *loader, Field levels, JudgeRules *rules)
+{
+    Text text = wend_field_items(loader, levels, "4 8 16");
+    int32_t least = 1;
+    for (Text item; item = wend_text_take_item(&text), !wend_text_empty(item);) {
+        if (rules->level_count == MAX_LEVELS) {
+            wend_fail(loader->parser, item, "past the limit of %d levels", MAX_LEVELS);
+            return;
+        }
+        least = wend_parse_integer(loader->parser, item, "the streak for this level", least, 1000000);
+        rules->levels[rules->level_count++] = least;
+    }
+}
+
+// Unlike other durations it may be negative, for a player who is early.
+static Micros load_offset(Loader *loader, Field field)
+{
+    const WendSong *song = loader->song;
+    const Text whole = wend_field_text(loader, field, "0ms");
+    Text text = whole;
+    const bool early = wend_text_take(&text, "-") || wend_text_take(&text, "\u2212");
+    const Duration duration = wend_parse_duration(loader->parser, text, "offset");
+    const Micros offset = wend_duration_micros(duration, song->bar, song->tempo);
+    if (offset > SECOND) {
+        wend_fail(loader->parser, whole, "offset is at most a second either way");
+    }
+    return early ? -offset : offset;
+}
+
+void wend_load_judge(Loader *loader, Field judge)
+{
+    static const char *const keys[] = {"grid", "windows", "levels", "offset", "idle", "points", "ramp"};
+    static const Shape shape = {"{grid: 1/8}", keys, COUNT_OF(keys), ""};
+    JudgeRules *rules = &loader->song->judge;
+    wend_field_check(loader, judge, &shape);
+    rules->grid = wend_field_period(loader, wend_field(judge, "grid"), "1/4");
+    load_windows(loader, wend_field(judge, "windows"), rules);
+    load_levels(loader, wend_field(judge, "levels"), rules);
+    rules->offset = load_offset(loader, wend_field(judge, "offset"));
+    rules->idle = wend_field_duration(loader, wend_field(judge, "idle"), "2 bars");
+    rules->points = wend_field_integer(loader, wend_field(judge, "points"), "10", 0, 1000000);
+    rules->ramp = wend_field_duration(loader, wend_field(judge, "ramp"), "60s");
+}

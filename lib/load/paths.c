@@ -1,0 +1,92 @@
+// The song's `paths` and `walker`.
+#include "load/fields.h"
+
+#include "load/notation.h"
+
+enum {
+    MAX_PATHS = 100000,
+};
+
+// `go` takes places and paths in one list, which `loop` ends.
+static const char *load_name(Loader *loader, Text text, const char *what)
+{
+    if (wend_text_is(text, "loop")) {
+        wend_fail(loader->parser, text, "a %s cannot be named loop, a word of the go command", what);
+    }
+    return wend_parse_new_name(loader->parser, text, what);
+}
+
+static int32_t load_place(Loader *loader, Field field)
+{
+    Map *map = &loader->song->map;
+    const Text name = wend_field_text(loader, field, "");
+    if (wend_index_find(&map->path_names, name.at, wend_text_length(name)) != NOT_FOUND) {
+        wend_fail(loader->parser, name, "'%.*s' is a path's name; a place needs another, so that "
+                  "go can tell them apart", SHOWN(name));
+    }
+    const int32_t known = wend_index_find(&map->place_names, name.at, wend_text_length(name));
+    if (known != NOT_FOUND) {
+        return known;
+    }
+    return wend_index_add(&map->place_names, load_name(loader, name, "place"));
+}
+
+static void load_path(Loader *loader, Field field, Path *path)
+{
+    static const char *const keys[] = {"from", "to", "steps"};
+    static const Shape shape = {"{from: hall, to: yard, steps: 3 2 3}", keys, COUNT_OF(keys), ""};
+    const WendSong *song = loader->song;
+    wend_field_check(loader, field, &shape);
+    path->where = wend_text_location(field.key->text);
+    path->ends[0] = load_place(loader, wend_field_required(loader, field, "from"));
+    path->ends[1] = load_place(loader, wend_field_required(loader, field, "to"));
+    const Text steps = wend_field_items(loader, wend_field_required(loader, field, "steps"), "");
+    path->steps = wend_parse_steps(loader->parser, steps, wend_song_ticks(song, song->walker.slot));
+}
+
+static void load_moves(Loader *loader, Field moves)
+{
+    WendSong *song = loader->song;
+    const Text text = wend_field_text(loader, moves, "1/4");
+    song->walker.on_tap = wend_text_is(text, "tap");
+    if (wend_is_one_of(wend_text_peek(text), "tT") && !song->walker.on_tap) {
+        wend_fail(loader->parser, text, "moves is tap, or a duration such as 1/8");
+    }
+    song->walker.slot = song->walker.on_tap ? song->judge.grid
+                                            : wend_parse_period(loader->parser, text, "moves", song);
+}
+
+void wend_load_paths(Loader *loader, Field paths, Field walker)
+{
+    static const char *const keys[] = {"start", "moves"};
+    static const Shape shape = {"{start: hall, moves: tap}", keys, COUNT_OF(keys), ""};
+    Parser *parser = loader->parser;
+    Map *map = &loader->song->map;
+    wend_field_check(loader, walker, &shape);
+    load_moves(loader, wend_field(walker, "moves"));
+
+    const size_t count = wend_field_entries(loader, paths, "{hall: {from: a, to: b, steps: 0 1}}");
+    if (count > MAX_PATHS) {
+        wend_fail(parser, paths.key->text, "past the limit of %d paths", MAX_PATHS);
+    } else if (count == 0 && walker.value) {
+        wend_fail(parser, walker.key->text, "a walker needs paths to walk");
+    }
+    map->paths = PARSER_NEW(parser, Path, count);
+    wend_loader_index(loader, &map->path_names, count);
+    wend_loader_index(loader, &map->place_names, 2 * count);
+    for (size_t i = 0; i < count && parser->status == WEND_OK; i++) {
+        const Text name = wend_field_entry(paths, i).key->text;
+        wend_index_add(&map->path_names, load_name(loader, name, "path"));
+    }
+    for (size_t i = 0; i < count && parser->status == WEND_OK; i++) {
+        load_path(loader, wend_field_entry(paths, i), &map->paths[i]);
+    }
+    if (parser->status || !wend_require_memory(parser, wend_map_connect(map, parser->arena))) {
+        return;
+    }
+    const Field start = wend_field(walker, "start");
+    if (start.value) {
+        const Text name = wend_field_text(loader, start, "");
+        loader->song->walker.start = wend_parse_reference(parser, name, "place", &map->place_names);
+    }
+}

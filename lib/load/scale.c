@@ -1,0 +1,121 @@
+// Scales as text: a root, then a name or semitones.
+#include "load/values.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#define NAME_SEPARATORS SPACES "-_"
+
+// Takes a root such as C, f# or E flat, if the text starts with one.
+static bool take_root(Text *text, Pitch *root)
+{
+    static const char letters[] = "CDEFGABcdefgab";
+    Text rest = *text;
+    Text word = wend_text_take_until(&rest, NAME_SEPARATORS);
+    if (!wend_is_one_of(wend_text_peek(word), letters)) {
+        return false;
+    }
+    Pitch pitch = wend_pitch_natural((int32_t)(strchr(letters, *word.at++) - letters) % LETTERS);
+    int32_t sharps = wend_text_take(&word, "B") ? -1 : wend_text_take_accidentals(&word);
+    if (!wend_text_empty(word)) {
+        return false;
+    }
+    wend_text_skip(&rest, NAME_SEPARATORS);
+    *text = rest;
+
+    // "E flat major" has a root of two words, but "E flat six pentatonic" does not.
+    Nearest whole = wend_nearest(rest.at, wend_text_length(rest));
+    word = wend_text_take_until(&rest, NAME_SEPARATORS);
+    if (sharps == 0 && wend_text_is(word, "flat sharp") && wend_scale_find(&whole) == NOT_FOUND) {
+        sharps = wend_text_is(word, "sharp") ? 1 : -1;
+        wend_text_skip(&rest, NAME_SEPARATORS);
+        *text = rest;
+    }
+    pitch.key += sharps;
+    *root = pitch;
+    return true;
+}
+
+static void parse_semitones(Parser *parser, Text text, Pitch root, WendScale *scale)
+{
+    int32_t semitones[MAX_SCALE_SEMITONE + 1];
+    int32_t count = 0;
+    for (Text item; item = wend_text_take_item(&text), !wend_text_empty(item);) {
+        const int32_t semitone = wend_parse_integer(parser, item, "a semitone", 0, MAX_SCALE_SEMITONE);
+        if (count ? semitone <= semitones[count - 1] : semitone != 0) {
+            wend_fail(parser, item, "a scale's semitones count from its root: they start at 0 and "
+                      "rise, as in E 0 3 7");
+        }
+        if (parser->status) {
+            return;
+        }
+        semitones[count++] = semitone;
+    }
+    wend_scale_init_semitones(scale, root, semitones, count);
+}
+
+static void refuse_name(Parser *parser, Text name, const Nearest *nearest)
+{
+    Text rest = name;
+    Text word = wend_text_take_until(&rest, NAME_SEPARATORS);
+    Text after_root = word;
+    const bool has_root = wend_is_one_of(wend_text_peek(word), "CDEFGABcdefgab");
+    after_root.at += has_root;
+    wend_text_take_accidentals(&after_root);
+    const Text root = wend_text_taken(word, after_root);
+
+    if (wend_text_length(name) > 4 && wend_text_is((Text){name.end - 4, name.end, NULL}, ".scl")) {
+        wend_fail(parser, name, "this version does not read Scala files");
+    } else if (has_root && wend_is_digit(wend_text_peek(after_root))) {
+        wend_fail(parser, name, "a scale's root has no octave: write %.*s, and set the octave by "
+                  "itself", SHOWN(root));
+    } else if (has_root && wend_text_is(after_root, "m min maj")) {
+        const bool major = wend_text_is(after_root, "maj") || wend_text_peek(after_root) == 'M';
+        wend_fail(parser, name, "unknown scale '%.*s'; did you mean '%.*s %s'?", SHOWN(name),
+                  SHOWN(root), major ? "major" : "minor");
+    } else {
+        wend_fail_unknown(parser, name, "scale", nearest,
+                          "write a root from A to G and a name, as in D dorian (`wend scales` "
+                          "lists them), or semitones, as in E 0 3 7");
+    }
+}
+
+void wend_parse_scale(Parser *parser, Text text, WendScale *scale)
+{
+    Pitch root = {0};
+    Text name = wend_text_trim(text);
+    const bool has_root = take_root(&name, &root);
+    wend_scale_init_named(scale, root, 0); // major
+    if (wend_is_digit(wend_text_peek(name))) {
+        parse_semitones(parser, name, root, scale);
+    } else if (!has_root || !wend_text_empty(name)) {
+        Nearest nearest = wend_nearest(name.at, wend_text_length(name));
+        const int32_t number = wend_scale_find(&nearest);
+        if (number == NOT_FOUND) {
+            refuse_name(parser, name, &nearest);
+        } else {
+            wend_scale_init_named(scale, root, number);
+        }
+    }
+}
+
+WendStatus wend_scale_new(const char *text, WendScale **scale, WendDiagnostics *diagnostics)
+{
+    *scale = malloc(sizeof **scale);
+    if (!*scale) {
+        return wend_report_no_memory(diagnostics);
+    }
+    Origin origin;
+    Parser parser = {.diagnostics = diagnostics};
+    wend_parse_scale(&parser, wend_text_of_file(&origin, "<scale>", text, strlen(text)), *scale);
+    if (parser.status) {
+        free(*scale);
+        *scale = NULL;
+    }
+    return parser.status;
+}
+
+void wend_scale_free(WendScale *scale)
+{
+    free(scale);
+}

@@ -1,0 +1,116 @@
+// Lines of commands, with their times and comments, as one batch.
+#include "load/commands.h"
+
+#include "load/file.h"
+
+#include <stdlib.h>
+
+// Takes the next line, less its comment, which goes to `comment`.
+static Text take_line(Text *text, Text *comment)
+{
+    const Text line = wend_text_take_until(text, "\r\n");
+    wend_text_skip(text, "\r\n");
+    Text scan = line;
+    for (wend_text_skip(&scan, SPACES); !wend_text_empty(scan) && *scan.at != '#';
+         wend_text_skip(&scan, SPACES)) {
+        wend_text_take_word(&scan);
+    }
+    *comment = scan;
+    return wend_text_trim(wend_text_taken(line, scan));
+}
+
+static size_t count_commands(Text text)
+{
+    size_t count = 0;
+    for (Text comment; !wend_text_empty(text);) {
+        count += !wend_text_empty(take_line(&text, &comment));
+    }
+    return count;
+}
+
+static void parse_lines(Parser *parser, CommandContext *context, Text text, bool timed,
+                        Command *command)
+{
+    while (!wend_text_empty(text) && parser->status == WEND_OK) {
+        Text comment;
+        Text line = take_line(&text, &comment);
+        if (wend_text_empty(line)) {
+            continue;
+        }
+        if (timed) {
+            command->at = wend_parse_time(parser, wend_text_take_word(&line), context->song);
+        }
+        wend_parse_command(parser, context, wend_text_trim(line), command);
+        if (command->verb == VERB_STEPS) {
+            wend_warn_of_sharp_comment(parser, comment);
+        }
+        command++;
+    }
+}
+
+// The commands lie in one array in the order of the text, so their addresses break ties.
+static int compare_times(const void *left, const void *right)
+{
+    const Command *a = *(const Command *const *)left;
+    const Command *b = *(const Command *const *)right;
+    if (a->at.value != b->at.value) {
+        return a->at.value < b->at.value ? -1 : 1;
+    }
+    return (a > b) - (a < b);
+}
+
+static CommandQueue make_queue(Parser *parser, const Command *commands, size_t count, bool in_micros)
+{
+    const Command **sorted = PARSER_NEW(parser, const Command *, count);
+    CommandQueue queue = {sorted, sorted};
+    if (sorted) {
+        for (const Command *command = commands; command < commands + count; command++) {
+            if (command->at.in_micros == in_micros) {
+                *queue.end++ = command;
+            }
+        }
+        qsort(sorted, (size_t)(queue.end - sorted), sizeof(const Command *), compare_times);
+    }
+    return queue;
+}
+
+static void find_ending(Batch *batch, const Command *commands, size_t count)
+{
+    for (size_t i = 0; i < count && !batch->has_ending; i++) {
+        batch->has_ending = commands[i].verb == VERB_END || commands[i].verb == VERB_STOP;
+        batch->ending = commands[i].at;
+    }
+}
+
+WendStatus wend_batch_parse(CommandContext *context, const char *name, const char *text,
+                            size_t length, bool timed, Batch **batch, WendDiagnostics *diagnostics)
+{
+    *batch = NULL;
+    Arena arena = {0};
+    Parser parser = {.arena = &arena, .diagnostics = diagnostics};
+    parser.status = wend_file_check(name, text, length, diagnostics);
+    Origin origin;
+    const Text lines = wend_text_of_file(&origin, name, text, length);
+    const size_t count = parser.status ? 0 : count_commands(lines);
+    Batch *made = PARSER_NEW(&parser, Batch, 1);
+    Command *commands = PARSER_NEW(&parser, Command, count);
+    if (made && commands) {
+        parse_lines(&parser, context, lines, timed, commands);
+        made->by_ticks = make_queue(&parser, commands, count, false);
+        made->by_micros = make_queue(&parser, commands, count, true);
+        find_ending(made, commands, count);
+    }
+    if (!made || parser.status) {
+        wend_arena_free(&arena);
+        return parser.status;
+    }
+    made->arena = arena;
+    atomic_init(&made->users, 1);
+    *batch = made;
+    return WEND_OK;
+}
+
+void wend_batch_free(Batch *batch)
+{
+    wend_arena_free(&batch->arena);
+}

@@ -1,0 +1,251 @@
+// Loading a song: its top-level keys, and the public loaders.
+#include "load/fields.h"
+
+#include "base/random.h"
+#include "base/sized.h"
+#include "load/file.h"
+
+#include <stdlib.h>
+#include <time.h>
+
+enum {
+    FORMAT_VERSION = 1,
+    MAX_TITLE_LENGTH = 1000,
+    MAX_METER = 64,
+};
+
+static const char *const song_keys[] = {
+    "wend",      "title",  "tempo",  "meter",  "scale", "seed",   "swing",
+    "soundfont", "chords", "params", "tracks", "paths", "walker", "judge",
+};
+static const Shape song_shape = {"tracks: {melody: {steps: 0 1 2}}", song_keys, COUNT_OF(song_keys),
+                                 "sections cues mix"};
+
+static void load_version(Loader *loader, Field field)
+{
+    if (wend_field_integer(loader, field, "1", 1, INT32_MAX) > FORMAT_VERSION) {
+        wend_fail(loader->parser, field.value->text,
+                  "this song needs a later Wend: this one reads format %d", FORMAT_VERSION);
+    }
+}
+
+// A title is one line, however YAML was made to wrap it.
+static const char *load_title(Loader *loader, Field field)
+{
+    const Text text = wend_field_text(loader, field, "");
+    if (wend_text_length(text) > MAX_TITLE_LENGTH) {
+        wend_fail(loader->parser, text, "a title has at most %d bytes", MAX_TITLE_LENGTH);
+    }
+    char *title = PARSER_NEW(loader->parser, char, wend_text_length(text) + 1);
+    for (size_t i = 0; title && i < wend_text_length(text); i++) {
+        title[i] = (char)((unsigned char)text.at[i] < ' ' ? ' ' : text.at[i]);
+    }
+    return title;
+}
+
+static void load_meter(Loader *loader, Field field)
+{
+    WendSong *song = loader->song;
+    const Text text = wend_field_text(loader, field, "4/4");
+    Text unit = text;
+    const Text count = wend_text_trim(wend_text_take_until(&unit, "/"));
+    if (!wend_text_take(&unit, "/") || !wend_text_is(wend_text_trim(unit), "1 2 4 8 16 32 64")) {
+        wend_fail(loader->parser, text, "a meter is a count over a note value, as in 3/4 or 7/8");
+    }
+    song->info.meter_count = wend_parse_integer(loader->parser, count, "a meter's count", 1, MAX_METER);
+    song->info.meter_unit = wend_parse_integer(loader->parser, wend_text_trim(unit), "", 1, MAX_METER);
+    song->bar = song->info.meter_count * WHOLE_NOTE / song->info.meter_unit;
+}
+
+// Short enough to type again.
+static uint64_t draw_seed(const WendSong *song)
+{
+    struct timespec now = {0};
+    timespec_get(&now, TIME_UTC);
+    const uint64_t moment = wend_hash((uint64_t)now.tv_sec, (uint64_t)now.tv_nsec);
+    return wend_random_below(wend_hash(moment, (uintptr_t)song), 1000000000);
+}
+
+static void load_seed(Loader *loader, Field field)
+{
+    WendSongInfo *info = &loader->song->info;
+    const Text text = wend_field_text(loader, field, "0");
+    info->seed_was_drawn = wend_text_is(text, "random");
+    if (info->seed_was_drawn) {
+        info->seed = draw_seed(loader->song);
+        return;
+    }
+    for (const char *digit = text.at; digit < text.end; digit++) {
+        const uint64_t value = (uint64_t)(*digit - '0');
+        if (!wend_is_digit(*digit) || info->seed > (UINT64_MAX - value) / 10) {
+            wend_fail(loader->parser, text, "seed is random, or a whole number from 0 that fits "
+                      "64 bits, not '%.*s'", SHOWN(text));
+            return;
+        }
+        info->seed = info->seed * 10 + value;
+    }
+}
+
+static void load_swing(Loader *loader, Field field)
+{
+    Parser *parser = loader->parser;
+    WendSong *song = loader->song;
+    Text rest = wend_field_text(loader, field, "50");
+    const Text percent = wend_text_take_until(&rest, SPACES "%");
+    wend_text_skip(&rest, SPACES "%");
+    song->swing.share = wend_parse_number(parser, percent, "swing (50 is straight)", 10, 90) / 100;
+    song->swing.unit = BEAT / 4;
+    if (wend_text_empty(rest)) {
+        return;
+    }
+    const Text at = wend_text_take_word(&rest);
+    if (!wend_text_is(at, "at")) {
+        wend_fail(parser, at, "swing is written 66, or 66 at 1/8");
+    }
+    rest = wend_text_trim(rest);
+    song->swing.unit = wend_song_ticks(song, wend_parse_period(parser, rest, "what swings", song));
+    if (2 * song->swing.unit > song->bar) {
+        wend_fail(parser, rest, "a pair of the notes that swing must fit in a bar");
+    }
+}
+
+static const char *load_font_path(Loader *loader, Field field)
+{
+    if (!field.value) {
+        return NULL;
+    }
+    const Text path = wend_field_text(loader, field, "");
+    if (wend_text_is(path, "builtin")) {
+        return "builtin";
+    }
+    const char *song_file = path.origin->start.file;
+    const char *slash = wend_text_peek(path) == '/' ? NULL : strrchr(song_file, '/');
+    const size_t folder_length = slash ? (size_t)(slash + 1 - song_file) : 0;
+    char *joined = PARSER_NEW(loader->parser, char, folder_length + wend_text_length(path) + 1);
+    if (joined) {
+        memcpy(joined, song_file, folder_length);
+        memcpy(joined + folder_length, path.at, wend_text_length(path));
+    }
+    return joined;
+}
+
+static void load_song(Loader *loader, const Node *root)
+{
+    Parser *parser = loader->parser;
+    WendSong *song = loader->song;
+    const WendSongOptions *options = &loader->options;
+    const Field top = {"a song", root, root};
+    load_version(loader, wend_field(top, "wend")); // first: a later format may have other keys
+    wend_field_check(loader, top, &song_shape);
+    song->info.title = load_title(loader, wend_field(top, "title"));
+    const Field tempo = wend_field_or_option(loader, top, "tempo", options->tempo);
+    song->tempo = wend_parse_tempo(parser, wend_field_text(loader, tempo, "120"));
+    load_meter(loader, wend_field(top, "meter"));
+    const Field scale = wend_field_or_option(loader, top, "scale", options->scale);
+    wend_parse_scale(parser, wend_field_items(loader, scale, "C major"), &song->scale);
+    load_seed(loader, wend_field_or_option(loader, top, "seed", options->seed));
+    load_swing(loader, wend_field(top, "swing"));
+    song->info.soundfont = load_font_path(loader, wend_field(top, "soundfont"));
+    song->chords = wend_field_cycle(loader, wend_field(top, "chords"), "steps", MAX_STEP);
+    wend_load_params(loader, wend_field(top, "params"));
+    wend_load_judge(loader, wend_field(top, "judge"));
+    wend_load_paths(loader, wend_field(top, "paths"), wend_field(top, "walker"));
+    wend_load_tracks(loader, wend_field(top, "tracks"));
+
+    song->info.scale = song->scale.name;
+    song->info.tempo = (double)song->tempo / ONE_BPM;
+    song->info.track_count = (uint32_t)song->track_names.count;
+    song->info.place_count = (uint32_t)song->map.place_names.count;
+    song->info.path_count = (uint32_t)song->map.path_names.count;
+}
+
+static void load_yaml(Loader *loader, Text file)
+{
+    Parser tree_parser = {.arena = loader->scratch, .diagnostics = loader->parser->diagnostics};
+    const Node *root = wend_tree_parse(&tree_parser, file);
+    loader->parser->status = tree_parser.status;
+    if (root) {
+        load_song(loader, root);
+    }
+}
+
+// Bare steps are the song {tracks: {melody: {steps: ...}}}.
+static void load_bare_steps(Loader *loader, Text steps)
+{
+    static const char *const keys[] = {"steps", "melody", "tracks"};
+    const Node value = {.text = steps};
+    const Node *inner = &value;
+    Node key_nodes[COUNT_OF(keys)];
+    Origin origins[COUNT_OF(keys)];
+    const Node *pairs[COUNT_OF(keys)][2];
+    Node maps[COUNT_OF(keys)];
+    for (size_t i = 0; i < COUNT_OF(keys); i++) {
+        origins[i] = (Origin){keys[i], steps.origin->start, 0};
+        key_nodes[i] = (Node){.text = {keys[i], strchr(keys[i], '\0'), &origins[i]}};
+        pairs[i][0] = &key_nodes[i];
+        pairs[i][1] = inner;
+        maps[i] = (Node){.kind = NODE_MAP, .text = steps, .items = pairs[i], .count = 2};
+        inner = &maps[i];
+    }
+    if (wend_text_empty(wend_text_trim(steps))) {
+        wend_fail(loader->parser, steps, "there are no steps; write some, such as 3 2 3 0 1 2");
+    }
+    load_song(loader, inner);
+}
+
+static WendStatus load(void (*read)(Loader *, Text), const char *text, size_t length,
+                       const char *name, const WendSongOptions *options, WendSong **result,
+                       WendDiagnostics *diagnostics)
+{
+    *result = NULL;
+    Arena arena = {0};
+    Arena scratch = {0};
+    Parser parser = {.arena = &arena, .diagnostics = diagnostics};
+    parser.status = wend_file_check(name, text, length, diagnostics);
+    Loader loader = {.parser = &parser, .scratch = &scratch, .song = PARSER_NEW(&parser, WendSong, 1)};
+    wend_sized_read(&loader.options, sizeof loader.options, options);
+
+    // The song keeps its text, so that a later check can point into it.
+    name = wend_parser_string(&parser, (Text){name, strchr(name, '\0'), NULL});
+    text = wend_parser_string(&parser, (Text){text, text + length, NULL});
+    if (loader.song && parser.status == WEND_OK) {
+        Origin origin;
+        read(&loader, wend_text_of_file(&origin, name, text, length));
+    }
+    wend_arena_free(&scratch);
+    if (!loader.song || parser.status) {
+        wend_arena_free(&arena);
+        return parser.status;
+    }
+    loader.song->arena = arena;
+    atomic_init(&loader.song->holders, 1);
+    *result = loader.song;
+    return WEND_OK;
+}
+
+WendStatus wend_song_load_text(const char *text, size_t length, const char *name,
+                               const WendSongOptions *options, WendSong **song,
+                               WendDiagnostics *diagnostics)
+{
+    return load(load_yaml, text, length, name ? name : "<song>", options, song, diagnostics);
+}
+
+WendStatus wend_song_load_steps(const char *steps, const WendSongOptions *options, WendSong **song,
+                                WendDiagnostics *diagnostics)
+{
+    return load(load_bare_steps, steps, strlen(steps), "<steps>", options, song, diagnostics);
+}
+
+WendStatus wend_song_load_file(const char *path, const WendSongOptions *options, WendSong **song,
+                               WendDiagnostics *diagnostics)
+{
+    *song = NULL;
+    char *text = NULL;
+    size_t length = 0;
+    WendStatus status = wend_file_read(path, &text, &length, diagnostics);
+    if (status == WEND_OK) {
+        status = wend_song_load_text(text, length, path, options, song, diagnostics);
+    }
+    free(text);
+    return status;
+}

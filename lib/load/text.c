@@ -1,0 +1,133 @@
+#include "load/text.h"
+
+#include "base/decimal.h"
+
+#include <string.h>
+
+enum {
+    MAX_SHOWN = 60,
+};
+
+Text wend_text_of_file(Origin *origin, const char *name, const char *bytes, size_t length)
+{
+    Text text = {bytes, bytes + length, origin};
+    wend_text_take(&text, "\uFEFF");
+    length = wend_text_length(text);
+    *origin = (Origin){text.at, {name, text.at, length, 0}, length};
+    return text;
+}
+
+// YAML changes a value on the way in: quotes, indents and a list's commas go, and lines are joined.
+// What is left is a subsequence of the file's text, so matching one against the other finds a place.
+Location wend_text_location(Text text)
+{
+    const Origin *origin = text.origin;
+    Location location = origin->start;
+    if (origin->value == location.text) {
+        location.offset = (size_t)(text.at - origin->value);
+        return location;
+    }
+    const char *stop = text.at + !wend_text_empty(text);
+    for (const char *byte = origin->value; byte < stop; byte++) {
+        const char *from = location.text + location.offset;
+        const size_t left = origin->end_offset - location.offset;
+        const char *match = wend_is_one_of(*byte, SPACES) ? NULL : memchr(from, *byte, left);
+        if (match) {
+            location.offset = (size_t)(match - location.text) + (byte < text.at);
+        }
+    }
+    return location;
+}
+
+int wend_text_shown_length(Text text)
+{
+    size_t length = MIN(wend_text_length(text), MAX_SHOWN);
+    while (length > 0 && length < wend_text_length(text) && (text.at[length] & 0xC0) == 0x80) {
+        length--;
+    }
+    return (int)length;
+}
+
+bool wend_is_one_of(char byte, const char *bytes)
+{
+    return byte && strchr(bytes, byte);
+}
+
+Text wend_text_trim(Text text)
+{
+    wend_text_skip(&text, SPACES);
+    while (!wend_text_empty(text) && wend_is_one_of(text.end[-1], SPACES)) {
+        text.end--;
+    }
+    return text;
+}
+
+bool wend_text_is(Text text, const char *words)
+{
+    while (*words) {
+        const size_t length = strcspn(words, " ");
+        bool same = length == wend_text_length(text);
+        for (size_t i = 0; same && i < length; i++) {
+            const char letter = text.at[i];
+            same = words[i] == (letter >= 'A' && letter <= 'Z' ? letter - 'A' + 'a' : letter);
+        }
+        if (same) {
+            return true;
+        }
+        words += length + (words[length] == ' ');
+    }
+    return false;
+}
+
+bool wend_text_take(Text *text, const char *prefix)
+{
+    const size_t length = strlen(prefix);
+    if (wend_text_length(*text) < length || memcmp(text->at, prefix, length) != 0) {
+        return false;
+    }
+    text->at += length;
+    return true;
+}
+
+void wend_text_skip(Text *text, const char *bytes)
+{
+    while (wend_is_one_of(wend_text_peek(*text), bytes)) {
+        text->at++;
+    }
+}
+
+Text wend_text_take_until(Text *text, const char *bytes)
+{
+    const Text before = *text;
+    while (!wend_text_empty(*text) && !wend_is_one_of(*text->at, bytes)) {
+        text->at++;
+    }
+    return wend_text_taken(before, *text);
+}
+
+bool wend_text_take_number(Text *text, double *number)
+{
+    const size_t length = wend_decimal_read(text->at, wend_text_length(*text), number);
+    text->at += length;
+    return length > 0;
+}
+
+Text wend_text_take_word(Text *text)
+{
+    wend_text_skip(text, SPACES);
+    Text rest = *text;
+    if (wend_text_take(&rest, "\"")) {
+        const Text quoted = wend_text_take_until(&rest, "\"");
+        if (!wend_text_empty(quoted) && wend_text_take(&rest, "\"")) {
+            *text = rest;
+            return quoted;
+        }
+    }
+    return wend_text_take_until(text, SPACES);
+}
+
+Text wend_text_take_item(Text *text)
+{
+    wend_text_skip(text, SEPARATORS);
+    return wend_text_take_until(text, SEPARATORS);
+}

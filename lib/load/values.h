@@ -1,0 +1,56 @@
+// The small values of songs and commands. `what` names the value in a message.
+// After a failure each returns something in its range.
+#ifndef WEND_LOAD_VALUES_H
+#define WEND_LOAD_VALUES_H
+
+#include "load/parser.h"
+#include "song/song.h"
+
+enum {
+    MIN_BPM = 4,
+    MAX_BPM = 2000,
+    MAX_NAME_LENGTH = 200,
+};
+
+#define ANY_NUMBER 1e15
+
+double wend_parse_number(Parser *parser, Text text, const char *what, double low, double high);
+int32_t wend_parse_integer(Parser *parser, Text text, const char *what, int32_t low, int32_t high);
+
+bool wend_text_is_flag(Text text);
+bool wend_parse_flag(Parser *parser, Text text, const char *what);
+
+// The place of `text`, in any letter case, among `count` words.
+int32_t wend_parse_keyword(Parser *parser, Text text, const char *what, const char *const *words,
+                           size_t count);
+
+// The number of a name in `index`, or NOT_FOUND.
+int32_t wend_parse_reference(Parser *parser, Text text, const char *what, const Index *index);
+
+// A copy of a name that the song gives to something of its own.
+const char *wend_parse_new_name(Parser *parser, Text text, const char *what);
+
+// A duration, which `none` or 0 makes empty.
+Duration wend_parse_duration(Parser *parser, Text text, const char *what);
+
+// A duration that the music repeats at: not empty, and with seconds turned into beats.
+Duration wend_parse_period(Parser *parser, Text text, const char *what, const WendSong *song);
+
+// A period, or empty for `now`.
+Duration wend_parse_sync(Parser *parser, Text text, const WendSong *song);
+
+// 8 (beats), 3:1 (bar and beat) or 2.5s.
+Moment wend_parse_time(Parser *parser, Text text, const WendSong *song);
+
+Tempo wend_parse_tempo(Parser *parser, Text text);
+Direction wend_parse_direction(Parser *parser, Text text);
+
+// The value that `text` gives a param. A number is clamped to its range.
+double wend_parse_param_value(Parser *parser, Text text, const char *name, const Param *param);
+
+void wend_parse_scale(Parser *parser, Text text, WendScale *scale);
+
+// Takes up to two sharps or flats, and returns the semitones that they add.
+int32_t wend_text_take_accidentals(Text *text);
+
+#endif

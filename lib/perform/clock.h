@@ -1,0 +1,50 @@
+// The performance's time, which only goes forward, and the song's, which pause and seek move.
+#ifndef WEND_PERFORM_CLOCK_H
+#define WEND_PERFORM_CLOCK_H
+
+#include "base/tempo_map.h"
+
+// Changes of tempo and volume that take time are staircases with steps this long.
+#define RAMP_STEP (BEAT / 8)
+
+typedef struct TempoRamp {
+    Tempo from;
+    Tempo to;
+    Moment start;
+    Moment end;
+    Tick next_step; // NEVER if there is no ramp
+} TempoRamp;
+
+typedef struct Clock {
+    TempoMap map;
+    TempoRamp ramp;
+    Tick bar;
+    Tick now;
+    Micros micros;
+    Tick song_now;
+    Micros song_micros;
+    bool paused;
+} Clock;
+
+void wend_clock_init(Clock *clock, Tempo tempo, Tick bar);
+
+// Moves on to `tick`, which is no later than `ramp.next_step`.
+void wend_clock_move(Clock *clock, Tick tick);
+
+void wend_clock_seek(Clock *clock, Moment destination);
+void wend_clock_set_tempo(Clock *clock, Tempo tempo, Duration over);
+
+// A duration at the present tempo.
+Tick wend_clock_ticks(const Clock *clock, Duration duration);
+Micros wend_clock_micros(const Clock *clock, Duration duration);
+
+// The end of a duration that starts now. One in seconds stays exact if the tempo changes.
+Moment wend_clock_after(const Clock *clock, Duration duration);
+
+// How far the performance's ticks are ahead of the song's.
+static inline Tick wend_clock_lead(const Clock *clock)
+{
+    return clock->now - clock->song_now;
+}
+
+#endif

@@ -1,0 +1,49 @@
+// A note of a pattern, placed in the song's time, but not yet given a pitch, a gate or a track.
+#ifndef WEND_PERFORM_ONSET_H
+#define WEND_PERFORM_ONSET_H
+
+#include "base/random.h"
+#include "perform/grid.h"
+
+typedef struct Onset {
+    const Strike *strike;
+    Tick start; // straight
+    Tick end;   // straight
+    Tick last;  // the length of the share that the gate applies to
+    Tick delay; // added after swing, for a tap off its grid point
+    bool accent;
+    int64_t pass;
+    uint64_t dice; // whose chances these are,
+    int64_t turn;  // and which of its slots this is
+} Onset;
+
+// Places a note whose first and last slots start at these times.
+static inline void wend_onset_place(Onset *onset, const Note *note, Tick first_slot, Tick last_slot,
+                                    Tick slot_length)
+{
+    onset->strike = &note->strike;
+    onset->start = first_slot + wend_slot_ticks(note->start, slot_length);
+    onset->end = last_slot + wend_slot_ticks(note->end, slot_length);
+    onset->last = wend_slot_ticks(note->last, slot_length);
+}
+
+static inline Tick wend_onset_due(const Onset *onset, const Grid *grid)
+{
+    return wend_grid_swing(grid, onset->start) + onset->delay;
+}
+
+// Whether its `?` lets it play this time.
+static inline bool wend_onset_plays(const Onset *onset)
+{
+    const Strike *strike = onset->strike;
+    if (strike->passes) {
+        return onset->pass % strike->passes == strike->on_pass;
+    }
+    if (strike->percent == ALWAYS) {
+        return true;
+    }
+    const uint64_t slot = wend_hash(wend_hash(onset->dice, PURPOSE_CHANCE), (uint64_t)onset->turn);
+    return wend_random_below(wend_hash(slot, strike->draw), ALWAYS) < strike->percent;
+}
+
+#endif

@@ -1,0 +1,33 @@
+// The values that conditions read, and the timers that hold flags up.
+#ifndef WEND_PERFORM_PARAMS_H
+#define WEND_PERFORM_PARAMS_H
+
+#include "perform/clock.h"
+#include "song/song.h"
+
+// A flag that has been cleared, but reads true until `until`.
+typedef struct Hold {
+    int32_t param;
+    Moment until;
+} Hold;
+
+typedef struct Params {
+    const Param *declared;
+    double *values; // the built-ins first
+    Hold *holds;
+    int32_t hold_count;
+} Params;
+
+// False if there is no memory.
+bool wend_params_init(Params *params, const WendSong *song, Arena *arena);
+
+void wend_params_set(Params *params, const Clock *clock, int32_t param, double value);
+void wend_params_pulse(Params *params, const Clock *clock, int32_t param);
+
+// Lets go of the holds that have run out.
+void wend_params_step(Params *params, const Clock *clock);
+
+// When the next one does, on the performance's clock.
+Tick wend_params_due(const Params *params, const Clock *clock);
+
+#endif

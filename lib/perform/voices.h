@@ -1,0 +1,28 @@
+// The notes that one track has sounding. Each gets one off, whatever has changed since it began.
+#ifndef WEND_PERFORM_VOICES_H
+#define WEND_PERFORM_VOICES_H
+
+#include "perform/stage.h"
+
+typedef struct Voice {
+    uint32_t id;
+    int32_t key;
+    Tick start; // on the performance's clock, like `end`
+    Tick end;
+} Voice;
+
+typedef struct Voices {
+    int32_t track;
+    int32_t count;
+    Tick due;                  // the earliest end, or NEVER
+    Voice sounding[KEY_COUNT]; // oldest first, and one a key
+} Voices;
+
+// Emits a note that lasts until `end`, after ending any note on its key. The second of two
+// that start together on a key is left out.
+void wend_voices_strike(Voices *voices, Stage *stage, WendEvent *event, Tick end);
+
+// Ends the notes that last no later than `until`: all of them, with NEVER.
+void wend_voices_release(Voices *voices, const Stage *stage, Tick until);
+
+#endif

@@ -1,0 +1,83 @@
+// Commands, parsed and with their names resolved, ready for a thread that cannot do either.
+#ifndef WEND_SONG_COMMAND_H
+#define WEND_SONG_COMMAND_H
+
+#include "song/song.h"
+
+#define MAX_TAP_AGE (10 * SECOND)
+
+// As a command's target: `volume all` and `solo off`.
+#define EVERY_TRACK (-1)
+
+typedef enum Verb {
+    VERB_SET,
+    VERB_PULSE,
+    VERB_GO,
+    VERB_TURN,
+    VERB_AT,
+    VERB_MOVE,
+    VERB_TAP,
+    VERB_AUTO,
+    VERB_SCALE,
+    VERB_TEMPO,
+    VERB_OCTAVE,
+    VERB_DIRECTION,
+    VERB_STEPS,
+    VERB_MUTE,
+    VERB_UNMUTE,
+    VERB_SOLO,
+    VERB_VOLUME,
+    VERB_PAUSE,
+    VERB_RESUME,
+    VERB_SEEK,
+    VERB_END,
+    VERB_STOP,
+    VERB_COUNT,
+} Verb;
+
+typedef struct Command {
+    Verb verb;
+    int32_t target; // a track, param or path
+    Moment at;
+    const char *text;  // as a recording writes it
+    Duration duration; // after `over` or `ago`
+    union {
+        double number;
+        bool on;
+        Direction direction;
+        Moment destination;
+        Duration sync;
+        const WendScale *scale;
+        const Pattern *steps;
+        const Route *route;
+    };
+} Command;
+
+// Commands in the order of their times. Equal times keep the order of the text.
+typedef struct CommandQueue {
+    const Command **next;
+    const Command **end;
+} CommandQueue;
+
+// The commands of one script or one send, and everything that they point to.
+// The control thread makes it and, once it has no users, frees it.
+typedef struct Batch {
+    Arena arena;
+    // Which of a time in beats and one in seconds comes first depends on the tempo by then.
+    CommandQueue by_ticks;
+    CommandQueue by_micros;
+    bool has_ending;
+    Moment ending; // the time of a line with `end` or `stop`
+
+    double happened_at; // on the host's clock, or 0
+    bool stamped;
+    Micros stamp; // the same on the performance's clock
+
+    // One for the commands still to come, and one for each scale, melody or route still in use.
+    atomic_int users;
+    uint64_t events_until;      // events before this place in the engine's ring point into it
+    struct Batch *next_pending; // the performer's list
+    struct Batch *next_alive;   // the control thread's list
+} Batch;
+
+#endif

@@ -1,0 +1,101 @@
+#include "song/condition.h"
+
+#include "base/macros.h"
+
+static double evaluate(const Condition *node, const double *values)
+{
+    const double left = node->left ? evaluate(node->left, values) : 0;
+    const double right = node->right ? evaluate(node->right, values) : 0;
+    switch (node->op) {
+    case OP_CONSTANT:
+        return node->constant;
+    case OP_VALUE:
+        return values[node->value];
+    case OP_NOT:
+        return left == 0;
+    case OP_AND:
+        return left != 0 && right != 0;
+    case OP_OR:
+        return left != 0 || right != 0;
+    case OP_EQUAL:
+        return left == right;
+    case OP_UNEQUAL:
+        return left != right;
+    case OP_LESS:
+        return left < right;
+    case OP_AT_MOST:
+        return left <= right;
+    case OP_GREATER:
+        return left > right;
+    case OP_AT_LEAST:
+        return left >= right;
+    }
+    return 0;
+}
+
+bool wend_condition_holds(const Condition *condition, const double *values)
+{
+    return !condition || evaluate(condition, values) != 0;
+}
+
+static bool is_seconds(const Condition *node)
+{
+    return node->op == OP_VALUE && node->value == VALUE_SECONDS;
+}
+
+Micros wend_condition_next_change(const Condition *condition, const double *values, Micros now)
+{
+    if (!condition || !condition->left) {
+        return NEVER;
+    }
+    const Condition *left = condition->left;
+    const Condition *right = condition->right;
+    if (right && is_seconds(left) != is_seconds(right)) {
+        // A comparison can change as the time reaches the other side, and again as it passes.
+        const double seconds = evaluate(is_seconds(left) ? right : left, values);
+        const Micros reached = llround(CLAMP(seconds, -1, 1e9) * SECOND);
+        return reached < now ? NEVER : MAX(reached, now + 1);
+    }
+    const Micros first = wend_condition_next_change(left, values, now);
+    const Micros second = wend_condition_next_change(right, values, now);
+    return MIN(first, second);
+}
+
+// The same evaluation over ranges, where 0..1 is a truth that could go either way.
+static Range bounds(const Condition *node, const Range *ranges)
+{
+    const Range a = node->left ? bounds(node->left, ranges) : (Range){0};
+    const Range b = node->right ? bounds(node->right, ranges) : (Range){0};
+    const bool overlap = a.low <= b.high && b.low <= a.high;
+    const bool same = a.low == b.high && b.low == a.high;
+    switch (node->op) {
+    case OP_CONSTANT:
+        return (Range){node->constant, node->constant};
+    case OP_VALUE:
+        return ranges[node->value];
+    case OP_NOT:
+        return (Range){1 - a.high, 1 - a.low};
+    case OP_AND:
+        return (Range){fmin(a.low, b.low), fmin(a.high, b.high)};
+    case OP_OR:
+        return (Range){fmax(a.low, b.low), fmax(a.high, b.high)};
+    case OP_EQUAL:
+        return (Range){same, overlap};
+    case OP_UNEQUAL:
+        return (Range){!overlap, !same};
+    case OP_LESS:
+        return (Range){a.high < b.low, a.low < b.high};
+    case OP_AT_MOST:
+        return (Range){a.high <= b.low, a.low <= b.high};
+    case OP_GREATER:
+        return (Range){a.low > b.high, a.high > b.low};
+    case OP_AT_LEAST:
+        return (Range){a.low >= b.high, a.high >= b.low};
+    }
+    return (Range){0, 1};
+}
+
+bool wend_condition_may_hold(const Condition *condition, const Range *ranges)
+{
+    return !condition || bounds(condition, ranges).high != 0;
+}

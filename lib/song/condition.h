@@ -1,0 +1,70 @@
+// Params, and the conditions over them.
+#ifndef WEND_SONG_CONDITION_H
+#define WEND_SONG_CONDITION_H
+
+#include "base/index.h"
+#include "base/ticks.h"
+
+// A condition reads an array of values: these, then the song's params.
+typedef enum BuiltIn {
+    VALUE_SECONDS,
+    VALUE_BAR,
+    VALUE_STREAK,
+    VALUE_LEVEL,
+    VALUE_SCORE,
+    BUILT_IN_COUNT,
+} BuiltIn;
+
+// Every value is a double: a flag is 0 or 1, and a choice is its place in the list.
+typedef enum ParamKind {
+    PARAM_FLAG,
+    PARAM_CHOICE,
+    PARAM_NUMBER,
+} ParamKind;
+
+typedef struct Param {
+    ParamKind kind;
+    double start;
+    double low;
+    double high;
+    Index choices;
+    Duration hold;
+} Param;
+
+typedef enum Operator {
+    OP_CONSTANT,
+    OP_VALUE,
+    OP_NOT,
+    OP_AND,
+    OP_OR,
+    OP_EQUAL,
+    OP_UNEQUAL,
+    OP_LESS,
+    OP_AT_MOST,
+    OP_GREATER,
+    OP_AT_LEAST,
+} Operator;
+
+typedef struct Condition {
+    Operator op;
+    int32_t value;
+    double constant;
+    const struct Condition *left;
+    const struct Condition *right;
+} Condition;
+
+// A null condition always holds.
+bool wend_condition_holds(const Condition *condition, const double *values);
+
+// The first time after `now` at which the passing of `seconds` alone may change it, or NEVER.
+Micros wend_condition_next_change(const Condition *condition, const double *values, Micros now);
+
+typedef struct Range {
+    double low;
+    double high;
+} Range;
+
+// False only if it cannot hold while each value stays in its range.
+bool wend_condition_may_hold(const Condition *condition, const Range *ranges);
+
+#endif

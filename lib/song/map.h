@@ -1,0 +1,70 @@
+// Places, the paths between them, and routes over them.
+#ifndef WEND_SONG_MAP_H
+#define WEND_SONG_MAP_H
+
+#include "base/diagnostics.h"
+#include "base/index.h"
+#include "song/pattern.h"
+
+typedef struct Path {
+    int32_t ends[2]; // from, to
+    const Pattern *steps;
+    Location where;
+} Path;
+
+typedef struct Place {
+    int32_t *paths; // that touch it, in the order that the song lists them
+    int32_t path_count;
+    int32_t island; // places with a route between them share this number
+} Place;
+
+typedef struct Map {
+    Index path_names;
+    Index place_names;
+    Path *paths;
+    Place *places;
+} Map;
+
+// A place to reach or a path to cross.
+typedef struct Waypoint {
+    bool is_path;
+    int32_t index;
+    int64_t onward[2]; // for a path: the slots that the route still needs after entering at each end
+} Waypoint;
+
+typedef struct Route {
+    Waypoint *waypoints;
+    int32_t count;
+    bool loops;
+} Route;
+
+// The room that finding a route needs, so that it can be done without allocating.
+typedef struct Survey {
+    int64_t *distances; // in slots, for each place
+    struct Lead *leads;
+    size_t lead_count;
+} Survey;
+
+// Fills in the places, once the paths and names are there. False if there is no memory.
+bool wend_map_connect(Map *map, Arena *arena);
+
+bool wend_survey_init(Survey *survey, const Map *map, Arena *arena);
+
+// Measures the way from every place to the waypoint and on from there. NEVER is no way.
+void wend_survey_measure(Survey *survey, const Map *map, const Waypoint *waypoint);
+
+// Sets `onward`, so that each path is crossed in the direction that suits the whole route.
+void wend_route_plan(Route *route, const Map *map, Survey *survey);
+
+static inline int32_t wend_path_other_end(const Path *path, int32_t place)
+{
+    return path->ends[path->ends[0] == place];
+}
+
+static inline int32_t wend_waypoint_island(const Waypoint *waypoint, const Map *map)
+{
+    const int32_t index = waypoint->index;
+    return map->places[waypoint->is_path ? map->paths[index].ends[0] : index].island;
+}
+
+#endif

@@ -1,0 +1,64 @@
+#include "theory/pitch.h"
+
+#include "base/ticks.h"
+
+#include <stdlib.h>
+
+Pitch wend_pitch_natural(int32_t letters)
+{
+    static const int32_t white_keys[LETTERS] = {0, 2, 4, 5, 7, 9, 11};
+    const int32_t octaves = (int32_t)wend_floor_div(letters, LETTERS);
+    return (Pitch){letters, octaves * SEMITONES + white_keys[letters - octaves * LETTERS]};
+}
+
+Pitch wend_pitch_of_key(int32_t key)
+{
+    static const int32_t letter_below[SEMITONES] = {0, 0, 1, 1, 2, 3, 3, 4, 4, 5, 5, 6};
+    return (Pitch){key / SEMITONES * LETTERS + letter_below[key % SEMITONES], key};
+}
+
+Pitch wend_pitch_add_octaves(Pitch pitch, int32_t octaves)
+{
+    return (Pitch){pitch.letters + octaves * LETTERS, pitch.key + octaves * SEMITONES};
+}
+
+Pitch wend_pitch_fold(Pitch pitch)
+{
+    if (pitch.key < 0) {
+        return wend_pitch_add_octaves(pitch, (SEMITONES - 1 - pitch.key) / SEMITONES);
+    }
+    if (pitch.key >= KEY_COUNT) {
+        return wend_pitch_add_octaves(pitch, -1 - (pitch.key - KEY_COUNT) / SEMITONES);
+    }
+    return pitch;
+}
+
+char *wend_pitch_class_name(Pitch pitch, char name[WEND_NOTE_NAME_SIZE])
+{
+    const int32_t sharps = pitch.key - wend_pitch_natural(pitch.letters).key;
+    *name++ = "CDEFGAB"[wend_floor_mod(pitch.letters, LETTERS)];
+    for (int32_t i = 0; i < abs(sharps); i++) {
+        *name++ = sharps > 0 ? '#' : 'b';
+    }
+    *name = '\0';
+    return name;
+}
+
+void wend_pitch_name(Pitch pitch, char name[WEND_NOTE_NAME_SIZE])
+{
+    const int octave = (int)wend_floor_div(pitch.letters, LETTERS) - 1;
+    char *end = wend_pitch_class_name(pitch, name);
+    if (octave < 0) {
+        *end++ = '-';
+    }
+    if (octave >= 10) {
+        *end++ = '1';
+    }
+    *end++ = (char)('0' + abs(octave) % 10);
+    *end = '\0';
+}
+
+double wend_key_hz(int32_t key)
+{
+    return 440 * exp2((key - 69) / (double)SEMITONES);
+}
