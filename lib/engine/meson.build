@@ -1,0 +1,1 @@
+lib_sources += files('control.c', 'engine.c', 'event_queue.c', 'event_text.c', 'render.c')

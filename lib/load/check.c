@@ -61,8 +61,8 @@ static void check_notes(const Checker *checker, const Track *track)
     if (!has_notes || (clip->rhythm && clip->rhythm->note_count == 0)) {
         warn(checker, track->where, "%s has only rests", clip->name);
     } else if (!fits) {
-        warn(checker, track->where, "%s may reach past keys 0..127, where steps move by octaves to fit",
-             clip->name);
+        warn(checker, track->where,
+             "%s may reach past keys 0..127, where steps move by octaves to fit", clip->name);
     }
 }
 
@@ -72,8 +72,10 @@ static void check_channel(const Checker *checker, const Track *track)
     for (const Track *other = checker->song->tracks; other < track; other++) {
         if (other->info.channel == info->channel &&
             (other->info.instrument != info->instrument || other->info.pan != info->pan)) {
-            warn(checker, track->where, "%s shares channel %d with %s, so over MIDI they cannot "
-                 "differ in instrument or pan", info->name, info->channel, other->info.name);
+            warn(checker, track->where,
+                 "%s shares channel %d with %s, so over MIDI they cannot "
+                 "differ in instrument or pan",
+                 info->name, info->channel, other->info.name);
             return;
         }
     }
@@ -93,7 +95,8 @@ static void check_paths(const Checker *checker)
     for (int32_t i = 0; i < map->path_names.count; i++) {
         const Path *path = &map->paths[i];
         if (map->places[path->ends[0]].island != map->places[song->walker.start].island) {
-            warn(checker, path->where, "%s, from %s to %s, cannot be reached from %s except by the at command",
+            warn(checker, path->where,
+                 "%s, from %s to %s, cannot be reached from %s except by the at command",
                  map->path_names.names[i], map->place_names.names[path->ends[0]],
                  map->place_names.names[path->ends[1]], map->place_names.names[song->walker.start]);
         }
@@ -106,7 +109,8 @@ static Range *value_ranges(const WendSong *song)
     Range *ranges = calloc(BUILT_IN_COUNT + (size_t)song->param_names.count, sizeof *ranges);
     if (ranges) {
         for (int32_t i = 0; i < BUILT_IN_COUNT; i++) {
-            ranges[i] = (Range){i == VALUE_BAR, i == VALUE_LEVEL ? song->judge.level_count : INFINITY};
+            ranges[i] =
+                (Range){i == VALUE_BAR, i == VALUE_LEVEL ? song->judge.level_count : INFINITY};
         }
         for (int32_t i = 0; i < song->param_names.count; i++) {
             ranges[BUILT_IN_COUNT + i] = (Range){song->params[i].low, song->params[i].high};
@@ -122,7 +126,8 @@ WendStatus wend_song_check(const WendSong *song, WendDiagnostics *diagnostics)
     if (!ranges) {
         return wend_report_no_memory(diagnostics);
     }
-    for (const Track *track = song->tracks; track < song->tracks + song->track_names.count; track++) {
+    for (const Track *track = song->tracks; track < song->tracks + song->track_names.count;
+         track++) {
         if (!wend_condition_may_hold(track->when, ranges)) {
             warn(&checker, track->where, "%s can never play: '%s' never holds", track->info.name,
                  track->when_text);

@@ -92,7 +92,8 @@ static const Clip *take_clip(Call *call, const char *not_drums, const char *not_
 static const Param *take_param(Call *call)
 {
     const Text name = next_word(call);
-    const int32_t param = wend_parse_reference(call->parser, name, "param", &call->song->param_names);
+    const int32_t param =
+        wend_parse_reference(call->parser, name, "param", &call->song->param_names);
     call->command->target = param;
     return param == NOT_FOUND ? NULL : &call->song->params[param];
 }
@@ -154,7 +155,8 @@ static void add_waypoint(Call *call, Route *route, Text name)
         return;
     }
     if (route->count > 0 && island != wend_waypoint_island(route->waypoints, map)) {
-        wend_fail(call->parser, name, "no path leads to %.*s from the rest of the route", SHOWN(name));
+        wend_fail(call->parser, name, "no path leads to %.*s from the rest of the route",
+                  SHOWN(name));
     } else if (island != map->places[start].island && !call->context->may_have_jumped) {
         wend_fail(call->parser, name, "no path leads to %.*s from %s, where the walker starts",
                   SHOWN(name), map->place_names.names[start]);
@@ -312,7 +314,11 @@ void wend_parse_command(Parser *parser, CommandContext *context, Text text, Comm
     for (size_t i = 0; i < VERB_COUNT; i++) {
         names[i] = verbs[i].name;
     }
-    Call call = {.parser = parser, .context = context, .song = context->song, .command = command, .rest = text};
+    Call call = {.parser = parser,
+                 .context = context,
+                 .song = context->song,
+                 .command = command,
+                 .rest = text};
     call.verb = wend_text_take_word(&call.rest);
     if (wend_text_is(call.verb, "cue load release")) {
         wend_fail(parser, call.verb, "this version has no %.*s command", SHOWN(call.verb));
@@ -324,7 +330,8 @@ void wend_parse_command(Parser *parser, CommandContext *context, Text text, Comm
     }
     const Text extra = wend_text_trim(call.rest);
     if (!wend_text_empty(extra)) {
-        wend_fail(parser, extra, "'%.*s' is one thing too many; write: %s", SHOWN(extra), call.usage);
+        wend_fail(parser, extra, "'%.*s' is one thing too many; write: %s", SHOWN(extra),
+                  call.usage);
     }
     // A tap's age is only known in full when it is applied.
     command->text = command->verb == VERB_TAP ? "tap" : wend_parser_string(parser, text);

@@ -70,8 +70,8 @@ static const Condition *join(ConditionParser *in, Operator op, const Condition *
 static void refuse_token(ConditionParser *in, Text token, const char *expected)
 {
     static const char *const habits[][2] = {
-        {"=", "=="}, {"===", "=="}, {"&&", "and"}, {"&", "and"}, {"||", "or"}, {"|", "or"},
-        {"!", "not"}, {"=>", ">="}, {"=<", "<="}, {"<>", "!="}, {"is", "=="},
+        {"=", "=="},  {"===", "=="}, {"&&", "and"}, {"&", "and"}, {"||", "or"}, {"|", "or"},
+        {"!", "not"}, {"=>", ">="},  {"=<", "<="},  {"<>", "!="}, {"is", "=="},
     };
     for (size_t i = 0; i < COUNT_OF(habits); i++) {
         if (wend_text_is(token, habits[i][0])) {
@@ -108,7 +108,8 @@ static void refuse_param(ConditionParser *in, Text name)
     Nearest nearest = wend_nearest(name.at, wend_text_length(name));
     const Index *params = &in->song->param_names;
     for (int32_t i = 0; i < params->count + BUILT_IN_COUNT; i++) {
-        const char *known = i < params->count ? params->names[i] : built_in_names[i - params->count];
+        const char *known =
+            i < params->count ? params->names[i] : built_in_names[i - params->count];
         wend_nearest_offer(&nearest, known, strlen(known));
     }
     wend_fail_unknown(in->parser, name, "param", &nearest,
@@ -142,8 +143,8 @@ static const Condition *compare(ConditionParser *in, Operand left, Operator op, 
         return NULL;
     }
     if (subject.param->kind != PARAM_NUMBER && op != OP_EQUAL && op != OP_UNEQUAL) {
-        wend_fail(in->parser, subject.text, "%.*s is not a number; compare it with == or !=",
-                  SHOWN(subject.text));
+        wend_fail(in->parser, subject.text,
+                  "%.*s is not a number; compare it with == or !=", SHOWN(subject.text));
     }
     const Condition *first = typed(in, left, subject);
     return join(in, op, first, typed(in, right, subject));
@@ -181,13 +182,15 @@ static const Condition *parse_lone(ConditionParser *in, Operand operand)
         refuse_param(in, operand.text);
         return NULL;
     }
-    if (operand.param->kind != PARAM_FLAG && !wend_text_empty(token) && !wend_text_is(token, "and or )")) {
+    if (operand.param->kind != PARAM_FLAG && !wend_text_empty(token) &&
+        !wend_text_is(token, "and or )")) {
         refuse_token(in, token, "==, !=, <, <=, >, >= or in");
     } else if (operand.param->kind != PARAM_FLAG) {
         const bool is_choice = operand.param->kind == PARAM_CHOICE;
-        wend_fail(in->parser, operand.text, "%.*s is not true or false; compare it, as in %.*s %s %s",
-                  SHOWN(operand.text), SHOWN(operand.text), is_choice ? "==" : ">=",
-                  is_choice ? operand.param->choices.names[0] : "1");
+        wend_fail(in->parser, operand.text,
+                  "%.*s is not true or false; compare it, as in %.*s %s %s", SHOWN(operand.text),
+                  SHOWN(operand.text),
+                  is_choice ? "==" : ">=", is_choice ? operand.param->choices.names[0] : "1");
     }
     return make(in, (Condition){.op = OP_VALUE, .value = operand.value});
 }

@@ -36,8 +36,10 @@ static void refuse_key(Loader *loader, Field map, Field entry, const Shape *shap
         wend_fail(loader->parser, key, "this version does not play '%s'", entry.name);
     } else if (map.value->in_braces && is_blank(entry.value) &&
                !memchr(key.at, ':', wend_text_length(key)) && entry.key != map.value->items[0]) {
-        wend_fail(loader->parser, key, "inside { } a comma starts a new key, so '%.*s' became one; "
-                  "put quotes around text with commas, or use spaces", SHOWN(key));
+        wend_fail(loader->parser, key,
+                  "inside { } a comma starts a new key, so '%.*s' became one; "
+                  "put quotes around text with commas, or use spaces",
+                  SHOWN(key));
     } else if (memchr(key.at, ':', wend_text_length(key))) {
         wend_fail(loader->parser, key, "a key needs a space after its colon");
     }
@@ -124,7 +126,8 @@ static Text join(Loader *loader, const Node *list)
     for (size_t i = 0; i < list->count; i++) {
         length += wend_text_length(list->items[i]->text) + 1;
         if (list->items[i]->kind != NODE_SCALAR) {
-            wend_fail(loader->parser, list->items[i]->text, "the items of this list are plain "
+            wend_fail(loader->parser, list->items[i]->text,
+                      "the items of this list are plain "
                       "text; steps share a slot in round brackets: (0 1)");
         } else if (length > MAX_FILE_BYTES) {
             wend_fail(loader->parser, list->text, "past the limit of %d MB", MAX_FILE_MEGABYTES);
@@ -174,7 +177,8 @@ double wend_field_number(Loader *loader, Field field, const char *fallback, doub
 
 Duration wend_field_duration(Loader *loader, Field field, const char *fallback)
 {
-    return wend_parse_duration(loader->parser, wend_field_text(loader, field, fallback), field.name);
+    return wend_parse_duration(loader->parser, wend_field_text(loader, field, fallback),
+                               field.name);
 }
 
 Duration wend_field_period(Loader *loader, Field field, const char *fallback)
@@ -202,7 +206,8 @@ Cycle wend_field_cycle(Loader *loader, Field field, const char *values_key, int3
         if (wend_text_empty(item) && cycle.count > 0) {
             break;
         }
-        numbers[cycle.count++] = wend_parse_integer(loader->parser, item, "each item", -limit, limit);
+        numbers[cycle.count++] =
+            wend_parse_integer(loader->parser, item, "each item", -limit, limit);
     }
     return cycle;
 }

@@ -50,7 +50,8 @@ Text wend_field_items(Loader *loader, Field field, const char *fallback);
 
 int32_t wend_field_integer(Loader *loader, Field field, const char *fallback, int32_t low,
                            int32_t high);
-double wend_field_number(Loader *loader, Field field, const char *fallback, double low, double high);
+double wend_field_number(Loader *loader, Field field, const char *fallback, double low,
+                         double high);
 Duration wend_field_duration(Loader *loader, Field field, const char *fallback);
 Duration wend_field_period(Loader *loader, Field field, const char *fallback);
 

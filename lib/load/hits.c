@@ -19,8 +19,10 @@ static const Pattern *compile(Parser *parser, const char *marks, size_t length, 
         int64_t slots = 0;
         for (size_t i = 0; i < length; i++) {
             const char mark = marks[(i + length - shift) % length];
-            const Strike strike = {.fixed = true, .pitch = wend_pitch_of_key(key),
-                                   .accent = mark == 'X', .percent = ALWAYS};
+            const Strike strike = {.fixed = true,
+                                   .pitch = wend_pitch_of_key(key),
+                                   .accent = mark == 'X',
+                                   .percent = ALWAYS};
             if (wend_is_one_of(mark, "xX.")) {
                 pieces[slots] = (Piece){mark == '.' ? PIECE_REST : PIECE_NOTE, strike,
                                         slots * ONE_SLOT, (slots + 1) * ONE_SLOT};

@@ -31,7 +31,8 @@ static void load_levels(Loader *loader, Field levels, JudgeRules *rules)
             wend_fail(loader->parser, item, "past the limit of %d levels", MAX_LEVELS);
             return;
         }
-        least = wend_parse_integer(loader->parser, item, "the streak for this level", least, 1000000);
+        least =
+            wend_parse_integer(loader->parser, item, "the streak for this level", least, 1000000);
         rules->levels[rules->level_count++] = least;
     }
 }
@@ -53,7 +54,8 @@ static Micros load_offset(Loader *loader, Field field)
 
 void wend_load_judge(Loader *loader, Field judge)
 {
-    static const char *const keys[] = {"grid", "windows", "levels", "offset", "idle", "points", "ramp"};
+    static const char *const keys[] = {"grid", "windows", "levels", "offset",
+                                       "idle", "points",  "ramp"};
     static const Shape shape = {"{grid: 1/8}", keys, COUNT_OF(keys), ""};
     JudgeRules *rules = &loader->song->judge;
     wend_field_check(loader, judge, &shape);

@@ -17,8 +17,10 @@ static const char *load_word(Loader *loader, Text text, const char *what)
     Text digits = text;
     if (!wend_text_empty(rest) || wend_text_take_number(&digits, &number) ||
         wend_text_is(text, "and or not in true false")) {
-        wend_fail(loader->parser, text, "'%.*s' cannot name a %s, because conditions could not "
-                  "read it; use one word that starts with a letter", SHOWN(text), what);
+        wend_fail(loader->parser, text,
+                  "'%.*s' cannot name a %s, because conditions could not "
+                  "read it; use one word that starts with a letter",
+                  SHOWN(text), what);
     }
     return wend_parse_new_name(loader->parser, text, what);
 }
@@ -81,11 +83,12 @@ static void load_param(Loader *loader, Field field, Param *param)
     if (range.value) {
         load_range(loader, range, param);
     } else if (!wend_text_take_number(&(Text){text.at, text.end, NULL}, &param->start)) {
-        wend_fail(loader->parser, text, "a param starts as true, false or a number, or lists its "
+        wend_fail(loader->parser, text,
+                  "a param starts as true, false or a number, or lists its "
                   "choices: [explore, combat]");
     }
-    param->start = start.value ? wend_parse_param_value(loader->parser, text, field.name, param)
-                               : param->low;
+    param->start =
+        start.value ? wend_parse_param_value(loader->parser, text, field.name, param) : param->low;
     if (hold.value) {
         wend_fail(loader->parser, hold.key->text, "only a flag (true or false) can have a hold");
     }

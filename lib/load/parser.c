@@ -104,7 +104,9 @@ void wend_warn_of_sharp_comment(Parser *parser, Text rest)
     Text step = rest;
     if (wend_text_take(&step, "#") && wend_is_digit(wend_text_peek(step))) {
         step = wend_text_take_until(&step, SEPARATORS);
-        wend_warn(parser, rest, "# begins a comment here, so the rest of the line is left out; "
-                  "a sharp comes after its step: %.*s#", SHOWN(step));
+        wend_warn(parser, rest,
+                  "# begins a comment here, so the rest of the line is left out; "
+                  "a sharp comes after its step: %.*s#",
+                  SHOWN(step));
     }
 }

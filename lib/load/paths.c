@@ -11,7 +11,8 @@ enum {
 static const char *load_name(Loader *loader, Text text, const char *what)
 {
     if (wend_text_is(text, "loop")) {
-        wend_fail(loader->parser, text, "a %s cannot be named loop, a word of the go command", what);
+        wend_fail(loader->parser, text, "a %s cannot be named loop, a word of the go command",
+                  what);
     }
     return wend_parse_new_name(loader->parser, text, what);
 }
@@ -21,8 +22,10 @@ static int32_t load_place(Loader *loader, Field field)
     Map *map = &loader->song->map;
     const Text name = wend_field_text(loader, field, "");
     if (wend_index_find(&map->path_names, name.at, wend_text_length(name)) != NOT_FOUND) {
-        wend_fail(loader->parser, name, "'%.*s' is a path's name; a place needs another, so that "
-                  "go can tell them apart", SHOWN(name));
+        wend_fail(loader->parser, name,
+                  "'%.*s' is a path's name; a place needs another, so that "
+                  "go can tell them apart",
+                  SHOWN(name));
     }
     const int32_t known = wend_index_find(&map->place_names, name.at, wend_text_length(name));
     if (known != NOT_FOUND) {
@@ -52,8 +55,9 @@ static void load_moves(Loader *loader, Field moves)
     if (wend_is_one_of(wend_text_peek(text), "tT") && !song->walker.on_tap) {
         wend_fail(loader->parser, text, "moves is tap, or a duration such as 1/8");
     }
-    song->walker.slot = song->walker.on_tap ? song->judge.grid
-                                            : wend_parse_period(loader->parser, text, "moves", song);
+    song->walker.slot = song->walker.on_tap
+                            ? song->judge.grid
+                            : wend_parse_period(loader->parser, text, "moves", song);
 }
 
 void wend_load_paths(Loader *loader, Field paths, Field walker)

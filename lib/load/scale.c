@@ -41,9 +41,11 @@ static void parse_semitones(Parser *parser, Text text, Pitch root, WendScale *sc
     int32_t semitones[MAX_SCALE_SEMITONE + 1];
     int32_t count = 0;
     for (Text item; item = wend_text_take_item(&text), !wend_text_empty(item);) {
-        const int32_t semitone = wend_parse_integer(parser, item, "a semitone", 0, MAX_SCALE_SEMITONE);
+        const int32_t semitone =
+            wend_parse_integer(parser, item, "a semitone", 0, MAX_SCALE_SEMITONE);
         if (count ? semitone <= semitones[count - 1] : semitone != 0) {
-            wend_fail(parser, item, "a scale's semitones count from its root: they start at 0 and "
+            wend_fail(parser, item,
+                      "a scale's semitones count from its root: they start at 0 and "
                       "rise, as in E 0 3 7");
         }
         if (parser->status) {
@@ -67,8 +69,10 @@ static void refuse_name(Parser *parser, Text name, const Nearest *nearest)
     if (wend_text_length(name) > 4 && wend_text_is((Text){name.end - 4, name.end, NULL}, ".scl")) {
         wend_fail(parser, name, "this version does not read Scala files");
     } else if (has_root && wend_is_digit(wend_text_peek(after_root))) {
-        wend_fail(parser, name, "a scale's root has no octave: write %.*s, and set the octave by "
-                  "itself", SHOWN(root));
+        wend_fail(parser, name,
+                  "a scale's root has no octave: write %.*s, and set the octave by "
+                  "itself",
+                  SHOWN(root));
     } else if (has_root && wend_text_is(after_root, "m min maj")) {
         const bool major = wend_text_is(after_root, "maj") || wend_text_peek(after_root) == 'M';
         wend_fail(parser, name, "unknown scale '%.*s'; did you mean '%.*s %s'?", SHOWN(name),

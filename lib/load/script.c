@@ -59,7 +59,8 @@ static int compare_times(const void *left, const void *right)
     return (a > b) - (a < b);
 }
 
-static CommandQueue make_queue(Parser *parser, const Command *commands, size_t count, bool in_micros)
+static CommandQueue make_queue(Parser *parser, const Command *commands, size_t count,
+                               bool in_micros)
 {
     const Command **sorted = PARSER_NEW(parser, const Command *, count);
     CommandQueue queue = {sorted, sorted};

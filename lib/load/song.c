@@ -52,8 +52,10 @@ static void load_meter(Loader *loader, Field field)
     if (!wend_text_take(&unit, "/") || !wend_text_is(wend_text_trim(unit), "1 2 4 8 16 32 64")) {
         wend_fail(loader->parser, text, "a meter is a count over a note value, as in 3/4 or 7/8");
     }
-    song->info.meter_count = wend_parse_integer(loader->parser, count, "a meter's count", 1, MAX_METER);
-    song->info.meter_unit = wend_parse_integer(loader->parser, wend_text_trim(unit), "", 1, MAX_METER);
+    song->info.meter_count =
+        wend_parse_integer(loader->parser, count, "a meter's count", 1, MAX_METER);
+    song->info.meter_unit =
+        wend_parse_integer(loader->parser, wend_text_trim(unit), "", 1, MAX_METER);
     song->bar = song->info.meter_count * WHOLE_NOTE / song->info.meter_unit;
 }
 
@@ -78,8 +80,10 @@ static void load_seed(Loader *loader, Field field)
     for (const char *digit = text.at; digit < text.end; digit++) {
         const uint64_t value = (uint64_t)(*digit - '0');
         if (!wend_is_digit(*digit) || info->seed > (UINT64_MAX - value) / 10) {
-            wend_fail(loader->parser, text, "seed is random, or a whole number from 0 that fits "
-                      "64 bits, not '%.*s'", SHOWN(text));
+            wend_fail(loader->parser, text,
+                      "seed is random, or a whole number from 0 that fits "
+                      "64 bits, not '%.*s'",
+                      SHOWN(text));
             return;
         }
         info->seed = info->seed * 10 + value;
@@ -202,7 +206,8 @@ static WendStatus load(void (*read)(Loader *, Text), const char *text, size_t le
     Arena scratch = {0};
     Parser parser = {.arena = &arena, .diagnostics = diagnostics};
     parser.status = wend_file_check(name, text, length, diagnostics);
-    Loader loader = {.parser = &parser, .scratch = &scratch, .song = PARSER_NEW(&parser, WendSong, 1)};
+    Loader loader = {
+        .parser = &parser, .scratch = &scratch, .song = PARSER_NEW(&parser, WendSong, 1)};
     wend_sized_read(&loader.options, sizeof loader.options, options);
 
     // The song keeps its text, so that a later check can point into it.

@@ -42,8 +42,10 @@ bool wend_take_step(Parser *parser, Text *text, Strike *strike)
     }
     const Text number = wend_text_taken(start, *text);
     if (memchr(number.at, '.', wend_text_length(number))) {
-        return wend_fail(parser, number, "steps are whole numbers, not '%.*s'; a rest stands "
-                         "between spaces, as in 0 . 5", SHOWN(number));
+        return wend_fail(parser, number,
+                         "steps are whole numbers, not '%.*s'; a rest stands "
+                         "between spaces, as in 0 . 5",
+                         SHOWN(number));
     }
     strike->step = (int16_t)wend_parse_integer(parser, number, "a step", -MAX_STEP, MAX_STEP);
     strike->pitch.key = wend_text_take_accidentals(text);
@@ -88,8 +90,9 @@ static void refuse_prefix(Parser *parser, Text word)
         wend_is_one_of(*word.at, "cdefgab") && wend_is_digit(wend_text_peek(octave));
 
     if (before_step && lower_case_name) {
-        wend_fail(parser, word, "for '%.*s' write %.*s%.*s (the step, lowered) or %c%.*s (the note)",
-                  SHOWN(word), SHOWN(number), SHOWN(sign), capital, SHOWN(tail));
+        wend_fail(parser, word,
+                  "for '%.*s' write %.*s%.*s (the step, lowered) or %c%.*s (the note)", SHOWN(word),
+                  SHOWN(number), SHOWN(sign), capital, SHOWN(tail));
     } else if (before_step) {
         wend_fail(parser, word, "an accidental comes after its step: %.*s%.*s", SHOWN(number),
                   SHOWN(sign));
@@ -130,6 +133,8 @@ bool wend_refuse_slot(Parser *parser, Text slot, Text rest)
     if (begun && wend_is_one_of(byte, "-._~(;")) {
         wend_fail(parser, rest, "slots need a space or a comma between them, as in 3 2 _ . -1");
     }
-    return wend_fail(parser, word, "'%.*s' is not a step: write a number (0 is the root), a note "
-                     "such as Eb4, . for a rest or _ to hold", SHOWN(word));
+    return wend_fail(parser, word,
+                     "'%.*s' is not a step: write a number (0 is the root), a note "
+                     "such as Eb4, . for a rest or _ to hold",
+                     SHOWN(word));
 }

@@ -132,7 +132,8 @@ static Text take_digits(StepParser *steps)
 static bool repeat(StepParser *steps, size_t first)
 {
     const Text number = take_digits(steps);
-    const int32_t times = wend_parse_integer(steps->parser, number, "the count after *", 1, MAX_DIVISION);
+    const int32_t times =
+        wend_parse_integer(steps->parser, number, "the count after *", 1, MAX_DIVISION);
     const size_t length = steps->count - first;
     const uint32_t draws = steps->draws;
     for (size_t i = length; i < length * (size_t)times; i++) {
@@ -202,7 +203,8 @@ static void apply_mark(StepParser *steps, size_t first, Strike mark, Text where)
 
 static bool parse_marks(StepParser *steps, size_t first, Text slot)
 {
-    while (steps->parser->status == WEND_OK && wend_is_one_of(wend_text_peek(steps->rest), "*>v?")) {
+    while (steps->parser->status == WEND_OK &&
+           wend_is_one_of(wend_text_peek(steps->rest), "*>v?")) {
         const Text where = steps->rest;
         const char sign = *steps->rest.at++;
         Strike mark = {.percent = ALWAYS, .accent = sign == '>'};

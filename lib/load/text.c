@@ -18,7 +18,8 @@ Text wend_text_of_file(Origin *origin, const char *name, const char *bytes, size
 }
 
 // YAML changes a value on the way in: quotes, indents and a list's commas go, and lines are joined.
-// What is left is a subsequence of the file's text, so matching one against the other finds a place.
+// What is left is a subsequence of the file's text, so matching one against the other finds a
+// place.
 Location wend_text_location(Text text)
 {
     const Origin *origin = text.origin;

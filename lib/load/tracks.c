@@ -10,8 +10,9 @@ enum {
 };
 
 static const char *const track_keys[] = {
-    "steps",    "drums",  "walk",   "instrument", "channel",   "pan",    "when",    "sync", "fade",
-    "velocity", "volume", "octave", "rate",       "direction", "rhythm", "octaves", "gate", "follow",
+    "steps", "drums",     "walk",   "instrument", "channel", "pan",
+    "when",  "sync",      "fade",   "velocity",   "volume",  "octave",
+    "rate",  "direction", "rhythm", "octaves",    "gate",    "follow",
 };
 static const Shape track_shape = {"{steps: 0 1 2}", track_keys, COUNT_OF(track_keys),
                                   "clips pick silence weight chart port latency mpe cc audio "
@@ -38,14 +39,17 @@ static ClipSource load_source(Loader *loader, Field track)
     const Field sources[] = {
         [SOURCE_STEPS] = wend_field(track, "steps"),
         [SOURCE_DRUMS] = wend_field(track, "drums"),
-        [SOURCE_WALK] = wend_parse_flag(loader->parser, wend_field_text(loader, walk, "false"), "walk")
-                            ? walk : (Field){0},
+        [SOURCE_WALK] =
+            wend_parse_flag(loader->parser, wend_field_text(loader, walk, "false"), "walk")
+                ? walk
+                : (Field){0},
     };
     int source = NOT_FOUND;
     for (int i = 0; i < (int)COUNT_OF(sources); i++) {
         if (sources[i].value && source != NOT_FOUND) {
-            wend_fail(loader->parser, sources[i].key->text, "a track plays either %s or %s, not both",
-                      sources[source].name, sources[i].name);
+            wend_fail(loader->parser, sources[i].key->text,
+                      "a track plays either %s or %s, not both", sources[source].name,
+                      sources[i].name);
         } else if (sources[i].value) {
             source = i;
         }
@@ -54,7 +58,8 @@ static ClipSource load_source(Loader *loader, Field track)
         wend_fail(loader->parser, track.key->text,
                   "%s has nothing to play; give it steps, drums or walk: true", track.name);
     } else if (source == SOURCE_WALK && loader->song->map.path_names.count == 0) {
-        wend_fail(loader->parser, walk.key->text, "there is nothing to walk: the song has no paths");
+        wend_fail(loader->parser, walk.key->text,
+                  "there is nothing to walk: the song has no paths");
     }
     return (ClipSource)MAX(source, 0);
 }
@@ -72,7 +77,8 @@ static void warn_of_idle_keys(Loader *loader, Field track, ClipSource source)
         const Field entry = wend_field_entry(track, i);
         if (wend_text_is(entry.key->text, idle[source])) {
             wend_warn(loader->parser, entry.key->text, "%s does nothing %s", entry.name,
-                      source == SOURCE_DRUMS ? "for drums" : "here: the walker sets the pace and way");
+                      source == SOURCE_DRUMS ? "for drums"
+                                             : "here: the walker sets the pace and way");
         }
     }
 }
@@ -119,7 +125,8 @@ static void load_harmony(Loader *loader, Field track, const WendSongOptions *opt
     static const char *const followed[] = {"none", "chords"};
     const Field octave = wend_field_or_option(loader, track, "octave", options->octave);
     clip->octave = wend_field_integer(loader, octave, "4", MIN_OCTAVE, MAX_OCTAVE);
-    clip->octaves = wend_field_cycle(loader, wend_field(track, "octaves"), "shifts", MAX_OCTAVE_SHIFT);
+    clip->octaves =
+        wend_field_cycle(loader, wend_field(track, "octaves"), "shifts", MAX_OCTAVE_SHIFT);
     const Text follow = wend_field_text(loader, wend_field(track, "follow"), "none");
     clip->follows_chords =
         wend_parse_keyword(loader->parser, follow, "thing to follow", followed, COUNT_OF(followed));
@@ -135,7 +142,8 @@ static void load_clip(Loader *loader, Field track, const WendSongOptions *option
     const Field gate = wend_field(track, "gate");
     const Field volume = wend_field(track, "volume");
     clip->rate = wend_field_period(loader, rate, clip->source == SOURCE_DRUMS ? "1/16" : "1/4");
-    clip->direction = wend_parse_direction(loader->parser, wend_field_text(loader, direction, "forward"));
+    clip->direction =
+        wend_parse_direction(loader->parser, wend_field_text(loader, direction, "forward"));
     clip->gate = gate.value ? wend_field_number(loader, gate, "", 0.001, MAX_GATE) : 0;
     clip->velocity = wend_field_integer(loader, wend_field(track, "velocity"), "96", 1, 127);
     clip->volume = wend_field_number(loader, volume, "1", 0, 1);
@@ -159,9 +167,11 @@ static void load_sound(Loader *loader, Field field, const WendSongOptions *optio
     const Field pan = wend_field(field, "pan");
     const Text name = wend_field_text(loader, instrument, "1");
     if (has_drums) {
-        info->instrument = wend_parse_integer(loader->parser, name, "a drum track's instrument (its kit)", 1, 128);
+        info->instrument =
+            wend_parse_integer(loader->parser, name, "a drum track's instrument (its kit)", 1, 128);
     } else {
-        info->instrument = parse_name_or_number(loader->parser, name, "instrument", wend_instrument_find, 1, 128);
+        info->instrument =
+            parse_name_or_number(loader->parser, name, "instrument", wend_instrument_find, 1, 128);
     }
     if (!instrument.value) {
         info->instrument = 0;
@@ -186,7 +196,8 @@ static void load_track(Loader *loader, Field field, Track *track)
     track->clip.source = load_source(loader, field);
     warn_of_idle_keys(loader, field, track->clip.source);
 
-    const WendSongOptions *options = track->clip.source == SOURCE_DRUMS ? &no_options : &loader->options;
+    const WendSongOptions *options =
+        track->clip.source == SOURCE_DRUMS ? &no_options : &loader->options;
     load_clip(loader, field, options, &track->clip);
     load_sound(loader, field, options, track);
 
@@ -229,7 +240,8 @@ void wend_load_tracks(Loader *loader, Field tracks)
     WendSong *song = loader->song;
     const size_t count = wend_field_entries(loader, tracks, "{melody: {steps: 0 1 2}}");
     if (count == 0) {
-        wend_fail(parser, tracks.key->text, "a song needs tracks, as in  tracks: {melody: {steps: 0 1 2}}");
+        wend_fail(parser, tracks.key->text,
+                  "a song needs tracks, as in  tracks: {melody: {steps: 0 1 2}}");
     } else if (count > WEND_MAX_TRACKS) {
         wend_fail(parser, tracks.key->text, "past the limit of %d tracks", WEND_MAX_TRACKS);
     }

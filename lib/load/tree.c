@@ -72,16 +72,20 @@ static void refuse_syntax(Reader *reader)
     if (wend_text_peek(where) == '\t') {
         wend_fail(parser, where, "YAML is indented with spaces, not tabs");
     } else if (strstr(context, "flow") && wend_is_one_of(wend_text_peek(where), "?:|>")) {
-        wend_fail(parser, where, "inside { } or [ ], text with %c needs quotes around it, or else "
-                  "a comma or bracket is missing before it", *where.at);
+        wend_fail(parser, where,
+                  "inside { } or [ ], text with %c needs quotes around it, or else "
+                  "a comma or bracket is missing before it",
+                  *where.at);
     } else if (strstr(context, "block scalar")) {
         wend_fail(parser, where, "text that starts with > or | needs quotes around it");
     } else if (*context) {
         wend_fail(parser, where, "not valid YAML: %s (%s from line %zu)", yaml->problem, context,
                   yaml->context_mark.line + 1);
     } else {
-        wend_fail(parser, where, "not valid YAML: %s; check the indents, and put quotes around "
-                  "text that has a colon or starts with a dash", yaml->problem);
+        wend_fail(parser, where,
+                  "not valid YAML: %s; check the indents, and put quotes around "
+                  "text that has a colon or starts with a dash",
+                  yaml->problem);
     }
 }
 
@@ -158,7 +162,8 @@ static void push_pairs(Reader *reader, const Node *map)
     Parser *parser = reader->parser;
     const size_t pairs = count_pairs(reader, map);
     Index keys;
-    if (parser->status || !wend_require_memory(parser, wend_index_init(&keys, parser->arena, pairs))) {
+    if (parser->status ||
+        !wend_require_memory(parser, wend_index_init(&keys, parser->arena, pairs))) {
         return;
     }
     for (size_t i = 0; i < map->count; i += 2) {

@@ -12,8 +12,8 @@ typedef enum NodeKind {
 
 typedef struct Node {
     NodeKind kind;
-    bool in_braces; // a map written { }
-    Text text;      // for a list or map it is empty, but still has its place
+    bool in_braces;                  // a map written { }
+    Text text;                       // for a list or map it is empty, but still has its place
     const struct Node *const *items; // a map has each key, then its value
     size_t count;
 } Node;

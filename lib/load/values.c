@@ -83,8 +83,10 @@ const char *wend_parse_new_name(Parser *parser, Text text, const char *what)
     }
     for (const char *at = text.at; at < text.end; at++) {
         if ((unsigned char)*at < ' ' || *at == 0x7F || *at == '"') {
-            wend_fail(parser, text, "the name of a %s cannot have a double quote or a control "
-                      "character, because commands could not name it", what);
+            wend_fail(parser, text,
+                      "the name of a %s cannot have a double quote or a control "
+                      "character, because commands could not name it",
+                      what);
         }
     }
     return wend_parser_string(parser, text);
@@ -125,8 +127,10 @@ Duration wend_parse_duration(Parser *parser, Text text, const char *what)
     };
     Duration duration = {0};
     if (!wend_text_is(text, "none") && !read_duration(text, &duration)) {
-        wend_fail(parser, text, "%s is a duration such as 1/8, 3 beats, 2 bars, 5s or 250ms, "
-                  "not '%.*s'", what, SHOWN(text));
+        wend_fail(parser, text,
+                  "%s is a duration such as 1/8, 3 beats, 2 bars, 5s or 250ms, "
+                  "not '%.*s'",
+                  what, SHOWN(text));
     } else if (duration.amount > longest[duration.unit]) {
         wend_fail(parser, text, "%s is past the limit of 4096 bars, or a day", what);
     }
@@ -141,8 +145,10 @@ Duration wend_parse_period(Parser *parser, Text text, const char *what, const We
     if (ticks < SHORTEST_PERIOD || ticks > LONGEST_DURATION) {
         wend_fail(parser, text, "%s is from 1/256 to 16384 beats, not '%.*s'", what, SHOWN(text));
     } else if (period.unit != IN_MICROS && fabs(exact - (double)ticks) > 1e-6) {
-        wend_fail(parser, text, "'%.*s' would drift against the beat; use a fraction such as 1/12, "
-                  "or share a longer slot with ( )", SHOWN(text));
+        wend_fail(parser, text,
+                  "'%.*s' would drift against the beat; use a fraction such as 1/12, "
+                  "or share a longer slot with ( )",
+                  SHOWN(text));
     }
     if (parser->status) {
         return (Duration){IN_TICKS, BEAT};
@@ -152,15 +158,18 @@ Duration wend_parse_period(Parser *parser, Text text, const char *what, const We
 
 Duration wend_parse_sync(Parser *parser, Text text, const WendSong *song)
 {
-    return wend_text_is(text, "now") ? (Duration){0} : wend_parse_period(parser, text, "sync", song);
+    return wend_text_is(text, "now") ? (Duration){0}
+                                     : wend_parse_period(parser, text, "sync", song);
 }
 
 static Moment bar_and_beat(Parser *parser, Text text, double bar, double beat, Tick bar_length)
 {
     const double beats = (double)bar_length / BEAT;
     if (bar < 1 || bar != floor(bar) || beat < 1 || beat >= beats + 1) {
-        wend_fail(parser, text, "there is no %.*s: bars and beats count from 1, and a bar has %s "
-                  "beats (quarter notes)", SHOWN(text), wend_decimal(beats, 3).text);
+        wend_fail(parser, text,
+                  "there is no %.*s: bars and beats count from 1, and a bar has %s "
+                  "beats (quarter notes)",
+                  SHOWN(text), wend_decimal(beats, 3).text);
         return (Moment){0};
     }
     return (Moment){false, ((Tick)bar - 1) * bar_length + llround((beat - 1) * BEAT)};
@@ -182,8 +191,10 @@ Moment wend_parse_time(Parser *parser, Text text, const WendSong *song)
     } else if (counted && wend_text_take(&rest, ":") && is_number(rest, &beat)) {
         return bar_and_beat(parser, text, number, beat, song->bar);
     }
-    wend_fail(parser, text, "expected a time, not '%.*s': 8 (beats from 0), 3:1 (bar and beat) or "
-              "2.5s", SHOWN(text));
+    wend_fail(parser, text,
+              "expected a time, not '%.*s': 8 (beats from 0), 3:1 (bar and beat) or "
+              "2.5s",
+              SHOWN(text));
     return (Moment){0};
 }
 

@@ -18,7 +18,8 @@ static Tick queue_due(const CommandQueue *queue, const TempoMap *map)
 
 static bool is_done(const Batch *batch)
 {
-    return batch->by_ticks.next == batch->by_ticks.end && batch->by_micros.next == batch->by_micros.end;
+    return batch->by_ticks.next == batch->by_ticks.end &&
+           batch->by_micros.next == batch->by_micros.end;
 }
 
 void wend_agenda_add(Agenda *agenda, Batch *batch)
@@ -50,8 +51,8 @@ static const Command *take_from(Batch *batch, const TempoMap *map, Tick now)
         return NULL;
     }
     // Addresses follow the order of the text.
-    const bool ticks_first =
-        by_ticks == by_micros ? *batch->by_ticks.next < *batch->by_micros.next : by_ticks < by_micros;
+    const bool ticks_first = by_ticks == by_micros ? *batch->by_ticks.next < *batch->by_micros.next
+                                                   : by_ticks < by_micros;
     return ticks_first ? *batch->by_ticks.next++ : *batch->by_micros.next++;
 }
 

@@ -18,8 +18,9 @@ Tick wend_grid_swing(const Grid *grid, Tick straight)
     if (in_bar - in_pair + grid->pair > grid->bar) {
         return straight; // an odd note at the end of the bar has no partner
     }
-    const Tick bent = in_pair < half ? in_pair * grid->second
-                                     : half * grid->second + (in_pair - half) * (grid->pair - grid->second);
+    const Tick bent = in_pair < half
+                          ? in_pair * grid->second
+                          : half * grid->second + (in_pair - half) * (grid->pair - grid->second);
     return straight - in_pair + (bent + half / 2) / half;
 }
 

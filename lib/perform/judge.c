@@ -45,7 +45,8 @@ static int64_t ramps_played(const Judge *judge, const Clock *clock)
 {
     const Duration ramp = judge->rules->ramp;
     const bool in_micros = ramp.unit == IN_MICROS;
-    const int64_t length = in_micros ? wend_clock_micros(clock, ramp) : wend_clock_ticks(clock, ramp);
+    const int64_t length =
+        in_micros ? wend_clock_micros(clock, ramp) : wend_clock_ticks(clock, ramp);
     return length ? (in_micros ? clock->song_micros : clock->song_now) / length : 0;
 }
 
@@ -70,7 +71,8 @@ static void give_grade(Judge *judge, const Stage *stage, WendGrade grade, Micros
     }
     postpone_idle(judge, &stage->clock);
     WendEvent event = wend_stage_event(stage, WEND_EVENT_JUDGE, NO_TRACK);
-    event.judge = (WendJudgement){grade, judge->streak, judge->level, judge->score, (double)error / 1000};
+    event.judge =
+        (WendJudgement){grade, judge->streak, judge->level, judge->score, (double)error / 1000};
     wend_stage_emit(stage, &event);
 }
 
@@ -111,7 +113,8 @@ Tick wend_judge_tap(Judge *judge, const Stage *stage, Micros ago)
     const Tick in_song = wend_tempo_map_tick(&clock->map, tapped) - wend_clock_lead(clock);
     const Tick after = wend_grid_multiple(&stage->grid, judge->grid, in_song);
     const Tick before = MAX(after - judge->grid, 0);
-    const bool early = llabs(lateness(stage, tapped, after)) < llabs(lateness(stage, tapped, before));
+    const bool early =
+        llabs(lateness(stage, tapped, after)) < llabs(lateness(stage, tapped, before));
     const Tick point = early ? after : before;
     return settle(judge, stage, point, lateness(stage, tapped, point));
 }

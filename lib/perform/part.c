@@ -22,7 +22,8 @@ bool wend_part_init(Part *part, Stage *stage, const Fader *master, int32_t index
         .gain = {.jumped = clip->has_volume},
         .voices = {.track = index, .due = NEVER},
     };
-    const uint64_t dice = wend_hash_text(song->info.seed, track->info.name, strlen(track->info.name));
+    const uint64_t dice =
+        wend_hash_text(song->info.seed, track->info.name, strlen(track->info.name));
     for (int32_t i = 0; part->lines && i < clip->line_count; i++) {
         part->lines[i] = wend_line(clip, clip->lines[i], wend_song_ticks(song, clip->rate),
                                    wend_hash(dice, (uint64_t)i));
@@ -88,7 +89,8 @@ void wend_part_arrange(Part *part, const double *values, bool fresh_start)
 {
     const Stage *stage = part->stage;
     const Tick now = stage->clock.song_now;
-    if (fresh_start || (part->track->when && wend_grid_sync(&stage->grid, part->sync, now) == now)) {
+    if (fresh_start ||
+        (part->track->when && wend_grid_sync(&stage->grid, part->sync, now) == now)) {
         read_condition(part, values, fresh_start);
     }
     if (part->playing && !part->wanted && stage->clock.now >= part->fader.fade.end) {
@@ -99,7 +101,8 @@ void wend_part_arrange(Part *part, const double *values, bool fresh_start)
 
 static int32_t cycle_value(const WendSong *song, const Cycle *cycle, Tick tick)
 {
-    return cycle->count ? cycle->values[tick / wend_song_ticks(song, cycle->every) % cycle->count] : 0;
+    return cycle->count ? cycle->values[tick / wend_song_ticks(song, cycle->every) % cycle->count]
+                        : 0;
 }
 
 static void choose_pitch(Part *part, const Onset *onset, WendNote *note)
@@ -111,7 +114,8 @@ static void choose_pitch(Part *part, const Onset *onset, WendNote *note)
     Pitch pitch = strike->pitch;
     if (!strike->fixed) {
         note->has_step = true;
-        note->step = strike->step + (clip->follows_chords ? cycle_value(song, &song->chords, onset->start) : 0);
+        note->step = strike->step +
+                     (clip->follows_chords ? cycle_value(song, &song->chords, onset->start) : 0);
         const int32_t octave = part->octave + cycle_value(song, &clip->octaves, onset->start);
         pitch = wend_scale_pitch(stage->scale, note->step, octave);
         pitch.key += strike->pitch.key;
@@ -152,7 +156,8 @@ void wend_part_play(Part *part, const Onset *onset)
     Stage *stage = part->stage;
     const Track *track = part->track;
     const Tick now = stage->clock.song_now;
-    const Tick end = wend_grid_swing(&stage->grid, gated_end(onset, track->clip.gate)) + onset->delay;
+    const Tick end =
+        wend_grid_swing(&stage->grid, gated_end(onset, track->clip.gate)) + onset->delay;
     const bool under_way = wend_onset_due(onset, &stage->grid) < now;
     if (!wend_onset_plays(onset) || (under_way && (end <= now || track->info.drums))) {
         return;
@@ -196,11 +201,14 @@ static Tick reading_due(const Part *part, const double *values)
 {
     const Clock *clock = &part->stage->clock;
     if (part->sync > 0) {
-        return wend_grid_sync(&part->stage->grid, part->sync, clock->song_now + 1) + wend_clock_lead(clock);
+        return wend_grid_sync(&part->stage->grid, part->sync, clock->song_now + 1) +
+               wend_clock_lead(clock);
     }
     // With `sync: now` it is read whenever anything happens. Only `seconds` changes in between.
     const Micros change = wend_condition_next_change(part->track->when, values, clock->song_micros);
-    return change == NEVER ? NEVER : wend_tempo_map_tick(&clock->map, change + clock->micros - clock->song_micros);
+    return change == NEVER
+               ? NEVER
+               : wend_tempo_map_tick(&clock->map, change + clock->micros - clock->song_micros);
 }
 
 Tick wend_part_due(const Part *part, const double *values)

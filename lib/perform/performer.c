@@ -4,7 +4,11 @@ bool wend_performer_init(Performer *performer, const WendSong *song, Arena *aren
                          void *user)
 {
     *performer = (Performer){
-        .stage = {.song = song, .grid = wend_grid(song), .scale = &song->scale, .sink = sink, .user = user},
+        .stage = {.song = song,
+                  .grid = wend_grid(song),
+                  .scale = &song->scale,
+                  .sink = sink,
+                  .user = user},
         .strides.slot_length = wend_song_ticks(song, song->walker.slot),
         .master = wend_fader(1, false),
         .parts = ARENA_NEW(arena, Part, song->track_names.count),
@@ -18,7 +22,8 @@ bool wend_performer_init(Performer *performer, const WendSong *song, Arena *aren
     bool ready = performer->parts && wend_params_init(&performer->params, song, arena) &&
                  wend_walker_init(&performer->walker, &song->map, song->walker.start, arena);
     for (int32_t i = 0; ready && i < performer->part_count; i++) {
-        ready = wend_part_init(&performer->parts[i], &performer->stage, &performer->master, i, arena);
+        ready =
+            wend_part_init(&performer->parts[i], &performer->stage, &performer->master, i, arena);
     }
     return ready;
 }
@@ -45,7 +50,8 @@ Tick wend_performer_expected_end(const Performer *performer)
 {
     const Ending *ending = &performer->ending;
     const TempoMap *map = &performer->stage.clock.map;
-    const Tick scripted = ending->expected ? wend_tempo_map_resolve(map, ending->expected_at) : NEVER;
+    const Tick scripted =
+        ending->expected ? wend_tempo_map_resolve(map, ending->expected_at) : NEVER;
     return MIN(length_limit(ending), scripted);
 }
 
@@ -100,9 +106,11 @@ void wend_performer_walk(Performer *performer, Tick start)
     if (!wend_walker_move(&performer->walker, &crossing)) {
         return;
     }
-    wend_strides_add(&performer->strides, stage->song, &stage->grid, &crossing, start, stage->clock.song_now);
+    wend_strides_add(&performer->strides, stage->song, &stage->grid, &crossing, start,
+                     stage->clock.song_now);
     if (crossing.arrival != NOT_FOUND) {
-        wend_stage_say(stage, WEND_EVENT_ARRIVE, NO_TRACK, stage->song->map.place_names.names[crossing.arrival]);
+        wend_stage_say(stage, WEND_EVENT_ARRIVE, NO_TRACK,
+                       stage->song->map.place_names.names[crossing.arrival]);
     }
 }
 
@@ -123,12 +131,21 @@ static void apply_commands(Performer *performer)
     const Clock *clock = &performer->stage.clock;
     Batch *batch = NULL;
     while (performer->agenda.first && !performer->ending.finished) {
-        const Command *command = wend_agenda_take(&performer->agenda, &clock->map, clock->now, &batch);
+        const Command *command =
+            wend_agenda_take(&performer->agenda, &clock->map, clock->now, &batch);
         if (!command) {
             return;
         }
         wend_performer_apply(performer, command, batch);
         wend_batch_use(&batch, NULL);
+    }
+}
+
+static void fade_out(Performer *performer, Tick length)
+{
+    wend_ramp_move(&performer->master.fade, performer->stage.clock.now, 0, length);
+    for (int32_t i = 0; i < performer->part_count; i++) {
+        wend_part_touch_gain(&performer->parts[i], length);
     }
 }
 
@@ -138,13 +155,13 @@ static void step_ending(Performer *performer)
     Ending *ending = &performer->ending;
     const Clock *clock = &performer->stage.clock;
     const Tick now = clock->song_now;
-    if (ending->called && (clock->paused || wend_grid_sync(&performer->stage.grid, ending->sync, now) == now)) {
+    if (ending->called &&
+        (clock->paused || wend_grid_sync(&performer->stage.grid, ending->sync, now) == now)) {
         const Tick length = clock->paused ? 0 : wend_clock_ticks(clock, ending->over);
         ending->called = false;
         ending->faded_at = clock->now + length;
-        wend_ramp_move(&performer->master.fade, clock->now, 0, length);
-        for (int32_t i = 0; i < performer->part_count; i++) {
-            wend_part_touch_gain(&performer->parts[i], length);
+        if (length > 0) {
+            fade_out(performer, length);
         }
     }
     if (clock->now >= ending->faded_at) {
@@ -201,7 +218,8 @@ static void report_gains(Performer *performer)
 {
     for (Part *part = performer->parts; part < performer->parts + performer->part_count; part++) {
         if (part->gain.due <= performer->stage.clock.now) {
-            wend_gain_report(&part->gain, &performer->stage, part->index, &part->fader, part->master);
+            wend_gain_report(&part->gain, &performer->stage, part->index, &part->fader,
+                             part->master);
         }
     }
 }
@@ -234,7 +252,8 @@ static void play_notes(Performer *performer)
         }
         wend_part_play_lines(part);
     }
-    wend_strides_play(&performer->strides, &stage->grid, stage->clock.song_now, play_on_walkers, performer);
+    wend_strides_play(&performer->strides, &stage->grid, stage->clock.song_now, play_on_walkers,
+                      performer);
 }
 
 // The order within one tick is what makes a command at a bar line count for that bar.

@@ -13,12 +13,13 @@ void wend_strides_add(Strides *strides, const WendSong *song, const Grid *grid,
         .end = side->notes + side->first[crossing->slot + 1],
         .start = start,
         // The chances are the path's, so that every walking track plays the same notes.
-        .shared = {
-            .delay = now - wend_grid_swing(grid, start),
-            .pass = crossing->pass,
-            .dice = wend_hash_text(song->info.seed, name, strlen(name)),
-            .turn = strides->count,
-        },
+        .shared =
+            {
+                .delay = now - wend_grid_swing(grid, start),
+                .pass = crossing->pass,
+                .dice = wend_hash_text(song->info.seed, name, strlen(name)),
+                .turn = strides->count,
+            },
     };
     strides->count++;
     strides->forgotten = MAX(strides->forgotten, strides->count - KEPT_STRIDES);

@@ -14,7 +14,7 @@ typedef struct Stride {
     const Note *first;
     const Note *next;
     const Note *end;
-    Tick start; // straight
+    Tick start;   // straight
     Onset shared; // what its notes have in common
 } Stride;
 

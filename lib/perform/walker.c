@@ -66,7 +66,8 @@ static void choose_path(Walker *walker, const Waypoint *waypoint)
     const int32_t here = walker->place;
     const int64_t *distances = walker->survey.distances;
     for (int end = 0; waypoint->is_path && end < 2; end++) {
-        if (map->paths[waypoint->index].ends[end] == here && waypoint->onward[end] == distances[here]) {
+        if (map->paths[waypoint->index].ends[end] == here &&
+            waypoint->onward[end] == distances[here]) {
             enter(walker, waypoint->index, end == 1);
             walker->along_waypoint = true;
             return;
@@ -74,7 +75,8 @@ static void choose_path(Walker *walker, const Waypoint *waypoint)
     }
     for (int32_t i = 0; i < map->places[here].path_count; i++) {
         const Path *path = &map->paths[map->places[here].paths[i]];
-        if (path->steps->slot_count + distances[wend_path_other_end(path, here)] == distances[here]) {
+        if (path->steps->slot_count + distances[wend_path_other_end(path, here)] ==
+            distances[here]) {
             enter(walker, map->places[here].paths[i], path->ends[0] != here);
             return;
         }
@@ -156,7 +158,8 @@ bool wend_walker_move(Walker *walker, Crossing *crossing)
     const uint32_t slot = walker->backward ? length - walker->offset-- : walker->offset++;
     const bool arrived = slot == length - 1;
     walker->place = arrived ? path->ends[!walker->backward] : NOT_FOUND;
-    *crossing = (Crossing){walker->path, walker->backward, slot, walker->passes[walker->path], walker->place};
+    *crossing = (Crossing){walker->path, walker->backward, slot, walker->passes[walker->path],
+                           walker->place};
     walker->passes[walker->path] += arrived;
 
     if (walker->goal == GOAL_POINT && walker->offset == walker->goal_offset) {

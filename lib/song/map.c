@@ -84,7 +84,8 @@ static Lead take_nearest(Survey *survey)
     const Lead moved = leads[--survey->lead_count];
     size_t at = 0;
     for (size_t child = 1; child < survey->lead_count; at = child, child = 2 * child + 1) {
-        child += child + 1 < survey->lead_count && leads[child + 1].distance < leads[child].distance;
+        child +=
+            child + 1 < survey->lead_count && leads[child + 1].distance < leads[child].distance;
         if (leads[child].distance >= moved.distance) {
             break;
         }

@@ -29,7 +29,8 @@ typedef struct Map {
 typedef struct Waypoint {
     bool is_path;
     int32_t index;
-    int64_t onward[2]; // for a path: the slots that the route still needs after entering at each end
+    int64_t
+        onward[2]; // for a path: the slots that the route still needs after entering at each end
 } Waypoint;
 
 typedef struct Route {

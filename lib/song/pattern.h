@@ -17,8 +17,8 @@ enum {
 
 // What is played, apart from when.
 typedef struct Strike {
-    bool fixed;       // `pitch` is the note itself
-    int16_t step;     // otherwise it is this step, with `pitch.key` semitones added
+    bool fixed;   // `pitch` is the note itself
+    int16_t step; // otherwise it is this step, with `pitch.key` semitones added
     Pitch pitch;
     uint8_t velocity; // 0 takes the clip's
     bool accent;

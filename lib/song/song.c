@@ -39,8 +39,9 @@ Tick wend_song_longest_clip(const WendSong *song)
     for (int32_t track = 0; track < song->track_names.count; track++) {
         const Clip *clip = &song->tracks[track].clip;
         for (int32_t line = 0; line < clip->line_count; line++) {
-            const int64_t slots = clip->rhythm ? clip->rhythm->slot_count
-                                               : wend_pass_slots(clip->lines[line], clip->direction);
+            const int64_t slots = clip->rhythm
+                                      ? clip->rhythm->slot_count
+                                      : wend_pass_slots(clip->lines[line], clip->direction);
             longest = MAX(longest, slots * wend_song_ticks(song, clip->rate));
         }
     }

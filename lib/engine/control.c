@@ -1,0 +1,93 @@
+// The control thread's side: commands are parsed here, and their memory comes back here.
+#include "engine/state.h"
+
+#include "load/file.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+// Frees the batches that neither the performer nor an unread event points into, and returns how
+// many the performer still has.
+static size_t sweep(WendEngine *engine)
+{
+    const uint64_t events_read = atomic_load(&engine->events.ring.read);
+    size_t in_use = 0;
+    for (Batch **link = &engine->batches; *link;) {
+        Batch *batch = *link;
+        const bool used = atomic_load(&batch->users) > 0;
+        in_use += used;
+        if (used || batch->events_until > events_read) {
+            link = &batch->next_alive;
+        } else {
+            *link = batch->next_alive;
+            wend_batch_free(batch);
+        }
+    }
+    return in_use;
+}
+
+void wend_engine_collect(WendEngine *engine)
+{
+    sweep(engine);
+}
+
+typedef struct Message {
+    const char *name;
+    const char *text;
+    size_t length;
+    bool timed;
+    double happened_at;
+} Message;
+
+static WendStatus submit(WendEngine *engine, Message message, WendDiagnostics *diagnostics)
+{
+    if (sweep(engine) >= MAX_PENDING_BATCHES) {
+        return wend_report(diagnostics, WEND_ERROR_FULL, NULL,
+                           "%d sends are already waiting; let the engine play, then send again",
+                           MAX_PENDING_BATCHES);
+    }
+    CommandContext context = engine->commands; // a refused batch must change nothing
+    Batch *batch = NULL;
+    const WendStatus status = wend_batch_parse(&context, message.name, message.text, message.length,
+                                               message.timed, &batch, diagnostics);
+    if (status == WEND_OK) {
+        engine->commands = context;
+        batch->happened_at = message.happened_at;
+        batch->next_alive = engine->batches;
+        engine->batches = batch;
+        wend_ring_push(&engine->inbox, &batch); // it has room for every batch in use
+    }
+    return status;
+}
+
+WendStatus wend_engine_send_stamped(WendEngine *engine, const char *commands, double happened_at,
+                                    WendDiagnostics *diagnostics)
+{
+    return submit(engine, (Message){"<command>", commands, strlen(commands), false, happened_at},
+                  diagnostics);
+}
+
+WendStatus wend_engine_send(WendEngine *engine, const char *commands, WendDiagnostics *diagnostics)
+{
+    return wend_engine_send_stamped(engine, commands, 0, diagnostics);
+}
+
+WendStatus wend_engine_schedule(WendEngine *engine, const char *script, size_t length,
+                                const char *name, WendDiagnostics *diagnostics)
+{
+    return submit(engine, (Message){name ? name : "<script>", script, length, true, 0},
+                  diagnostics);
+}
+
+WendStatus wend_engine_schedule_file(WendEngine *engine, const char *path,
+                                     WendDiagnostics *diagnostics)
+{
+    char *script = NULL;
+    size_t length = 0;
+    WendStatus status = wend_file_read(path, &script, &length, diagnostics);
+    if (status == WEND_OK) {
+        status = wend_engine_schedule(engine, script, length, path, diagnostics);
+    }
+    free(script);
+    return status;
+}

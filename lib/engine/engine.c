@@ -1,0 +1,147 @@
+// Making, setting up and freeing an engine.
+#include "engine/state.h"
+
+#include "base/sized.h"
+
+#include <stdlib.h>
+
+enum {
+    DEFAULT_EVENT_CAPACITY = 8192,
+    MIN_EVENT_CAPACITY = 4,
+    MAX_EVENT_CAPACITY = 1 << 22,
+};
+
+// Keeps every tick and microsecond far from overflow: over a year at 120 beats a minute.
+#define LONGEST_PERFORMANCE (100000000 * BEAT)
+
+static WendStatus check_options(const WendSong *song, const WendEngineOptions *options,
+                                WendDiagnostics *diagnostics)
+{
+    if (MAX(options->bars, options->fallback_bars) > WEND_MAX_BARS) {
+        return wend_report(diagnostics, WEND_ERROR_ARGUMENT, NULL, "the limit is %d bars",
+                           WEND_MAX_BARS);
+    }
+    if (options->event_capacity > MAX_EVENT_CAPACITY) {
+        return wend_report(diagnostics, WEND_ERROR_ARGUMENT, NULL, "the limit is %d waiting events",
+                           MAX_EVENT_CAPACITY);
+    }
+    if (options->repeats == 0) {
+        return WEND_OK;
+    }
+    const Tick pass = wend_song_longest_clip(song);
+    if (pass == 0) {
+        return wend_report(diagnostics, WEND_ERROR_ARGUMENT, NULL,
+                           "a song that only walks has nothing to repeat; give its length in bars");
+    }
+    const Tick most = MIN(LONGEST_PERFORMANCE / pass, WEND_MAX_REPEATS);
+    if (options->repeats > most) {
+        return wend_report(diagnostics, WEND_ERROR_ARGUMENT, NULL,
+                           "the limit for this song is %d repeats", (int)most);
+    }
+    return WEND_OK;
+}
+
+static void set_length(WendEngine *engine, const WendEngineOptions *options)
+{
+    const WendSong *song = engine->song;
+    const Tick by_bars = options->bars ? options->bars * song->bar : NEVER;
+    const Tick by_repeats =
+        options->repeats ? options->repeats * wend_song_longest_clip(song) : NEVER;
+    engine->performer.ending.limit = MIN(by_bars, by_repeats);
+    if (options->fallback_bars) {
+        wend_engine_ensure_end(engine, options->fallback_bars);
+    }
+}
+
+static bool set_up(WendEngine *engine, uint32_t event_capacity)
+{
+    const size_t capacity =
+        event_capacity ? MAX(event_capacity, MIN_EVENT_CAPACITY) : DEFAULT_EVENT_CAPACITY;
+    engine->polled = true;
+    engine->commands.song = engine->song;
+    return wend_ring_init(&engine->inbox, MAX_PENDING_BATCHES, sizeof(Batch *)) &&
+           wend_event_queue_init(&engine->events, capacity) &&
+           wend_survey_init(&engine->commands.survey, &engine->song->map, &engine->arena) &&
+           wend_performer_init(&engine->performer, engine->song, &engine->arena,
+                               wend_engine_deliver, engine);
+}
+
+WendStatus wend_engine_new(WendSong *song, const WendEngineOptions *given, WendEngine **result,
+                           WendDiagnostics *diagnostics)
+{
+    *result = NULL;
+    WendEngineOptions options;
+    wend_sized_read(&options, sizeof options, given);
+    const WendStatus status = check_options(song, &options, diagnostics);
+    if (status) {
+        return status;
+    }
+    WendEngine *engine = calloc(1, sizeof *engine);
+    if (!engine) {
+        return wend_report_no_memory(diagnostics);
+    }
+    engine->song = wend_song_hold(song);
+    if (!set_up(engine, options.event_capacity)) {
+        wend_engine_free(engine);
+        return wend_report_no_memory(diagnostics);
+    }
+    set_length(engine, &options);
+    wend_engine_publish(engine, 0);
+    *result = engine;
+    return WEND_OK;
+}
+
+void wend_engine_free(WendEngine *engine)
+{
+    if (!engine) {
+        return;
+    }
+    while (engine->batches) {
+        Batch *batch = engine->batches;
+        engine->batches = batch->next_alive;
+        wend_batch_free(batch);
+    }
+    wend_mixer_free(engine->mixer);
+    wend_event_queue_free(&engine->events);
+    wend_ring_free(&engine->inbox);
+    wend_arena_free(&engine->arena);
+    wend_song_release(engine->song);
+    free(engine);
+}
+
+bool wend_engine_is_fresh(const WendEngine *engine)
+{
+    return !engine->mixer && !engine->performer.begun;
+}
+
+WendStatus wend_engine_use_synth(WendEngine *engine, WendFont *font, uint32_t sample_rate,
+                                 WendDiagnostics *diagnostics)
+{
+    if (!wend_engine_is_fresh(engine)) {
+        return wend_report(diagnostics, WEND_ERROR_ARGUMENT, NULL,
+                           "an engine takes one synth, before its clock first moves");
+    }
+    engine->sample_rate = sample_rate;
+    return wend_mixer_new(&engine->song->info, false, font, sample_rate, &engine->mixer,
+                          diagnostics);
+}
+
+void wend_engine_listen(WendEngine *engine, EventListener listener, void *user, bool also_poll)
+{
+    engine->listener = listener;
+    engine->listener_user = user;
+    engine->polled = also_poll || !listener;
+}
+
+const WendSongInfo *wend_engine_song_info(const WendEngine *engine)
+{
+    return &engine->song->info;
+}
+
+void wend_engine_ensure_end(WendEngine *engine, uint32_t bars)
+{
+    Ending *ending = &engine->performer.ending;
+    if (ending->fallback == NEVER) {
+        ending->fallback = bars * engine->song->bar;
+    }
+}

@@ -1,0 +1,31 @@
+// Events on their way from the clock thread to the polling thread. When the queue is full it drops
+// events, but never the end, and never the off of a note that it let through.
+#ifndef WEND_ENGINE_EVENT_QUEUE_H
+#define WEND_ENGINE_EVENT_QUEUE_H
+
+#include "base/ring.h"
+#include "theory/pitch.h"
+
+#include <wend/event.h>
+#include <wend/song.h>
+
+typedef struct EventQueue {
+    Ring ring;
+    // The writer's.
+    size_t reserved; // places kept for offs that are owed, and for the end
+    bool owes_off[WEND_MAX_TRACKS][KEY_COUNT];
+    uint64_t dropped;
+    // The reader's. The event that it is looking at stays in the ring until it asks for the next.
+    bool lent;
+} EventQueue;
+
+// False if there is no memory.
+bool wend_event_queue_init(EventQueue *queue, size_t capacity);
+void wend_event_queue_free(EventQueue *queue);
+
+// False if the event was dropped.
+bool wend_event_queue_push(EventQueue *queue, const WendEvent *event);
+
+const WendEvent *wend_event_queue_next(EventQueue *queue);
+
+#endif

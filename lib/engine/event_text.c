@@ -1,0 +1,204 @@
+// Events as JSON, and as the lines of a recording.
+#include "base/decimal.h"
+#include "base/macros.h"
+
+#include <wend/event.h>
+
+#include <math.h>
+#include <string.h>
+
+// Text that is cut to fit its buffer, but counted in full.
+typedef struct Output {
+    char *buffer;
+    size_t size;
+    size_t length;
+} Output;
+
+static void put_bytes(Output *out, const char *bytes, size_t count)
+{
+    if (out->length < out->size) {
+        const size_t fitting = MIN(count, out->size - 1 - out->length);
+        memcpy(out->buffer + out->length, bytes, fitting);
+        out->buffer[out->length + fitting] = '\0';
+    }
+    out->length += count;
+}
+
+static void put(Output *out, const char *text)
+{
+    put_bytes(out, text, strlen(text));
+}
+
+static void put_raw(Output *out, const char *key, const char *value)
+{
+    put(out, out->length ? ",\"" : "{\"");
+    put(out, key);
+    put(out, "\":");
+    put(out, value);
+}
+
+static void put_string(Output *out, const char *key, const char *text)
+{
+    static const char hex[] = "0123456789abcdef";
+    put_raw(out, key, "\"");
+    for (const char *at = text; *at; at++) {
+        if ((unsigned char)*at < ' ') {
+            put(out, (char[]){'\\', 'u', '0', '0', hex[*at / 16], hex[*at % 16], '\0'});
+            continue;
+        }
+        put(out, *at == '"' || *at == '\\' ? "\\" : "");
+        put_bytes(out, at, 1);
+    }
+    put(out, "\"");
+}
+
+static void put_number(Output *out, const char *key, double value)
+{
+    put_raw(out, key, wend_decimal(value, 6).text);
+}
+
+static void put_number_or_null(Output *out, const char *key, double value, bool present)
+{
+    put_raw(out, key, present ? wend_decimal(value, 6).text : "null");
+}
+
+static void put_flag(Output *out, const char *key, bool value)
+{
+    put_raw(out, key, value ? "true" : "false");
+}
+
+const char *wend_grade_text(WendGrade grade)
+{
+    static const char *const names[] = {"perfect", "good", "ok", "miss", "idle"};
+    return (size_t)grade < COUNT_OF(names) ? names[grade] : "";
+}
+
+static void put_note(Output *out, const WendNote *note)
+{
+    put_string(out, "clip", note->clip);
+    put_number_or_null(out, "step", note->step, note->has_step);
+    put_number(out, "key", note->key);
+    put_string(out, "name", note->name);
+    put_number(out, "hz", note->hz);
+    put_number(out, "velocity", note->velocity);
+    put_number(out, "gain", note->gain);
+    put_number(out, "channel", note->channel);
+    put_number(out, "beats", note->beats);
+}
+
+static void put_judgement(Output *out, const WendJudgement *judge)
+{
+    put_string(out, "grade", wend_grade_text(judge->grade));
+    put_number_or_null(out, "error_ms", judge->error_ms, judge->grade != WEND_GRADE_IDLE);
+    put_number(out, "streak", judge->streak);
+    put_number(out, "level", judge->level);
+    put_number(out, "score", (double)judge->score);
+}
+
+static void put_details(Output *out, const WendEvent *event)
+{
+    switch (event->type) {
+    case WEND_EVENT_NOTE:
+        put_note(out, &event->note);
+        break;
+    case WEND_EVENT_NOTE_OFF:
+        put_number(out, "key", event->note.key);
+        put_number(out, "channel", event->note.channel);
+        break;
+    case WEND_EVENT_BAR:
+    case WEND_EVENT_BEAT:
+        put_number(out, "bar", (double)event->pulse.bar);
+        put_number(out, "beat_in_bar", event->pulse.beat);
+        break;
+    case WEND_EVENT_JUDGE:
+        put_judgement(out, &event->judge);
+        break;
+    case WEND_EVENT_LAYER:
+        put_flag(out, "playing", event->layer.playing);
+        break;
+    case WEND_EVENT_GAIN:
+        put_number(out, "volume", event->gain.volume);
+        put_number(out, "fade", event->gain.fade);
+        put_number(out, "over", event->gain.over);
+        break;
+    case WEND_EVENT_TEMPO:
+        put_number(out, "bpm", event->tempo.bpm);
+        break;
+    case WEND_EVENT_METER:
+        put_number(out, "count", event->meter.count);
+        put_number(out, "unit", event->meter.unit);
+        break;
+    default:
+        break;
+    }
+}
+
+size_t wend_event_to_json(const WendEvent *event, char *buffer, size_t size)
+{
+    static const struct {
+        const char *name;
+        const char *text_key;
+    } types[] = {
+        [0] = {"unknown", NULL},
+        [WEND_EVENT_NOTE] = {"note", NULL},
+        [WEND_EVENT_NOTE_OFF] = {"note_off", NULL},
+        [WEND_EVENT_BAR] = {"bar", NULL},
+        [WEND_EVENT_BEAT] = {"beat", NULL},
+        [WEND_EVENT_ARRIVE] = {"arrive", "place"},
+        [WEND_EVENT_JUDGE] = {"judge", NULL},
+        [WEND_EVENT_LAYER] = {"layer", "when"},
+        [WEND_EVENT_GAIN] = {"gain", NULL},
+        [WEND_EVENT_TEMPO] = {"tempo", NULL},
+        [WEND_EVENT_METER] = {"meter", NULL},
+        [WEND_EVENT_SCALE] = {"scale", "name"},
+        [WEND_EVENT_COMMAND] = {"command", "text"},
+        [WEND_EVENT_WARNING] = {"warning", "text"},
+        [WEND_EVENT_END] = {"end", NULL},
+    };
+    const size_t type = (size_t)event->type < COUNT_OF(types) ? event->type : 0;
+    Output out = {.size = size};
+    out.buffer = buffer;
+    put_string(&out, "type", types[type].name);
+    put_number(&out, "beat", event->beat);
+    put_number(&out, "seconds", event->seconds);
+    if (event->track_name) {
+        put_string(&out, "track", event->track_name);
+    }
+    if (types[type].text_key) {
+        put_string(&out, types[type].text_key, event->text);
+    }
+    put_details(&out, event);
+    put(&out, "}");
+    return out.length;
+}
+
+// The shortest number of beats that reads back as this tick. Five decimals always do.
+static Decimal exact_beat(int64_t tick)
+{
+    const double beat = (double)tick / WEND_TICKS_PER_BEAT;
+    int places = 0;
+    for (double scale = 1;
+         llround(round(beat * scale) / scale * WEND_TICKS_PER_BEAT) != tick && places < 5;
+         places++) {
+        scale *= 10;
+    }
+    return wend_decimal(beat, places);
+}
+
+size_t wend_event_to_script(const WendEvent *event, char *buffer, size_t size)
+{
+    Output out = {.size = size};
+    out.buffer = buffer;
+    put(&out, "");
+    if (event->type == WEND_EVENT_COMMAND || (event->type == WEND_EVENT_END && event->text)) {
+        put(&out, exact_beat(event->tick).text);
+        put(&out, " ");
+        put(&out, event->text);
+    }
+    if (event->type == WEND_EVENT_COMMAND && event->command.ago > 0) {
+        put(&out, " ago ");
+        put(&out, wend_decimal(event->command.ago * 1000, 3).text);
+        put(&out, "ms");
+    }
+    return out.length;
+}

@@ -1,0 +1,133 @@
+// The clock thread's side, and what other threads read of it.
+// Nothing here may allocate, lock or call the system.
+#include "engine/state.h"
+
+#include <string.h>
+
+#define LONGEST_ADVANCE 1e7 // seconds
+
+_Static_assert(sizeof(WendPosition) % sizeof(uint64_t) == 0, "a position is copied in words");
+
+void wend_engine_deliver(void *user, const WendEvent *event, Batch *source)
+{
+    WendEngine *engine = user;
+    if (engine->mixer) {
+        wend_mixer_handle(engine->mixer, event);
+    }
+    if (engine->listener) {
+        engine->listener(engine->listener_user, event);
+    }
+    if (engine->polled && wend_event_queue_push(&engine->events, event) && source) {
+        source->events_until = atomic_load(&engine->events.ring.written);
+    }
+}
+
+// The block that starts at `start` on the performance's clock is heard at `heard_at` on the
+// host's, which places the moment at which each batch's input happened.
+static void take_batches(WendEngine *engine, Micros start, double heard_at)
+{
+    for (Batch *const *next; (next = wend_ring_peek(&engine->inbox));) {
+        Batch *batch = *next;
+        wend_ring_pop(&engine->inbox);
+        const double age = (heard_at - batch->happened_at) * SECOND;
+        batch->stamped = heard_at != 0 && batch->happened_at != 0 && isfinite(age);
+        if (batch->stamped) {
+            batch->stamp = start - llround(CLAMP(age, -MAX_TAP_AGE, MAX_TAP_AGE));
+        }
+        wend_performer_add(&engine->performer, batch);
+    }
+}
+
+// Rounded up, so that performing until then covers every event before that frame.
+static Micros frame_time(const WendEngine *engine, int64_t frame)
+{
+    return (frame * SECOND + engine->sample_rate - 1) / engine->sample_rate;
+}
+
+void wend_engine_render(WendEngine *engine, float *samples, uint32_t frames, double heard_at)
+{
+    if (!engine->mixer) {
+        memset(samples, 0, 2 * (size_t)frames * sizeof *samples);
+        return;
+    }
+    take_batches(engine, frame_time(engine, engine->frames), heard_at);
+    for (uint32_t done = 0; done < frames;) {
+        const uint32_t block = MIN(frames - done, MIXER_MAX_BLOCK);
+        engine->frames += block;
+        wend_performer_run(&engine->performer,
+                           frame_time(engine, engine->frames + MIXER_LOOKAHEAD));
+        wend_mixer_render(engine->mixer, samples + 2 * (size_t)done, block);
+        done += block;
+    }
+    wend_engine_publish(engine, frame_time(engine, engine->frames));
+}
+
+void wend_engine_advance(WendEngine *engine, double seconds, double heard_at)
+{
+    if (engine->mixer || !(seconds >= 0)) {
+        return;
+    }
+    take_batches(engine, engine->nanoseconds / 1000, heard_at);
+    engine->nanoseconds += llround(MIN(seconds, LONGEST_ADVANCE) * 1e9);
+    engine->nanoseconds = MIN(engine->nanoseconds, INT64_MAX / 2);
+    wend_performer_run(&engine->performer, engine->nanoseconds / 1000);
+    wend_engine_publish(engine, engine->nanoseconds / 1000);
+}
+
+double wend_engine_expected_seconds(const WendEngine *engine)
+{
+    const Tick end = wend_performer_expected_end(&engine->performer);
+    if (end == NEVER) {
+        return HUGE_VAL;
+    }
+    return (double)wend_tempo_map_micros(&engine->performer.stage.clock.map, end) / SECOND;
+}
+
+const WendEvent *wend_engine_poll(WendEngine *engine)
+{
+    return wend_event_queue_next(&engine->events);
+}
+
+void wend_engine_publish(WendEngine *engine, Micros micros)
+{
+    const Performer *performer = &engine->performer;
+    const Clock *clock = &performer->stage.clock;
+    const WendPosition position = {
+        .beat = (double)wend_tempo_map_tick(&clock->map, micros) / BEAT,
+        .seconds = (double)micros / SECOND,
+        .tempo = (double)wend_tempo_map_tempo(&clock->map) / ONE_BPM,
+        .bar = clock->song_now / clock->bar + 1,
+        .score = performer->judge.score,
+        .streak = performer->judge.streak,
+        .level = performer->judge.level,
+        .dropped_events = engine->events.dropped,
+        .paused = clock->paused,
+        .finished =
+            performer->ending.finished && (!engine->mixer || wend_mixer_finished(engine->mixer)),
+    };
+    uint64_t words[POSITION_WORDS];
+    memcpy(words, &position, sizeof words);
+    SharedPosition *shared = &engine->position;
+    atomic_fetch_add(&shared->version, 1);
+    for (size_t i = 0; i < POSITION_WORDS; i++) {
+        atomic_store_explicit(&shared->words[i], words[i], memory_order_release);
+    }
+    atomic_fetch_add(&shared->version, 1);
+}
+
+void wend_engine_position(const WendEngine *engine, WendPosition *position)
+{
+    const SharedPosition *shared = &engine->position;
+    uint64_t words[POSITION_WORDS];
+    uint64_t version = 0;
+    do {
+        version = atomic_load(&shared->version);
+        for (size_t i = 0; i < POSITION_WORDS; i++) {
+            words[i] = atomic_load_explicit(&shared->words[i], memory_order_acquire);
+        }
+    } while (version % 2 != 0 || version != atomic_load(&shared->version));
+
+    const size_t size = position->size;
+    memcpy(position, words, MIN(size, sizeof words));
+    position->size = size;
+}

@@ -1,0 +1,53 @@
+// The inside of an engine, by the thread that owns each part.
+#ifndef WEND_ENGINE_STATE_H
+#define WEND_ENGINE_STATE_H
+
+#include "audio/mixer.h"
+#include "engine/engine.h"
+#include "engine/event_queue.h"
+#include "load/commands.h"
+#include "perform/performer.h"
+
+enum {
+    MAX_PENDING_BATCHES = 1024,
+    POSITION_WORDS = sizeof(WendPosition) / sizeof(uint64_t),
+};
+
+// A WendPosition that one thread writes and any may read. An odd version is half written.
+typedef struct SharedPosition {
+    _Atomic uint64_t version;
+    _Atomic uint64_t words[POSITION_WORDS];
+} SharedPosition;
+
+struct WendEngine {
+    // Set before the clock first moves.
+    Arena arena;
+    WendSong *song;
+    Mixer *mixer;
+    uint32_t sample_rate;
+    EventListener listener;
+    void *listener_user;
+    bool polled;
+
+    // [control]
+    CommandContext commands;
+    Batch *batches; // all that have not been freed
+
+    // Between threads.
+    Ring inbox; // of Batch pointers
+    EventQueue events;
+    SharedPosition position;
+
+    // [clock]
+    Performer performer;
+    int64_t frames;      // rendered
+    int64_t nanoseconds; // advanced
+};
+
+// The performer's sink.
+void wend_engine_deliver(void *engine, const WendEvent *event, Batch *source);
+
+// [clock] Shares the position at `micros`.
+void wend_engine_publish(WendEngine *engine, Micros micros);
+
+#endif
