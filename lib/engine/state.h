@@ -44,8 +44,8 @@ struct WendEngine {
     int64_t nanoseconds; // advanced
 };
 
-// The performer's sink.
-void wend_engine_deliver(void *engine, const WendEvent *event, Batch *source);
+// The performer's sink. `user` is the engine.
+void wend_engine_deliver(void *user, const WendEvent *event, Batch *source);
 
 // [clock] Shares the position at `micros`.
 void wend_engine_publish(WendEngine *engine, Micros micros);

@@ -110,7 +110,7 @@ static Range *value_ranges(const WendSong *song)
     if (ranges) {
         for (int32_t i = 0; i < BUILT_IN_COUNT; i++) {
             ranges[i] =
-                (Range){i == VALUE_BAR, i == VALUE_LEVEL ? song->judge.level_count : INFINITY};
+                (Range){i == VALUE_BAR, i == VALUE_LEVEL ? song->judge.level_count : HUGE_VAL};
         }
         for (int32_t i = 0; i < song->param_names.count; i++) {
             ranges[BUILT_IN_COUNT + i] = (Range){song->params[i].low, song->params[i].high};
