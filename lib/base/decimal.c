@@ -62,6 +62,9 @@ size_t wend_decimal_read(const char *text, size_t length, double *value)
             }
         }
     }
+    if (at == start) {
+        return 0;
+    }
     *value = (start && text[0] != '+' ? -digits : digits) / divisor;
-    return at == start ? 0 : at;
+    return at;
 }

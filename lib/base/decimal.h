@@ -14,7 +14,7 @@ typedef struct Decimal {
 Decimal wend_decimal(double value, int places);
 
 // Reads a number such as 3, -0.25 or .5 from the start of `length` bytes. The minus may be U+2212.
-// Returns the number of bytes that it took, which is 0 if no number is there.
+// Returns the number of bytes that it took. If no number is there, that is 0 and `*value` stays.
 size_t wend_decimal_read(const char *text, size_t length, double *value);
 
 #endif
