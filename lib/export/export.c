@@ -1,0 +1,161 @@
+// Runs an engine to its end and hands its events to a writer for each file.
+#include <wend/export.h>
+
+#include "base/diagnostics.h"
+#include "base/sized.h"
+#include "engine/engine.h"
+#include "export/outputs.h"
+#include "export/roll.h"
+#include "export/sound_writer.h"
+#include "midi/smf.h"
+
+#include <errno.h>
+
+#define DEFAULT_SAMPLE_RATE 48000
+
+// Seconds of music between calls of the progress function. Events alone go by far faster.
+#define AUDIO_STRIDE 0.5
+#define EVENT_STRIDE 32.0
+
+typedef struct Job {
+    WendEngine *engine;
+    WendExportOptions options;
+    WendDiagnostics *diagnostics;
+    Format format;
+    Outputs outputs;
+    Writer *writers[MAX_OUTPUTS];
+    int writer_count;
+    WendStatus status; // of the writers: after a failure they get no more events
+    bool ended;
+    double seconds; // performed so far
+    double share;   // as last reported
+} Job;
+
+static WendStatus make_writers(Job *job)
+{
+    const WendSongInfo *song = wend_engine_song_info(job->engine);
+    if (wend_format_is_audio(job->format)) {
+        const uint32_t rate = job->options.sample_rate;
+        const SoundOptions options = {job->format, rate ? rate : DEFAULT_SAMPLE_RATE,
+                                      job->options.font};
+        const WendStatus status = wend_sound_writer_new(song, &job->outputs, &options,
+                                                        &job->writers[0], job->diagnostics);
+        job->writer_count = status ? 0 : 1;
+        return status;
+    }
+    for (int i = 0; i < job->outputs.count; i++) {
+        const Output *output = &job->outputs.items[i];
+        Writer *writer = job->format == FORMAT_MIDI
+                             ? wend_smf_writer_new(song, output->track, output->file.stream)
+                             : wend_roll_writer_new(song, output->track, output->file.stream);
+        if (!writer) {
+            return wend_report_no_memory(job->diagnostics);
+        }
+        job->writers[job->writer_count++] = writer;
+    }
+    return WEND_OK;
+}
+
+static void take_event(void *user, const WendEvent *event)
+{
+    Job *job = user;
+    if (event->type == WEND_EVENT_END) {
+        job->ended = true;
+        job->seconds = event->seconds;
+    } else if (event->type == WEND_EVENT_WARNING) {
+        wend_report(job->diagnostics, WEND_OK, NULL, "%s", event->text);
+    }
+    for (int i = 0; i < job->writer_count && !job->status; i++) {
+        job->status = job->writers[i]->handle(job->writers[i], event, job->diagnostics);
+    }
+}
+
+static WendStatus report_progress(Job *job)
+{
+    if (!job->options.progress) {
+        return WEND_OK;
+    }
+    // The estimate changes with the tempo, but a progress bar should not run backwards.
+    const double share = job->ended ? 1 : job->seconds / wend_engine_expected_seconds(job->engine);
+    job->share = CLAMP(share, job->share, 1);
+    if (job->options.progress(job->options.user, job->seconds, job->share)) {
+        return WEND_OK;
+    }
+    return wend_report(job->diagnostics, WEND_ERROR_CANCELLED, NULL,
+                       "cancelled: no file was written");
+}
+
+static WendStatus perform(Job *job)
+{
+    const bool is_audio = wend_format_is_audio(job->format);
+    const double stride = is_audio ? AUDIO_STRIDE : EVENT_STRIDE;
+    wend_engine_ensure_end(job->engine, WEND_EXPORT_FALLBACK_BARS);
+    wend_engine_listen(job->engine, take_event, job, false);
+    for (bool first = true; !job->ended && !job->status; first = false) {
+        job->seconds += stride;
+        wend_engine_advance(job->engine, stride, 0);
+        if (is_audio && first && !job->ended && !job->status) {
+            // Better to refuse now than after gigabytes.
+            job->status = wend_sound_writer_expect(
+                job->writers[0], wend_engine_expected_seconds(job->engine), job->diagnostics);
+        }
+        job->status = job->status ? job->status : report_progress(job);
+    }
+    wend_engine_listen(job->engine, NULL, NULL, true);
+    return job->status;
+}
+
+static WendStatus finish_writers(Job *job)
+{
+    for (int i = 0; i < job->writer_count; i++) {
+        const WendStatus status = job->writers[i]->finish(job->writers[i], job->diagnostics);
+        if (status) {
+            return status;
+        }
+        // Asked now, while errno still says why.
+        const StagedFile *file = &job->outputs.items[i].file;
+        if (ferror(file->stream)) {
+            return wend_report_unwritable(job->diagnostics, file->path, errno);
+        }
+    }
+    return WEND_OK;
+}
+
+static WendStatus run(Job *job, const char *path)
+{
+    WendStatus status = wend_outputs_open(&job->outputs, wend_engine_song_info(job->engine),
+                                          job->format, path, job->options.stems, job->diagnostics);
+    status = status ? status : make_writers(job);
+    status = status ? status : perform(job);
+    status = status ? status : finish_writers(job);
+    status = status ? status : wend_outputs_publish(&job->outputs, job->diagnostics);
+    for (int i = 0; i < job->writer_count; i++) {
+        job->writers[i]->free(job->writers[i]);
+    }
+    wend_outputs_free(&job->outputs);
+    return status;
+}
+
+WendStatus wend_export(WendEngine *engine, const char *path, const WendExportOptions *options,
+                       WendDiagnostics *diagnostics)
+{
+    Job job = {
+        .engine = engine,
+        .diagnostics = diagnostics,
+        .format = path ? wend_format_of(path) : FORMAT_WAV,
+    };
+    wend_sized_read(&job.options, sizeof job.options, options);
+    if (!engine || !wend_engine_is_fresh(engine)) {
+        return wend_report(diagnostics, WEND_ERROR_ARGUMENT, NULL,
+                           "an export needs a new engine, with no synth and its clock at 0");
+    }
+    if (!path && !job.options.stems) {
+        return wend_report(diagnostics, WEND_ERROR_ARGUMENT, NULL,
+                           "an export needs a path, a folder for stems, or both");
+    }
+    if (job.format == FORMAT_UNKNOWN) {
+        return wend_report(diagnostics, WEND_ERROR_ARGUMENT, path,
+                           "unknown kind of file: end its name with " KNOWN_ENDINGS);
+    }
+    return run(&job, path);
+}

@@ -1,0 +1,54 @@
+#include "export/format.h"
+
+#include "base/macros.h"
+
+#include <wend/export.h>
+
+#include <string.h>
+
+static const char *const endings[] = {
+    [FORMAT_MIDI] = ".mid",  [FORMAT_ROLL] = ".svg", [FORMAT_WAV] = ".wav",
+    [FORMAT_FLAC] = ".flac", [FORMAT_OGG] = ".ogg",  [FORMAT_MP3] = ".mp3",
+};
+
+static int lower(char letter)
+{
+    return letter >= 'A' && letter <= 'Z' ? letter - 'A' + 'a' : letter;
+}
+
+bool wend_names_match(const char *a, const char *b)
+{
+    while (*a && lower(*a) == lower(*b)) {
+        a++, b++;
+    }
+    return *a == *b;
+}
+
+Format wend_format_of(const char *path)
+{
+    const char *ending = strrchr(path, '.');
+    if (!ending) {
+        return FORMAT_UNKNOWN;
+    }
+    for (size_t format = FORMAT_MIDI; format < COUNT_OF(endings); format++) {
+        if (wend_names_match(ending, endings[format])) {
+            return (Format)format;
+        }
+    }
+    return wend_names_match(ending, ".midi") ? FORMAT_MIDI : FORMAT_UNKNOWN;
+}
+
+const char *wend_format_ending(Format format)
+{
+    return endings[format];
+}
+
+bool wend_format_is_audio(Format format)
+{
+    return format >= FORMAT_WAV;
+}
+
+bool wend_export_is_audio(const char *path)
+{
+    return !path || wend_format_is_audio(wend_format_of(path));
+}

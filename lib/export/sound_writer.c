@@ -1,0 +1,152 @@
+#include "export/sound_writer.h"
+
+#include "audio/mixer.h"
+#include "base/diagnostics.h"
+#include "export/sound_file.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+enum {
+    TAIL_STEP = 64,  // frames: small, so that the files end close to where the sound does
+    MAX_TITLE = 500, // bytes: libsndfile drops or misreads a long tag
+};
+
+typedef struct SoundWriter {
+    Writer writer;
+    Format format;
+    uint32_t sample_rate;
+    int64_t frames_written;
+    Mixer *mixer;
+    const Outputs *outputs;
+    SoundFile files[]; // one for each output
+} SoundWriter;
+
+WendStatus wend_sound_writer_expect(const Writer *writer, double seconds,
+                                    WendDiagnostics *diagnostics)
+{
+    const SoundWriter *self = (const SoundWriter *)writer;
+    return wend_sound_check_length(self->format, self->sample_rate, seconds, diagnostics);
+}
+
+static WendStatus write_frames(SoundWriter *self, uint32_t frames, WendDiagnostics *diagnostics)
+{
+    self->frames_written += frames;
+    const double seconds = (double)self->frames_written / self->sample_rate;
+    WendStatus status = wend_sound_writer_expect(&self->writer, seconds, diagnostics);
+    float samples[2 * MIXER_MAX_BLOCK];
+    wend_mixer_render(self->mixer, samples, frames); // for the first output, if it is the mix
+    for (int i = 0; i < self->outputs->count && !status; i++) {
+        const int track = self->outputs->items[i].track;
+        if (track != ALL_TRACKS) {
+            wend_mixer_read_stem(self->mixer, track, samples, frames);
+        }
+        status = wend_sound_file_write(&self->files[i], samples, frames, diagnostics);
+    }
+    return status;
+}
+
+static WendStatus handle(Writer *writer, const WendEvent *event, WendDiagnostics *diagnostics)
+{
+    SoundWriter *self = (SoundWriter *)writer;
+    const int64_t settled = llround(event->seconds * self->sample_rate) - MIXER_LOOKAHEAD;
+    while (self->frames_written + MIXER_MAX_BLOCK < settled) {
+        const WendStatus status = write_frames(self, MIXER_MAX_BLOCK, diagnostics);
+        if (status) {
+            return status;
+        }
+    }
+    wend_mixer_handle(self->mixer, event);
+    return WEND_OK;
+}
+
+static WendStatus finish(Writer *writer, WendDiagnostics *diagnostics)
+{
+    SoundWriter *self = (SoundWriter *)writer;
+    WendStatus status = WEND_OK;
+    while (!status && !wend_mixer_finished(self->mixer)) {
+        status = write_frames(self, TAIL_STEP, diagnostics);
+    }
+    for (int i = 0; i < self->outputs->count && !status; i++) {
+        status = wend_sound_file_close(&self->files[i], diagnostics);
+    }
+    return status;
+}
+
+static void free_writer(Writer *writer)
+{
+    SoundWriter *self = (SoundWriter *)writer;
+    for (int i = 0; i < self->outputs->count; i++) {
+        wend_sound_file_close(&self->files[i], NULL);
+    }
+    wend_mixer_free(self->mixer);
+    free(self);
+}
+
+// "TITLE", or for a stem "TITLE: TRACK" or "TRACK".
+static void compose_title(const WendSongInfo *song, int track, char title[MAX_TITLE + 2])
+{
+    const char *name = track == ALL_TRACKS ? "" : song->tracks[track]->name;
+    const char *joint = *song->title && *name ? ": " : "";
+    if (snprintf(title, MAX_TITLE + 2, "%s%s%s", song->title, joint, name) > MAX_TITLE) {
+        size_t length = MAX_TITLE;
+        while (length > 0 && (title[length] & 0xC0) == 0x80) {
+            length--; // not in the middle of a character
+        }
+        title[length] = '\0';
+    }
+}
+
+static WendStatus make_mixer(SoundWriter *self, const WendSongInfo *song, WendFont *font,
+                             WendDiagnostics *diagnostics)
+{
+    WendFont *loaded = NULL;
+    WendStatus status = font ? WEND_OK : wend_font_load_file(song->soundfont, &loaded, diagnostics);
+    if (!status) {
+        const int count = self->outputs->count;
+        const bool stems = count > 0 && self->outputs->items[count - 1].track != ALL_TRACKS;
+        status = wend_mixer_new(song, stems, font ? font : loaded, self->sample_rate, &self->mixer,
+                                diagnostics);
+    }
+    wend_font_release(loaded);
+    return status;
+}
+
+static WendStatus open_files(SoundWriter *self, const WendSongInfo *song,
+                             WendDiagnostics *diagnostics)
+{
+    WendStatus status = WEND_OK;
+    for (int i = 0; i < self->outputs->count && !status; i++) {
+        const Output *output = &self->outputs->items[i];
+        char title[MAX_TITLE + 2];
+        compose_title(song, output->track, title);
+        status = wend_sound_file_open(&self->files[i], &output->file, self->format,
+                                      self->sample_rate, title, diagnostics);
+    }
+    return status;
+}
+
+WendStatus wend_sound_writer_new(const WendSongInfo *song, const Outputs *outputs,
+                                 const SoundOptions *options, Writer **writer,
+                                 WendDiagnostics *diagnostics)
+{
+    *writer = NULL;
+    SoundWriter *self = calloc(1, sizeof *self + (size_t)outputs->count * sizeof(SoundFile));
+    if (!self) {
+        return wend_report_no_memory(diagnostics);
+    }
+    self->writer = (Writer){handle, finish, free_writer};
+    self->format = options->format;
+    self->sample_rate = options->sample_rate;
+    self->outputs = outputs;
+
+    WendStatus status = wend_sound_check_rate(self->format, self->sample_rate, diagnostics);
+    status = status ? status : make_mixer(self, song, options->font, diagnostics);
+    status = status ? status : open_files(self, song, diagnostics);
+    if (status) {
+        free_writer(&self->writer);
+    } else {
+        *writer = &self->writer;
+    }
+    return status;
+}

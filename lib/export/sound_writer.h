@@ -1,0 +1,25 @@
+// Events to audio files. One writer, and its one mixer, serves all the files of an export.
+#ifndef WEND_EXPORT_SOUND_WRITER_H
+#define WEND_EXPORT_SOUND_WRITER_H
+
+#include "base/writer.h"
+#include "export/outputs.h"
+
+#include <wend/font.h>
+
+typedef struct SoundOptions {
+    Format format;
+    uint32_t sample_rate;
+    WendFont *font; // null takes the song's, or else the default
+} SoundOptions;
+
+// `outputs` must outlive the writer. Errors: ARGUMENT, INPUT, FILE, MEMORY, UNSUPPORTED.
+WendStatus wend_sound_writer_new(const WendSongInfo *song, const Outputs *outputs,
+                                 const SoundOptions *options, Writer **writer,
+                                 WendDiagnostics *diagnostics);
+
+// Refuses, with INPUT, a performance that is too long for the files.
+WendStatus wend_sound_writer_expect(const Writer *writer, double seconds,
+                                    WendDiagnostics *diagnostics);
+
+#endif
