@@ -1,0 +1,184 @@
+#include "arguments.h"
+
+#include "suggest.h"
+
+#include <ctype.h>
+#include <getopt.h>
+#include <stdlib.h>
+#include <string.h>
+
+// What getopt_long() returns for a flag without a short form, less its id.
+enum {
+    FIRST_LONG_CODE = 256
+};
+
+typedef struct Options {
+    struct option longs[FLAG_COUNT + 1];
+    char shorts[2 * FLAG_COUNT + 3];
+} Options;
+
+static int code_of(FlagId id)
+{
+    return flags[id].letter ? flags[id].letter : FIRST_LONG_CODE + (int)id;
+}
+
+// The "+" leaves operands where they are, and the ":" tells a missing value from an unknown flag.
+static Options make_options(void)
+{
+    Options options = {.shorts = "+:"};
+    char *shorts = options.shorts + strlen(options.shorts);
+    for (FlagId id = 0; id < FLAG_COUNT; id++) {
+        const Flag *flag = &flags[id];
+        options.longs[id] = (struct option){
+            flag->name, flag->value ? required_argument : no_argument, NULL, code_of(id)};
+        if (flag->letter) {
+            *shorts++ = flag->letter;
+            *shorts = flag->value ? ':' : '\0';
+            shorts += flag->value != NULL;
+        }
+    }
+    return options;
+}
+
+static bool takes(const Command *command, FlagId id)
+{
+    return flags[id].group & (command->groups | GROUP_HELP);
+}
+
+static Exit refuse_unknown(const Command *command, const char *word)
+{
+    const int length = (int)strcspn(word, "=");
+    const int dashes = (int)strspn(word, "-");
+    Text typed = {0};
+    text_add(&typed, "%.*s", length - dashes, word + dashes);
+    Suggestion suggestion = {.typed = typed.bytes};
+    for (FlagId id = 0; id < FLAG_COUNT; id++) {
+        if (takes(command, id)) {
+            suggestion_offer(&suggestion, flags[id].name);
+        }
+    }
+    text_free(&typed);
+    if (suggestion.best) {
+        return fail(EXIT_USAGE, "unknown flag %.*s; did you mean --%s?", length, word,
+                    suggestion.best);
+    }
+    return fail(EXIT_USAGE, "unknown flag %.*s; see `wend %s --help`", length, word, command->name);
+}
+
+static Exit refuse_misplaced(const Command *command, FlagId id)
+{
+    const Command *const *owner = commands;
+    while (!takes(*owner, id)) {
+        owner++;
+    }
+    return fail(EXIT_USAGE, "`wend %s` does not take --%s; `wend %s` does", command->name,
+                flags[id].name, (*owner)->name);
+}
+
+// The flag that `word` names, or FLAG_COUNT. getopt_long() also accepts a shortened name, but a
+// new flag would then break the scripts that relied on one.
+static FlagId identify(const char *word, int code)
+{
+    FlagId id = 0;
+    while (id < FLAG_COUNT && code_of(id) != code) {
+        id++;
+    }
+    const bool is_long = word[1] == '-';
+    const bool whole = id < FLAG_COUNT && strcspn(word + 2, "=") == strlen(flags[id].name);
+    return is_long && !whole ? FLAG_COUNT : id;
+}
+
+static Exit take_flag(Arguments *arguments, const Options *options, int argc, char **argv)
+{
+    const char *word = argv[optind];
+    optopt = 0;
+    const int code = getopt_long(argc, argv, options->shorts, options->longs, NULL);
+    const FlagId id = identify(word, code == '?' || code == ':' ? optopt : code);
+    // -octave must not be read as -o ctave.
+    const bool one_dash_short = word[1] != '-' && word[2] && !strchr(word, '.');
+    if (id == FLAG_COUNT || one_dash_short) {
+        return refuse_unknown(arguments->command, word);
+    }
+    if (!takes(arguments->command, id)) {
+        return refuse_misplaced(arguments->command, id);
+    }
+    const Flag *flag = &flags[id];
+    if (code == '?') {
+        return fail(EXIT_USAGE, "--%s takes no value", flag->name);
+    }
+    if (code == ':' || (flag->value && optarg == argv[optind - 1] && !strncmp(optarg, "--", 2))) {
+        return fail(EXIT_USAGE, "%s needs a value: %s %s", word, word, flag->value);
+    }
+    arguments->values[id] = flag->value ? optarg : "";
+    arguments->uses = checked(realloc(arguments->uses, ++arguments->use_count * sizeof(FlagUse)));
+    arguments->uses[arguments->use_count - 1] = (FlagUse){id, arguments->values[id]};
+    return EXIT_OK;
+}
+
+// Operands that a flag parts are most often the rest of its value: 0 1 --scale E 0 3 7.
+static Exit take_operand(Arguments *arguments, char **word)
+{
+    if (!*arguments->command->operands) {
+        return fail(EXIT_USAGE, "`wend %s` takes no argument, but got \"%s\"",
+                    arguments->command->name, *word);
+    }
+    if (arguments->operand_count == 0) {
+        arguments->operands = word;
+    } else if (word != arguments->operands + arguments->operand_count) {
+        return fail(EXIT_USAGE,
+                    "unexpected \"%s\"; if it belongs to a flag's value, put quotes "
+                    "round the whole value",
+                    *word);
+    }
+    text_add(&arguments->phrase, "%s%s", arguments->operand_count++ ? " " : "", *word);
+    return EXIT_OK;
+}
+
+// Steps may start with a minus.
+static bool is_flag(const char *word)
+{
+    return word[0] == '-' && (word[1] == '-' || isalpha((unsigned char)word[1]));
+}
+
+Exit arguments_parse(Arguments *arguments, const Command *command, int argc, char **argv)
+{
+    *arguments = (Arguments){.command = command};
+    text_add_bytes(&arguments->phrase, "", 0);
+    const Options options = make_options();
+    bool flags_ended = false;
+    Exit status = EXIT_OK;
+    for (optind = 1; status == EXIT_OK && optind < argc;) {
+        if (flags_ended || !is_flag(argv[optind])) {
+            status = take_operand(arguments, &argv[optind++]);
+        } else if (strcmp(argv[optind], "--") == 0) {
+            flags_ended = true;
+            optind++;
+        } else {
+            status = take_flag(arguments, &options, argc, argv);
+        }
+    }
+    return status;
+}
+
+void arguments_free(Arguments *arguments)
+{
+    free(arguments->uses);
+    text_free(&arguments->phrase);
+}
+
+Exit arguments_number(const Arguments *arguments, FlagId id, uint32_t low, uint32_t high,
+                      uint32_t *number)
+{
+    const char *value = arguments->values[id];
+    if (!value) {
+        return EXIT_OK;
+    }
+    char *end = NULL;
+    const long long parsed = strtoll(value, &end, 10);
+    if (end == value || *end || parsed < low || parsed > high) {
+        return fail(EXIT_FAILED, "--%s needs a whole number from %u to %u, not \"%s\"",
+                    flags[id].name, low, high, value);
+    }
+    *number = (uint32_t)parsed;
+    return EXIT_OK;
+}

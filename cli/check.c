@@ -1,0 +1,42 @@
+#include "input.h"
+#include "performance.h"
+
+static Exit check(Performance *performance)
+{
+    WendDiagnostics *diagnostics = performance->diagnostics;
+    if (report(wend_song_check(performance->song, diagnostics), diagnostics) != EXIT_OK) {
+        return EXIT_FAILED;
+    }
+    const Arguments *arguments = performance->arguments;
+    const WendSongInfo *info = performance->info;
+    Text text = {0};
+    text_add_printable(&text, input_is_file(arguments) ? arguments->phrase.bytes : "<steps>", 0);
+    text_add(&text, ": no errors%s (", arguments->values[FLAG_SCRIPT] ? ", nor in its script" : "");
+    performance_describe(performance, &text);
+    text_add(&text, ", %u track%s", info->track_count, plural(info->track_count));
+    if (info->path_count > 0) {
+        text_add(&text, ", %u place%s, %u path%s", info->place_count, plural(info->place_count),
+                 info->path_count, plural(info->path_count));
+    }
+    text_add(&text, ")\n");
+    text_print(&text);
+    text_free(&text);
+    return EXIT_OK;
+}
+
+static Exit run(const Arguments *arguments, WendDiagnostics *diagnostics)
+{
+    return perform(arguments, 0, diagnostics, check);
+}
+
+const Command check_command = {
+    .name = "check",
+    .operands = "INPUT",
+    .summary = "find errors, and what can never play",
+    .details = "Reads a song, and its script if you give one, without playing. Errors give exit\n"
+               "status 1. Warnings, of what cannot play as it is written, leave it at 0.\n",
+    .examples = "  wend check examples/walk.yaml\n"
+                "  wend check examples/walk.yaml --script examples/walk.script\n",
+    .groups = SHARED_GROUPS,
+    .run = run,
+};

@@ -1,0 +1,23 @@
+// Commands from standard input, read without ever waiting.
+#ifndef CLI_CONSOLE_H
+#define CLI_CONSOLE_H
+
+#include "performance.h"
+
+// All zeros is a new one.
+typedef struct Console {
+    Text unsent;
+    double read_at; // when the last of it came
+    bool ended;
+    bool skipping; // the rest of a line that was too long
+} Console;
+
+// The descriptor to wait on for more input, or -1 if none should be read now.
+int console_descriptor(const Console *console);
+
+// Reads what has come and sends each whole line. A refused one is reported, and changes nothing.
+void console_serve(Console *console, const Performance *performance);
+
+void console_free(Console *console);
+
+#endif

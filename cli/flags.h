@@ -1,0 +1,57 @@
+// The one table of flags, from which they are parsed, explained and recorded.
+#ifndef CLI_FLAGS_H
+#define CLI_FLAGS_H
+
+typedef enum FlagId {
+    FLAG_SCALE,
+    FLAG_OCTAVE,
+    FLAG_TEMPO,
+    FLAG_DIRECTION,
+    FLAG_RATE,
+    FLAG_INSTRUMENT,
+    FLAG_CHANNEL,
+    FLAG_SEED,
+    FLAG_REPEAT,
+    FLAG_BARS,
+    FLAG_LOOP,
+    FLAG_SCRIPT,
+    FLAG_SET,
+    FLAG_SOLO,
+    FLAG_GO,
+    FLAG_AUTO,
+    FLAG_SOUNDFONT,
+    FLAG_SAMPLE_RATE,
+    FLAG_OUTPUT,
+    FLAG_STEMS,
+    FLAG_PORT,
+    FLAG_VIRTUAL,
+    FLAG_RECORD,
+    FLAG_JSON,
+    FLAG_HELP,
+    FLAG_COUNT,
+} FlagId;
+
+// A command takes whole groups.
+typedef enum FlagGroup {
+    GROUP_MUSIC = 1 << 0,
+    GROUP_LENGTH = 1 << 1,
+    GROUP_COMMANDS = 1 << 2,
+    GROUP_SOUND = 1 << 3,
+    GROUP_FILES = 1 << 4,
+    GROUP_LIVE = 1 << 5,
+    GROUP_JSON = 1 << 6,
+    GROUP_HELP = 1 << 7,
+    SHARED_GROUPS = GROUP_MUSIC | GROUP_LENGTH | GROUP_COMMANDS | GROUP_SOUND,
+} FlagGroup;
+
+typedef struct Flag {
+    FlagGroup group;
+    char letter; // of its short form, or 0
+    const char *name;
+    const char *value; // what to call it in help, or null if it takes none
+    const char *help;
+} Flag;
+
+extern const Flag flags[FLAG_COUNT];
+
+#endif

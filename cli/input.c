@@ -1,0 +1,75 @@
+#include "input.h"
+
+#include <string.h>
+#include <unistd.h>
+
+#define LETTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"
+
+static bool only_of(const char *text, const char *characters)
+{
+    return text[strspn(text, characters)] == '\0';
+}
+
+// It has an ending or a folder, as no steps have. 0/2 and x..x are mistaken steps, not paths.
+static bool looks_like_path(const char *word)
+{
+    const char *dot = strrchr(word, '.');
+    const bool has_ending = dot && dot[1] && only_of(dot + 1, LETTERS) && !only_of(dot + 1, "xX");
+    return has_ending || (strchr(word, '/') && strpbrk(word, LETTERS));
+}
+
+// The look of the name comes first, so that a mistyped one is reported as a missing file, and a
+// stray file called 0 does not change what `wend play 0` does.
+bool input_is_file(const Arguments *arguments)
+{
+    const char *word = arguments->phrase.bytes;
+    if (arguments->operand_count != 1 || only_of(word, "0123456789 -_")) {
+        return false;
+    }
+    const bool is_word =
+        strspn(word, LETTERS) >= 3 && only_of(word, LETTERS "-_") && !only_of(word, "xX-_");
+    return looks_like_path(word) || is_word || (!only_of(word, ".") && access(word, F_OK) == 0);
+}
+
+static Exit check_operands(const Arguments *arguments)
+{
+    const char *command = arguments->command->name;
+    if (arguments->operand_count == 0) {
+        return fail(EXIT_USAGE, "give a song file or steps, as in `wend %s \"3 2 3 0 1 2\"`",
+                    command);
+    }
+    for (size_t i = 0; arguments->operand_count > 1 && i < arguments->operand_count; i++) {
+        if (looks_like_path(arguments->operands[i])) {
+            return fail(EXIT_USAGE,
+                        "`wend %s` takes one song file or steps, not \"%s\"; a script goes after "
+                        "--script, and quotes keep the shell away from spaces and *",
+                        command, arguments->phrase.bytes);
+        }
+    }
+    return EXIT_OK;
+}
+
+Exit input_load(const Arguments *arguments, WendSong **song, WendDiagnostics *diagnostics)
+{
+    const Exit status = check_operands(arguments);
+    if (status != EXIT_OK) {
+        return status;
+    }
+    const char *const *values = arguments->values;
+    const WendSongOptions options = {
+        .size = sizeof options,
+        .scale = values[FLAG_SCALE],
+        .tempo = values[FLAG_TEMPO],
+        .seed = values[FLAG_SEED],
+        .octave = values[FLAG_OCTAVE],
+        .direction = values[FLAG_DIRECTION],
+        .rate = values[FLAG_RATE],
+        .instrument = values[FLAG_INSTRUMENT],
+        .channel = values[FLAG_CHANNEL],
+    };
+    const char *input = arguments->phrase.bytes;
+    return report(input_is_file(arguments)
+                      ? wend_song_load_file(input, &options, song, diagnostics)
+                      : wend_song_load_steps(input, &options, song, diagnostics),
+                  diagnostics);
+}

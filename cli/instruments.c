@@ -1,0 +1,53 @@
+#include "arguments.h"
+#include "suggest.h"
+
+#include <stdio.h>
+#include <string.h>
+
+typedef const WendName *(*NameLookup)(int32_t number);
+
+// Returns whether any matched.
+static bool list(const char *heading, NameLookup lookup, const char *filter, bool after_another)
+{
+    bool any = false;
+    for (int32_t number = 0; number <= 128; number++) {
+        const WendName *name = lookup(number);
+        char digits[16];
+        snprintf(digits, sizeof digits, "%d", number);
+        if (!name || !(name_matches(name, filter) || strcmp(digits, filter) == 0)) {
+            continue;
+        }
+        if (!any) {
+            printf("%s%-31s also called\n", after_another ? "\n" : "", heading);
+            any = true;
+        }
+        printf("%3d  %-*s%s\n", number, *name->aliases ? 27 : 0, name->name, name->aliases);
+    }
+    return any;
+}
+
+static Exit run(const Arguments *arguments, WendDiagnostics *diagnostics)
+{
+    (void)diagnostics;
+    const char *filter = arguments->phrase.bytes;
+    const bool instruments = list("  #  instrument", wend_instrument_name, filter, false);
+    const bool drums = list("key  drum", wend_drum_name, filter, instruments);
+    if (!instruments && !drums) {
+        return fail(EXIT_FAILED,
+                    "no instrument or drum matches \"%s\"; `wend instruments` lists "
+                    "them all",
+                    filter);
+    }
+    return EXIT_OK;
+}
+
+const Command instruments_command = {
+    .name = "instruments",
+    .operands = "[FILTER]",
+    .summary = "list the instruments and drums",
+    .details = "Lists the General MIDI instruments and drums with their short names, or those\n"
+               "that match FILTER. Songs and --instrument take any of the names, or the number.\n",
+    .examples = "  wend instruments bass\n"
+                "  wend play \"0 2 4 7\" --instrument \"warm pad\"\n",
+    .run = run,
+};

@@ -1,0 +1,91 @@
+// The wend program: finds the command, parses its arguments and runs it.
+#include "arguments.h"
+#include "signals.h"
+#include "suggest.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <signal.h>
+#include <stdio.h>
+#include <string.h>
+#include <unistd.h>
+
+const Command *const commands[] = {
+    &play_command,        &render_command, &notes_command, &check_command, &scales_command,
+    &instruments_command, &ports_command,  &help_command,  NULL,
+};
+
+const Command *command_find(const char *name)
+{
+    Suggestion suggestion = {.typed = name + strspn(name, "-")};
+    for (const Command *const *command = commands; *command; command++) {
+        if (strcmp(name, (*command)->name) == 0) {
+            return *command;
+        }
+        suggestion_offer(&suggestion, (*command)->name);
+    }
+    suggestion_offer(&suggestion, "version");
+
+    if (suggestion.best) {
+        say("unknown command \"%s\"; did you mean `wend %s`?", name, suggestion.best);
+    } else if (strncmp(name, "--", 2) == 0) {
+        say("the command comes before its flags, as in `wend play %s ...`", name);
+    } else if (strpbrk(name, "0123456789./")) {
+        say("a command comes first; to hear that, try `wend play \"%s\"`", name);
+    } else {
+        say("unknown command \"%s\"; `wend --help` lists them", name);
+    }
+    return NULL;
+}
+
+static Exit run(int argc, char **argv)
+{
+    const char *name = argc > 1 ? argv[1] : NULL;
+    if (!name) {
+        return fail(EXIT_USAGE, "give a command: try `wend play \"3 2 3 0 1 2\"` or `wend --help`");
+    }
+    if (strcmp(name, "--version") == 0 || strcmp(name, "version") == 0) {
+        printf("wend %s\n", wend_version());
+        return EXIT_OK;
+    }
+    const bool wants_help = strcmp(name, "--help") == 0 || strcmp(name, "-h") == 0;
+    const Command *command = wants_help ? &help_command : command_find(name);
+    if (!command) {
+        return EXIT_USAGE;
+    }
+
+    Arguments arguments;
+    Exit status = arguments_parse(&arguments, command, argc - 1, argv + 1);
+    if (status == EXIT_OK && arguments.values[FLAG_HELP]) {
+        help_print_command(command);
+    } else if (status == EXIT_OK) {
+        WendDiagnostics *diagnostics = checked(wend_diagnostics_new());
+        status = command->run(&arguments, diagnostics);
+        wend_diagnostics_free(diagnostics);
+    }
+    arguments_free(&arguments);
+    return status;
+}
+
+// A file opened later must not take the place of a closed standard stream, and get its output.
+static void hold_standard_streams(void)
+{
+    for (int stream = STDIN_FILENO; stream <= STDERR_FILENO; stream++) {
+        if (fcntl(stream, F_GETFD) < 0) {
+            open("/dev/null", O_RDONLY);
+        }
+    }
+}
+
+int main(int argc, char **argv)
+{
+    hold_standard_streams();
+    signal(SIGXFSZ, SIG_IGN); // a file size limit is then an ordinary error of the write
+
+    Exit status = run(argc, argv);
+    if (fflush(stdout) != 0 || ferror(stdout)) {
+        status = fail(EXIT_FAILED, "cannot write to standard output: %s", strerror(errno));
+    }
+    signals_deliver();
+    return (int)status;
+}

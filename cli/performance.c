@@ -1,0 +1,170 @@
+#include "performance.h"
+
+#include "input.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+// Far more than the densest music makes between two polls.
+enum {
+    EVENT_CAPACITY = 1 << 16
+};
+
+static Exit read_numbers(Performance *performance, WendEngineOptions *options)
+{
+    const Arguments *arguments = performance->arguments;
+    const char *const *values = arguments->values;
+    if (values[FLAG_LOOP] && values[FLAG_REPEAT]) {
+        return fail(EXIT_USAGE, "give --loop or --repeat, not both");
+    }
+    if (!input_is_file(arguments) && !values[FLAG_LOOP] && !values[FLAG_BARS]) {
+        options->repeats = 1;
+    }
+    const bool failed =
+        arguments_number(arguments, FLAG_BARS, 1, WEND_MAX_BARS, &options->bars) ||
+        arguments_number(arguments, FLAG_REPEAT, 1, WEND_MAX_REPEATS, &options->repeats) ||
+        arguments_number(arguments, FLAG_SAMPLE_RATE, WEND_MIN_SAMPLE_RATE, WEND_MAX_SAMPLE_RATE,
+                         &performance->sample_rate);
+    return failed ? EXIT_FAILED : EXIT_OK;
+}
+
+// Adds one word of a command, in quotes if it needs them to be one.
+static void add_word(Text *line, const char *word, size_t length)
+{
+    const bool bare = length > 0 && strcspn(word, " \t") >= length && *word != '#';
+    const char *quote = bare || *word == '"' ? "" : "\"";
+    text_add(line, " %s%.*s%s", quote, (int)length, word, quote);
+}
+
+// Writes the script line that a flag stands for, if it stands for one.
+static Exit spell_command(FlagUse use, Text *line)
+{
+    const char *equals = strchr(use.value, '=');
+    switch (use.id) {
+    case FLAG_SET:
+        if (!equals) {
+            return fail(EXIT_FAILED, "--set needs NAME=VALUE, not \"%s\"", use.value);
+        }
+        text_add(line, "0 set");
+        add_word(line, use.value, (size_t)(equals - use.value));
+        add_word(line, equals + 1, strlen(equals + 1));
+        break;
+    case FLAG_SOLO:
+        text_add(line, "0 solo");
+        add_word(line, use.value, strlen(use.value));
+        break;
+    case FLAG_GO:
+        text_add(line, "0 go %s", use.value);
+        break;
+    case FLAG_AUTO:
+        text_add(line, "0 auto on");
+        break;
+    default:
+        return EXIT_OK;
+    }
+    if (strpbrk(use.value, "\r\n")) {
+        return fail(EXIT_FAILED, "--%s cannot have a line break in its value", flags[use.id].name);
+    }
+    return EXIT_OK;
+}
+
+// An error names the flag, since the user never saw the line that was made of it.
+static Exit schedule_flag(const Performance *performance, FlagUse use)
+{
+    WendDiagnostics *diagnostics = performance->diagnostics;
+    Text line = {0};
+    Exit status = spell_command(use, &line);
+    if (status == EXIT_OK && line.length > 0) {
+        const WendStatus result =
+            wend_engine_schedule(performance->engine, line.bytes, line.length, NULL, diagnostics);
+        const WendDiagnostic *why = wend_diagnostics_get(diagnostics, 0);
+        status = result != WEND_OK && why
+                     ? fail(EXIT_FAILED, "--%s: %s", flags[use.id].name, why->message)
+                     : report(result, diagnostics);
+    }
+    text_free(&line);
+    return status;
+}
+
+// Scripts come last, so that their first commands win over the flags.
+static Exit schedule(const Performance *performance)
+{
+    const Arguments *arguments = performance->arguments;
+    WendDiagnostics *diagnostics = performance->diagnostics;
+    Exit status = EXIT_OK;
+    for (size_t i = 0; status == EXIT_OK && i < arguments->use_count; i++) {
+        status = schedule_flag(performance, arguments->uses[i]);
+    }
+    for (size_t i = 0; status == EXIT_OK && i < arguments->use_count; i++) {
+        const FlagUse use = arguments->uses[i];
+        if (use.id == FLAG_SCRIPT) {
+            status = report(wend_engine_schedule_file(performance->engine, use.value, diagnostics),
+                            diagnostics);
+        }
+    }
+    return status;
+}
+
+Exit perform(const Arguments *arguments, uint32_t fallback_bars, WendDiagnostics *diagnostics,
+             Exit (*use)(Performance *performance))
+{
+    Performance performance = {.arguments = arguments, .diagnostics = diagnostics};
+    WendEngineOptions options = {
+        .size = sizeof options,
+        .fallback_bars = fallback_bars,
+        .event_capacity = EVENT_CAPACITY,
+    };
+    Exit status = read_numbers(&performance, &options);
+    if (status == EXIT_OK) {
+        status = input_load(arguments, &performance.song, diagnostics);
+    }
+    if (status == EXIT_OK) {
+        performance.info = wend_song_info(performance.song);
+        status =
+            report(wend_engine_new(performance.song, &options, &performance.engine, diagnostics),
+                   diagnostics);
+    }
+    if (status == EXIT_OK) {
+        status = schedule(&performance);
+    }
+    if (status == EXIT_OK) {
+        status = use(&performance);
+    }
+    wend_engine_free(performance.engine);
+    wend_font_release(performance.font);
+    wend_song_release(performance.song);
+    return status;
+}
+
+Exit performance_load_font(Performance *performance)
+{
+    const char *path = performance->arguments->values[FLAG_SOUNDFONT];
+    WendDiagnostics *diagnostics = performance->diagnostics;
+    return path ? report(wend_font_load_file(path, &performance->font, diagnostics), diagnostics)
+                : EXIT_OK;
+}
+
+void performance_tell_seed(const Performance *performance)
+{
+    if (performance->info->seed_was_drawn) {
+        say("drew a seed; --seed %" PRIu64 " plays the same again", performance->info->seed);
+    }
+}
+
+uint64_t performance_dropped_events(const Performance *performance)
+{
+    WendPosition position = {.size = sizeof position};
+    wend_engine_position(performance->engine, &position);
+    return position.dropped_events;
+}
+
+void performance_describe(const Performance *performance, Text *text)
+{
+    const WendSongInfo *info = performance->info;
+    if (*info->title) {
+        text_add_printable(text, info->title, 0);
+        text_add(text, ": ");
+    }
+    text_add_printable(text, info->scale, 0);
+    text_add(text, ", %g BPM, %d/%d", info->tempo, info->meter_count, info->meter_unit);
+}

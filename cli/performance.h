@@ -1,0 +1,34 @@
+// What play, render, notes and check share: an engine, ready to start as the flags say.
+#ifndef CLI_PERFORMANCE_H
+#define CLI_PERFORMANCE_H
+
+#include "arguments.h"
+
+#include <wend/engine.h>
+
+typedef struct Performance {
+    const Arguments *arguments;
+    WendDiagnostics *diagnostics;
+    WendSong *song;
+    const WendSongInfo *info;
+    WendEngine *engine;
+    WendFont *font;       // null unless performance_load_font() found a --soundfont
+    uint32_t sample_rate; // or 0
+} Performance;
+
+// Loads INPUT, makes its engine, schedules its commands, calls `use`, and frees it all.
+// `fallback_bars` is as in WendEngineOptions.
+Exit perform(const Arguments *arguments, uint32_t fallback_bars, WendDiagnostics *diagnostics,
+             Exit (*use)(Performance *performance));
+
+Exit performance_load_font(Performance *performance);
+
+// Tells the user a seed that was drawn, without which the run could not be repeated.
+void performance_tell_seed(const Performance *performance);
+
+uint64_t performance_dropped_events(const Performance *performance);
+
+// Adds the song's title, scale, tempo and meter, without a newline.
+void performance_describe(const Performance *performance, Text *text);
+
+#endif

@@ -1,0 +1,161 @@
+// Live play. The player's threads keep the time; this one carries text in and out.
+#include "console.h"
+#include "display.h"
+#include "recording.h"
+#include "signals.h"
+
+#include <wend/player.h>
+
+#include <inttypes.h>
+#include <poll.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+enum {
+    POLL_MS = 5
+};
+
+// How long a `stop` may take. If it is late or cannot be sent, closing the player ends the notes.
+#define STOP_SECONDS 1.0
+
+typedef struct Live {
+    Performance *performance;
+    WendPlayer *player;
+    Console console;
+    Display display;
+    Recording recording;
+} Live;
+
+static bool uses_ports(const Arguments *arguments)
+{
+    return arguments->values[FLAG_PORT] || arguments->values[FLAG_VIRTUAL];
+}
+
+static Exit start_player(Live *live)
+{
+    const Performance *performance = live->performance;
+    const Arguments *arguments = performance->arguments;
+    const char **ports = checked(calloc(arguments->use_count + 1, sizeof *ports));
+    WendPlayerOptions options = {
+        .size = sizeof options,
+        .ports = ports,
+        .virtual_port = arguments->values[FLAG_VIRTUAL],
+        .font = performance->font,
+        .sample_rate = performance->sample_rate,
+    };
+    for (size_t i = 0; i < arguments->use_count; i++) {
+        if (arguments->uses[i].id == FLAG_PORT) {
+            ports[options.port_count++] = arguments->uses[i].value;
+        }
+    }
+    const WendStatus status =
+        wend_player_new(performance->engine, &options, &live->player, performance->diagnostics);
+    free(ports);
+
+    const Exit result = report(status, performance->diagnostics);
+    if (status == WEND_ERROR_DEVICE || status == WEND_ERROR_UNSUPPORTED) {
+        say("`wend ports` lists the MIDI outputs for --port; `wend render INPUT -o out.%s` needs "
+            "no device",
+            uses_ports(arguments) ? "mid" : "wav");
+    }
+    return result;
+}
+
+static void pass_on_events(Live *live)
+{
+    const WendEvent *event = NULL;
+    while ((event = wend_engine_poll(live->performance->engine))) {
+        recording_add(&live->recording, event);
+        display_add(&live->display, event);
+        report_warning(event);
+    }
+    display_flush(&live->display);
+}
+
+static bool must_stop(const Live *live)
+{
+    return signal_caught() || live->display.error;
+}
+
+// Stopping by command puts the moment in the recording, and ends each note in the usual way.
+static void stop(Live *live)
+{
+    if (wend_engine_send(live->performance->engine, "stop", NULL) != WEND_OK) {
+        return;
+    }
+    const double deadline = wend_now() + STOP_SECONDS;
+    while (!wend_player_finished(live->player) && wend_now() < deadline) {
+        poll(NULL, 0, POLL_MS);
+    }
+}
+
+static Exit play_to_end(Live *live)
+{
+    WendDiagnostics *diagnostics = live->performance->diagnostics;
+    WendStatus status = WEND_OK;
+    while (status == WEND_OK && !wend_player_finished(live->player) && !must_stop(live)) {
+        struct pollfd input = {.fd = console_descriptor(&live->console), .events = POLLIN};
+        poll(&input, 1, POLL_MS);
+        console_serve(&live->console, live->performance);
+        pass_on_events(live);
+        status = wend_player_status(live->player, diagnostics);
+    }
+    if (status == WEND_OK) {
+        stop(live);
+    }
+    wend_player_free(live->player);
+    pass_on_events(live);
+
+    const uint64_t dropped = performance_dropped_events(live->performance);
+    if (dropped > 0) {
+        say("warning: %" PRIu64 " events came too fast to be shown or recorded", dropped);
+    }
+    return report(status, diagnostics);
+}
+
+static Exit play(Performance *performance)
+{
+    Live live = {.performance = performance};
+    if ((!uses_ports(performance->arguments) && performance_load_font(performance) != EXIT_OK) ||
+        recording_open(&live.recording, performance->arguments) != EXIT_OK) {
+        return EXIT_FAILED;
+    }
+    performance_tell_seed(performance);
+    signal(SIGTTIN, SIG_IGN); // a job sent to the background just before a read plays on
+    signals_defer();
+    console_serve(&live.console, performance); // what is piped in already counts from the start
+
+    bool failed = start_player(&live);
+    if (!failed) {
+        recording_begin(&live.recording, performance);
+        say("playing on %s%s", wend_player_output(live.player),
+            isatty(STDIN_FILENO) ? "; type commands, or Ctrl-C to stop" : "");
+        live.display = display_open(performance);
+        failed = play_to_end(&live);
+    }
+    failed |= recording_close(&live.recording) != EXIT_OK;
+    failed |= display_close(&live.display) != EXIT_OK;
+    console_free(&live.console);
+    return failed ? EXIT_FAILED : EXIT_OK;
+}
+
+static Exit run(const Arguments *arguments, WendDiagnostics *diagnostics)
+{
+    return perform(arguments, 0, diagnostics, play);
+}
+
+const Command play_command = {
+    .name = "play",
+    .operands = "INPUT",
+    .summary = "sound it now, on the built-in synth or a MIDI port",
+    .details = "Plays on the built-in synth, or on MIDI ports, and shows the notes as they sound.\n"
+               "Steps play once; a song plays until `end`, `stop` or Ctrl-C. Meanwhile it reads\n"
+               "commands on standard input, such as `scale E minor`, `tempo 90`, `mute bass`,\n"
+               "`go yard` and `tap`. One behind a time waits for it: `9:1 end`.\n",
+    .examples = "  wend play \"3 2 3 0 1 2\" --scale \"D dorian\"\n"
+                "  wend play \"0 2 4 7\" --rate 1/16 --direction pingpong --loop --port Minilogue\n"
+                "  wend play examples/walk.yaml --go \"yard hall loop\" --record take.script\n",
+    .groups = SHARED_GROUPS | GROUP_LIVE | GROUP_JSON,
+    .run = run,
+};

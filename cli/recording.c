@@ -1,0 +1,124 @@
+#include "recording.h"
+
+#include "input.h"
+
+#include <errno.h>
+#include <inttypes.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+static bool same_file(const char *a, const char *b)
+{
+    struct stat first;
+    struct stat second;
+    return stat(a, &first) == 0 && stat(b, &second) == 0 && first.st_dev == second.st_dev &&
+           first.st_ino == second.st_ino;
+}
+
+Exit recording_open(Recording *recording, const Arguments *arguments)
+{
+    const char *path = arguments->values[FLAG_RECORD];
+    *recording = (Recording){.path = path};
+    if (!path) {
+        return EXIT_OK;
+    }
+    if (input_is_file(arguments) && same_file(path, arguments->phrase.bytes)) {
+        return fail(EXIT_FAILED, "--record would overwrite the song; try --record take.script");
+    }
+    recording->is_new = access(path, F_OK) != 0;
+    recording->file = fopen(path, "a");
+    return recording->file ? EXIT_OK
+                           : fail(EXIT_FAILED, "cannot record to %s: %s", path, strerror(errno));
+}
+
+static void give_up(Recording *recording)
+{
+    if (!recording->failed) {
+        say("cannot record to %s: %s", recording->path, strerror(errno));
+    }
+    recording->failed = true;
+}
+
+// Each line is flushed, so that even a killed run leaves all that it played.
+static void write_line(Recording *recording)
+{
+    Text *line = &recording->line;
+    if (line->length > 0 && !recording->failed &&
+        (fputs(line->bytes, recording->file) < 0 || fflush(recording->file) != 0)) {
+        give_up(recording);
+    }
+    text_drop_front(line, line->length);
+}
+
+static void add_shell_word(Text *text, const char *word)
+{
+    static const char safe[] =
+        "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-_./+,:";
+    const bool bare = *word && !word[strspn(word, safe)];
+    text_add(text, bare ? " " : " '");
+    for (; *word; word++) {
+        text_add(text, *word == '\'' ? "'\\''" : "%c", *word);
+    }
+    text_add(text, bare ? "" : "'");
+}
+
+// The flags that stand for commands are left out: those are in the recording itself.
+static void spell_replay(Text *text, const Performance *performance, const char *path)
+{
+    const Arguments *arguments = performance->arguments;
+    text_add(text, "wend play");
+    add_shell_word(text, arguments->phrase.bytes);
+    for (FlagId id = 0; id < FLAG_COUNT; id++) {
+        if (id == FLAG_SEED && performance->info->seed_was_drawn) {
+            text_add(text, " --seed %" PRIu64, performance->info->seed);
+        } else if (arguments->values[id] &&
+                   flags[id].group & (GROUP_MUSIC | GROUP_LENGTH | GROUP_SOUND)) {
+            text_add(text, " --%s", flags[id].name);
+            if (flags[id].value) {
+                add_shell_word(text, arguments->values[id]);
+            }
+        }
+    }
+    text_add(text, " --script");
+    add_shell_word(text, path);
+}
+
+void recording_begin(Recording *recording, const Performance *performance)
+{
+    if (!recording->file) {
+        return;
+    }
+    recording->begun = true;
+    // A pipe or a device has nothing to empty.
+    if (ftruncate(fileno(recording->file), 0) != 0 && errno != EINVAL) {
+        give_up(recording);
+    }
+    Text replay = {0};
+    spell_replay(&replay, performance, recording->path);
+    text_add(&recording->line, "# Recorded by wend %s. To replay it:\n#   ", wend_version());
+    text_add_printable(&recording->line, replay.bytes, 0);
+    text_add(&recording->line, "\n");
+    text_free(&replay);
+    write_line(recording);
+}
+
+void recording_add(Recording *recording, const WendEvent *event)
+{
+    if (recording->file) {
+        text_add_event(&recording->line, event, wend_event_to_script);
+        write_line(recording);
+    }
+}
+
+Exit recording_close(Recording *recording)
+{
+    if (recording->file && fclose(recording->file) != 0) {
+        give_up(recording);
+    }
+    if (recording->file && recording->is_new && !recording->begun) {
+        remove(recording->path);
+    }
+    text_free(&recording->line);
+    return recording->failed ? EXIT_FAILED : EXIT_OK;
+}

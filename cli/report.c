@@ -1,0 +1,58 @@
+#include "report.h"
+
+#include <stdio.h>
+
+static void say_list(const char *format, va_list arguments)
+{
+    Text message = {0};
+    Text line = {0};
+    text_add_list(&message, format, arguments);
+    text_add_printable(&line, message.bytes, 0);
+    fprintf(stderr, "wend: %s\n", line.bytes);
+    text_free(&line);
+    text_free(&message);
+}
+
+void say(const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    say_list(format, arguments);
+    va_end(arguments);
+}
+
+Exit fail(Exit status, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    say_list(format, arguments);
+    va_end(arguments);
+    return status;
+}
+
+Exit report(WendStatus status, WendDiagnostics *diagnostics)
+{
+    bool explained = false;
+    const WendDiagnostic *entry = NULL;
+    for (size_t i = 0; (entry = wend_diagnostics_get(diagnostics, i)); i++) {
+        fprintf(stderr, "%s%s\n", *entry->file ? "" : "wend: ", entry->text);
+        explained |= entry->status != WEND_OK;
+    }
+    wend_diagnostics_clear(diagnostics);
+    if (status != WEND_OK && !explained) {
+        say("%s", wend_status_text(status));
+    }
+    return status == WEND_OK ? EXIT_OK : EXIT_FAILED;
+}
+
+void report_warning(const WendEvent *event)
+{
+    if (event->type == WEND_EVENT_WARNING) {
+        say("warning: %s", event->text);
+    }
+}
+
+const char *plural(uint64_t count)
+{
+    return count == 1 ? "" : "s";
+}

@@ -1,0 +1,18 @@
+// Ending in good order when asked to: the signal is noted, and raised again once all is tidy.
+#ifndef CLI_SIGNALS_H
+#define CLI_SIGNALS_H
+
+// From now on SIGINT, SIGTERM and SIGHUP are only noted, and interrupt a call that waits.
+// A write to a closed pipe fails with EPIPE.
+void signals_defer(void);
+
+// Acts as if the signal had come.
+void signal_note(int number);
+
+// The first that came, or 0.
+int signal_caught(void);
+
+// Dies of that signal, if there was one, so that the shell sees the usual status.
+void signals_deliver(void);
+
+#endif

@@ -1,0 +1,189 @@
+#include "table.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/ioctl.h>
+#include <unistd.h>
+
+enum {
+    TIME_WIDTH = 9,
+    MAX_TRACK_WIDTH = 24, // a longer name pushes its own rows aside
+    PITCH_WIDTH = 5,
+    DRUM_WIDTH = 18,
+    MIN_CONTOUR_WIDTH = 24,
+    MAX_CONTOUR_WIDTH = 73,
+    CONTOUR_CENTRE = 63, // the key in its middle
+};
+
+// Parameters of the terminal's "select graphic rendition".
+#define PLAIN "0"
+#define BOLD "1"
+#define FAINT "2"
+#define RED "31"
+#define GREEN "32"
+
+static void paint(const Table *table, Text *text, const char *style)
+{
+    if (table->colour) {
+        text_add(text, "\033[%sm", style);
+    }
+}
+
+static const char *track_colour(int32_t track)
+{
+    static const char *const colours[] = {"33", "31", "36", "34", "35", "32"};
+    return colours[(size_t)track % (sizeof colours / sizeof *colours)];
+}
+
+static int clamp(int value, int low, int high)
+{
+    return value < low ? low : value > high ? high : value;
+}
+
+static int contour_width(const Table *table)
+{
+    struct winsize window = {0};
+    if (ioctl(STDOUT_FILENO, TIOCGWINSZ, &window) != 0) {
+        return 0;
+    }
+    const int used = TIME_WIDTH + table->track_width + PITCH_WIDTH + 10;
+    const int room = window.ws_col - used;
+    return room < MIN_CONTOUR_WIDTH ? 0 : clamp(room, 0, MAX_CONTOUR_WIDTH);
+}
+
+static bool wants_colour(void)
+{
+    const char *no_colour = getenv("NO_COLOR");
+    const char *terminal = getenv("TERM");
+    return isatty(STDOUT_FILENO) && !(no_colour && *no_colour) && terminal &&
+           strcmp(terminal, "dumb") != 0;
+}
+
+Table table_begin(const Performance *performance, bool live, Text *text)
+{
+    const WendSongInfo *song = performance->info;
+    Table table = {song, (int)strlen("track"), PITCH_WIDTH, wants_colour(), 0};
+    for (uint32_t i = 0; i < song->track_count; i++) {
+        const int width = count_characters(song->tracks[i]->name);
+        table.track_width = clamp(width, table.track_width, MAX_TRACK_WIDTH);
+        table.name_width = song->tracks[i]->drums ? DRUM_WIDTH : table.name_width;
+    }
+    table.contour_width = live ? contour_width(&table) : 0;
+
+    paint(&table, text, BOLD);
+    performance_describe(performance, text);
+    paint(&table, text, PLAIN ";" FAINT);
+    if (table.contour_width) {
+        text_add(text, "\n%-*s %-*s  step  note", TIME_WIDTH, "bar:beat", table.track_width,
+                 "track");
+    } else {
+        text_add(text, "\n%-*s seconds  %-*s  step  %-*s key  velocity  beats", TIME_WIDTH,
+                 "bar:beat", table.track_width, "track", table.name_width, "note");
+    }
+    paint(&table, text, PLAIN);
+    text_add(text, "\n");
+    return table;
+}
+
+// The time is written as a script would have it. What follows has the track's colour.
+static void start_row(const Table *table, const WendEvent *event, Text *text)
+{
+    const int64_t beat_ticks = 4 * WEND_TICKS_PER_BEAT / table->song->meter_unit;
+    const int64_t bar_ticks = beat_ticks * table->song->meter_count;
+    const int64_t thousandths = event->tick % bar_ticks * 1000 / beat_ticks;
+    char time[48];
+    snprintf(time, sizeof time, "%3" PRId64 ":%g", event->tick / bar_ticks + 1,
+             1 + (double)thousandths / 1000);
+
+    paint(table, text, FAINT);
+    text_add(text, "%-*s ", TIME_WIDTH, time);
+    if (!table->contour_width) {
+        text_add(text, "%7.3f  ", event->seconds);
+    }
+    paint(table, text, PLAIN);
+    if (event->track >= 0) {
+        paint(table, text, track_colour(event->track));
+    }
+    text_add_printable(text, event->track_name ? event->track_name : "", table->track_width);
+    text_add(text, "  ");
+}
+
+static void add_note(const Table *table, const WendEvent *event, Text *text)
+{
+    const WendNote *note = &event->note;
+    const bool is_drum = event->track >= 0 && table->song->tracks[event->track]->drums;
+    const WendName *drum = is_drum ? wend_drum_name(note->key) : NULL;
+    const char *name = drum ? drum->name : note->name;
+    text_add(text, note->has_step ? "%4d  " : "      ", note->step);
+
+    if (!table->contour_width) {
+        text_add(text, "%-*s %3d  %8d  %5.3f", table->name_width, name, note->key, note->velocity,
+                 note->beats);
+        if (note->mean_gain < 1) {
+            text_add(text, "  faded to %.0f%%", 100 * note->mean_gain);
+        }
+    } else if (is_drum) {
+        paint(table, text, FAINT);
+        text_add(text, "%s", name);
+    } else {
+        const int column = note->key - CONTOUR_CENTRE + table->contour_width / 2;
+        text_add(text, "%-*s %*s\u25CF", PITCH_WIDTH, name,
+                 clamp(column, 0, table->contour_width - 1), "");
+    }
+}
+
+static void add_judgement(const Table *table, const WendJudgement *judge, Text *text)
+{
+    paint(table, text, judge->grade >= WEND_GRADE_MISS ? RED : GREEN);
+    text_add(text, "%s", wend_grade_text(judge->grade));
+    paint(table, text, PLAIN);
+    if (judge->error_ms >= 0.5 || judge->error_ms <= -0.5) {
+        const bool late = judge->error_ms > 0;
+        text_add(text, " (%.0f ms %s)", late ? judge->error_ms : -judge->error_ms,
+                 late ? "late" : "early");
+    }
+    text_add(text, ": streak %d, level %d, score %" PRId64, judge->streak, judge->level,
+             judge->score);
+}
+
+// The words that go before the event's `text`, or null if it has no row.
+static const char *lead_of(const WendEvent *event)
+{
+    switch (event->type) {
+    case WEND_EVENT_NOTE:
+    case WEND_EVENT_JUDGE:
+        return "";
+    case WEND_EVENT_ARRIVE:
+        return "arrives at ";
+    case WEND_EVENT_LAYER:
+        return event->layer.playing ? "comes in, as " : "is out until ";
+    case WEND_EVENT_COMMAND:
+        return strncmp(event->text, "tap", 3) == 0 ? NULL : "> "; // a tap shows as its grade
+    case WEND_EVENT_END:
+        return "end";
+    default:
+        return NULL;
+    }
+}
+
+void table_add(const Table *table, const WendEvent *event, Text *text)
+{
+    const char *lead = lead_of(event);
+    if (!lead) {
+        return;
+    }
+    start_row(table, event, text);
+    if (event->type == WEND_EVENT_NOTE) {
+        add_note(table, event, text);
+    } else if (event->type == WEND_EVENT_JUDGE) {
+        add_judgement(table, &event->judge, text);
+    } else {
+        paint(table, text, BOLD);
+        text_add(text, "%s", lead);
+        text_add_printable(text, event->type == WEND_EVENT_END ? "" : event->text, 0);
+    }
+    paint(table, text, PLAIN);
+    text_add(text, "\n");
+}
