@@ -12,7 +12,7 @@ enum {
     MIN_KEY_HEIGHT = 6,
     MAX_KEY_HEIGHT = 20,
     MIN_KEY_ROWS = 8,
-    MIN_LABEL_WIDTH = 48,
+    MIN_LABEL_WIDTH = 54,
     DRUMS_GAP = 10,
 };
 

@@ -8,7 +8,7 @@
 #include <math.h>
 
 enum {
-    KEYBOARD_WIDTH = 14,
+    KEYBOARD_WIDTH = 22,
     LABEL_GAP = 7,
     MIN_NOTE_WIDTH = 2,
     MIN_DRUM_WIDTH = 4,
@@ -93,7 +93,7 @@ static void draw_keys(const System *system)
         const char kind = "c#.#.f#.#.#."[key % 12];
         if (kind == '#') {
             wend_svg_box(out, row, 0, COLOUR_DARK_ROW);
-            wend_svg_box(out, (Box){edge, row.y, KEYBOARD_WIDTH * 0.6, row.height}, 0, COLOUR_CARD);
+            wend_svg_box(out, (Box){edge, row.y, KEYBOARD_WIDTH * 0.6, row.height}, 0, COLOUR_EDGE);
             wend_svg_box(out, (Box){edge, row.y + row.height / 2 - 0.5, KEYBOARD_WIDTH, 1}, 0,
                          COLOUR_CARD);
         } else if (kind != '.' && key > layout->low_key) { // two white keys meet below it
