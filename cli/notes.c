@@ -50,7 +50,7 @@ const Command notes_command = {
     .name = "notes",
     .operands = "INPUT",
     .summary = "list what plays, and why",
-    .details = "Lists each note, with the commands, grades and layers that led to it. It makes no\n"
+    .details = "Lists each note with the commands, grades and layers that led to it. It makes no\n"
                "sound. A song stops after 16 bars unless --bars or its script says otherwise.\n",
     .examples = "  wend notes \"3 2 3 0 1 2\" --scale \"F major\"\n"
                 "  wend notes -3 0 -1 --octave 2 --json\n"

@@ -149,7 +149,7 @@ const Command play_command = {
     .name = "play",
     .operands = "INPUT",
     .summary = "sound it now, on the built-in synth or a MIDI port",
-    .details = "Plays on the built-in synth, or on MIDI ports, and shows the notes as they sound.\n"
+    .details = "Plays on the built-in synth or on MIDI ports, and shows the notes as they sound.\n"
                "Steps play once; a song plays until `end`, `stop` or Ctrl-C. Meanwhile it reads\n"
                "commands on standard input, such as `scale E minor`, `tempo 90`, `mute bass`,\n"
                "`go yard` and `tap`. One behind a time waits for it: `9:1 end`.\n",
