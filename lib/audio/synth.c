@@ -7,7 +7,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define GAIN 1.0F
+// A default note peaks near -18 dBFS, so that a full band stays just clear of the limiter.
+#define GAIN 0.85F
 
 enum {
     DRUM_BANK = 128,

@@ -55,6 +55,13 @@ START_TEST(a_wrong_call_is_refused)
 }
 END_TEST
 
+START_TEST(a_warning_of_the_performance_is_passed_on)
+{
+    ck_assert_int_eq(export_song("tracks: {a: {steps: 0 400}}", 1, "a.mid"), WEND_OK);
+    assert_contains(export_error(), "warning: ");
+}
+END_TEST
+
 START_TEST(a_midi_stem_has_only_its_own_track)
 {
     export_options.stems = "parts";
@@ -217,6 +224,7 @@ Suite *test_suite(void)
     tcase_add_loop_test(tests, midi_and_svg_need_no_font, 0, 3);
     tcase_add_loop_test(tests, an_unknown_ending_lists_the_known_ones, 0, 4);
     tcase_add_test(tests, a_wrong_call_is_refused);
+    tcase_add_test(tests, a_warning_of_the_performance_is_passed_on);
     tcase_add_test(tests, a_midi_stem_has_only_its_own_track);
     tcase_add_test(tests, track_names_neither_escape_nor_collide);
     tcase_add_test(tests, progress_runs_to_the_end_of_the_fallback_bars);
