@@ -2,7 +2,7 @@ core_test_deps = [process_dep, wend_internal_dep, threads_dep]
 core_rig = static_library('core_rig', 'cases.c', 'take.c', dependencies: core_test_deps)
 
 core_suites = [
-  'notation',
+  'notation', 'clips', 'conditions', 'walker', 'judge', 'commands',
 ]
 
 foreach name : core_suites
