@@ -17,9 +17,22 @@ Text wend_text_of_file(Origin *origin, const char *name, const char *bytes, size
     return text;
 }
 
-// YAML changes a value on the way in: quotes, indents and a list's commas go, and lines are joined.
-// What is left is a subsequence of the file's text, so matching one against the other finds a
-// place.
+// The first `byte` of a stretch of YAML that is not in a comment, or null.
+static const char *find_in_yaml(const char *from, const char *end, char byte)
+{
+    bool in_comment = false;
+    for (const char *at = from; at < end; at++) {
+        if (*at == byte && !in_comment) {
+            return at;
+        }
+        in_comment |= *at == '#' && at > from && wend_is_one_of(at[-1], SPACES);
+        in_comment &= *at != '\n';
+    }
+    return NULL;
+}
+
+// YAML changes a value on the way in: quotes, indents, comments and a list's commas go, and lines
+// are joined. What is left is a subsequence of the file's text, so matching the two finds a place.
 Location wend_text_location(Text text)
 {
     const Origin *origin = text.origin;
@@ -28,11 +41,11 @@ Location wend_text_location(Text text)
         location.offset = (size_t)(text.at - origin->value);
         return location;
     }
+    const char *end = location.text + origin->end_offset;
     const char *stop = text.at + !wend_text_empty(text);
     for (const char *byte = origin->value; byte < stop; byte++) {
         const char *from = location.text + location.offset;
-        const size_t left = origin->end_offset - location.offset;
-        const char *match = wend_is_one_of(*byte, SPACES) ? NULL : memchr(from, *byte, left);
+        const char *match = wend_is_one_of(*byte, SPACES) ? NULL : find_in_yaml(from, end, *byte);
         if (match) {
             location.offset = (size_t)(match - location.text) + (byte < text.at);
         }
