@@ -176,6 +176,49 @@ void wend_part_play(Part *part, const Onset *onset)
     wend_voices_strike(&part->voices, stage, &event, stage->clock.now + length);
 }
 
+// For each key, the last note to have begun on it, which ended any that was sounding there.
+typedef struct Recall {
+    Part *part;
+    Onset latest[KEY_COUNT];
+} Recall;
+
+static void recall_onset(void *user, const Onset *onset)
+{
+    Recall *recall = user;
+    const Stage *stage = recall->part->stage;
+    const Tick due = wend_onset_due(onset, &stage->grid);
+    if (due > stage->clock.song_now || !wend_onset_plays(onset)) {
+        return;
+    }
+    WendNote note = {0};
+    choose_pitch(recall->part, onset, &note);
+    Onset *latest = &recall->latest[note.key];
+    if (!latest->strike || due > wend_onset_due(latest, &stage->grid)) {
+        *latest = *onset;
+    }
+}
+
+void wend_part_play_remnants(Part *part, const Strides *strides)
+{
+    const Grid *grid = &part->stage->grid;
+    const Tick now = part->stage->clock.song_now;
+    Recall recall = {.part = part};
+    if (part->track->info.walks) {
+        wend_strides_recall(strides, recall_onset, &recall);
+    }
+    for (Line *line = part->lines; line < part->lines + part->track->clip.line_count; line++) {
+        for (wend_line_seek(line, grid, now, true); line->due <= now;
+             wend_line_advance(line, grid)) {
+            recall_onset(&recall, &line->next);
+        }
+    }
+    for (const Onset *onset = recall.latest; onset < recall.latest + KEY_COUNT; onset++) {
+        if (onset->strike && wend_onset_due(onset, grid) < now) {
+            wend_part_play(part, onset);
+        }
+    }
+}
+
 void wend_part_play_lines(Part *part)
 {
     const Grid *grid = &part->stage->grid;
@@ -186,7 +229,7 @@ void wend_part_play_lines(Part *part)
     part->note_due = NEVER;
     for (Line *line = part->lines; line < part->lines + part->track->clip.line_count; line++) {
         if (part->cueing != CUED) {
-            wend_line_seek(line, grid, now, part->cueing == FROM_NOTES_UNDER_WAY);
+            wend_line_seek(line, grid, now, false);
         }
         for (; line->due <= now; wend_line_advance(line, grid)) {
             wend_part_play(part, &line->next);

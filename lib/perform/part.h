@@ -4,6 +4,7 @@
 
 #include "perform/fader.h"
 #include "perform/line.h"
+#include "perform/strides.h"
 #include "perform/voices.h"
 
 // What the lines must do before they next play. Each asks more than the one before.
@@ -52,6 +53,9 @@ void wend_part_touch_gain(Part *part, Tick length);
 
 // Reads its condition if this is a sync point. At a fresh start it always does, and does not fade.
 void wend_part_arrange(Part *part, const double *values, bool fresh_start);
+
+// Plays what is left of the notes that would have been sounding had it played all along.
+void wend_part_play_remnants(Part *part, const Strides *strides);
 
 // Plays the notes of its lines that are due.
 void wend_part_play_lines(Part *part);

@@ -224,11 +224,6 @@ static void report_gains(Performer *performer)
     }
 }
 
-static void play_on_one(void *part, const Onset *onset)
-{
-    wend_part_play(part, onset);
-}
-
 static void play_on_walkers(void *user, const Onset *onset)
 {
     Performer *performer = user;
@@ -247,8 +242,8 @@ static void play_notes(Performer *performer)
             part->cueing = CUED; // whatever lets it be heard will cue it
             continue;
         }
-        if (part->track->info.walks && part->cueing == FROM_NOTES_UNDER_WAY) {
-            wend_strides_recall(&performer->strides, play_on_one, part);
+        if (part->cueing == FROM_NOTES_UNDER_WAY) {
+            wend_part_play_remnants(part, &performer->strides);
         }
         wend_part_play_lines(part);
     }

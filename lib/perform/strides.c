@@ -71,7 +71,7 @@ void wend_strides_recall(const Strides *strides, OnsetFunc play, void *user)
 {
     for (int64_t i = strides->forgotten; i < strides->count; i++) {
         const Stride *stride = &strides->ring[i % KEPT_STRIDES];
-        for (const Note *note = stride->first; note < stride->next; note++) {
+        for (const Note *note = stride->first; note < stride->end; note++) {
             const Onset onset = onset_of(strides, stride, note);
             play(user, &onset);
         }

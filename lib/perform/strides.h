@@ -40,7 +40,7 @@ Tick wend_strides_due(const Strides *strides, const Grid *grid);
 // Gives out the notes that are due by `now`.
 void wend_strides_play(Strides *strides, const Grid *grid, Tick now, OnsetFunc play, void *user);
 
-// Goes over the notes that have been given out, oldest first.
+// Goes over the notes of the slots that are kept, played or not, oldest first.
 void wend_strides_recall(const Strides *strides, OnsetFunc play, void *user);
 
 #endif

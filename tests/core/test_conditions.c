@@ -100,6 +100,9 @@ START_TEST(a_track_comes_in_where_it_would_have_been)
          "4:C4+1.9 6:D4+0.9"},
         {PARAMS TRACK("steps: 0 . . . ., gate: 4.5, when: a"), "1 set a on", 5, LENGTHS,
          "4:C4+0.5"},
+        // A later note on the same key would have ended the one before.
+        {PARAMS TRACK("steps: 0, gate: 1.5, when: a"), "1 set a on", 5, LENGTHS, "4:C4+1.5"},
+        {PARAMS TRACK("steps: 0 (0 .) . . ., gate: 4.5, when: a"), "1 set a on", 5, LENGTHS, ""},
         {SYNC("now"), "0.95 set a on", 2, NOTES, "1:C4"},
         {PARAMS TRACK("drums: {kick: x}, rate: 3 beats, when: a"), "1 set a on", 7, "note {beat}",
          "6"},

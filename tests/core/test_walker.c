@@ -136,6 +136,8 @@ START_TEST(every_walking_track_plays_the_same_slots)
         {PATHS "tracks: {hi: {walk: true}, lo: {walk: true, octave: 2, when: bar > 1}}\n", "0 go c",
          8, "note {track}:{name}", "hi:C4 hi:D4 hi:E4 hi:F4 hi:G4 lo:G2"},
         {LINE("0 . . 1 _ _") TRACK("walk: true, when: bar > 1"), "0 go b", 8, LENGTHS, "4:D4+1.9"},
+        {LINE("0 0 0 0 0") TRACK("walk: true, gate: 1.5, when: bar > 1"), "0 go b", 8, LENGTHS,
+         "4:C4+1.5"},
         {MAP, "0 go c\n0.5 mute m\n2.5 unmute m", 8, TIMED, "0:0 3:3 4:4"},
     };
     check_cases(ALL(cases));
