@@ -1,8 +1,10 @@
 core_test_deps = [process_dep, wend_internal_dep, threads_dep]
-core_rig = static_library('core_rig', 'cases.c', 'take.c', dependencies: core_test_deps)
+core_rig = static_library('core_rig', 'cases.c', 'storm.c', 'take.c',
+  dependencies: core_test_deps)
 
 core_suites = [
-  'notation', 'clips', 'conditions', 'walker', 'judge', 'commands',
+  'base', 'theory', 'notation', 'clips', 'song', 'errors', 'conditions', 'walker', 'judge',
+  'commands', 'engine', 'chance', 'properties', 'storms', 'mutants', 'layers',
 ]
 
 foreach name : core_suites
@@ -11,3 +13,11 @@ foreach name : core_suites
       link_with: core_rig, dependencies: core_test_deps),
     suite: 'core', timeout: 120)
 endforeach
+
+wraps = '-Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=free,--wrap=wend_arena_alloc'
+if cc.has_link_argument(wraps) and not get_option('b_lto')
+  test('memory',
+    executable('test_memory', 'test_memory.c',
+      link_with: core_rig, link_args: wraps, dependencies: core_test_deps),
+    suite: 'core', timeout: 120)
+endif

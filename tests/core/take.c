@@ -149,6 +149,53 @@ const char *take_show(Take *take, const char *view)
     return kept;
 }
 
+const char *take_recording(Take *take)
+{
+    char *text = NULL;
+    size_t length = 0;
+    FILE *out = open_memstream(&text, &length);
+    for (size_t i = 0; i < take->count; i++) {
+        char line[1024];
+        if (wend_event_to_script(&take->events[i], line, sizeof line)) {
+            fprintf(out, "%s\n", line);
+        }
+    }
+    fclose(out);
+    const char *kept = keep(take, text);
+    free(text);
+    return kept;
+}
+
+size_t check_well_formed(const Take *take)
+{
+    uint32_t sounding[WEND_MAX_TRACKS][128] = {{0}};
+    size_t ons = 0;
+    size_t offs = 0;
+    for (size_t i = 0; i < take->count; i++) {
+        const WendEvent *event = &take->events[i];
+        const WendEvent *before = event - (i > 0);
+        bool right = event->tick >= before->tick && event->seconds >= before->seconds &&
+                     (event->type == WEND_EVENT_END) == (i + 1 == take->count);
+        if (event->type == WEND_EVENT_NOTE) {
+            const WendNote *note = &event->note;
+            right &= note->id && !sounding[event->track][note->key] && note->beats > 0 &&
+                     note->velocity >= 1 && note->velocity <= 127 && note->gain >= 0 &&
+                     note->gain <= 1 && note->mean_gain >= 0 && note->mean_gain <= 1 + 1e-9;
+            sounding[event->track][note->key] = note->id;
+            ons++;
+        } else if (event->type == WEND_EVENT_NOTE_OFF) {
+            right &= sounding[event->track][event->note.key] == event->note.id;
+            sounding[event->track][event->note.key] = 0;
+            offs++;
+        }
+        if (!right) { // an assertion that passes costs a system call
+            ck_abort_msg("event %zu, of type %d, at beat %g", i, event->type, event->beat);
+        }
+    }
+    ck_assert_uint_eq(ons, offs);
+    return ons;
+}
+
 void take_free(Take *take)
 {
     free(take->events);

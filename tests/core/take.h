@@ -37,6 +37,13 @@ const char *take_show(Take *take, const char *view);
 #define LENGTHS "note {beat}:{name}+{beats}"
 #define ONS_AND_OFFS "note {beat}:{key}|note_off {beat}:-{key}"
 
+// The script that replays it, which lasts as long as the take.
+const char *take_recording(Take *take);
+
+// Checks that time never runs back, that a track has one note on a key at a time, that each note
+// has its own off, and that the end comes last. Returns the number of notes.
+size_t check_well_formed(const Take *take);
+
 void take_free(Take *take);
 
 #endif

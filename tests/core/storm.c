@@ -1,0 +1,137 @@
+// No call here has two rolls among its arguments: compilers differ in which they make first.
+#include "storm.h"
+
+#include "base/random.h"
+
+#include <check.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <string.h>
+
+int roll(Dice *dice, int count)
+{
+    *dice = wend_hash(*dice, 0);
+    return (int)wend_random_below(*dice, (uint32_t)count);
+}
+
+void add(Draft *draft, const char *format, ...)
+{
+    const size_t room = sizeof draft->text - draft->length;
+    va_list values;
+    va_start(values, format);
+    const size_t length = (size_t)vsnprintf(draft->text + draft->length, room, format, values);
+    va_end(values);
+    if (length >= room) {
+        ck_abort_msg("the draft is full");
+    }
+    draft->length += length;
+}
+
+static void add_note(Draft *draft, Dice *dice, Chances chances)
+{
+    add(draft, "%d", roll(dice, 15) - 7);
+    add(draft, "%s", PICK(dice, "", "", "", "#", "+9", "+10+C2", ">", "v40", "*2", "*3"));
+    add(draft, "%s", chances == CHANCY ? PICK(dice, "", "", "?", "?80", "?2:3") : "");
+}
+
+static void add_row(Draft *draft, Dice *dice, Chances chances, int slots, int depth)
+{
+    for (int slot = 0; slot < slots; slot++) {
+        const int kind = roll(dice, 8);
+        add(draft, "%s", slot ? " " : "");
+        if (kind == 0 && depth < 2) {
+            add(draft, "(");
+            add_row(draft, dice, chances, 2 + roll(dice, 2), depth + 1);
+            add(draft, ")");
+        } else if (kind <= 3) {
+            add(draft, "%s", kind > 1 && slot > 0 ? "_" : ".");
+        } else {
+            add_note(draft, dice, chances);
+        }
+    }
+}
+
+void add_steps(Draft *draft, Dice *dice, Chances chances)
+{
+    add_row(draft, dice, chances, 1 + roll(dice, 8), 0);
+}
+
+// Each # in the form is random steps, and each <a|b> is one of its choices.
+static void fill_in(Draft *draft, Dice *dice, const char *form)
+{
+    for (; *form; form++) {
+        if (*form == '#') {
+            add_steps(draft, dice, CHANCY);
+        } else if (*form == '<') {
+            const char *end = strchr(form, '>');
+            int choices = 1;
+            for (const char *at = form; at < end; at++) {
+                choices += *at == '|';
+            }
+            for (int skipped = roll(dice, choices); skipped > 0; skipped--) {
+                form = strchr(form + 1, '|');
+            }
+            add(draft, "%.*s", (int)strcspn(form + 1, "|>"), form + 1);
+            form = end;
+        } else {
+            add(draft, "%c", *form);
+        }
+    }
+}
+
+#define WAY "<forward|reverse|pingpong|random>"
+#define SYNC "<now|1/8|beat|bar|2 bars>"
+#define OVER "<|| over 1/8| over 1 bar| over 700ms>"
+#define ANY_TRACK "<lead|arp|pad|kit|walk>"
+
+void add_song(Draft *draft, Dice *dice)
+{
+    add(draft, "seed: %d\n", roll(dice, 1000));
+    fill_in(draft, dice,
+            "tempo: <120|97.3|180>\n"
+            "meter: <4/4|3/4|7/8>\n"
+            "swing: <50|66|58 at 1/8>\n"
+            "chords: {steps: 0 5 3, every: <bar|3 beats>}\n"
+            "params: {on: true, n: {start: 2, range: 1..5}, hit: {start: false, hold: 1.3s}}\n"
+            "judge: {grid: <1/4|1/8>, levels: [1, 3], idle: <bar|2s>}\n"
+            "walker: {moves: <tap|1/4|1/8>}\n"
+            "paths:\n"
+            "  ab: {from: a, to: b, steps: '#'}\n"
+            "  bc: {from: b, to: c, steps: '#'}\n"
+            "  ca: {from: c, to: a, steps: '#'}\n"
+            "  xy: {from: x, to: y, steps: '#'}\n"
+            "tracks:\n"
+            "  lead: {steps: '#', direction: " WAY ", gate: <0.3|1|2.5>, follow: chords}\n"
+            "  arp: {steps: '#', rhythm: <3 of 8|X.xx.>, rate: 1/8, when: on or hit, sync: " SYNC
+            "}\n"
+            "  pad:\n"
+            "    {steps: '#', rate: 1/2, fade: <none|bar|1s>, sync: " SYNC ",\n"
+            "     when: <n in 2..4|level != 1|seconds in 1.5..9>}\n"
+            "  kit: {drums: {kick: 3 of 8, snare: ....X}, when: <on|n != 3>, sync: " SYNC "}\n"
+            "  walk: {walk: true, when: not hit, sync: " SYNC ", octaves: {shifts: 0 1}}\n");
+}
+
+void add_command(Draft *draft, Dice *dice)
+{
+    const char *form =
+        PICK(dice, "set <on|hit> <true|false>", "set n <1|2|3|9>", "pulse <on|hit>",
+             "go <a|b|c|ab|ca> <a|b|c|bc><|| loop>", "<turn|move>", "at <ab|bc|ca|ca|xy> <0|0.4|1>",
+             "tap<| ago 30ms| ago 1/8>", "tap", "auto <on|off>", "scale <D dorian|Eb blues|C 0 7>",
+             "tempo <70|133.7|240>" OVER, "octave <lead|pad|walk> <-1|4|9>",
+             "direction <lead|arp|pad|kit> " WAY, "steps <lead|arp|pad> #",
+             "<mute|unmute|unmute> " ANY_TRACK, "solo <off|off|off|lead|walk>",
+             "volume <all|lead|pad> <0|0.5|1>" OVER, "<pause|resume>", "resume",
+             "seek <0|2.5|3:1|1.7s|1000>");
+    fill_in(draft, dice, form);
+}
+
+void add_script(Draft *draft, Dice *dice, int count)
+{
+    for (int i = 0; i < count; i++) {
+        add(draft, "%d", roll(dice, 32));
+        fill_in(draft, dice, "<|||.5|.37|.0001|01ms> ");
+        add_command(draft, dice);
+        add(draft, "\n");
+    }
+    fill_in(draft, dice, "33 <stop|end|end now|end beat over 1s>\n");
+}

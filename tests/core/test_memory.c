@@ -1,0 +1,128 @@
+// The linker sends the library's own allocations here, to be counted or made to fail.
+#include "cases.h"
+#include "storm.h"
+
+#include <string.h>
+
+static long calls;
+static long failing_call; // 0 is none
+
+static bool succeeds(void)
+{
+    return ++calls != failing_call;
+}
+
+// NOLINTBEGIN(bugprone-reserved-identifier,cert-dcl*)
+#define WRAP(name, parameters, arguments)                   \
+    void *__real_##name parameters;                         \
+    void *__wrap_##name parameters;                         \
+    void *__wrap_##name parameters                          \
+    {                                                       \
+        return succeeds() ? __real_##name arguments : NULL; \
+    }
+
+WRAP(malloc, (size_t size), (size))
+WRAP(calloc, (size_t count, size_t size), (count, size))
+WRAP(realloc, (void *memory, size_t size), (memory, size))
+WRAP(wend_arena_alloc, (Arena * arena, size_t count, size_t size), (arena, count, size))
+
+void __real_free(void *memory);
+void __wrap_free(void *memory);
+
+void __wrap_free(void *memory)
+{
+    calls += failing_call == 0;
+    __real_free(memory);
+}
+// NOLINTEND(bugprone-reserved-identifier,cert-dcl*)
+
+// Sends a command before each block. Returns the calls made by the clock and poll roles.
+static long calls_in_storm(Dice dice, WendFont *font)
+{
+    static float samples[2 * 400];
+    Draft song = {0};
+    Draft script = {0};
+    add_song(&song, &dice);
+    add_script(&script, &dice, 80);
+    calls = 0;
+    WendEngine *engine = engine_of(song.text, NULL);
+    schedule(engine, script.text);
+    ck_assert_int_gt(calls, 100); // they are being counted
+    ck_assert(!font || wend_engine_use_synth(engine, font, 8000, NULL) == WEND_OK);
+
+    long forbidden = 0;
+    WendPosition position = {.size = sizeof position};
+    for (int block = 0; !position.finished; block++) {
+        Draft command = {0};
+        add_command(&command, &dice);
+        ck_assert_int_eq(wend_engine_send(engine, block < 300 ? command.text : "stop", NULL),
+                         WEND_OK);
+        calls = 0;
+        if (font) {
+            wend_engine_render(engine, samples, COUNT_OF(samples) / 2, 0);
+        } else {
+            wend_engine_advance(engine, 0.05, 0);
+        }
+        while (wend_engine_poll(engine)) {
+        }
+        wend_engine_position(engine, &position);
+        forbidden += calls;
+    }
+    wend_engine_free(engine);
+    return forbidden;
+}
+
+START_TEST(moving_time_on_neither_allocates_nor_frees)
+{
+    for (Dice dice = 0; dice < 10; dice++) {
+        ck_assert_int_eq(calls_in_storm(dice, NULL), 0);
+    }
+#if WEND_HAVE_AUDIO
+    WendFont *font = NULL;
+    ck_assert_int_eq(wend_font_load_file("builtin", &font, NULL), WEND_OK);
+    ck_assert_int_eq(calls_in_storm(0, font), 0);
+    wend_font_release(font);
+#endif
+}
+END_TEST
+
+static WendStatus set_up(const Draft *text, const Draft *script)
+{
+    const WendSongOptions options = {.size = sizeof options, .scale = "D minor"};
+    WendSong *song = NULL;
+    WendEngine *engine = NULL;
+    WendStatus status = wend_song_load_text(text->text, text->length, NULL, &options, &song, NULL);
+    status = status ? status : wend_song_check(song, NULL);
+    status = status ? status : wend_engine_new(song, NULL, &engine, NULL);
+    status =
+        status ? status : wend_engine_schedule(engine, script->text, script->length, NULL, NULL);
+    wend_engine_free(engine);
+    wend_song_release(song);
+    return status;
+}
+
+START_TEST(any_allocation_may_fail)
+{
+    Dice dice = 0;
+    Draft song = {0};
+    Draft script = {0};
+    add_song(&song, &dice);
+    add_script(&script, &dice, 80);
+    long call = 0;
+    for (bool failed = true; failed;) {
+        calls = 0;
+        failing_call = ++call;
+        const WendStatus status = set_up(&song, &script);
+        failed = calls >= call;
+        failing_call = 0; // Check allocates too
+        ck_assert_msg(status == (failed ? WEND_ERROR_MEMORY : WEND_OK), "call %ld gave %s", call,
+                      wend_status_text(status));
+    }
+    ck_assert_int_gt(call, 100);
+}
+END_TEST
+
+Suite *test_suite(void)
+{
+    return SUITE_OF("memory", moving_time_on_neither_allocates_nor_frees, any_allocation_may_fail);
+}
