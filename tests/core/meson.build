@@ -4,7 +4,7 @@ core_rig = static_library('core_rig', 'cases.c', 'storm.c', 'take.c',
 
 core_suites = [
   'base', 'theory', 'notation', 'clips', 'song', 'errors', 'conditions', 'walker', 'judge',
-  'commands', 'engine', 'chance', 'properties', 'storms', 'mutants', 'layers',
+  'commands', 'engine', 'chance', 'properties', 'storms', 'mutants', 'threads', 'layers',
 ]
 
 foreach name : core_suites

@@ -1,6 +1,7 @@
 // No call here has two rolls among its arguments: compilers differ in which they make first.
 #include "storm.h"
 
+#include "base/macros.h"
 #include "base/random.h"
 
 #include <check.h>
@@ -82,7 +83,6 @@ static void fill_in(Draft *draft, Dice *dice, const char *form)
 #define WAY "<forward|reverse|pingpong|random>"
 #define SYNC "<now|1/8|beat|bar|2 bars>"
 #define OVER "<|| over 1/8| over 1 bar| over 700ms>"
-#define ANY_TRACK "<lead|arp|pad|kit|walk>"
 
 void add_song(Draft *draft, Dice *dice)
 {

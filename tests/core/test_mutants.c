@@ -5,9 +5,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-#ifndef MUTANTS
-#define MUTANTS 1500
-#endif
+enum {
+    MUTANTS = 1500,
+};
 
 static void mutate(Draft *draft, Dice *dice)
 {
