@@ -113,16 +113,29 @@ void add_song(Draft *draft, Dice *dice)
 
 void add_command(Draft *draft, Dice *dice)
 {
-    const char *form =
-        PICK(dice, "set <on|hit> <true|false>", "set n <1|2|3|9>", "pulse <on|hit>",
-             "go <a|b|c|ab|ca> <a|b|c|bc><|| loop>", "<turn|move>", "at <ab|bc|ca|ca|xy> <0|0.4|1>",
-             "tap<| ago 30ms| ago 1/8>", "tap", "auto <on|off>", "scale <D dorian|Eb blues|C 0 7>",
-             "tempo <70|133.7|240>" OVER, "octave <lead|pad|walk> <-1|4|9>",
-             "direction <lead|arp|pad|kit> " WAY, "steps <lead|arp|pad> #",
-             "<mute|unmute|unmute> " ANY_TRACK, "solo <off|off|off|lead|walk>",
-             "volume <all|lead|pad> <0|0.5|1>" OVER, "<pause|resume>", "resume",
-             "seek <0|2.5|3:1|1.7s|1000>");
-    fill_in(draft, dice, form);
+    static const char *const forms[] = {
+        "set <on|hit> <true|false>",
+        "set n <1|2|3|9>",
+        "pulse <on|hit>",
+        "go <a|b|c|ab|ca> <a|b|c|bc><|| loop>",
+        "<turn|move>",
+        "at <ab|bc|ca|ca|xy> <0|0.4|1>",
+        "tap<| ago 30ms| ago 1/8>",
+        "tap",
+        "auto <on|off>",
+        "scale <D dorian|Eb blues|C 0 7>",
+        ("tempo <70|133.7|240>" OVER),
+        "octave <lead|pad|walk> <-1|4|9>",
+        ("direction <lead|arp|pad|kit> " WAY),
+        "steps <lead|arp|pad> #",
+        "<mute|unmute|unmute> <lead|arp|pad|kit|walk>",
+        "solo <off|off|off|lead|walk>",
+        ("volume <all|lead|pad> <0|0.5|1>" OVER),
+        "<pause|resume>",
+        "resume",
+        "seek <0|2.5|3:1|1.7s|1000>",
+    };
+    fill_in(draft, dice, forms[roll(dice, COUNT_OF(forms))]);
 }
 
 void add_script(Draft *draft, Dice *dice, int count)
