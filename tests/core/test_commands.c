@@ -61,6 +61,7 @@ START_TEST(tempo_jumps_or_slides)
 {
     static const Case cases[] = {
         {RUN, "2 tempo 60", 5, "note {seconds}|tempo ({bpm})", "(120) 0 0.5 (60) 1 2 3"},
+        {RUN, "0 tempo 90.5 bpm", 1, "tempo {bpm}", "90.5"},
         {RUN, "0 tempo 240", 2, "note {seconds}|tempo ({bpm})", "(240) 0 0.25"},
         {LONG, "2 tempo 60", 4, "note_off {seconds}", "3"},
         // A slope from 120 to 60 over four beats takes 4 ln 2 seconds.

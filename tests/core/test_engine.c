@@ -157,6 +157,15 @@ START_TEST(the_first_length_reached_ends_the_song)
 }
 END_TEST
 
+START_TEST(a_rhythm_sets_the_length_of_a_pass)
+{
+    const WendEngineOptions twice = {.size = sizeof twice, .repeats = 2};
+    Take take = take_all(engine_of(TRACK("steps: 0 1, rhythm: 3 of 8"), &twice), 1);
+    ck_assert_str_eq(take_show(&take, "end {beat}"), "16");
+    take_free(&take);
+}
+END_TEST
+
 START_TEST(lengths_that_cannot_be_played_are_refused)
 {
     static const WendEngineOptions wrong[] = {
@@ -237,7 +246,7 @@ Suite *test_suite(void)
         a_full_command_queue_refuses_until_the_next_block,
         what_a_command_brought_outlives_collection, a_stamped_tap_is_graded_by_what_was_being_heard,
         a_full_event_queue_keeps_the_offs_and_the_end, the_first_length_reached_ends_the_song,
-        lengths_that_cannot_be_played_are_refused, the_position_is_that_of_the_last_block,
-        json_escapes_text_and_is_cut_like_snprintf,
+        a_rhythm_sets_the_length_of_a_pass, lengths_that_cannot_be_played_are_refused,
+        the_position_is_that_of_the_last_block, json_escapes_text_and_is_cut_like_snprintf,
         a_recording_has_the_commands_and_the_age_of_taps);
 }

@@ -173,6 +173,18 @@ START_TEST(the_walking_example_loads_from_its_files_without_a_warning)
 }
 END_TEST
 
+START_TEST(a_condition_that_can_only_just_hold_gets_no_warning)
+{
+    WendDiagnostics *diagnostics = wend_diagnostics_new();
+    WendSong *song =
+        song_of(TRACK("steps: 0, when: level == 3 and level > 2 and bar < 2 and bar <= 1"));
+    ck_assert_int_eq(wend_song_check(song, diagnostics), WEND_OK);
+    ck_assert_ptr_null(wend_diagnostics_get(diagnostics, 0));
+    wend_song_release(song);
+    wend_diagnostics_free(diagnostics);
+}
+END_TEST
+
 START_TEST(what_cannot_play_gets_a_warning)
 {
     static const Fault faults[] = {
@@ -183,6 +195,8 @@ START_TEST(what_cannot_play_gets_a_warning)
         {"tracks: {^m: {steps: 0, when: level >= 4}}", "can never play"},
         {"params: {n: {range: 1..5}}\ntracks: {^m: {steps: 0, when: n in 6..9}}", "can never play"},
         {"tracks: {^m: {steps: 0, when: not bar >= 1}}", "can never play"},
+        {"tracks: {^m: {steps: 0, when: level == 4 or level > 3 or bar < 1 or false}}",
+         "can never play"},
         {TRACK("steps: 0, follow: ^chords"), "no chords"},
         {TRACK("drums: {kick: x}, ^octave: 2"), "does nothing"},
         {"tracks: {a: {steps: 0, channel: 1}, ^b: {steps: 0, channel: 1, instrument: 5}}",
@@ -198,11 +212,11 @@ END_TEST
 
 Suite *test_suite(void)
 {
-    return SUITE_OF("song", yaml_and_json_in_all_their_forms, a_song_has_defaults,
-                    a_song_describes_itself, free_channels_pass_over_the_drums,
-                    options_replace_the_songs_values_but_not_the_drums,
-                    bare_steps_are_a_track_named_melody, a_random_seed_is_drawn_anew,
-                    a_font_is_found_relative_to_the_song,
-                    the_walking_example_loads_from_its_files_without_a_warning,
-                    what_cannot_play_gets_a_warning);
+    return SUITE_OF(
+        "song", yaml_and_json_in_all_their_forms, a_song_has_defaults, a_song_describes_itself,
+        free_channels_pass_over_the_drums, options_replace_the_songs_values_but_not_the_drums,
+        bare_steps_are_a_track_named_melody, a_random_seed_is_drawn_anew,
+        a_font_is_found_relative_to_the_song,
+        the_walking_example_loads_from_its_files_without_a_warning,
+        a_condition_that_can_only_just_hold_gets_no_warning, what_cannot_play_gets_a_warning);
 }
