@@ -37,15 +37,13 @@ void text_add_bytes(Text *text, const char *bytes, size_t length)
 
 void text_add_list(Text *text, const char *format, va_list arguments)
 {
-    size_t room = 0;
-    size_t length = USUAL_LENGTH;
-    while (length >= room) {
-        room = length + 1;
-        va_list copy;
-        va_copy(copy, arguments);
-        length = (size_t)vsnprintf(reserve(text, length), room, format, copy);
-        va_end(copy);
+    va_list again;
+    va_copy(again, arguments);
+    const size_t length = vsnprintf(reserve(text, USUAL_LENGTH), USUAL_LENGTH, format, arguments);
+    if (length >= USUAL_LENGTH) {
+        vsnprintf(reserve(text, length), length + 1, format, again);
     }
+    va_end(again);
     text->length += length;
 }
 
