@@ -9,9 +9,8 @@
 #include <math.h>
 #include <stdatomic.h>
 
-// A wait that is never over ends with the test's time limit.
 #define POLL_SECONDS 0.002
-#define SILENCE 1e-6F
+#define PATIENCE_SECONDS 20.0
 
 enum {
     MAX_MESSAGES = 16384,
@@ -26,6 +25,15 @@ static float sound[MAX_FRAMES];
 static atomic_size_t heard_count;
 static atomic_size_t sound_length;
 static atomic_size_t cycles;
+
+static void nap(double *waited, const char *what)
+{
+    if (*waited > PATIENCE_SECONDS) {
+        ck_abort_msg("waited in vain for %s", what);
+    }
+    sleep_seconds(POLL_SECONDS);
+    *waited += POLL_SECONDS;
+}
 
 static void take_messages(jack_nframes_t frames)
 {
@@ -45,7 +53,7 @@ static void take_sound(jack_nframes_t frames)
     const float *samples = jack_port_get_buffer(left, frames);
     size_t length = sound_length;
     for (jack_nframes_t i = 0; i < frames && length < MAX_FRAMES; i++) {
-        if (length > 0 || fabsf(samples[i]) > SILENCE) {
+        if (length > 0 || fabsf(samples[i]) > LISTENER_SILENCE) {
             sound[length++] = samples[i];
         }
     }
@@ -100,15 +108,17 @@ TCase *add_live_case(Suite *suite, const char *name)
 
 void listener_connect(const char *port)
 {
+    double waited = 0;
     while (!jack_port_by_name(client, port) || jack_connect(client, port, SYNTH_PORT) != 0) {
-        sleep_seconds(POLL_SECONDS);
+        nap(&waited, port);
     }
 }
 
 void listener_settle(void)
 {
+    double waited = 0;
     for (const size_t start = cycles; cycles < start + 3;) {
-        sleep_seconds(POLL_SECONDS);
+        nap(&waited, "the next cycle");
     }
 }
 
@@ -129,8 +139,9 @@ size_t listener_count(int kind)
 
 void listener_await(int kind, size_t count)
 {
+    double waited = 0;
     while (listener_count(kind) < count) {
-        sleep_seconds(POLL_SECONDS);
+        nap(&waited, "a message");
     }
 }
 
@@ -173,7 +184,8 @@ size_t listener_sound(const float **samples)
 
 void listener_await_sound(size_t frames)
 {
+    double waited = 0;
     while (sound_length < frames) {
-        sleep_seconds(POLL_SECONDS);
+        nap(&waited, "sound");
     }
 }

@@ -10,6 +10,7 @@
 
 #define SYNTH_PORT "Test Synth:in"
 #define SPARE_PORT "Test Synth:spare"
+#define LISTENER_SILENCE 1e-6F
 
 typedef struct Heard {
     int64_t frame;

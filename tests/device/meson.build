@@ -4,7 +4,7 @@ foreach name : ['names', 'queue']
     suite: 'device')
 endforeach
 
-live_suites = ['rack']
+live_suites = ['rack', 'ports'] + (have_audio ? ['card'] : [])
 
 jackd = find_program('jackd', required: false)
 if not (jackd.found() and jack_dep.found())
@@ -24,7 +24,9 @@ live_lib = static_library('test_live', 'listener.c', 'server.c',
 foreach name : live_suites
   test(name,
     executable('test_' + name, 'test_' + name + '.c',
+      c_args: '-DWEND="@0@"'.format(wend_exe.full_path()),
       link_with: live_lib, dependencies: [process_dep, wend_internal_dep]),
+    depends: wend_exe,
     is_parallel: false,
     timeout: 300,
     suite: 'device')
