@@ -80,11 +80,15 @@ char *file_read(const char *path, size_t *length)
     return text;
 }
 
+// Not by strstr(), which under AddressSanitizer measures all the rest of the text at each call.
 size_t count_of(const char *text, const char *part)
 {
+    const size_t length = strlen(part);
     size_t count = 0;
-    for (const char *at = strstr(text, part); at; at = strstr(at + strlen(part), part)) {
-        count++;
+    while (*text) {
+        const bool found = *text == *part && strncmp(text, part, length) == 0;
+        count += found;
+        text += found ? length : 1;
     }
     return count;
 }
