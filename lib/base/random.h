@@ -10,6 +10,9 @@
 typedef enum Purpose {
     PURPOSE_CHANCE = 1,
     PURPOSE_SHUFFLE = 2,
+    PURPOSE_PHRASE = 3,
+    PURPOSE_CLIP = 4,
+    PURPOSE_SILENCE = 5,
 } Purpose;
 
 // Stirs `value` into `hash`, with the constants of SplitMix64.

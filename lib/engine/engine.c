@@ -86,7 +86,7 @@ WendStatus wend_engine_new(WendSong *song, const WendEngineOptions *given, WendE
         return wend_report_no_memory(diagnostics);
     }
     set_length(engine, &options);
-    wend_engine_publish(engine, 0);
+    wend_engine_publish(engine, 0, 0);
     *result = engine;
     return WEND_OK;
 }

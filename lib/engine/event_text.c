@@ -40,6 +40,10 @@ static void put_raw(Output *out, const char *key, const char *value)
 static void put_string(Output *out, const char *key, const char *text)
 {
     static const char hex[] = "0123456789abcdef";
+    if (!text) {
+        put_raw(out, key, "null");
+        return;
+    }
     put_raw(out, key, "\"");
     for (const char *at = text; *at; at++) {
         if ((unsigned char)*at < ' ') {
@@ -89,10 +93,13 @@ static void put_note(Output *out, const WendNote *note)
 static void put_judgement(Output *out, const WendJudgement *judge)
 {
     put_string(out, "grade", wend_grade_text(judge->grade));
-    put_number_or_null(out, "error_ms", judge->error_ms, judge->grade != WEND_GRADE_IDLE);
+    put_number_or_null(out, "error_ms", judge->error_ms, judge->has_error);
     put_number(out, "streak", judge->streak);
     put_number(out, "level", judge->level);
     put_number(out, "score", (double)judge->score);
+    if (judge->lane >= 0) {
+        put_number(out, "lane", judge->lane);
+    }
 }
 
 static void put_details(Output *out, const WendEvent *event)
@@ -112,6 +119,15 @@ static void put_details(Output *out, const WendEvent *event)
         break;
     case WEND_EVENT_JUDGE:
         put_judgement(out, &event->judge);
+        break;
+    case WEND_EVENT_CHART:
+        put_number(out, "lane", event->chart.lane);
+        put_number(out, "due", event->chart.due);
+        put_number(out, "beats", event->chart.beats);
+        break;
+    case WEND_EVENT_MOVE:
+        put_number(out, "offset", event->move.offset);
+        put_flag(out, "backward", event->move.backward);
         break;
     case WEND_EVENT_LAYER:
         put_flag(out, "playing", event->layer.playing);
@@ -154,6 +170,9 @@ size_t wend_event_to_json(const WendEvent *event, char *buffer, size_t size)
         [WEND_EVENT_COMMAND] = {"command", "text"},
         [WEND_EVENT_WARNING] = {"warning", "text"},
         [WEND_EVENT_END] = {"end", NULL},
+        [WEND_EVENT_CLIP] = {"clip", "clip"},
+        [WEND_EVENT_CHART] = {"chart", NULL},
+        [WEND_EVENT_MOVE] = {"move", "path"},
     };
     const size_t type = (size_t)event->type < COUNT_OF(types) ? event->type : 0;
     Output out = {.size = size};
@@ -195,7 +214,7 @@ size_t wend_event_to_script(const WendEvent *event, char *buffer, size_t size)
         put(&out, " ");
         put(&out, event->text);
     }
-    if (event->type == WEND_EVENT_COMMAND && event->command.ago > 0) {
+    if (event->type == WEND_EVENT_COMMAND && event->command.ago != 0) {
         put(&out, " ago ");
         put(&out, wend_decimal(event->command.ago * 1000, 3).text);
         put(&out, "ms");

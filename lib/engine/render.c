@@ -44,6 +44,12 @@ static Micros frame_time(const WendEngine *engine, int64_t frame)
     return (frame * SECOND + engine->sample_rate - 1) / engine->sample_rate;
 }
 
+// A host's time that is not known stays unknown.
+static double later_by(double heard_at, double seconds)
+{
+    return heard_at != 0 ? heard_at + seconds : 0;
+}
+
 void wend_engine_render(WendEngine *engine, float *samples, uint32_t frames, double heard_at)
 {
     if (!engine->mixer) {
@@ -59,7 +65,8 @@ void wend_engine_render(WendEngine *engine, float *samples, uint32_t frames, dou
         wend_mixer_render(engine->mixer, samples + 2 * (size_t)done, block);
         done += block;
     }
-    wend_engine_publish(engine, frame_time(engine, engine->frames));
+    wend_engine_publish(engine, frame_time(engine, engine->frames),
+                        later_by(heard_at, (double)frames / engine->sample_rate));
 }
 
 void wend_engine_advance(WendEngine *engine, double seconds, double heard_at)
@@ -71,7 +78,7 @@ void wend_engine_advance(WendEngine *engine, double seconds, double heard_at)
     engine->nanoseconds += llround(MIN(seconds, LONGEST_ADVANCE) * 1e9);
     engine->nanoseconds = MIN(engine->nanoseconds, INT64_MAX / 2);
     wend_performer_run(&engine->performer, engine->nanoseconds / 1000);
-    wend_engine_publish(engine, engine->nanoseconds / 1000);
+    wend_engine_publish(engine, engine->nanoseconds / 1000, later_by(heard_at, seconds));
 }
 
 double wend_engine_expected_seconds(const WendEngine *engine)
@@ -88,13 +95,14 @@ const WendEvent *wend_engine_poll(WendEngine *engine)
     return wend_event_queue_next(&engine->events);
 }
 
-void wend_engine_publish(WendEngine *engine, Micros micros)
+void wend_engine_publish(WendEngine *engine, Micros micros, double heard_at)
 {
     const Performer *performer = &engine->performer;
     const Clock *clock = &performer->stage.clock;
     const WendPosition position = {
         .beat = (double)wend_tempo_map_tick(&clock->map, micros) / BEAT,
         .seconds = (double)micros / SECOND,
+        .heard_at = heard_at,
         .tempo = (double)wend_tempo_map_tempo(&clock->map) / ONE_BPM,
         .bar = clock->song_now / clock->bar + 1,
         .score = performer->judge.score,

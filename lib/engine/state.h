@@ -47,7 +47,7 @@ struct WendEngine {
 // The performer's sink. `user` is the engine.
 void wend_engine_deliver(void *user, const WendEvent *event, Batch *source);
 
-// [clock] Shares the position at `micros`.
-void wend_engine_publish(WendEngine *engine, Micros micros);
+// [clock] Shares the position at `micros`, which is heard at `heard_at`.
+void wend_engine_publish(WendEngine *engine, Micros micros, double heard_at);
 
 #endif

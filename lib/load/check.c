@@ -5,6 +5,7 @@
 
 typedef struct Checker {
     const WendSong *song;
+    const Range *ranges;
     WendDiagnostics *diagnostics;
 } Checker;
 
@@ -14,6 +15,14 @@ PRINTF_LIKE(3) static void warn(const Checker *checker, Location where, const ch
     va_start(values, format);
     wend_diagnostics_add(checker->diagnostics, WEND_OK, &where, format, values);
     va_end(values);
+}
+
+static void check_when(const Checker *checker, Location where, const char *name,
+                       const Condition *when, const char *text)
+{
+    if (!wend_condition_may_hold(when, checker->ranges)) {
+        warn(checker, where, "%s can never play: '%s' never holds", name, text);
+    }
 }
 
 static Range cycle_range(Cycle cycle)
@@ -44,24 +53,24 @@ static bool fits_keys(const WendSong *song, const Pattern *pattern, int32_t octa
     return true;
 }
 
-static void check_notes(const Checker *checker, const Track *track)
+static void check_notes(const Checker *checker, const Clip *clip)
 {
     const WendSong *song = checker->song;
-    const Clip *clip = &track->clip;
+    const bool walks = clip->source == SOURCE_WALK;
     const Range chords = cycle_range(clip->follows_chords ? song->chords : (Cycle){0});
     const Range shifts = cycle_range(clip->octaves);
-    const int32_t count = track->info.walks ? song->map.path_names.count : clip->line_count;
+    const int32_t count = walks ? song->map.path_names.count : clip->line_count;
     bool fits = true;
     bool has_notes = false;
     for (int32_t i = 0; i < count; i++) {
-        const Pattern *pattern = track->info.walks ? song->map.paths[i].steps : clip->lines[i];
+        const Pattern *pattern = walks ? song->map.paths[i].steps : clip->lines[i];
         fits = fits && fits_keys(song, pattern, clip->octave, chords, shifts);
         has_notes = has_notes || pattern->note_count > 0;
     }
     if (!has_notes || (clip->rhythm && clip->rhythm->note_count == 0)) {
-        warn(checker, track->where, "%s has only rests", clip->name);
+        warn(checker, clip->where, "%s has only rests", clip->name);
     } else if (!fits) {
-        warn(checker, track->where,
+        warn(checker, clip->where,
              "%s may reach past keys 0..127, where steps move by octaves to fit", clip->name);
     }
 }
@@ -121,18 +130,18 @@ static Range *value_ranges(const WendSong *song)
 
 WendStatus wend_song_check(const WendSong *song, WendDiagnostics *diagnostics)
 {
-    const Checker checker = {song, diagnostics};
     Range *ranges = value_ranges(song);
+    const Checker checker = {song, ranges, diagnostics};
     if (!ranges) {
         return wend_report_no_memory(diagnostics);
     }
     for (const Track *track = song->tracks; track < song->tracks + song->track_names.count;
          track++) {
-        if (!wend_condition_may_hold(track->when, ranges)) {
-            warn(&checker, track->where, "%s can never play: '%s' never holds", track->info.name,
-                 track->when_text);
+        check_when(&checker, track->where, track->info.name, track->when, track->when_text);
+        for (const Clip *clip = track->clips; clip < track->clips + track->clip_count; clip++) {
+            check_when(&checker, clip->where, clip->name, clip->when, clip->when_text);
+            check_notes(&checker, clip);
         }
-        check_notes(&checker, track);
         check_channel(&checker, track);
     }
     check_paths(&checker);

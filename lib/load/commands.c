@@ -2,6 +2,7 @@
 
 #include "load/notation.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 enum {
@@ -42,17 +43,24 @@ static Text all_the_rest(Call *call)
     return required(call, text);
 }
 
-// Cuts "KEYWORD DURATION" off the end, if it is there.
-static void split_duration(Call *call, const char *keyword)
+// Cuts a keyword and what follows it off the end, and returns what followed, if anything did.
+static Text split_off(Call *call, const char *keyword)
 {
     Text scan = call->rest;
     for (Text word; word = wend_text_take_word(&scan), !wend_text_empty(word);) {
         if (wend_text_is(word, keyword)) {
-            const Text duration = required(call, wend_text_trim(scan));
-            call->command->duration = wend_parse_duration(call->parser, duration, keyword);
             call->rest.end = word.at;
-            break;
+            return required(call, wend_text_trim(scan));
         }
+    }
+    return scan;
+}
+
+static void split_off_over(Call *call)
+{
+    const Text duration = split_off(call, "over");
+    if (!wend_text_empty(duration)) {
+        call->command->duration = wend_parse_duration(call->parser, duration, "over");
     }
 }
 
@@ -73,20 +81,20 @@ static void parse_track(Call *call)
 }
 
 // Takes a track, which must not play drums or paths where a reason against them is given.
-static const Clip *take_clip(Call *call, const char *not_drums, const char *not_paths)
+static const Track *take_track(Call *call, const char *not_drums, const char *not_paths)
 {
     const Text where = wend_text_trim(call->rest);
     parse_track(call);
     if (call->parser->status) {
         return NULL;
     }
-    const Clip *clip = &call->song->tracks[call->command->target].clip;
-    if (clip->source == SOURCE_DRUMS && not_drums) {
-        wend_fail(call->parser, where, "%s plays drums, %s", clip->name, not_drums);
-    } else if (clip->source == SOURCE_WALK && not_paths) {
-        wend_fail(call->parser, where, "%s plays the paths, %s", clip->name, not_paths);
+    const Track *track = &call->song->tracks[call->command->target];
+    if (track->clips->source == SOURCE_DRUMS && not_drums) {
+        wend_fail(call->parser, where, "%s plays drums, %s", track->info.name, not_drums);
+    } else if (track->info.walks && not_paths) {
+        wend_fail(call->parser, where, "%s plays the paths, %s", track->info.name, not_paths);
     }
-    return clip;
+    return track;
 }
 
 static const Param *take_param(Call *call)
@@ -198,16 +206,31 @@ static void parse_at(Call *call)
     call->context->may_have_jumped = true;
 }
 
+static void parse_lane(Call *call)
+{
+    const int32_t lanes = (int32_t)call->song->info.lane_count;
+    const Text lane = next_word(call);
+    if (lanes == 0) {
+        wend_fail(call->parser, lane, "the song has no chart, and so no lane %.*s", SHOWN(lane));
+    }
+    call->command->target = wend_parse_integer(call->parser, lane, "a lane", 0, lanes - 1);
+}
+
+// The age may be negative: a calibrated offset can put a tap after the moment that it arrives.
 static void parse_tap(Call *call)
 {
-    const Text where = wend_text_trim(call->rest);
-    split_duration(call, "ago");
     const WendSong *song = call->song;
-    if (wend_duration_micros(call->command->duration, song->bar, song->tempo) > MAX_TAP_AGE) {
-        wend_fail(call->parser, where, "a tap is at most 10s ago");
+    const Text age = split_off(call, "ago");
+    if (!wend_text_empty(age)) {
+        call->command->duration = wend_parse_offset(call->parser, age, "ago");
     }
-    if (wend_is_digit(wend_text_peek(where))) {
-        wend_fail(call->parser, where, "the song has no chart, so a tap has no lane");
+    if (llabs(wend_duration_micros(call->command->duration, song->bar, song->tempo)) >
+        MAX_TAP_AGE) {
+        wend_fail(call->parser, age, "a tap is at most 10s ago");
+    }
+    call->command->target = NO_LANE;
+    if (wend_is_one_of(wend_text_peek(wend_text_trim(call->rest)), "-0123456789")) {
+        parse_lane(call);
     }
 }
 
@@ -227,30 +250,49 @@ static void parse_scale(Call *call)
 
 static void parse_tempo(Call *call)
 {
-    split_duration(call, "over");
+    split_off_over(call);
     call->command->number = wend_parse_tempo(call->parser, all_the_rest(call));
 }
 
 static void parse_octave(Call *call)
 {
-    take_clip(call, "which have no octave", NULL);
+    take_track(call, "which have no octave", NULL);
     call->command->number =
         wend_parse_integer(call->parser, next_word(call), "octave", MIN_OCTAVE, MAX_OCTAVE);
 }
 
 static void parse_direction(Call *call)
 {
-    take_clip(call, NULL, "which turn reverses");
+    take_track(call, NULL, "which turn reverses");
     call->command->direction = wend_parse_direction(call->parser, next_word(call));
+}
+
+static const Lanes *lanes_of(Call *call, Text text, const Pattern *pattern)
+{
+    const int32_t most = (int32_t)call->song->info.lane_count;
+    Lanes *lanes = PARSER_NEW(call->parser, Lanes, 1);
+    if (lanes && (!wend_lanes_add(lanes, pattern, true) || lanes->count > most)) {
+        wend_fail(call->parser, text,
+                  "there are more different notes here than the chart's %d lanes", most);
+    }
+    return lanes;
 }
 
 static void parse_steps(Call *call)
 {
-    const Clip *clip = take_clip(call, "not steps", "not steps of its own");
-    if (clip) {
-        const Tick rate = wend_song_ticks(call->song, clip->rate);
-        call->command->steps = wend_parse_steps(call->parser, all_the_rest(call), rate);
+    const Track *track = take_track(call, "not steps", "not steps of its own");
+    Steps *steps = PARSER_NEW(call->parser, Steps, 1);
+    if (!track || !steps) {
+        return;
     }
+    Tick fastest = NEVER;
+    for (int32_t i = 0; i < track->clip_count; i++) {
+        fastest = MIN(fastest, wend_song_ticks(call->song, track->clips[i].rate));
+    }
+    const Text text = all_the_rest(call);
+    steps->pattern = wend_parse_steps(call->parser, text, fastest);
+    steps->lanes = track->info.chart ? lanes_of(call, text, steps->pattern) : NULL;
+    call->command->steps = steps;
 }
 
 static void parse_solo(Call *call)
@@ -262,7 +304,7 @@ static void parse_volume(Call *call)
 {
     take_track_or(call, "all");
     call->command->number = wend_parse_number(call->parser, next_word(call), "volume", 0, 1);
-    split_duration(call, "over");
+    split_off_over(call);
 }
 
 static void parse_seek(Call *call)
@@ -272,7 +314,7 @@ static void parse_seek(Call *call)
 
 static void parse_end(Call *call)
 {
-    split_duration(call, "over");
+    split_off_over(call);
     call->command->sync = (Duration){IN_BARS, 1};
     if (!wend_text_empty(wend_text_trim(call->rest))) {
         call->command->sync = wend_parse_sync(call->parser, all_the_rest(call), call->song);
@@ -290,7 +332,8 @@ static const struct {
     [VERB_TURN] = {"turn", "turn", require_paths},
     [VERB_AT] = {"at", "at PATH FRACTION", parse_at},
     [VERB_MOVE] = {"move", "move", require_paths},
-    [VERB_TAP] = {"tap", "tap [ago DURATION]", parse_tap},
+    [VERB_TAP] = {"tap", "tap [LANE] [ago DURATION]", parse_tap},
+    [VERB_RELEASE] = {"release", "release LANE", parse_lane},
     [VERB_AUTO] = {"auto", "auto on, or auto off", parse_auto},
     [VERB_SCALE] = {"scale", "scale ROOT NAME", parse_scale},
     [VERB_TEMPO] = {"tempo", "tempo BPM [over DURATION]", parse_tempo},
@@ -320,7 +363,7 @@ void wend_parse_command(Parser *parser, CommandContext *context, Text text, Comm
                  .command = command,
                  .rest = text};
     call.verb = wend_text_take_word(&call.rest);
-    if (wend_text_is(call.verb, "cue load release")) {
+    if (wend_text_is(call.verb, "cue load")) {
         wend_fail(parser, call.verb, "this version has no %.*s command", SHOWN(call.verb));
     }
     command->verb = (Verb)wend_parse_keyword(parser, call.verb, "command", names, VERB_COUNT);
@@ -333,6 +376,7 @@ void wend_parse_command(Parser *parser, CommandContext *context, Text text, Comm
         wend_fail(parser, extra, "'%.*s' is one thing too many; write: %s", SHOWN(extra),
                   call.usage);
     }
-    // A tap's age is only known in full when it is applied.
-    command->text = command->verb == VERB_TAP ? "tap" : wend_parser_string(parser, text);
+    // A tap's age is left off, because it is only known in full when the tap is applied.
+    text.end = command->verb == VERB_TAP ? call.rest.end : text.end;
+    command->text = wend_parser_string(parser, wend_text_trim(text));
 }

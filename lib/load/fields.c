@@ -187,6 +187,11 @@ Duration wend_field_period(Loader *loader, Field field, const char *fallback)
     return wend_parse_period(loader->parser, text, field.name, loader->song);
 }
 
+uint32_t wend_field_weight(Loader *loader, Field field)
+{
+    return (uint32_t)ceil(wend_field_number(loader, field, "1", 0, 100000) * 1000 - 1e-6);
+}
+
 Cycle wend_field_cycle(Loader *loader, Field field, const char *values_key, int32_t limit)
 {
     if (!field.value) {

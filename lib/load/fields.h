@@ -55,6 +55,9 @@ double wend_field_number(Loader *loader, Field field, const char *fallback, doub
 Duration wend_field_duration(Loader *loader, Field field, const char *fallback);
 Duration wend_field_period(Loader *loader, Field field, const char *fallback);
 
+// A weight, 1 if it is missing, in thousandths.
+uint32_t wend_field_weight(Loader *loader, Field field);
+
 // Whole numbers that take turns: {VALUES_KEY: 0 5 3, every: 1 bar}, or the numbers alone.
 Cycle wend_field_cycle(Loader *loader, Field field, const char *values_key, int32_t limit);
 

@@ -41,15 +41,13 @@ static void load_levels(Loader *loader, Field levels, JudgeRules *rules)
 static Micros load_offset(Loader *loader, Field field)
 {
     const WendSong *song = loader->song;
-    const Text whole = wend_field_text(loader, field, "0ms");
-    Text text = whole;
-    const bool early = wend_text_take(&text, "-") || wend_text_take(&text, "\u2212");
-    const Duration duration = wend_parse_duration(loader->parser, text, "offset");
+    const Text text = wend_field_text(loader, field, "0ms");
+    const Duration duration = wend_parse_offset(loader->parser, text, "offset");
     const Micros offset = wend_duration_micros(duration, song->bar, song->tempo);
-    if (offset > SECOND) {
-        wend_fail(loader->parser, whole, "offset is at most a second either way");
+    if (offset > SECOND || offset < -SECOND) {
+        wend_fail(loader->parser, text, "offset is at most a second either way");
     }
-    return early ? -offset : offset;
+    return offset;
 }
 
 void wend_load_judge(Loader *loader, Field judge)

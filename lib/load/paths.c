@@ -60,6 +60,26 @@ static void load_moves(Loader *loader, Field moves)
                             : wend_parse_period(loader->parser, text, "moves", song);
 }
 
+static void describe_map(Loader *loader)
+{
+    WendSong *song = loader->song;
+    const Map *map = &song->map;
+    const WendPathInfo **infos =
+        PARSER_NEW(loader->parser, const WendPathInfo *, map->path_names.count);
+    for (int32_t i = 0; infos && i < map->path_names.count; i++) {
+        Path *path = &map->paths[i];
+        path->info = (WendPathInfo){map->path_names.names[i], path->ends[0], path->ends[1],
+                                    (int32_t)path->steps->slot_count};
+        infos[i] = &path->info;
+    }
+    song->info.paths = infos;
+    song->info.path_count = (uint32_t)map->path_names.count;
+    song->info.places = map->place_names.names;
+    song->info.place_count = (uint32_t)map->place_names.count;
+    song->info.start_place = song->walker.start;
+    song->info.moves_on_tap = song->walker.on_tap;
+}
+
 void wend_load_paths(Loader *loader, Field paths, Field walker)
 {
     static const char *const keys[] = {"start", "moves"};
@@ -93,4 +113,5 @@ void wend_load_paths(Loader *loader, Field paths, Field walker)
         const Text name = wend_field_text(loader, start, "");
         loader->song->walker.start = wend_parse_reference(parser, name, "place", &map->place_names);
     }
+    describe_map(loader);
 }

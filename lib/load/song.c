@@ -159,8 +159,7 @@ static void load_song(Loader *loader, const Node *root)
     song->info.scale = song->scale.name;
     song->info.tempo = (double)song->tempo / ONE_BPM;
     song->info.track_count = (uint32_t)song->track_names.count;
-    song->info.place_count = (uint32_t)song->map.place_names.count;
-    song->info.path_count = (uint32_t)song->map.path_names.count;
+    song->info.grid = (double)wend_song_ticks(song, song->judge.grid) / BEAT;
 }
 
 static void load_yaml(Loader *loader, Text file)
@@ -173,10 +172,10 @@ static void load_yaml(Loader *loader, Text file)
     }
 }
 
-// Bare steps are the song {tracks: {melody: {steps: ...}}}.
-static void load_bare_steps(Loader *loader, Text steps)
+// Bare steps are the song {tracks: {melody: {SOURCE: ...}}}.
+static void load_melody(Loader *loader, Text steps, const char *source)
 {
-    static const char *const keys[] = {"steps", "melody", "tracks"};
+    const char *const keys[] = {source, "melody", "tracks"};
     const Node value = {.text = steps};
     const Node *inner = &value;
     Node key_nodes[COUNT_OF(keys)];
@@ -195,6 +194,16 @@ static void load_bare_steps(Loader *loader, Text steps)
         wend_fail(loader->parser, steps, "there are no steps; write some, such as 3 2 3 0 1 2");
     }
     load_song(loader, inner);
+}
+
+static void load_bare_steps(Loader *loader, Text steps)
+{
+    load_melody(loader, steps, "steps");
+}
+
+static void load_bare_choose(Loader *loader, Text steps)
+{
+    load_melody(loader, steps, "choose");
 }
 
 static WendStatus load(void (*read)(Loader *, Text), const char *text, size_t length,
@@ -239,6 +248,12 @@ WendStatus wend_song_load_steps(const char *steps, const WendSongOptions *option
                                 WendDiagnostics *diagnostics)
 {
     return load(load_bare_steps, steps, strlen(steps), "<steps>", options, song, diagnostics);
+}
+
+WendStatus wend_song_load_choose(const char *steps, const WendSongOptions *options, WendSong **song,
+                                 WendDiagnostics *diagnostics)
+{
+    return load(load_bare_choose, steps, strlen(steps), "<choose>", options, song, diagnostics);
 }
 
 WendStatus wend_song_load_file(const char *path, const WendSongOptions *options, WendSong **song,

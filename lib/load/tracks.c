@@ -1,180 +1,144 @@
 // The song's `tracks`.
-#include "load/fields.h"
+#include "load/clips.h"
 
-#include "load/notation.h"
+#include "base/random.h"
 #include "theory/catalog.h"
+
+#include <string.h>
 
 enum {
     CHANNEL_COUNT = 16,
-    MAX_OCTAVE_SHIFT = 10,
+    MAX_CLIPS = 4096, // on one track
 };
+
+static const char *const clip_keys[] = {CLIP_KEYS};
+static const Shape clip_shape = {"{steps: 0 1 2}", clip_keys, COUNT_OF(clip_keys),
+                                 RESERVED_CLIP_KEYS};
 
 static const char *const track_keys[] = {
-    "steps", "drums",     "walk",   "instrument", "channel", "pan",
-    "when",  "sync",      "fade",   "velocity",   "volume",  "octave",
-    "rate",  "direction", "rhythm", "octaves",    "gate",    "follow",
+    CLIP_KEYS, "instrument", "channel", "pan", "sync", "fade", "clips", "pick", "silence", "chart",
 };
 static const Shape track_shape = {"{steps: 0 1 2}", track_keys, COUNT_OF(track_keys),
-                                  "clips pick silence weight chart port latency mpe cc audio "
-                                  "choose like phrase repeats lengths leap mutate memory"};
+                                  "port latency mpe " RESERVED_CLIP_KEYS};
 
-// A number from `low` to `high`, or a name that `find` knows.
-static int32_t parse_name_or_number(Parser *parser, Text text, const char *what,
-                                    int32_t (*find)(Nearest *), int32_t low, int32_t high)
+static const Condition *load_when(Loader *loader, Field map, const char **text)
 {
-    if (wend_is_one_of(wend_text_peek(text), "-0123456789")) {
-        return wend_parse_integer(parser, text, what, low, high);
+    const Field when = wend_field(map, "when");
+    if (!when.value) {
+        return NULL;
     }
-    Nearest nearest = wend_nearest(text.at, wend_text_length(text));
-    const int32_t number = find(&nearest);
-    if (number == NOT_FOUND) {
-        wend_fail_unknown(parser, text, what, &nearest, "`wend instruments` lists them");
-    }
-    return MAX(number, low);
+    const Text condition = wend_field_text(loader, when, "");
+    *text = wend_parser_string(loader->parser, condition);
+    return wend_parse_condition(loader->parser, condition, loader->song);
 }
 
-static ClipSource load_source(Loader *loader, Field track)
+static void load_listed_clip(Loader *loader, ClipFields fields, Track *track, Clip *clip)
 {
-    const Field walk = wend_field(track, "walk");
-    const Field sources[] = {
-        [SOURCE_STEPS] = wend_field(track, "steps"),
-        [SOURCE_DRUMS] = wend_field(track, "drums"),
-        [SOURCE_WALK] =
-            wend_parse_flag(loader->parser, wend_field_text(loader, walk, "false"), "walk")
-                ? walk
-                : (Field){0},
-    };
-    int source = NOT_FOUND;
-    for (int i = 0; i < (int)COUNT_OF(sources); i++) {
-        if (sources[i].value && source != NOT_FOUND) {
-            wend_fail(loader->parser, sources[i].key->text,
-                      "a track plays either %s or %s, not both", sources[source].name,
-                      sources[i].name);
-        } else if (sources[i].value) {
-            source = i;
-        }
-    }
-    if (source == NOT_FOUND) {
-        wend_fail(loader->parser, track.key->text,
-                  "%s has nothing to play; give it steps, drums or walk: true", track.name);
-    } else if (source == SOURCE_WALK && loader->song->map.path_names.count == 0) {
-        wend_fail(loader->parser, walk.key->text,
-                  "there is nothing to walk: the song has no paths");
-    }
-    return (ClipSource)MAX(source, 0);
-}
-
-// Warns of the track's keys that its source has no use for.
-static void warn_of_idle_keys(Loader *loader, Field track, ClipSource source)
-{
-    static const char *const idle[] = {
-        [SOURCE_STEPS] = "",
-        [SOURCE_DRUMS] = "octave octaves follow rhythm",
-        [SOURCE_WALK] = "rate direction rhythm",
-    };
-    const size_t count = wend_field_entries(loader, track, "");
-    for (size_t i = 0; i < count; i++) {
-        const Field entry = wend_field_entry(track, i);
-        if (wend_text_is(entry.key->text, idle[source])) {
-            wend_warn(loader->parser, entry.key->text, "%s does nothing %s", entry.name,
-                      source == SOURCE_DRUMS ? "for drums"
-                                             : "here: the walker sets the pace and way");
-        }
+    clip->name = wend_parse_new_name(loader->parser, fields.own.key->text, "clip");
+    clip->dice = wend_hash_text(track->dice, clip->name, strlen(clip->name));
+    clip->where = wend_text_location(fields.own.key->text);
+    wend_field_check(loader, fields.own, &clip_shape);
+    wend_load_clip(loader, fields, clip);
+    clip->when = load_when(loader, fields.own, &clip->when_text);
+    track->conditional |= clip->when != NULL;
+    if ((clip->source == SOURCE_DRUMS) != (track->clips->source == SOURCE_DRUMS)) {
+        wend_fail(loader->parser, fields.own.key->text,
+                  "a track has one sound, so drums and pitched clips need a track each");
     }
 }
 
-static void load_drums(Loader *loader, Field drums, Clip *clip)
+static void load_clips(Loader *loader, Field field, Track *track)
 {
     Parser *parser = loader->parser;
-    const size_t count = wend_field_entries(loader, drums, "{kick: x...x..., snare: 2 of 8}");
-    if (count == 0) {
-        wend_fail(parser, drums.key->text, "drums needs a line of hits, as in {kick: x...}");
+    const Field clips = wend_field(field, "clips");
+    const size_t count =
+        clips.value ? wend_field_entries(loader, clips, "{calm: {steps: 0 1}}") : 1;
+    if (count == 0 || count > MAX_CLIPS) {
+        wend_fail(parser, clips.key->text, "clips lists 1 to %d, as in {calm: {steps: 0 1}}",
+                  MAX_CLIPS);
     }
-    clip->lines = PARSER_NEW(parser, const Pattern *, count);
-    bool used[KEY_COUNT] = {false};
+    track->lists_clips = clips.value != NULL;
+    track->clips = PARSER_NEW(parser, Clip, count);
+    uint64_t weights = 0;
     for (size_t i = 0; i < count && parser->status == WEND_OK; i++) {
-        const Field line = wend_field_entry(drums, i);
-        const int32_t key =
-            parse_name_or_number(parser, line.key->text, "drum", wend_drum_find, 0, KEY_COUNT - 1);
-        if (used[key]) {
-            wend_fail(parser, line.key->text, "this drum (key %d) already has a line", key);
+        Clip *clip = &track->clips[track->clip_count++];
+        if (track->lists_clips) {
+            load_listed_clip(loader, (ClipFields){wend_field_entry(clips, i), field}, track, clip);
+        } else {
+            *clip = (Clip){.name = track->info.name, .dice = track->dice, .where = track->where};
+            wend_load_clip(loader, (ClipFields){field, field}, clip);
         }
-        used[key] = true;
-        clip->lines[clip->line_count++] =
-            wend_parse_hits(parser, wend_field_items(loader, line, ""), key);
+        weights += clip->weight;
+        track->info.walks |= clip->source == SOURCE_WALK;
+    }
+    if (weights == 0 || weights > UINT32_MAX) {
+        wend_fail(parser, clips.key->text,
+                  weights ? "these weights add up to more than four million"
+                          : "every weight is zero, so no clip could be drawn");
     }
 }
 
-static void load_steps(Loader *loader, Field track, Clip *clip)
+static void load_lanes(Loader *loader, Field chart, Clip *clip)
 {
-    Parser *parser = loader->parser;
-    const Text steps = wend_field_items(loader, wend_field(track, "steps"), "");
-    clip->lines = PARSER_NEW(parser, const Pattern *, 1);
-    if (clip->lines) {
-        clip->lines[clip->line_count++] =
-            wend_parse_steps(parser, steps, wend_song_ticks(loader->song, clip->rate));
+    Lanes *lanes = PARSER_NEW(loader->parser, Lanes, 1);
+    for (int32_t i = 0; lanes && i < clip->line_count; i++) {
+        if (!wend_lanes_add(lanes, clip->lines[i], clip->source != SOURCE_CHOOSE)) {
+            wend_fail(loader->parser, chart.key->text,
+                      "%s has more different notes than a chart's %d lanes", clip->name,
+                      WEND_MAX_LANES);
+        }
+        WendSongInfo *info = &loader->song->info;
+        info->lane_count = MAX(info->lane_count, (uint32_t)MAX(lanes->count, 1));
     }
-    const Field rhythm = wend_field(track, "rhythm");
-    if (rhythm.value) {
-        clip->rhythm = wend_parse_hits(parser, wend_field_items(loader, rhythm, ""), 0);
-    }
+    clip->lanes = lanes;
 }
 
-static void load_harmony(Loader *loader, Field track, const WendSongOptions *options, Clip *clip)
+static void load_chart(Loader *loader, Field field, Track *track)
 {
-    static const char *const followed[] = {"none", "chords"};
-    const Field octave = wend_field_or_option(loader, track, "octave", options->octave);
-    clip->octave = wend_field_integer(loader, octave, "4", MIN_OCTAVE, MAX_OCTAVE);
-    clip->octaves =
-        wend_field_cycle(loader, wend_field(track, "octaves"), "shifts", MAX_OCTAVE_SHIFT);
-    const Text follow = wend_field_text(loader, wend_field(track, "follow"), "none");
-    clip->follows_chords =
-        wend_parse_keyword(loader->parser, follow, "thing to follow", followed, COUNT_OF(followed));
-    if (clip->follows_chords && loader->song->chords.count == 0) {
-        wend_warn(loader->parser, follow, "the song has no chords to follow");
-    }
-}
-
-static void load_clip(Loader *loader, Field track, const WendSongOptions *options, Clip *clip)
-{
-    const Field rate = wend_field_or_option(loader, track, "rate", options->rate);
-    const Field direction = wend_field_or_option(loader, track, "direction", options->direction);
-    const Field gate = wend_field(track, "gate");
-    const Field volume = wend_field(track, "volume");
-    clip->rate = wend_field_period(loader, rate, clip->source == SOURCE_DRUMS ? "1/16" : "1/4");
-    clip->direction =
-        wend_parse_direction(loader->parser, wend_field_text(loader, direction, "forward"));
-    clip->gate = gate.value ? wend_field_number(loader, gate, "", 0.001, MAX_GATE) : 0;
-    clip->velocity = wend_field_integer(loader, wend_field(track, "velocity"), "96", 1, 127);
-    clip->volume = wend_field_number(loader, volume, "1", 0, 1);
-    clip->has_volume = volume.value != NULL;
-    if (clip->source == SOURCE_DRUMS) {
-        load_drums(loader, wend_field(track, "drums"), clip);
+    static const char *const keys[] = {"preview"};
+    static const Shape shape = {"{preview: 4 beats}", keys, COUNT_OF(keys), ""};
+    WendSong *song = loader->song;
+    const Field chart = wend_field(field, "chart");
+    const bool is_flag = chart.value && wend_text_is_flag(chart.value->text);
+    track->info.chart =
+        is_flag ? wend_parse_flag(loader->parser, chart.value->text, "chart") : chart.value != NULL;
+    if (!track->info.chart) {
         return;
     }
-    load_harmony(loader, track, options, clip);
-    if (clip->source == SOURCE_STEPS) {
-        load_steps(loader, track, clip);
+    if (!is_flag) {
+        wend_field_check(loader, chart, &shape);
+    }
+    track->preview = wend_field_period(loader, wend_field(chart, "preview"), "4 beats");
+    song->info.preview =
+        fmax(song->info.preview, (double)wend_song_ticks(song, track->preview) / BEAT);
+    if (track->info.walks) {
+        wend_fail(loader->parser, chart.key->text,
+                  "a chart announces its notes ahead, which a walk cannot");
+    } else if (track->fade.amount > 0) {
+        wend_warn(loader->parser, wend_field(field, "fade").key->text,
+                  "fade does nothing with chart");
+        track->fade = (Duration){0};
+    }
+    for (int32_t i = 0; i < track->clip_count; i++) {
+        load_lanes(loader, chart, &track->clips[i]);
     }
 }
 
-static void load_sound(Loader *loader, Field field, const WendSongOptions *options, Track *track)
+static void load_sound(Loader *loader, Field field, Track *track)
 {
     WendTrackInfo *info = &track->info;
-    const bool has_drums = track->clip.source == SOURCE_DRUMS;
-    const Field instrument = wend_field_or_option(loader, field, "instrument", options->instrument);
-    const Field channel = wend_field_or_option(loader, field, "channel", options->channel);
+    const bool has_drums = track->clips->source == SOURCE_DRUMS;
+    const WendSongOptions options = has_drums ? (WendSongOptions){0} : loader->options;
+    const Field instrument = wend_field_or_option(loader, field, "instrument", options.instrument);
+    const Field channel = wend_field_or_option(loader, field, "channel", options.channel);
     const Field pan = wend_field(field, "pan");
-    const Text name = wend_field_text(loader, instrument, "1");
-    if (has_drums) {
-        info->instrument =
-            wend_parse_integer(loader->parser, name, "a drum track's instrument (its kit)", 1, 128);
-    } else {
-        info->instrument =
-            parse_name_or_number(loader->parser, name, "instrument", wend_instrument_find, 1, 128);
-    }
-    if (!instrument.value) {
-        info->instrument = 0;
+    if (instrument.value) {
+        const Text name = wend_field_text(loader, instrument, "");
+        info->instrument = has_drums
+                               ? wend_parse_integer(loader->parser, name,
+                                                    "a drum track's instrument (its kit)", 1, 128)
+                               : wend_parse_sound(loader->parser, name, "instrument",
+                                                  wend_instrument_find, 1, 128);
     }
     info->channel = has_drums ? DRUM_CHANNEL : 0;
     if (channel.value) {
@@ -183,33 +147,36 @@ static void load_sound(Loader *loader, Field field, const WendSongOptions *optio
     info->pan = wend_field_number(loader, pan, "0", -1, 1);
     info->has_pan = pan.value != NULL;
     info->drums = has_drums || (info->channel == DRUM_CHANNEL && !instrument.value);
-    info->walks = track->clip.source == SOURCE_WALK;
+    info->octave = track->clips->octave;
+}
+
+static void load_arranging(Loader *loader, Field field, Track *track)
+{
+    static const char *const picks[] = {"loop", "order"};
+    Parser *parser = loader->parser;
+    track->when = load_when(loader, field, &track->when_text);
+    track->conditional |= track->when != NULL;
+    const Text sync = wend_field_text(loader, wend_field(field, "sync"), "bar");
+    track->sync = wend_parse_sync(parser, sync, loader->song);
+    track->fade = wend_field_duration(loader, wend_field(field, "fade"), "none");
+    const Text pick = wend_field_text(loader, wend_field(field, "pick"), "loop");
+    track->in_order = wend_parse_keyword(parser, pick, "way to pick", picks, COUNT_OF(picks));
+    track->silence = wend_field_number(loader, wend_field(field, "silence"), "0", 0, 1);
 }
 
 static void load_track(Loader *loader, Field field, Track *track)
 {
-    static const WendSongOptions no_options = {0};
-    Parser *parser = loader->parser;
+    const char *name = wend_parse_new_name(loader->parser, field.key->text, "track");
+    track->info.name = name;
+    track->dice = wend_hash_text(loader->song->info.seed, name, strlen(name));
     track->where = wend_text_location(field.key->text);
-    track->info.name = track->clip.name = wend_parse_new_name(parser, field.key->text, "track");
     wend_field_check(loader, field, &track_shape);
-    track->clip.source = load_source(loader, field);
-    warn_of_idle_keys(loader, field, track->clip.source);
-
-    const WendSongOptions *options =
-        track->clip.source == SOURCE_DRUMS ? &no_options : &loader->options;
-    load_clip(loader, field, options, &track->clip);
-    load_sound(loader, field, options, track);
-
-    const Field when = wend_field(field, "when");
-    if (when.value) {
-        const Text text = wend_field_text(loader, when, "");
-        track->when = wend_parse_condition(parser, text, loader->song);
-        track->when_text = wend_parser_string(parser, text);
+    load_clips(loader, field, track);
+    if (loader->parser->status == WEND_OK) {
+        load_sound(loader, field, track);
+        load_arranging(loader, field, track);
+        load_chart(loader, field, track);
     }
-    const Text sync = wend_field_text(loader, wend_field(field, "sync"), "bar");
-    track->sync = wend_parse_sync(parser, sync, loader->song);
-    track->fade = wend_field_duration(loader, wend_field(field, "fade"), "none");
 }
 
 // Tracks that name no channel take the free ones in order, and then the least crowded.

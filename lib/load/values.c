@@ -137,6 +137,13 @@ Duration wend_parse_duration(Parser *parser, Text text, const char *what)
     return parser->status ? (Duration){0} : duration;
 }
 
+Duration wend_parse_offset(Parser *parser, Text text, const char *what)
+{
+    const bool negative = wend_text_take(&text, "-") || wend_text_take(&text, "\u2212");
+    const Duration duration = wend_parse_duration(parser, text, what);
+    return (Duration){duration.unit, negative ? -duration.amount : duration.amount};
+}
+
 Duration wend_parse_period(Parser *parser, Text text, const char *what, const WendSong *song)
 {
     const Duration period = wend_parse_duration(parser, text, what);
@@ -224,6 +231,20 @@ double wend_parse_param_value(Parser *parser, Text text, const char *name, const
     }
     const double number = wend_parse_number(parser, text, name, -ANY_NUMBER, ANY_NUMBER);
     return CLAMP(number, param->low, param->high);
+}
+
+int32_t wend_parse_sound(Parser *parser, Text text, const char *what, int32_t (*find)(Nearest *),
+                         int32_t low, int32_t high)
+{
+    if (wend_is_one_of(wend_text_peek(text), "-0123456789")) {
+        return wend_parse_integer(parser, text, what, low, high);
+    }
+    Nearest nearest = wend_nearest(text.at, wend_text_length(text));
+    const int32_t number = find(&nearest);
+    if (number == NOT_FOUND) {
+        wend_fail_unknown(parser, text, what, &nearest, "`wend instruments` lists them");
+    }
+    return MAX(number, low);
 }
 
 int32_t wend_text_take_accidentals(Text *text)

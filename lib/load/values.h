@@ -33,6 +33,9 @@ const char *wend_parse_new_name(Parser *parser, Text text, const char *what);
 // A duration, which `none` or 0 makes empty.
 Duration wend_parse_duration(Parser *parser, Text text, const char *what);
 
+// The same, but a minus may come first.
+Duration wend_parse_offset(Parser *parser, Text text, const char *what);
+
 // A duration that the music repeats at: not empty, and with seconds turned into beats.
 Duration wend_parse_period(Parser *parser, Text text, const char *what, const WendSong *song);
 
@@ -47,6 +50,10 @@ Direction wend_parse_direction(Parser *parser, Text text);
 
 // The value that `text` gives a param. A number is clamped to its range.
 double wend_parse_param_value(Parser *parser, Text text, const char *name, const Param *param);
+
+// An instrument or drum: a number from `low` to `high`, or a name that `find` knows.
+int32_t wend_parse_sound(Parser *parser, Text text, const char *what, int32_t (*find)(Nearest *),
+                         int32_t low, int32_t high);
 
 void wend_parse_scale(Parser *parser, Text text, WendScale *scale);
 

@@ -10,7 +10,14 @@ static Micros tap_age(const Clock *clock, const Command *command, const Batch *b
     } else if (command->at.in_micros) {
         age += clock->micros - command->at.value;
     }
-    return CLAMP(age, 0, MAX_TAP_AGE);
+    return CLAMP(age, -MAX_TAP_AGE, MAX_TAP_AGE);
+}
+
+static void tap(Performer *performer, int32_t lane, Micros age)
+{
+    wend_performer_reward(performer, lane == NO_LANE
+                                         ? wend_judge_tap(&performer->judge, &performer->stage, age)
+                                         : wend_chart_tap(&performer->chart, lane, age));
 }
 
 static void go(Performer *performer, const Route *route, Batch *batch)
@@ -25,19 +32,13 @@ static void go(Performer *performer, const Route *route, Batch *batch)
 
 static void change_direction(Part *part, Direction direction)
 {
-    const Stage *stage = part->stage;
-    for (int32_t i = 0; i < part->track->clip.line_count; i++) {
-        wend_line_turn(&part->lines[i], &stage->grid, stage->clock.song_now, direction);
-    }
+    wend_reel_set_direction(&part->reel, direction, wend_part_now(part));
     wend_part_cue(part, FROM_NEXT_NOTE);
 }
 
-// The new steps come in where they would have been, so that they keep their place in the bar.
-static void change_steps(Part *part, const Pattern *steps, Batch *batch)
+static void change_steps(Part *part, const Steps *steps, Batch *batch)
 {
-    part->lines->pattern = steps;
-    part->lines->phase = 0;
-    part->lines->shuffle = (Shuffle){0};
+    wend_reel_set_steps(&part->reel, steps);
     wend_batch_use(&part->steps_owner, batch);
     wend_part_cue(part, FROM_NEXT_NOTE);
 }
@@ -61,6 +62,7 @@ static void change_volume(Performer *performer, const Command *command)
     fader->has_volume = true;
     for (int32_t i = 0; i < performer->part_count; i++) {
         if (all || i == command->target) {
+            performer->parts[i].volume_commanded |= !all;
             wend_part_touch_gain(&performer->parts[i], length);
         }
     }
@@ -81,11 +83,7 @@ static void seek(Performer *performer, Moment destination)
     wend_clock_seek(&performer->stage.clock, destination);
     wend_judge_restart(&performer->judge, &performer->stage.clock);
     wend_strides_clear(&performer->strides);
-    for (Part *part = performer->parts; part < performer->parts + performer->part_count; part++) {
-        for (int32_t i = 0; i < part->track->clip.line_count; i++) {
-            part->lines[i].phase = 0;
-        }
-    }
+    wend_chart_clear(&performer->chart);
     performer->fresh_start = true;
 }
 
@@ -109,8 +107,11 @@ static void apply_to_player(Performer *performer, const Command *command, Batch 
         break;
     case VERB_TAP:
         if (!stage->clock.paused) {
-            wend_performer_reward(performer, wend_judge_tap(&performer->judge, stage, age));
+            tap(performer, command->target, age);
         }
+        break;
+    case VERB_RELEASE:
+        wend_chart_release(&performer->chart, command->target);
         break;
     case VERB_AUTO:
         performer->judge.automatic = command->on;
@@ -139,6 +140,7 @@ static void apply_to_music(Performer *performer, const Command *command, Batch *
         wend_clock_set_tempo(clock, (Tempo)command->number, command->duration);
         break;
     case VERB_OCTAVE:
+        performer->parts[command->target].has_octave = true;
         performer->parts[command->target].octave = (int32_t)command->number;
         break;
     case VERB_DIRECTION:

@@ -1,8 +1,8 @@
 #include "perform/fader.h"
 
-Fader wend_fader(double volume, bool has_volume)
+Fader wend_fader(void)
 {
-    return (Fader){.volume.to = volume, .fade.to = 1, .has_volume = has_volume};
+    return (Fader){.volume.to = 1, .fade.to = 1};
 }
 
 double wend_ramp_at(const Ramp *ramp, Tick tick)

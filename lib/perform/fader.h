@@ -24,7 +24,8 @@ typedef struct GainReport {
     Tick due;    // when they next need telling, or NEVER
 } GainReport;
 
-Fader wend_fader(double volume, bool has_volume);
+// At full volume, of which no synth need be told.
+Fader wend_fader(void);
 
 double wend_ramp_at(const Ramp *ramp, Tick tick);
 double wend_ramp_mean(const Ramp *ramp, Tick from, Tick until);

@@ -24,13 +24,18 @@ Tick wend_grid_swing(const Grid *grid, Tick straight)
     return straight - in_pair + (bent + half / 2) / half;
 }
 
+int64_t wend_grid_count(const Grid *grid, Tick origin, Tick period, Tick until)
+{
+    int64_t count = MAX(until - grid->pair - origin, 0) / period;
+    while (wend_grid_swing(grid, origin + count * period) < until) {
+        count++;
+    }
+    return count;
+}
+
 Tick wend_grid_multiple(const Grid *grid, Tick period, Tick from)
 {
-    Tick multiple = MAX(from - grid->pair, 0) / period * period;
-    while (wend_grid_swing(grid, multiple) < from) {
-        multiple += period;
-    }
-    return multiple;
+    return period * wend_grid_count(grid, 0, period, from);
 }
 
 Tick wend_grid_next(const Grid *grid, Tick period, Tick from)

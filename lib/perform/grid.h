@@ -18,6 +18,9 @@ Grid wend_grid(const WendSong *song);
 // When a straight time is heard. It is never further off than `pair`.
 Tick wend_grid_swing(const Grid *grid, Tick straight);
 
+// How many of the straight times origin, origin + period and so on are heard before `until`.
+int64_t wend_grid_count(const Grid *grid, Tick origin, Tick period, Tick until);
+
 // The first multiple of `period`, in straight time, that is heard at or after `from`.
 Tick wend_grid_multiple(const Grid *grid, Tick period, Tick from);
 

@@ -8,7 +8,9 @@ enum {
 
 void wend_judge_init(Judge *judge, const WendSong *song)
 {
-    *judge = (Judge){.rules = &song->judge, .grid = wend_song_ticks(song, song->judge.grid)};
+    *judge = (Judge){.rules = &song->judge,
+                     .grid = wend_song_ticks(song, song->judge.grid),
+                     .has_chart = song->info.lane_count > 0};
 }
 
 static void postpone_idle(Judge *judge, const Clock *clock)
@@ -61,9 +63,9 @@ static void reward(Judge *judge, const Clock *clock)
     judge->score = MIN(judge->score + rules->points * (1 + MIN(ramps, INT32_MAX)), NEVER);
 }
 
-static void give_grade(Judge *judge, const Stage *stage, WendGrade grade, Micros error)
+void wend_judge_pronounce(Judge *judge, const Stage *stage, WendJudgement verdict)
 {
-    if (grade < WEND_GRADE_MISS) {
+    if (verdict.grade < WEND_GRADE_MISS) {
         reward(judge, &stage->clock);
     } else {
         judge->streak = 0;
@@ -71,34 +73,53 @@ static void give_grade(Judge *judge, const Stage *stage, WendGrade grade, Micros
     }
     postpone_idle(judge, &stage->clock);
     WendEvent event = wend_stage_event(stage, WEND_EVENT_JUDGE, NO_TRACK);
-    event.judge =
-        (WendJudgement){grade, judge->streak, judge->level, judge->score, (double)error / 1000};
+    event.judge = verdict;
+    event.judge.streak = judge->streak;
+    event.judge.level = judge->level;
+    event.judge.score = judge->score;
     wend_stage_emit(stage, &event);
 }
 
-// How late a tap at `tapped`, on the performance's clock, is for a grid point.
-static Micros lateness(const Stage *stage, Micros tapped, Tick point)
+static Micros tapped_at(const Judge *judge, const Clock *clock, Micros ago)
 {
-    const Tick heard = wend_grid_swing(&stage->grid, point) + wend_clock_lead(&stage->clock);
-    return tapped - wend_tempo_map_micros(&stage->clock.map, heard);
+    return clock->micros - ago - judge->rules->offset;
 }
 
-static WendGrade grade_error(const Judge *judge, const Clock *clock, Micros error)
+Micros wend_judge_error(const Judge *judge, const Stage *stage, Micros ago, Tick due)
 {
-    const Micros widest = wend_clock_micros(clock, (Duration){IN_TICKS, (double)judge->grid}) / 3;
-    for (int grade = 0; grade < WINDOW_COUNT && llabs(error) <= widest; grade++) {
-        if (llabs(error) <= wend_clock_micros(clock, judge->rules->windows[grade])) {
-            return (WendGrade)grade;
-        }
+    const Clock *clock = &stage->clock;
+    return tapped_at(judge, clock, ago) -
+           wend_tempo_map_micros(&clock->map, due + wend_clock_lead(clock));
+}
+
+Micros wend_judge_reach(const Judge *judge, const Clock *clock)
+{
+    Micros widest = 0;
+    for (int grade = 0; grade < WINDOW_COUNT; grade++) {
+        widest = MAX(widest, wend_clock_micros(clock, judge->rules->windows[grade]));
     }
-    return WEND_GRADE_MISS;
+    return MIN(widest, wend_clock_micros(clock, (Duration){IN_TICKS, (double)judge->grid}) / 3);
+}
+
+WendGrade wend_judge_grade(const Judge *judge, const Clock *clock, Micros error)
+{
+    int grade =
+        llabs(error) > wend_judge_reach(judge, clock) ? WEND_GRADE_MISS : WEND_GRADE_PERFECT;
+    while (grade < WINDOW_COUNT &&
+           llabs(error) > wend_clock_micros(clock, judge->rules->windows[grade])) {
+        grade++;
+    }
+    return (WendGrade)grade;
 }
 
 static Tick settle(Judge *judge, const Stage *stage, Tick point, Micros error)
 {
     const WendGrade grade =
-        was_hit(judge, point) ? WEND_GRADE_MISS : grade_error(judge, &stage->clock, error);
-    give_grade(judge, stage, grade, error);
+        was_hit(judge, point) ? WEND_GRADE_MISS : wend_judge_grade(judge, &stage->clock, error);
+    wend_judge_pronounce(
+        judge, stage,
+        (WendJudgement){
+            .grade = grade, .error_ms = (double)error / 1000, .has_error = true, .lane = NO_LANE});
     if (grade == WEND_GRADE_MISS) {
         return NO_HIT;
     }
@@ -109,32 +130,34 @@ static Tick settle(Judge *judge, const Stage *stage, Tick point, Micros error)
 Tick wend_judge_tap(Judge *judge, const Stage *stage, Micros ago)
 {
     const Clock *clock = &stage->clock;
-    const Micros tapped = clock->micros - ago - judge->rules->offset;
-    const Tick in_song = wend_tempo_map_tick(&clock->map, tapped) - wend_clock_lead(clock);
-    const Tick after = wend_grid_multiple(&stage->grid, judge->grid, in_song);
+    const Grid *grid = &stage->grid;
+    const Tick tapped =
+        wend_tempo_map_tick(&clock->map, tapped_at(judge, clock, ago)) - wend_clock_lead(clock);
+    const Tick after = wend_grid_multiple(grid, judge->grid, tapped);
     const Tick before = MAX(after - judge->grid, 0);
-    const bool early =
-        llabs(lateness(stage, tapped, after)) < llabs(lateness(stage, tapped, before));
-    const Tick point = early ? after : before;
-    return settle(judge, stage, point, lateness(stage, tapped, point));
+    const Micros early = wend_judge_error(judge, stage, ago, wend_grid_swing(grid, after));
+    const Micros late = wend_judge_error(judge, stage, ago, wend_grid_swing(grid, before));
+    return llabs(early) < llabs(late) ? settle(judge, stage, after, early)
+                                      : settle(judge, stage, before, late);
 }
 
 static bool has_something_to_lose(const Judge *judge)
 {
-    return judge->streak > 0 || judge->level > 0;
+    return !judge->has_chart && (judge->streak > 0 || judge->level > 0);
 }
 
 Tick wend_judge_step(Judge *judge, const Stage *stage)
 {
     const Tick now = stage->clock.song_now;
-    if (judge->automatic) {
+    if (judge->automatic && !judge->has_chart) {
         const Tick point = wend_grid_multiple(&stage->grid, judge->grid, now);
         if (wend_grid_swing(&stage->grid, point) == now && !was_hit(judge, point)) {
             return settle(judge, stage, point, 0);
         }
     }
     if (has_something_to_lose(judge) && now >= judge->idle_at) {
-        give_grade(judge, stage, WEND_GRADE_IDLE, 0);
+        wend_judge_pronounce(judge, stage,
+                             (WendJudgement){.grade = WEND_GRADE_IDLE, .lane = NO_LANE});
     }
     return NO_HIT;
 }
@@ -142,6 +165,8 @@ Tick wend_judge_step(Judge *judge, const Stage *stage)
 Tick wend_judge_due(const Judge *judge, const Stage *stage)
 {
     const Tick from = stage->clock.song_now + 1;
-    const Tick tap = judge->automatic ? wend_grid_next(&stage->grid, judge->grid, from) : NEVER;
+    const Tick tap = judge->automatic && !judge->has_chart
+                         ? wend_grid_next(&stage->grid, judge->grid, from)
+                         : NEVER;
     return has_something_to_lose(judge) ? MIN(tap, judge->idle_at) : tap;
 }

@@ -9,6 +9,7 @@
 typedef struct Judge {
     const JudgeRules *rules;
     Tick grid;
+    bool has_chart; // then notes are what is tapped, and a pause between them is not idling
     int32_t streak;
     int32_t level;
     int64_t score;
@@ -23,7 +24,18 @@ void wend_judge_init(Judge *judge, const WendSong *song);
 // Forgets which points were hit, for when the song jumps.
 void wend_judge_restart(Judge *judge, const Clock *clock);
 
-// Grades a tap made `ago`. Returns the straight time of the point that it hit, or NO_HIT.
+// How late a tap made `ago` is for something heard at `due` in the song.
+Micros wend_judge_error(const Judge *judge, const Stage *stage, Micros ago, Tick due);
+
+WendGrade wend_judge_grade(const Judge *judge, const Clock *clock, Micros error);
+
+// The most that a tap can be off and still hit.
+Micros wend_judge_reach(const Judge *judge, const Clock *clock);
+
+// Counts and reports a verdict, of which the streak, level and score are filled in here.
+void wend_judge_pronounce(Judge *judge, const Stage *stage, WendJudgement verdict);
+
+// Grades a tap on the grid. Returns the straight time of the point that it hit, or NO_HIT.
 Tick wend_judge_tap(Judge *judge, const Stage *stage, Micros ago);
 
 // Does what is due now: an automatic tap, with the same result as above, or the cost of idling.

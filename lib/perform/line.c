@@ -7,18 +7,6 @@ typedef struct Spot {
     int64_t pass;
 } Spot;
 
-Line wend_line(const Clip *clip, const Pattern *pattern, Tick rate, uint64_t dice)
-{
-    return (Line){
-        .pattern = pattern,
-        .rhythm = clip->rhythm,
-        .direction = clip->direction,
-        .rate = rate,
-        .next.dice = dice,
-        .due = NEVER,
-    };
-}
-
 static bool is_silent(const Line *line)
 {
     return line->pattern->note_count == 0 || (line->rhythm && line->rhythm->note_count == 0);
@@ -33,17 +21,17 @@ static const Side *rhythm_side(const Line *line)
 static Tick turn_start(const Line *line, int64_t turn)
 {
     if (!line->rhythm) {
-        return turn * line->rate;
+        return line->origin + turn * line->rate;
     }
     const int64_t pass = turn / line->rhythm->note_count;
     const Note *hit = &rhythm_side(line)->notes[turn % line->rhythm->note_count];
-    return (pass * line->rhythm->slot_count + hit->slot) * line->rate;
+    return line->origin + (pass * line->rhythm->slot_count + hit->slot) * line->rate;
 }
 
 // The number of turns that have been heard to start before `now`.
 static int64_t turns_before(const Line *line, const Grid *grid, Tick now)
 {
-    const int64_t slots = wend_grid_multiple(grid, line->rate, now) / line->rate;
+    const int64_t slots = wend_grid_count(grid, line->origin, line->rate, now);
     if (!line->rhythm) {
         return slots;
     }

@@ -1,6 +1,6 @@
 // A pattern looping in time. Its place follows from the time alone, so it can start anywhere.
 //
-// Turns number the slots as they are played, from the song's start. With a rhythm, a turn is a hit.
+// Turns number the slots as they are played, from its origin. With a rhythm, a turn is a hit.
 #ifndef WEND_PERFORM_LINE_H
 #define WEND_PERFORM_LINE_H
 
@@ -18,6 +18,7 @@ typedef struct Line {
     const Pattern *rhythm; // or null
     Direction direction;
     Tick rate;
+    Tick origin;
     int64_t phase; // added to the turn, once a direction command has turned the line round
     Shuffle shuffle;
 
@@ -27,8 +28,6 @@ typedef struct Line {
     const Note *note;
     const Note *slot_end;
 } Line;
-
-Line wend_line(const Clip *clip, const Pattern *pattern, Tick rate, uint64_t dice);
 
 // Goes to the first note heard at or after `now` or, with `under_way`, far enough back to include
 // every note that could still be sounding then.

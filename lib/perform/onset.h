@@ -17,6 +17,8 @@ typedef struct Onset {
     int64_t turn;  // and which of its slots this is
 } Onset;
 
+typedef void (*OnsetFunc)(void *user, const Onset *onset);
+
 // Places a note whose first and last slots start at these times.
 static inline void wend_onset_place(Onset *onset, const Note *note, Tick first_slot, Tick last_slot,
                                     Tick slot_length)

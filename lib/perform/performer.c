@@ -10,7 +10,7 @@ bool wend_performer_init(Performer *performer, const WendSong *song, Arena *aren
                   .sink = sink,
                   .user = user},
         .strides.slot_length = wend_song_ticks(song, song->walker.slot),
-        .master = wend_fader(1, false),
+        .master = wend_fader(),
         .parts = ARENA_NEW(arena, Part, song->track_names.count),
         .part_count = song->track_names.count,
         .solo = EVERY_TRACK,
@@ -19,7 +19,9 @@ bool wend_performer_init(Performer *performer, const WendSong *song, Arena *aren
     };
     wend_clock_init(&performer->stage.clock, song->tempo, song->bar);
     wend_judge_init(&performer->judge, song);
-    bool ready = performer->parts && wend_params_init(&performer->params, song, arena) &&
+    bool ready = performer->parts &&
+                 wend_chart_init(&performer->chart, &performer->stage, &performer->judge, arena) &&
+                 wend_params_init(&performer->params, song, arena) &&
                  wend_walker_init(&performer->walker, &song->map, song->walker.start, arena);
     for (int32_t i = 0; ready && i < performer->part_count; i++) {
         ready =
@@ -108,6 +110,11 @@ void wend_performer_walk(Performer *performer, Tick start)
     }
     wend_strides_add(&performer->strides, stage->song, &stage->grid, &crossing, start,
                      stage->clock.song_now);
+    WendEvent event = wend_stage_event(stage, WEND_EVENT_MOVE, NO_TRACK);
+    event.text = stage->song->map.path_names.names[crossing.path];
+    event.move = (WendMove){crossing.path, (int32_t)performer->walker.offset, crossing.arrival,
+                            crossing.mirrored};
+    wend_stage_emit(stage, &event);
     if (crossing.arrival != NOT_FOUND) {
         wend_stage_say(stage, WEND_EVENT_ARRIVE, NO_TRACK,
                        stage->song->map.place_names.names[crossing.arrival]);
@@ -190,6 +197,9 @@ static void step_player(Performer *performer)
     const Stage *stage = &performer->stage;
     const Tick now = stage->clock.song_now;
     wend_performer_reward(performer, wend_judge_step(&performer->judge, stage));
+    for (Tick hit; (hit = wend_chart_step(&performer->chart)) != NO_HIT;) {
+        wend_performer_reward(performer, hit);
+    }
     if (walks_by_itself(performer)) {
         const Tick slot = wend_grid_multiple(&stage->grid, performer->strides.slot_length, now);
         if (wend_grid_swing(&stage->grid, slot) == now) {
@@ -228,7 +238,7 @@ static void play_on_walkers(void *user, const Onset *onset)
 {
     Performer *performer = user;
     for (Part *part = performer->parts; part < performer->parts + performer->part_count; part++) {
-        if (part->track->info.walks && wend_part_is_heard(part)) {
+        if (wend_part_is_walking(part)) {
             wend_part_play(part, onset);
         }
     }
@@ -237,15 +247,15 @@ static void play_on_walkers(void *user, const Onset *onset)
 static void play_notes(Performer *performer)
 {
     const Stage *stage = &performer->stage;
+    wend_chart_sound_hits(&performer->chart);
     for (Part *part = performer->parts; part < performer->parts + performer->part_count; part++) {
-        if (!wend_part_is_heard(part)) {
-            part->cueing = CUED; // whatever lets it be heard will cue it
-            continue;
+        if (wend_part_is_running(part) && part->track->info.chart) {
+            wend_part_run(part, &performer->strides, wend_chart_announce,
+                          &(Announcer){&performer->chart, part});
+        } else if (wend_part_is_running(part)) {
+            wend_part_run(part, &performer->strides, wend_part_play, part);
         }
-        if (part->cueing == FROM_NOTES_UNDER_WAY) {
-            wend_part_play_remnants(part, &performer->strides);
-        }
-        wend_part_play_lines(part);
+        part->cueing = CUED; // if it is not running, whatever starts it will cue it
     }
     wend_strides_play(&performer->strides, &stage->grid, stage->clock.song_now, play_on_walkers,
                       performer);
@@ -321,6 +331,7 @@ static Tick next_instant(const Performer *performer)
     due = earlier(due, wend_params_due(&performer->params, clock));
     if (!clock->paused) {
         due = earlier(due, song_due(performer));
+        due = earlier(due, wend_chart_due(&performer->chart));
     }
     for (int32_t i = 0; i < performer->part_count; i++) {
         due = earlier(due, wend_part_due(&performer->parts[i], performer->params.values));

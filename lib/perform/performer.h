@@ -4,7 +4,7 @@
 #define WEND_PERFORM_PERFORMER_H
 
 #include "perform/agenda.h"
-#include "perform/judge.h"
+#include "perform/chart.h"
 #include "perform/params.h"
 #include "perform/part.h"
 #include "perform/strides.h"
@@ -27,6 +27,7 @@ typedef struct Performer {
     Agenda agenda;
     Params params;
     Judge judge;
+    Chart chart;
     Walker walker;
     Strides strides;
     Fader master;

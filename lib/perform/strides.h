@@ -26,8 +26,6 @@ typedef struct Strides {
     Tick slot_length;
 } Strides;
 
-typedef void (*OnsetFunc)(void *user, const Onset *onset);
-
 // Adds a slot that belongs at the straight time `start` and is heard from `now`.
 void wend_strides_add(Strides *strides, const WendSong *song, const Grid *grid,
                       const Crossing *crossing, Tick start, Tick now);

@@ -39,3 +39,13 @@ void wend_voices_strike(Voices *voices, Stage *stage, WendEvent *event, Tick end
     voices->due = MIN(voices->due, end);
     wend_stage_emit(stage, event);
 }
+
+void wend_voices_cut(Voices *voices, const Stage *stage, uint32_t id, Tick shortest)
+{
+    for (Voice *voice = voices->sounding; voice < voices->sounding + voices->count; voice++) {
+        if (voice->id == id) {
+            voice->end = MIN(voice->end, voice->start + shortest);
+        }
+    }
+    wend_voices_release(voices, stage, stage->clock.now);
+}

@@ -22,6 +22,9 @@ typedef struct Voices {
 // that start together on a key is left out.
 void wend_voices_strike(Voices *voices, Stage *stage, WendEvent *event, Tick end);
 
+// Ends a note now, or as soon as it has lasted `shortest`. It may have ended already.
+void wend_voices_cut(Voices *voices, const Stage *stage, uint32_t id, Tick shortest);
+
 // Ends the notes that last no later than `until`: all of them, with NEVER.
 void wend_voices_release(Voices *voices, const Stage *stage, Tick until);
 

@@ -9,6 +9,9 @@
 // As a command's target: `volume all` and `solo off`.
 #define EVERY_TRACK (-1)
 
+// As a tap's target: it is for the grid.
+#define NO_LANE (-1)
+
 typedef enum Verb {
     VERB_SET,
     VERB_PULSE,
@@ -17,6 +20,7 @@ typedef enum Verb {
     VERB_AT,
     VERB_MOVE,
     VERB_TAP,
+    VERB_RELEASE,
     VERB_AUTO,
     VERB_SCALE,
     VERB_TEMPO,
@@ -35,9 +39,14 @@ typedef enum Verb {
     VERB_COUNT,
 } Verb;
 
+typedef struct Steps {
+    const Pattern *pattern;
+    const Lanes *lanes; // on a chart
+} Steps;
+
 typedef struct Command {
     Verb verb;
-    int32_t target; // a track, param or path
+    int32_t target; // a track, param, path or lane
     Moment at;
     const char *text;  // as a recording writes it
     Duration duration; // after `over` or `ago`
@@ -48,7 +57,7 @@ typedef struct Command {
         Moment destination;
         Duration sync;
         const WendScale *scale;
-        const Pattern *steps;
+        const Steps *steps;
         const Route *route;
     };
 } Command;

@@ -6,7 +6,10 @@
 #include "base/index.h"
 #include "song/pattern.h"
 
+#include <wend/song.h>
+
 typedef struct Path {
+    WendPathInfo info;
     int32_t ends[2]; // from, to
     const Pattern *steps;
     Location where;

@@ -1,1 +1,2 @@
-lib_sources += files('condition.c', 'map.c', 'pattern.c', 'song.c')
+lib_sources += files('composer.c', 'condition.c', 'generator.c', 'lanes.c', 'map.c', 'pattern.c',
+                     'phrase_text.c', 'song.c')

@@ -33,16 +33,25 @@ int64_t wend_pass_slots(const Pattern *pattern, Direction direction)
     return (int64_t)pattern->slot_count + starts[pattern->cell_count - 1] - starts[1];
 }
 
+Tick wend_clip_length(const WendSong *song, const Clip *clip)
+{
+    if (clip->generator) {
+        return clip->generator->length * clip->generator->repeats;
+    }
+    int64_t slots = 0;
+    for (int32_t i = 0; i < clip->line_count; i++) {
+        slots = MAX(slots, wend_pass_slots(clip->lines[i], clip->direction));
+    }
+    return (clip->rhythm ? clip->rhythm->slot_count : slots) * wend_song_ticks(song, clip->rate);
+}
+
 Tick wend_song_longest_clip(const WendSong *song)
 {
     Tick longest = 0;
-    for (int32_t track = 0; track < song->track_names.count; track++) {
-        const Clip *clip = &song->tracks[track].clip;
-        for (int32_t line = 0; line < clip->line_count; line++) {
-            const int64_t slots = clip->rhythm
-                                      ? clip->rhythm->slot_count
-                                      : wend_pass_slots(clip->lines[line], clip->direction);
-            longest = MAX(longest, slots * wend_song_ticks(song, clip->rate));
+    for (const Track *track = song->tracks; track < song->tracks + song->track_names.count;
+         track++) {
+        for (int32_t i = 0; i < track->clip_count; i++) {
+            longest = MAX(longest, wend_clip_length(song, &track->clips[i]));
         }
     }
     return longest;

@@ -3,6 +3,8 @@
 #define WEND_SONG_SONG_H
 
 #include "song/condition.h"
+#include "song/generator.h"
+#include "song/lanes.h"
 #include "song/map.h"
 #include "theory/scale.h"
 
@@ -35,12 +37,22 @@ typedef enum ClipSource {
     SOURCE_STEPS,
     SOURCE_DRUMS,
     SOURCE_WALK,
+    SOURCE_CHOOSE,
+    SOURCE_LIKE,
 } ClipSource;
 
 typedef struct Clip {
     const char *name;
+    uint64_t dice;         // from the seed and its name
+    const Condition *when; // or null
+    const char *when_text;
+    uint32_t weight;
+    Location where;
     ClipSource source;
-    const Pattern **lines; // the steps, or one for each drum; each loops at its own length
+    const Generator *generator; // or null
+    const Lanes *lanes;         // on a chart
+    // The steps, or one for each drum, each looping at its own length; or a generator's pitches.
+    const Pattern **lines;
     int32_t line_count;
     const Pattern *rhythm; // or null
     Duration rate;
@@ -60,7 +72,14 @@ typedef struct Track {
     const char *when_text;
     Duration sync; // 0 is `now`
     Duration fade;
-    Clip clip;
+    uint64_t dice; // from the seed and its name
+    Clip *clips;
+    int32_t clip_count;
+    bool lists_clips; // it has `clips`, rather than being its own
+    bool conditional; // it or one of its clips has a `when`
+    bool in_order;    // `pick: order`
+    double silence;
+    Duration preview; // of a chart
     Location where;
 } Track;
 
@@ -112,6 +131,9 @@ Tick wend_song_ticks(const WendSong *song, Duration duration);
 
 // The slots in one pass of a pattern.
 int64_t wend_pass_slots(const Pattern *pattern, Direction direction);
+
+// The length of one pass of a clip, or of all a phrase's repeats; 0 if it walks.
+Tick wend_clip_length(const WendSong *song, const Clip *clip);
 
 // The length of one pass of the song's longest clip; 0 if its clips all walk.
 Tick wend_song_longest_clip(const WendSong *song);

@@ -190,7 +190,7 @@ START_TEST(bad_commands_are_refused_at_their_place)
         {"0 volume bass ^50", "0 to 1"},
         {"0 seek ^soon", "expected a time"},
         {"0 end ^later", "duration"},
-        {"0 tap ^ago 11s", "at most 10s"},
+        {"0 tap ago ^11s", "at most 10s"},
         {"0 auto ^please", "on or off"},
         {"0 ^go yard", "no paths"},
         {"0 ^move", "no paths"},

@@ -32,8 +32,9 @@ typedef struct WendEngineOptions {
 // Where the performance stood at the end of the last block.
 typedef struct WendPosition {
     size_t size;
-    double beat;    // on the performance's clock
-    double seconds; // on the performance's clock
+    double beat;     // on the performance's clock
+    double seconds;  // on the performance's clock
+    double heard_at; // when that moment is heard, on the host's clock; 0 if it is not known
     double tempo;
     int64_t bar; // of the song, from 1
     int64_t score;

@@ -22,6 +22,9 @@ typedef enum WendEventType {
     WEND_EVENT_COMMAND = 12, // `command`, written out in `text`, was applied
     WEND_EVENT_WARNING = 13, // `text` says what could not be played as it is written
     WEND_EVENT_END = 14,     // `end`: the last event. No note is sounding.
+    WEND_EVENT_CLIP = 15,    // a track with `clips` drew the clip `text`, or null for silence
+    WEND_EVENT_CHART = 16,   // `chart`: a note for the player to hit is coming
+    WEND_EVENT_MOVE = 17,    // `move`: the walker crossed a slot of the path `text`
 } WendEventType;
 
 typedef enum WendGrade {
@@ -58,8 +61,26 @@ typedef struct WendJudgement {
     int32_t streak;
     int32_t level;
     int64_t score;
-    double error_ms; // late is positive; 0 for WEND_GRADE_IDLE, which has no tap
+    double error_ms;   // late is positive
+    bool has_error;    // false with no tap, or nothing in its lane to measure it against
+    int32_t lane;      // or -1 for the grid
+    uint32_t chart_id; // of the chart note that this hit or gave up on; 0 for a stray tap
 } WendJudgement;
+
+typedef struct WendChartNote {
+    uint32_t id;  // never 0
+    int32_t lane; // from 0
+    double due;   // the beat to hit it on; a pause puts that off by as long as it lasts
+    double beats; // its full length
+} WendChartNote;
+
+// Where the walker stands after a move.
+typedef struct WendMove {
+    int32_t path;   // an index into the song's paths
+    int32_t offset; // slots from that path's `from`
+    int32_t place;  // an index into the song's places, or -1 between two slots
+    bool backward;
+} WendMove;
 
 typedef struct WendLayer {
     bool playing; // coming in, or else leaving
@@ -118,6 +139,8 @@ typedef struct WendEvent {
         WendSignature scale;
         WendCommand command;
         WendEnd end;
+        WendChartNote chart;
+        WendMove move;
     };
 } WendEvent;
 

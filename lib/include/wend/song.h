@@ -8,6 +8,7 @@
 WEND_BEGIN_DECLS
 
 #define WEND_MAX_TRACKS 128
+#define WEND_MAX_LANES 20
 
 typedef struct WendSong WendSong;
 
@@ -17,7 +18,7 @@ typedef struct WendSongOptions {
     const char *scale;
     const char *tempo;
     const char *seed;
-    // These apply to every track but the drums.
+    // These apply to every track that has no `drums`.
     const char *octave;
     const char *direction;
     const char *rate;
@@ -31,10 +32,19 @@ typedef struct WendTrackInfo {
     int32_t instrument;  // 1..128 (for drums, the kit), or 0 if the song gives none
     double pan;          // -1..1
     bool has_pan;        // the song gives a pan
-    bool drums;          // its keys are drums: it has `drums`, or is on channel 10
+    bool drums;          // its keys are drums: it has `drums`, or channel 10 and no instrument
     bool walks;          // it plays the paths under the walker
     bool shares_channel; // another track has the same MIDI channel
+    bool chart;          // the player plays it
+    int32_t octave;      // of its first clip
 } WendTrackInfo;
+
+typedef struct WendPathInfo {
+    const char *name;
+    int32_t from; // an index into the song's places
+    int32_t to;
+    int32_t slots;
+} WendPathInfo;
 
 typedef struct WendSongInfo {
     const char *title;     // "" if there is none
@@ -49,9 +59,28 @@ typedef struct WendSongInfo {
     uint32_t path_count;
     uint32_t track_count;
     const WendTrackInfo *const *tracks;
+    const char *const *places;
+    const WendPathInfo *const *paths;
+    int32_t start_place;
+    bool moves_on_tap;
+    double grid;         // the judge's, in beats
+    uint32_t lane_count; // 0 if it has no chart
+    double preview;      // how many beats ahead chart notes are announced, at most
 } WendSongInfo;
 
-// The three loaders set `*song`, which the caller releases, or leave it null. They may add
+// A generated phrase. Its strings last until the callback returns.
+typedef struct WendPhrase {
+    const char *track;
+    const char *clip;
+    double beat;       // where it starts, if its clip plays from the song's start
+    const char *rate;  // the length of a slot, such as "1/4"
+    const char *steps; // in step notation
+} WendPhrase;
+
+// Return false to hear of no more.
+typedef bool (*WendPhraseFunc)(void *user, const WendPhrase *phrase);
+
+// The loaders set `*song`, which the caller releases, or leave it null. They may add
 // warnings when they succeed. Errors: INPUT, MEMORY, and FILE for the first.
 
 // Loads a YAML or JSON file.
@@ -68,6 +97,10 @@ WEND_API WendStatus wend_song_load_text(const char *text, size_t length, const c
 WEND_API WendStatus wend_song_load_steps(const char *steps, const WendSongOptions *options,
                                          WendSong **song, WendDiagnostics *diagnostics);
 
+// The same, for a track that generates phrases from these steps, as `choose` does.
+WEND_API WendStatus wend_song_load_choose(const char *steps, const WendSongOptions *options,
+                                          WendSong **song, WendDiagnostics *diagnostics);
+
 // Gives up the caller's hold. Engines hold their song, so this may come before they are freed.
 WEND_API void wend_song_release(WendSong *song);
 
@@ -76,6 +109,11 @@ WEND_API const WendSongInfo *wend_song_info(const WendSong *song);
 
 // Adds a warning for each thing that loads but cannot play as it is written. Errors: MEMORY.
 WEND_API WendStatus wend_song_check(const WendSong *song, WendDiagnostics *diagnostics);
+
+// Gives, clip by clip, each phrase that the song generates for its first `bars` bars; with 0, the
+// first of each clip. Errors: MEMORY.
+WEND_API WendStatus wend_song_phrases(const WendSong *song, uint32_t bars, WendPhraseFunc each,
+                                      void *user, WendDiagnostics *diagnostics);
 
 WEND_END_DECLS
 

@@ -1,0 +1,158 @@
+#include "load/clips.h"
+
+#include "load/notation.h"
+#include "theory/catalog.h"
+
+enum {
+    MAX_OCTAVE_SHIFT = 10,
+};
+
+#define GENERATOR_KEYS "phrase repeats lengths leap mutate memory"
+
+static const struct {
+    const char *key;
+    const char *idle_keys; // that it has no use for
+} sources[] = {
+    [SOURCE_STEPS] = {"steps", GENERATOR_KEYS},
+    [SOURCE_DRUMS] = {"drums", "octave octaves follow rhythm " GENERATOR_KEYS},
+    [SOURCE_WALK] = {"walk", "rate direction rhythm " GENERATOR_KEYS},
+    [SOURCE_CHOOSE] = {"choose", "direction memory"},
+    [SOURCE_LIKE] = {"like", "direction leap"},
+};
+
+// The source that this map itself names, or NOT_FOUND.
+static int find_source(Loader *loader, Field map)
+{
+    int found = NOT_FOUND;
+    for (int source = 0; source < (int)COUNT_OF(sources); source++) {
+        const Field field = wend_field(map, sources[source].key);
+        if (!field.value ||
+            (source == SOURCE_WALK &&
+             !wend_parse_flag(loader->parser, wend_field_text(loader, field, ""), "walk"))) {
+            continue;
+        }
+        if (found != NOT_FOUND) {
+            wend_fail(loader->parser, field.key->text, "%s plays either %s or %s, not both",
+                      map.name, sources[found].key, field.name);
+        } else if (source == SOURCE_WALK && loader->song->map.path_names.count == 0) {
+            wend_fail(loader->parser, field.key->text,
+                      "there is nothing to walk: the song has no paths");
+        }
+        found = source;
+    }
+    return found;
+}
+
+static ClipSource load_source(Loader *loader, ClipFields fields)
+{
+    int source = find_source(loader, fields.own);
+    if (source == NOT_FOUND) {
+        source = find_source(loader, fields.track);
+    }
+    if (source == NOT_FOUND) {
+        wend_fail(loader->parser, fields.own.key->text,
+                  "%s has nothing to play; give it steps, drums, choose, like or walk: true",
+                  fields.own.name);
+        return SOURCE_STEPS;
+    }
+    const size_t count = wend_field_entries(loader, fields.own, "");
+    for (size_t i = 0; i < count; i++) {
+        const Field entry = wend_field_entry(fields.own, i);
+        if (wend_text_is(entry.key->text, sources[source].idle_keys)) {
+            wend_warn(loader->parser, entry.key->text, "%s does nothing with %s", entry.name,
+                      sources[source].key);
+        }
+    }
+    return (ClipSource)source;
+}
+
+static void load_drums(Loader *loader, Field drums, Clip *clip)
+{
+    Parser *parser = loader->parser;
+    const size_t count = wend_field_entries(loader, drums, "{kick: x...x..., snare: 2 of 8}");
+    if (count == 0) {
+        wend_fail(parser, drums.key->text, "drums needs a line of hits, as in {kick: x...}");
+    }
+    clip->lines = PARSER_NEW(parser, const Pattern *, count);
+    bool used[KEY_COUNT] = {false};
+    for (size_t i = 0; i < count && parser->status == WEND_OK; i++) {
+        const Field line = wend_field_entry(drums, i);
+        const int32_t key =
+            wend_parse_sound(parser, line.key->text, "drum", wend_drum_find, 0, KEY_COUNT - 1);
+        if (used[key]) {
+            wend_fail(parser, line.key->text, "this drum (key %d) already has a line", key);
+        }
+        used[key] = true;
+        clip->lines[clip->line_count++] =
+            wend_parse_hits(parser, wend_field_items(loader, line, ""), key);
+    }
+}
+
+static void load_pitches(Loader *loader, ClipFields fields, Clip *clip)
+{
+    Parser *parser = loader->parser;
+    const Text steps =
+        wend_field_items(loader, wend_clip_field(fields, sources[clip->source].key), "");
+    clip->lines = PARSER_NEW(parser, const Pattern *, 1);
+    if (clip->lines) {
+        clip->lines[clip->line_count++] =
+            wend_parse_steps(parser, steps, wend_song_ticks(loader->song, clip->rate));
+    }
+    const Field rhythm = wend_clip_field(fields, "rhythm");
+    if (rhythm.value) {
+        clip->rhythm = wend_parse_hits(parser, wend_field_items(loader, rhythm, ""), 0);
+    }
+    if (clip->source != SOURCE_STEPS && parser->status == WEND_OK) {
+        clip->generator = wend_load_generator(loader, fields, clip);
+    }
+}
+
+// The options are for pitched clips.
+static Field field_or_option(Loader *loader, ClipFields fields, const Clip *clip, const char *name,
+                             const char *option)
+{
+    return option && clip->source != SOURCE_DRUMS
+               ? wend_field_or_option(loader, fields.own, name, option)
+               : wend_clip_field(fields, name);
+}
+
+static void load_harmony(Loader *loader, ClipFields fields, Clip *clip)
+{
+    static const char *const followed[] = {"none", "chords"};
+    const Field octave = field_or_option(loader, fields, clip, "octave", loader->options.octave);
+    clip->octave = wend_field_integer(loader, octave, "4", MIN_OCTAVE, MAX_OCTAVE);
+    clip->octaves =
+        wend_field_cycle(loader, wend_clip_field(fields, "octaves"), "shifts", MAX_OCTAVE_SHIFT);
+    const Text follow = wend_field_text(loader, wend_clip_field(fields, "follow"), "none");
+    clip->follows_chords =
+        wend_parse_keyword(loader->parser, follow, "thing to follow", followed, COUNT_OF(followed));
+    if (clip->follows_chords && loader->song->chords.count == 0) {
+        wend_warn(loader->parser, follow, "the song has no chords to follow");
+    }
+}
+
+void wend_load_clip(Loader *loader, ClipFields fields, Clip *clip)
+{
+    clip->source = load_source(loader, fields);
+    const Field rate = field_or_option(loader, fields, clip, "rate", loader->options.rate);
+    const Field direction =
+        field_or_option(loader, fields, clip, "direction", loader->options.direction);
+    const Field gate = wend_clip_field(fields, "gate");
+    const Field volume = wend_clip_field(fields, "volume");
+    clip->weight = wend_field_weight(loader, wend_clip_field(fields, "weight"));
+    clip->rate = wend_field_period(loader, rate, clip->source == SOURCE_DRUMS ? "1/16" : "1/4");
+    clip->direction =
+        wend_parse_direction(loader->parser, wend_field_text(loader, direction, "forward"));
+    clip->gate = gate.value ? wend_field_number(loader, gate, "", 0.001, MAX_GATE) : 0;
+    clip->velocity = wend_field_integer(loader, wend_clip_field(fields, "velocity"), "96", 1, 127);
+    clip->volume = wend_field_number(loader, volume, "1", 0, 1);
+    clip->has_volume = volume.value != NULL;
+    if (clip->source == SOURCE_DRUMS) {
+        load_drums(loader, wend_clip_field(fields, "drums"), clip);
+        return;
+    }
+    load_harmony(loader, fields, clip);
+    if (clip->source != SOURCE_WALK) {
+        load_pitches(loader, fields, clip);
+    }
+}

@@ -1,0 +1,167 @@
+// The keys of a clip with `choose` or `like`.
+#include "load/clips.h"
+
+#include "load/notation.h"
+
+enum {
+    MAX_LENGTHS = 32,
+    MAX_MEMORY = 16,
+    MAX_REPEATS = 1000,
+};
+
+// `choose` is a plain list. `like` may be any melody, of which only the order of pitches counts.
+static void check_pitches(Loader *loader, Field field, const Pattern *pattern, bool is_list)
+{
+    const Text where = field.value->text;
+    const uint32_t most = is_list ? MAX_CHOSEN : MAX_LEARNED;
+    if (pattern->note_count == 0 || pattern->note_count > most) {
+        wend_fail(loader->parser, where, "%s takes 1 to %u steps", field.name, most);
+    }
+    const Note *notes = pattern->sides[0].notes;
+    for (uint32_t i = 0; i < pattern->note_count; i++) {
+        if (i > 0 && notes[i].slot == notes[i - 1].slot && notes[i].start == notes[i - 1].start) {
+            wend_fail(loader->parser, where, "%s takes single notes, not chords", field.name);
+        } else if (notes[i].strike.percent != ALWAYS || notes[i].strike.passes) {
+            wend_fail(loader->parser, where, "%s takes no ?; list a step twice to hear more of it",
+                      field.name);
+        }
+    }
+    if (is_list && (pattern->note_count != pattern->slot_count || pattern->shortest < ONE_SLOT)) {
+        wend_fail(loader->parser, where,
+                  "choose lists steps alone, as in 0 2 4; lengths or rhythm gives the timing");
+    }
+}
+
+static void load_chain(Loader *loader, ClipFields fields, const Clip *clip, Chain *chain)
+{
+    Parser *parser = loader->parser;
+    const bool chooses = clip->source == SOURCE_CHOOSE;
+    check_pitches(loader, wend_clip_field(fields, chooses ? "choose" : "like"), clip->lines[0],
+                  chooses);
+    const int32_t leap =
+        wend_field_integer(loader, wend_clip_field(fields, "leap"), "1000", 1, 1000);
+    const int32_t memory =
+        wend_field_integer(loader, wend_clip_field(fields, "memory"), "1", 1, MAX_MEMORY);
+    if (parser->status == WEND_OK) {
+        wend_require_memory(
+            parser, chooses ? wend_chain_choose(chain, parser->arena, clip->lines[0], leap)
+                            : wend_chain_learn(chain, parser->arena, clip->lines[0], memory));
+    }
+}
+
+static void add_figure(Loader *loader, Generator *generator, Text length, uint32_t weight)
+{
+    const Duration period = wend_parse_period(loader->parser, length, "a length", loader->song);
+    if (generator->figure_count == MAX_LENGTHS) {
+        wend_fail(loader->parser, length, "past the limit of %d lengths", MAX_LENGTHS);
+    } else if (weight > 0) {
+        generator->figures[generator->figure_count++] =
+            (Figure){.length = wend_song_ticks(loader->song, period), .weight = weight};
+    }
+}
+
+// A map gives each length a weight. A list gives them all the same.
+static void load_figures(Loader *loader, Field lengths, Generator *generator)
+{
+    if (!lengths.value) {
+        generator->figures[generator->figure_count++] =
+            (Figure){.length = generator->rate, .weight = 1};
+    } else if (lengths.value->kind == NODE_MAP) {
+        for (size_t i = 0; i < lengths.value->count / 2; i++) {
+            Field entry = wend_field_entry(lengths, i);
+            entry.name = "a weight";
+            add_figure(loader, generator, entry.key->text, wend_field_weight(loader, entry));
+        }
+    } else if (lengths.value->kind == NODE_LIST) {
+        for (size_t i = 0; i < lengths.value->count; i++) {
+            add_figure(loader, generator, lengths.value->items[i]->text, 1);
+        }
+    } else {
+        Text rest = wend_field_text(loader, lengths, "");
+        for (Text item; item = wend_text_take_item(&rest), !wend_text_empty(item);) {
+            add_figure(loader, generator, item, 1);
+        }
+    }
+    wend_figures_plan(generator->figures, generator->figure_count);
+}
+
+// Returns the most notes that a phrase can have.
+static int64_t load_lengths(Loader *loader, Field lengths, Text where, Generator *generator)
+{
+    load_figures(loader, lengths, generator);
+    Tick shortest = NEVER;
+    bool fillable = false;
+    for (const Figure *figure = generator->figures;
+         figure < generator->figures + generator->figure_count; figure++) {
+        shortest = MIN(shortest, figure->length);
+        fillable = fillable || wend_figure_fits(generator, figure, generator->length);
+    }
+    if (generator->figure_count == 0) {
+        wend_fail(loader->parser, where,
+                  "lengths needs a weight above zero, as in {1/8: 6, 1/4: 2}");
+    } else if (shortest > generator->length) {
+        wend_fail(loader->parser, where,
+                  "these lengths cannot fill the phrase: each is longer than it; "
+                  "add a shorter one, or make the phrase longer");
+    } else if (!fillable) {
+        wend_fail(loader->parser, where,
+                  "these lengths cannot fill the phrase: their runs fill neither "
+                  "a beat nor the phrase; add one that does, as in {3/16: 1, 1/16: 1}");
+    }
+    return (generator->length + shortest - 1) / shortest;
+}
+
+static int64_t count_hits(const Generator *generator)
+{
+    const Pattern *rhythm = generator->rhythm;
+    const int64_t slots = (generator->length + generator->rate - 1) / generator->rate;
+    return slots / rhythm->slot_count * rhythm->note_count +
+           rhythm->sides[0].first[slots % rhythm->slot_count];
+}
+
+static void load_timing(Loader *loader, ClipFields fields, Generator *generator)
+{
+    const Field lengths = wend_clip_field(fields, "lengths");
+    const Field phrase = wend_clip_field(fields, "phrase");
+    const Text where = lengths.value ? lengths.key->text : phrase.key->text;
+    generator->length = wend_song_ticks(loader->song, wend_field_period(loader, phrase, "8 beats"));
+    if (generator->rhythm && lengths.value) {
+        wend_fail(loader->parser, where, "the timing comes from lengths or from rhythm, not both");
+    }
+    const int64_t notes =
+        generator->rhythm ? count_hits(generator) : load_lengths(loader, lengths, where, generator);
+    if (notes == 0) {
+        wend_fail(loader->parser, where, "the rhythm has no hit within the phrase");
+    } else if (notes > MAX_PHRASE_NOTES) {
+        wend_fail(loader->parser, where, "past the limit of %d notes in a phrase",
+                  MAX_PHRASE_NOTES);
+    }
+    generator->most_notes = (uint32_t)notes;
+
+    // What its chain and its composer will take, counted as notation of about the same size.
+    const size_t states = (size_t)generator->chain.state_count;
+    wend_parser_spend(loader->parser, where,
+                      (size_t)notes + ((size_t)notes + states) * states / 32);
+}
+
+const Generator *wend_load_generator(Loader *loader, ClipFields fields, const Clip *clip)
+{
+    Generator *generator = PARSER_NEW(loader->parser, Generator, 1);
+    Figure *figures = PARSER_NEW(loader->parser, Figure, MAX_LENGTHS);
+    if (!generator || !figures) {
+        return NULL;
+    }
+    const Field mutate = wend_clip_field(fields, "mutate");
+    *generator = (Generator){
+        .figures = figures,
+        .rhythm = clip->rhythm,
+        .rate = wend_song_ticks(loader->song, clip->rate),
+        .mutates = mutate.value != NULL,
+    };
+    generator->mutation = wend_field_number(loader, mutate, "0", 0, 1);
+    generator->repeats =
+        wend_field_integer(loader, wend_clip_field(fields, "repeats"), "4", 1, MAX_REPEATS);
+    load_chain(loader, fields, clip, &generator->chain);
+    load_timing(loader, fields, generator);
+    return loader->parser->status ? NULL : generator;
+}

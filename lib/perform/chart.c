@@ -1,0 +1,199 @@
+#include "perform/chart.h"
+
+#include <stdlib.h>
+
+// A tap made in time can still be on its way, through a block of audio and the output's latency.
+#define GRACE (150 * SECOND / 1000)
+
+// However late the hit or quick the release, its attack is heard.
+#define SHORTEST_HIT (BEAT / 8)
+
+bool wend_chart_init(Chart *chart, Stage *stage, Judge *judge, Arena *arena)
+{
+    *chart = (Chart){
+        .stage = stage,
+        .judge = judge,
+        .notes = ARENA_NEW(arena, ChartNote, judge->has_chart ? MAX_ANNOUNCED : 0),
+    };
+    return chart->notes != NULL;
+}
+
+void wend_chart_clear(Chart *chart)
+{
+    chart->count = 0;
+}
+
+// Two onsets of one pitch at one time, as in the chord 0+0, are one thing to hit.
+static bool is_announced(const Chart *chart, const ChartNote *note)
+{
+    for (const ChartNote *other = chart->notes; other < chart->notes + chart->count; other++) {
+        if (other->due == note->due && other->lane == note->lane && other->part == note->part) {
+            return true;
+        }
+    }
+    return false;
+}
+
+void wend_chart_announce(void *user, const Onset *onset)
+{
+    Chart *chart = ((const Announcer *)user)->chart;
+    Part *part = ((const Announcer *)user)->part;
+    const Stage *stage = chart->stage;
+    const Reel *reel = &part->reel;
+    const ChartNote note = {
+        .id = chart->last_id % UINT32_MAX + 1,
+        .lane =
+            wend_lanes_find(reel->steps ? reel->steps->lanes : reel->clip->lanes, onset->strike),
+        .due = wend_onset_due(onset, &stage->grid),
+        .part = part,
+        .clip = reel->clip,
+        .onset = *onset,
+        .strike = *onset->strike,
+    };
+    if (!wend_onset_plays(onset) || is_announced(chart, &note)) {
+        return;
+    }
+    if (chart->count == MAX_ANNOUNCED) {
+        if (!chart->warned_of_crowding) {
+            wend_stage_say(stage, WEND_EVENT_WARNING, part->index,
+                           "the chart has too many notes in its preview, so some are left out");
+        }
+        chart->warned_of_crowding = true;
+        return;
+    }
+    chart->notes[chart->count++] = note;
+    chart->last_id = note.id;
+    WendEvent event = wend_stage_event(stage, WEND_EVENT_CHART, part->index);
+    event.chart = (WendChartNote){
+        .id = note.id,
+        .lane = note.lane,
+        .due = (double)(note.due + wend_clock_lead(&stage->clock)) / BEAT,
+        .beats = (double)(wend_grid_swing(&stage->grid, onset->end) - note.due) / BEAT,
+    };
+    wend_stage_emit(stage, &event);
+}
+
+static Tick settle(Chart *chart, ChartNote *note, Micros error)
+{
+    const bool open = note->state == CHART_WAITING;
+    const WendGrade grade =
+        open ? wend_judge_grade(chart->judge, &chart->stage->clock, error) : WEND_GRADE_MISS;
+    const bool hit = grade != WEND_GRADE_MISS;
+    const WendJudgement verdict = {
+        .grade = grade,
+        .error_ms = (double)error / 1000,
+        .has_error = true,
+        .lane = note->lane,
+        .chart_id = hit ? note->id : 0,
+    };
+    wend_judge_pronounce(chart->judge, chart->stage, verdict);
+    if (!hit) {
+        return NO_HIT;
+    }
+    note->state = CHART_HIT;
+    return note->onset.start;
+}
+
+Tick wend_chart_tap(Chart *chart, int32_t lane, Micros ago)
+{
+    ChartNote *nearest = NULL;
+    Micros least = NEVER;
+    for (ChartNote *note = chart->notes; note < chart->notes + chart->count; note++) {
+        const Micros error = note->lane == lane
+                                 ? wend_judge_error(chart->judge, chart->stage, ago, note->due)
+                                 : NEVER;
+        if (llabs(error) < llabs(least) ||
+            (nearest && llabs(error) == llabs(least) && nearest->state != CHART_WAITING)) {
+            nearest = note;
+            least = error;
+        }
+    }
+    if (nearest) {
+        return settle(chart, nearest, least);
+    }
+    wend_judge_pronounce(chart->judge, chart->stage,
+                         (WendJudgement){.grade = WEND_GRADE_MISS, .lane = lane});
+    return NO_HIT;
+}
+
+void wend_chart_release(Chart *chart, int32_t lane)
+{
+    for (ChartNote *note = chart->notes; note < chart->notes + chart->count; note++) {
+        note->released |= note->lane == lane && note->state == CHART_HIT;
+    }
+    const HeldNote held = chart->held[lane];
+    if (held.part) {
+        wend_voices_cut(&held.part->voices, chart->stage, held.id, SHORTEST_HIT);
+    }
+}
+
+// When no tap can be expected for it any more, on the performance's clock.
+static Tick expiry(const Chart *chart, Tick due)
+{
+    const Clock *clock = &chart->stage->clock;
+    const Micros patience =
+        wend_judge_reach(chart->judge, clock) + MAX(chart->judge->rules->offset, 0) + GRACE;
+    return wend_tempo_map_tick(
+        &clock->map, wend_tempo_map_micros(&clock->map, due + wend_clock_lead(clock)) + patience);
+}
+
+static void forget_expired(Chart *chart)
+{
+    const Clock *clock = &chart->stage->clock;
+    int32_t kept = 0;
+    for (const ChartNote *note = chart->notes; note < chart->notes + chart->count; note++) {
+        if (note->state == CHART_HIT || note->due >= clock->song_now ||
+            expiry(chart, note->due) > clock->now) {
+            chart->notes[kept++] = *note;
+        } else if (note->state == CHART_WAITING) {
+            const WendJudgement verdict = {
+                .grade = WEND_GRADE_MISS, .lane = note->lane, .chart_id = note->id};
+            wend_judge_pronounce(chart->judge, chart->stage, verdict);
+        }
+    }
+    chart->count = kept;
+}
+
+Tick wend_chart_step(Chart *chart)
+{
+    forget_expired(chart);
+    for (int32_t i = 0; chart->judge->automatic && i < chart->count; i++) {
+        ChartNote *note = &chart->notes[i];
+        if (note->state == CHART_WAITING && note->due == chart->stage->clock.song_now) {
+            return settle(chart, note, 0);
+        }
+    }
+    return NO_HIT;
+}
+
+void wend_chart_sound_hits(Chart *chart)
+{
+    for (ChartNote *note = chart->notes; note < chart->notes + chart->count; note++) {
+        if (note->state != CHART_HIT) {
+            continue;
+        }
+        note->state = CHART_PLAYED;
+        note->onset.strike = &note->strike;
+        const Tick end = wend_part_note_end(note->part, note->clip, &note->onset);
+        const Tick shortest = CLAMP(end - note->due, 1, SHORTEST_HIT);
+        const Tick length =
+            note->released ? shortest : MAX(end - chart->stage->clock.song_now, shortest);
+        if (!note->part->silenced) {
+            chart->held[note->lane] = (HeldNote){
+                note->part, wend_part_sound(note->part, note->clip, &note->onset, length)};
+        }
+    }
+}
+
+Tick wend_chart_due(const Chart *chart)
+{
+    const Clock *clock = &chart->stage->clock;
+    Tick oldest = NEVER;
+    Tick coming = NEVER;
+    for (const ChartNote *note = chart->notes; note < chart->notes + chart->count; note++) {
+        oldest = MIN(oldest, note->due);
+        coming = note->due > clock->song_now ? MIN(coming, note->due) : coming;
+    }
+    const Tick expires = oldest == NEVER ? NEVER : expiry(chart, oldest);
+    return chart->judge->automatic ? MIN(expires, coming + wend_clock_lead(clock)) : expires;
+}

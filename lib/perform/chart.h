@@ -1,0 +1,71 @@
+// The notes that have been announced for the player to hit, on every track with a chart.
+#ifndef WEND_PERFORM_CHART_H
+#define WEND_PERFORM_CHART_H
+
+#include "perform/judge.h"
+#include "perform/part.h"
+
+enum {
+    MAX_ANNOUNCED = 2048,
+};
+
+typedef enum ChartState {
+    CHART_WAITING,
+    CHART_HIT,    // it sounds once this instant's commands are in
+    CHART_PLAYED, // it stays a while, so that a second tap on it is a miss
+} ChartState;
+
+typedef struct ChartNote {
+    uint32_t id;
+    int32_t lane;
+    ChartState state;
+    bool released; // before it could sound
+    Tick due;
+    Part *part;
+    const Clip *clip;
+    Onset onset;
+    Strike strike; // a copy, because a `steps` command may replace the pattern meanwhile
+} ChartNote;
+
+typedef struct HeldNote {
+    Part *part; // or null
+    uint32_t id;
+} HeldNote;
+
+typedef struct Chart {
+    Stage *stage;
+    Judge *judge;
+    ChartNote *notes; // in the order that they were announced
+    int32_t count;
+    uint32_t last_id;
+    bool warned_of_crowding;
+    HeldNote held[WEND_MAX_LANES];
+} Chart;
+
+// False if there is no memory.
+bool wend_chart_init(Chart *chart, Stage *stage, Judge *judge, Arena *arena);
+
+void wend_chart_clear(Chart *chart);
+
+// An OnsetFunc, for an Announcer.
+typedef struct Announcer {
+    Chart *chart;
+    Part *part;
+} Announcer;
+void wend_chart_announce(void *user, const Onset *onset);
+
+// Grades a tap made `ago`. Returns the straight time of the note that it hit, or NO_HIT.
+Tick wend_chart_tap(Chart *chart, int32_t lane, Micros ago);
+
+void wend_chart_release(Chart *chart, int32_t lane);
+
+// Gives up on the notes that it is too late for, and then makes one automatic tap if any is due,
+// with the same result as above.
+Tick wend_chart_step(Chart *chart);
+
+void wend_chart_sound_hits(Chart *chart);
+
+// When it next has something to do, on the performance's clock.
+Tick wend_chart_due(const Chart *chart);
+
+#endif

@@ -1,0 +1,122 @@
+// Generated phrases written out in step notation, so that a good one can be kept.
+#include "song/composer.h"
+#include "song/song.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+static void put_strike(FILE *out, const Strike *strike, bool accent)
+{
+    char name[WEND_NOTE_NAME_SIZE];
+    if (strike->fixed) {
+        wend_pitch_name(strike->pitch, name);
+        fputs(name, out);
+    } else {
+        fprintf(out, "%d%.*s", strike->step, abs(strike->pitch.key),
+                strike->pitch.key > 0 ? "##" : "bb");
+    }
+    if (strike->velocity) {
+        fprintf(out, "v%d", strike->velocity);
+    }
+    fputs(strike->accent || accent ? ">" : "", out);
+}
+
+// The longest equal share of a slot at which all of its notes start and end.
+static Tick share_of_slot(const Composer *composer, uint32_t note, Tick start, Tick slot)
+{
+    Tick share = slot;
+    for (; note < composer->count && composer->notes[note].start < start + slot; note++) {
+        share = wend_common_divisor(share, MAX(composer->notes[note].start - start, 0));
+        share = wend_common_divisor(share, MIN(composer->notes[note].end - start, slot));
+    }
+    return share;
+}
+
+static void put_phrase(FILE *out, const Composer *composer, Tick slot)
+{
+    uint32_t note = 0; // the first that has not ended
+    for (Tick start = 0; start < composer->generator->length; start += slot) {
+        const Tick share = share_of_slot(composer, note, start, slot);
+        fprintf(out, "%s%s", start ? " " : "", share < slot ? "(" : "");
+        for (Tick at = start; at < start + slot; at += share) {
+            fputs(at > start ? " " : "", out);
+            if (note == composer->count || composer->notes[note].start > at) {
+                fputc('.', out);
+                continue;
+            }
+            if (composer->notes[note].start < at) {
+                fputc('_', out);
+            } else {
+                put_strike(out, wend_composer_strike(composer, note), composer->notes[note].accent);
+            }
+            note += composer->notes[note].end == at + share;
+        }
+        fputs(share < slot ? ")" : "", out);
+    }
+}
+
+typedef struct Listing {
+    Tick until;
+    WendPhraseFunc each;
+    void *user;
+    bool stopped;
+} Listing;
+
+// False if there is no memory.
+static bool give_phrase(Listing *listing, const Composer *composer, WendPhrase phrase)
+{
+    const Generator *generator = composer->generator;
+    const Tick slot = wend_common_divisor(generator->rate, generator->length);
+    const Tick unit = wend_common_divisor(slot, WHOLE_NOTE);
+    char rate[48];
+    snprintf(rate, sizeof rate, "%lld/%lld", (long long)(slot / unit),
+             (long long)(WHOLE_NOTE / unit));
+
+    char *steps = NULL;
+    size_t length = 0;
+    FILE *out = open_memstream(&steps, &length);
+    if (!out) {
+        return false;
+    }
+    put_phrase(out, composer, slot);
+    const bool written = fclose(out) == 0 && steps;
+    if (written) {
+        phrase.rate = rate;
+        phrase.steps = steps;
+        listing->stopped = !listing->each(listing->user, &phrase);
+    }
+    free(steps);
+    return written;
+}
+
+static bool list_clip(Listing *listing, const WendSong *song, const Track *track, const Clip *clip)
+{
+    const Tick length = wend_clip_length(song, clip);
+    Arena arena = {0};
+    Composer composer;
+    bool fine = wend_composer_init(&composer, clip->generator, clip->dice, &arena);
+    for (Tick start = 0; fine && !listing->stopped && start < listing->until; start += length) {
+        wend_composer_compose(&composer, start / length);
+        fine = give_phrase(listing, &composer,
+                           (WendPhrase){.track = track->info.name,
+                                        .clip = clip->name,
+                                        .beat = (double)start / BEAT});
+    }
+    wend_arena_free(&arena);
+    return fine;
+}
+
+WendStatus wend_song_phrases(const WendSong *song, uint32_t bars, WendPhraseFunc each, void *user,
+                             WendDiagnostics *diagnostics)
+{
+    Listing listing = {.until = bars ? bars * song->bar : 1, .each = each, .user = user};
+    for (const Track *track = song->tracks; track < song->tracks + song->track_names.count;
+         track++) {
+        for (const Clip *clip = track->clips; clip < track->clips + track->clip_count; clip++) {
+            if (clip->generator && !list_clip(&listing, song, track, clip)) {
+                return wend_report_no_memory(diagnostics);
+            }
+        }
+    }
+    return WEND_OK;
+}
