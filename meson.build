@@ -22,6 +22,14 @@ threads_dep = dependency('threads')
 have_audio = fluidsynth_dep.found() and sndfile_dep.found()
 have_devices = rtmidi_dep.found()
 
+if have_audio
+  # FluidSynth's pkg-config file passes on the flags of all that it links, among them ncurses's
+  # -D_XOPEN_SOURCE=600, which would replace ours. Its own headers need only their folder.
+  fluidsynth_dep = declare_dependency(
+    compile_args: '-I' + fluidsynth_dep.get_variable('includedir'),
+    dependencies: fluidsynth_dep.partial_dependency(link_args: true, links: true))
+endif
+
 subdir('scales')
 if have_audio
   subdir('soundfonts')

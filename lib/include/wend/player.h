@@ -1,6 +1,9 @@
 // Live playing, for hosts with no audio loop of their own. A player opens the sound card or MIDI
 // ports and takes the engine's [clock] role on threads that it starts; the host keeps the others.
 // A player may be used by one thread at a time.
+//
+// Listing ports or opening a player silences libjack's log, and playing on the sound card also
+// FluidSynth's. Those logs belong to the whole process, and they stay silent afterwards.
 #ifndef WEND_PLAYER_H
 #define WEND_PLAYER_H
 
@@ -42,7 +45,9 @@ WEND_API const char *wend_player_output(const WendPlayer *player);
 // Whether the song has ended and the last of it has been heard.
 WEND_API bool wend_player_finished(const WendPlayer *player);
 
-// WEND_OK, or WEND_ERROR_DEVICE once the output has stopped taking the music.
+// WEND_OK, or WEND_ERROR_DEVICE once the output has stopped taking the music. If a JACK server
+// has died, free the player before listing ports or opening another: libjack discards its old
+// clients at that moment, and the player would then close them a second time.
 WEND_API WendStatus wend_player_status(const WendPlayer *player, WendDiagnostics *diagnostics);
 
 // Stops, sends an off for each note that is sounding, and closes the devices.
