@@ -119,18 +119,8 @@ static const char *load_font_path(Loader *loader, Field field)
         return NULL;
     }
     const Text path = wend_field_text(loader, field, "");
-    if (wend_text_is(path, "builtin")) {
-        return "builtin";
-    }
-    const char *song_file = path.origin->start.file;
-    const char *slash = wend_text_peek(path) == '/' ? NULL : strrchr(song_file, '/');
-    const size_t folder_length = slash ? (size_t)(slash + 1 - song_file) : 0;
-    char *joined = PARSER_NEW(loader->parser, char, folder_length + wend_text_length(path) + 1);
-    if (joined) {
-        memcpy(joined, song_file, folder_length);
-        memcpy(joined + folder_length, path.at, wend_text_length(path));
-    }
-    return joined;
+    return wend_text_is(path, "builtin") ? "builtin"
+                                         : wend_parse_file_name(loader->parser, path, loader->song);
 }
 
 static void load_song(Loader *loader, const Node *root)
@@ -224,6 +214,8 @@ static WendStatus load(void (*read)(Loader *, Text), const char *text, size_t le
     text = wend_parser_string(&parser, (Text){text, text + length, NULL});
     if (loader.song && parser.status == WEND_OK) {
         Origin origin;
+        loader.song->info.file = name;
+        loader.song->files = loader.options.files;
         read(&loader, wend_text_of_file(&origin, name, text, length));
     }
     wend_arena_free(&scratch);

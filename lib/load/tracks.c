@@ -148,6 +148,8 @@ static void load_sound(Loader *loader, Field field, Track *track)
     info->has_pan = pan.value != NULL;
     info->drums = has_drums || (info->channel == DRUM_CHANNEL && !instrument.value);
     info->octave = track->clips->octave;
+    info->has_notes = true;
+    info->bank = -1;
 }
 
 static void load_arranging(Loader *loader, Field field, Track *track)

@@ -55,6 +55,10 @@ double wend_parse_param_value(Parser *parser, Text text, const char *name, const
 int32_t wend_parse_sound(Parser *parser, Text text, const char *what, int32_t (*find)(Nearest *),
                          int32_t low, int32_t high);
 
+// A path that opens from the working directory, for a file that is named relative to the song.
+// Every file that a song or a command names comes through here, which applies its WendFileAccess.
+const char *wend_parse_file_name(Parser *parser, Text text, const WendSong *song);
+
 void wend_parse_scale(Parser *parser, Text text, WendScale *scale);
 
 // Takes up to two sharps or flats, and returns the semitones that they add.

@@ -31,6 +31,7 @@ static inline WendEvent wend_stage_event(const Stage *stage, WendEventType type,
         .tick = stage->clock.now,
         .beat = (double)stage->clock.now / BEAT,
         .seconds = (double)stage->clock.micros / SECOND,
+        .song = &stage->song->info,
         .track = track,
         .track_name = track == NO_TRACK ? NULL : stage->song->tracks[track].info.name,
     };

@@ -39,7 +39,17 @@ typedef enum ClipSource {
     SOURCE_WALK,
     SOURCE_CHOOSE,
     SOURCE_LIKE,
+    SOURCE_AUDIO,
 } ClipSource;
+
+// An audio clip's file, and where the beats lie in it. Its samples are the mixer's business.
+typedef struct AudioFile {
+    const char *path;
+    Location where;
+    Tempo tempo; // that it was made at
+    Tick pickup; // before its first bar line
+    Tick length; // from there to the end of its bars; the rest is its tail
+} AudioFile;
 
 typedef struct Clip {
     const char *name;
@@ -50,6 +60,7 @@ typedef struct Clip {
     Location where;
     ClipSource source;
     const Generator *generator; // or null
+    const AudioFile *audio;     // or null
     const Lanes *lanes;         // on a chart
     // The steps, or one for each drum, each looping at its own length; or a generator's pitches.
     const Pattern **lines;
@@ -110,6 +121,7 @@ struct WendSong {
     Arena arena;
     atomic_int holders;
     WendSongInfo info;
+    WendFileAccess files;
     Tempo tempo;
     Tick bar;
     WendScale scale;

@@ -15,7 +15,7 @@ static const char *const layers[][2] = {
     {"lib/load/", "base/ theory/ song/"},
     {"lib/perform/", "base/ theory/ song/"},
     {"lib/midi/", "base/ theory/"},
-    {"lib/audio/", "base/"},
+    {"lib/audio/", "base/ theory/ song/"},
     {"lib/device/", "base/ theory/ midi/"},
     {"lib/engine/", "base/ theory/ song/ load/ perform/ midi/ audio/ device/"},
     {"lib/export/", "base/ theory/ song/ midi/ audio/ engine/"},

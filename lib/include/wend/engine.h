@@ -27,6 +27,7 @@ typedef struct WendEngineOptions {
     uint32_t repeats;        // end after this many passes of the longest clip
     uint32_t fallback_bars;  // end here if neither is set and no script has `end` or `stop`
     uint32_t event_capacity; // events that may wait for wend_engine_poll(); 0 is 8192
+    bool clock_events;       // report WEND_EVENT_CLOCK, for a host that sends MIDI clock
 } WendEngineOptions;
 
 // Where the performance stood at the end of the last block.
@@ -42,8 +43,22 @@ typedef struct WendPosition {
     int32_t level;
     uint64_t dropped_events; // lost because they were not polled in time; never a note's off
     bool paused;
-    bool finished; // the song has ended and the synth, if there is one, has rung out
+    bool finished;         // the song has ended and the synth, if there is one, has rung out
+    double song_beat;      // on the song's own clock, which pause, seek and load move
+    uint32_t deck;         // how many songs were loaded before the one that is playing
+    int32_t section;       // an index into that song's sections, or -1 if it has none
+    int32_t mix_bars_left; // this bar included; 0 if the song has no `mix`
+    int32_t solo;          // a track, or -1
+    double volume;         // from `volume all`
 } WendPosition;
+
+// How a track or cue stood at the end of the last block.
+typedef struct WendTrackState {
+    size_t size;
+    int32_t clip;  // an index into its clips, or -1 while it is out or has drawn silence
+    bool muted;    // by `mute`
+    double volume; // where its own is heading, 0..1
+} WendTrackState;
 
 // Makes an engine at the start of `song`, which it holds. The caller frees `*engine`.
 // Any thread. Errors: ARGUMENT, MEMORY.
@@ -80,6 +95,22 @@ WEND_API WendStatus wend_engine_schedule_file(WendEngine *engine, const char *pa
 
 // [control] Frees the memory of commands that are done with. Sending does this too.
 WEND_API void wend_engine_collect(WendEngine *engine);
+
+// [control] The song that is playing. It lasts until the next call of this function, and until then
+// the three below describe it, even if `load` has put another in its place.
+WEND_API const WendSongInfo *wend_engine_song(WendEngine *engine);
+
+// [control] What a param, or a built-in such as `level`, read at the end of the last block: 0 or 1
+// for a flag, an index for a choice or a section. Errors: INPUT (no such name).
+WEND_API WendStatus wend_engine_get(WendEngine *engine, const char *name, double *value,
+                                    WendDiagnostics *diagnostics);
+
+// [control] Whether a condition, such as a clip's `when`, held then. Errors: INPUT, MEMORY.
+WEND_API WendStatus wend_engine_test(WendEngine *engine, const char *condition, bool *holds,
+                                     WendDiagnostics *diagnostics);
+
+// [control] Fills as much of `*state` as its `size` says. Errors: ARGUMENT (no such track).
+WEND_API WendStatus wend_engine_track(WendEngine *engine, uint32_t track, WendTrackState *state);
 
 // [clock] Performs the next `frames` frames into `samples`, as interleaved stereo in -1..1.
 // `heard_at` is when the first of them will be heard, in seconds on any steady clock, or 0 if it

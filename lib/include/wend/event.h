@@ -2,29 +2,42 @@
 #ifndef WEND_EVENT_H
 #define WEND_EVENT_H
 
+#include <wend/song.h>
 #include <wend/theory.h>
 
 WEND_BEGIN_DECLS
 
 // Later releases add types: ignore those that you do not know.
 typedef enum WendEventType {
-    WEND_EVENT_NOTE = 1,     // `note`
-    WEND_EVENT_NOTE_OFF = 2, // `note`: its id, key and channel. Every note gets exactly one.
-    WEND_EVENT_BAR = 3,      // `pulse`
-    WEND_EVENT_BEAT = 4,     // `pulse`
-    WEND_EVENT_ARRIVE = 5,   // `text` is the place that the walker reached
-    WEND_EVENT_JUDGE = 6,    // `judge`
-    WEND_EVENT_LAYER = 7,    // `layer`: a track's `when`, which is `text`, took effect
-    WEND_EVENT_GAIN = 8,     // `gain`
-    WEND_EVENT_TEMPO = 9,    // `tempo`: at the start and at each change
-    WEND_EVENT_METER = 10,   // `meter`: at the start
-    WEND_EVENT_SCALE = 11,   // `scale`, named by `text`: at the start and at each change
-    WEND_EVENT_COMMAND = 12, // `command`, written out in `text`, was applied
-    WEND_EVENT_WARNING = 13, // `text` says what could not be played as it is written
-    WEND_EVENT_END = 14,     // `end`: the last event. No note is sounding.
-    WEND_EVENT_CLIP = 15,    // a track with `clips` drew the clip `text`, or null for silence
-    WEND_EVENT_CHART = 16,   // `chart`: a note for the player to hit is coming
-    WEND_EVENT_MOVE = 17,    // `move`: the walker crossed a slot of the path `text`
+    WEND_EVENT_NOTE = 1,       // `note`
+    WEND_EVENT_NOTE_OFF = 2,   // `note`: its id, key and channel. Every note gets exactly one.
+    WEND_EVENT_BAR = 3,        // `pulse`
+    WEND_EVENT_BEAT = 4,       // `pulse`
+    WEND_EVENT_ARRIVE = 5,     // `text` is the place that the walker reached
+    WEND_EVENT_JUDGE = 6,      // `judge`
+    WEND_EVENT_LAYER = 7,      // `layer`: a track's `when`, which is `text`, took effect
+    WEND_EVENT_GAIN = 8,       // `gain`
+    WEND_EVENT_TEMPO = 9,      // `tempo`: at the start and at each change
+    WEND_EVENT_METER = 10,     // `meter`: at the start and at each change
+    WEND_EVENT_SCALE = 11,     // `scale`, named by `text`: at the start and at each change
+    WEND_EVENT_COMMAND = 12,   // `command`, written out in `text`, was applied
+    WEND_EVENT_WARNING = 13,   // `text` says what could not be played as it is written
+    WEND_EVENT_END = 14,       // `end`: the last event. No note is sounding.
+    WEND_EVENT_CLIP = 15,      // `choice`: a track with `clips` drew `text`, or null for silence
+    WEND_EVENT_CHART = 16,     // `chart`: a note for the player to hit is coming
+    WEND_EVENT_MOVE = 17,      // `move`: the walker crossed a slot of the path `text`
+    WEND_EVENT_SECTION = 18,   // `choice`: the section `text` begins
+    WEND_EVENT_CUE = 19,       // `choice`: the cue `text`, which is `track`, begins
+    WEND_EVENT_MIX = 20,       // `mix`: a new one begins
+    WEND_EVENT_UPCOMING = 21,  // `upcoming`: the cue or section `text` is on its way
+    WEND_EVENT_CONTROL = 22,   // `control`: one of a track's `cc` lanes has a new value
+    WEND_EVENT_AUDIO = 23,     // `audio`: a pass of an audio clip begins
+    WEND_EVENT_AUDIO_OFF = 24, // `audio`: its id, and `ring_out`. Every pass gets exactly one.
+    WEND_EVENT_PARAM = 25,     // `param`: the param `text` reads a new value
+    WEND_EVENT_TRANSPORT =
+        26,                // `transport`: at the start, and at each pause, resume, seek and load
+    WEND_EVENT_LOAD = 27,  // `song` takes over. No note of the deck before last is sounding.
+    WEND_EVENT_CLOCK = 28, // 24 to each beat of the song, if the engine's options ask for them
 } WendEventType;
 
 typedef enum WendGrade {
@@ -49,6 +62,7 @@ typedef struct WendNote {
     double mean_gain; // that fade's mean over the note, which scales the velocity in MIDI
     const char *clip;
     char name[WEND_NOTE_NAME_SIZE]; // as the scale spells it, such as "Bb4"
+    int32_t side;                   // 0 or 1: which of the track's gains it follows
 } WendNote;
 
 typedef struct WendPulse {
@@ -86,14 +100,84 @@ typedef struct WendLayer {
     bool playing; // coming in, or else leaving
 } WendLayer;
 
-// A track's loudness moves in a straight line to `volume` times `fade`. Both start at 1.
-// A long change comes as a series of short ones.
+// The loudness of one side of a track moves in a straight line to `volume` times `fade`. Both start
+// at 1. A long change comes as a series of short ones. Only a track that `crossfades` has a side 1.
 typedef struct WendGain {
     double volume;   // 0..1, from the song and `volume` commands
-    double fade;     // 0..1, from `fade` and `end ... over`
+    double fade;     // 0..1, from `fade`, `duck`, `load ... over` and `end ... over`
     double over;     // seconds until it gets there; 0 is at once
     bool has_volume; // the song or a command has set the volume, so a MIDI synth may be told
+    int32_t side;
 } WendGain;
+
+typedef enum WendControlKind {
+    WEND_CONTROL_CC = 0,       // `number` 0..119, `value` 0..127
+    WEND_CONTROL_PRESSURE = 1, // `value` 0..127
+    WEND_CONTROL_BEND = 2,     // `value` -8192..8191
+    WEND_CONTROL_NRPN = 3,     // `number` and `value` 0..16383
+} WendControlKind;
+
+typedef struct WendControl {
+    WendControlKind kind;
+    int32_t number;
+    int32_t value;
+    int32_t channel; // 1..16
+} WendControl;
+
+// One pass of an audio clip: its pickup, its bars and its tail. It keeps to the beat through
+// changes of tempo. At most WEND_MAX_PASSES of a track are between their start and their off.
+typedef struct WendAudio {
+    uint32_t id;   // pairs a pass with its off; never 0
+    int32_t clip;  // an index into the track's clips
+    int32_t side;  // 0 or 1: which of the track's gains it follows
+    double offset; // beats from the clip's first bar line to where it starts; negative in a pickup
+    double beats;  // from there to the end of its bars
+    bool ring_out; // at the off: its bars are over and its tail may ring on. Otherwise it is cut.
+} WendAudio;
+
+#define WEND_MAX_PASSES 8
+
+typedef enum WendReason {
+    WEND_REASON_START = 0, // the song, a section or the track began, or the song jumped
+    WEND_REASON_CONDITION =
+        1,                    // `when` or `trigger` holds now, or for a clip the last one's stopped
+    WEND_REASON_FALLBACK = 2, // no section holds, and this is the last
+    WEND_REASON_ENDED = 3,    // the clip or section before it came to its end
+    WEND_REASON_MIX = 4,      // a new mix began
+    WEND_REASON_LEFT = 5,     // the track's condition, or that of all its clips, stopped holding
+    WEND_REASON_COMMAND = 6,  // `cue`
+    WEND_REASON_LEAD_IN = 7,  // it leads into a section or a mix
+    WEND_REASON_ENDING = 8,   // `end`
+} WendReason;
+
+// Why a section, clip or cue was chosen.
+typedef struct WendChoice {
+    WendReason reason;
+    const char *when; // the condition that let it be chosen, or null
+    double chance;    // that it had in the draw, 0..1
+} WendChoice;
+
+typedef struct WendMix {
+    int32_t bars;
+} WendMix;
+
+// It comes again if the time changes. A cue has its `track`; a section has none.
+typedef struct WendUpcoming {
+    double due;      // the beat; a pause puts that off by as long as it lasts
+    double in;       // the seconds until then, if the tempo stays as it is
+    bool called_off; // it is no longer coming
+} WendUpcoming;
+
+typedef struct WendParam {
+    int32_t index; // into the song's params
+    double value;
+} WendParam;
+
+typedef struct WendTransport {
+    int64_t song_tick; // where the song stands
+    bool paused;
+    bool jumped; // it has just been put there, by `seek` or `load`
+} WendTransport;
 
 typedef struct WendTempo {
     double bpm;
@@ -125,6 +209,10 @@ typedef struct WendEvent {
     int64_t tick;
     double beat;
     double seconds;
+    // The song that it belongs to, and how many were loaded before that. While two crossfade,
+    // events come from both, so keep what you know of a track by `deck % 2` and `track`.
+    const WendSongInfo *song;
+    uint32_t deck;
     int32_t track;          // an index into the song's tracks, or -1
     const char *track_name; // or null
     const char *text;       // see the types; or null
@@ -141,6 +229,13 @@ typedef struct WendEvent {
         WendEnd end;
         WendChartNote chart;
         WendMove move;
+        WendChoice choice;
+        WendMix mix;
+        WendUpcoming upcoming;
+        WendControl control;
+        WendAudio audio;
+        WendParam param;
+        WendTransport transport;
     };
 } WendEvent;
 
@@ -149,11 +244,14 @@ typedef struct WendEvent {
 // "perfect", "good", "ok", "miss" or "idle". The string is static.
 WEND_API const char *wend_grade_text(WendGrade grade);
 
-// The next two write one line, without a newline, as snprintf does: they return its length, and
+// The next three write one line, without a newline, as snprintf does: they return its length, and
 // it is whole only if that is less than `size`.
 
 // The event as a JSON object.
 WEND_API size_t wend_event_to_json(const WendEvent *event, char *buffer, size_t size);
+
+// Why a section, clip or cue was chosen, in words; "" for other events.
+WEND_API size_t wend_event_explain(const WendEvent *event, char *buffer, size_t size);
 
 // The event as a line of a script, or "" if a script has no use for it. The lines of all the
 // events of a performance make a recording that replays it exactly.

@@ -7,10 +7,17 @@
 
 WEND_BEGIN_DECLS
 
-#define WEND_MAX_TRACKS 128
+#define WEND_MAX_TRACKS 128 // cues included
 #define WEND_MAX_LANES 20
 
 typedef struct WendSong WendSong;
+
+// Which files a song, and the commands sent to it, may name.
+typedef enum WendFileAccess {
+    WEND_FILES_ANY = 0,
+    WEND_FILES_BESIDE = 1, // those in the song's folder or below it, links followed
+    WEND_FILES_NONE = 2,
+} WendFileAccess;
 
 // Values that replace the song's own, written as in a song file. Null keeps the song's.
 typedef struct WendSongOptions {
@@ -24,8 +31,19 @@ typedef struct WendSongOptions {
     const char *rate;
     const char *instrument;
     const char *channel;
+    WendFileAccess files;
 } WendSongOptions;
 
+// A `when` or `trigger` below is a condition as the song writes it, or null if there is none.
+
+typedef struct WendClipInfo {
+    const char *name;
+    const char *when;
+    double weight;
+    const char *audio; // a path that opens from the working directory, or null if it plays notes
+} WendClipInfo;
+
+// A track or a cue.
 typedef struct WendTrackInfo {
     const char *name;
     int32_t channel;     // 1..16
@@ -37,7 +55,43 @@ typedef struct WendTrackInfo {
     bool shares_channel; // another track has the same MIDI channel
     bool chart;          // the player plays it
     int32_t octave;      // of its first clip
+    bool cue;
+    bool has_notes;  // false if all its clips are audio
+    bool has_audio;  // one of them is
+    bool crossfades; // two of its clips can sound at once, one on each side
+    uint32_t clip_count;
+    const WendClipInfo *const *clips;
+    const char *when; // a cue's is its trigger
+    const char *port; // the alias of its MIDI port, or null
+    double latency;   // seconds by which its port gets it early
+    int32_t bank;     // 0..16383, or -1 if the song gives none
+    bool mpe;         // each note takes a MIDI channel of its own
 } WendTrackInfo;
+
+typedef enum WendParamKind {
+    WEND_PARAM_FLAG = 0,   // its value is 0 or 1
+    WEND_PARAM_CHOICE = 1, // its value is an index into `choices`
+    WEND_PARAM_NUMBER = 2,
+} WendParamKind;
+
+typedef struct WendParamInfo {
+    const char *name;
+    WendParamKind kind;
+    bool has_range; // false for a number that may be anything
+    bool has_hold;
+    double start;
+    double low;
+    double high;
+    int32_t cc_in; // the MIDI controller that drives it, or -1
+    uint32_t choice_count;
+    const char *const *choices;
+} WendParamInfo;
+
+typedef struct WendSectionInfo {
+    const char *name;
+    const char *when;
+    int32_t bars; // that it holds for, or 0
+} WendSectionInfo;
 
 typedef struct WendPathInfo {
     const char *name;
@@ -57,7 +111,7 @@ typedef struct WendSongInfo {
     bool seed_was_drawn; // the song says `seed: random`
     uint32_t place_count;
     uint32_t path_count;
-    uint32_t track_count;
+    uint32_t track_count; // the tracks, and then the cues
     const WendTrackInfo *const *tracks;
     const char *const *places;
     const WendPathInfo *const *paths;
@@ -66,6 +120,11 @@ typedef struct WendSongInfo {
     double grid;         // the judge's, in beats
     uint32_t lane_count; // 0 if it has no chart
     double preview;      // how many beats ahead chart notes are announced, at most
+    uint32_t param_count;
+    uint32_t section_count;
+    const WendParamInfo *const *params;
+    const WendSectionInfo *const *sections;
+    const char *file; // its path or name, as it was loaded
 } WendSongInfo;
 
 // A generated phrase. Its strings last until the callback returns.

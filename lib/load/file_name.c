@@ -1,0 +1,43 @@
+// Where the files that a song names are, and whether it may name them.
+#include "load/values.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static const char *join(Parser *parser, const char *folder, size_t folder_length, Text name)
+{
+    char *joined = PARSER_NEW(parser, char, folder_length + wend_text_length(name) + 1);
+    if (!joined) {
+        return "";
+    }
+    memcpy(joined, folder, folder_length);
+    memcpy(joined + folder_length, name.at, wend_text_length(name));
+    return joined;
+}
+
+static bool lies_in(const char *path, const char *folder)
+{
+    char *file = realpath(path, NULL);
+    char *root = realpath(*folder ? folder : ".", NULL);
+    const size_t length = root && strcmp(root, "/") != 0 ? strlen(root) : 0;
+    const bool inside = file && root && strncmp(file, root, length) == 0 && file[length] == '/';
+    free(file);
+    free(root);
+    return inside;
+}
+
+const char *wend_parse_file_name(Parser *parser, Text text, const WendSong *song)
+{
+    const char *file = song->info.file;
+    const char *slash = strrchr(file, '/');
+    const size_t folder_length = slash ? (size_t)(slash + 1 - file) : 0;
+    const char *path = join(parser, file, wend_text_peek(text) == '/' ? 0 : folder_length, text);
+    if (song->files == WEND_FILES_NONE) {
+        wend_fail(parser, text, "this song may not name a file");
+    } else if (song->files == WEND_FILES_BESIDE &&
+               !lies_in(path, join(parser, file, folder_length, wend_text_taken(text, text)))) {
+        // The same words either way, so that they do not tell what exists elsewhere.
+        wend_fail(parser, text, "there is no file '%.*s' in the song's folder", SHOWN(text));
+    }
+    return parser->status ? "" : path;
+}
