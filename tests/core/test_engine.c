@@ -143,8 +143,8 @@ START_TEST(the_first_length_reached_ends_the_song)
         {0, 0, 2, "13 end", "16"}, {2, 0, 0, "13 end", "8"},  {2, 0, 0, "3 stop", "3"},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
-        const WendEngineOptions options = {sizeof options, cases[i].bars, cases[i].repeats,
-                                           cases[i].fallback_bars, 0};
+        const WendEngineOptions options = {
+            sizeof options, cases[i].bars, cases[i].repeats, cases[i].fallback_bars, 0, false};
         WendEngine *engine = engine_of(
             "tracks: {a: {steps: 0 1 2 3, direction: pingpong}, b: {steps: 0 1 2 3 4}}", &options);
         schedule(engine, cases[i].script);
