@@ -1,4 +1,4 @@
-// The program's commands. Each is defined in the file of its name.
+// The program's commands. Each is defined in the file of its name, or in jam/games.c.
 #ifndef CLI_COMMANDS_H
 #define CLI_COMMANDS_H
 
@@ -20,6 +20,8 @@ extern const Command play_command;
 extern const Command render_command;
 extern const Command notes_command;
 extern const Command check_command;
+extern const Command jam_command;
+extern const Command calibrate_command;
 extern const Command scales_command;
 extern const Command instruments_command;
 extern const Command ports_command;

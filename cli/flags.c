@@ -4,6 +4,8 @@
 
 // clang-format off
 const Flag flags[FLAG_COUNT] = {
+    [FLAG_CHOOSE] =      {GROUP_MUSIC, 0, "choose", "STEPS",
+                          "in place of INPUT: make up phrases from these steps"},
     [FLAG_SCALE] =       {GROUP_MUSIC, 0, "scale", "SCALE",
                           "such as \"D dorian\" or \"E 0 3 7\" (C major)"},
     [FLAG_OCTAVE] =      {GROUP_MUSIC, 0, "octave", "N",
@@ -35,7 +37,7 @@ const Flag flags[FLAG_COUNT] = {
     [FLAG_GO] =          {GROUP_COMMANDS, 0, "go", "ROUTE",
                           "send the walker through places: \"yard hall loop\""},
     [FLAG_AUTO] =        {GROUP_COMMANDS, 0, "auto", NULL,
-                          "tap every grid point perfectly"},
+                          "tap every grid point or chart note perfectly"},
     [FLAG_SOUNDFONT] =   {GROUP_SOUND, 0, "soundfont", "FILE",
                           "an SF2 or SF3 file, or `builtin`"},
     [FLAG_SAMPLE_RATE] = {GROUP_SOUND, 0, "sample-rate", "HZ",
@@ -44,14 +46,16 @@ const Flag flags[FLAG_COUNT] = {
                           ".mid, .wav, .flac, .ogg, .mp3 or .svg (a piano roll)"},
     [FLAG_STEMS] =       {GROUP_FILES, 0, "stems", "FOLDER",
                           "write a file for each track there"},
-    [FLAG_PORT] =        {GROUP_LIVE, 0, "port", "NAME",
+    [FLAG_PORT] =        {GROUP_PORTS, 0, "port", "NAME",
                           "any part of a name from `wend ports` (repeatable)"},
-    [FLAG_VIRTUAL] =     {GROUP_LIVE, 0, "virtual", "NAME",
+    [FLAG_VIRTUAL] =     {GROUP_PORTS, 0, "virtual", "NAME",
                           "make a MIDI port for other programs to connect to"},
-    [FLAG_RECORD] =      {GROUP_LIVE, 0, "record", "FILE",
+    [FLAG_RECORD] =      {GROUP_RECORD, 0, "record", "FILE",
                           "write what happens as a script that replays it"},
     [FLAG_JSON] =        {GROUP_JSON, 0, "json", NULL,
                           "print events, one JSON object a line"},
+    [FLAG_STEPS] =       {GROUP_STEPS, 0, "steps", NULL,
+                          "print generated phrases in step notation"},
     [FLAG_HELP] =        {GROUP_HELP, 'h', "help", NULL,
                           "show this"},
 };

@@ -3,6 +3,7 @@
 #define CLI_FLAGS_H
 
 typedef enum FlagId {
+    FLAG_CHOOSE,
     FLAG_SCALE,
     FLAG_OCTAVE,
     FLAG_TEMPO,
@@ -27,6 +28,7 @@ typedef enum FlagId {
     FLAG_VIRTUAL,
     FLAG_RECORD,
     FLAG_JSON,
+    FLAG_STEPS,
     FLAG_HELP,
     FLAG_COUNT,
 } FlagId;
@@ -38,9 +40,11 @@ typedef enum FlagGroup {
     GROUP_COMMANDS = 1 << 2,
     GROUP_SOUND = 1 << 3,
     GROUP_FILES = 1 << 4,
-    GROUP_LIVE = 1 << 5,
-    GROUP_JSON = 1 << 6,
-    GROUP_HELP = 1 << 7,
+    GROUP_PORTS = 1 << 5,
+    GROUP_RECORD = 1 << 6,
+    GROUP_JSON = 1 << 7,
+    GROUP_STEPS = 1 << 8,
+    GROUP_HELP = 1 << 9,
     SHARED_GROUPS = GROUP_MUSIC | GROUP_LENGTH | GROUP_COMMANDS | GROUP_SOUND,
 } FlagGroup;
 

@@ -34,6 +34,14 @@ bool input_is_file(const Arguments *arguments)
 static Exit check_operands(const Arguments *arguments)
 {
     const char *command = arguments->command->name;
+    if (arguments->values[FLAG_CHOOSE]) {
+        return arguments->operand_count == 0
+                   ? EXIT_OK
+                   : fail(EXIT_USAGE,
+                          "--choose takes the place of INPUT, but there is also \"%s\"; put "
+                          "quotes round its steps, as in --choose \"0 2 4 7\"",
+                          arguments->phrase.bytes);
+    }
     if (arguments->operand_count == 0) {
         return fail(EXIT_USAGE, "give a song file or steps, as in `wend %s \"3 2 3 0 1 2\"`",
                     command);
@@ -67,6 +75,10 @@ Exit input_load(const Arguments *arguments, WendSong **song, WendDiagnostics *di
         .instrument = values[FLAG_INSTRUMENT],
         .channel = values[FLAG_CHANNEL],
     };
+    if (values[FLAG_CHOOSE]) {
+        return report(wend_song_load_choose(values[FLAG_CHOOSE], &options, song, diagnostics),
+                      diagnostics);
+    }
     const char *input = arguments->phrase.bytes;
     return report(input_is_file(arguments)
                       ? wend_song_load_file(input, &options, song, diagnostics)

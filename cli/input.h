@@ -1,4 +1,4 @@
-// INPUT: a song file, or bare steps.
+// INPUT: a song file, bare steps, or the steps of --choose.
 #ifndef CLI_INPUT_H
 #define CLI_INPUT_H
 

@@ -1,3 +1,4 @@
+#include "phrases.h"
 #include "table.h"
 
 #include <wend/export.h>
@@ -10,7 +11,8 @@
 static bool belongs_in_json(const WendEvent *event)
 {
     return event->type == WEND_EVENT_NOTE || event->type == WEND_EVENT_ARRIVE ||
-           event->type == WEND_EVENT_JUDGE || event->type == WEND_EVENT_END;
+           event->type == WEND_EVENT_JUDGE || event->type == WEND_EVENT_CLIP ||
+           event->type == WEND_EVENT_CHART || event->type == WEND_EVENT_END;
 }
 
 static Exit list_events(Performance *performance)
@@ -43,7 +45,12 @@ static Exit list_events(Performance *performance)
 
 static Exit run(const Arguments *arguments, WendDiagnostics *diagnostics)
 {
-    return perform(arguments, WEND_EXPORT_FALLBACK_BARS, diagnostics, list_events);
+    const bool steps = arguments->values[FLAG_STEPS];
+    if (steps && arguments->values[FLAG_JSON]) {
+        return fail(EXIT_USAGE, "give --steps or --json, not both");
+    }
+    return perform(arguments, WEND_EXPORT_FALLBACK_BARS, diagnostics,
+                   steps ? phrases_print : list_events);
 }
 
 const Command notes_command = {
@@ -54,7 +61,8 @@ const Command notes_command = {
                "sound. A song stops after 16 bars unless --bars or its script says otherwise.\n",
     .examples = "  wend notes \"3 2 3 0 1 2\" --scale \"F major\"\n"
                 "  wend notes -3 0 -1 --octave 2 --json\n"
+                "  wend notes --choose \"0 2 4 7\" --seed 3 --steps\n"
                 "  wend notes examples/walk.yaml --auto --go \"yard tower hall loop\" --bars 4\n",
-    .groups = SHARED_GROUPS | GROUP_JSON,
+    .groups = SHARED_GROUPS | GROUP_JSON | GROUP_STEPS,
     .run = run,
 };

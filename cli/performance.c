@@ -3,6 +3,7 @@
 #include "input.h"
 
 #include <inttypes.h>
+#include <stdlib.h>
 #include <string.h>
 
 // Far more than the densest music makes between two polls.
@@ -17,7 +18,8 @@ static Exit read_numbers(Performance *performance, WendEngineOptions *options)
     if (values[FLAG_LOOP] && values[FLAG_REPEAT]) {
         return fail(EXIT_USAGE, "give --loop or --repeat, not both");
     }
-    if (!input_is_file(arguments) && !values[FLAG_LOOP] && !values[FLAG_BARS]) {
+    const bool bare_steps = arguments->operand_count > 0 && !input_is_file(arguments);
+    if (bare_steps && !values[FLAG_LOOP] && !values[FLAG_BARS]) {
         options->repeats = 1;
     }
     const bool failed =
@@ -105,35 +107,53 @@ static Exit schedule(const Performance *performance)
     return status;
 }
 
+// Goes on from a song that has loaded, and releases it.
+static Exit perform_song(Performance *performance, WendEngineOptions *options,
+                         Exit (*use)(Performance *performance))
+{
+    WendDiagnostics *diagnostics = performance->diagnostics;
+    performance->info = wend_song_info(performance->song);
+    options->size = sizeof *options;
+    options->event_capacity = EVENT_CAPACITY;
+    Exit status =
+        report(wend_engine_new(performance->song, options, &performance->engine, diagnostics),
+               diagnostics);
+    if (status == EXIT_OK) {
+        status = schedule(performance);
+    }
+    if (status == EXIT_OK) {
+        status = use(performance);
+    }
+    wend_engine_free(performance->engine);
+    wend_font_release(performance->font);
+    wend_song_release(performance->song);
+    return status;
+}
+
 Exit perform(const Arguments *arguments, uint32_t fallback_bars, WendDiagnostics *diagnostics,
              Exit (*use)(Performance *performance))
 {
     Performance performance = {.arguments = arguments, .diagnostics = diagnostics};
-    WendEngineOptions options = {
-        .size = sizeof options,
-        .fallback_bars = fallback_bars,
-        .event_capacity = EVENT_CAPACITY,
-    };
+    WendEngineOptions options = {.fallback_bars = fallback_bars};
     Exit status = read_numbers(&performance, &options);
     if (status == EXIT_OK) {
         status = input_load(arguments, &performance.song, diagnostics);
     }
+    return status == EXIT_OK ? perform_song(&performance, &options, use) : status;
+}
+
+Exit perform_text(const char *text, const Arguments *arguments, WendDiagnostics *diagnostics,
+                  Exit (*use)(Performance *performance))
+{
+    Performance performance = {.arguments = arguments, .diagnostics = diagnostics};
+    WendEngineOptions options = {0};
+    Exit status = read_numbers(&performance, &options);
     if (status == EXIT_OK) {
-        performance.info = wend_song_info(performance.song);
-        status =
-            report(wend_engine_new(performance.song, &options, &performance.engine, diagnostics),
-                   diagnostics);
+        status = report(
+            wend_song_load_text(text, strlen(text), NULL, NULL, &performance.song, diagnostics),
+            diagnostics);
     }
-    if (status == EXIT_OK) {
-        status = schedule(&performance);
-    }
-    if (status == EXIT_OK) {
-        status = use(&performance);
-    }
-    wend_engine_free(performance.engine);
-    wend_font_release(performance.font);
-    wend_song_release(performance.song);
-    return status;
+    return status == EXIT_OK ? perform_song(&performance, &options, use) : status;
 }
 
 Exit performance_load_font(Performance *performance)
@@ -142,6 +162,34 @@ Exit performance_load_font(Performance *performance)
     WendDiagnostics *diagnostics = performance->diagnostics;
     return path ? report(wend_font_load_file(path, &performance->font, diagnostics), diagnostics)
                 : EXIT_OK;
+}
+
+bool performance_uses_ports(const Performance *performance)
+{
+    const char *const *values = performance->arguments->values;
+    return values[FLAG_PORT] || values[FLAG_VIRTUAL];
+}
+
+WendStatus performance_open_player(const Performance *performance, WendPlayer **player)
+{
+    const Arguments *arguments = performance->arguments;
+    const char **ports = checked(calloc(arguments->use_count + 1, sizeof *ports));
+    WendPlayerOptions options = {
+        .size = sizeof options,
+        .ports = ports,
+        .virtual_port = arguments->values[FLAG_VIRTUAL],
+        .font = performance->font,
+        .sample_rate = performance->sample_rate,
+    };
+    for (size_t i = 0; i < arguments->use_count; i++) {
+        if (arguments->uses[i].id == FLAG_PORT) {
+            ports[options.port_count++] = arguments->uses[i].value;
+        }
+    }
+    const WendStatus status =
+        wend_player_new(performance->engine, &options, player, performance->diagnostics);
+    free(ports);
+    return status;
 }
 
 void performance_tell_seed(const Performance *performance)

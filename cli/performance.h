@@ -1,10 +1,10 @@
-// What play, render, notes and check share: an engine, ready to start as the flags say.
+// What the commands that perform share: an engine, ready to start as the flags say.
 #ifndef CLI_PERFORMANCE_H
 #define CLI_PERFORMANCE_H
 
 #include "arguments.h"
 
-#include <wend/engine.h>
+#include <wend/player.h>
 
 typedef struct Performance {
     const Arguments *arguments;
@@ -21,7 +21,16 @@ typedef struct Performance {
 Exit perform(const Arguments *arguments, uint32_t fallback_bars, WendDiagnostics *diagnostics,
              Exit (*use)(Performance *performance));
 
+// The same, for a song that the program has as `text`.
+Exit perform_text(const char *text, const Arguments *arguments, WendDiagnostics *diagnostics,
+                  Exit (*use)(Performance *performance));
+
 Exit performance_load_font(Performance *performance);
+
+bool performance_uses_ports(const Performance *performance);
+
+// Starts to play on the ports that the flags name, or else on the synth. It reports nothing.
+WendStatus performance_open_player(const Performance *performance, WendPlayer **player);
 
 // Tells the user a seed that was drawn, without which the run could not be repeated.
 void performance_tell_seed(const Performance *performance);

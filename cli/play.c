@@ -9,7 +9,6 @@
 #include <inttypes.h>
 #include <poll.h>
 #include <signal.h>
-#include <stdlib.h>
 #include <unistd.h>
 
 enum {
@@ -27,37 +26,15 @@ typedef struct Live {
     Recording recording;
 } Live;
 
-static bool uses_ports(const Arguments *arguments)
-{
-    return arguments->values[FLAG_PORT] || arguments->values[FLAG_VIRTUAL];
-}
-
 static Exit start_player(Live *live)
 {
     const Performance *performance = live->performance;
-    const Arguments *arguments = performance->arguments;
-    const char **ports = checked(calloc(arguments->use_count + 1, sizeof *ports));
-    WendPlayerOptions options = {
-        .size = sizeof options,
-        .ports = ports,
-        .virtual_port = arguments->values[FLAG_VIRTUAL],
-        .font = performance->font,
-        .sample_rate = performance->sample_rate,
-    };
-    for (size_t i = 0; i < arguments->use_count; i++) {
-        if (arguments->uses[i].id == FLAG_PORT) {
-            ports[options.port_count++] = arguments->uses[i].value;
-        }
-    }
-    const WendStatus status =
-        wend_player_new(performance->engine, &options, &live->player, performance->diagnostics);
-    free(ports);
-
+    const WendStatus status = performance_open_player(performance, &live->player);
     const Exit result = report(status, performance->diagnostics);
     if (status == WEND_ERROR_DEVICE || status == WEND_ERROR_UNSUPPORTED) {
         say("`wend ports` lists the MIDI outputs for --port; `wend render INPUT -o out.%s` needs "
             "no device",
-            uses_ports(arguments) ? "mid" : "wav");
+            performance_uses_ports(performance) ? "mid" : "wav");
     }
     return result;
 }
@@ -117,7 +94,7 @@ static Exit play_to_end(Live *live)
 static Exit play(Performance *performance)
 {
     Live live = {.performance = performance};
-    if ((!uses_ports(performance->arguments) && performance_load_font(performance) != EXIT_OK) ||
+    if ((!performance_uses_ports(performance) && performance_load_font(performance) != EXIT_OK) ||
         recording_open(&live.recording, performance->arguments) != EXIT_OK) {
         return EXIT_FAILED;
     }
@@ -155,7 +132,8 @@ const Command play_command = {
                "`go yard` and `tap`. One behind a time waits for it: `9:1 end`.\n",
     .examples = "  wend play \"3 2 3 0 1 2\" --scale \"D dorian\"\n"
                 "  wend play \"0 2 4 7\" --rate 1/16 --direction pingpong --loop --port Minilogue\n"
+                "  wend play --choose \"0 2 4 7\" --scale \"E minor\" --seed 3\n"
                 "  wend play examples/walk.yaml --go \"yard hall loop\" --record take.script\n",
-    .groups = SHARED_GROUPS | GROUP_LIVE | GROUP_JSON,
+    .groups = SHARED_GROUPS | GROUP_PORTS | GROUP_RECORD | GROUP_JSON,
     .run = run,
 };

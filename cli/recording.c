@@ -68,7 +68,9 @@ static void spell_replay(Text *text, const Performance *performance, const char 
 {
     const Arguments *arguments = performance->arguments;
     text_add(text, "wend play");
-    add_shell_word(text, arguments->phrase.bytes);
+    if (arguments->operand_count > 0) {
+        add_shell_word(text, arguments->phrase.bytes);
+    }
     for (FlagId id = 0; id < FLAG_COUNT; id++) {
         if (id == FLAG_SEED && performance->info->seed_was_drawn) {
             text_add(text, " --seed %" PRIu64, performance->info->seed);
@@ -84,6 +86,14 @@ static void spell_replay(Text *text, const Performance *performance, const char 
     add_shell_word(text, path);
 }
 
+void recording_spell_replay(const Recording *recording, const Performance *performance, Text *text)
+{
+    Text replay = {0};
+    spell_replay(&replay, performance, recording->path);
+    text_add_printable(text, replay.bytes, 0);
+    text_free(&replay);
+}
+
 void recording_begin(Recording *recording, const Performance *performance)
 {
     if (!recording->file) {
@@ -94,12 +104,9 @@ void recording_begin(Recording *recording, const Performance *performance)
     if (ftruncate(fileno(recording->file), 0) != 0 && errno != EINVAL) {
         give_up(recording);
     }
-    Text replay = {0};
-    spell_replay(&replay, performance, recording->path);
     text_add(&recording->line, "# Recorded by wend %s. To replay it:\n#   ", wend_version());
-    text_add_printable(&recording->line, replay.bytes, 0);
+    recording_spell_replay(recording, performance, &recording->line);
     text_add(&recording->line, "\n");
-    text_free(&replay);
     write_line(recording);
 }
 

@@ -19,6 +19,9 @@ typedef struct Recording {
 // Makes sure that the file can be written, and leaves what it holds alone.
 Exit recording_open(Recording *recording, const Arguments *arguments);
 
+// Adds the command line that replays it.
+void recording_spell_replay(const Recording *recording, const Performance *performance, Text *text);
+
 // Replaces what the file held, now that the music has started.
 void recording_begin(Recording *recording, const Performance *performance);
 

@@ -1,6 +1,7 @@
 #include "table.h"
 
 #include <inttypes.h>
+#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -87,18 +88,27 @@ Table table_begin(const Performance *performance, bool live, Text *text)
     return table;
 }
 
-// The time is written as a script would have it. What follows has the track's colour.
-static void start_row(const Table *table, const WendEvent *event, Text *text)
+typedef struct Time {
+    char text[48];
+} Time;
+
+// As a script would have it, with the bar padded to `width`.
+static Time time_of(const Table *table, int64_t tick, int width)
 {
     const int64_t beat_ticks = 4 * WEND_TICKS_PER_BEAT / table->song->meter_unit;
     const int64_t bar_ticks = beat_ticks * table->song->meter_count;
-    const int64_t thousandths = event->tick % bar_ticks * 1000 / beat_ticks;
-    char time[48];
-    snprintf(time, sizeof time, "%3" PRId64 ":%g", event->tick / bar_ticks + 1,
+    const int64_t thousandths = tick % bar_ticks * 1000 / beat_ticks;
+    Time time;
+    snprintf(time.text, sizeof time.text, "%*" PRId64 ":%g", width, tick / bar_ticks + 1,
              1 + (double)thousandths / 1000);
+    return time;
+}
 
+// What follows has the track's colour.
+static void start_row(const Table *table, const WendEvent *event, Text *text)
+{
     paint(table, text, FAINT);
-    text_add(text, "%-*s ", TIME_WIDTH, time);
+    text_add(text, "%-*s ", TIME_WIDTH, time_of(table, event->tick, 3).text);
     if (!table->contour_width) {
         text_add(text, "%7.3f  ", event->seconds);
     }
@@ -139,7 +149,10 @@ static void add_judgement(const Table *table, const WendJudgement *judge, Text *
     paint(table, text, judge->grade >= WEND_GRADE_MISS ? RED : GREEN);
     text_add(text, "%s", wend_grade_text(judge->grade));
     paint(table, text, PLAIN);
-    if (judge->error_ms >= 0.5 || judge->error_ms <= -0.5) {
+    if (judge->lane >= 0) {
+        text_add(text, " in lane %d", judge->lane);
+    }
+    if (judge->has_error && (judge->error_ms >= 0.5 || judge->error_ms <= -0.5)) {
         const bool late = judge->error_ms > 0;
         text_add(text, " (%.0f ms %s)", late ? judge->error_ms : -judge->error_ms,
                  late ? "late" : "early");
@@ -148,13 +161,24 @@ static void add_judgement(const Table *table, const WendJudgement *judge, Text *
              judge->score);
 }
 
+static void add_announcement(const Table *table, const WendChartNote *note, Text *text)
+{
+    paint(table, text, FAINT);
+    text_add(text, "lane %d is due at %s, for %.3g beat%s", note->lane,
+             time_of(table, llround(note->due * WEND_TICKS_PER_BEAT), 0).text, note->beats,
+             note->beats == 1 ? "" : "s");
+}
+
 // The words that go before the event's `text`, or null if it has no row.
 static const char *lead_of(const WendEvent *event)
 {
     switch (event->type) {
     case WEND_EVENT_NOTE:
     case WEND_EVENT_JUDGE:
+    case WEND_EVENT_CHART:
         return "";
+    case WEND_EVENT_CLIP:
+        return event->text ? "plays the clip " : "is silent";
     case WEND_EVENT_ARRIVE:
         return "arrives at ";
     case WEND_EVENT_LAYER:
@@ -179,10 +203,13 @@ void table_add(const Table *table, const WendEvent *event, Text *text)
         add_note(table, event, text);
     } else if (event->type == WEND_EVENT_JUDGE) {
         add_judgement(table, &event->judge, text);
+    } else if (event->type == WEND_EVENT_CHART) {
+        add_announcement(table, &event->chart, text);
     } else {
+        const bool has_text = event->text && event->type != WEND_EVENT_END;
         paint(table, text, BOLD);
         text_add(text, "%s", lead);
-        text_add_printable(text, event->type == WEND_EVENT_END ? "" : event->text, 0);
+        text_add_printable(text, has_text ? event->text : "", 0);
     }
     paint(table, text, PLAIN);
     text_add(text, "\n");

@@ -16,6 +16,9 @@ if have_audio
   subdir('audio')
 endif
 subdir('cli')
+if have_jam
+  subdir('jam')
+endif
 if have_devices
   subdir('device')
 endif

@@ -97,7 +97,7 @@ static WendStatus add_tap(RollWriter *self, const WendEvent *event, WendDiagnost
 {
     const WendJudgement *judge = &event->judge;
     char error[48] = "";
-    if (judge->grade != WEND_GRADE_IDLE) {
+    if (judge->has_error) {
         snprintf(error, sizeof error, " (%s ms)", wend_decimal(judge->error_ms, 0).text);
     }
     char text[128];

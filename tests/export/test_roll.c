@@ -205,10 +205,11 @@ START_TEST(changes_and_grades_are_marked)
     mark(WEND_EVENT_SCALE, 0, "E minor");
     mark(WEND_EVENT_SCALE, 3 * BEAT, "F lydian");
     send((WendEvent){.type = WEND_EVENT_TEMPO, .tick = 4 * BEAT, .track = -1, .tempo = {90}});
-    send((WendEvent){.type = WEND_EVENT_JUDGE,
-                     .tick = 5 * BEAT,
-                     .track = -1,
-                     .judge = {.grade = WEND_GRADE_GOOD, .streak = 3, .error_ms = -70}});
+    send((WendEvent){
+        .type = WEND_EVENT_JUDGE,
+        .tick = 5 * BEAT,
+        .track = -1,
+        .judge = {.grade = WEND_GRADE_GOOD, .streak = 3, .error_ms = -70, .has_error = true}});
     finish(6 * BEAT);
 
     assert_contains(svg, ">E minor \u00B7 112.5 BPM \u00B7 6/8 \u00B7 2 bars<");

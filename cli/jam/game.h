@@ -1,0 +1,48 @@
+// All that `wend jam` keeps. controls.c gives it the keys, and screen.c draws it.
+#ifndef JAM_GAME_H
+#define JAM_GAME_H
+
+#include "../recording.h"
+#include "band.h"
+#include "chart.h"
+#include "delay.h"
+#include "map.h"
+#include "repeats.h"
+#include "tally.h"
+#include "terminal.h"
+#include "tuning.h"
+
+typedef struct Game {
+    const WendSongInfo *song;
+    Sound sound;
+    Terminal terminal;
+    Recording recording;
+    double offset; // the player's, in seconds
+    Repeats repeats;
+    Tuning tuning;
+    Walk walk;   // if the song has paths
+    bool paused; // as last asked for
+    bool quit;
+
+    // What has been heard by `now`.
+    Delay delay;
+    Moment now;
+    Pulse pulse;
+    Tally tally;
+    Band band;
+    Map map;
+    Chart chart;
+    Text scale;
+    Text warning; // the latest
+    double warned_at;
+    Text warnings; // all of them, for standard error once the screen is given back
+} Game;
+
+// Acts on the keys that have come.
+void controls_serve(Game *game);
+
+void controls_pause(Game *game, bool paused);
+
+void screen_draw(Game *game, Pane screen);
+
+#endif

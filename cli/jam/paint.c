@@ -1,0 +1,132 @@
+#include "paint.h"
+
+#include <curses.h>
+#include <langinfo.h>
+#include <stdlib.h>
+#include <string.h>
+#include <wchar.h>
+
+enum {
+    MAX_TEXT = 1024
+};
+
+// Like the screen itself, which is ncurses's own global.
+static bool has_unicode;
+static attr_t inks[INK_COUNT];
+
+void paint_set_up(void)
+{
+    static const struct {
+        short of_8;
+        short of_256;
+    } colours[INK_COUNT] = {
+        [INK_FAINT] = {-1, 243},       [INK_GREEN] = {COLOR_GREEN, 41},
+        [INK_RED] = {COLOR_RED, 203},  [INK_YELLOW] = {COLOR_YELLOW, 220},
+        [INK_BLUE] = {COLOR_BLUE, 33}, [INK_MAGENTA] = {COLOR_MAGENTA, 171},
+        [INK_CYAN] = {COLOR_CYAN, 44}, [INK_ORANGE] = {COLOR_YELLOW, 208},
+    };
+    has_unicode = strcmp(nl_langinfo(CODESET), "UTF-8") == 0;
+    const char *no_colour = getenv("NO_COLOR");
+    const bool coloured = !(no_colour && *no_colour) && has_colors() && start_color() == OK &&
+                          use_default_colors() == OK;
+    const bool rich = coloured && COLORS == 256;
+    for (int ink = INK_FAINT; coloured && ink < INK_COUNT; ink++) {
+        init_pair((short)ink, (short)(rich ? colours[ink].of_256 : colours[ink].of_8), -1);
+        inks[ink] = COLOR_PAIR(ink);
+    }
+    inks[INK_FAINT] |= rich ? A_NORMAL : A_DIM;
+}
+
+bool paint_has_unicode(void)
+{
+    return has_unicode;
+}
+
+// Takes one character off `*text`.
+static wchar_t next_character(const char **text)
+{
+    wchar_t character = (unsigned char)**text;
+    if (character > 0x7F) {
+        mbstate_t state = {0};
+        const bool valid = has_unicode && mbrtowc(&character, *text, 4, &state) <= 4;
+        character = valid ? character : L'?';
+    }
+    do {
+        ++*text;
+    } while ((**text & 0xC0) == 0x80);
+    return wcwidth(character) < 0 ? L'?' : character;
+}
+
+int paint_width(const char *text)
+{
+    int width = 0;
+    while (*text) {
+        width += wcwidth(next_character(&text));
+    }
+    return width;
+}
+
+static int put(Pane pane, int x, int y, Style style, const char *text)
+{
+    attrset(inks[style % STYLE_BOLD] | (style & STYLE_BOLD ? A_BOLD : A_NORMAL) |
+            (style & STYLE_REVERSE ? A_REVERSE : A_NORMAL));
+    while (*text) {
+        const wchar_t character = next_character(&text);
+        const int width = wcwidth(character);
+        if (y >= 0 && y < pane.height && x >= 0 && x + width <= pane.width) {
+            mvaddnwstr(pane.top + y, pane.left + x, &character, 1);
+        }
+        x += width;
+    }
+    return x;
+}
+
+int paint(Pane pane, int x, int y, Style style, const char *format, ...)
+{
+    char text[MAX_TEXT];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(text, sizeof text, format, arguments);
+    va_end(arguments);
+    return put(pane, x, y, style, text);
+}
+
+void paint_centred(Pane pane, int y, Style style, const char *format, ...)
+{
+    char text[MAX_TEXT];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(text, sizeof text, format, arguments);
+    va_end(arguments);
+    put(pane, clamp((pane.width - paint_width(text)) / 2, 0, pane.width), y, style, text);
+}
+
+int paint_run(Pane pane, int x, int y, Style style, const char *text, int count)
+{
+    for (int i = 0; i < count; i++) {
+        x = put(pane, x, y, style, text);
+    }
+    return x;
+}
+
+Pane pane_take_top(Pane *pane, int rows)
+{
+    const Pane strip = {pane->left, pane->top, pane->width, clamp(rows, 0, pane->height)};
+    pane->top += strip.height;
+    pane->height -= strip.height;
+    return strip;
+}
+
+Pane pane_take_bottom(Pane *pane, int rows)
+{
+    const int height = clamp(rows, 0, pane->height);
+    pane->height -= height;
+    return (Pane){pane->left, pane->top + pane->height, pane->width, height};
+}
+
+Pane pane_take_right(Pane *pane, int columns)
+{
+    const int width = clamp(columns, 0, pane->width);
+    pane->width -= width;
+    return (Pane){pane->left + pane->width, pane->top, width, pane->height};
+}

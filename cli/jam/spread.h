@@ -1,0 +1,16 @@
+// Positions for connected places, such that the distance between two is about the number of paths
+// between them.
+#ifndef JAM_SPREAD_H
+#define JAM_SPREAD_H
+
+#include "graph.h"
+
+typedef struct Point {
+    double x;
+    double y; // downward
+} Point;
+
+// Sets `points[place]` for each place of `island`, which is a whole search. `scratch` is another.
+void spread_island(const Graph *graph, const Search *island, Search *scratch, Point *points);
+
+#endif

@@ -1,0 +1,20 @@
+jam_test_dep = declare_dependency(
+  link_with: static_library('test_jam_parts', jam_pure_sources, '../../cli/text.c',
+    dependencies: wend_dep),
+  include_directories: include_directories('../../cli'),
+  dependencies: [test_dep, wend_dep])
+
+foreach name : ['keys', 'take', 'layout']
+  test(name, executable('test_' + name, 'test_' + name + '.c', dependencies: jam_test_dep),
+    timeout: 180,
+    suite: 'jam')
+endforeach
+
+foreach name : ['jam', 'terminal', 'calibrate']
+  test(name,
+    executable('test_' + name, 'test_' + name + '.c', 'pty.c',
+      link_with: cli_test_lib, dependencies: process_dep),
+    depends: wend_exe,
+    timeout: 300,
+    suite: 'jam')
+endforeach
