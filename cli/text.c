@@ -39,6 +39,7 @@ void text_add_list(Text *text, const char *format, va_list arguments)
 {
     va_list again;
     va_copy(again, arguments);
+    // NOLINTNEXTLINE(clang-analyzer-valist.Uninitialized): it loses track of the caller's list
     const size_t length = vsnprintf(reserve(text, USUAL_LENGTH), USUAL_LENGTH, format, arguments);
     if (length >= USUAL_LENGTH) {
         vsnprintf(reserve(text, length), length + 1, format, again);

@@ -40,6 +40,9 @@ static bool may_include(const char *path, const char *header)
             return i == own || strstr(layers[own][1], folder);
         }
     }
+    if (starts_with(header, "../") && starts_with(path, "cli/") && strchr(path + 4, '/')) {
+        header += strlen("../"); // a command's folder uses the program's own headers
+    }
     return !starts_with(header, "../") && !starts_with(header, "lib/");
 }
 
