@@ -68,8 +68,11 @@ static Exit refuse_unknown(const Command *command, const char *word)
 static Exit refuse_misplaced(const Command *command, FlagId id)
 {
     const Command *const *owner = commands;
-    while (!takes(*owner, id)) {
+    while (owner[1] && !takes(*owner, id)) {
         owner++;
+    }
+    if (!takes(*owner, id)) {
+        return fail(EXIT_USAGE, "`wend %s` does not take --%s", command->name, flags[id].name);
     }
     return fail(EXIT_USAGE, "`wend %s` does not take --%s; `wend %s` does", command->name,
                 flags[id].name, (*owner)->name);

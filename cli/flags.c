@@ -52,6 +52,8 @@ const Flag flags[FLAG_COUNT] = {
                           "make a MIDI port for other programs to connect to"},
     [FLAG_RECORD] =      {GROUP_RECORD, 0, "record", "FILE",
                           "write what happens as a script that replays it"},
+    [FLAG_WATCH] =       {GROUP_WATCH, 0, "watch", NULL,
+                          "reload the song when its file is saved"},
     [FLAG_JSON] =        {GROUP_JSON, 0, "json", NULL,
                           "print events, one JSON object a line"},
     [FLAG_STEPS] =       {GROUP_STEPS, 0, "steps", NULL,

@@ -27,6 +27,7 @@ typedef enum FlagId {
     FLAG_PORT,
     FLAG_VIRTUAL,
     FLAG_RECORD,
+    FLAG_WATCH,
     FLAG_JSON,
     FLAG_STEPS,
     FLAG_HELP,
@@ -45,6 +46,7 @@ typedef enum FlagGroup {
     GROUP_JSON = 1 << 7,
     GROUP_STEPS = 1 << 8,
     GROUP_HELP = 1 << 9,
+    GROUP_WATCH = 1 << 10,
     SHARED_GROUPS = GROUP_MUSIC | GROUP_LENGTH | GROUP_COMMANDS | GROUP_SOUND,
 } FlagGroup;
 
