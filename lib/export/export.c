@@ -10,6 +10,7 @@
 #include "midi/smf.h"
 
 #include <errno.h>
+#include <stdlib.h>
 
 #define DEFAULT_SAMPLE_RATE 48000
 
@@ -121,19 +122,26 @@ static WendStatus finish_writers(Job *job)
     return WEND_OK;
 }
 
-static WendStatus run(Job *job, const char *path)
+// Fills the outputs, which are open.
+static WendStatus run(Job *job)
 {
-    WendStatus status = wend_outputs_open(&job->outputs, wend_engine_song_info(job->engine),
-                                          job->format, path, job->options.stems, job->diagnostics);
-    status = status ? status : make_writers(job);
+    WendStatus status = make_writers(job);
     status = status ? status : perform(job);
     status = status ? status : finish_writers(job);
-    status = status ? status : wend_outputs_publish(&job->outputs, job->diagnostics);
     for (int i = 0; i < job->writer_count; i++) {
         job->writers[i]->free(job->writers[i]);
     }
-    wend_outputs_free(&job->outputs);
     return status;
+}
+
+static WendStatus begin(Job *job, const WendExportOptions *options)
+{
+    wend_sized_read(&job->options, sizeof job->options, options);
+    if (!job->engine || !wend_engine_is_fresh(job->engine)) {
+        return wend_report(job->diagnostics, WEND_ERROR_ARGUMENT, NULL,
+                           "an export needs a new engine, with no synth and its clock at 0");
+    }
+    return WEND_OK;
 }
 
 WendStatus wend_export(WendEngine *engine, const char *path, const WendExportOptions *options,
@@ -144,10 +152,9 @@ WendStatus wend_export(WendEngine *engine, const char *path, const WendExportOpt
         .diagnostics = diagnostics,
         .format = path ? wend_format_of(path) : FORMAT_WAV,
     };
-    wend_sized_read(&job.options, sizeof job.options, options);
-    if (!engine || !wend_engine_is_fresh(engine)) {
-        return wend_report(diagnostics, WEND_ERROR_ARGUMENT, NULL,
-                           "an export needs a new engine, with no synth and its clock at 0");
+    WendStatus status = begin(&job, options);
+    if (status) {
+        return status;
     }
     if (!path && !job.options.stems) {
         return wend_report(diagnostics, WEND_ERROR_ARGUMENT, NULL,
@@ -157,5 +164,59 @@ WendStatus wend_export(WendEngine *engine, const char *path, const WendExportOpt
         return wend_report(diagnostics, WEND_ERROR_ARGUMENT, path,
                            "unknown kind of file: end its name with " KNOWN_ENDINGS);
     }
-    return run(&job, path);
+    status = wend_outputs_open(&job.outputs, wend_engine_song_info(engine), job.format, path,
+                               job.options.stems, diagnostics);
+    status = status ? status : run(&job);
+    status = status ? status : wend_outputs_publish(&job.outputs, diagnostics);
+    wend_outputs_free(&job.outputs);
+    return status;
+}
+
+static WendStatus run_into_memory(Job *job, void **bytes, size_t *length)
+{
+    char *buffer = NULL;
+    size_t size = 0;
+    FILE *stream = open_memstream(&buffer, &size);
+    if (!stream) {
+        return wend_report_no_memory(job->diagnostics);
+    }
+    job->outputs.items[job->outputs.count++] = (Output){{.stream = stream}, ALL_TRACKS};
+    WendStatus status = run(job);
+    if ((fclose(stream) != 0 || !buffer) && !status) {
+        status = wend_report_no_memory(job->diagnostics);
+    }
+    if (status) {
+        free(buffer);
+        return status;
+    }
+    *bytes = buffer;
+    *length = size;
+    return WEND_OK;
+}
+
+WendStatus wend_export_memory(WendEngine *engine, const char *format,
+                              const WendExportOptions *options, void **bytes, size_t *length,
+                              WendDiagnostics *diagnostics)
+{
+    *bytes = NULL;
+    *length = 0;
+    Job job = {.engine = engine, .diagnostics = diagnostics, .format = wend_format_named(format)};
+    const WendStatus status = begin(&job, options);
+    if (status) {
+        return status;
+    }
+    if (job.options.stems) {
+        return wend_report(diagnostics, WEND_ERROR_ARGUMENT, NULL,
+                           "an export to memory has no stems");
+    }
+    if (job.format == FORMAT_UNKNOWN) {
+        return wend_report(diagnostics, WEND_ERROR_ARGUMENT, NULL,
+                           "unknown format: name one of " KNOWN_ENDINGS ", without the dot");
+    }
+    return run_into_memory(&job, bytes, length);
+}
+
+void wend_export_free(void *bytes)
+{
+    free(bytes);
 }

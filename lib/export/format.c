@@ -24,18 +24,20 @@ bool wend_names_match(const char *a, const char *b)
     return *a == *b;
 }
 
-Format wend_format_of(const char *path)
+Format wend_format_named(const char *name)
 {
-    const char *ending = strrchr(path, '.');
-    if (!ending) {
-        return FORMAT_UNKNOWN;
-    }
     for (size_t format = FORMAT_MIDI; format < COUNT_OF(endings); format++) {
-        if (wend_names_match(ending, endings[format])) {
+        if (wend_names_match(name, endings[format] + 1)) {
             return (Format)format;
         }
     }
-    return wend_names_match(ending, ".midi") ? FORMAT_MIDI : FORMAT_UNKNOWN;
+    return wend_names_match(name, "midi") ? FORMAT_MIDI : FORMAT_UNKNOWN;
+}
+
+Format wend_format_of(const char *path)
+{
+    const char *dot = strrchr(path, '.');
+    return dot ? wend_format_named(dot + 1) : FORMAT_UNKNOWN;
 }
 
 const char *wend_format_ending(Format format)

@@ -16,7 +16,8 @@ typedef enum Format {
     FORMAT_MP3,
 } Format;
 
-// In any letter case.
+// By an ending without its dot, or by a whole path, in any letter case.
+Format wend_format_named(const char *name);
 Format wend_format_of(const char *path);
 
 // The usual ending of a known format, with its dot.

@@ -77,16 +77,18 @@ static sf_count_t stream_tell(void *user)
 static sf_count_t stream_seek(sf_count_t offset, int origin, void *user)
 {
     SoundFile *sound = user;
+    if (origin == SEEK_END) {
+        offset += sound->length;
+        origin = SEEK_SET;
+    }
     note_failure(sound, fseeko(sound->file->stream, offset, origin) != 0); // it flushes
     return stream_tell(sound);
 }
 
 static sf_count_t stream_length(void *user)
 {
-    const sf_count_t place = stream_tell(user);
-    const sf_count_t length = stream_seek(0, SEEK_END, user);
-    stream_seek(place, SEEK_SET, user);
-    return length;
+    const SoundFile *sound = user;
+    return sound->length;
 }
 
 static sf_count_t stream_write(const void *bytes, sf_count_t count, void *user)
@@ -94,6 +96,8 @@ static sf_count_t stream_write(const void *bytes, sf_count_t count, void *user)
     SoundFile *sound = user;
     const size_t written = fwrite(bytes, 1, (size_t)count, sound->file->stream);
     note_failure(sound, written != (size_t)count);
+    const sf_count_t place = stream_tell(sound);
+    sound->length = MAX(sound->length, place);
     return (sf_count_t)written;
 }
 
@@ -148,5 +152,6 @@ WendStatus wend_sound_file_close(SoundFile *sound, WendDiagnostics *diagnostics)
     }
     const int code = sf_close(sound->handle);
     sound->handle = NULL;
+    stream_seek(0, SEEK_END, sound); // a stream in memory is cut where it stands
     return outcome(sound, code ? sf_error_number(code) : NULL, diagnostics);
 }

@@ -11,7 +11,8 @@
 typedef struct SoundFile {
     SNDFILE *handle;
     const StagedFile *file;
-    int error; // the errno of the first write that failed
+    sf_count_t length; // kept here, since a stream in memory forgets its end after a seek
+    int error;         // the errno of the first write that failed
 } SoundFile;
 
 // Each refuses what `format` cannot hold, with ARGUMENT and INPUT.

@@ -217,6 +217,43 @@ START_TEST(a_fifo_gets_the_whole_file)
 }
 END_TEST
 
+// Ogg is left out, since each of its streams draws a serial number.
+START_TEST(memory_gets_what_a_file_gets)
+{
+    const char *const paths[] = {"a.mid", "a.svg", "a.wav", "a.FLAC", "a.mp3"};
+    ck_assert_int_eq(export_song(DUO, 1, paths[_i]), WEND_OK);
+    size_t file_length = 0;
+    char *file = file_read(paths[_i], &file_length);
+
+    WendEngine *engine = engine_for(DUO, 1);
+    void *bytes = NULL;
+    size_t length = 0;
+    ck_assert_int_eq(wend_export_memory(engine, paths[_i] + 2, NULL, &bytes, &length, NULL),
+                     WEND_OK);
+    ck_assert_uint_eq(length, file_length);
+    ck_assert(memcmp(bytes, file, length) == 0);
+    assert_folder_holds(".", paths[_i]);
+    wend_export_free(bytes);
+    wend_engine_free(engine);
+    free(file);
+}
+END_TEST
+
+START_TEST(memory_takes_neither_stems_nor_an_unknown_format)
+{
+    WendEngine *engine = engine_for(DUO, 1);
+    const WendExportOptions stems = {.size = sizeof stems, .stems = "stems"};
+    void *bytes = &bytes;
+    size_t length = 1;
+    ck_assert_int_eq(wend_export_memory(engine, "mid", &stems, &bytes, &length, NULL),
+                     WEND_ERROR_ARGUMENT);
+    ck_assert_int_eq(wend_export_memory(engine, "aiff", NULL, &bytes, &length, NULL),
+                     WEND_ERROR_ARGUMENT);
+    ck_assert(!bytes && length == 0);
+    wend_engine_free(engine);
+}
+END_TEST
+
 Suite *test_suite(void)
 {
     TCase *tests = tcase_create("export");
@@ -235,6 +272,8 @@ Suite *test_suite(void)
     tcase_add_test(tests, a_new_file_follows_the_umask_and_an_old_one_keeps_its_mode);
     tcase_add_loop_test(tests, a_symbolic_link_is_written_through, 0, 2);
     tcase_add_test(tests, a_fifo_gets_the_whole_file);
+    tcase_add_loop_test(tests, memory_gets_what_a_file_gets, 0, 5);
+    tcase_add_test(tests, memory_takes_neither_stems_nor_an_unknown_format);
     Suite *suite = suite_create("export");
     suite_add_tcase(suite, tests);
     return suite;

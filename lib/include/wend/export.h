@@ -1,4 +1,4 @@
-// Performances written to files, as fast as the machine allows.
+// Performances written to files or memory, as fast as the machine allows.
 #ifndef WEND_EXPORT_H
 #define WEND_EXPORT_H
 
@@ -34,6 +34,15 @@ typedef struct WendExportOptions {
 // Errors: ARGUMENT, INPUT, FILE, MEMORY, UNSUPPORTED, CANCELLED.
 WEND_API WendStatus wend_export(WendEngine *engine, const char *path,
                                 const WendExportOptions *options, WendDiagnostics *diagnostics);
+
+// The same, into memory, without stems. `format` is one of those endings, such as "mid". The caller
+// frees `*bytes` with wend_export_free(); after a failure it is null.
+WEND_API WendStatus wend_export_memory(WendEngine *engine, const char *format,
+                                       const WendExportOptions *options, void **bytes,
+                                       size_t *length, WendDiagnostics *diagnostics);
+
+// Any thread.
+WEND_API void wend_export_free(void *bytes);
 
 // Whether the format that `path` names has sound in it, and so needs a font. Any thread.
 WEND_API bool wend_export_is_audio(const char *path);
