@@ -111,11 +111,9 @@ static void stop(WendPlayer *base)
 static WendStatus start(PortPlayer *player, double delay, WendDiagnostics *diagnostics)
 {
     const WendSongInfo *song = wend_engine_song_info(player->engine);
-    wend_midi_encoder_init(&player->encoder, song, post, player);
+    wend_midi_encoder_init(&player->encoder, NULL, post, player);
     player->origin = wend_now() + delay;
-    for (int track = 0; track < (int)song->track_count; track++) {
-        wend_midi_encoder_set_up(&player->encoder, track);
-    }
+    wend_midi_encoder_start(&player->encoder, song);
     player->origin += PATCH_TIME;
 
     wend_engine_listen(player->engine, take_event, player, true);

@@ -2,6 +2,7 @@
 
 #include "base/diagnostics.h"
 #include "base/writer.h"
+#include "midi/encoder.h"
 
 #include <errno.h>
 #include <string.h>
@@ -138,6 +139,9 @@ WendStatus wend_outputs_open(Outputs *outputs, const WendSongInfo *song, Format 
         status = add(outputs, path, ALL_TRACKS, diagnostics);
     }
     for (int track = 0; stems && track < (int)song->track_count && !status; track++) {
+        if (format == FORMAT_MIDI && wend_is_audio_alone(song->tracks[track])) {
+            continue;
+        }
         const char *stem = stem_path(outputs, stems, song->tracks[track]->name, format);
         status = stem ? add(outputs, stem, track, diagnostics) : wend_report_no_memory(diagnostics);
     }

@@ -1,68 +1,108 @@
-// Events to the MIDI messages of one destination. Nothing here allocates.
+// Events to the MIDI messages of one destination. Nothing here allocates, or keeps a song.
 //
 // The events of a tick are gathered, and leave together as offs, then controllers, then ons. Each
 // on is followed by exactly one off before its key is struck again, whichever tracks share it.
+// A channel has one patch, volume and bend, which follow its latest note and go just before it.
 #ifndef WEND_MIDI_ENCODER_H
 #define WEND_MIDI_ENCODER_H
 
-#include "midi/message.h"
+#include "midi/channel.h"
+#include "midi/zone.h"
 
-#include <wend/event.h>
 #include <wend/song.h>
 
-typedef struct MidiEvent {
-    int64_t tick;
-    double seconds;
-    int track; // an off is on the track of its on
-    MidiMessage message;
-    // An off whose key an earlier track strikes at this tick. Whoever keeps the tracks apart must
-    // see that it still comes first. These lead the messages of their tick.
-    bool urgent;
-} MidiEvent;
+enum {
+    NOT_ROUTED = -1,
+    MIDI_SLOTS = 2 * WEND_MAX_TRACKS, // a slot is a track of one of the two decks
+    MAX_GATHERED_CONTROLS = 512,
+};
 
-typedef void (*MidiSink)(void *user, const MidiEvent *event);
+#define NO_ZONE_WARNING \
+    "mpe needs channels 1 to 3 or 14 to 16 free of other tracks, so its notes share one channel"
 
-typedef struct TrackSet {
-    uint64_t words[WEND_MAX_TRACKS / 64];
-} TrackSet;
+// The destination's own number for a track, which comes back in its messages, or NOT_ROUTED if the
+// track goes elsewhere. It is asked once for each track of each song.
+typedef int (*MidiRoute)(void *user, const WendSongInfo *song, uint32_t deck, int track);
+
+typedef struct SlotSet {
+    uint64_t words[MIDI_SLOTS / 64];
+} SlotSet;
 
 typedef struct MidiVoice {
-    TrackSet holders;  // tracks whose notes keep it sounding: several, if they struck together
-    TrackSet strikers; // tracks that strike it at this tick
-    uint8_t owner;     // the track that its on went out on
-    uint8_t striker;   // the loudest of the strikers
-    uint8_t velocity;  // and how loud that is
+    SlotSet holders;  // tracks whose notes keep it sounding: several, if they struck together
+    SlotSet strikers; // tracks that strike it at this tick
+    uint32_t id;      // of the latest note
+    int owner;        // the number of the track that its on went out on
+    int16_t detune;
+    uint8_t striker;  // the loudest of the strikers
+    uint8_t velocity; // and how loud that is
     bool sounding;
     bool touched; // it is in the encoder's list
 } MidiVoice;
 
-typedef struct MidiLevel {
-    double volume;
-    int wanted; // the value of its volume controller, or -1 while the synth's own is to be kept
-    int sent;
-} MidiLevel;
+typedef struct MidiTrack {
+    int number; // the destination's, or NOT_ROUTED
+    uint32_t deck;
+    int channel; // from 0; with MPE, its zone's manager
+    Zone zone;
+    int members; // of that zone, or 0
+    MidiPatch patch;
+    bool shares_channel;
+    bool has_volume;
+    int side; // of its latest note
+    double volumes[2];
+} MidiTrack;
+
+// Who a channel is playing for.
+typedef struct MidiTenancy {
+    int slot;             // or NOT_SET
+    uint32_t volume_deck; // that last set its volume
+    uint64_t used;        // when a note last began or ended on it, counted in notes
+    int detune;           // of its latest note, sent or not
+} MidiTenancy;
+
+typedef struct GatheredControl {
+    int number; // of the track
+    int channel;
+    WendControl control;
+} GatheredControl;
 
 typedef struct MidiEncoder {
-    const WendSongInfo *song;
-    MidiSink sink;
-    void *user;
-    int64_t tick; // being gathered
-    double seconds;
+    MidiRoute route;
+    MidiOut out;   // with the tick being gathered
+    uint32_t deck; // the newest
+    bool needs_set_up;
+    bool lacked_zone; // a track's `mpe` could not be honoured
     bool levels_touched;
+    bool paused;
+    bool pedals_lifted;
+    bool ended;
+    uint64_t note_count;
+    int zone_sizes[ZONE_COUNT];
+    int sent_zone_sizes[ZONE_COUNT];
     int touched_count;
+    int control_count;
     uint16_t touched[MIDI_VOICES];
+    GatheredControl controls[MAX_GATHERED_CONTROLS];
     MidiVoice voices[MIDI_VOICES];
-    MidiLevel levels[WEND_MAX_TRACKS];
+    MidiTrack tracks[MIDI_SLOTS];
+    MidiChannel channels[MIDI_CHANNELS];
+    MidiTenancy tenancies[MIDI_CHANNELS];
 } MidiEncoder;
 
-// `song` must outlive the encoder.
-void wend_midi_encoder_init(MidiEncoder *encoder, const WendSongInfo *song, MidiSink sink,
-                            void *user);
+static inline bool wend_is_audio_alone(const WendTrackInfo *track)
+{
+    return track->has_audio && !track->has_notes;
+}
 
-// Sends a track's program and pan, if the song gives them. Call it before the first event.
-void wend_midi_encoder_set_up(MidiEncoder *encoder, int track);
+// With a null `route`, every track comes here and its number is its index.
+void wend_midi_encoder_init(MidiEncoder *encoder, MidiRoute route, MidiSink sink, void *user);
 
-// Takes the next event. One of a later tick sends what was gathered.
+// Takes the first song and sends its zones, banks, programs and pans at once, so that they can
+// arrive early. Call it before the first event. Later songs come with their LOAD events.
+void wend_midi_encoder_start(MidiEncoder *encoder, const WendSongInfo *song);
+
+// Takes the next event, of any track or none. One of a later tick sends what was gathered.
 void wend_midi_encoder_handle(MidiEncoder *encoder, const WendEvent *event);
 
 // Sends what was gathered. Call it when no more events of that tick can come.

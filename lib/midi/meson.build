@@ -1,1 +1,1 @@
-lib_sources += files('chunk.c', 'encoder.c', 'smf.c')
+lib_sources += files('channel.c', 'chunk.c', 'encoder.c', 'smf.c', 'tracks.c', 'zone.c')

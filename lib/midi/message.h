@@ -11,12 +11,23 @@ enum {
 
     MIDI_NOTE_OFF = 0x80,
     MIDI_NOTE_ON = 0x90,
+    MIDI_KEY_PRESSURE = 0xA0,
     MIDI_CONTROL = 0xB0,
     MIDI_PROGRAM = 0xC0,
     MIDI_PRESSURE = 0xD0,
+    MIDI_BEND = 0xE0,
 
+    // The controllers below 32 have their low seven bits in the one that is 32 higher.
+    MIDI_CONTROL_BANK = 0,
+    MIDI_CONTROL_DATA = 6,
     MIDI_CONTROL_VOLUME = 7,
     MIDI_CONTROL_PAN = 10,
+    MIDI_CONTROL_LOW = 32,
+    MIDI_CONTROL_SUSTAIN = 64,
+    MIDI_CONTROL_NRPN = 99, // these two have theirs in the one below
+    MIDI_CONTROL_RPN = 101,
+
+    MIDI_DRUM_CHANNEL = 9, // in General MIDI
 
     // What the standard asks of a sender that does not sense how a key is released.
     MIDI_RELEASE_VELOCITY = 64,

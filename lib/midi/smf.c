@@ -1,5 +1,6 @@
 #include "midi/smf.h"
 
+#include "base/arena.h"
 #include "base/decimal.h"
 #include "base/diagnostics.h"
 #include "midi/chunk.h"
@@ -16,6 +17,7 @@ enum {
     USUAL_STEP = WEND_TICKS_PER_BEAT / USUAL_DIVISION,
     MAX_BEAT_MICROSECONDS = 0xFFFFFF,
     CLOCKS_PER_WHOLE_NOTE = 96,
+    MAX_STAVES = 4096,
 };
 
 // The tempo, meter or key. Only its last value at a tick is written, and only if that is news.
@@ -28,10 +30,20 @@ typedef struct Setting {
     uint8_t written[4];
 } Setting;
 
+// A track of the file. The tracks of loaded songs share one if they have its name and channel.
+typedef struct Staff {
+    const char *name;
+    int32_t channel;
+    bool has_audio;
+    bool is_written; // false for one with nothing but audio
+    Chunk chunk;
+} Staff;
+
 typedef struct SmfWriter {
     Writer writer;
     FILE *out;
-    int only_track;
+    const char *only_track; // its name, or null for all
+    bool too_many_staves;
     int64_t tick;        // of the last event
     bool fine;           // times are in the engine's ticks
     bool out_of_memory;  // at any point
@@ -40,8 +52,10 @@ typedef struct SmfWriter {
     Setting meter;
     Setting key;
     MidiEncoder encoder;
-    int chunk_count;
-    Chunk chunks[]; // the conductor track comes first
+    Arena names;
+    Chunk conductor;
+    int staff_count;
+    Staff staves[MAX_STAVES];
 } SmfWriter;
 
 // The file's time for `tick`.
@@ -49,8 +63,9 @@ static int64_t place(SmfWriter *smf, int64_t tick)
 {
     if (!smf->fine && tick % USUAL_STEP != 0) {
         smf->fine = true;
-        for (int i = 0; i < smf->chunk_count; i++) {
-            smf->out_of_memory |= !wend_chunk_stretch(&smf->chunks[i], USUAL_STEP);
+        smf->out_of_memory |= !wend_chunk_stretch(&smf->conductor, USUAL_STEP);
+        for (int i = 0; i < smf->staff_count; i++) {
+            smf->out_of_memory |= !wend_chunk_stretch(&smf->staves[i].chunk, USUAL_STEP);
         }
     }
     return smf->fine ? tick : tick / USUAL_STEP;
@@ -62,15 +77,51 @@ static void add_meta(SmfWriter *smf, Chunk *chunk, uint8_t type, const void *dat
     smf->out_of_memory |= !wend_chunk_add_meta(chunk, time, type, data, length);
 }
 
-static Chunk *chunk_of(SmfWriter *smf, int track)
+static void add_marker(SmfWriter *smf, const char *text)
 {
-    return &smf->chunks[smf->only_track == ALL_TRACKS ? 1 + track : 1];
+    add_meta(smf, &smf->conductor, META_MARKER, text, strlen(text));
+}
+
+static int add_staff(SmfWriter *smf, const WendTrackInfo *track)
+{
+    const size_t length = strlen(track->name);
+    const char *name = wend_arena_string(&smf->names, track->name, length);
+    smf->out_of_memory |= !name;
+    smf->too_many_staves |= smf->staff_count == MAX_STAVES;
+    if (smf->out_of_memory || smf->too_many_staves) {
+        return NOT_ROUTED;
+    }
+    Staff *staff = &smf->staves[smf->staff_count];
+    *staff = (Staff){.name = name, .channel = track->channel};
+    smf->out_of_memory |= !wend_chunk_add_meta(&staff->chunk, 0, META_NAME, name, length);
+    return smf->staff_count++;
+}
+
+static int route(void *user, const WendSongInfo *song, uint32_t deck, int index)
+{
+    (void)deck;
+    SmfWriter *smf = user;
+    const WendTrackInfo *track = song->tracks[index];
+    if (smf->only_track && strcmp(track->name, smf->only_track) != 0) {
+        return NOT_ROUTED;
+    }
+    int number = 0;
+    while (number < smf->staff_count && (smf->staves[number].channel != track->channel ||
+                                         strcmp(smf->staves[number].name, track->name) != 0)) {
+        number++;
+    }
+    number = number < smf->staff_count ? number : add_staff(smf, track);
+    if (number != NOT_ROUTED) {
+        smf->staves[number].has_audio |= track->has_audio;
+        smf->staves[number].is_written |= !wend_is_audio_alone(track);
+    }
+    return number;
 }
 
 static void add_message(void *user, const MidiEvent *event)
 {
     SmfWriter *smf = user;
-    Chunk *chunk = chunk_of(smf, event->track);
+    Chunk *chunk = &smf->staves[event->track].chunk;
     // Players take the tracks of a tick in turn, so this off would cut the note that follows it.
     const int64_t time = place(smf, event->urgent ? event->tick - 1 : event->tick);
     smf->out_of_memory |= !wend_chunk_add_message(chunk, time, event->message);
@@ -80,7 +131,7 @@ static void add_setting(SmfWriter *smf, Setting *setting)
 {
     const bool same = memcmp(setting->value, setting->written, sizeof setting->value) == 0;
     if (setting->is_set && !(setting->is_written && same)) {
-        add_meta(smf, &smf->chunks[0], setting->type, setting->value, setting->length);
+        add_meta(smf, &smf->conductor, setting->type, setting->value, setting->length);
         memcpy(setting->written, setting->value, sizeof setting->value);
         setting->is_written = true;
     }
@@ -139,8 +190,15 @@ static WendStatus handle(Writer *writer, const WendEvent *event, WendDiagnostics
         set_meter(smf, &event->meter);
     } else if (event->type == WEND_EVENT_SCALE) {
         set(smf, &smf->key, (uint8_t[]){(uint8_t)event->scale.sharps, event->scale.minor});
-    } else if (smf->only_track == ALL_TRACKS || event->track == smf->only_track) {
-        wend_midi_encoder_handle(&smf->encoder, event);
+    } else if (event->type == WEND_EVENT_SECTION) {
+        add_marker(smf, event->text);
+    } else if (event->type == WEND_EVENT_LOAD && event->song->title[0] != '\0') {
+        add_marker(smf, event->song->title);
+    }
+    wend_midi_encoder_handle(&smf->encoder, event);
+    if (smf->too_many_staves) {
+        return wend_report(diagnostics, WEND_ERROR_INPUT, NULL,
+                           "a MIDI file may have up to %d tracks: load fewer songs", MAX_STAVES);
     }
     return smf->out_of_memory ? wend_report_no_memory(diagnostics) : WEND_OK;
 }
@@ -152,17 +210,50 @@ static void write_number(FILE *out, uint32_t number, int bytes)
     }
 }
 
+static void write_chunk(FILE *out, const Chunk *chunk)
+{
+    fputs("MTrk", out);
+    write_number(out, (uint32_t)chunk->length, 4);
+    fwrite(chunk->bytes, 1, chunk->length, out);
+}
+
 static void write_file(const SmfWriter *smf)
 {
+    uint32_t chunk_count = 1;
+    for (int i = 0; i < smf->staff_count; i++) {
+        chunk_count += smf->staves[i].is_written;
+    }
     fputs("MThd", smf->out);
     write_number(smf->out, 6, 4); // the length of the next three
     write_number(smf->out, 1, 2); // the type
-    write_number(smf->out, (uint32_t)smf->chunk_count, 2);
+    write_number(smf->out, chunk_count, 2);
     write_number(smf->out, smf->fine ? WEND_TICKS_PER_BEAT : USUAL_DIVISION, 2);
-    for (int i = 0; i < smf->chunk_count; i++) {
-        fputs("MTrk", smf->out);
-        write_number(smf->out, (uint32_t)smf->chunks[i].length, 4);
-        fwrite(smf->chunks[i].bytes, 1, smf->chunks[i].length, smf->out);
+    write_chunk(smf->out, &smf->conductor);
+    for (int i = 0; i < smf->staff_count; i++) {
+        if (smf->staves[i].is_written) {
+            write_chunk(smf->out, &smf->staves[i].chunk);
+        }
+    }
+}
+
+static void warn_of_audio(SmfWriter *smf, WendDiagnostics *diagnostics)
+{
+    size_t size = 1;
+    for (int i = 0; i < smf->staff_count; i++) {
+        size += strlen(smf->staves[i].name) + strlen(", ''");
+    }
+    char *list = ARENA_NEW(&smf->names, char, size);
+    smf->out_of_memory |= !list;
+    size_t used = 0;
+    for (int i = 0; list && i < smf->staff_count; i++) {
+        if (smf->staves[i].has_audio) {
+            used += (size_t)snprintf(list + used, size - used, "%s'%s'", used ? ", " : "",
+                                     smf->staves[i].name);
+        }
+    }
+    if (used > 0) {
+        wend_report(diagnostics, WEND_OK, NULL,
+                    "a MIDI file holds only notes, so the audio of %s is left out", list);
     }
 }
 
@@ -172,12 +263,19 @@ static WendStatus finish(Writer *writer, WendDiagnostics *diagnostics)
     add_settings(smf);
     wend_midi_encoder_flush(&smf->encoder);
     // Every track lasts to the end, so that a loop keeps its closing rest in a sequencer.
-    for (int i = 0; i < smf->chunk_count; i++) {
-        add_meta(smf, &smf->chunks[i], META_END, "", 0);
-        if (smf->chunks[i].length > INT32_MAX) {
+    for (int i = -1; i < smf->staff_count; i++) {
+        Chunk *chunk = i < 0 ? &smf->conductor : &smf->staves[i].chunk;
+        add_meta(smf, chunk, META_END, "", 0);
+        if (chunk->length > INT32_MAX) {
             return wend_report(diagnostics, WEND_ERROR_INPUT, NULL,
                                "a track of a MIDI file may take up to 2 GB: render fewer bars");
         }
+    }
+    if (!smf->only_track) {
+        warn_of_audio(smf, diagnostics);
+    }
+    if (smf->encoder.lacked_zone) {
+        wend_report(diagnostics, WEND_OK, NULL, NO_ZONE_WARNING);
     }
     if (smf->out_of_memory) {
         return wend_report_no_memory(diagnostics);
@@ -189,42 +287,35 @@ static WendStatus finish(Writer *writer, WendDiagnostics *diagnostics)
 static void destroy(Writer *writer)
 {
     SmfWriter *smf = (SmfWriter *)writer;
-    for (int i = 0; i < smf->chunk_count; i++) {
-        wend_chunk_free(&smf->chunks[i]);
+    wend_chunk_free(&smf->conductor);
+    for (int i = 0; i < smf->staff_count; i++) {
+        wend_chunk_free(&smf->staves[i].chunk);
     }
+    wend_arena_free(&smf->names);
     free(smf);
-}
-
-static void begin_tracks(SmfWriter *smf, const WendSongInfo *song)
-{
-    if (song->title[0] != '\0') {
-        add_meta(smf, &smf->chunks[0], META_NAME, song->title, strlen(song->title));
-    }
-    for (int track = 0; track < (int)song->track_count; track++) {
-        if (smf->only_track == ALL_TRACKS || track == smf->only_track) {
-            const char *name = song->tracks[track]->name;
-            add_meta(smf, chunk_of(smf, track), META_NAME, name, strlen(name));
-            wend_midi_encoder_set_up(&smf->encoder, track);
-        }
-    }
 }
 
 Writer *wend_smf_writer_new(const WendSongInfo *song, int only_track, FILE *out)
 {
-    const size_t chunk_count = 1 + (only_track == ALL_TRACKS ? song->track_count : 1);
-    SmfWriter *smf = calloc(1, sizeof *smf + chunk_count * sizeof(Chunk));
+    SmfWriter *smf = calloc(1, sizeof *smf);
     if (!smf) {
         return NULL;
     }
     smf->writer = (Writer){.handle = handle, .finish = finish, .free = destroy};
     smf->out = out;
-    smf->only_track = only_track;
-    smf->chunk_count = (int)chunk_count;
     smf->tempo = (Setting){.type = META_TEMPO, .length = 3};
     smf->meter = (Setting){.type = META_METER, .length = 4};
     smf->key = (Setting){.type = META_KEY, .length = 2};
-    wend_midi_encoder_init(&smf->encoder, song, add_message, smf);
-    begin_tracks(smf, song);
+    if (only_track != ALL_TRACKS) {
+        const char *name = song->tracks[only_track]->name;
+        smf->only_track = wend_arena_string(&smf->names, name, strlen(name));
+        smf->out_of_memory |= !smf->only_track;
+    }
+    if (song->title[0] != '\0') {
+        add_meta(smf, &smf->conductor, META_NAME, song->title, strlen(song->title));
+    }
+    wend_midi_encoder_init(&smf->encoder, route, add_message, smf);
+    wend_midi_encoder_start(&smf->encoder, song);
     if (smf->out_of_memory) {
         destroy(&smf->writer);
         return NULL;

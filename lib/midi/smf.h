@@ -8,8 +8,9 @@
 
 #include <stdio.h>
 
-// A writer of a type 1 file: a conductor track, then each of the song's tracks or `only_track`.
-// It writes when it finishes, and never seeks. `song` must outlive it. Null if there is no memory.
+// A writer of a type 1 file: a conductor track, then each track and cue of the song and of those
+// loaded after it, or only those that have the name of `only_track`. It writes when it finishes,
+// and never seeks. Null if there is no memory.
 Writer *wend_smf_writer_new(const WendSongInfo *song, int only_track, FILE *out);
 
 #endif

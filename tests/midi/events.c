@@ -1,5 +1,7 @@
 #include "events.h"
 
+#include <math.h>
+
 enum {
     FIRST_KEY = 40,
     KEY_COUNT = 3,
@@ -13,8 +15,10 @@ void test_song_init(TestSong *song)
     static const char *const names[TRACK_COUNT] = {"lead", "bass", "kit", "fills"};
     song->info = (WendSongInfo){.title = "", .track_count = TRACK_COUNT, .tracks = song->pointers};
     for (int i = 0; i < TRACK_COUNT; i++) {
-        song->tracks[i] = (WendTrackInfo){
-            .name = names[i], .channel = CHANNELS[i], .shares_channel = CHANNELS[i] == 10};
+        song->tracks[i] = (WendTrackInfo){.name = names[i],
+                                          .channel = CHANNELS[i],
+                                          .bank = -1,
+                                          .shares_channel = CHANNELS[i] == 10};
         song->pointers[i] = &song->tracks[i];
     }
 }
@@ -45,6 +49,34 @@ WendEvent volume_at(int64_t tick, int track, double volume)
     WendEvent event = event_at(tick, WEND_EVENT_GAIN);
     event.track = track;
     event.gain = (WendGain){.volume = volume, .fade = 1, .has_volume = true};
+    return event;
+}
+
+WendEvent control_at(int64_t tick, int track, WendControlKind kind, int number, int value)
+{
+    WendEvent event = event_at(tick, WEND_EVENT_CONTROL);
+    event.track = track;
+    event.control = (WendControl){kind, number, value, CHANNELS[track]};
+    return event;
+}
+
+WendEvent load_at(int64_t tick, const TestSong *song, uint32_t deck)
+{
+    WendEvent event = on_deck(deck, event_at(tick, WEND_EVENT_LOAD));
+    event.song = &song->info;
+    return event;
+}
+
+WendEvent on_deck(uint32_t deck, WendEvent event)
+{
+    event.deck = deck;
+    return event;
+}
+
+WendEvent tuned(uint32_t id, double cents, WendEvent event)
+{
+    event.note.id = id;
+    event.note.hz = 440 * exp2((event.note.key - 69 + cents / 100) / 12);
     return event;
 }
 

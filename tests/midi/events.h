@@ -31,6 +31,10 @@ WendEvent event_at(int64_t tick, WendEventType type);
 WendEvent note_on(int64_t tick, int track, int key, int velocity);
 WendEvent note_off(int64_t tick, int track, int key);
 WendEvent volume_at(int64_t tick, int track, double volume);
+WendEvent control_at(int64_t tick, int track, WendControlKind kind, int number, int value);
+WendEvent load_at(int64_t tick, const TestSong *song, uint32_t deck);
+WendEvent on_deck(uint32_t deck, WendEvent event);
+WendEvent tuned(uint32_t id, double cents, WendEvent event);
 
 // Notes on a few keys that collide in every way that an engine allows, at multiples of `step`.
 void perform_at_random(Performance *performance, uint64_t seed, int64_t step);

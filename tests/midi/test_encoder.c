@@ -21,15 +21,13 @@ static void record(void *user, const MidiEvent *event)
 static void set_up(void)
 {
     test_song_init(&song);
-    wend_midi_encoder_init(&encoder, &song.info, record, NULL);
+    wend_midi_encoder_init(&encoder, NULL, record, NULL);
     sent_count = 0;
 }
 
 static void encode(const WendEvent *events, size_t count)
 {
-    for (int track = 0; track < TRACK_COUNT; track++) {
-        wend_midi_encoder_set_up(&encoder, track);
-    }
+    wend_midi_encoder_start(&encoder, &song.info);
     for (size_t i = 0; i < count; i++) {
         wend_midi_encoder_handle(&encoder, &events[i]);
     }
@@ -39,7 +37,7 @@ static void encode(const WendEvent *events, size_t count)
 // What the events send, as "TICK:STATUS,FIRST,SECOND " for each message.
 static const char *transcript(const WendEvent *events, size_t count)
 {
-    static char text[1024];
+    static char text[4096];
     encode(events, count);
     size_t length = 0;
     text[0] = '\0';
@@ -129,6 +127,127 @@ START_TEST(volume_on_a_shared_channel_scales_that_tracks_velocity)
 }
 END_TEST
 
+START_TEST(a_bank_comes_before_its_program)
+{
+    song.tracks[0].instrument = 5;
+    song.tracks[0].bank = 130;
+    expect(NULL, 0, "0:B0,0,1 0:B0,32,2 0:C0,4,0 ");
+}
+END_TEST
+
+START_TEST(lanes_send_their_last_value_of_a_tick_if_it_is_news)
+{
+    const WendEvent events[] = {note_on(0, 0, 60, 96),
+                                control_at(0, 0, WEND_CONTROL_CC, 74, 1),
+                                control_at(0, 0, WEND_CONTROL_CC, 74, 0),
+                                control_at(1, 0, WEND_CONTROL_CC, 74, 0),
+                                control_at(1, 0, WEND_CONTROL_PRESSURE, 0, 9),
+                                control_at(2, 0, WEND_CONTROL_PRESSURE, 0, 9),
+                                control_at(2, 1, WEND_CONTROL_BEND, 0, 0),
+                                control_at(3, 1, WEND_CONTROL_BEND, 0, 0),
+                                control_at(4, 1, WEND_CONTROL_BEND, 0, 8191),
+                                control_at(5, 0, WEND_CONTROL_NRPN, 1234, 16383),
+                                control_at(6, 0, WEND_CONTROL_NRPN, 1234, 16383)};
+    expect(events, COUNT_OF(events),
+           "0:B0,74,0 0:90,60,96 1:D0,9,0 2:E1,0,64 4:E1,127,127 "
+           "5:B0,99,9 5:B0,98,82 5:B0,6,127 5:B0,38,127 ");
+    ck_assert(sent[0].can_wait && !sent[1].can_wait);
+}
+END_TEST
+
+START_TEST(the_volume_follows_the_side_of_the_latest_note)
+{
+    WendEvent events[] = {volume_at(0, 0, 1),    note_on(0, 0, 60, 96), volume_at(1, 0, 0.5),
+                          note_on(2, 0, 62, 96), volume_at(3, 0, 0),    note_on(4, 0, 64, 96)};
+    events[2].gain.side = 1;
+    events[3].note.side = 1;
+    expect(events, COUNT_OF(events),
+           "0:B0,7,127 0:90,60,96 2:B0,7,64 2:90,62,96 4:B0,7,0 4:90,64,96 ");
+}
+END_TEST
+
+START_TEST(two_decks_share_a_channel_and_it_follows_the_latest_note)
+{
+    TestSong next;
+    test_song_init(&next);
+    song.tracks[0].instrument = 1;
+    next.tracks[0].instrument = 9;
+    const WendEvent events[] = {volume_at(0, 0, 0.2),
+                                note_on(0, 0, 60, 96),
+                                load_at(2, &next, 1),
+                                on_deck(1, note_on(3, 0, 60, 80)),
+                                note_off(4, 0, 60),
+                                note_on(5, 0, 62, 96),
+                                on_deck(1, note_off(6, 0, 60))};
+    expect(events, COUNT_OF(events),
+           "0:C0,0,0 0:B0,7,25 0:90,60,96 2:C0,8,0 2:B0,7,100 3:80,60,64 3:90,60,80 "
+           "5:C0,0,0 5:B0,7,25 5:90,62,96 6:80,60,64 ");
+}
+END_TEST
+
+START_TEST(a_pause_lifts_the_pedal_and_the_end_leaves_nothing_held_or_bent)
+{
+    WendEvent events[] = {control_at(0, 0, WEND_CONTROL_CC, 64, 127),
+                          control_at(0, 0, WEND_CONTROL_BEND, 0, -8192),
+                          event_at(1, WEND_EVENT_TRANSPORT), event_at(2, WEND_EVENT_TRANSPORT),
+                          event_at(3, WEND_EVENT_END)};
+    events[2].transport.paused = true;
+    expect(events, COUNT_OF(events),
+           "0:B0,64,127 0:E0,0,0 1:B0,64,0 2:B0,64,127 3:B0,64,0 3:E0,0,64 ");
+}
+END_TEST
+
+START_TEST(a_pitch_between_keys_adds_to_the_bend_of_a_lane)
+{
+    const WendEvent events[] = {
+        tuned(1, 0, note_on(0, 0, 60, 96)), tuned(2, 25, note_on(1, 0, 62, 96)),
+        tuned(3, -50, note_on(1, 0, 65, 96)), control_at(2, 0, WEND_CONTROL_BEND, 0, 128),
+        tuned(4, 0, note_on(3, 0, 67, 96))};
+    expect(events, COUNT_OF(events),
+           "0:90,60,96 1:B0,101,0 1:B0,100,0 1:B0,6,2 1:B0,38,0 1:B0,101,127 1:B0,100,127 "
+           "1:E0,0,72 1:90,62,96 1:90,65,96 2:E0,0,73 3:E0,0,65 3:90,67,96 ");
+}
+END_TEST
+
+// Track 1 is on channel 2, so the upper zone it is, down to the drums.
+START_TEST(mpe_gives_each_note_the_channel_that_has_rested_longest)
+{
+    song.tracks[0].mpe = true;
+    const WendEvent events[] = {
+        tuned(1, 25, note_on(1, 0, 60, 96)), tuned(2, -25, note_on(1, 0, 60, 96)),
+        tuned(1, 0, note_off(2, 0, 60)),     control_at(2, 0, WEND_CONTROL_CC, 74, 5),
+        tuned(3, 0, note_on(2, 0, 64, 96)),  tuned(2, 0, note_off(3, 0, 60))};
+    const char *text = transcript(events, COUNT_OF(events));
+    ck_assert_ptr_eq(strstr(text, "0:BF,101,0 0:BF,100,6 0:BF,6,5 "), text);
+    ck_assert_ptr_nonnull(strstr(text, "0:BA,101,0 0:BA,100,0 0:BA,6,2 "));
+    ck_assert_str_eq(strstr(text, "1:EE"), "1:EE,0,72 1:9E,60,96 1:ED,0,56 1:9D,60,96 "
+                                           "2:8E,60,64 2:BF,74,5 2:9C,64,96 3:8D,60,64 ");
+}
+END_TEST
+
+START_TEST(zones_fit_around_the_other_tracks)
+{
+    static const struct {
+        ChannelSet taken;
+        int count;
+        int channels[3];
+        Zone zones[3];
+        int sizes[ZONE_COUNT];
+    } cases[] = {
+        {0, 1, {4}, {ZONE_LOWER}, {15, 0}},
+        {0, 1, {15}, {ZONE_UPPER}, {0, 15}},
+        {0, 2, {0, 1}, {ZONE_LOWER, ZONE_UPPER}, {7, 7}},
+        {1 << 9, 3, {0, 1, 2}, {ZONE_LOWER, ZONE_UPPER, ZONE_LOWER}, {8, 5}},
+        {1 << 2 | 1 << 13, 1, {0}, {NO_ZONE}, {0, 0}},
+    };
+    Zone zones[3] = {0};
+    int sizes[ZONE_COUNT];
+    wend_zones_plan(cases[_i].taken, cases[_i].channels, cases[_i].count, zones, sizes);
+    ck_assert_mem_eq(zones, cases[_i].zones, sizeof zones);
+    ck_assert_mem_eq(sizes, cases[_i].sizes, sizeof sizes);
+}
+END_TEST
+
 // Whether the note outlasts its tick, so that its key must be struck.
 static bool is_heard(const Performance *performance, size_t index)
 {
@@ -206,6 +325,14 @@ Suite *test_suite(void)
     tcase_add_test(tcase, program_and_pan_go_only_where_the_song_gives_them);
     tcase_add_test(tcase, volume_is_sent_only_when_given_and_changed);
     tcase_add_test(tcase, volume_on_a_shared_channel_scales_that_tracks_velocity);
+    tcase_add_test(tcase, a_bank_comes_before_its_program);
+    tcase_add_test(tcase, lanes_send_their_last_value_of_a_tick_if_it_is_news);
+    tcase_add_test(tcase, the_volume_follows_the_side_of_the_latest_note);
+    tcase_add_test(tcase, two_decks_share_a_channel_and_it_follows_the_latest_note);
+    tcase_add_test(tcase, a_pause_lifts_the_pedal_and_the_end_leaves_nothing_held_or_bent);
+    tcase_add_test(tcase, a_pitch_between_keys_adds_to_the_bend_of_a_lane);
+    tcase_add_test(tcase, mpe_gives_each_note_the_channel_that_has_rested_longest);
+    tcase_add_loop_test(tcase, zones_fit_around_the_other_tracks, 0, 5);
     tcase_add_loop_test(tcase, every_note_is_struck_and_every_on_has_its_off, 0, 50);
     Suite *suite = suite_create("encoder");
     suite_add_tcase(suite, tcase);

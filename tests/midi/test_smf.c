@@ -13,16 +13,19 @@
 static TestSong song;
 static MidiFile file;
 static char *bytes;
+static WendDiagnostics *warnings;
 
 static void set_up(void)
 {
     test_song_init(&song);
+    warnings = wend_diagnostics_new();
 }
 
 static void tear_down(void)
 {
     free(bytes);
     bytes = NULL;
+    wend_diagnostics_free(warnings);
 }
 
 static void write_and_read(const WendEvent *events, size_t count, int only_track)
@@ -34,7 +37,7 @@ static void write_and_read(const WendEvent *events, size_t count, int only_track
     for (size_t i = 0; i < count; i++) {
         ck_assert_int_eq(writer->handle(writer, &events[i], NULL), WEND_OK);
     }
-    ck_assert_int_eq(writer->finish(writer, NULL), WEND_OK);
+    ck_assert_int_eq(writer->finish(writer, warnings), WEND_OK);
     writer->free(writer);
     fclose(out);
     midi_file_read(&file, bytes, length);
@@ -174,6 +177,52 @@ START_TEST(a_tempo_that_the_format_cannot_hold_is_refused)
 }
 END_TEST
 
+START_TEST(sections_are_markers_and_may_change_the_meter)
+{
+    WendEvent events[] = {event_at(4 * BEAT, WEND_EVENT_SECTION),
+                          event_at(4 * BEAT, WEND_EVENT_METER), event_at(7 * BEAT, WEND_EVENT_END)};
+    events[0].text = "waltz";
+    events[1].meter = (WendMeter){3, 4};
+    write_and_read(events, COUNT_OF(events), ALL_TRACKS);
+    expect_meta(0, META_MARKER, 0, 4 * BEAT, "waltz", 5);
+    expect_meta(0, META_METER, 0, 4 * BEAT, "\x03\x02\x18\x08", 4);
+}
+END_TEST
+
+START_TEST(a_loaded_song_adds_the_tracks_that_are_new)
+{
+    TestSong next;
+    test_song_init(&next);
+    next.info.title = "Next";
+    next.tracks[0].name = "horn";
+    const WendEvent events[] = {load_at(BEAT, &next, 1),
+                                on_deck(1, note_on(BEAT, 0, 60, 96)),
+                                on_deck(1, note_on(BEAT, 1, 40, 96)),
+                                on_deck(1, note_off(2 * BEAT, 0, 60)),
+                                on_deck(1, note_off(2 * BEAT, 1, 40)),
+                                event_at(2 * BEAT, WEND_EVENT_END)};
+    write_and_read(events, COUNT_OF(events), ALL_TRACKS);
+    ck_assert_int_eq(file.track_count, 2 + TRACK_COUNT);
+    expect_meta(0, META_MARKER, 0, BEAT, "Next", 4);
+    expect_meta(5, META_NAME, 0, 0, "horn", 4);
+    play_file();
+    ck_assert(file.events[0].track == 2 && file.events[1].track == 5);
+}
+END_TEST
+
+START_TEST(audio_is_left_out_and_named)
+{
+    song.tracks[0].has_audio = true;
+    song.tracks[0].instrument = 3;
+    song.tracks[2].has_audio = song.tracks[2].has_notes = true;
+    write_and_read(NULL, 0, ALL_TRACKS);
+    ck_assert_int_eq(file.track_count, TRACK_COUNT);
+    ck_assert_ptr_nonnull(strstr(wend_diagnostics_get(warnings, 0)->message, "'lead', 'kit' is"));
+    play_file();
+    ck_assert_uint_eq(file.count, 0);
+}
+END_TEST
+
 static void expect_in_file(void *user, const MidiEvent *sent)
 {
     ++*(size_t *)user;
@@ -192,7 +241,8 @@ static void expect_what_a_port_gets(const Performance *performance)
 {
     static MidiEncoder encoder;
     size_t count = 0;
-    wend_midi_encoder_init(&encoder, &song.info, expect_in_file, &count);
+    wend_midi_encoder_init(&encoder, NULL, expect_in_file, &count);
+    wend_midi_encoder_start(&encoder, &song.info);
     for (size_t i = 0; i < performance->count; i++) {
         wend_midi_encoder_handle(&encoder, &performance->events[i]);
     }
@@ -244,6 +294,9 @@ Suite *test_suite(void)
     tcase_add_test(tcase, a_stem_has_the_conductor_and_its_own_track);
     tcase_add_test(tcase, a_late_septuplet_and_a_long_gap_round_nothing);
     tcase_add_test(tcase, a_tempo_that_the_format_cannot_hold_is_refused);
+    tcase_add_test(tcase, sections_are_markers_and_may_change_the_meter);
+    tcase_add_test(tcase, a_loaded_song_adds_the_tracks_that_are_new);
+    tcase_add_test(tcase, audio_is_left_out_and_named);
     tcase_add_loop_test(tcase, files_read_back_as_they_were_played, 0, 50);
     Suite *suite = suite_create("smf");
     suite_add_tcase(suite, tcase);

@@ -1,0 +1,84 @@
+// What each channel of a synth has been told, so that it is told only what is news.
+#ifndef WEND_MIDI_CHANNEL_H
+#define WEND_MIDI_CHANNEL_H
+
+#include "midi/message.h"
+
+#include <wend/event.h>
+
+enum {
+    NOT_SET = -1,
+    BEND_RANGE = 2, // semitones
+    BEND_PER_SEMITONE = 8192 / BEND_RANGE,
+    REMEMBERED_NRPNS = 16,
+};
+
+typedef struct MidiEvent {
+    int64_t tick;
+    double seconds;
+    int track; // as the destination numbers it. An off is on the track of its on.
+    MidiMessage message;
+    // An off whose key an earlier track strikes at this tick. Whoever keeps the tracks apart must
+    // see that it still comes first. These lead the messages of their tick.
+    bool urgent;
+    // A value of a lane or a volume, which a slow cable may put off, or drop for a later one. An
+    // NRPN is four of these in a row. All else, the bend that tunes a note included, keeps its
+    // place.
+    bool can_wait;
+} MidiEvent;
+
+typedef void (*MidiSink)(void *user, const MidiEvent *event);
+
+// Where messages go. Each is `next` with its bytes filled in.
+typedef struct MidiOut {
+    MidiSink sink;
+    void *user;
+    MidiEvent next;
+} MidiOut;
+
+// Each is as on the wire, or NOT_SET.
+typedef struct MidiPatch {
+    int bank;
+    int program;
+    int pan;
+} MidiPatch;
+
+typedef struct MidiChannel {
+    int number; // from 0
+    MidiPatch patch;
+    int volume;
+    int pressure;
+    int lane_bend;   // the bend that a lane asks for
+    int detune;      // and the bend that tunes the latest note
+    int bend;        // as sent: their sum
+    bool knows_bend; // a lane has sent one, so that even the centre is not news
+    bool has_range;  // it has been told BEND_RANGE
+    int lifted;      // where the sustain pedal was before it was lifted, or NOT_SET
+    int16_t controls[128];
+    int nrpn_count; // ever stored; the oldest are overwritten
+    WendControl nrpns[REMEMBERED_NRPNS];
+} MidiChannel;
+
+void wend_midi_send(const MidiOut *out, MidiMessage message);
+
+void wend_channel_init(MidiChannel *channel, int number);
+
+// These send what differs from the last time, and leave alone what is NOT_SET.
+void wend_channel_set_patch(MidiChannel *channel, const MidiOut *out, const MidiPatch *patch);
+void wend_channel_set_volume(MidiChannel *channel, const MidiOut *out, int volume);
+void wend_channel_control(MidiChannel *channel, const MidiOut *out, const WendControl *control);
+void wend_channel_detune(MidiChannel *channel, const MidiOut *out, int detune);
+
+// Sets the range of its bend to BEND_RANGE.
+void wend_channel_set_range(MidiChannel *channel, const MidiOut *out);
+
+// Makes it the manager of an MPE zone with this many other channels, or with 0 ends the zone.
+void wend_channel_set_zone(MidiChannel *channel, const MidiOut *out, int members);
+
+// Lifts the sustain pedal, which would keep released notes sounding, or puts it back.
+void wend_channel_lift_pedal(MidiChannel *channel, const MidiOut *out, bool lift);
+
+// Lifts the pedal for good and takes out a lane's bend, for when the song that set them is over.
+void wend_channel_let_go(MidiChannel *channel, const MidiOut *out);
+
+#endif
