@@ -4,6 +4,7 @@
 
 #include <errno.h>
 #include <inttypes.h>
+#include <math.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -99,7 +100,7 @@ void recording_begin(Recording *recording, const Performance *performance)
     if (!recording->file) {
         return;
     }
-    recording->begun = true;
+    recording->engine = performance->engine;
     // A pipe or a device has nothing to empty.
     if (ftruncate(fileno(recording->file), 0) != 0 && errno != EINVAL) {
         give_up(recording);
@@ -115,15 +116,30 @@ void recording_add(Recording *recording, const WendEvent *event)
     if (recording->file) {
         text_add_event(&recording->line, event, wend_event_to_script);
         write_line(recording);
+        recording->ended |= event->type == WEND_EVENT_END;
     }
+}
+
+static void add_stop(Recording *recording)
+{
+    WendPosition position = {.size = sizeof position};
+    wend_engine_position(recording->engine, &position);
+    const WendEvent stop = {.size = sizeof stop,
+                            .type = WEND_EVENT_COMMAND,
+                            .tick = llround(position.beat * WEND_TICKS_PER_BEAT),
+                            .text = "stop"};
+    recording_add(recording, &stop);
 }
 
 Exit recording_close(Recording *recording)
 {
+    if (recording->engine && !recording->ended) {
+        add_stop(recording);
+    }
     if (recording->file && fclose(recording->file) != 0) {
         give_up(recording);
     }
-    if (recording->file && recording->is_new && !recording->begun) {
+    if (recording->file && recording->is_new && !recording->engine) {
         remove(recording->path);
     }
     text_free(&recording->line);

@@ -10,8 +10,9 @@
 typedef struct Recording {
     const char *path;
     FILE *file;
-    bool is_new; // there was no such file
-    bool begun;
+    bool is_new;              // there was no such file
+    const WendEngine *engine; // once it has begun
+    bool ended;
     bool failed;
     Text line;
 } Recording;
@@ -28,6 +29,7 @@ void recording_begin(Recording *recording, const Performance *performance);
 // A failure to write is reported at once, and the music goes on.
 void recording_add(Recording *recording, const WendEvent *event);
 
+// If the music was cut off with no `stop`, as when its device was lost, this writes one.
 Exit recording_close(Recording *recording);
 
 #endif

@@ -142,6 +142,21 @@ START_TEST(time_spent_suspended_is_not_made_up_for)
 }
 END_TEST
 
+START_TEST(a_recording_ends_even_if_there_is_no_room_for_a_stop)
+{
+    Process player = process_start(ARGS(WEND, "play", TUNE, "--tempo", "600", "--loop", "--port",
+                                        SYNTH_PORT, "--record", "take.script"));
+    for (int i = 0; i < 1100; i++) {
+        process_send(&player, "9999 tempo 90\n");
+    }
+    listener_await(ON, listener_count(ON) + 3);
+    process_signal(&player, SIGTERM);
+    Outcome outcome = process_wait(&player);
+    outcome_free(&outcome);
+    ck_assert_double_gt(recorded_stop(), 0.1);
+}
+END_TEST
+
 // The keys in the output of `wend notes --json`, as listener_keys() gives them.
 static void list_keys(const char *json, char *keys)
 {
@@ -234,6 +249,7 @@ Suite *test_suite(void)
     tcase_add_test(tcase, stop_leaves_nothing_sounding);
     tcase_add_test(tcase, mute_ends_the_notes_while_the_song_goes_on);
     tcase_add_test(tcase, time_spent_suspended_is_not_made_up_for);
+    tcase_add_test(tcase, a_recording_ends_even_if_there_is_no_room_for_a_stop);
     tcase_add_test(tcase, a_recording_replays_to_the_same_notes);
     tcase_add_test(tcase, ports_are_listed);
     tcase_add_loop_test(tcase, a_wrong_or_ambiguous_name_gets_the_choices, 0, 2);
