@@ -23,6 +23,7 @@ typedef struct Game {
     Walk walk;   // if the song has paths
     bool paused; // as last asked for
     bool quit;
+    bool replaced; // a script has loaded another song
 
     // What has been heard by `now`.
     Delay delay;

@@ -47,6 +47,10 @@ static void take_events(Game *game, double heard_seconds)
     const WendEvent *event = NULL;
     while ((event = wend_engine_poll(game->sound.performance->engine))) {
         recording_add(&game->recording, event);
+        if (event->deck > 0) { // the map, lanes and tracks on the screen are the first song's
+            game->replaced = game->quit = true;
+            continue;
+        }
         if (game->song->path_count > 0) {
             walk_follow(&game->walk, event);
         }
@@ -116,6 +120,9 @@ static Exit report_troubles(const Game *game)
     const uint64_t dropped = performance_dropped_events(performance);
     if (dropped > 0) {
         say("warning: %" PRIu64 " events came too fast to be shown or recorded", dropped);
+    }
+    if (game->replaced) {
+        say("a jam is of one song, so it ended where the script loads another");
     }
     if (game->recording.failed) {
         say("the recording in %s is not whole: it could not be written", game->recording.path);
