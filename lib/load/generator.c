@@ -60,6 +60,22 @@ static void add_figure(Loader *loader, Generator *generator, Text length, uint32
     }
 }
 
+// The next item, with its unit if a space comes before that, as in 2 beats.
+static Text take_length(Text *rest)
+{
+    Text length = wend_text_take_item(rest);
+    Text after = *rest;
+    Text number = length;
+    double amount = 0;
+    const Text unit = wend_text_take_item(&after);
+    if (wend_text_take_number(&number, &amount) && wend_text_empty(number) &&
+        wend_text_is(unit, "beat beats bar bars s ms")) {
+        length.end = unit.end;
+        *rest = after;
+    }
+    return length;
+}
+
 // A map gives each length a weight. A list gives them all the same.
 static void load_figures(Loader *loader, Field lengths, Generator *generator)
 {
@@ -74,15 +90,20 @@ static void load_figures(Loader *loader, Field lengths, Generator *generator)
         }
     } else if (lengths.value->kind == NODE_LIST) {
         for (size_t i = 0; i < lengths.value->count; i++) {
-            add_figure(loader, generator, lengths.value->items[i]->text, 1);
+            Field item = lengths;
+            item.name = "a length";
+            item.value = lengths.value->items[i];
+            add_figure(loader, generator, wend_field_text(loader, item, ""), 1);
         }
     } else {
         Text rest = wend_field_text(loader, lengths, "");
-        for (Text item; item = wend_text_take_item(&rest), !wend_text_empty(item);) {
+        for (Text item; item = take_length(&rest), !wend_text_empty(item);) {
             add_figure(loader, generator, item, 1);
         }
     }
-    wend_figures_plan(generator->figures, generator->figure_count);
+    if (loader->parser->status == WEND_OK) {
+        wend_require_memory(loader->parser, wend_figures_plan(generator, loader->parser->arena));
+    }
 }
 
 // Returns the most notes that a phrase can have.
@@ -90,11 +111,11 @@ static int64_t load_lengths(Loader *loader, Field lengths, Text where, Generator
 {
     load_figures(loader, lengths, generator);
     Tick shortest = NEVER;
-    bool fillable = false;
+    int32_t fitting = 0;
     for (const Figure *figure = generator->figures;
          figure < generator->figures + generator->figure_count; figure++) {
         shortest = MIN(shortest, figure->length);
-        fillable = fillable || wend_figure_fits(generator, figure, generator->length);
+        fitting += wend_figure_fits(generator, figure, generator->length);
     }
     if (generator->figure_count == 0) {
         wend_fail(loader->parser, where,
@@ -103,10 +124,14 @@ static int64_t load_lengths(Loader *loader, Field lengths, Text where, Generator
         wend_fail(loader->parser, where,
                   "these lengths cannot fill the phrase: each is longer than it; "
                   "add a shorter one, or make the phrase longer");
-    } else if (!fillable) {
+    } else if (fitting == 0) {
         wend_fail(loader->parser, where,
                   "these lengths cannot fill the phrase: their runs fill neither "
                   "a beat nor the phrase; add one that does, as in {3/16: 1, 1/16: 1}");
+    } else if (fitting < generator->figure_count) {
+        wend_warn(loader->parser, where,
+                  "one of these lengths is never drawn: its run fills neither a beat nor the "
+                  "phrase; add what fills its beat, as in {3/16: 1, 1/16: 1}");
     }
     return (generator->length + shortest - 1) / shortest;
 }

@@ -9,6 +9,7 @@ enum {
     // often bounds the work of jumping far ahead.
     LONGEST_LINEAGE = 65536,
     CLOSING_TRIES = 16,
+    MOST_SEARCHED = 32,    // first notes, which bounds the work where there is no round
     LONGEST_MUTATION = 16, // notes in a row
     ANY_STATE = -1,
 };
@@ -156,20 +157,56 @@ static bool walk(Composer *composer, Stretch stretch)
     return true;
 }
 
+// Gives pitches to the notes after the first, so that the last leads to `after`.
+static bool walk_on(Composer *composer, int32_t after)
+{
+    return walk(composer,
+                (Stretch){1, composer->count - 1, composer->notes[0].state, after, false});
+}
+
+// Tries the first notes in turn, for a round that is too rare to be met by chance.
+static bool search_for_round(Composer *composer, int32_t before)
+{
+    const Chain *chain = &composer->generator->chain;
+    const int32_t list = before == ANY_STATE ? chain->state_count : before;
+    bool tried[MAX_LEARNED] = {false};
+    int tries = 0;
+    for (uint32_t edge = chain->first[list]; edge < chain->first[list + 1]; edge++) {
+        const State first = chain->edges[edge];
+        if (!tried[first] && tries++ < MOST_SEARCHED) {
+            tried[first] = true;
+            composer->notes[0].state = first;
+            if (walk_on(composer, first)) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
+static void begin_phrase(Composer *composer, int32_t before)
+{
+    lay_out_rhythm(composer);
+    composer->notes[0].state = (State)draw_edge(composer, before, NULL, NULL);
+}
+
 // A phrase that will be heard again, as it is or mutated, should end where it can lead back to its
 // start. Some melodies have no such round of the right length, and then that one move is free.
 static void invent(Composer *composer, int32_t before)
 {
-    const bool repeats = composer->generator->repeats > 1 || composer->generator->mutates;
-    for (int tries = 0;; tries++) {
-        lay_out_rhythm(composer);
-        walk(composer, (Stretch){0, 1, before, ANY_STATE, false});
-        const int32_t first = composer->notes[0].state;
-        const int32_t after = repeats && tries < CLOSING_TRIES ? first : ANY_STATE;
-        if (walk(composer, (Stretch){1, composer->count - 1, first, after, false})) {
+    if (composer->generator->repeats > 1 || composer->generator->mutates) {
+        for (int tries = 0; tries < CLOSING_TRIES; tries++) {
+            begin_phrase(composer, before);
+            if (walk_on(composer, composer->notes[0].state)) {
+                return;
+            }
+        }
+        if (search_for_round(composer, before)) {
             return;
         }
     }
+    begin_phrase(composer, before);
+    walk_on(composer, ANY_STATE);
 }
 
 static uint32_t count_changed(const Composer *composer, Stretch stretch)

@@ -86,7 +86,7 @@ Tick wend_common_divisor(Tick a, Tick b)
 
 // A short value that leaves part of its beat empty takes the longest other value that fills that
 // part, as in 3/16 1/16. Failing that, any value repeats until it lands on a beat.
-void wend_figures_plan(Figure *figures, int32_t count)
+static void plan_runs(Figure *figures, int32_t count)
 {
     for (Figure *figure = figures; figure < figures + count; figure++) {
         const Tick gap = figure->length < BEAT ? BEAT % figure->length : 0;
@@ -110,14 +110,32 @@ static bool is_rigid(const Figure *figure)
 
 bool wend_figure_fits(const Generator *generator, const Figure *figure, Tick left)
 {
-    if (!is_rigid(figure)) {
-        return true;
+    const Tick rest = left - wend_figure_span(figure);
+    if (generator->fillable) {
+        return rest >= 0 && rest % BEAT == 0 && generator->fillable[rest / BEAT];
     }
-    // What it leaves must be fillable: by a figure that can be cut, or by itself again.
-    for (int32_t i = 0; i < generator->figure_count; i++) {
-        if (!is_rigid(&generator->figures[i])) {
-            return wend_figure_span(figure) <= left;
+    return rest >= 0 || !is_rigid(figure);
+}
+
+bool wend_figures_plan(Generator *generator, Arena *arena)
+{
+    plan_runs(generator->figures, generator->figure_count);
+    const Figure *end = generator->figures + generator->figure_count;
+    for (const Figure *figure = generator->figures; figure < end; figure++) {
+        if (!is_rigid(figure)) {
+            return true;
         }
     }
-    return left % wend_figure_span(figure) == 0;
+    bool *fillable = ARENA_NEW(arena, bool, (size_t)(generator->length / BEAT) + 1);
+    if (!fillable) {
+        return false;
+    }
+    generator->fillable = fillable;
+    fillable[0] = true;
+    for (Tick beats = 1; beats <= generator->length / BEAT; beats++) {
+        for (const Figure *figure = generator->figures; figure < end; figure++) {
+            fillable[beats] |= wend_figure_fits(generator, figure, beats * BEAT);
+        }
+    }
+    return true;
 }

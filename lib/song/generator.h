@@ -39,6 +39,8 @@ typedef struct Generator {
     Chain chain;
     Figure *figures; // or else a rhythm gives the timing
     int32_t figure_count;
+    // If no figure can be cut: for each number of beats in a phrase, whether figures add up to it.
+    const bool *fillable;
     const Pattern *rhythm;
     Tick rate;
     Tick length; // of a phrase
@@ -52,8 +54,9 @@ typedef struct Generator {
 bool wend_chain_choose(Chain *chain, Arena *arena, const Pattern *chosen, int32_t leap);
 bool wend_chain_learn(Chain *chain, Arena *arena, const Pattern *melody, int32_t memory);
 
-// Completes the figures, of which `length` and `weight` are set.
-void wend_figures_plan(Figure *figures, int32_t count);
+// Completes the figures, of which `length` and `weight` are set, for the length of the phrase.
+// False if there is no memory.
+bool wend_figures_plan(Generator *generator, Arena *arena);
 
 static inline Tick wend_figure_span(const Figure *figure)
 {

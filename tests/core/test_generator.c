@@ -36,6 +36,17 @@ START_TEST(a_seed_keeps_its_notes)
 }
 END_TEST
 
+START_TEST(lengths_may_be_any_durations)
+{
+    static const Case cases[] = {
+        {TRACK("choose: 0, lengths: 2 beats"), "", 8, "note {beat}", "0 2 4 6"},
+        {TRACK("choose: 0, lengths: '1 bar, 1/1 bar 4 beats'"), "", 8, "note {beat}", "0 4"},
+        {TRACK("choose: 0, lengths: [1500ms]"), "", 9, "note {beat}", "0 3 6 8"},
+    };
+    check_cases(ALL(cases));
+}
+END_TEST
+
 #define EVOLVING "choose: 0 1 2 3 4 5, leap: 2, mutate: 0.5, repeats: 2, lengths: 1/8 1/4"
 
 static const char *tail_of(const char *text, size_t length)
@@ -103,6 +114,8 @@ START_TEST(rules_that_make_no_phrase_are_refused_at_their_place)
         {TRACK("choose: 0, phrase: 2 beats, ^lengths: {1/1: 1}"), "each is longer than it"},
         {TRACK("choose: 0, ^phrase: 1/8"), "each is longer than it"},
         {TRACK("choose: 0, ^lengths: 3/16"), "cannot fill the phrase"},
+        {TRACK("choose: 0, phrase: 7/8, ^lengths: 3/16 1/6"), "cannot fill the phrase"},
+        {TRACK("choose: 0, lengths: [1/4, ^[1/8]]"), "a length takes one value, not a list"},
         {TRACK("choose: 0, rhythm: x.x, ^lengths: 1/8"), "not both"},
         {TRACK("choose: 0, rhythm: ..x, ^phrase: 2 beats"), "no hit within the phrase"},
         {TRACK("choose: 0, rate: 1/16, ^phrase: 257 bars"), "limit of 4096 notes"},
@@ -112,12 +125,18 @@ START_TEST(rules_that_make_no_phrase_are_refused_at_their_place)
         {TRACK("like: 0 1, memory: ^17"), "memory"},
     };
     check_refused_songs(ALL(faults));
+    static const Fault warnings[] = {
+        {TRACK("choose: 0, phrase: 2 beats, ^lengths: 3/16 1/4"), "never drawn"},
+        {TRACK("choose: 0, phrase: 4 beats, ^lengths: 3/16 1/6"), "never drawn"},
+    };
+    check_warnings(ALL(warnings));
 }
 END_TEST
 
 Suite *test_suite(void)
 {
-    return SUITE_OF(
-        "generator", a_seed_keeps_its_notes, a_phrase_is_the_same_however_the_track_got_there,
-        conditions_choose_a_band_of_lengths, rules_that_make_no_phrase_are_refused_at_their_place);
+    return SUITE_OF("generator", a_seed_keeps_its_notes, lengths_may_be_any_durations,
+                    a_phrase_is_the_same_however_the_track_got_there,
+                    conditions_choose_a_band_of_lengths,
+                    rules_that_make_no_phrase_are_refused_at_their_place);
 }

@@ -159,6 +159,20 @@ START_TEST(a_phrase_is_whole_runs_that_end_on_its_length_and_repeat)
 }
 END_TEST
 
+START_TEST(runs_that_cannot_be_cut_are_combined_to_fill_the_phrase)
+{
+    static const Rhythm rigid = {"3/16 1/6", {{9, 9, 9, 9}, {8, 8, 8}}};
+    for (int seed = 0; seed < SEEDS / 10; seed++) {
+        const int beats = 2 + seed % 12;
+        char keys[256];
+        snprintf(keys, sizeof keys, "choose: 0, lengths: %s, phrase: %d beats, repeats: 1",
+                 rigid.lengths, beats);
+        compose(seed, keys, 3);
+        require_runs(&rigid, beats * TWELFTHS, 3);
+    }
+}
+END_TEST
+
 #define CHOOSE "choose: 7 -3 0 9 2 4 1"
 
 // Or -1 for a step that is not listed.
@@ -219,6 +233,15 @@ START_TEST(mutate_changes_its_share_of_the_pitches_and_keeps_the_rhythm)
 }
 END_TEST
 
+// Steps of one digit, with spaces between them.
+static void draw_melody(char *melody, int length, int steps, Dice *dice)
+{
+    for (int i = 0; i < length; i++) {
+        *melody++ = (char)('0' + roll(dice, steps));
+        *melody++ = i + 1 < length ? ' ' : '\0';
+    }
+}
+
 // Whether the melody, read as a loop, has the steps of these `count` notes in a row.
 static bool quotes(const char *melody, const Tone *tones, int count)
 {
@@ -241,10 +264,8 @@ START_TEST(like_makes_only_the_moves_of_its_melody)
         Dice dice = (Dice)seed;
         const int length = 3 + roll(&dice, 12);
         const int memory = 1 + roll(&dice, 3);
-        char melody[32] = "";
-        for (int i = 0; i < length; i++) {
-            snprintf(melody + strlen(melody), 3, i ? " %d" : "%d", roll(&dice, 5));
-        }
+        char melody[32];
+        draw_melody(melody, length, 5, &dice);
         // A phrase that is heard again needs a way back to its start, which the melody's own
         // length is sure to have.
         static const char *const manners[] = {"repeats: 1, lengths: 1/8 1/4", "repeats: 2",
@@ -257,6 +278,50 @@ START_TEST(like_makes_only_the_moves_of_its_melody)
             REQUIRE(quotes(melody, &tune.tones[i], memory + 1));
         }
     }
+}
+END_TEST
+
+// Whether `count` of the melody's moves can lead from one of its steps back to that step.
+static bool has_round(const char *melody, int count)
+{
+    const int length = (int)(strlen(melody) + 1) / 2;
+    for (int home = 0; home < 10; home++) {
+        unsigned reached = 1U << home;
+        for (int move = 0; move < count; move++) {
+            const unsigned from = reached;
+            reached = 0;
+            for (int i = 0; i < length; i++) {
+                const unsigned here = from >> (melody[i * 2] - '0') & 1;
+                reached |= here << (melody[(i + 1) % length * 2] - '0');
+            }
+        }
+        if (reached >> home & 1) {
+            return true;
+        }
+    }
+    return false;
+}
+
+START_TEST(like_leads_into_its_repeat_wherever_the_melody_has_a_way)
+{
+    int checked = 0;
+    for (int seed = 0; seed < SEEDS; seed++) {
+        Dice dice = (Dice)seed;
+        char melody[32];
+        draw_melody(melody, 6 + roll(&dice, 9), 10, &dice);
+        const int beats = 2 + roll(&dice, 7);
+        if (!has_round(melody, beats)) {
+            continue;
+        }
+        char keys[256];
+        snprintf(keys, sizeof keys, "like: %s, phrase: %d beats, repeats: 2", melody, beats);
+        compose(seed, keys, 4);
+        for (int i = 0; i + 1 < tune.count; i++) {
+            REQUIRE(quotes(melody, &tune.tones[i], 2));
+        }
+        checked++;
+    }
+    ck_assert_int_gt(checked, SEEDS / 2);
 }
 END_TEST
 
@@ -278,7 +343,10 @@ END_TEST
 Suite *test_suite(void)
 {
     return SUITE_OF("phrases", a_phrase_is_whole_runs_that_end_on_its_length_and_repeat,
+                    runs_that_cannot_be_cut_are_combined_to_fill_the_phrase,
                     it_keeps_to_its_steps_and_its_leap_across_repeats_and_phrases,
                     mutate_changes_its_share_of_the_pitches_and_keeps_the_rhythm,
-                    like_makes_only_the_moves_of_its_melody, weights_are_how_often_things_come);
+                    like_makes_only_the_moves_of_its_melody,
+                    like_leads_into_its_repeat_wherever_the_melody_has_a_way,
+                    weights_are_how_often_things_come);
 }
