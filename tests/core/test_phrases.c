@@ -264,7 +264,7 @@ START_TEST(like_makes_only_the_moves_of_its_melody)
         Dice dice = (Dice)seed;
         const int length = 3 + roll(&dice, 12);
         const int memory = 1 + roll(&dice, 3);
-        char melody[32];
+        char melody[32] = "";
         draw_melody(melody, length, 5, &dice);
         // A phrase that is heard again needs a way back to its start, which the melody's own
         // length is sure to have.
@@ -307,7 +307,7 @@ START_TEST(like_leads_into_its_repeat_wherever_the_melody_has_a_way)
     int checked = 0;
     for (int seed = 0; seed < SEEDS; seed++) {
         Dice dice = (Dice)seed;
-        char melody[32];
+        char melody[32] = "";
         draw_melody(melody, 6 + roll(&dice, 9), 10, &dice);
         const int beats = 2 + roll(&dice, 7);
         if (!has_round(melody, beats)) {
