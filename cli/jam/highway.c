@@ -107,12 +107,13 @@ static void draw_road(const Highway *highway, double beat)
     const int width = highway->lanes * highway->lane_width + 1;
     const double now = pulse_in_song(pulse, beat);
     const double bar = pulse_bar_beats(pulse);
+    const double bar_line = now - pulse_in_bar(pulse, beat);
     for (int y = 0; y <= highway->line; y++) {
         // The beats from the foot of this row to its top.
         const double from = now + (highway->line - 1 - y) / highway->rows_per_beat;
         const double to = from + 1 / highway->rows_per_beat;
         const bool is_line = y == highway->line;
-        const bool has_bar = !is_line && ceil(from / bar) < to / bar;
+        const bool has_bar = !is_line && ceil((from - bar_line) / bar) < (to - bar_line) / bar;
         const bool has_beat = !is_line && ceil(from) < to;
         const Style style = !is_line ? INK_FAINT : now - floor(now) < 0.2 ? STYLE_BOLD : INK_PLAIN;
         paint_run(pane, highway->left, y, style, is_line ? glyph("▀", "=") : glyph("╌", "-"),

@@ -12,6 +12,8 @@ typedef struct Pulse {
     Moment paused_at;
     Moment in_pauses; // the length of those that are over
     double sought;    // how far `seek` has moved the song
+    double bar_line;  // the latest, in beats played
+    WendMeter meter;  // zero until one is heard
 } Pulse;
 
 void pulse_hear(Pulse *pulse, const WendEvent *event);
@@ -24,6 +26,9 @@ long pulse_played_seconds(const Pulse *pulse, Moment now);
 
 // Where `beat` is in the song.
 double pulse_in_song(const Pulse *pulse, double beat);
+
+// How far `beat` is past the latest bar line that was heard.
+double pulse_in_bar(const Pulse *pulse, double beat);
 
 double pulse_bar_beats(const Pulse *pulse);
 

@@ -10,6 +10,11 @@ foreach name : ['keys', 'take', 'layout']
     suite: 'jam')
 endforeach
 
+test('pulse',
+  executable('test_pulse', 'test_pulse.c', '../../cli/jam/pulse.c', '../../cli/jam/paint.c',
+    dependencies: [jam_test_dep, curses_dep]),
+  suite: 'jam')
+
 foreach name : ['jam', 'terminal', 'calibrate']
   test(name,
     executable('test_' + name, 'test_' + name + '.c', 'pty.c',
