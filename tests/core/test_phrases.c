@@ -233,22 +233,29 @@ START_TEST(mutate_changes_its_share_of_the_pitches_and_keeps_the_rhythm)
 }
 END_TEST
 
-// Steps of one digit, with spaces between them.
-static void draw_melody(char *melody, int length, int steps, Dice *dice)
+typedef struct Melody {
+    int steps[16];
+    int length;
+    char text[64];
+} Melody;
+
+static Melody draw_melody(int length, int steps, Dice *dice)
 {
+    Melody melody = {.length = length};
     for (int i = 0; i < length; i++) {
-        *melody++ = (char)('0' + roll(dice, steps));
-        *melody++ = i + 1 < length ? ' ' : '\0';
+        melody.steps[i] = roll(dice, steps);
+        snprintf(melody.text + strlen(melody.text), 4, " %d", melody.steps[i]);
     }
+    return melody;
 }
 
 // Whether the melody, read as a loop, has the steps of these `count` notes in a row.
-static bool quotes(const char *melody, const Tone *tones, int count)
+static bool quotes(const Melody *melody, const Tone *tones, int count)
 {
-    const int length = (int)(strlen(melody) + 1) / 2;
+    const int length = melody->length;
     for (int first = 0; first < length; first++) {
         int same = 0;
-        while (same < count && melody[(first + same) % length * 2] - '0' == tones[same].step) {
+        while (same < count && melody->steps[(first + same) % length] == tones[same].step) {
             same++;
         }
         if (same == count) {
@@ -264,35 +271,34 @@ START_TEST(like_makes_only_the_moves_of_its_melody)
         Dice dice = (Dice)seed;
         const int length = 3 + roll(&dice, 12);
         const int memory = 1 + roll(&dice, 3);
-        char melody[32] = "";
-        draw_melody(melody, length, 5, &dice);
+        const Melody melody = draw_melody(length, 5, &dice);
         // A phrase that is heard again needs a way back to its start, which the melody's own
         // length is sure to have.
         static const char *const manners[] = {"repeats: 1, lengths: 1/8 1/4", "repeats: 2",
                                               "repeats: 1, mutate: 0.3", "repeats: 2, mutate: 1"};
         char keys[256];
-        snprintf(keys, sizeof keys, "like: %s, memory: %d, phrase: %d beats, %s", melody, memory,
-                 seed % 4 ? length : 5, manners[seed % 4]);
+        snprintf(keys, sizeof keys, "like: %s, memory: %d, phrase: %d beats, %s", melody.text,
+                 memory, seed % 4 ? length : 5, manners[seed % 4]);
         compose(seed, keys, 4);
         for (int i = 0; i + memory < tune.count; i++) {
-            REQUIRE(quotes(melody, &tune.tones[i], memory + 1));
+            REQUIRE(quotes(&melody, &tune.tones[i], memory + 1));
         }
     }
 }
 END_TEST
 
 // Whether `count` of the melody's moves can lead from one of its steps back to that step.
-static bool has_round(const char *melody, int count)
+static bool has_round(const Melody *melody, int count)
 {
-    const int length = (int)(strlen(melody) + 1) / 2;
+    const int length = melody->length;
     for (int home = 0; home < 10; home++) {
         unsigned reached = 1U << home;
         for (int move = 0; move < count; move++) {
             const unsigned from = reached;
             reached = 0;
             for (int i = 0; i < length; i++) {
-                const unsigned here = from >> (melody[i * 2] - '0') & 1;
-                reached |= here << (melody[(i + 1) % length * 2] - '0');
+                const unsigned here = from >> melody->steps[i] & 1;
+                reached |= here << melody->steps[(i + 1) % length];
             }
         }
         if (reached >> home & 1) {
@@ -307,17 +313,16 @@ START_TEST(like_leads_into_its_repeat_wherever_the_melody_has_a_way)
     int checked = 0;
     for (int seed = 0; seed < SEEDS; seed++) {
         Dice dice = (Dice)seed;
-        char melody[32] = "";
-        draw_melody(melody, 6 + roll(&dice, 9), 10, &dice);
+        const Melody melody = draw_melody(6 + roll(&dice, 9), 10, &dice);
         const int beats = 2 + roll(&dice, 7);
-        if (!has_round(melody, beats)) {
+        if (!has_round(&melody, beats)) {
             continue;
         }
         char keys[256];
-        snprintf(keys, sizeof keys, "like: %s, phrase: %d beats, repeats: 2", melody, beats);
+        snprintf(keys, sizeof keys, "like: %s, phrase: %d beats, repeats: 2", melody.text, beats);
         compose(seed, keys, 4);
         for (int i = 0; i + 1 < tune.count; i++) {
-            REQUIRE(quotes(melody, &tune.tones[i], 2));
+            REQUIRE(quotes(&melody, &tune.tones[i], 2));
         }
         checked++;
     }
