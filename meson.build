@@ -15,11 +15,16 @@ m_dep = cc.find_library('m', required: false)
 yaml_dep = dependency('yaml-0.1')
 fluidsynth_dep = dependency('fluidsynth', version: '>= 2.2', required: get_option('audio'))
 sndfile_dep = dependency('sndfile', version: '>= 1.1', required: get_option('audio'))
+samplerate_dep = dependency('samplerate', required: get_option('audio'))
+# SoundTouch's C interface is a library of its own, which its pkg-config file leaves out.
+soundtouch_dep = cc.find_library('SoundTouchDll', has_headers: 'SoundTouchDLL.h',
+                                 required: get_option('audio'))
 rtmidi_dep = dependency('rtmidi', required: get_option('devices'))
 check_dep = dependency('check', required: get_option('tests'))
 threads_dep = dependency('threads')
 
-have_audio = fluidsynth_dep.found() and sndfile_dep.found()
+have_audio = (fluidsynth_dep.found() and sndfile_dep.found() and samplerate_dep.found() and
+              soundtouch_dep.found())
 have_devices = rtmidi_dep.found()
 
 if have_audio

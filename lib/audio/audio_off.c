@@ -50,6 +50,29 @@ void wend_mixer_free(Mixer *mixer)
     (void)mixer;
 }
 
+WendStatus wend_mixer_prepare(Mixer *mixer, const WendSongInfo *song, Ensemble **ensemble,
+                              WendDiagnostics *diagnostics)
+{
+    (void)mixer, (void)song;
+    *ensemble = NULL;
+    return refuse(diagnostics);
+}
+
+void wend_mixer_collect(Mixer *mixer)
+{
+    (void)mixer;
+}
+
+void wend_mixer_load(Mixer *mixer, const WendEvent *event, Ensemble *ensemble)
+{
+    (void)mixer, (void)event, (void)ensemble;
+}
+
+void wend_ensemble_release(Ensemble *ensemble)
+{
+    (void)ensemble;
+}
+
 void wend_mixer_handle(Mixer *mixer, const WendEvent *event)
 {
     (void)mixer, (void)event;

@@ -23,6 +23,14 @@ float wend_block_peak(const Block *block)
     return fmaxf(wend_channel_peak(block->left), wend_channel_peak(block->right));
 }
 
+void wend_block_add(Block *restrict sum, const Block *restrict block)
+{
+    for (int i = 0; i < BLOCK_FRAMES; i++) {
+        sum->left[i] += block->left[i];
+        sum->right[i] += block->right[i];
+    }
+}
+
 void wend_block_ramp(Block *block, float from, float to)
 {
     if (from == 1 && to == 1) {

@@ -25,6 +25,8 @@ static inline int64_t wend_blocks_in(double seconds, uint32_t sample_rate)
 float wend_channel_peak(const float samples[BLOCK_FRAMES]);
 float wend_block_peak(const Block *block);
 
+void wend_block_add(Block *restrict sum, const Block *restrict block);
+
 // Scales by a gain that moves in a straight line from `from` and reaches `to` on the last frame.
 void wend_block_ramp(Block *block, float from, float to);
 

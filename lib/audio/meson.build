@@ -1,8 +1,9 @@
 if have_audio
-  lib_sources += files('block.c', 'bus.c', 'ending.c', 'font.c', 'font_data.c', 'limiter.c',
-                       'mixer.c', 'reverb.c', 'strip.c', 'synth.c')
+  lib_sources += files('block.c', 'bus.c', 'decode.c', 'ending.c', 'ensemble.c', 'ensemble_play.c',
+                       'filter.c', 'font.c', 'font_data.c', 'limiter.c', 'mixer.c', 'mixer_play.c',
+                       'reader.c', 'reverb.c', 'sampler.c', 'strip.c', 'synth.c', 'tape.c')
   lib_sources += builtin_font_source
-  lib_deps += fluidsynth_dep
+  lib_deps += [fluidsynth_dep, samplerate_dep, soundtouch_dep]
 else
   lib_sources += files('audio_off.c')
 endif

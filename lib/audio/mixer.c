@@ -1,52 +1,91 @@
-// synth -> a strip for each track -> a bus for the mix, and one for each stem
-//
-// Events are not queued, so no number of them can overflow: when one arrives, the chain runs up to
-// its time and it is applied at once. The finished blocks wait in the bus until they are asked for.
-#include "audio/mixer.h"
+// Making and freeing a mixer and its ensembles.
+#include "audio/mixer_state.h"
 
-#include "audio/ending.h"
-#include "audio/strip.h"
-#include "audio/synth.h"
+#include "audio/font.h"
 #include "base/diagnostics.h"
 
 #include <wend/engine.h>
 
 #include <stdlib.h>
+#include <string.h>
 
-_Static_assert(LIMITER_DELAY *BLOCK_FRAMES + BLOCK_FRAMES / 2 <= MIXER_LOOKAHEAD,
-               "an event must be known before the block that it rounds to is mixed");
-_Static_assert(MIXER_MAX_BLOCK + MIXER_LOOKAHEAD + 2 * BLOCK_FRAMES <= BUS_BLOCKS * BLOCK_FRAMES,
-               "all that is mixed ahead of time must fit");
-
-struct Mixer {
-    uint32_t sample_rate;
-    Synth *synth;
-    Strip strips[WEND_MAX_TRACKS];
-    int track_count;
-    Ending ending;
-    int64_t blocks_mixed;    // the last LIMITER_DELAY of them are not finished yet
-    int64_t blocks_of_sound; // those mixed before the ending was over
-    int64_t frames_rendered;
-    // Stems come from the same synth as the mix. On one of its own a track would sound a little
-    // different, because a FluidSynth voice starts from where its last note left it.
-    int bus_count;
-    Bus buses[]; // the mix, then any stems
-};
-
-static WendStatus start(Mixer *mixer, const WendSongInfo *song, WendFont *font,
-                        WendDiagnostics *diagnostics)
+static void find_stems(const Mixer *mixer, const WendSongInfo *song, Ensemble *ensemble,
+                       WendDiagnostics *diagnostics)
 {
-    for (int i = 0; i < mixer->track_count; i++) {
-        wend_strip_init(&mixer->strips[i], song->tracks[i], mixer->sample_rate);
-    }
-    for (int i = 0; i < mixer->bus_count; i++) {
-        if (!wend_bus_init(&mixer->buses[i], mixer->sample_rate)) {
-            return wend_report_no_memory(diagnostics);
+    for (int i = 0; i < ensemble->member_count; i++) {
+        const char *name = song->tracks[i]->name;
+        const int stem = mixer->made ? wend_index_find(&mixer->stem_names, name, strlen(name)) : i;
+        ensemble->members[i].stem = stem == NOT_FOUND ? NO_STEM : stem;
+        if (stem == NOT_FOUND) {
+            wend_report(diagnostics, WEND_OK, song->file,
+                        "'%s' is in no stem, because the first song has no track of that name",
+                        name);
         }
     }
-    wend_ending_init(&mixer->ending, mixer->sample_rate);
-    return wend_synth_new(song->tracks, mixer->track_count, font, mixer->sample_rate, &mixer->synth,
-                          diagnostics);
+}
+
+WendStatus wend_mixer_prepare(Mixer *mixer, const WendSongInfo *song, Ensemble **ensemble,
+                              WendDiagnostics *diagnostics)
+{
+    *ensemble = NULL;
+    Ensemble *made = calloc(1, sizeof *made);
+    if (!made) {
+        return wend_report_no_memory(diagnostics);
+    }
+    const WendStatus status =
+        wend_ensemble_init(made, song, mixer->font, mixer->sample_rate, &mixer->shelf, diagnostics);
+    if (status) {
+        wend_ensemble_clear(made, &mixer->shelf);
+        free(made);
+        return status;
+    }
+    if (mixer->bus_count > 1) {
+        find_stems(mixer, song, made, diagnostics);
+    }
+    atomic_init(&made->holds, 1);
+    made->next_made = mixer->made;
+    mixer->made = *ensemble = made;
+    return WEND_OK;
+}
+
+void wend_ensemble_release(Ensemble *ensemble)
+{
+    if (ensemble) {
+        atomic_fetch_sub(&ensemble->holds, 1);
+    }
+}
+
+static void free_ensembles(Mixer *mixer, bool even_held)
+{
+    for (Ensemble **link = &mixer->made; *link;) {
+        Ensemble *ensemble = *link;
+        if (even_held || atomic_load(&ensemble->holds) == 0) {
+            *link = ensemble->next_made;
+            wend_ensemble_clear(ensemble, &mixer->shelf);
+            free(ensemble);
+        } else {
+            link = &ensemble->next_made;
+        }
+    }
+}
+
+void wend_mixer_collect(Mixer *mixer)
+{
+    free_ensembles(mixer, false);
+}
+
+static bool add_buses(Mixer *mixer, const WendSongInfo *song)
+{
+    bool added = wend_index_init(&mixer->stem_names, &mixer->arena, (size_t)mixer->bus_count);
+    for (int i = 0; i < mixer->bus_count && added; i++) {
+        added = wend_bus_init(&mixer->buses[i], mixer->sample_rate);
+    }
+    for (int i = 0; i < mixer->bus_count - 1 && added; i++) {
+        const char *name = song->tracks[i]->name;
+        const char *copy = wend_arena_string(&mixer->arena, name, strlen(name));
+        added = copy && wend_index_add(&mixer->stem_names, copy) == i;
+    }
+    return added;
 }
 
 WendStatus wend_mixer_new(const WendSongInfo *song, bool stems, WendFont *font,
@@ -64,9 +103,13 @@ WendStatus wend_mixer_new(const WendSongInfo *song, bool stems, WendFont *font,
         return wend_report_no_memory(diagnostics);
     }
     made->sample_rate = sample_rate;
-    made->track_count = (int)song->track_count;
+    made->font = wend_font_hold(font);
     made->bus_count = (int)bus_count;
-    const WendStatus status = start(made, song, font, diagnostics);
+    made->line.beats_per_frame = song->tempo / 60 / sample_rate;
+    wend_ending_init(&made->ending, sample_rate);
+    const WendStatus status = add_buses(made, song)
+                                  ? wend_mixer_prepare(made, song, &made->playing, diagnostics)
+                                  : wend_report_no_memory(diagnostics);
     if (status) {
         wend_mixer_free(made);
     } else {
@@ -78,89 +121,12 @@ WendStatus wend_mixer_new(const WendSongInfo *song, bool stems, WendFont *font,
 void wend_mixer_free(Mixer *mixer)
 {
     if (mixer) {
-        wend_synth_free(mixer->synth);
+        free_ensembles(mixer, true);
         for (int i = 0; i < mixer->bus_count; i++) {
             wend_bus_free(&mixer->buses[i]);
         }
+        wend_arena_free(&mixer->arena);
+        wend_font_release(mixer->font);
         free(mixer);
     }
-}
-
-static void fill_buses(Mixer *mixer)
-{
-    Block *tracks = wend_synth_render(mixer->synth);
-    for (int i = 0; i < mixer->track_count; i++) {
-        wend_strip_process(&mixer->strips[i], &tracks[i]);
-        wend_strip_feed(&mixer->strips[i], &tracks[i], &mixer->buses[0]);
-        if (mixer->bus_count > 1) {
-            wend_strip_feed(&mixer->strips[i], &tracks[i], &mixer->buses[1 + i]);
-        }
-    }
-    for (int i = 0; i < mixer->bus_count; i++) {
-        wend_reverb_process(mixer->buses[i].reverb, mixer->buses[i].send, &mixer->buses[i].sum);
-    }
-}
-
-static void apply_ending(Mixer *mixer)
-{
-    const float before = wend_ending_gain(&mixer->ending);
-    wend_ending_watch(&mixer->ending, &mixer->buses[0].sum);
-    for (int i = 0; i < mixer->bus_count; i++) {
-        wend_block_ramp(&mixer->buses[i].sum, before, wend_ending_gain(&mixer->ending));
-    }
-}
-
-static void mix_until(Mixer *mixer, int64_t block)
-{
-    for (; mixer->blocks_mixed < block; mixer->blocks_mixed++) {
-        if (!wend_ending_is_over(&mixer->ending)) {
-            fill_buses(mixer);
-            apply_ending(mixer);
-            mixer->blocks_of_sound++;
-        }
-        for (int i = 0; i < mixer->bus_count; i++) {
-            wend_bus_push(&mixer->buses[i], mixer->blocks_mixed);
-        }
-    }
-}
-
-static void catch_up(Mixer *mixer, const WendEvent *event)
-{
-    const int64_t room = mixer->frames_rendered / BLOCK_FRAMES + BUS_BLOCKS + LIMITER_DELAY;
-    const int64_t block = wend_blocks_in(event->seconds, mixer->sample_rate);
-    mix_until(mixer, MIN(block, room));
-}
-
-void wend_mixer_handle(Mixer *mixer, const WendEvent *event)
-{
-    catch_up(mixer, event);
-    if (event->type == WEND_EVENT_END) {
-        wend_ending_begin(&mixer->ending, event->end.ring_out);
-    } else if (event->type == WEND_EVENT_NOTE) {
-        wend_synth_note_on(mixer->synth, event->track, event->note.key, event->note.velocity);
-    } else if (event->type == WEND_EVENT_NOTE_OFF) {
-        wend_synth_note_off(mixer->synth, event->track, event->note.key);
-    } else if (event->type == WEND_EVENT_GAIN) {
-        const int64_t end = wend_blocks_in(event->seconds + event->gain.over, mixer->sample_rate);
-        wend_strip_fade(&mixer->strips[event->track], event->gain.volume * event->gain.fade,
-                        MAX(end - mixer->blocks_mixed, 0));
-    }
-}
-
-void wend_mixer_render(Mixer *mixer, float *samples, uint32_t frames)
-{
-    mixer->frames_rendered += frames;
-    mix_until(mixer, (mixer->frames_rendered + BLOCK_FRAMES - 1) / BLOCK_FRAMES + LIMITER_DELAY);
-    wend_bus_read(&mixer->buses[0], mixer->frames_rendered - frames, frames, samples);
-}
-
-void wend_mixer_read_stem(const Mixer *mixer, int track, float *samples, uint32_t frames)
-{
-    wend_bus_read(&mixer->buses[1 + track], mixer->frames_rendered - frames, frames, samples);
-}
-
-bool wend_mixer_finished(const Mixer *mixer)
-{
-    return wend_ending_is_over(&mixer->ending) &&
-           mixer->frames_rendered >= mixer->blocks_of_sound * BLOCK_FRAMES;
 }

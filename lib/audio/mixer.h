@@ -1,4 +1,4 @@
-// Events to finished stereo samples: the synth, its reverb and the limiter.
+// Events to finished stereo samples: the synth, audio clips, the reverb and the limiter.
 #ifndef WEND_AUDIO_MIXER_H
 #define WEND_AUDIO_MIXER_H
 
@@ -15,11 +15,24 @@ enum {
 
 typedef struct Mixer Mixer;
 
+// All that a mixer needs to play one song.
+typedef struct Ensemble Ensemble;
+
 // A mixer for the song's tracks, which holds `font`. With `stems` it also keeps each track apart.
 // Errors: ARGUMENT (the rate), INPUT, MEMORY, UNSUPPORTED.
 WendStatus wend_mixer_new(const WendSongInfo *song, bool stems, WendFont *font,
                           uint32_t sample_rate, Mixer **mixer, WendDiagnostics *diagnostics);
 void wend_mixer_free(Mixer *mixer);
+
+// These two belong to one thread at a time, which may be another than the one that mixes.
+
+// Makes a song ready to be loaded, and decodes its audio. The caller holds `*ensemble`, which needs
+// the song no longer. Its tracks go to the stems of the same names. Errors: INPUT, MEMORY.
+WendStatus wend_mixer_prepare(Mixer *mixer, const WendSongInfo *song, Ensemble **ensemble,
+                              WendDiagnostics *diagnostics);
+
+// Frees the ensembles that nobody holds and that have rung out.
+void wend_mixer_collect(Mixer *mixer);
 
 // The rest never allocate or lock, and the samples are the same at any block size.
 
@@ -27,6 +40,13 @@ void wend_mixer_free(Mixer *mixer);
 // than frame N + MIXER_LOOKAHEAD. It takes none more than MIXER_MAX_BLOCK + MIXER_LOOKAHEAD frames
 // beyond what has been rendered.
 void wend_mixer_handle(Mixer *mixer, const WendEvent *event);
+
+// Takes a WEND_EVENT_LOAD in the same way, with what was prepared for its song. The mixer takes a
+// hold of its own. An ensemble plays only once.
+void wend_mixer_load(Mixer *mixer, const WendEvent *event, Ensemble *ensemble);
+
+// Gives up a hold, on any thread. `ensemble` may be null.
+void wend_ensemble_release(Ensemble *ensemble);
 
 // Writes the next `frames`, at most MIXER_MAX_BLOCK, as interleaved stereo.
 void wend_mixer_render(Mixer *mixer, float *samples, uint32_t frames);

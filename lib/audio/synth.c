@@ -11,6 +11,10 @@
 #define GAIN 0.85F
 
 enum {
+    A4 = 69,
+    BEND_CENTRE = 8192,
+    CC_SUSTAIN = 64,
+    CC_SOSTENUTO = 66,
     DRUM_BANK = 128,
     FAMILY_SIZE = 8, // General MIDI groups its instruments in eights: pianos, organs, guitars...
     MIN_VOICES = 256,
@@ -29,8 +33,12 @@ struct Synth {
     fluid_sfont_t *builtin_sounds; // loaded only if `sounds` has no drums, or nothing else
     int max_starts;                // of notes in one block
     int starts;
+    bool sounding; // a voice played in the last block
+    bool pedals_lifted;
+    uint8_t pedals[SYNTH_CHANNELS][2];
+    fluid_voice_t *voices[MAX_VOICES + 1];
     int output_count;
-    float *outputs[2 * WEND_MAX_TRACKS];
+    float *outputs[2 * SYNTH_CHANNELS];
     Block blocks[];
 };
 
@@ -45,12 +53,16 @@ static bool in_family(fluid_preset_t *preset, int program)
 }
 
 // Lower is better: the program itself, then the nearest of its family, then the font's first.
-// Among equals, the lowest bank.
-static int distance(fluid_preset_t *preset, int program)
+// Among equals, the track's bank and then the lowest.
+static int distance(fluid_preset_t *preset, const WendTrackInfo *track)
 {
+    const int program = program_of(track);
+    const int bank = fluid_preset_get_banknum(preset);
+    // A font's banks have seven bits, so a larger number goes by its upper seven.
+    const int wanted = track->bank < DRUM_BANK ? track->bank : track->bank / 128;
     const int number = fluid_preset_get_num(preset);
     const int rank = in_family(preset, program) ? abs(number - program) : FAMILY_SIZE + number;
-    return MIN(rank, 255) * 65536 + fluid_preset_get_banknum(preset);
+    return MIN(rank, 255) * 65537 + (bank == wanted ? 0 : 1 + bank);
 }
 
 // Null if the track needs a drum kit and there is none, or there is nothing but kits.
@@ -61,9 +73,9 @@ static fluid_preset_t *nearest_preset(fluid_sfont_t *sounds, const WendTrackInfo
     fluid_sfont_iteration_start(sounds);
     for (fluid_preset_t *preset; (preset = fluid_sfont_iteration_next(sounds));) {
         const bool is_kit = fluid_preset_get_banknum(preset) == DRUM_BANK;
-        if (is_kit == track->drums && distance(preset, program_of(track)) < least) {
+        if (is_kit == track->drums && distance(preset, track) < least) {
             nearest = preset;
-            least = distance(preset, program_of(track));
+            least = distance(preset, track);
         }
     }
     return nearest;
@@ -107,7 +119,7 @@ static WendStatus start(Synth *synth, const WendTrackInfo *const *tracks, int co
                         uint32_t sample_rate, WendDiagnostics *diagnostics)
 {
     const int voices = CLAMP(count * VOICES_PER_TRACK, MIN_VOICES, MAX_VOICES);
-    synth->fluid = wend_fluid_new(MAX(count, 1), voices, sample_rate);
+    synth->fluid = wend_fluid_new(count, voices, sample_rate);
     if (!synth->fluid) {
         return wend_report_no_memory(diagnostics);
     }
@@ -121,7 +133,8 @@ static WendStatus start(Synth *synth, const WendTrackInfo *const *tracks, int co
     for (int channel = 0; channel < count && !status; channel++) {
         synth->outputs[synth->output_count++] = synth->blocks[channel].left;
         synth->outputs[synth->output_count++] = synth->blocks[channel].right;
-        status = choose_sound(synth, channel, tracks[channel], diagnostics);
+        const bool again = channel > 0 && tracks[channel] == tracks[channel - 1];
+        status = choose_sound(synth, channel, tracks[channel], again ? NULL : diagnostics);
     }
     return status;
 }
@@ -151,11 +164,30 @@ void wend_synth_free(Synth *synth)
     }
 }
 
-void wend_synth_note_on(Synth *synth, int channel, int key, int velocity)
+// FluidSynth's tuning calls allocate, so this detunes the voices that a note has just started.
+static void detune(Synth *synth, int channel, int key, float cents)
 {
-    if (synth->starts < synth->max_starts) {
-        synth->starts++;
-        fluid_synth_noteon(synth->fluid, channel, key, velocity);
+    fluid_synth_get_voicelist(synth->fluid, synth->voices, MAX_VOICES + 1, -1);
+    for (fluid_voice_t **voice = synth->voices; *voice; voice++) {
+        if (fluid_voice_is_on(*voice) && fluid_voice_get_channel(*voice) == channel &&
+            fluid_voice_get_key(*voice) == key) {
+            fluid_voice_gen_incr(*voice, GEN_FINETUNE, cents);
+            fluid_voice_update_param(*voice, GEN_FINETUNE);
+        }
+    }
+}
+
+void wend_synth_note_on(Synth *synth, int channel, const WendNote *note)
+{
+    if (synth->starts >= synth->max_starts) {
+        return;
+    }
+    synth->starts++;
+    fluid_synth_noteon(synth->fluid, channel, note->key, note->velocity);
+    // FluidSynth would floor a fraction of a cent.
+    const double cents = round(1200 * log2(note->hz / 440) - 100 * (note->key - A4));
+    if (cents != 0 && isfinite(cents)) {
+        detune(synth, channel, note->key, (float)cents);
     }
 }
 
@@ -164,11 +196,62 @@ void wend_synth_note_off(Synth *synth, int channel, int key)
     fluid_synth_noteoff(synth->fluid, channel, key);
 }
 
-Block *wend_synth_render(Synth *synth)
+// Data entry and the parameters that it sets. They can choose a tuning, which allocates.
+static bool is_data_entry(int number)
+{
+    return number == 6 || number == 38 || (number >= 96 && number <= 101);
+}
+
+static void send_pedals(Synth *synth, int channel)
+{
+    const uint8_t *pedals = synth->pedals[channel];
+    fluid_synth_cc(synth->fluid, channel, CC_SUSTAIN, synth->pedals_lifted ? 0 : pedals[0]);
+    fluid_synth_cc(synth->fluid, channel, CC_SOSTENUTO, synth->pedals_lifted ? 0 : pedals[1]);
+}
+
+void wend_synth_control(Synth *synth, int channel, const WendControl *control)
+{
+    const int number = control->number;
+    if (control->kind == WEND_CONTROL_PRESSURE) {
+        fluid_synth_channel_pressure(synth->fluid, channel, control->value);
+    } else if (control->kind == WEND_CONTROL_BEND) {
+        fluid_synth_pitch_bend(synth->fluid, channel, control->value + BEND_CENTRE);
+    } else if (control->kind == WEND_CONTROL_CC && !is_data_entry(number)) {
+        const bool is_pedal = number == CC_SUSTAIN || number == CC_SOSTENUTO;
+        if (is_pedal) {
+            synth->pedals[channel][number == CC_SOSTENUTO] = (uint8_t)control->value;
+        }
+        if (!is_pedal || !synth->pedals_lifted) {
+            fluid_synth_cc(synth->fluid, channel, number, control->value);
+        }
+    }
+}
+
+void wend_synth_lift_pedals(Synth *synth, bool lifted)
+{
+    synth->pedals_lifted = lifted;
+    for (int channel = 0; channel < synth->output_count / 2; channel++) {
+        if (synth->pedals[channel][0] || synth->pedals[channel][1]) {
+            send_pedals(synth, channel);
+        }
+    }
+}
+
+void wend_synth_render(Synth *synth)
 {
     synth->starts = 0;
-    // FluidSynth adds to what is there.
-    memset(synth->blocks, 0, (size_t)synth->output_count / 2 * sizeof(Block));
-    fluid_synth_process(synth->fluid, BLOCK_FRAMES, 0, NULL, synth->output_count, synth->outputs);
-    return synth->blocks;
+    // Asking also hands FluidSynth's renderer the changes that were made to single voices.
+    synth->sounding = fluid_synth_get_active_voice_count(synth->fluid) > 0;
+    if (synth->sounding) {
+        // FluidSynth adds to what is there.
+        memset(synth->blocks, 0, (size_t)synth->output_count / 2 * sizeof(Block));
+        fluid_synth_process(synth->fluid, BLOCK_FRAMES, 0, NULL, synth->output_count,
+                            synth->outputs);
+    }
+}
+
+Block *wend_synth_output(Synth *synth, int channel)
+{
+    Block *block = &synth->blocks[channel];
+    return synth->sounding && wend_block_peak(block) > 0 ? block : NULL;
 }

@@ -5,23 +5,35 @@
 
 #include "audio/block.h"
 
+#include <wend/event.h>
 #include <wend/font.h>
 #include <wend/song.h>
 
+enum {
+    SYNTH_CHANNELS = 128, // FluidSynth has no more outputs
+};
+
 typedef struct Synth Synth;
 
-// A synth whose channels are `count` tracks, which may be 0. It holds `font`, and warns of each
-// track for which the font has nothing close. Errors: INPUT, MEMORY.
+// A synth whose channels are `count` tracks; one may come twice in a row. It holds `font`, and
+// warns of each track for which the font has nothing close. Errors: INPUT, MEMORY.
 WendStatus wend_synth_new(const WendTrackInfo *const *tracks, int count, WendFont *font,
                           uint32_t sample_rate, Synth **synth, WendDiagnostics *diagnostics);
 void wend_synth_free(Synth *synth);
 
 // The rest never allocate or lock. Notes start and end with the next block.
 
-void wend_synth_note_on(Synth *synth, int channel, int key, int velocity);
+void wend_synth_note_on(Synth *synth, int channel, const WendNote *note);
 void wend_synth_note_off(Synth *synth, int channel, int key);
+void wend_synth_control(Synth *synth, int channel, const WendControl *control);
 
-// The next block of each channel. The caller may change them; they last until the next call.
-Block *wend_synth_render(Synth *synth);
+// Lifts every channel's pedals, or puts them back where their controllers say.
+void wend_synth_lift_pedals(Synth *synth, bool lifted);
+
+// Makes the next block of each channel.
+void wend_synth_render(Synth *synth);
+
+// That block, or null if it is silent. The caller may change it.
+Block *wend_synth_output(Synth *synth, int channel);
 
 #endif

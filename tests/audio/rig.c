@@ -26,7 +26,7 @@ Rig *rig_new(WendFont *font)
         .events = calloc(MAX_EVENTS, sizeof(WendEvent)),
     };
     for (int i = 0; i < WEND_MAX_TRACKS; i++) {
-        rig->tracks[i] = (WendTrackInfo){.name = "part", .channel = 1};
+        rig->tracks[i] = (WendTrackInfo){.name = "part", .channel = 1, .has_notes = true};
     }
     return rig;
 }

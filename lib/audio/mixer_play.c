@@ -1,0 +1,156 @@
+// an ensemble for each song -> a bus for the mix, and one for each stem
+//
+// Events are not queued, so no number of them can overflow: when one arrives, the chain runs up to
+// its block and it is applied at once. The finished blocks wait in the bus until they are asked
+// for.
+//
+// A note goes to the nearest block, but a pass of audio to its own frame. So for an event in the
+// second half of a block the synths have made that block already, and the rest have not.
+#include "audio/mixer_state.h"
+
+#define LAST_FADE_SECONDS 1.0 // of the tails of a song that another has replaced
+
+_Static_assert((LIMITER_DELAY + 1) * BLOCK_FRAMES <= MIXER_LOOKAHEAD,
+               "an event must be known before its block is mixed");
+_Static_assert(MIXER_MAX_BLOCK + MIXER_LOOKAHEAD + 2 * BLOCK_FRAMES <= BUS_BLOCKS * BLOCK_FRAMES,
+               "all that is mixed ahead of time must fit");
+
+static void synthesize(Mixer *mixer)
+{
+    if (!mixer->synthesized) {
+        for (Ensemble *ensemble = mixer->playing; ensemble; ensemble = ensemble->next_playing) {
+            wend_ensemble_synthesize(ensemble);
+        }
+        mixer->synthesized = true;
+    }
+}
+
+// Counts a block of a dismissed ensemble's tails, and returns whether they go on.
+static bool rings_on(Ensemble *ensemble, bool playing)
+{
+    const int64_t fade_blocks = wend_blocks_in(LAST_FADE_SECONDS, ensemble->sample_rate);
+    if (--ensemble->blocks_left == fade_blocks) {
+        wend_ensemble_fade_out(ensemble, fade_blocks);
+    }
+    return playing && ensemble->blocks_left > 0;
+}
+
+static void fill_buses(Mixer *mixer)
+{
+    synthesize(mixer);
+    mixer->synthesized = false;
+    for (Ensemble **link = &mixer->playing; *link;) {
+        Ensemble *ensemble = *link;
+        const bool playing =
+            wend_ensemble_mix(ensemble, &mixer->line, mixer->blocks_mixed, mixer->buses);
+        if (ensemble->dismissed && !rings_on(ensemble, playing)) {
+            *link = ensemble->next_playing;
+            wend_ensemble_release(ensemble);
+        } else {
+            link = &ensemble->next_playing;
+        }
+    }
+    for (int i = 0; i < mixer->bus_count; i++) {
+        wend_reverb_process(mixer->buses[i].reverb, mixer->buses[i].send, &mixer->buses[i].sum);
+    }
+}
+
+static void apply_ending(Mixer *mixer)
+{
+    const float before = wend_ending_gain(&mixer->ending);
+    wend_ending_watch(&mixer->ending, &mixer->buses[0].sum);
+    for (int i = 0; i < mixer->bus_count; i++) {
+        wend_block_ramp(&mixer->buses[i].sum, before, wend_ending_gain(&mixer->ending));
+    }
+}
+
+static void mix_until(Mixer *mixer, int64_t block)
+{
+    for (; mixer->blocks_mixed < block; mixer->blocks_mixed++) {
+        if (!wend_ending_is_over(&mixer->ending)) {
+            fill_buses(mixer);
+            apply_ending(mixer);
+            mixer->blocks_of_sound++;
+        }
+        for (int i = 0; i < mixer->bus_count; i++) {
+            wend_bus_push(&mixer->buses[i], mixer->blocks_mixed);
+        }
+    }
+}
+
+static void catch_up(Mixer *mixer, const WendEvent *event)
+{
+    const int64_t room = mixer->frames_rendered / BLOCK_FRAMES + BUS_BLOCKS + LIMITER_DELAY;
+    const int64_t nearest = wend_blocks_in(event->seconds, mixer->sample_rate);
+    const int64_t own = llround(event->seconds * mixer->sample_rate) / BLOCK_FRAMES;
+    mix_until(mixer, MIN(event->type == WEND_EVENT_END ? nearest : own, room));
+    if (nearest > mixer->blocks_mixed) {
+        synthesize(mixer);
+    }
+}
+
+static void lift_pedals(Mixer *mixer, bool lifted)
+{
+    for (Ensemble *ensemble = mixer->playing; ensemble; ensemble = ensemble->next_playing) {
+        wend_ensemble_lift_pedals(ensemble, lifted || ensemble->dismissed);
+    }
+}
+
+static void dismiss(Ensemble *ensemble)
+{
+    if (!ensemble->dismissed) {
+        ensemble->dismissed = true;
+        ensemble->blocks_left = wend_blocks_in(ENDING_MAX_SECONDS, ensemble->sample_rate);
+        wend_ensemble_lift_pedals(ensemble, true);
+    }
+}
+
+void wend_mixer_load(Mixer *mixer, const WendEvent *event, Ensemble *ensemble)
+{
+    catch_up(mixer, event);
+    if (mixer->playing->next_playing) {
+        dismiss(mixer->playing->next_playing);
+    }
+    atomic_fetch_add(&ensemble->holds, 1);
+    ensemble->deck = event->deck;
+    ensemble->next_playing = mixer->playing;
+    mixer->playing = ensemble;
+}
+
+void wend_mixer_handle(Mixer *mixer, const WendEvent *event)
+{
+    catch_up(mixer, event);
+    if (event->type == WEND_EVENT_END) {
+        lift_pedals(mixer, true);
+        wend_ending_begin(&mixer->ending, event->end.ring_out);
+    } else if (event->type == WEND_EVENT_TRANSPORT) {
+        lift_pedals(mixer, event->transport.paused);
+    } else if (event->type == WEND_EVENT_TEMPO) {
+        mixer->line = (BeatLine){event->seconds * mixer->sample_rate, event->beat,
+                                 event->tempo.bpm / 60 / mixer->sample_rate};
+    } else if (event->track >= 0) {
+        for (Ensemble *ensemble = mixer->playing; ensemble; ensemble = ensemble->next_playing) {
+            if (ensemble->deck == event->deck) {
+                wend_ensemble_handle(ensemble, event, mixer->blocks_mixed);
+            }
+        }
+    }
+}
+
+void wend_mixer_render(Mixer *mixer, float *samples, uint32_t frames)
+{
+    mixer->frames_rendered += frames;
+    mix_until(mixer, (mixer->frames_rendered + BLOCK_FRAMES - 1) / BLOCK_FRAMES + LIMITER_DELAY);
+    wend_bus_read(&mixer->buses[0], mixer->frames_rendered - frames, frames, samples);
+}
+
+void wend_mixer_read_stem(const Mixer *mixer, int track, float *samples, uint32_t frames)
+{
+    wend_bus_read(&mixer->buses[1 + track], mixer->frames_rendered - frames, frames, samples);
+}
+
+bool wend_mixer_finished(const Mixer *mixer)
+{
+    return wend_ending_is_over(&mixer->ending) &&
+           mixer->frames_rendered >= mixer->blocks_of_sound * BLOCK_FRAMES;
+}

@@ -1,0 +1,32 @@
+// The inside of a mixer, by the thread that owns each part.
+#ifndef WEND_AUDIO_MIXER_STATE_H
+#define WEND_AUDIO_MIXER_STATE_H
+
+#include "audio/ending.h"
+#include "audio/ensemble.h"
+
+struct Mixer {
+    uint32_t sample_rate;
+    WendFont *font;
+
+    // The control thread's.
+    Ensemble *made;
+    Shelf shelf;
+    Arena arena;
+    Index stem_names;
+
+    // The audio thread's.
+    Ensemble *playing; // the newest first
+    BeatLine line;
+    Ending ending;
+    bool synthesized;        // the synths have made the next block
+    int64_t blocks_mixed;    // the last LIMITER_DELAY of them are not finished yet
+    int64_t blocks_of_sound; // those mixed before the ending was over
+    int64_t frames_rendered;
+    // Stems come from the same synth as the mix. On one of its own a track would sound a little
+    // different, because a FluidSynth voice starts from where its last note left it.
+    int bus_count;
+    Bus buses[]; // the mix, then any stems
+};
+
+#endif

@@ -1,0 +1,57 @@
+// Plays the passes of audio clips on one side of a track, each from its exact frame.
+#ifndef WEND_AUDIO_SAMPLER_H
+#define WEND_AUDIO_SAMPLER_H
+
+#include "audio/reader.h"
+
+#include <wend/event.h>
+
+enum {
+    SAMPLER_PASSES = 4 * WEND_MAX_PASSES, // tails included
+};
+
+// The performance's beat at each frame, while the tempo stays as it is.
+typedef struct BeatLine {
+    double frame;
+    double beat;
+    double beats_per_frame;
+} BeatLine;
+
+// A clip's tape, and where the beats lie on it.
+typedef struct Sample {
+    Tape *tape; // null for a clip of notes
+    double frames_per_beat;
+    double pickup; // in beats
+    bool fits;     // it ends with its bars
+} Sample;
+
+typedef struct Pass {
+    const Sample *sample;
+    Reader reader;
+    uint32_t id;   // 0 once it has had its off
+    double origin; // the beat of the tape's first frame
+    int64_t start; // a frame of the mix
+    int64_t stop;  // the same, or NEVER
+    bool fades_in; // it starts in the middle of the tape
+    bool cut;      // it fades out from `stop`
+} Pass;
+
+typedef struct Sampler {
+    Pass passes[SAMPLER_PASSES]; // oldest first
+    int count;
+    int64_t fade_frames;
+    float offsets[2]; // that cancel a step in each channel, and die away
+    float decay;
+} Sampler;
+
+void wend_sampler_init(Sampler *sampler, uint32_t sample_rate);
+
+// These take an event at `frame`, which is in the next block. That block starts at `block_start`.
+void wend_sampler_start(Sampler *sampler, const Sample *sample, const WendEvent *event,
+                        int64_t frame, int64_t block_start);
+void wend_sampler_stop(Sampler *sampler, const WendAudio *off, int64_t frame);
+
+// Writes the block that starts at `frame`. False, with nothing written, if nothing is playing.
+bool wend_sampler_render(Sampler *sampler, const BeatLine *line, int64_t frame, Block *block);
+
+#endif

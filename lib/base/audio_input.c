@@ -1,0 +1,102 @@
+#include "base/audio_input.h"
+
+#include "base/macros.h"
+
+#include <sndfile.h>
+
+#include <errno.h>
+#include <fcntl.h>
+#include <math.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#ifdef __APPLE__
+#define st_ctim st_ctimespec
+#endif
+
+// Floating-point files can hold any number. Those below this are slow to compute with.
+#define FAINTEST 1e-20F
+#define LOUDEST 1e3F
+
+enum {
+    MAX_MINUTES = 30,
+    MIN_RATE = 1000,
+    MAX_RATE = 768000,
+};
+
+static const char *check_contents(AudioInput *input)
+{
+    if (input->channels > 2) {
+        return "it has more than two channels; save it as mono or stereo";
+    }
+    if (input->rate < MIN_RATE || input->rate > MAX_RATE) {
+        return "its sample rate is not from 1,000 to 768,000 Hz";
+    }
+    if (input->frames <= 0) {
+        return "it is empty";
+    }
+    if (input->frames == SF_COUNT_MAX) {
+        return AUDIO_DAMAGED;
+    }
+    if (input->frames > (int64_t)MAX_MINUTES * 60 * input->rate) {
+        return "it is longer than the limit of 30 minutes";
+    }
+    // A copy or a download that stopped early has a good header and no end.
+    const int64_t late = input->frames - 1 - (int64_t)(AUDIO_SLACK_SECONDS * input->rate);
+    float frame[2];
+    return wend_audio_read(input, MAX(late, 0), 1, frame) ? NULL : AUDIO_DAMAGED;
+}
+
+const char *wend_audio_open(AudioInput *input, const char *path)
+{
+    // Without O_NONBLOCK, opening a FIFO would wait for a writer.
+    *input = (AudioInput){.descriptor = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK)};
+    struct stat file;
+    if (input->descriptor < 0 || fstat(input->descriptor, &file) != 0) {
+        return strerror(errno);
+    }
+    if (!S_ISREG(file.st_mode)) {
+        return "it is not a plain file";
+    }
+    input->stamp = (FileStamp){file.st_dev, file.st_ino, file.st_size,
+                               file.st_ctim.tv_sec * INT64_C(1000000000) + file.st_ctim.tv_nsec};
+    SF_INFO info = {0};
+    input->decoder = sf_open_fd(input->descriptor, SFM_READ, &info, SF_TRUE);
+    input->descriptor = -1; // libsndfile closes it, even when it fails
+    if (!input->decoder) {
+        return "it is damaged, or not in a format such as WAV, AIFF, FLAC, Ogg or MP3";
+    }
+    input->frames = info.frames;
+    input->rate = info.samplerate;
+    input->channels = info.channels;
+    return check_contents(input);
+}
+
+void wend_audio_close(AudioInput *input)
+{
+    if (input->decoder) {
+        sf_close(input->decoder);
+    } else if (input->descriptor >= 0) {
+        close(input->descriptor);
+    }
+}
+
+bool wend_audio_read(AudioInput *input, int64_t first, int64_t count, float *samples)
+{
+    SNDFILE *file = input->decoder;
+    const bool there = sf_seek(file, 0, SEEK_CUR) == first || sf_seek(file, first, SEEK_SET) >= 0;
+    const int64_t got = there ? sf_readf_float(file, samples, count) : 0;
+    const bool in_slack = (double)(input->frames - first - got) < AUDIO_SLACK_SECONDS * input->rate;
+    if (got < count ? !in_slack || first + got == 0 : sf_error(file) != SF_ERR_NO_ERROR) {
+        return false;
+    }
+    const size_t filled = (size_t)(got * input->channels);
+    memset(samples + filled, 0, (size_t)((count - got) * input->channels) * sizeof *samples);
+    bool sane = true;
+    for (size_t i = 0; i < filled; i++) {
+        sane &= fabsf(samples[i]) <= LOUDEST;
+        samples[i] = fabsf(samples[i]) < FAINTEST ? 0 : samples[i];
+    }
+    return sane;
+}
