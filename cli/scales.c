@@ -1,6 +1,7 @@
 #include "arguments.h"
 #include "suggest.h"
 
+#include <math.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -10,18 +11,42 @@ enum {
     NOTES_WIDTH = 26
 };
 
+// How far a step is from its key, in cents.
+static double detune(const WendScale *scale, int32_t step)
+{
+    const int32_t key = wend_scale_key(scale, step, OCTAVE, NULL);
+    return 1200 * log2(wend_scale_hz(scale, step, OCTAVE) / 440) - 100 * (key - 69);
+}
+
+static bool lies_between_keys(const WendScale *scale)
+{
+    bool between = false;
+    for (int32_t step = 0; step <= wend_scale_length(scale); step++) {
+        between |= fabs(detune(scale, step)) >= 0.05;
+    }
+    return between;
+}
+
 static Exit show_steps(const char *text, WendDiagnostics *diagnostics)
 {
     WendScale *scale = NULL;
     if (report(wend_scale_new(text, &scale, diagnostics), diagnostics) != EXIT_OK) {
         return EXIT_FAILED;
     }
-    puts("step  note  key  semitones");
+    const bool tuned = lies_between_keys(scale);
+    puts(tuned ? "step  note  key    off     cents        hz" : "step  note  key  semitones");
     const int32_t root = wend_scale_key(scale, 0, OCTAVE, NULL);
     for (int32_t step = 0; step <= wend_scale_length(scale); step++) {
         char name[WEND_NOTE_NAME_SIZE];
         const int32_t key = wend_scale_key(scale, step, OCTAVE, name);
-        printf("%4d  %-5s %3d  %9d\n", step, name, key, key - root);
+        printf("%4d  %-5s %3d  ", step, name, key);
+        if (tuned) {
+            const double off = detune(scale, step) + 1e-9; // so that none is -0.0
+            printf("%+5.1f  %8.2f  %8.2f\n", off, 100 * (key - root) + off,
+                   wend_scale_hz(scale, step, OCTAVE));
+        } else {
+            printf("%9d\n", key - root);
+        }
     }
     wend_scale_free(scale);
     return EXIT_OK;
@@ -84,9 +109,11 @@ const Command scales_command = {
     .operands = "[FILTER]",
     .summary = "list the scales, or the steps of one",
     .details = "Lists the built-in scales, or those that match FILTER. With a root in front, it\n"
-               "shows the note on each step of that scale. Step 0 is the root.\n",
+               "shows the note on each step of that scale. Step 0 is the root. For a Scala\n"
+               "file it adds how many cents each step is off its key and above the root.\n",
     .examples = "  wend scales pentatonic\n"
                 "  wend scales \"D dorian\"\n"
-                "  wend scales \"E 0 3 7\"\n",
+                "  wend scales \"E 0 3 7\"\n"
+                "  wend scales \"D scales/slendro.scl\"\n",
     .run = run,
 };

@@ -1,1 +1,4 @@
 scale_table_dep = declare_dependency(include_directories: include_directories('.'))
+
+install_data('harmonics.scl', 'just-major.scl', 'meantone.scl', 'neutral.scl', 'slendro.scl',
+  'tritave.scl', install_dir: get_option('datadir') / 'wend' / 'scales')

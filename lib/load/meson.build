@@ -1,6 +1,6 @@
 lib_sources += files('check.c', 'clips.c', 'commands.c', 'conditions.c', 'fields.c', 'file.c',
                      'file_name.c',
                      'generator.c', 'hits.c', 'judge.c', 'params.c', 'parser.c', 'paths.c',
-                     'scale.c', 'script.c', 'song.c', 'step.c', 'steps.c', 'text.c', 'tracks.c',
+                     'scala.c', 'scale.c', 'script.c', 'song.c', 'step.c', 'steps.c', 'text.c', 'tracks.c',
                      'tree.c', 'values.c')
 lib_sources += files('audio.c')

@@ -1,5 +1,7 @@
-// Scales as text: a root, then a name or semitones.
+// Scales as text: a root, then a name, semitones or a Scala file.
 #include "load/values.h"
+
+#include "load/scala.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -7,11 +9,11 @@
 #define NAME_SEPARATORS SPACES "-_"
 
 // Takes a root such as C, f# or E flat, if the text starts with one.
-static bool take_root(Text *text, Pitch *root)
+static bool take_root(Text *text, const char *separators, Pitch *root)
 {
     static const char letters[] = "CDEFGABcdefgab";
     Text rest = *text;
-    Text word = wend_text_take_until(&rest, NAME_SEPARATORS);
+    Text word = wend_text_take_until(&rest, separators);
     if (!wend_is_one_of(wend_text_peek(word), letters)) {
         return false;
     }
@@ -20,15 +22,15 @@ static bool take_root(Text *text, Pitch *root)
     if (!wend_text_empty(word)) {
         return false;
     }
-    wend_text_skip(&rest, NAME_SEPARATORS);
+    wend_text_skip(&rest, separators);
     *text = rest;
 
     // "E flat major" has a root of two words, but "E flat six pentatonic" does not.
     Nearest whole = wend_nearest(rest.at, wend_text_length(rest));
-    word = wend_text_take_until(&rest, NAME_SEPARATORS);
+    word = wend_text_take_until(&rest, separators);
     if (sharps == 0 && wend_text_is(word, "flat sharp") && wend_scale_find(&whole) == NOT_FOUND) {
         sharps = wend_text_is(word, "sharp") ? 1 : -1;
-        wend_text_skip(&rest, NAME_SEPARATORS);
+        wend_text_skip(&rest, separators);
         *text = rest;
     }
     pitch.key += sharps;
@@ -56,6 +58,29 @@ static void parse_semitones(Parser *parser, Text text, Pitch root, WendScale *sc
     wend_scale_init_semitones(scale, root, semitones, count);
 }
 
+static bool ends_with(Text text, const char *ending)
+{
+    const size_t length = strlen(ending);
+    return wend_text_length(text) > length &&
+           wend_text_is((Text){text.end - length, text.end, NULL}, ending);
+}
+
+static void parse_tuning(Parser *parser, Text text, const WendSong *song, WendScale *scale)
+{
+    Pitch root = {0};
+    take_root(&text, SPACES, &root); // not at - or _, which the file's name may have
+    if (ends_with(text, "\"") && wend_text_take(&text, "\"")) {
+        text.end--;
+    }
+    const char *path =
+        song ? wend_parse_file_name(parser, text, song) : wend_parser_string(parser, text);
+    const Tuning tuning = wend_load_scala(parser, text, path);
+    if (parser->status == WEND_OK) {
+        wend_scale_init_tuning(scale, root, tuning.cents, tuning.count, text.at,
+                               wend_text_length(text));
+    }
+}
+
 static void refuse_name(Parser *parser, Text name, const Nearest *nearest)
 {
     Text rest = name;
@@ -66,8 +91,8 @@ static void refuse_name(Parser *parser, Text name, const Nearest *nearest)
     wend_text_take_accidentals(&after_root);
     const Text root = wend_text_taken(word, after_root);
 
-    if (wend_text_length(name) > 4 && wend_text_is((Text){name.end - 4, name.end, NULL}, ".scl")) {
-        wend_fail(parser, name, "this version does not read Scala files");
+    if (ends_with(name, ".kbm") || ends_with(name, ".tun")) {
+        wend_fail(parser, name, "a tuning is a Scala scale file, whose name ends in .scl");
     } else if (has_root && wend_is_digit(wend_text_peek(after_root))) {
         wend_fail(parser, name,
                   "a scale's root has no octave: write %.*s, and set the octave by "
@@ -84,13 +109,15 @@ static void refuse_name(Parser *parser, Text name, const Nearest *nearest)
     }
 }
 
-void wend_parse_scale(Parser *parser, Text text, WendScale *scale)
+void wend_parse_scale_for(Parser *parser, Text text, const WendSong *song, WendScale *scale)
 {
     Pitch root = {0};
     Text name = wend_text_trim(text);
-    const bool has_root = take_root(&name, &root);
+    const bool has_root = take_root(&name, NAME_SEPARATORS, &root);
     wend_scale_init_named(scale, root, 0); // major
-    if (wend_is_digit(wend_text_peek(name))) {
+    if (ends_with(name, ".scl") || ends_with(name, ".scl\"")) {
+        parse_tuning(parser, wend_text_trim(text), song, scale);
+    } else if (wend_is_digit(wend_text_peek(name))) {
         parse_semitones(parser, name, root, scale);
     } else if (!has_root || !wend_text_empty(name)) {
         Nearest nearest = wend_nearest(name.at, wend_text_length(name));
@@ -103,23 +130,41 @@ void wend_parse_scale(Parser *parser, Text text, WendScale *scale)
     }
 }
 
+void wend_parse_scale(Parser *parser, Text text, WendScale *scale)
+{
+    static const WendSong without_files = {.info.file = "", .files = WEND_FILES_NONE};
+    wend_parse_scale_for(parser, text, &without_files, scale);
+}
+
+// A scale that no song holds.
+typedef struct LoneScale {
+    WendScale scale;
+    Arena arena;
+} LoneScale;
+
 WendStatus wend_scale_new(const char *text, WendScale **scale, WendDiagnostics *diagnostics)
 {
-    *scale = malloc(sizeof **scale);
-    if (!*scale) {
+    *scale = NULL;
+    LoneScale *lone = calloc(1, sizeof *lone);
+    if (!lone) {
         return wend_report_no_memory(diagnostics);
     }
     Origin origin;
-    Parser parser = {.diagnostics = diagnostics};
-    wend_parse_scale(&parser, wend_text_of_file(&origin, "<scale>", text, strlen(text)), *scale);
+    Parser parser = {.arena = &lone->arena, .diagnostics = diagnostics};
+    wend_parse_scale_for(&parser, wend_text_of_file(&origin, "<scale>", text, strlen(text)), NULL,
+                         &lone->scale);
     if (parser.status) {
-        free(*scale);
-        *scale = NULL;
+        wend_scale_free(&lone->scale);
+    } else {
+        *scale = &lone->scale;
     }
     return parser.status;
 }
 
 void wend_scale_free(WendScale *scale)
 {
+    if (scale) {
+        wend_arena_free(&((LoneScale *)scale)->arena);
+    }
     free(scale);
 }

@@ -96,7 +96,7 @@ static int choose_channel(const MidiEncoder *encoder, const MidiTrack *track, in
 static int detune_of(const WendNote *note)
 {
     const double semitones = note->hz > 0 ? SEMITONES * log2(note->hz / wend_key_hz(note->key)) : 0;
-    return (int)lround(CLAMP(semitones, -1, 1) * BEND_PER_SEMITONE);
+    return (int)lround(CLAMP(semitones, -BEND_RANGE, BEND_RANGE) * BEND_PER_SEMITONE);
 }
 
 static void strike(MidiEncoder *encoder, int slot, const WendNote *note)

@@ -19,8 +19,17 @@ struct WendScale {
     int32_t octaves; // that it spans before it repeats
     int32_t length;
     Pitch intervals[MAX_SCALE_SEMITONE + 1];
-    char name[160]; // with the root
+    // For a tuning, in place of `octaves` and `intervals`: steps 1 to `length`, above the root.
+    const double *cents;
+    char name[256]; // with the root
 };
+
+// What a step sounds as.
+typedef struct TunedPitch {
+    Pitch pitch; // the nearest key
+    double hz;
+    bool moved; // to fit the MIDI keys
+} TunedPitch;
 
 // The number of the built-in scale with this name or alias, or NOT_FOUND.
 int32_t wend_scale_find(Nearest *name);
@@ -31,8 +40,18 @@ void wend_scale_init_named(WendScale *scale, Pitch root, int32_t number);
 void wend_scale_init_semitones(WendScale *scale, Pitch root, const int32_t *semitones,
                                int32_t count);
 
-// The result may lie outside the MIDI keys.
+// The last of `cents`, which must outlive the scale, is the period at which it repeats.
+void wend_scale_init_tuning(WendScale *scale, Pitch root, const double *cents, int32_t count,
+                            const char *name, size_t name_length);
+
+// Not for a tuning. The result may lie outside the MIDI keys.
 Pitch wend_scale_pitch(const WendScale *scale, int32_t step, int32_t octave);
+
+// A step, raised by `sharps` semitones.
+TunedPitch wend_scale_tone(const WendScale *scale, int32_t step, int32_t octave, int32_t sharps);
+
+// A pitch that no scale tunes.
+TunedPitch wend_fixed_tone(Pitch pitch);
 
 WendSignature wend_scale_signature(const WendScale *scale);
 

@@ -1,0 +1,165 @@
+// Scala files, and the pitches that they give.
+#include "cases.h"
+
+#include "support/process.h"
+
+#include <glob.h>
+#include <math.h>
+
+#define MIDDLE_C 261.6255653005986
+
+static WendDiagnostics *diagnostics;
+static WendScale *scale;
+
+static void set_up(void)
+{
+    scratch_enter();
+    diagnostics = wend_diagnostics_new();
+}
+
+static void tear_down(void)
+{
+    wend_scale_free(scale);
+    scale = NULL;
+    wend_diagnostics_free(diagnostics);
+    scratch_leave();
+}
+
+static WendStatus load(const char *text)
+{
+    wend_scale_free(scale);
+    wend_diagnostics_clear(diagnostics);
+    return wend_scale_new(text, &scale, diagnostics);
+}
+
+static WendStatus load_file(const char *contents)
+{
+    file_write("t.scl", contents);
+    return load("t.scl");
+}
+
+static double cents_of(int32_t step)
+{
+    return 1200 * log2(wend_scale_hz(scale, step, 4) / MIDDLE_C);
+}
+
+START_TEST(a_pitch_may_be_written_in_any_way_that_the_format_allows)
+{
+    static const struct {
+        const char *file;
+        double cents;
+    } files[] = {
+        {"d\n2\n3/2\n2/1\n", 701.955},
+        {"! t.scl\n!\n\n 2 \n!\n\t408.\n\n2", 408},
+        {"\uFEFF! t.scl\r\nd\r\n2\r\n100.5 cents\r\n2/1\r\n\x1A", 100.5},
+        {"d\r2\r5/4   E\\\r2/1\r", 386.314},
+        {"Gr\xFC\xDF\n2 ! notes\n10 / 20!\xE9\n2/1\nand more", -1200},
+        {"d\n2\n-5.0\n2/1\n", -5},
+        {"d\n2\n\u22125.0\n2/1\n", -5},
+        {"d\n2\n.5\n2/1\n", 0.5},
+        {"d\n2\n3 is 1902.0 cents\n4\n", 1901.955},
+        {"d\n2\n19383245667680019896796723/19342813113834066795298816\n2\n", 3.615},
+        {"d\n0\n", 1200},
+    };
+    for (size_t i = 0; i < COUNT_OF(files); i++) {
+        ck_assert_msg(load_file(files[i].file) == WEND_OK, "file %zu is refused", i);
+        ck_assert_double_eq_tol(cents_of(1), files[i].cents, 0.001);
+    }
+}
+END_TEST
+
+START_TEST(a_wrong_file_is_refused_at_its_line)
+{
+    static const char *const files[][2] = {
+        {"", "t.scl:1:1: the number of notes"},
+        {"! no description\n2\n3/2\n2/1\n", "t.scl:3:1: the number of notes"},
+        {"d\n3\n3/2\n2/1\n", "t.scl:2:1: the file promises 3 notes, but has 2"},
+        {"d\n99999999999\n", "at most 10000 notes"},
+        {"d\n1\n701,955\n", "t.scl:3:4: cents are written with a point"},
+        {"d\n1\n-3/2\n", "t.scl:3:1: a pitch is"},
+        {"d\n1\n3/0\n", "a pitch is"},
+        {"d\n1\n0\n", "a pitch is"},
+        {"d\n1\n3/2/1\n", "a pitch is"},
+        {"d\n1\n\xE9t\xE9\n", "not '?t?'"},
+        {"d\n1\n99999999.0\n", "a million cents"},
+    };
+    for (size_t i = 0; i < COUNT_OF(files); i++) {
+        ck_assert_int_eq(load_file(files[i][0]), WEND_ERROR_INPUT);
+        assert_contains(wend_diagnostics_get(diagnostics, 0)->text, files[i][1]);
+    }
+    ck_assert_int_eq(load("D none.scl"), WEND_ERROR_INPUT);
+    assert_contains(wend_diagnostics_get(diagnostics, 0)->text,
+                    ":1:3: cannot read the tuning none.scl: No such file");
+}
+END_TEST
+
+START_TEST(a_file_name_is_not_taken_for_a_root)
+{
+    file_write("b-flat mine.SCL", "d\n1\n2/1\n");
+    static const char *const texts[] = {"b-flat mine.SCL", "D b-flat mine.SCL",
+                                        "E flat \"b-flat mine.SCL\""};
+    static const char *const roots[] = {"C4", "D4", "Eb4"};
+    for (size_t i = 0; i < COUNT_OF(texts); i++) {
+        char name[WEND_NOTE_NAME_SIZE];
+        ck_assert_int_eq(load(texts[i]), WEND_OK);
+        wend_scale_key(scale, 0, 4, name);
+        ck_assert_str_eq(name, roots[i]);
+    }
+}
+END_TEST
+
+START_TEST(steps_wrap_and_fold_by_the_period)
+{
+    ck_assert_int_eq(load_file("d\n2\n700.0\n1900.0\n"), WEND_OK);
+    ck_assert_double_eq_tol(cents_of(-1), -1200, 1e-6);
+    ck_assert_double_eq_tol(cents_of(3), 2600, 1e-6);
+    ck_assert_int_eq(wend_scale_key(scale, 0, 3, NULL), 48);
+    ck_assert_int_eq(wend_scale_key(scale, 100, 4, NULL), 60 + 3 * 19);
+    ck_assert_int_eq(wend_scale_key(scale, -100, 4, NULL), 60 - 3 * 19);
+}
+END_TEST
+
+START_TEST(every_step_of_any_period_is_near_a_key)
+{
+    static const char *const files[] = {"d\n1\n1/1\n", "d\n2\n50.0\n-77.7\n", "d\n1\n999999.0\n",
+                                        "d\n1\n0.001\n", "d\n2\n-90000.0\n12799.9\n"};
+    static const int32_t steps[] = {INT32_MIN, -9999, -1, 0, 1, 77, 9999, INT32_MAX};
+    for (size_t i = 0; i < COUNT_OF(files) * COUNT_OF(steps); i++) {
+        const int32_t step = steps[i % COUNT_OF(steps)];
+        ck_assert_int_eq(load_file(files[i / COUNT_OF(steps)]), WEND_OK);
+        const int32_t key = wend_scale_key(scale, step, 4, NULL);
+        ck_assert(key >= 0 && key <= 127);
+        ck_assert_double_eq_tol(cents_of(step), 100.0 * (key - 60), 50.001);
+    }
+}
+END_TEST
+
+START_TEST(the_tunings_that_come_with_wend_rise)
+{
+    glob_t files;
+    ck_assert_int_eq(glob(SOURCE_ROOT "/scales/*.scl", 0, NULL, &files), 0);
+    for (size_t i = 0; i < files.gl_pathc; i++) {
+        ck_assert_int_eq(load(files.gl_pathv[i]), WEND_OK);
+        ck_assert_int_ge(wend_scale_length(scale), 5);
+        for (int32_t step = 0; step < wend_scale_length(scale); step++) {
+            ck_assert_double_gt(cents_of(step + 1), cents_of(step) + 50);
+        }
+    }
+    globfree(&files);
+}
+END_TEST
+
+Suite *test_suite(void)
+{
+    TCase *tcase = tcase_create("tunings");
+    tcase_add_checked_fixture(tcase, set_up, tear_down);
+    tcase_add_test(tcase, a_pitch_may_be_written_in_any_way_that_the_format_allows);
+    tcase_add_test(tcase, a_wrong_file_is_refused_at_its_line);
+    tcase_add_test(tcase, a_file_name_is_not_taken_for_a_root);
+    tcase_add_test(tcase, steps_wrap_and_fold_by_the_period);
+    tcase_add_test(tcase, every_step_of_any_period_is_near_a_key);
+    tcase_add_test(tcase, the_tunings_that_come_with_wend_rise);
+    Suite *suite = suite_create("tunings");
+    suite_add_tcase(suite, tcase);
+    return suite;
+}
