@@ -22,6 +22,7 @@ extern const Command notes_command;
 extern const Command check_command;
 extern const Command jam_command;
 extern const Command calibrate_command;
+extern const Command import_command;
 extern const Command scales_command;
 extern const Command instruments_command;
 extern const Command ports_command;

@@ -24,6 +24,8 @@ typedef enum FlagId {
     FLAG_SAMPLE_RATE,
     FLAG_OUTPUT,
     FLAG_STEMS,
+    FLAG_QUANTIZE,
+    FLAG_FORCE,
     FLAG_PORT,
     FLAG_VIRTUAL,
     FLAG_RECORD,
@@ -41,6 +43,7 @@ typedef enum FlagGroup {
     GROUP_COMMANDS = 1 << 2,
     GROUP_SOUND = 1 << 3,
     GROUP_FILES = 1 << 4,
+    GROUP_IMPORT = 1 << 16,
     GROUP_PORTS = 1 << 5,
     GROUP_RECORD = 1 << 6,
     GROUP_JSON = 1 << 7,
@@ -51,8 +54,8 @@ typedef enum FlagGroup {
 } FlagGroup;
 
 typedef struct Flag {
-    FlagGroup group;
-    char letter; // of its short form, or 0
+    unsigned group; // FlagGroup bits
+    char letter;    // of its short form, or 0
     const char *name;
     const char *value; // what to call it in help, or null if it takes none
     const char *help;

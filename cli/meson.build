@@ -6,6 +6,7 @@ wend_exe = executable('wend',
   'watch.c',
   # One for each command.
   'check.c', 'help.c', 'instruments.c', 'notes.c', 'play.c', 'ports.c', 'render.c', 'scales.c',
+  'import.c',
   jam_sources,
   dependencies: [wend_dep, curses_dep, m_dep],
   install: true)

@@ -75,9 +75,10 @@ const Command render_command = {
     .name = "render",
     .operands = "INPUT -o FILE",
     .summary = "write audio, a MIDI file or a piano roll",
-    .details = "Writes the music to a file, whose ending chooses the format. A song stops after\n"
-               "16 bars unless --bars or its script says otherwise. If it fails or is cancelled,\n"
-               "a file that was there stays as it was.\n",
+    .details = "Writes the music to a file, whose ending chooses the format: .mid, .wav, .flac,\n"
+               ".ogg, .mp3 or .svg (a piano roll). A song stops after 16 bars unless --bars or\n"
+               "its script says otherwise. If it fails or is cancelled, a file that was there\n"
+               "stays as it was.\n",
     .examples = "  wend render \"3 2 3 0 1 2\" --repeat 4 --instrument marimba -o tune.mp3\n"
                 "  wend render examples/walk.yaml --script examples/walk.script -o walk.svg\n"
                 "  wend render examples/walk.yaml --auto --go \"yard hall loop\" --stems stems\n",

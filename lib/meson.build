@@ -6,7 +6,7 @@ lib_sources = []
 lib_deps = [m_dep, yaml_dep]
 
 foreach layer : ['base', 'theory', 'song', 'load', 'perform', 'midi', 'audio', 'device', 'engine',
-                 'export']
+                 'export', 'import']
   subdir(layer)
 endforeach
 

@@ -10,6 +10,7 @@ test_dep = declare_dependency(
 subdir('support')
 subdir('core')
 subdir('midi')
+subdir('import')
 subdir('export')
 if have_audio
   subdir('soundfont')

@@ -10,7 +10,9 @@
 enum {
     META_TEXT = 0x01,
     META_NAME = 0x03,
+    META_LYRIC = 0x05,
     META_MARKER = 0x06,
+    META_PORT = 0x21,
     META_END = 0x2F,
     META_TEMPO = 0x51,
     META_METER = 0x58,

@@ -105,9 +105,12 @@ const Pattern *wend_pattern_new(Arena *arena, const Piece *pieces, size_t piece_
         *pattern = (Pattern){.slot_count = slot_count, .shortest = ONE_SLOT};
         for (const Piece *piece = pieces; piece < pieces + piece_count; piece++) {
             pattern->note_count += piece->kind == PIECE_NOTE || piece->kind == PIECE_CHORD_NOTE;
-            pattern->shortest = (uint32_t)MIN(pattern->shortest, piece->end - piece->start);
         }
         const size_t sound_count = gather_sounds(pieces, piece_count, sounds);
+        for (const Sound *sound = sounds; sound < sounds + sound_count; sound++) {
+            const int64_t length = sound->last->end - sound->notes->start;
+            pattern->shortest = (uint32_t)MIN(pattern->shortest, length);
+        }
         built = build_side(pattern, arena, sounds, sound_count, false) &&
                 build_side(pattern, arena, sounds, sound_count, true) && find_cells(pattern, arena);
     }

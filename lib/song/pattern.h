@@ -51,7 +51,7 @@ typedef struct Pattern {
     uint32_t cell_count;
     const uint32_t *cell_starts; // and slot_count after the last
     uint32_t longest_hold;       // in slots
-    uint32_t shortest;           // the smallest share of a slot that anything takes
+    uint32_t shortest;           // the shortest note with its holds, as a share of up to a slot
 } Pattern;
 
 typedef enum PieceKind {

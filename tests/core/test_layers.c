@@ -19,6 +19,7 @@ static const char *const layers[][2] = {
     {"lib/device/", "base/ theory/ midi/"},
     {"lib/engine/", "base/ theory/ song/ load/ perform/ midi/ audio/ device/"},
     {"lib/export/", "base/ theory/ song/ midi/ audio/ engine/"},
+    {"lib/import/", "base/ theory/ song/ load/ midi/ export/"},
     {"cli/", ""},
 };
 

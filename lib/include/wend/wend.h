@@ -11,6 +11,7 @@
 #include <wend/event.h>
 #include <wend/export.h>
 #include <wend/font.h>
+#include <wend/import.h>
 #include <wend/player.h>
 #include <wend/song.h>
 #include <wend/theory.h>

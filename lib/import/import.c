@@ -1,0 +1,206 @@
+// Runs the stages of an import, and says what they could not keep.
+#include <wend/import.h>
+
+#include "base/sized.h"
+#include "export/staged_file.h"
+#include "import/score.h"
+#include "load/file.h"
+#include "load/values.h"
+
+#include <stdlib.h>
+#include <sys/stat.h>
+
+void wend_import_say(Score *score, WendStatus status, const char *format, ...)
+{
+    if (score->parser.status == WEND_OK) {
+        va_list values;
+        va_start(values, format);
+        const Location location = {.file = score->file ? score->file : "<midi>"};
+        wend_diagnostics_add(score->parser.diagnostics, status, &location, format, values);
+        va_end(values);
+        score->parser.status = status;
+    }
+}
+
+static void read_options(Score *score, const WendImportOptions *options)
+{
+    Parser *parser = &score->parser;
+    Origin origin;
+    if (options->quantize) {
+        const Text text =
+            wend_text_of_file(&origin, "<quantize>", options->quantize, strlen(options->quantize));
+        const Duration grid = wend_parse_duration(parser, text, "quantize");
+        score->grid = grid.unit == IN_TICKS ? llround(fmin(grid.amount, 1e9)) : 0;
+        if (fabs(grid.amount - (double)score->grid) > 1e-6 || score->grid > WHOLE_NOTE ||
+            score->grid < BEAT / 32 || wend_gcd(score->grid, BEAT / 4) < BEAT / 1008) {
+            wend_fail(parser, text,
+                      "quantize to a note value from 1/128 to 1/1, such as 1/16 or 1/12");
+        }
+    }
+    if (options->scale) {
+        const Text text =
+            wend_text_of_file(&origin, "<scale>", options->scale, strlen(options->scale));
+        wend_parse_scale_for(parser, text, NULL, &score->scale);
+        if (score->scale.cents) {
+            wend_fail(parser, text,
+                      "a MIDI file's notes lie on keys: import it in a named scale, and then play "
+                      "it in the tuning");
+        }
+    }
+}
+
+static void tell_losses(Score *score)
+{
+    static const char *const words[LOSS_COUNT] = {
+        [LOSS_BEND] = "pitch bends",
+        [LOSS_PEDAL] = "presses of the sustain pedal",
+        [LOSS_CONTROL] = "controller messages",
+        [LOSS_PRESSURE] = "aftertouch messages",
+        [LOSS_EXCLUSIVE] = "system exclusive messages",
+        [LOSS_LYRIC] = "lyrics and texts",
+        [LOSS_DOUBLE] = "notes that double another exactly",
+        [LOSS_TEMPO] = "tempo changes within a bar, which plays at their mean",
+        [LOSS_METER] = "meters that a song cannot have there",
+        [LOSS_SECTION] = "changes of tempo or meter past a song's last section",
+        [LOSS_LENGTH] = "the ends of notes that too many others overlap",
+        [LOSS_DRUM_VELOCITY] = "drum velocities far from both x and X",
+    };
+    char list[1024];
+    size_t used = 0;
+    for (Loss loss = 0; loss < LOSS_COUNT; loss++) {
+        if (score->losses[loss] > 0) {
+            used += (size_t)snprintf(list + used, sizeof list - used, "%s%s (%zu)",
+                                     used ? "; " : "", words[loss], score->losses[loss]);
+        }
+    }
+    if (used > 0) {
+        wend_import_say(score, WEND_OK, "left out: %s", list);
+    }
+    if (score->off_grid > 0) {
+        wend_import_say(score, WEND_OK,
+                        "notes off the grid (%zu) keep their timing in nested brackets; "
+                        "--quantize 1/16 tidies a played take",
+                        score->off_grid);
+    }
+}
+
+// Only the loader knows all of a song's limits.
+static void check_song(Score *score, const char *text, size_t length)
+{
+    WendSong *song = NULL;
+    WendDiagnostics *reasons = wend_diagnostics_new();
+    const WendStatus status = wend_song_load_text(text, length, NULL, NULL, &song, reasons);
+    const WendDiagnostic *reason = wend_diagnostics_get(reasons, 0);
+    if (status && wend_require_memory(&score->parser, status != WEND_ERROR_MEMORY && reason) &&
+        reason) {
+        wend_import_say(score, status, "it cannot be made a song: %s", reason->message);
+    }
+    wend_song_release(song);
+    wend_diagnostics_free(reasons);
+}
+
+static char *write_song(Score *score)
+{
+    char *text = NULL;
+    size_t length = 0;
+    FILE *out = open_memstream(&text, &length);
+    if (wend_require_memory(&score->parser, out != NULL) && out) {
+        wend_import_write(score, out);
+        const bool whole = !ferror(out);
+        wend_require_memory(&score->parser, fclose(out) == 0 && whole && text);
+    }
+    if (score->parser.status == WEND_OK) {
+        check_song(score, text, length);
+    }
+    tell_losses(score);
+    if (score->parser.status) {
+        free(text);
+        return NULL;
+    }
+    return text;
+}
+
+WendStatus wend_import_memory(const void *bytes, size_t length, const char *name,
+                              const WendImportOptions *options, char **song,
+                              WendDiagnostics *diagnostics)
+{
+    *song = NULL;
+    WendImportOptions own;
+    wend_sized_read(&own, sizeof own, options);
+    Arena arena = {0};
+    Score score = {.parser = {.arena = &arena, .diagnostics = diagnostics}, .file = name};
+    if (length > MAX_FILE_BYTES) {
+        wend_import_say(&score, WEND_ERROR_INPUT, "larger than the limit of %d MB",
+                        MAX_FILE_MEGABYTES);
+    }
+    read_options(&score, &own);
+    wend_import_read(&score, length ? bytes : "", length);
+
+    void (*const stages[])(Score *) = {wend_import_time, wend_import_bars,
+                                       own.scale ? NULL : wend_import_key, wend_import_lines};
+    for (size_t i = 0; i < COUNT_OF(stages); i++) {
+        if (stages[i] && score.parser.status == WEND_OK) {
+            stages[i](&score);
+        }
+    }
+    *song = score.parser.status ? NULL : write_song(&score);
+    free(score.notes);
+    free(score.changes);
+    wend_arena_free(&arena);
+    return score.parser.status;
+}
+
+void wend_import_free(char *song)
+{
+    free(song);
+}
+
+static WendStatus save(const char *path, const char *song, WendDiagnostics *diagnostics)
+{
+    StagedFile file = {0};
+    WendStatus status = wend_staged_file_open(&file, path, diagnostics);
+    if (status == WEND_OK) {
+        fputs(song, file.stream);
+        status = wend_staged_file_close(&file, diagnostics);
+    }
+    status = status ? status : wend_staged_file_publish(&file, diagnostics);
+    wend_staged_file_free(&file);
+    return status;
+}
+
+// A terminal or a pipe has nothing to lose.
+static WendStatus check_target(const char *midi_path, const char *song_path, bool replace,
+                               WendDiagnostics *diagnostics)
+{
+    struct stat target;
+    struct stat source;
+    if (stat(song_path, &target) != 0 || !S_ISREG(target.st_mode)) {
+        return WEND_OK;
+    }
+    if (stat(midi_path, &source) == 0 && source.st_dev == target.st_dev &&
+        source.st_ino == target.st_ino) {
+        return wend_report(diagnostics, WEND_ERROR_FILE, song_path,
+                           "this is the MIDI file itself: give the song another name");
+    }
+    return replace ? WEND_OK
+                   : wend_report(diagnostics, WEND_ERROR_FILE, song_path,
+                                 "it exists already; --force overwrites it");
+}
+
+WendStatus wend_import(const char *midi_path, const char *song_path,
+                       const WendImportOptions *options, WendDiagnostics *diagnostics)
+{
+    WendImportOptions own;
+    wend_sized_read(&own, sizeof own, options);
+    char *bytes = NULL;
+    size_t length = 0;
+    char *song = NULL;
+    WendStatus status = check_target(midi_path, song_path, own.replace, diagnostics);
+    status = status ? status : wend_file_read(midi_path, &bytes, &length, diagnostics);
+    status =
+        status ? status : wend_import_memory(bytes, length, midi_path, options, &song, diagnostics);
+    status = status ? status : save(song_path, song, diagnostics);
+    free(bytes);
+    free(song);
+    return status;
+}

@@ -1,0 +1,255 @@
+// Splits each part into lines of chords that never overlap, since a row of steps cannot.
+#include "import/names.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    MAX_CHORD = 32,
+    MAX_VOICES = 6, // past this, a note cuts another short rather than take a track of its own
+    DEFAULT_VOLUME = 100,
+    NAME_SIZE = 160,
+};
+
+typedef struct Part {
+    PlayedNote *notes;
+    size_t count;
+    const char *name;
+    int32_t volume;
+} Part;
+
+typedef struct Voices {
+    Chord *latest[WEND_MAX_TRACKS];
+    int32_t count;
+    int32_t limit;
+} Voices;
+
+static void refuse_tracks(Score *score)
+{
+    wend_import_say(score, WEND_ERROR_INPUT,
+                    "its instruments and voices need more than a song's %d tracks",
+                    WEND_MAX_TRACKS);
+}
+
+static bool is_taken(const Score *score, const char *name)
+{
+    for (int32_t i = 0; i < score->line_count; i++) {
+        if (strcmp(score->lines[i].name, name) == 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static void add_line(Score *score, const char *name, Line line)
+{
+    char *unique = PARSER_NEW(&score->parser, char, NAME_SIZE);
+    if (!unique || score->line_count == WEND_MAX_TRACKS) {
+        refuse_tracks(score);
+        return;
+    }
+    snprintf(unique, NAME_SIZE, "%s", name);
+    for (int32_t number = 2; is_taken(score, unique); number++) {
+        snprintf(unique, NAME_SIZE, "%s %d", name, number);
+    }
+    line.name = unique;
+    score->lines[score->line_count++] = line;
+}
+
+static int compare_by_end(const void *a, const void *b)
+{
+    const PlayedNote *first = a;
+    const PlayedNote *second = b;
+    return first->start != second->start ? wend_compare(first->start, second->start)
+           : first->end != second->end   ? wend_compare(first->end, second->end)
+                                         : wend_compare(first->key, second->key);
+}
+
+static int compare_by_key(const void *a, const void *b)
+{
+    const PlayedNote *first = a;
+    const PlayedNote *second = b;
+    return first->key != second->key ? wend_compare(first->key, second->key)
+                                     : wend_compare(first->start, second->start);
+}
+
+static Chord chord_of(PlayedNote *notes, int32_t count)
+{
+    Chord chord = {notes->start, notes[count / 2].end, notes, count, 0, 0};
+    qsort(notes, (size_t)count, sizeof *notes, compare_by_key);
+    for (int32_t i = 0; i < count; i++) {
+        chord.velocity += notes[i].velocity;
+    }
+    chord.velocity = (chord.velocity + count / 2) / count;
+    return chord;
+}
+
+// Notes that start together are a chord if they are about as long. With room for few voices, they
+// are one however long they are.
+static size_t gather_chords(const Part *part, int32_t most_voices, Chord *chords)
+{
+    qsort(part->notes, part->count, sizeof(PlayedNote), compare_by_end);
+    const PlayedNote *end = part->notes + part->count;
+    size_t count = 0;
+    int32_t together = 0;
+    for (PlayedNote *first = part->notes, *next = first; first < end; first = next) {
+        together = count > 0 && chords[count - 1].start == first->start ? together + 1 : 1;
+        const Tick latest =
+            together >= most_voices ? NEVER : first->end + (first->end - first->start) / 3;
+        while (next < end && next - first < MAX_CHORD && next->start == first->start &&
+               next->end <= latest) {
+            next++;
+        }
+        chords[count++] = chord_of(first, (int32_t)(next - first));
+    }
+    return count;
+}
+
+// How bad it would be for `next` to follow `last` in one voice; NEVER if it cannot.
+static Tick cost_of_following(const Chord *last, const Chord *next, bool may_cut)
+{
+    const Tick overlap = last->end - next->start;
+    const bool legato = overlap <= MIN((last->end - last->start) / 4, BEAT / 4);
+    if (next->start - last->start < SHORTEST_IMPORTED || !(legato || may_cut)) {
+        return NEVER;
+    }
+    const Tick leap = abs(next->notes[next->count - 1].key - last->notes[last->count - 1].key);
+    // A tune that an overlap has pushed into a later voice should find its way back.
+    const Tick unlikeness = leap + 2 * (Tick)abs(next->count - last->count) + 3 * (Tick)last->voice;
+    return legato ? unlikeness : BEAT + overlap;
+}
+
+static void assign_voice(Score *score, Voices *voices, Chord *chord)
+{
+    Tick least = NEVER;
+    chord->voice = voices->count;
+    for (int32_t voice = 0; voice < voices->count; voice++) {
+        const Tick cost =
+            cost_of_following(voices->latest[voice], chord, voices->count >= voices->limit);
+        chord->voice = cost < least ? voice : chord->voice;
+        least = MIN(least, cost);
+    }
+    if (least != NEVER) {
+        Chord *last = voices->latest[chord->voice];
+        score->losses[LOSS_LENGTH] += least >= BEAT ? (size_t)last->count : 0;
+        last->end = MIN(last->end, chord->start);
+    } else if (voices->count++ == WEND_MAX_TRACKS) {
+        refuse_tracks(score);
+        return;
+    }
+    voices->latest[chord->voice] = chord;
+}
+
+static int compare_by_voice(const void *a, const void *b)
+{
+    const Chord *first = a;
+    const Chord *second = b;
+    return first->voice != second->voice ? wend_compare(first->voice, second->voice)
+                                         : wend_compare(first->start, second->start);
+}
+
+// The busiest voice comes first, and gets the part's own name.
+static void add_voices(Score *score, const Part *part, Chord *chords, size_t count)
+{
+    Line lines[WEND_MAX_TRACKS];
+    int32_t line_count = 0;
+    qsort(chords, count, sizeof *chords, compare_by_voice);
+    for (size_t first = 0, next = 0; first < count; first = next) {
+        while (next < count && chords[next].voice == chords[first].voice) {
+            next++;
+        }
+        int32_t place = line_count++;
+        for (; place > 0 && lines[place - 1].count < next - first; place--) {
+            lines[place] = lines[place - 1];
+        }
+        lines[place] =
+            (Line){.chords = &chords[first], .count = next - first, .volume = part->volume};
+    }
+    for (int32_t i = 0; i < line_count; i++) {
+        add_line(score, part->name, lines[i]);
+    }
+}
+
+static void split_part(Score *score, const Part *part, int32_t most_voices, Chord *chords)
+{
+    const size_t count = gather_chords(part, most_voices, chords);
+    Voices voices = {.limit = most_voices};
+    for (size_t i = 0; i < count && score->parser.status == WEND_OK; i++) {
+        assign_voice(score, &voices, &chords[i]);
+    }
+    if (score->parser.status == WEND_OK) {
+        add_voices(score, part, chords, count);
+    }
+}
+
+// The longest slot, up to a sixteenth, that every hit and bar line falls on; 0 if that is too short
+// to read.
+static Tick hit_rate(const Score *score, const Part *part)
+{
+    Tick rate = BEAT;
+    for (size_t i = 0; i < part->count; i++) {
+        rate = wend_gcd(rate, part->notes[i].start);
+    }
+    for (int32_t bar = 1; bar <= score->bar_count; bar++) {
+        rate = wend_gcd(rate, score->bars[bar].start);
+    }
+    return rate % (BEAT / 4) == 0 ? BEAT / 4 : rate >= BEAT / 12 ? rate : 0;
+}
+
+// Drums that are too loose for hits become steps, with a track for each drum.
+static void split_drums(Score *score, const Part *part, Chord *chords)
+{
+    const Tick rate = hit_rate(score, part);
+    if (rate != 0) {
+        for (size_t i = 0; i < part->count; i++) {
+            chords[i] = chord_of(&part->notes[i], 1);
+        }
+        add_line(score, part->name, (Line){NULL, chords, part->count, part->volume, rate});
+        return;
+    }
+    qsort(part->notes, part->count, sizeof(PlayedNote), compare_by_key);
+    for (size_t first = 0, next = 0; first < part->count; first = next) {
+        while (next < part->count && part->notes[next].key == part->notes[first].key) {
+            next++;
+        }
+        const char *name = wend_import_drum_name(part->notes[first].key);
+        const Part drum = {&part->notes[first], next - first, name ? name : part->name,
+                           part->volume};
+        split_part(score, &drum, 1, &chords[first]);
+    }
+}
+
+static Part part_at(Score *score, PlayedNote *first)
+{
+    Part part = {first, 0, wend_import_name(score, score->track_names[first->track]), 0};
+    while (first + part.count < score->notes + score->note_count &&
+           wend_part_of(first + part.count) == wend_part_of(first)) {
+        const int32_t volume = (int32_t)first[part.count++].volume;
+        part.volume = MAX(part.volume, volume == UNSET ? DEFAULT_VOLUME : volume);
+    }
+    if (*part.name == '\0') {
+        part.name = wend_is_drum(first)       ? "drums"
+                    : first->program == UNSET ? "melody"
+                                              : wend_instrument_name(first->program + 1)->name;
+    }
+    return part;
+}
+
+void wend_import_lines(Score *score)
+{
+    int32_t part_count = 1;
+    for (size_t i = 1; i < score->note_count; i++) {
+        part_count += wend_part_of(&score->notes[i]) != wend_part_of(&score->notes[i - 1]);
+    }
+    const int32_t most_voices = CLAMP(WEND_MAX_TRACKS / part_count, 1, MAX_VOICES);
+    Chord *chords = PARSER_NEW(&score->parser, Chord, score->note_count);
+    for (size_t first = 0; first < score->note_count && score->parser.status == WEND_OK;) {
+        const Part part = part_at(score, &score->notes[first]);
+        if (wend_is_drum(part.notes)) {
+            split_drums(score, &part, &chords[first]);
+        } else {
+            split_part(score, &part, most_voices, &chords[first]);
+        }
+        first += part.count;
+    }
+}

@@ -1,0 +1,133 @@
+// Seeded properties: an imported song plays the file's notes, and no damage gets past the reader.
+#include "files.h"
+
+#include "base/random.h"
+#include "base/ticks.h"
+#include "core/cases.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    NOTE_COUNT = 120,
+    SEEDS = 150,
+    MUTANTS = 1500,
+};
+
+typedef struct Onset {
+    int channel;
+    int key;
+    Tick tick;
+} Onset;
+
+static File file;
+static FileNote notes[NOTE_COUNT];
+
+static int draw(uint64_t *state, int bound)
+{
+    *state = wend_hash(*state, 1);
+    return (int)wend_random_below(*state, (uint32_t)bound);
+}
+
+static bool is_double(const FileNote *note)
+{
+    for (const FileNote *other = notes; other < note; other++) {
+        if (other->start == note->start && other->key == note->key &&
+            other->channel == note->channel) {
+            return true;
+        }
+    }
+    return false;
+}
+
+// Chords, tuplets and overlaps on three channels, over a few bars or many. With `played`, a note
+// may be at any tick.
+static void compose(uint64_t state, int division, bool played)
+{
+    static const int divisions[] = {1, 2, 4, 3, 8, 6};
+    static const int channels[] = {0, 0, 3, 9};
+    const int beats = 8 << draw(&state, 6);
+    const int variety = 1 + draw(&state, COUNT_OF(divisions));
+    for (FileNote *note = notes; note < notes + NOTE_COUNT; note += !is_double(note)) {
+        const int parts = played ? division : divisions[draw(&state, variety)];
+        const int start = draw(&state, beats) * division + draw(&state, parts) * division / parts;
+        *note = (FileNote){note > notes && draw(&state, 4) == 0 ? note[-1].start : start,
+                           1 + draw(&state, division << draw(&state, 4)), channels[draw(&state, 4)],
+                           30 + draw(&state, 60), 1 + draw(&state, 127)};
+    }
+}
+
+static int compare_onsets(const void *a, const void *b)
+{
+    const Onset *first = a;
+    const Onset *second = b;
+    const Tick order = first->channel != second->channel ? first->channel - second->channel
+                       : first->key != second->key       ? first->key - second->key
+                                                         : first->tick - second->tick;
+    return (order > 0) - (order < 0);
+}
+
+static void expect_same_notes(const char *song, int division)
+{
+    ck_assert_msg(song, "refused: %s", import_messages());
+    Onset written[NOTE_COUNT];
+    Onset played[NOTE_COUNT];
+    Tick last = 0;
+    for (size_t i = 0; i < NOTE_COUNT; i++) {
+        written[i] = (Onset){notes[i].channel + 1, notes[i].key, notes[i].start * BEAT / division};
+        last = MAX(last, written[i].tick);
+    }
+    Take take = perform(song, "", (double)(last + 1) / BEAT);
+    size_t count = 0;
+    for (const WendEvent *event = take.events; event < take.events + take.count; event++) {
+        if (event->type == WEND_EVENT_NOTE && count++ < NOTE_COUNT) {
+            played[count - 1] = (Onset){event->note.channel, event->note.key, event->tick};
+        }
+    }
+    take_free(&take);
+    ck_assert_uint_eq(count, NOTE_COUNT);
+    qsort(written, NOTE_COUNT, sizeof(Onset), compare_onsets);
+    qsort(played, NOTE_COUNT, sizeof(Onset), compare_onsets);
+    ck_assert_mem_eq(played, written, sizeof played);
+}
+
+START_TEST(the_song_plays_the_same_keys_on_the_same_ticks)
+{
+    static const int divisions[] = {480, 96, 960, 120, 192};
+    static const char *const scales[] = {NULL, NULL, "F# minor pentatonic", "Bb 0 7 14"};
+    static const char *const meters[] = {"", "00 FF 58 02 03 02", "00 FF 58 02 07 03",
+                                         "00 FF 58 02 25 05"};
+    for (int seed = 0; seed < SEEDS; seed++) {
+        const int division = divisions[seed % 5];
+        compose((uint64_t)seed, division, seed % 3 == 0);
+        file_of_notes(&file, division, meters[seed / 4 % 4], notes, NOTE_COUNT);
+        expect_same_notes(imported(&file, scales[seed % 4], NULL), division);
+    }
+}
+END_TEST
+
+START_TEST(a_damaged_file_gives_a_song_that_loads_or_a_reason)
+{
+    size_t refused = 0;
+    for (uint64_t seed = 0, state = 0; seed < MUTANTS; seed++) {
+        compose(seed, 96, false);
+        file_of_notes(&file, 96, "00 FF 03 03 'abc' 00 FF 51 03 07A120 00 FF 58 02 04 02 00 C0 05",
+                      notes, 6);
+        file.bytes[draw(&state, (int)file.length)] = (uint8_t)draw(&state, 256);
+        file.length -= seed % 8 == 0 ? (size_t)draw(&state, (int)file.length) : 0;
+        if (!imported(&file, NULL, seed % 2 ? "1/12" : NULL)) {
+            refused++;
+            ck_assert_msg(*import_messages() && (!strstr(import_messages(), "made a song") ||
+                                                 strstr(import_messages(), "'sections'")),
+                          "%s", import_messages());
+        }
+    }
+    ck_assert(refused > MUTANTS / 10 && refused < MUTANTS * 9 / 10);
+}
+END_TEST
+
+Suite *test_suite(void)
+{
+    return SUITE_OF("round trip", the_song_plays_the_same_keys_on_the_same_ticks,
+                    a_damaged_file_gives_a_song_that_loads_or_a_reason);
+}
