@@ -1,6 +1,13 @@
 #include "input.h"
 #include "performance.h"
 
+static void add_count(Text *text, uint32_t count, const char *noun)
+{
+    if (count > 0) {
+        text_add(text, ", %u %s%s", count, noun, plural(count));
+    }
+}
+
 static Exit check(Performance *performance)
 {
     WendDiagnostics *diagnostics = performance->diagnostics;
@@ -13,11 +20,15 @@ static Exit check(Performance *performance)
     text_add_printable(&text, input_is_file(arguments) ? arguments->phrase.bytes : "<steps>", 0);
     text_add(&text, ": no errors%s (", arguments->values[FLAG_SCRIPT] ? ", nor in its script" : "");
     performance_describe(performance, &text);
-    text_add(&text, ", %u track%s", info->track_count, plural(info->track_count));
-    if (info->path_count > 0) {
-        text_add(&text, ", %u place%s, %u path%s", info->place_count, plural(info->place_count),
-                 info->path_count, plural(info->path_count));
+    uint32_t cues = 0;
+    for (uint32_t i = 0; i < info->track_count; i++) {
+        cues += info->tracks[i]->cue;
     }
+    add_count(&text, info->track_count - cues, "track");
+    add_count(&text, cues, "cue");
+    add_count(&text, info->section_count, "section");
+    add_count(&text, info->place_count, "place");
+    add_count(&text, info->path_count, "path");
     text_add(&text, ")\n");
     text_print(&text);
     text_free(&text);

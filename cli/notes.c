@@ -10,9 +10,22 @@
 
 static bool belongs_in_json(const WendEvent *event)
 {
-    return event->type == WEND_EVENT_NOTE || event->type == WEND_EVENT_ARRIVE ||
-           event->type == WEND_EVENT_JUDGE || event->type == WEND_EVENT_CLIP ||
-           event->type == WEND_EVENT_CHART || event->type == WEND_EVENT_END;
+    switch (event->type) {
+    case WEND_EVENT_NOTE:
+    case WEND_EVENT_AUDIO:
+    case WEND_EVENT_SECTION:
+    case WEND_EVENT_CUE:
+    case WEND_EVENT_CLIP:
+    case WEND_EVENT_MIX:
+    case WEND_EVENT_LOAD:
+    case WEND_EVENT_ARRIVE:
+    case WEND_EVENT_JUDGE:
+    case WEND_EVENT_CHART:
+    case WEND_EVENT_END:
+        return true;
+    default:
+        return false;
+    }
 }
 
 static Exit list_events(Performance *performance)
@@ -20,7 +33,7 @@ static Exit list_events(Performance *performance)
     performance_tell_seed(performance);
     const bool json = performance->arguments->values[FLAG_JSON];
     Text text = {0};
-    const Table table = json ? (Table){0} : table_begin(performance, false, &text);
+    Table table = json ? (Table){0} : table_begin(performance, false, &text);
 
     bool ended = false;
     bool lost = false;

@@ -15,7 +15,8 @@ enum {
     DRUM_WIDTH = 18,
     MIN_CONTOUR_WIDTH = 24,
     MAX_CONTOUR_WIDTH = 73,
-    CONTOUR_CENTRE = 63, // the key in its middle
+    CONTOUR_CENTRE = 63,      // the key in its middle
+    MAX_REASON_LENGTH = 1200, // a condition, and the words around it
 };
 
 // Parameters of the terminal's "select graphic rendition".
@@ -62,10 +63,18 @@ static bool wants_colour(void)
            strcmp(terminal, "dumb") != 0;
 }
 
+static int64_t bar_ticks(int32_t count, int32_t unit)
+{
+    return (int64_t)count * 4 * WEND_TICKS_PER_BEAT / unit;
+}
+
 Table table_begin(const Performance *performance, bool live, Text *text)
 {
     const WendSongInfo *song = performance->info;
-    Table table = {song, (int)strlen("track"), PITCH_WIDTH, wants_colour(), 0};
+    Table table = {.track_width = (int)strlen("track"),
+                   .name_width = PITCH_WIDTH,
+                   .colour = wants_colour(),
+                   .bar = bar_ticks(song->meter_count, song->meter_unit)};
     for (uint32_t i = 0; i < song->track_count; i++) {
         const int width = count_characters(song->tracks[i]->name);
         table.track_width = clamp(width, table.track_width, MAX_TRACK_WIDTH);
@@ -92,16 +101,25 @@ typedef struct Time {
     char text[48];
 } Time;
 
-// As a script would have it, with the bar padded to `width`.
+// Beats are quarter notes, as in a script. The bar is padded to `width`.
 static Time time_of(const Table *table, int64_t tick, int width)
 {
-    const int64_t beat_ticks = 4 * WEND_TICKS_PER_BEAT / table->song->meter_unit;
-    const int64_t bar_ticks = beat_ticks * table->song->meter_count;
-    const int64_t thousandths = tick % bar_ticks * 1000 / beat_ticks;
+    const int64_t since = tick - table->meter_start;
+    const int64_t thousandths = since % table->bar * 1000 / WEND_TICKS_PER_BEAT;
     Time time;
-    snprintf(time.text, sizeof time.text, "%*" PRId64 ":%g", width, tick / bar_ticks + 1,
-             1 + (double)thousandths / 1000);
+    snprintf(time.text, sizeof time.text, "%*" PRId64 ":%g", width,
+             table->bars_before + since / table->bar + 1, 1 + (double)thousandths / 1000);
     return time;
+}
+
+static void follow_meter(Table *table, const WendEvent *event)
+{
+    const int64_t bar = bar_ticks(event->meter.count, event->meter.unit);
+    if (bar != table->bar) {
+        table->bars_before += (event->tick - table->meter_start + table->bar - 1) / table->bar;
+        table->meter_start = event->tick;
+        table->bar = bar;
+    }
 }
 
 // What follows has the track's colour.
@@ -123,7 +141,7 @@ static void start_row(const Table *table, const WendEvent *event, Text *text)
 static void add_note(const Table *table, const WendEvent *event, Text *text)
 {
     const WendNote *note = &event->note;
-    const bool is_drum = event->track >= 0 && table->song->tracks[event->track]->drums;
+    const bool is_drum = event->track >= 0 && event->song->tracks[event->track]->drums;
     const WendName *drum = is_drum ? wend_drum_name(note->key) : NULL;
     const char *name = drum ? drum->name : note->name;
     text_add(text, note->has_step ? "%4d  " : "      ", note->step);
@@ -176,7 +194,15 @@ static const char *lead_of(const WendEvent *event)
     case WEND_EVENT_NOTE:
     case WEND_EVENT_JUDGE:
     case WEND_EVENT_CHART:
+    case WEND_EVENT_MIX:
+    case WEND_EVENT_AUDIO:
         return "";
+    case WEND_EVENT_SECTION:
+        return "section ";
+    case WEND_EVENT_CUE:
+        return "cue ";
+    case WEND_EVENT_LOAD:
+        return "now playing ";
     case WEND_EVENT_CLIP:
         return event->text ? "plays the clip " : "is silent";
     case WEND_EVENT_ARRIVE:
@@ -192,8 +218,37 @@ static const char *lead_of(const WendEvent *event)
     }
 }
 
-void table_add(const Table *table, const WendEvent *event, Text *text)
+static void add_pass(const WendEvent *event, Text *text)
 {
+    const WendAudio *pass = &event->audio;
+    text_add(text, "      audio ");
+    text_add_printable(text, event->song->tracks[event->track]->clips[pass->clip]->audio, 0);
+    if (pass->offset != 0) {
+        text_add(text, pass->offset < 0 ? ", with a pickup of %.3g beats" : ", from %.4g beats in",
+                 fabs(pass->offset));
+    }
+}
+
+static void add_words(const Table *table, const WendEvent *event, const char *lead, Text *text)
+{
+    const bool untitled = event->type == WEND_EVENT_LOAD && !*event->text;
+    const char *subject = untitled ? event->song->file : event->text;
+    paint(table, text, BOLD);
+    text_add(text, "%s", lead);
+    text_add_printable(text, subject && event->type != WEND_EVENT_END ? subject : "", 0);
+    char reason[MAX_REASON_LENGTH];
+    if (wend_event_explain(event, reason, sizeof reason)) {
+        paint(table, text, PLAIN ";" FAINT);
+        text_add(text, ": ");
+        text_add_printable(text, reason, 0);
+    }
+}
+
+void table_add(Table *table, const WendEvent *event, Text *text)
+{
+    if (event->type == WEND_EVENT_METER) {
+        follow_meter(table, event);
+    }
     const char *lead = lead_of(event);
     if (!lead) {
         return;
@@ -205,11 +260,13 @@ void table_add(const Table *table, const WendEvent *event, Text *text)
         add_judgement(table, &event->judge, text);
     } else if (event->type == WEND_EVENT_CHART) {
         add_announcement(table, &event->chart, text);
-    } else {
-        const bool has_text = event->text && event->type != WEND_EVENT_END;
+    } else if (event->type == WEND_EVENT_AUDIO) {
+        add_pass(event, text);
+    } else if (event->type == WEND_EVENT_MIX) {
         paint(table, text, BOLD);
-        text_add(text, "%s", lead);
-        text_add_printable(text, has_text ? event->text : "", 0);
+        text_add(text, "a mix of %d bar%s", event->mix.bars, plural((uint32_t)event->mix.bars));
+    } else {
+        add_words(table, event, lead, text);
     }
     paint(table, text, PLAIN);
     text_add(text, "\n");

@@ -13,6 +13,7 @@ typedef enum Purpose {
     PURPOSE_PHRASE = 3,
     PURPOSE_CLIP = 4,
     PURPOSE_SILENCE = 5,
+    PURPOSE_MIX = 6,
 } Purpose;
 
 // Stirs `value` into `hash`, with the constants of SplitMix64.

@@ -7,15 +7,18 @@
 #include <string.h>
 
 // Frees the batches that neither the performer nor an unread event points into, and returns how
-// many the performer still has.
+// many sends the performer still has.
 static size_t sweep(WendEngine *engine)
 {
+    if (engine->sent_load && atomic_load(&engine->sent_load->loadings->applied)) {
+        wend_batch_use(&engine->sent_load, NULL);
+    }
     const uint64_t events_read = atomic_load(&engine->events.ring.read);
     size_t in_use = 0;
     for (Batch **link = &engine->batches; *link;) {
         Batch *batch = *link;
         const bool used = atomic_load(&batch->users) > 0;
-        in_use += used;
+        in_use += used && batch->songs[0]; // the opening song's batch is no send
         if (used || batch->events_until > events_read) {
             link = &batch->next_alive;
         } else {
@@ -28,7 +31,9 @@ static size_t sweep(WendEngine *engine)
 
 void wend_engine_collect(WendEngine *engine)
 {
+    pthread_mutex_lock(&engine->control);
     sweep(engine);
+    pthread_mutex_unlock(&engine->control);
 }
 
 typedef struct Message {
@@ -39,24 +44,67 @@ typedef struct Message {
     double happened_at;
 } Message;
 
-static WendStatus submit(WendEngine *engine, Message message, WendDiagnostics *diagnostics)
+// Makes all that playing the batch's songs will need, so that the clock thread need not.
+static WendStatus prepare_loadings(WendEngine *engine, Batch *batch, WendDiagnostics *diagnostics)
+{
+    for (Loading *loading = batch->loadings; loading; loading = loading->next) {
+        loading->deck = wend_deck_new(loading, &engine->performer.venue);
+        if (!loading->deck) {
+            return wend_report_no_memory(diagnostics);
+        }
+    }
+    return WEND_OK;
+}
+
+// Only a sweep frees a loading, so those that are read here last until the next.
+static WendStatus read_batch(WendEngine *engine, Message message, Batch **batch,
+                             WendDiagnostics *diagnostics)
+{
+    const Performer *performer = &engine->performer;
+    const CommandContext context = {
+        .playing = atomic_load(&performer->playing),
+        .newest = engine->sent_load ? engine->sent_load->loadings : atomic_load(&performer->newest),
+        .opening_bar = engine->opening_bar,
+    };
+    const bool had_jumped = context.newest->may_have_jumped;
+    WendStatus status = wend_batch_parse(context, message.name, message.text, message.length,
+                                         message.timed, batch, diagnostics);
+    if (status == WEND_OK && (status = prepare_loadings(engine, *batch, diagnostics))) {
+        wend_batch_free(*batch);
+    }
+    if (status) {
+        context.newest->may_have_jumped = had_jumped; // a refused batch must change nothing
+    }
+    return status;
+}
+
+static WendStatus submit_locked(WendEngine *engine, Message message, WendDiagnostics *diagnostics)
 {
     if (sweep(engine) >= MAX_PENDING_BATCHES) {
         return wend_report(diagnostics, WEND_ERROR_FULL, NULL,
                            "%d sends are already waiting; let the engine play, then send again",
                            MAX_PENDING_BATCHES);
     }
-    CommandContext context = engine->commands; // a refused batch must change nothing
     Batch *batch = NULL;
-    const WendStatus status = wend_batch_parse(&context, message.name, message.text, message.length,
-                                               message.timed, &batch, diagnostics);
-    if (status == WEND_OK) {
-        engine->commands = context;
-        batch->happened_at = message.happened_at;
-        batch->next_alive = engine->batches;
-        engine->batches = batch;
-        wend_ring_push(&engine->inbox, &batch); // it has room for every batch in use
+    const WendStatus status = read_batch(engine, message, &batch, diagnostics);
+    if (status) {
+        return status;
     }
+    if (batch->loadings && !message.timed) {
+        wend_batch_use(&engine->sent_load, batch);
+    }
+    batch->happened_at = message.happened_at;
+    batch->next_alive = engine->batches;
+    engine->batches = batch;
+    wend_ring_push(&engine->inbox, &batch); // it has room for every batch in use
+    return WEND_OK;
+}
+
+static WendStatus submit(WendEngine *engine, Message message, WendDiagnostics *diagnostics)
+{
+    pthread_mutex_lock(&engine->control);
+    const WendStatus status = submit_locked(engine, message, diagnostics);
+    pthread_mutex_unlock(&engine->control);
     return status;
 }
 

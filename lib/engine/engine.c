@@ -41,29 +41,27 @@ static WendStatus check_options(const WendSong *song, const WendEngineOptions *o
     return WEND_OK;
 }
 
-static void set_length(WendEngine *engine, const WendEngineOptions *options)
+static void set_length(WendEngine *engine, const WendSong *song, const WendEngineOptions *options)
 {
-    const WendSong *song = engine->song;
-    const Tick by_bars = options->bars ? options->bars * song->bar : NEVER;
-    const Tick by_repeats =
-        options->repeats ? options->repeats * wend_song_longest_clip(song) : NEVER;
-    engine->performer.ending.limit = MIN(by_bars, by_repeats);
+    Ending *ending = &engine->performer.ending;
+    ending->by_bars = options->bars ? options->bars * song->bar : NEVER;
+    ending->by_repeats = options->repeats ? options->repeats * wend_song_longest_clip(song) : NEVER;
     if (options->fallback_bars) {
         wend_engine_ensure_end(engine, options->fallback_bars);
     }
 }
 
-static bool set_up(WendEngine *engine, uint32_t event_capacity)
+static bool set_up(WendEngine *engine, WendSong *song, uint32_t event_capacity)
 {
     const size_t capacity =
         event_capacity ? MAX(event_capacity, MIN_EVENT_CAPACITY) : DEFAULT_EVENT_CAPACITY;
+    engine->opening_bar = song->bar;
     engine->polled = true;
-    engine->commands.song = engine->song;
-    return wend_ring_init(&engine->inbox, MAX_PENDING_BATCHES, sizeof(Batch *)) &&
+    engine->batches = wend_batch_of_song(song);
+    return engine->batches &&
+           wend_ring_init(&engine->inbox, MAX_PENDING_BATCHES, sizeof(Batch *)) &&
            wend_event_queue_init(&engine->events, capacity) &&
-           wend_survey_init(&engine->commands.survey, &engine->song->map, &engine->arena) &&
-           wend_performer_init(&engine->performer, engine->song, &engine->arena,
-                               wend_engine_deliver, engine);
+           wend_performer_init(&engine->performer, engine->batches, wend_engine_deliver, engine);
 }
 
 WendStatus wend_engine_new(WendSong *song, const WendEngineOptions *given, WendEngine **result,
@@ -77,15 +75,16 @@ WendStatus wend_engine_new(WendSong *song, const WendEngineOptions *given, WendE
         return status;
     }
     WendEngine *engine = calloc(1, sizeof *engine);
-    if (!engine) {
+    if (!engine || pthread_mutex_init(&engine->control, NULL) != 0) {
+        free(engine);
         return wend_report_no_memory(diagnostics);
     }
-    engine->song = wend_song_hold(song);
-    if (!set_up(engine, options.event_capacity)) {
+    if (!set_up(engine, song, options.event_capacity)) {
         wend_engine_free(engine);
         return wend_report_no_memory(diagnostics);
     }
-    set_length(engine, &options);
+    set_length(engine, song, &options);
+    engine->performer.venue.tells_clock = options.clock_events;
     wend_engine_publish(engine, 0, 0);
     *result = engine;
     return WEND_OK;
@@ -104,8 +103,7 @@ void wend_engine_free(WendEngine *engine)
     wend_mixer_free(engine->mixer);
     wend_event_queue_free(&engine->events);
     wend_ring_free(&engine->inbox);
-    wend_arena_free(&engine->arena);
-    wend_song_release(engine->song);
+    pthread_mutex_destroy(&engine->control);
     free(engine);
 }
 
@@ -122,7 +120,7 @@ WendStatus wend_engine_use_synth(WendEngine *engine, WendFont *font, uint32_t sa
                            "an engine takes one synth, before its clock first moves");
     }
     engine->sample_rate = sample_rate;
-    return wend_mixer_new(&engine->song->info, false, font, sample_rate, &engine->mixer,
+    return wend_mixer_new(wend_engine_song_info(engine), false, font, sample_rate, &engine->mixer,
                           diagnostics);
 }
 
@@ -135,13 +133,13 @@ void wend_engine_listen(WendEngine *engine, EventListener listener, void *user, 
 
 const WendSongInfo *wend_engine_song_info(const WendEngine *engine)
 {
-    return &engine->song->info;
+    return &engine->performer.deck->stage.song->info;
 }
 
 void wend_engine_ensure_end(WendEngine *engine, uint32_t bars)
 {
     Ending *ending = &engine->performer.ending;
     if (ending->fallback == NEVER) {
-        ending->fallback = bars * engine->song->bar;
+        ending->fallback = bars * engine->opening_bar;
     }
 }

@@ -12,6 +12,7 @@ typedef void (*EventListener)(void *user, const WendEvent *event);
 // Unless `also_poll` is set, events no longer queue for wend_engine_poll().
 void wend_engine_listen(WendEngine *engine, EventListener listener, void *user, bool also_poll);
 
+// The song that it opens with. For an engine whose clock is not running.
 const WendSongInfo *wend_engine_song_info(const WendEngine *engine);
 
 // Whether it has no synth and its clock has not moved.

@@ -11,13 +11,9 @@ void wend_event_queue_free(EventQueue *queue)
     wend_ring_free(&queue->ring);
 }
 
-static bool admit(EventQueue *queue, const WendEvent *event)
+static bool admit_note(EventQueue *queue, const WendEvent *event, size_t room)
 {
-    const size_t room = wend_ring_room(&queue->ring) - queue->reserved;
-    if (event->type != WEND_EVENT_NOTE && event->type != WEND_EVENT_NOTE_OFF) {
-        return event->type == WEND_EVENT_END || room >= 1;
-    }
-    bool *owes_off = &queue->owes_off[event->track][event->note.key];
+    bool *owes_off = &queue->owes_off[event->deck % 2][event->track][event->note.key];
     if (event->type == WEND_EVENT_NOTE) {
         *owes_off = room >= 2;
         queue->reserved += *owes_off;
@@ -25,6 +21,35 @@ static bool admit(EventQueue *queue, const WendEvent *event)
         queue->reserved -= *owes_off;
     }
     return *owes_off;
+}
+
+static bool admit_pass(EventQueue *queue, const WendEvent *event, size_t room)
+{
+    const bool starts = event->type == WEND_EVENT_AUDIO;
+    uint32_t *owed = queue->owed_passes[event->deck % 2][event->track];
+    for (size_t i = 0; i < WEND_MAX_PASSES && (!starts || room >= 2); i++) {
+        if (owed[i] == (starts ? 0 : event->audio.id)) {
+            owed[i] = starts ? event->audio.id : 0;
+            queue->reserved = starts ? queue->reserved + 1 : queue->reserved - 1;
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool admit(EventQueue *queue, const WendEvent *event)
+{
+    const size_t room = wend_ring_room(&queue->ring) - queue->reserved;
+    switch (event->type) {
+    case WEND_EVENT_NOTE:
+    case WEND_EVENT_NOTE_OFF:
+        return admit_note(queue, event, room);
+    case WEND_EVENT_AUDIO:
+    case WEND_EVENT_AUDIO_OFF:
+        return admit_pass(queue, event, room);
+    default:
+        return event->type == WEND_EVENT_END || room >= 1;
+    }
 }
 
 bool wend_event_queue_push(EventQueue *queue, const WendEvent *event)

@@ -1,5 +1,5 @@
 // Events on their way from the clock thread to the polling thread. When the queue is full it drops
-// events, but never the end, and never the off of a note that it let through.
+// events, but never the end, and never the off of a note or pass that it let through.
 #ifndef WEND_ENGINE_EVENT_QUEUE_H
 #define WEND_ENGINE_EVENT_QUEUE_H
 
@@ -13,7 +13,9 @@ typedef struct EventQueue {
     Ring ring;
     // The writer's.
     size_t reserved; // places kept for offs that are owed, and for the end
-    bool owes_off[WEND_MAX_TRACKS][KEY_COUNT];
+    // For each of two decks.
+    bool owes_off[2][WEND_MAX_TRACKS][KEY_COUNT];
+    uint32_t owed_passes[2][WEND_MAX_TRACKS][WEND_MAX_PASSES]; // ids, or 0
     uint64_t dropped;
     // The reader's. The event that it is looking at stays in the ring until it asks for the next.
     bool lent;

@@ -1,33 +1,10 @@
 // Events as JSON, and as the lines of a recording.
 #include "base/decimal.h"
-#include "base/macros.h"
+#include "engine/output.h"
 
 #include <wend/event.h>
 
 #include <math.h>
-#include <string.h>
-
-// Text that is cut to fit its buffer, but counted in full.
-typedef struct Output {
-    char *buffer;
-    size_t size;
-    size_t length;
-} Output;
-
-static void put_bytes(Output *out, const char *bytes, size_t count)
-{
-    if (out->length < out->size) {
-        const size_t fitting = MIN(count, out->size - 1 - out->length);
-        memcpy(out->buffer + out->length, bytes, fitting);
-        out->buffer[out->length + fitting] = '\0';
-    }
-    out->length += count;
-}
-
-static void put(Output *out, const char *text)
-{
-    put_bytes(out, text, strlen(text));
-}
 
 static void put_raw(Output *out, const char *key, const char *value)
 {
@@ -102,6 +79,80 @@ static void put_judgement(Output *out, const WendJudgement *judge)
     }
 }
 
+static void put_choice(Output *out, const WendChoice *choice)
+{
+    static const char *const reasons[] = {"start", "condition", "fallback", "ended", "mix",
+                                          "left",  "command",   "lead_in",  "ending"};
+    put_string(out, "reason",
+               (size_t)choice->reason < COUNT_OF(reasons) ? reasons[choice->reason] : NULL);
+    put_string(out, "when", choice->when);
+}
+
+static void put_control(Output *out, const WendControl *control)
+{
+    static const char *const kinds[] = {"cc", "pressure", "bend", "nrpn"};
+    put_string(out, "kind", (size_t)control->kind < COUNT_OF(kinds) ? kinds[control->kind] : NULL);
+    put_number_or_null(out, "number", control->number,
+                       control->kind == WEND_CONTROL_CC || control->kind == WEND_CONTROL_NRPN);
+    put_number(out, "value", control->value);
+    put_number(out, "channel", control->channel);
+}
+
+// As `set` would take it.
+static void put_param(Output *out, const WendParamInfo *param, double value)
+{
+    if (param->kind == WEND_PARAM_FLAG) {
+        put_flag(out, "value", value != 0);
+    } else if (param->kind == WEND_PARAM_CHOICE) {
+        put_string(out, "value", param->choices[(size_t)value]);
+    } else {
+        put_number(out, "value", value);
+    }
+}
+
+static void put_arranging_details(Output *out, const WendEvent *event)
+{
+    switch (event->type) {
+    case WEND_EVENT_CLIP:
+        put_choice(out, &event->choice);
+        put_number(out, "chance", event->choice.chance);
+        break;
+    case WEND_EVENT_SECTION:
+    case WEND_EVENT_CUE:
+        put_choice(out, &event->choice);
+        break;
+    case WEND_EVENT_MIX:
+        put_number(out, "bars", event->mix.bars);
+        break;
+    case WEND_EVENT_UPCOMING:
+        put_string(out, "kind", event->track_name ? "cue" : "section");
+        put_number(out, "due", event->upcoming.due);
+        put_number(out, "in", event->upcoming.in);
+        put_flag(out, "called_off", event->upcoming.called_off);
+        break;
+    case WEND_EVENT_CONTROL:
+        put_control(out, &event->control);
+        break;
+    case WEND_EVENT_AUDIO:
+        put_number(out, "offset", event->audio.offset);
+        put_number(out, "beats", event->audio.beats);
+        break;
+    case WEND_EVENT_AUDIO_OFF:
+        put_flag(out, "ring_out", event->audio.ring_out);
+        break;
+    case WEND_EVENT_PARAM:
+        put_param(out, event->song->params[event->param.index], event->param.value);
+        break;
+    case WEND_EVENT_TRANSPORT:
+        put_number(out, "song_beat", (double)event->transport.song_tick / WEND_TICKS_PER_BEAT);
+        put_flag(out, "paused", event->transport.paused);
+        put_flag(out, "jumped", event->transport.jumped);
+        break;
+    default:
+        break;
+    }
+}
+
 static void put_details(Output *out, const WendEvent *event)
 {
     switch (event->type) {
@@ -145,6 +196,7 @@ static void put_details(Output *out, const WendEvent *event)
         put_number(out, "unit", event->meter.unit);
         break;
     default:
+        put_arranging_details(out, event);
         break;
     }
 }
@@ -173,10 +225,20 @@ size_t wend_event_to_json(const WendEvent *event, char *buffer, size_t size)
         [WEND_EVENT_CLIP] = {"clip", "clip"},
         [WEND_EVENT_CHART] = {"chart", NULL},
         [WEND_EVENT_MOVE] = {"move", "path"},
+        [WEND_EVENT_SECTION] = {"section", "name"},
+        [WEND_EVENT_CUE] = {"cue", "name"},
+        [WEND_EVENT_MIX] = {"mix", NULL},
+        [WEND_EVENT_UPCOMING] = {"upcoming", "name"},
+        [WEND_EVENT_CONTROL] = {"control", NULL},
+        [WEND_EVENT_AUDIO] = {"audio", "clip"},
+        [WEND_EVENT_AUDIO_OFF] = {"audio_off", "clip"},
+        [WEND_EVENT_PARAM] = {"param", "name"},
+        [WEND_EVENT_TRANSPORT] = {"transport", NULL},
+        [WEND_EVENT_LOAD] = {"load", "title"},
+        [WEND_EVENT_CLOCK] = {"clock", NULL},
     };
     const size_t type = (size_t)event->type < COUNT_OF(types) ? event->type : 0;
-    Output out = {.size = size};
-    out.buffer = buffer;
+    Output out = output_to(buffer, size);
     put_string(&out, "type", types[type].name);
     put_number(&out, "beat", event->beat);
     put_number(&out, "seconds", event->seconds);
@@ -187,6 +249,9 @@ size_t wend_event_to_json(const WendEvent *event, char *buffer, size_t size)
         put_string(&out, types[type].text_key, event->text);
     }
     put_details(&out, event);
+    if (event->deck > 0) {
+        put_number(&out, "deck", event->deck);
+    }
     put(&out, "}");
     return out.length;
 }
@@ -206,9 +271,7 @@ static Decimal exact_beat(int64_t tick)
 
 size_t wend_event_to_script(const WendEvent *event, char *buffer, size_t size)
 {
-    Output out = {.size = size};
-    out.buffer = buffer;
-    put(&out, "");
+    Output out = output_to(buffer, size);
     if (event->type == WEND_EVENT_COMMAND || (event->type == WEND_EVENT_END && event->text)) {
         put(&out, exact_beat(event->tick).text);
         put(&out, " ");

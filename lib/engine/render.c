@@ -17,8 +17,16 @@ void wend_engine_deliver(void *user, const WendEvent *event, Batch *source)
     if (engine->listener) {
         engine->listener(engine->listener_user, event);
     }
-    if (engine->polled && wend_event_queue_push(&engine->events, event) && source) {
-        source->events_until = atomic_load(&engine->events.ring.written);
+    if (!engine->polled || !wend_event_queue_push(&engine->events, event)) {
+        return;
+    }
+    const Performer *performer = &engine->performer;
+    const Deck *deck =
+        performer->deck->stage.number == event->deck ? performer->deck : performer->leaving;
+    deck->owner->events_until =
+        atomic_load_explicit(&engine->events.ring.written, memory_order_relaxed);
+    if (source) {
+        source->events_until = deck->owner->events_until;
     }
 }
 
@@ -87,7 +95,7 @@ double wend_engine_expected_seconds(const WendEngine *engine)
     if (end == NEVER) {
         return HUGE_VAL;
     }
-    return (double)wend_tempo_map_micros(&engine->performer.stage.clock.map, end) / SECOND;
+    return (double)wend_tempo_map_micros(&engine->performer.venue.map, end) / SECOND;
 }
 
 const WendEvent *wend_engine_poll(WendEngine *engine)
@@ -95,24 +103,46 @@ const WendEvent *wend_engine_poll(WendEngine *engine)
     return wend_event_queue_next(&engine->events);
 }
 
+static int32_t mix_bars_left(const Deck *deck)
+{
+    const Grid *grid = &deck->stage.grid;
+    const Tick ends = deck->conductor.mix_ends;
+    return ends == NEVER ? 0
+                         : (int32_t)(wend_grid_bar_number(grid, ends) -
+                                     wend_grid_bar_number(grid, deck->stage.clock.song_now));
+}
+
 void wend_engine_publish(WendEngine *engine, Micros micros, double heard_at)
 {
     const Performer *performer = &engine->performer;
-    const Clock *clock = &performer->stage.clock;
+    const Deck *deck = performer->deck;
+    const Clock *clock = &deck->stage.clock;
+    const Tick tick = wend_tempo_map_tick(clock->map, micros);
+    const bool still = clock->paused || performer->ending.finished;
+    const Tick song_tick = clock->song_now + (still ? 0 : tick - clock->now);
+    const Micros song_micros = clock->song_micros + (still ? 0 : micros - clock->micros);
     const WendPosition position = {
-        .beat = (double)wend_tempo_map_tick(&clock->map, micros) / BEAT,
+        .beat = (double)tick / BEAT,
         .seconds = (double)micros / SECOND,
         .heard_at = heard_at,
-        .tempo = (double)wend_tempo_map_tempo(&clock->map) / ONE_BPM,
-        .bar = clock->song_now / clock->bar + 1,
-        .score = performer->judge.score,
-        .streak = performer->judge.streak,
-        .level = performer->judge.level,
+        .tempo = (double)wend_tempo_map_tempo(clock->map) / ONE_BPM,
+        .bar = wend_grid_bar_number(&deck->stage.grid, clock->song_now),
+        .score = deck->judge.score,
+        .streak = deck->judge.streak,
+        .level = deck->judge.level,
         .dropped_events = engine->events.dropped,
         .paused = clock->paused,
         .finished =
             performer->ending.finished && (!engine->mixer || wend_mixer_finished(engine->mixer)),
+        .song_beat = (double)MAX(song_tick, 0) / BEAT,
+        .deck = deck->stage.number,
+        .section = deck->conductor.present.section,
+        .mix_bars_left = mix_bars_left(deck),
+        .solo = deck->solo,
+        .volume = deck->stage.master.volume.to,
     };
+    atomic_store_explicit(&engine->song_seconds, (double)MAX(song_micros, 0) / SECOND,
+                          memory_order_relaxed);
     uint64_t words[POSITION_WORDS];
     memcpy(words, &position, sizeof words);
     SharedPosition *shared = &engine->position;

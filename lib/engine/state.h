@@ -8,6 +8,8 @@
 #include "load/commands.h"
 #include "perform/performer.h"
 
+#include <pthread.h>
+
 enum {
     MAX_PENDING_BATCHES = 1024,
     POSITION_WORDS = sizeof(WendPosition) / sizeof(uint64_t),
@@ -21,8 +23,7 @@ typedef struct SharedPosition {
 
 struct WendEngine {
     // Set before the clock first moves.
-    Arena arena;
-    WendSong *song;
+    Tick opening_bar;
     Mixer *mixer;
     uint32_t sample_rate;
     EventListener listener;
@@ -30,13 +31,16 @@ struct WendEngine {
     bool polled;
 
     // [control]
-    CommandContext commands;
-    Batch *batches; // all that have not been freed
+    pthread_mutex_t control;
+    Batch *batches;     // all that have not been freed
+    Batch *sent_load;   // has a `load` for now that the performer has yet to see; or null
+    Loading *described; // what wend_engine_song() last gave, whose batch is in use; or null
 
     // Between threads.
     Ring inbox; // of Batch pointers
     EventQueue events;
     SharedPosition position;
+    _Atomic double song_seconds; // the one value that changes between instants
 
     // [clock]
     Performer performer;

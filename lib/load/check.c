@@ -68,10 +68,10 @@ static void check_notes(const Checker *checker, const Clip *clip)
         has_notes = has_notes || pattern->note_count > 0;
     }
     if (!has_notes || (clip->rhythm && clip->rhythm->note_count == 0)) {
-        warn(checker, clip->where, "%s has only rests", clip->name);
+        warn(checker, clip->where, "%s has only rests", clip->info.name);
     } else if (!fits) {
         warn(checker, clip->where,
-             "%s may reach past keys 0..127, where steps move by octaves to fit", clip->name);
+             "%s may reach past keys 0..127, where steps move by octaves to fit", clip->info.name);
     }
 }
 
@@ -122,7 +122,8 @@ static Range *value_ranges(const WendSong *song)
                 (Range){i == VALUE_BAR, i == VALUE_LEVEL ? song->judge.level_count : HUGE_VAL};
         }
         for (int32_t i = 0; i < song->param_names.count; i++) {
-            ranges[BUILT_IN_COUNT + i] = (Range){song->params[i].low, song->params[i].high};
+            ranges[BUILT_IN_COUNT + i] =
+                (Range){song->params[i].info.low, song->params[i].info.high};
         }
     }
     return ranges;
@@ -137,9 +138,9 @@ WendStatus wend_song_check(const WendSong *song, WendDiagnostics *diagnostics)
     }
     for (const Track *track = song->tracks; track < song->tracks + song->track_names.count;
          track++) {
-        check_when(&checker, track->where, track->info.name, track->when, track->when_text);
+        check_when(&checker, track->where, track->info.name, track->when, track->info.when);
         for (const Clip *clip = track->clips; clip < track->clips + track->clip_count; clip++) {
-            check_when(&checker, clip->where, clip->name, clip->when, clip->when_text);
+            check_when(&checker, clip->where, clip->info.name, clip->when, clip->info.when);
             check_notes(&checker, clip);
         }
         check_channel(&checker, track);

@@ -1,5 +1,6 @@
 #include "load/clips.h"
 
+#include "load/audio.h"
 #include "load/notation.h"
 #include "theory/catalog.h"
 
@@ -8,16 +9,19 @@ enum {
 };
 
 #define GENERATOR_KEYS "phrase repeats lengths leap mutate memory"
+#define AUDIO_KEYS " bars pickup bpm"
 
 static const struct {
     const char *key;
     const char *idle_keys; // that it has no use for
 } sources[] = {
-    [SOURCE_STEPS] = {"steps", GENERATOR_KEYS},
-    [SOURCE_DRUMS] = {"drums", "octave octaves follow rhythm " GENERATOR_KEYS},
-    [SOURCE_WALK] = {"walk", "rate direction rhythm " GENERATOR_KEYS},
-    [SOURCE_CHOOSE] = {"choose", "direction memory"},
-    [SOURCE_LIKE] = {"like", "direction leap"},
+    [SOURCE_STEPS] = {"steps", GENERATOR_KEYS AUDIO_KEYS},
+    [SOURCE_DRUMS] = {"drums", "octave octaves follow rhythm " GENERATOR_KEYS AUDIO_KEYS},
+    [SOURCE_WALK] = {"walk", "rate direction rhythm " GENERATOR_KEYS AUDIO_KEYS},
+    [SOURCE_CHOOSE] = {"choose", "direction memory" AUDIO_KEYS},
+    [SOURCE_LIKE] = {"like", "direction leap" AUDIO_KEYS},
+    [SOURCE_AUDIO] =
+        {"audio", "rate gate velocity octave octaves follow direction rhythm cc " GENERATOR_KEYS},
 };
 
 // The source that this map itself names, or NOT_FOUND.
@@ -50,9 +54,10 @@ static ClipSource load_source(Loader *loader, ClipFields fields)
         source = find_source(loader, fields.track);
     }
     if (source == NOT_FOUND) {
-        wend_fail(loader->parser, fields.own.key->text,
-                  "%s has nothing to play; give it steps, drums, choose, like or walk: true",
-                  fields.own.name);
+        wend_fail(
+            loader->parser, fields.own.key->text,
+            "'%s' has nothing to play; give it steps, drums, choose, like, audio or walk: true",
+            fields.own.name);
         return SOURCE_STEPS;
     }
     const size_t count = wend_field_entries(loader, fields.own, "");
@@ -88,7 +93,7 @@ static void load_drums(Loader *loader, Field drums, Clip *clip)
     }
 }
 
-static void load_pitches(Loader *loader, ClipFields fields, Clip *clip)
+static void load_pitches(Loader *loader, ClipFields fields, bool one_shot, Clip *clip)
 {
     Parser *parser = loader->parser;
     const Text steps =
@@ -103,7 +108,7 @@ static void load_pitches(Loader *loader, ClipFields fields, Clip *clip)
         clip->rhythm = wend_parse_hits(parser, wend_field_items(loader, rhythm, ""), 0);
     }
     if (clip->source != SOURCE_STEPS && parser->status == WEND_OK) {
-        clip->generator = wend_load_generator(loader, fields, clip);
+        wend_load_generators(loader, fields, one_shot, clip);
     }
 }
 
@@ -116,43 +121,78 @@ static Field field_or_option(Loader *loader, ClipFields fields, const Clip *clip
                : wend_clip_field(fields, name);
 }
 
+static bool has_chords(const WendSong *song)
+{
+    bool found = song->chords.count > 0;
+    for (uint32_t i = 0; i < song->info.section_count; i++) {
+        found = found || song->sections[i].chords;
+    }
+    return found;
+}
+
 static void load_harmony(Loader *loader, ClipFields fields, Clip *clip)
 {
     static const char *const followed[] = {"none", "chords"};
-    const Field octave = field_or_option(loader, fields, clip, "octave", loader->options.octave);
+    const Field octave =
+        field_or_option(loader, fields, clip, "octave", loader->song->options.octave);
     clip->octave = wend_field_integer(loader, octave, "4", MIN_OCTAVE, MAX_OCTAVE);
     clip->octaves =
         wend_field_cycle(loader, wend_clip_field(fields, "octaves"), "shifts", MAX_OCTAVE_SHIFT);
     const Text follow = wend_field_text(loader, wend_clip_field(fields, "follow"), "none");
     clip->follows_chords =
         wend_parse_keyword(loader->parser, follow, "thing to follow", followed, COUNT_OF(followed));
-    if (clip->follows_chords && loader->song->chords.count == 0) {
+    if (clip->follows_chords && !has_chords(loader->song)) {
         wend_warn(loader->parser, follow, "the song has no chords to follow");
     }
 }
 
-void wend_load_clip(Loader *loader, ClipFields fields, Clip *clip)
+static void load_volume(Loader *loader, Field volume, Clip *clip)
 {
-    clip->source = load_source(loader, fields);
-    const Field rate = field_or_option(loader, fields, clip, "rate", loader->options.rate);
-    const Field direction =
-        field_or_option(loader, fields, clip, "direction", loader->options.direction);
+    const Text text = wend_field_text(loader, volume, "1");
+    clip->has_volume = volume.value != NULL;
+    if (wend_names_a_value(text)) {
+        clip->volume_param = wend_parse_follower(loader->parser, text, loader->song);
+    } else {
+        clip->volume = wend_parse_number(loader->parser, text, "volume", 0, 1);
+    }
+}
+
+static void load_notes(Loader *loader, ClipFields fields, Track *track, Clip *clip)
+{
+    const WendSongOptions *options = &loader->song->options;
+    const Field rate = field_or_option(loader, fields, clip, "rate", options->rate);
+    const Field direction = field_or_option(loader, fields, clip, "direction", options->direction);
     const Field gate = wend_clip_field(fields, "gate");
-    const Field volume = wend_clip_field(fields, "volume");
-    clip->weight = wend_field_weight(loader, wend_clip_field(fields, "weight"));
     clip->rate = wend_field_period(loader, rate, clip->source == SOURCE_DRUMS ? "1/16" : "1/4");
     clip->direction =
         wend_parse_direction(loader->parser, wend_field_text(loader, direction, "forward"));
+    if (options->direction && (clip->source == SOURCE_CHOOSE || clip->source == SOURCE_LIKE)) {
+        wend_warn(loader->parser, direction.key->text,
+                  "direction does nothing to the generated phrases of %s", clip->info.name);
+    }
     clip->gate = gate.value ? wend_field_number(loader, gate, "", 0.001, MAX_GATE) : 0;
     clip->velocity = wend_field_integer(loader, wend_clip_field(fields, "velocity"), "96", 1, 127);
-    clip->volume = wend_field_number(loader, volume, "1", 0, 1);
-    clip->has_volume = volume.value != NULL;
+    wend_load_controls(loader, wend_clip_field(fields, "cc"), track, clip);
     if (clip->source == SOURCE_DRUMS) {
         load_drums(loader, wend_clip_field(fields, "drums"), clip);
         return;
     }
     load_harmony(loader, fields, clip);
     if (clip->source != SOURCE_WALK) {
-        load_pitches(loader, fields, clip);
+        load_pitches(loader, fields, track->info.cue, clip);
     }
+}
+
+void wend_load_clip(Loader *loader, ClipFields fields, Track *track, Clip *clip)
+{
+    clip->source = load_source(loader, fields);
+    clip->weight = wend_field_weight(loader, wend_clip_field(fields, "weight"));
+    clip->info.weight = clip->weight / 1000.0;
+    load_volume(loader, wend_clip_field(fields, "volume"), clip);
+    if (clip->source != SOURCE_AUDIO) {
+        load_notes(loader, fields, track, clip);
+        return;
+    }
+    clip->audio = wend_load_audio(loader, fields, track->info.cue);
+    clip->info.audio = clip->audio ? clip->audio->path : NULL;
 }

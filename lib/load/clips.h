@@ -5,12 +5,12 @@
 #include "load/fields.h"
 
 // clang-format off
-#define CLIP_KEYS \
-    "steps", "drums", "walk", "choose", "like", "when", "weight", "rate", "gate", "velocity", \
-    "volume", "octave", "octaves", "follow", "direction", "rhythm", "phrase", "repeats", \
-    "lengths", "leap", "mutate", "memory"
+#define SOUND_KEYS \
+    "steps", "drums", "choose", "like", "audio", "rate", "gate", "velocity", "volume", "octave", \
+    "octaves", "follow", "direction", "rhythm", "cc", "phrase", "repeats", "lengths", "leap", \
+    "mutate", "memory", "bars", "pickup", "bpm"
 // clang-format on
-#define RESERVED_CLIP_KEYS "cc audio bars pickup bpm"
+#define CLIP_KEYS SOUND_KEYS, "walk", "when", "weight"
 
 // For a track without `clips` the two are the same.
 typedef struct ClipFields {
@@ -25,10 +25,27 @@ static inline Field wend_clip_field(ClipFields fields, const char *name)
     return own.value || !inherited.value ? own : inherited;
 }
 
-// Loads all but its name, its dice and its `when`.
-void wend_load_clip(Loader *loader, ClipFields fields, Clip *clip);
+// Whether text that could be a number or a param's name is the name.
+static inline bool wend_names_a_value(Text text)
+{
+    double number = 0;
+    Text first = wend_text_take_item(&text);
+    return !wend_text_empty(first) && !wend_text_is(first, ". _ ~") &&
+           !wend_text_take_number(&first, &number);
+}
 
-// For a clip whose pitches, rate and rhythm have been loaded. Null on failure.
-const Generator *wend_load_generator(Loader *loader, ClipFields fields, const Clip *clip);
+// Loads all but its name, its dice and its `when`.
+void wend_load_clip(Loader *loader, ClipFields fields, Track *track, Clip *clip);
+
+void wend_load_controls(Loader *loader, Field cc, Track *track, Clip *clip);
+
+// For a clip whose pitches, rate and rhythm have been loaded.
+void wend_load_generators(Loader *loader, ClipFields fields, bool one_shot, Clip *clip);
+
+// Loads how a track whose clips are there is heard: its instrument, channel, pan and port.
+void wend_load_sound(Loader *loader, Field field, Track *track);
+
+// Gives a channel to each of the song's tracks that names none.
+void wend_assign_channels(WendSong *song);
 
 #endif

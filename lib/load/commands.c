@@ -1,17 +1,20 @@
 #include "load/commands.h"
 
 #include "load/notation.h"
+#include "load/song.h"
 
 #include <stdlib.h>
 #include <string.h>
 
 enum {
     MAX_WAYPOINTS = 256,
+    MAX_LOADS = 256, // in one script
 };
 
 typedef struct Call {
     Parser *parser;
     CommandContext *context;
+    Loading *loading; // of the song that it is read for
     const WendSong *song;
     Command *command;
     Text verb;
@@ -89,7 +92,9 @@ static const Track *take_track(Call *call, const char *not_drums, const char *no
         return NULL;
     }
     const Track *track = &call->song->tracks[call->command->target];
-    if (track->clips->source == SOURCE_DRUMS && not_drums) {
+    if (!track->info.has_notes) {
+        wend_fail(call->parser, where, "%s plays audio, not notes", track->info.name);
+    } else if (track->has_drums && not_drums) {
         wend_fail(call->parser, where, "%s plays drums, %s", track->info.name, not_drums);
     } else if (track->info.walks && not_paths) {
         wend_fail(call->parser, where, "%s plays the paths, %s", track->info.name, not_paths);
@@ -119,9 +124,14 @@ static void parse_pulse(Call *call)
 {
     const Text name = wend_text_trim(call->rest);
     const Param *param = take_param(call);
-    if (param && param->kind != PARAM_FLAG) {
+    if (param && param->info.kind != WEND_PARAM_FLAG) {
         wend_fail(call->parser, name, "only a flag (true or false) can be pulsed; use set");
     }
+}
+
+static void parse_cue(Call *call)
+{
+    call->command->target = wend_parse_cue(call->parser, next_word(call), call->song);
 }
 
 static void require_paths(Call *call)
@@ -165,7 +175,7 @@ static void add_waypoint(Call *call, Route *route, Text name)
     if (route->count > 0 && island != wend_waypoint_island(route->waypoints, map)) {
         wend_fail(call->parser, name, "no path leads to %.*s from the rest of the route",
                   SHOWN(name));
-    } else if (island != map->places[start].island && !call->context->may_have_jumped) {
+    } else if (island != map->places[start].island && !call->loading->may_have_jumped) {
         wend_fail(call->parser, name, "no path leads to %.*s from %s, where the walker starts",
                   SHOWN(name), map->place_names.names[start]);
     }
@@ -192,7 +202,7 @@ static void parse_go(Call *call)
         }
     } while (call->parser->status == WEND_OK && !wend_text_empty(wend_text_trim(call->rest)));
     if (call->parser->status == WEND_OK) {
-        wend_route_plan(route, &call->song->map, &call->context->survey);
+        wend_route_plan(route, &call->song->map, &call->loading->survey);
     }
     call->command->route = route;
 }
@@ -203,7 +213,7 @@ static void parse_at(Call *call)
     const Index *paths = &call->song->map.path_names;
     call->command->target = wend_parse_reference(call->parser, next_word(call), "path", paths);
     call->command->number = wend_parse_number(call->parser, next_word(call), "the fraction", 0, 1);
-    call->context->may_have_jumped = true;
+    call->loading->may_have_jumped = true;
 }
 
 static void parse_lane(Call *call)
@@ -287,7 +297,8 @@ static void parse_steps(Call *call)
     }
     Tick fastest = NEVER;
     for (int32_t i = 0; i < track->clip_count; i++) {
-        fastest = MIN(fastest, wend_song_ticks(call->song, track->clips[i].rate));
+        const Tick rate = wend_song_ticks(call->song, track->clips[i].rate);
+        fastest = track->clips[i].audio ? fastest : MIN(fastest, rate);
     }
     const Text text = all_the_rest(call);
     steps->pattern = wend_parse_steps(call->parser, text, fastest);
@@ -309,7 +320,47 @@ static void parse_volume(Call *call)
 
 static void parse_seek(Call *call)
 {
-    call->command->destination = wend_parse_time(call->parser, next_word(call), call->song);
+    call->command->destination = wend_parse_time(call->parser, next_word(call), call->song->bar);
+}
+
+static void add_song(Call *call, Text where, const char *path, const WendSongOptions *options)
+{
+    Parser *parser = call->parser;
+    CommandContext *context = call->context;
+    if (++context->loads > MAX_LOADS) {
+        wend_fail(parser, where, "past the limit of %d loads in a script", MAX_LOADS);
+    }
+    if (parser->status) {
+        return;
+    }
+    WendSong *song = NULL;
+    const WendStatus status =
+        wend_song_load_after(call->song, path, options, &song, parser->diagnostics);
+    if (status == WEND_ERROR_MEMORY) {
+        parser->status = status;
+    } else if (status) {
+        wend_fail(parser, where, "%s was not loaded", path);
+    } else if ((call->command->loading = wend_batch_add_song(context->batch, parser, song))) {
+        context->playing = context->newest;
+        context->newest = call->command->loading;
+    }
+}
+
+static void parse_load(Call *call)
+{
+    split_off_over(call);
+    const Text name = all_the_rest(call);
+    const WendSongOptions options = {.size = sizeof options, .files = call->song->options.files};
+    add_song(call, name, wend_parse_file_name(call->parser, name, call->song), &options);
+}
+
+static void parse_reload(Call *call)
+{
+    if (!call->song->from_file) {
+        wend_fail(call->parser, call->verb,
+                  "the song is not from a file, so it cannot be reloaded");
+    }
+    add_song(call, call->verb, call->song->info.file, &call->song->options);
 }
 
 static void parse_end(Call *call)
@@ -328,6 +379,7 @@ static const struct {
 } verbs[VERB_COUNT] = {
     [VERB_SET] = {"set", "set NAME VALUE", parse_set},
     [VERB_PULSE] = {"pulse", "pulse FLAG", parse_pulse},
+    [VERB_CUE] = {"cue", "cue NAME", parse_cue},
     [VERB_GO] = {"go", "go PLACE... [loop]", parse_go},
     [VERB_TURN] = {"turn", "turn", require_paths},
     [VERB_AT] = {"at", "at PATH FRACTION", parse_at},
@@ -347,25 +399,22 @@ static const struct {
     [VERB_PAUSE] = {"pause", "pause", NULL},
     [VERB_RESUME] = {"resume", "resume", NULL},
     [VERB_SEEK] = {"seek", "seek TIME", parse_seek},
+    [VERB_LOAD] = {"load", "load SONG [over DURATION]", parse_load},
+    [VERB_RELOAD] = {"reload", "reload", parse_reload},
     [VERB_END] = {"end", "end [SYNC] [over DURATION]", parse_end},
     [VERB_STOP] = {"stop", "stop", NULL},
 };
 
-void wend_parse_command(Parser *parser, CommandContext *context, Text text, Command *command)
+static void parse_for(Loading *loading, Parser *parser, CommandContext *context, Text text,
+                      Command *command)
 {
     const char *names[VERB_COUNT];
     for (size_t i = 0; i < VERB_COUNT; i++) {
         names[i] = verbs[i].name;
     }
-    Call call = {.parser = parser,
-                 .context = context,
-                 .song = context->song,
-                 .command = command,
-                 .rest = text};
+    *command = (Command){.song = loading->song, .at = command->at};
+    Call call = {parser, context, loading, loading->song, command, .rest = text};
     call.verb = wend_text_take_word(&call.rest);
-    if (wend_text_is(call.verb, "cue load")) {
-        wend_fail(parser, call.verb, "this version has no %.*s command", SHOWN(call.verb));
-    }
     command->verb = (Verb)wend_parse_keyword(parser, call.verb, "command", names, VERB_COUNT);
     call.usage = verbs[command->verb].usage;
     if (parser->status == WEND_OK && verbs[command->verb].parse) {
@@ -379,4 +428,22 @@ void wend_parse_command(Parser *parser, CommandContext *context, Text text, Comm
     // A tap's age is left off, because it is only known in full when the tap is applied.
     text.end = command->verb == VERB_TAP ? call.rest.end : text.end;
     command->text = wend_parser_string(parser, wend_text_trim(text));
+}
+
+static bool reads_for(Loading *loading, const Parser *parser, CommandContext *context, Text text)
+{
+    Parser quiet = {.arena = parser->arena, .pieces = parser->pieces};
+    parse_for(loading, &quiet, context, text, &(Command){0});
+    return quiet.status == WEND_OK;
+}
+
+// Between a `load` and its bar line, a command may be meant for either song.
+void wend_parse_command(Parser *parser, CommandContext *context, Text text, Command *command)
+{
+    Text rest = text;
+    const bool for_playing = context->playing != context->newest &&
+                             !wend_text_is(wend_text_take_word(&rest), "load reload") &&
+                             !reads_for(context->newest, parser, context, text) &&
+                             reads_for(context->playing, parser, context, text);
+    parse_for(for_playing ? context->playing : context->newest, parser, context, text, command);
 }

@@ -1,5 +1,5 @@
 // Conditions as text. From the loosest to the tightest: or, and, not, a comparison.
-#include "load/fields.h"
+#include "load/conditions.h"
 
 #include <string.h>
 
@@ -23,10 +23,12 @@ typedef struct Operand {
 } Operand;
 
 static const char *const built_in_names[BUILT_IN_COUNT] = {
-    [VALUE_SECONDS] = "seconds", [VALUE_BAR] = "bar",     [VALUE_STREAK] = "streak",
-    [VALUE_LEVEL] = "level",     [VALUE_SCORE] = "score",
+    [VALUE_SECONDS] = "seconds",   [VALUE_BAR] = "bar",     [VALUE_STREAK] = "streak",
+    [VALUE_LEVEL] = "level",       [VALUE_SCORE] = "score", [VALUE_SECTION] = "section",
+    [VALUE_PREVIOUS] = "previous",
 };
-static const Param any_number = {.kind = PARAM_NUMBER, .low = -ANY_NUMBER, .high = ANY_NUMBER};
+static const Param any_number = {
+    .info = {.kind = WEND_PARAM_NUMBER, .low = -ANY_NUMBER, .high = ANY_NUMBER}};
 
 static const Condition *parse_either(ConditionParser *in);
 
@@ -84,6 +86,22 @@ static void refuse_token(ConditionParser *in, Text token, const char *expected)
     wend_fail(in->parser, token, "expected %s, not '%.*s'", expected, SHOWN(token));
 }
 
+static Operand find_operand(const WendSong *song, Text text)
+{
+    const int32_t param = wend_index_find(&song->param_names, text.at, wend_text_length(text));
+    if (param != NOT_FOUND) {
+        return (Operand){text, BUILT_IN_COUNT + param, &song->params[param]};
+    }
+    const int32_t built_ins = song->info.section_count ? BUILT_IN_COUNT : VALUE_SECTION;
+    for (int32_t value = 0; value < built_ins; value++) {
+        if (wend_text_is(text, built_in_names[value])) {
+            return (Operand){text, value,
+                             value < VALUE_SECTION ? &any_number : &song->section_type};
+        }
+    }
+    return (Operand){text, NOT_FOUND, NULL};
+}
+
 static Operand take_operand(ConditionParser *in)
 {
     const Text text = next_token(in);
@@ -91,20 +109,14 @@ static Operand take_operand(ConditionParser *in)
         wend_text_is(text, "and or not in")) {
         refuse_token(in, text, "a param or a value");
     }
-    const int32_t param = wend_index_find(&in->song->param_names, text.at, wend_text_length(text));
-    if (param != NOT_FOUND) {
-        return (Operand){text, BUILT_IN_COUNT + param, &in->song->params[param]};
-    }
-    for (int32_t value = 0; value < BUILT_IN_COUNT; value++) {
-        if (wend_text_is(text, built_in_names[value])) {
-            return (Operand){text, value, &any_number};
-        }
-    }
-    return (Operand){text, NOT_FOUND, NULL};
+    return find_operand(in->song, text);
 }
 
 static void refuse_param(ConditionParser *in, Text name)
 {
+    if (wend_text_is(name, "section previous")) {
+        wend_fail(in->parser, name, "the song has no sections");
+    }
     Nearest nearest = wend_nearest(name.at, wend_text_length(name));
     const Index *params = &in->song->param_names;
     for (int32_t i = 0; i < params->count + BUILT_IN_COUNT; i++) {
@@ -112,25 +124,38 @@ static void refuse_param(ConditionParser *in, Text name)
             i < params->count ? params->names[i] : built_in_names[i - params->count];
         wend_nearest_offer(&nearest, known, strlen(known));
     }
-    wend_fail_unknown(in->parser, name, "param", &nearest,
-                      "add it to params, or use seconds, bar, streak, level or score");
+    wend_fail_unknown(
+        in->parser, name, "param", &nearest,
+        "add it to params, or use seconds, bar, section, previous, streak, level or score");
+}
+
+int32_t wend_parse_value_name(Parser *parser, Text name, const WendSong *song)
+{
+    const int32_t value = find_operand(song, name).value;
+    if (value == NOT_FOUND) {
+        refuse_param(&(ConditionParser){parser, song, name}, name);
+    }
+    return value;
 }
 
 // An operand as a node, read as the type of `subject`, the value that it is compared with.
 static const Condition *typed(ConditionParser *in, Operand operand, Operand subject)
 {
-    const ParamKind kind = subject.param->kind;
+    const WendParamKind kind = subject.param->info.kind;
     const Text text = operand.text;
     // A choice may share its name with a param.
-    const bool is_choice = kind == PARAM_CHOICE && operand.text.at != subject.text.at;
+    const bool is_choice =
+        kind == WEND_PARAM_CHOICE && operand.text.at != subject.text.at &&
+        (operand.param != subject.param ||
+         wend_index_find(&subject.param->choices, text.at, wend_text_length(text)) != NOT_FOUND);
     if (operand.param && !is_choice) {
-        if (operand.param->kind != kind) {
+        if (operand.param->info.kind != kind) {
             wend_fail(in->parser, text, "%.*s and %.*s are different kinds of value",
                       SHOWN(subject.text), SHOWN(text));
         }
         return make(in, (Condition){.op = OP_VALUE, .value = operand.value});
     }
-    const Param *type = kind == PARAM_NUMBER ? &any_number : subject.param;
+    const Param *type = kind == WEND_PARAM_NUMBER ? &any_number : subject.param;
     const char *name = wend_parser_string(in->parser, subject.text);
     return make(in, (Condition){.constant = wend_parse_param_value(in->parser, text, name, type)});
 }
@@ -142,7 +167,7 @@ static const Condition *compare(ConditionParser *in, Operand left, Operator op, 
         refuse_param(in, wend_is_digit(wend_text_peek(left.text)) ? right.text : left.text);
         return NULL;
     }
-    if (subject.param->kind != PARAM_NUMBER && op != OP_EQUAL && op != OP_UNEQUAL) {
+    if (subject.param->info.kind != WEND_PARAM_NUMBER && op != OP_EQUAL && op != OP_UNEQUAL) {
         wend_fail(in->parser, subject.text,
                   "%.*s is not a number; compare it with == or !=", SHOWN(subject.text));
     }
@@ -182,11 +207,11 @@ static const Condition *parse_lone(ConditionParser *in, Operand operand)
         refuse_param(in, operand.text);
         return NULL;
     }
-    if (operand.param->kind != PARAM_FLAG && !wend_text_empty(token) &&
+    if (operand.param->info.kind != WEND_PARAM_FLAG && !wend_text_empty(token) &&
         !wend_text_is(token, "and or )")) {
         refuse_token(in, token, "==, !=, <, <=, >, >= or in");
-    } else if (operand.param->kind != PARAM_FLAG) {
-        const bool is_choice = operand.param->kind == PARAM_CHOICE;
+    } else if (operand.param->info.kind != WEND_PARAM_FLAG) {
+        const bool is_choice = operand.param->info.kind == WEND_PARAM_CHOICE;
         wend_fail(in->parser, operand.text,
                   "%.*s is not true or false; compare it, as in %.*s %s %s", SHOWN(operand.text),
                   SHOWN(operand.text),

@@ -1,5 +1,6 @@
 #include "load/fields.h"
 
+#include "load/conditions.h"
 #include "load/file.h"
 #include "load/notation.h"
 
@@ -32,10 +33,8 @@ Field wend_field_entry(Field map, size_t index)
 static void refuse_key(Loader *loader, Field map, Field entry, const Shape *shape)
 {
     const Text key = entry.key->text;
-    if (wend_text_is(key, shape->reserved)) {
-        wend_fail(loader->parser, key, "this version does not play '%s'", entry.name);
-    } else if (map.value->in_braces && is_blank(entry.value) &&
-               !memchr(key.at, ':', wend_text_length(key)) && entry.key != map.value->items[0]) {
+    if (map.value->in_braces && is_blank(entry.value) &&
+        !memchr(key.at, ':', wend_text_length(key)) && entry.key != map.value->items[0]) {
         wend_fail(loader->parser, key,
                   "inside { } a comma starts a new key, so '%.*s' became one; "
                   "put quotes around text with commas, or use spaces",
@@ -200,7 +199,7 @@ Cycle wend_field_cycle(Loader *loader, Field field, const char *values_key, int3
     Field values = field;
     if (field.value->kind == NODE_MAP) {
         const char *const keys[] = {values_key, "every"};
-        wend_field_check(loader, field, &(Shape){"", keys, COUNT_OF(keys), ""});
+        wend_field_check(loader, field, &(Shape){"", keys, COUNT_OF(keys)});
         values = wend_field_required(loader, field, values_key);
     }
     Text text = wend_field_items(loader, values, "");
@@ -215,6 +214,18 @@ Cycle wend_field_cycle(Loader *loader, Field field, const char *values_key, int3
             wend_parse_integer(loader->parser, item, "each item", -limit, limit);
     }
     return cycle;
+}
+
+const Condition *wend_field_condition(Loader *loader, Field field, const char **text)
+{
+    if (!field.value) {
+        return NULL;
+    }
+    const Text condition = wend_field_text(loader, field, "");
+    *text = wend_parser_string(loader->parser, condition);
+    const Condition *parsed = wend_parse_condition(loader->parser, condition, loader->song);
+    loader->song->reads_seconds |= wend_condition_reads(parsed, VALUE_SECONDS);
+    return parsed;
 }
 
 bool wend_loader_index(Loader *loader, Index *index, size_t capacity)

@@ -16,7 +16,8 @@ typedef struct Loader {
     Parser *parser;
     Arena *scratch; // for what the song does not keep
     WendSong *song;
-    WendSongOptions options;
+    bool has_mix;
+    const WendSong *before; // that a command loads it after, or null
 } Loader;
 
 // The keys that a map may have.
@@ -24,7 +25,6 @@ typedef struct Shape {
     const char *example;
     const char *const *keys;
     size_t key_count;
-    const char *reserved; // keys of the format that this version does not play, or ""
 } Shape;
 
 // The number of entries in a field that is a map. A field that is missing has none.
@@ -64,13 +64,27 @@ Cycle wend_field_cycle(Loader *loader, Field field, const char *values_key, int3
 // Makes room in an index of the song's. False on failure, now or before.
 bool wend_loader_index(Loader *loader, Index *index, size_t capacity);
 
+// A condition, or null if the field is missing. `*text` gets it as it is written.
+const Condition *wend_field_condition(Loader *loader, Field field, const char **text);
+
+// A new name that conditions can tell from a number, an operator or a keyword.
+const char *wend_load_word(Loader *loader, Text text, const char *what);
+
+// A param or `level`, for something that follows it across its range.
+Follower wend_parse_follower(Parser *parser, Text name, const WendSong *song);
+
+TempoPlan wend_load_tempo(Loader *loader, Field tempo);
+
+// Adds it to the song's meters if it is new. Null on failure.
+const Meter *wend_load_meter(Loader *loader, Field meter);
+
 // The parts of a song, in the order that they are loaded.
 void wend_load_params(Loader *loader, Field params);
 void wend_load_judge(Loader *loader, Field judge);
+void wend_load_sections(Loader *loader, Field sections);
 void wend_load_paths(Loader *loader, Field paths, Field walker);
-void wend_load_tracks(Loader *loader, Field tracks);
-
-// Null on failure.
-const Condition *wend_parse_condition(Parser *parser, Text text, const WendSong *song);
+void wend_load_tracks(Loader *loader, Field tracks, Field cues);
+void wend_load_lead_ins(Loader *loader, Field sections);
+void wend_load_mix(Loader *loader, Field mix);
 
 #endif

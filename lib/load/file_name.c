@@ -26,16 +26,22 @@ static bool lies_in(const char *path, const char *folder)
     return inside;
 }
 
+static size_t folder_length(const char *file)
+{
+    const char *slash = strrchr(file, '/');
+    return slash ? (size_t)(slash + 1 - file) : 0;
+}
+
 const char *wend_parse_file_name(Parser *parser, Text text, const WendSong *song)
 {
     const char *file = song->info.file;
-    const char *slash = strrchr(file, '/');
-    const size_t folder_length = slash ? (size_t)(slash + 1 - file) : 0;
-    const char *path = join(parser, file, wend_text_peek(text) == '/' ? 0 : folder_length, text);
-    if (song->files == WEND_FILES_NONE) {
+    const char *path =
+        join(parser, file, wend_text_peek(text) == '/' ? 0 : folder_length(file), text);
+    const char *root = join(parser, song->first_file, folder_length(song->first_file),
+                            wend_text_taken(text, text));
+    if (song->options.files == WEND_FILES_NONE) {
         wend_fail(parser, text, "this song may not name a file");
-    } else if (song->files == WEND_FILES_BESIDE &&
-               !lies_in(path, join(parser, file, folder_length, wend_text_taken(text, text)))) {
+    } else if (song->options.files == WEND_FILES_BESIDE && !lies_in(path, root)) {
         // The same words either way, so that they do not tell what exists elsewhere.
         wend_fail(parser, text, "there is no file '%.*s' in the song's folder", SHOWN(text));
     }

@@ -49,14 +49,15 @@ static void load_chain(Loader *loader, ClipFields fields, const Clip *clip, Chai
     }
 }
 
-static void add_figure(Loader *loader, Generator *generator, Text length, uint32_t weight)
+static void add_figure(Loader *loader, const Meter *meter, Generator *generator, Text length,
+                       uint32_t weight)
 {
     const Duration period = wend_parse_period(loader->parser, length, "a length", loader->song);
     if (generator->figure_count == MAX_LENGTHS) {
         wend_fail(loader->parser, length, "past the limit of %d lengths", MAX_LENGTHS);
     } else if (weight > 0) {
         generator->figures[generator->figure_count++] =
-            (Figure){.length = wend_song_ticks(loader->song, period), .weight = weight};
+            (Figure){.length = wend_meter_ticks(meter, period), .weight = weight};
     }
 }
 
@@ -77,7 +78,7 @@ static Text take_length(Text *rest)
 }
 
 // A map gives each length a weight. A list gives them all the same.
-static void load_figures(Loader *loader, Field lengths, Generator *generator)
+static void load_figures(Loader *loader, const Meter *meter, Field lengths, Generator *generator)
 {
     if (!lengths.value) {
         generator->figures[generator->figure_count++] =
@@ -86,19 +87,19 @@ static void load_figures(Loader *loader, Field lengths, Generator *generator)
         for (size_t i = 0; i < lengths.value->count / 2; i++) {
             Field entry = wend_field_entry(lengths, i);
             entry.name = "a weight";
-            add_figure(loader, generator, entry.key->text, wend_field_weight(loader, entry));
+            add_figure(loader, meter, generator, entry.key->text, wend_field_weight(loader, entry));
         }
     } else if (lengths.value->kind == NODE_LIST) {
         for (size_t i = 0; i < lengths.value->count; i++) {
             Field item = lengths;
             item.name = "a length";
             item.value = lengths.value->items[i];
-            add_figure(loader, generator, wend_field_text(loader, item, ""), 1);
+            add_figure(loader, meter, generator, wend_field_text(loader, item, ""), 1);
         }
     } else {
         Text rest = wend_field_text(loader, lengths, "");
         for (Text item; item = take_length(&rest), !wend_text_empty(item);) {
-            add_figure(loader, generator, item, 1);
+            add_figure(loader, meter, generator, item, 1);
         }
     }
     if (loader->parser->status == WEND_OK) {
@@ -107,9 +108,10 @@ static void load_figures(Loader *loader, Field lengths, Generator *generator)
 }
 
 // Returns the most notes that a phrase can have.
-static int64_t load_lengths(Loader *loader, Field lengths, Text where, Generator *generator)
+static int64_t load_lengths(Loader *loader, const Meter *meter, Field lengths, Text where,
+                            Generator *generator)
 {
-    load_figures(loader, lengths, generator);
+    load_figures(loader, meter, lengths, generator);
     Tick shortest = NEVER;
     int32_t fitting = 0;
     for (const Figure *figure = generator->figures;
@@ -144,17 +146,18 @@ static int64_t count_hits(const Generator *generator)
            rhythm->sides[0].first[slots % rhythm->slot_count];
 }
 
-static void load_timing(Loader *loader, ClipFields fields, Generator *generator)
+static void load_timing(Loader *loader, const Meter *meter, ClipFields fields, Generator *generator)
 {
     const Field lengths = wend_clip_field(fields, "lengths");
     const Field phrase = wend_clip_field(fields, "phrase");
     const Text where = lengths.value ? lengths.key->text : phrase.key->text;
-    generator->length = wend_song_ticks(loader->song, wend_field_period(loader, phrase, "8 beats"));
+    generator->length = wend_meter_ticks(meter, wend_field_period(loader, phrase, "8 beats"));
     if (generator->rhythm && lengths.value) {
         wend_fail(loader->parser, where, "the timing comes from lengths or from rhythm, not both");
     }
-    const int64_t notes =
-        generator->rhythm ? count_hits(generator) : load_lengths(loader, lengths, where, generator);
+    const int64_t notes = generator->rhythm
+                              ? count_hits(generator)
+                              : load_lengths(loader, meter, lengths, where, generator);
     if (notes == 0) {
         wend_fail(loader->parser, where, "the rhythm has no hit within the phrase");
     } else if (notes > MAX_PHRASE_NOTES) {
@@ -169,24 +172,49 @@ static void load_timing(Loader *loader, ClipFields fields, Generator *generator)
                       (size_t)notes + ((size_t)notes + states) * states / 32);
 }
 
-const Generator *wend_load_generator(Loader *loader, ClipFields fields, const Clip *clip)
+// `rules` with the timing that it has under this meter. Null on failure.
+static const Generator *time_generator(Loader *loader, const Meter *meter, ClipFields fields,
+                                       const Clip *clip, const Generator *rules)
 {
     Generator *generator = PARSER_NEW(loader->parser, Generator, 1);
     Figure *figures = PARSER_NEW(loader->parser, Figure, MAX_LENGTHS);
     if (!generator || !figures) {
         return NULL;
     }
-    const Field mutate = wend_clip_field(fields, "mutate");
-    *generator = (Generator){
-        .figures = figures,
-        .rhythm = clip->rhythm,
-        .rate = wend_song_ticks(loader->song, clip->rate),
-        .mutates = mutate.value != NULL,
-    };
-    generator->mutation = wend_field_number(loader, mutate, "0", 0, 1);
-    generator->repeats =
-        wend_field_integer(loader, wend_clip_field(fields, "repeats"), "4", 1, MAX_REPEATS);
-    load_chain(loader, fields, clip, &generator->chain);
-    load_timing(loader, fields, generator);
+    *generator = *rules;
+    generator->figures = figures;
+    generator->rate = wend_meter_ticks(meter, clip->rate);
+    load_timing(loader, meter, fields, generator);
     return loader->parser->status ? NULL : generator;
+}
+
+// A phrase that cannot be filled under a section's meter keeps the timing of the opening one.
+static const Generator *retime(Loader *loader, const Meter *meter, ClipFields fields,
+                               const Clip *clip, const Generator *rules)
+{
+    Parser *parser = loader->parser;
+    Parser quiet = {.arena = parser->arena, .status = parser->status, .pieces = parser->pieces};
+    loader->parser = &quiet;
+    const Generator *generator = time_generator(loader, meter, fields, clip, rules);
+    loader->parser = parser;
+    parser->pieces = quiet.pieces;
+    wend_require_memory(parser, quiet.status != WEND_ERROR_MEMORY);
+    const Generator *opening = clip->generators[0];
+    return generator && !wend_generator_same_timing(generator, opening) ? generator : opening;
+}
+
+void wend_load_generators(Loader *loader, ClipFields fields, bool one_shot, Clip *clip)
+{
+    const WendSong *song = loader->song;
+    const Field mutate = wend_clip_field(fields, "mutate");
+    const Field repeats = wend_clip_field(fields, "repeats");
+    Generator rules = {.rhythm = clip->rhythm, .mutates = mutate.value != NULL};
+    rules.mutation = wend_field_number(loader, mutate, "0", 0, 1);
+    rules.repeats = wend_field_integer(loader, repeats, one_shot ? "1" : "4", 1, MAX_REPEATS);
+    load_chain(loader, fields, clip, &rules.chain);
+    clip->generators = PARSER_NEW(loader->parser, const Generator *, song->meter_count);
+    for (int32_t i = 0; clip->generators && i < song->meter_count; i++) {
+        clip->generators[i] =
+            (i ? retime : time_generator)(loader, &song->meters[i], fields, clip, &rules);
+    }
 }

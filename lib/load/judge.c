@@ -5,7 +5,7 @@ static void load_windows(Loader *loader, Field windows, JudgeRules *rules)
 {
     static const char *const keys[WINDOW_COUNT] = {"perfect", "good", "ok"};
     static const char *const defaults[WINDOW_COUNT] = {"45ms", "90ms", "135ms"};
-    static const Shape shape = {"{perfect: 45ms, good: 90ms, ok: 135ms}", keys, WINDOW_COUNT, ""};
+    static const Shape shape = {"{perfect: 45ms, good: 90ms, ok: 135ms}", keys, WINDOW_COUNT};
     const WendSong *song = loader->song;
     wend_field_check(loader, windows, &shape);
     Micros widest_given = 0;
@@ -54,7 +54,7 @@ void wend_load_judge(Loader *loader, Field judge)
 {
     static const char *const keys[] = {"grid", "windows", "levels", "offset",
                                        "idle", "points",  "ramp"};
-    static const Shape shape = {"{grid: 1/8}", keys, COUNT_OF(keys), ""};
+    static const Shape shape = {"{grid: 1/8}", keys, COUNT_OF(keys)};
     JudgeRules *rules = &loader->song->judge;
     wend_field_check(loader, judge, &shape);
     rules->grid = wend_field_period(loader, wend_field(judge, "grid"), "1/4");

@@ -1,6 +1,8 @@
 // The song's `params`.
 #include "load/fields.h"
 
+#include "load/conditions.h"
+
 #include <string.h>
 
 enum {
@@ -8,8 +10,7 @@ enum {
     MAX_CHOICES = 1000,
 };
 
-// Conditions must be able to tell it from a number, an operator or a keyword.
-static const char *load_word(Loader *loader, Text text, const char *what)
+const char *wend_load_word(Loader *loader, Text text, const char *what)
 {
     Text rest = text;
     wend_text_take_until(&rest, SPACES "()=!<>&|,#");
@@ -27,70 +28,102 @@ static const char *load_word(Loader *loader, Text text, const char *what)
 
 static void load_choices(Loader *loader, const Node *list, Param *param)
 {
-    if (list->count == 0 || list->count > MAX_CHOICES) {
-        wend_fail(loader->parser, list->text, "a choice lists 1 to %d words", MAX_CHOICES);
+    if (list->kind != NODE_LIST || list->count == 0 || list->count > MAX_CHOICES) {
+        wend_fail(loader->parser, list->text, "a choice lists 1 to %d words, as in [calm, tense]",
+                  MAX_CHOICES);
     }
-    *param = (Param){.kind = PARAM_CHOICE, .high = (double)list->count - 1};
+    param->info = (WendParamInfo){
+        .kind = WEND_PARAM_CHOICE, .has_range = true, .high = (double)list->count - 1};
     wend_loader_index(loader, &param->choices, list->count);
     for (size_t i = 0; i < list->count && loader->parser->status == WEND_OK; i++) {
         const Text text = list->items[i]->text;
-        const char *choice = load_word(loader, text, "choice");
+        const char *choice = wend_load_word(loader, text, "choice");
         if (wend_index_find(&param->choices, choice, strlen(choice)) == NOT_FOUND) {
             wend_index_add(&param->choices, choice);
         } else {
             wend_fail(loader->parser, text, "'%s' is listed twice", choice);
         }
     }
+    param->info.choices = param->choices.names;
+    param->info.choice_count = (uint32_t)param->choices.count;
 }
 
 static void load_range(Loader *loader, Field field, Param *param)
 {
     const Text text = wend_field_text(loader, field, "");
     Text rest = text;
-    bool valid = wend_text_take_number(&rest, &param->low);
+    bool valid = wend_text_take_number(&rest, &param->info.low);
     rest = wend_text_trim(rest);
     valid = valid && wend_text_take(&rest, "..");
     rest = wend_text_trim(rest);
-    valid = valid && wend_text_take_number(&rest, &param->high) && wend_text_empty(rest);
-    if (!valid || param->low > param->high) {
+    valid = valid && wend_text_take_number(&rest, &param->info.high) && wend_text_empty(rest);
+    if (!valid || param->info.low > param->info.high) {
         wend_fail(loader->parser, text, "a range runs from low to high, as in 1..5");
     }
 }
 
-static void load_param(Loader *loader, Field field, Param *param)
+static void load_number(Loader *loader, Field field, Field start, Param *param)
 {
-    static const char *const keys[] = {"start", "range", "hold"};
-    static const Shape shape = {"{start: 1, range: 1..5}", keys, COUNT_OF(keys), "cc_in"};
-    if (field.value->kind == NODE_LIST) {
-        load_choices(loader, field.value, param);
-        return;
-    }
-    Field start = field;
-    if (field.value->kind == NODE_MAP) {
-        wend_field_check(loader, field, &shape);
-        start = wend_field(field, "start");
-    }
     const Field range = wend_field(field, "range");
-    const Field hold = wend_field(field, "hold");
-    const Text text = wend_field_text(loader, start, "false");
-    if (!range.value && wend_text_is_flag(text)) {
-        *param = (Param){.kind = PARAM_FLAG, .high = 1};
-        param->start = wend_parse_flag(loader->parser, text, field.name);
-        param->hold = wend_field_duration(loader, hold, "none");
-        return;
-    }
-    *param = (Param){.kind = PARAM_NUMBER, .low = -ANY_NUMBER, .high = ANY_NUMBER};
+    const Text text = wend_field_text(loader, start, "");
+    WendParamInfo *info = &param->info;
+    *info = (WendParamInfo){.kind = WEND_PARAM_NUMBER,
+                            .has_range = range.value != NULL,
+                            .low = -ANY_NUMBER,
+                            .high = ANY_NUMBER};
     if (range.value) {
         load_range(loader, range, param);
-    } else if (!wend_text_take_number(&(Text){text.at, text.end, NULL}, &param->start)) {
+    } else if (!wend_text_take_number(&(Text){text.at, text.end, NULL}, &info->start)) {
         wend_fail(loader->parser, text,
                   "a param starts as true, false or a number, or lists its "
                   "choices: [explore, combat]");
     }
-    param->start =
-        start.value ? wend_parse_param_value(loader->parser, text, field.name, param) : param->low;
-    if (hold.value) {
+    info->start =
+        start.value ? wend_parse_param_value(loader->parser, text, field.name, param) : info->low;
+}
+
+static void load_kind(Loader *loader, Field field, Param *param)
+{
+    const Field start = field.value->kind == NODE_MAP ? wend_field(field, "start") : field;
+    const Field choices = field.value->kind == NODE_LIST ? field : wend_field(field, "choices");
+    if (choices.value) {
+        load_choices(loader, choices.value, param);
+        if (start.value && start.value != choices.value) {
+            const Text text = wend_field_text(loader, start, "");
+            param->info.start = wend_parse_param_value(loader->parser, text, field.name, param);
+        }
+        return;
+    }
+    const Text text = wend_field_text(loader, start, "false");
+    if (wend_field(field, "range").value || !wend_text_is_flag(text)) {
+        load_number(loader, field, start, param);
+        return;
+    }
+    param->info = (WendParamInfo){.kind = WEND_PARAM_FLAG, .has_range = true, .high = 1};
+    param->info.start = wend_parse_flag(loader->parser, text, field.name);
+}
+
+static void load_param(Loader *loader, Field field, Param *param)
+{
+    static const char *const keys[] = {"start", "range", "choices", "hold", "cc_in"};
+    static const Shape shape = {"{start: 1, range: 1..5}", keys, COUNT_OF(keys)};
+    if (field.value->kind == NODE_MAP) {
+        wend_field_check(loader, field, &shape);
+    }
+    load_kind(loader, field, param);
+    const Field range = wend_field(field, "range");
+    const Field hold = wend_field(field, "hold");
+    const Field cc_in = wend_field(field, "cc_in");
+    param->hold = wend_field_duration(loader, hold, "none");
+    param->info.has_hold = param->hold.amount > 0;
+    param->info.cc_in = cc_in.value ? wend_field_integer(loader, cc_in, "", 0, LAST_CC) : -1;
+    if (hold.value && param->info.kind != WEND_PARAM_FLAG) {
         wend_fail(loader->parser, hold.key->text, "only a flag (true or false) can have a hold");
+    } else if (range.value && param->info.kind != WEND_PARAM_NUMBER) {
+        wend_fail(loader->parser, range.key->text, "a param has choices or a range, not both");
+    } else if (cc_in.value && !param->info.has_range) {
+        wend_fail(loader->parser, cc_in.key->text,
+                  "a controller sweeps a range; give %s one, as in range: 0..1", field.name);
     }
 }
 
@@ -102,10 +135,33 @@ void wend_load_params(Loader *loader, Field params)
         wend_fail(loader->parser, params.key->text, "past the limit of %d params", MAX_PARAMS);
     }
     song->params = PARSER_NEW(loader->parser, Param, count);
+    const WendParamInfo **infos = PARSER_NEW(loader->parser, const WendParamInfo *, count);
     wend_loader_index(loader, &song->param_names, count);
     for (size_t i = 0; i < count && loader->parser->status == WEND_OK; i++) {
         const Field entry = wend_field_entry(params, i);
-        wend_index_add(&song->param_names, load_word(loader, entry.key->text, "param"));
+        const char *name = wend_load_word(loader, entry.key->text, "param");
+        wend_index_add(&song->param_names, name);
         load_param(loader, entry, &song->params[i]);
+        song->params[i].info.name = name;
+        infos[i] = &song->params[i].info;
     }
+    song->info.params = infos;
+    song->info.param_count = (uint32_t)song->param_names.count;
+}
+
+Follower wend_parse_follower(Parser *parser, Text name, const WendSong *song)
+{
+    const int32_t value = wend_parse_value_name(parser, name, song);
+    if (value == VALUE_LEVEL) {
+        return (Follower){true, value, 0, song->judge.level_count};
+    }
+    if (value < BUILT_IN_COUNT || !song->params[value - BUILT_IN_COUNT].info.has_range) {
+        wend_fail(parser, name,
+                  "%.*s has no range to follow; use level, or a param such as "
+                  "{start: 0, range: 0..1}",
+                  SHOWN(name));
+        return (Follower){0};
+    }
+    const WendParamInfo *info = &song->params[value - BUILT_IN_COUNT].info;
+    return (Follower){true, value, info->low, info->high};
 }

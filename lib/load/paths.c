@@ -1,7 +1,10 @@
 // The song's `paths` and `walker`.
 #include "load/fields.h"
 
+#include "base/random.h"
 #include "load/notation.h"
+
+#include <string.h>
 
 enum {
     MAX_PATHS = 100000,
@@ -37,7 +40,7 @@ static int32_t load_place(Loader *loader, Field field)
 static void load_path(Loader *loader, Field field, Path *path)
 {
     static const char *const keys[] = {"from", "to", "steps"};
-    static const Shape shape = {"{from: hall, to: yard, steps: 3 2 3}", keys, COUNT_OF(keys), ""};
+    static const Shape shape = {"{from: hall, to: yard, steps: 3 2 3}", keys, COUNT_OF(keys)};
     const WendSong *song = loader->song;
     wend_field_check(loader, field, &shape);
     path->where = wend_text_location(field.key->text);
@@ -60,10 +63,20 @@ static void load_moves(Loader *loader, Field moves)
                             : wend_parse_period(loader->parser, text, "moves", song);
 }
 
+static uint64_t add_to_shape(uint64_t shape, const Map *map, const WendPathInfo *path)
+{
+    const char *const names[] = {path->name, map->place_names.names[path->from],
+                                 map->place_names.names[path->to]};
+    for (size_t i = 0; i < COUNT_OF(names); i++) {
+        shape = wend_hash_text(shape, names[i], strlen(names[i]) + 1);
+    }
+    return wend_hash(shape, (uint64_t)path->slots);
+}
+
 static void describe_map(Loader *loader)
 {
     WendSong *song = loader->song;
-    const Map *map = &song->map;
+    Map *map = &song->map;
     const WendPathInfo **infos =
         PARSER_NEW(loader->parser, const WendPathInfo *, map->path_names.count);
     for (int32_t i = 0; infos && i < map->path_names.count; i++) {
@@ -71,6 +84,7 @@ static void describe_map(Loader *loader)
         path->info = (WendPathInfo){map->path_names.names[i], path->ends[0], path->ends[1],
                                     (int32_t)path->steps->slot_count};
         infos[i] = &path->info;
+        map->shape = add_to_shape(map->shape, map, &path->info);
     }
     song->info.paths = infos;
     song->info.path_count = (uint32_t)map->path_names.count;
@@ -83,7 +97,7 @@ static void describe_map(Loader *loader)
 void wend_load_paths(Loader *loader, Field paths, Field walker)
 {
     static const char *const keys[] = {"start", "moves"};
-    static const Shape shape = {"{start: hall, moves: tap}", keys, COUNT_OF(keys), ""};
+    static const Shape shape = {"{start: hall, moves: tap}", keys, COUNT_OF(keys)};
     Parser *parser = loader->parser;
     Map *map = &loader->song->map;
     wend_field_check(loader, walker, &shape);

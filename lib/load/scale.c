@@ -132,7 +132,8 @@ void wend_parse_scale_for(Parser *parser, Text text, const WendSong *song, WendS
 
 void wend_parse_scale(Parser *parser, Text text, WendScale *scale)
 {
-    static const WendSong without_files = {.info.file = "", .files = WEND_FILES_NONE};
+    static const WendSong without_files = {
+        .info.file = "", .first_file = "", .options.files = WEND_FILES_NONE};
     wend_parse_scale_for(parser, text, &without_files, scale);
 }
 

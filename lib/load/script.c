@@ -38,7 +38,7 @@ static void parse_lines(Parser *parser, CommandContext *context, Text text, bool
             continue;
         }
         if (timed) {
-            command->at = wend_parse_time(parser, wend_text_take_word(&line), context->song);
+            command->at = wend_parse_time(parser, wend_text_take_word(&line), context->opening_bar);
         }
         wend_parse_command(parser, context, wend_text_trim(line), command);
         if (command->verb == VERB_STEPS) {
@@ -83,35 +83,82 @@ static void find_ending(Batch *batch, const Command *commands, size_t count)
     }
 }
 
-WendStatus wend_batch_parse(CommandContext *context, const char *name, const char *text,
+Loading *wend_batch_add_song(Batch *batch, Parser *parser, WendSong *song)
+{
+    Loading *loading = PARSER_NEW(parser, Loading, 1);
+    if (!loading) {
+        wend_song_release(song);
+        return NULL;
+    }
+    *loading = (Loading){.song = song, .batch = batch, .next = batch->loadings};
+    batch->loadings = loading;
+    wend_require_memory(parser, wend_survey_init(&loading->survey, &song->map, parser->arena));
+    return parser->status ? NULL : loading;
+}
+
+// From here on the batch has the arena that it lives in.
+static Batch *new_batch(Parser *parser)
+{
+    Arena arena = {0};
+    parser->arena = &arena;
+    Batch *batch = PARSER_NEW(parser, Batch, 1);
+    parser->arena = NULL;
+    if (batch) {
+        batch->arena = arena;
+        atomic_init(&batch->users, 1);
+        parser->arena = &batch->arena;
+    }
+    return batch;
+}
+
+Batch *wend_batch_of_song(WendSong *song)
+{
+    Parser parser = {0};
+    Batch *batch = new_batch(&parser);
+    if (batch && !wend_batch_add_song(batch, &parser, wend_song_hold(song))) {
+        wend_batch_free(batch);
+        return NULL;
+    }
+    return batch;
+}
+
+WendStatus wend_batch_parse(CommandContext context, const char *name, const char *text,
                             size_t length, bool timed, Batch **batch, WendDiagnostics *diagnostics)
 {
     *batch = NULL;
-    Arena arena = {0};
-    Parser parser = {.arena = &arena, .diagnostics = diagnostics};
+    Parser parser = {.diagnostics = diagnostics};
     parser.status = wend_file_check(name, text, length, diagnostics);
+    Batch *made = new_batch(&parser);
+    if (!made) {
+        return parser.status;
+    }
+    made->songs[0] = wend_song_hold(context.newest->song);
+    made->songs[1] = wend_song_hold(context.playing->song);
+    context.batch = made;
     Origin origin;
     const Text lines = wend_text_of_file(&origin, name, text, length);
-    const size_t count = parser.status ? 0 : count_commands(lines);
-    Batch *made = PARSER_NEW(&parser, Batch, 1);
+    const size_t count = count_commands(lines);
     Command *commands = PARSER_NEW(&parser, Command, count);
-    if (made && commands) {
-        parse_lines(&parser, context, lines, timed, commands);
+    if (commands) {
+        parse_lines(&parser, &context, lines, timed, commands);
         made->by_ticks = make_queue(&parser, commands, count, false);
         made->by_micros = make_queue(&parser, commands, count, true);
         find_ending(made, commands, count);
     }
-    if (!made || parser.status) {
-        wend_arena_free(&arena);
+    if (parser.status) {
+        wend_batch_free(made);
         return parser.status;
     }
-    made->arena = arena;
-    atomic_init(&made->users, 1);
     *batch = made;
     return WEND_OK;
 }
 
 void wend_batch_free(Batch *batch)
 {
+    for (const Loading *loading = batch->loadings; loading; loading = loading->next) {
+        wend_song_release(loading->song);
+    }
+    wend_song_release(batch->songs[0]);
+    wend_song_release(batch->songs[1]);
     wend_arena_free(&batch->arena);
 }

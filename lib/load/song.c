@@ -1,8 +1,9 @@
 // Loading a song: its top-level keys, and the public loaders.
-#include "load/fields.h"
+#include "load/song.h"
 
 #include "base/random.h"
 #include "base/sized.h"
+#include "load/fields.h"
 #include "load/file.h"
 
 #include <stdlib.h>
@@ -11,15 +12,14 @@
 enum {
     FORMAT_VERSION = 1,
     MAX_TITLE_LENGTH = 1000,
-    MAX_METER = 64,
 };
 
 static const char *const song_keys[] = {
-    "wend",      "title",  "tempo",  "meter",  "scale", "seed",   "swing",
-    "soundfont", "chords", "params", "tracks", "paths", "walker", "judge",
+    "wend",   "title",    "tempo",  "meter", "scale", "seed",  "swing",  "soundfont", "chords",
+    "params", "sections", "tracks", "cues",  "mix",   "paths", "walker", "judge",
 };
-static const Shape song_shape = {"tracks: {melody: {steps: 0 1 2}}", song_keys, COUNT_OF(song_keys),
-                                 "sections cues mix"};
+static const Shape song_shape = {"tracks: {melody: {steps: 0 1 2}}", song_keys,
+                                 COUNT_OF(song_keys)};
 
 static void load_version(Loader *loader, Field field)
 {
@@ -43,22 +43,6 @@ static const char *load_title(Loader *loader, Field field)
     return title;
 }
 
-static void load_meter(Loader *loader, Field field)
-{
-    WendSong *song = loader->song;
-    const Text text = wend_field_text(loader, field, "4/4");
-    Text unit = text;
-    const Text count = wend_text_trim(wend_text_take_until(&unit, "/"));
-    if (!wend_text_take(&unit, "/") || !wend_text_is(wend_text_trim(unit), "1 2 4 8 16 32 64")) {
-        wend_fail(loader->parser, text, "a meter is a count over a note value, as in 3/4 or 7/8");
-    }
-    song->info.meter_count =
-        wend_parse_integer(loader->parser, count, "a meter's count", 1, MAX_METER);
-    song->info.meter_unit =
-        wend_parse_integer(loader->parser, wend_text_trim(unit), "", 1, MAX_METER);
-    song->bar = song->info.meter_count * WHOLE_NOTE / song->info.meter_unit;
-}
-
 // Short enough to type again.
 static uint64_t draw_seed(const WendSong *song)
 {
@@ -74,7 +58,8 @@ static void load_seed(Loader *loader, Field field)
     const Text text = wend_field_text(loader, field, "0");
     info->seed_was_drawn = wend_text_is(text, "random");
     if (info->seed_was_drawn) {
-        info->seed = draw_seed(loader->song);
+        // A recording names one seed, which must then decide every song that it loads.
+        info->seed = loader->before ? loader->before->info.seed : draw_seed(loader->song);
         return;
     }
     for (const char *digit = text.at; digit < text.end; digit++) {
@@ -123,33 +108,42 @@ static const char *load_font_path(Loader *loader, Field field)
                                          : wend_parse_file_name(loader->parser, path, loader->song);
 }
 
+static void load_opening_time(Loader *loader, Field top)
+{
+    WendSong *song = loader->song;
+    wend_load_meter(loader, wend_field(top, "meter"));
+    song->bar = song->meters->bar;
+    song->info.meter_count = song->meters->count;
+    song->info.meter_unit = song->meters->unit;
+    song->tempo_plan =
+        wend_load_tempo(loader, wend_field_or_option(loader, top, "tempo", song->options.tempo));
+    song->info.tempo = (double)song->tempo / ONE_BPM;
+}
+
 static void load_song(Loader *loader, const Node *root)
 {
-    Parser *parser = loader->parser;
     WendSong *song = loader->song;
-    const WendSongOptions *options = &loader->options;
     const Field top = {"a song", root, root};
     load_version(loader, wend_field(top, "wend")); // first: a later format may have other keys
     wend_field_check(loader, top, &song_shape);
     song->info.title = load_title(loader, wend_field(top, "title"));
-    const Field tempo = wend_field_or_option(loader, top, "tempo", options->tempo);
-    song->tempo = wend_parse_tempo(parser, wend_field_text(loader, tempo, "120"));
-    load_meter(loader, wend_field(top, "meter"));
-    const Field scale = wend_field_or_option(loader, top, "scale", options->scale);
-    wend_parse_scale(parser, wend_field_items(loader, scale, "C major"), &song->scale);
-    load_seed(loader, wend_field_or_option(loader, top, "seed", options->seed));
+    load_opening_time(loader, top);
+    const Field scale = wend_field_or_option(loader, top, "scale", song->options.scale);
+    wend_parse_scale(loader->parser, wend_field_items(loader, scale, "C major"), &song->scale);
+    song->info.scale = song->scale.name;
+    load_seed(loader, wend_field_or_option(loader, top, "seed", song->options.seed));
     load_swing(loader, wend_field(top, "swing"));
     song->info.soundfont = load_font_path(loader, wend_field(top, "soundfont"));
     song->chords = wend_field_cycle(loader, wend_field(top, "chords"), "steps", MAX_STEP);
     wend_load_params(loader, wend_field(top, "params"));
     wend_load_judge(loader, wend_field(top, "judge"));
-    wend_load_paths(loader, wend_field(top, "paths"), wend_field(top, "walker"));
-    wend_load_tracks(loader, wend_field(top, "tracks"));
-
-    song->info.scale = song->scale.name;
-    song->info.tempo = (double)song->tempo / ONE_BPM;
-    song->info.track_count = (uint32_t)song->track_names.count;
     song->info.grid = (double)wend_song_ticks(song, song->judge.grid) / BEAT;
+    wend_load_sections(loader, wend_field(top, "sections"));
+    wend_load_paths(loader, wend_field(top, "paths"), wend_field(top, "walker"));
+    loader->has_mix = wend_field(top, "mix").value != NULL;
+    wend_load_tracks(loader, wend_field(top, "tracks"), wend_field(top, "cues"));
+    wend_load_lead_ins(loader, wend_field(top, "sections"));
+    wend_load_mix(loader, wend_field(top, "mix"));
 }
 
 static void load_yaml(Loader *loader, Text file)
@@ -196,36 +190,66 @@ static void load_bare_choose(Loader *loader, Text steps)
     load_melody(loader, steps, "choose");
 }
 
-static WendStatus load(void (*read)(Loader *, Text), const char *text, size_t length,
-                       const char *name, const WendSongOptions *options, WendSong **result,
+static const char *keep(Parser *parser, const char *text)
+{
+    return text ? wend_parser_string(parser, (Text){text, strchr(text, '\0'), NULL}) : NULL;
+}
+
+// The song keeps its options, so that `reload` can give them again.
+static void keep_options(Parser *parser, WendSongOptions *kept, const WendSongOptions *given)
+{
+    wend_sized_read(kept, sizeof *kept, given);
+    kept->size = sizeof *kept;
+    const char **const texts[] = {&kept->scale,      &kept->tempo,     &kept->seed,
+                                  &kept->octave,     &kept->direction, &kept->rate,
+                                  &kept->instrument, &kept->channel};
+    for (size_t i = 0; i < COUNT_OF(texts); i++) {
+        *texts[i] = keep(parser, *texts[i]);
+    }
+}
+
+typedef struct Source {
+    void (*read)(Loader *loader, Text text);
+    const char *text;
+    size_t length;
+    const char *name;
+    bool is_file;
+    const WendSong *before;
+} Source;
+
+static WendStatus load(Source source, const WendSongOptions *options, WendSong **result,
                        WendDiagnostics *diagnostics)
 {
     *result = NULL;
     Arena arena = {0};
     Arena scratch = {0};
     Parser parser = {.arena = &arena, .diagnostics = diagnostics};
-    parser.status = wend_file_check(name, text, length, diagnostics);
-    Loader loader = {
-        .parser = &parser, .scratch = &scratch, .song = PARSER_NEW(&parser, WendSong, 1)};
-    wend_sized_read(&loader.options, sizeof loader.options, options);
-
+    parser.status = wend_file_check(source.name, source.text, source.length, diagnostics);
+    WendSong *song = PARSER_NEW(&parser, WendSong, 1);
+    if (song) {
+        song->info.file = keep(&parser, source.name);
+        song->first_file =
+            source.before ? keep(&parser, source.before->first_file) : song->info.file;
+        song->from_file = source.is_file;
+        keep_options(&parser, &song->options, options);
+    }
     // The song keeps its text, so that a later check can point into it.
-    name = wend_parser_string(&parser, (Text){name, strchr(name, '\0'), NULL});
-    text = wend_parser_string(&parser, (Text){text, text + length, NULL});
-    if (loader.song && parser.status == WEND_OK) {
+    const char *text =
+        wend_parser_string(&parser, (Text){source.text, source.text + source.length, NULL});
+    if (song && parser.status == WEND_OK) {
+        Loader loader = {
+            .parser = &parser, .scratch = &scratch, .song = song, .before = source.before};
         Origin origin;
-        loader.song->info.file = name;
-        loader.song->files = loader.options.files;
-        read(&loader, wend_text_of_file(&origin, name, text, length));
+        source.read(&loader, wend_text_of_file(&origin, song->info.file, text, source.length));
     }
     wend_arena_free(&scratch);
-    if (!loader.song || parser.status) {
+    if (!song || parser.status) {
         wend_arena_free(&arena);
         return parser.status;
     }
-    loader.song->arena = arena;
-    atomic_init(&loader.song->holders, 1);
-    *result = loader.song;
+    song->arena = arena;
+    atomic_init(&song->holders, 1);
+    *result = song;
     return WEND_OK;
 }
 
@@ -233,31 +257,42 @@ WendStatus wend_song_load_text(const char *text, size_t length, const char *name
                                const WendSongOptions *options, WendSong **song,
                                WendDiagnostics *diagnostics)
 {
-    return load(load_yaml, text, length, name ? name : "<song>", options, song, diagnostics);
+    const Source source = {load_yaml, text, length, name ? name : "<song>", false, NULL};
+    return load(source, options, song, diagnostics);
 }
 
 WendStatus wend_song_load_steps(const char *steps, const WendSongOptions *options, WendSong **song,
                                 WendDiagnostics *diagnostics)
 {
-    return load(load_bare_steps, steps, strlen(steps), "<steps>", options, song, diagnostics);
+    const Source source = {load_bare_steps, steps, strlen(steps), "<steps>", false, NULL};
+    return load(source, options, song, diagnostics);
 }
 
 WendStatus wend_song_load_choose(const char *steps, const WendSongOptions *options, WendSong **song,
                                  WendDiagnostics *diagnostics)
 {
-    return load(load_bare_choose, steps, strlen(steps), "<choose>", options, song, diagnostics);
+    const Source source = {load_bare_choose, steps, strlen(steps), "<choose>", false, NULL};
+    return load(source, options, song, diagnostics);
 }
 
-WendStatus wend_song_load_file(const char *path, const WendSongOptions *options, WendSong **song,
-                               WendDiagnostics *diagnostics)
+WendStatus wend_song_load_after(const WendSong *before, const char *path,
+                                const WendSongOptions *options, WendSong **song,
+                                WendDiagnostics *diagnostics)
 {
     *song = NULL;
     char *text = NULL;
     size_t length = 0;
     WendStatus status = wend_file_read(path, &text, &length, diagnostics);
     if (status == WEND_OK) {
-        status = wend_song_load_text(text, length, path, options, song, diagnostics);
+        status =
+            load((Source){load_yaml, text, length, path, true, before}, options, song, diagnostics);
     }
     free(text);
     return status;
+}
+
+WendStatus wend_song_load_file(const char *path, const WendSongOptions *options, WendSong **song,
+                               WendDiagnostics *diagnostics)
+{
+    return wend_song_load_after(NULL, path, options, song, diagnostics);
 }

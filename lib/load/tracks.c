@@ -1,50 +1,53 @@
-// The song's `tracks`.
+// The song's `tracks` and `cues`.
 #include "load/clips.h"
 
 #include "base/random.h"
-#include "theory/catalog.h"
 
 #include <string.h>
 
 enum {
-    CHANNEL_COUNT = 16,
     MAX_CLIPS = 4096, // on one track
 };
 
+#define OUTPUT_KEYS "instrument", "bank", "channel", "pan", "port", "latency", "mpe"
+
 static const char *const clip_keys[] = {CLIP_KEYS};
-static const Shape clip_shape = {"{steps: 0 1 2}", clip_keys, COUNT_OF(clip_keys),
-                                 RESERVED_CLIP_KEYS};
+static const Shape clip_shape = {"{steps: 0 1 2}", clip_keys, COUNT_OF(clip_keys)};
 
-static const char *const track_keys[] = {
-    CLIP_KEYS, "instrument", "channel", "pan", "sync", "fade", "clips", "pick", "silence", "chart",
-};
-static const Shape track_shape = {"{steps: 0 1 2}", track_keys, COUNT_OF(track_keys),
-                                  "port latency mpe " RESERVED_CLIP_KEYS};
+static const char *const track_keys[] = {CLIP_KEYS, OUTPUT_KEYS, "sync",    "fade",
+                                         "clips",   "pick",      "silence", "chart"};
+static const Shape track_shape = {"{steps: 0 1 2}", track_keys, COUNT_OF(track_keys)};
 
-static const Condition *load_when(Loader *loader, Field map, const char **text)
-{
-    const Field when = wend_field(map, "when");
-    if (!when.value) {
-        return NULL;
-    }
-    const Text condition = wend_field_text(loader, when, "");
-    *text = wend_parser_string(loader->parser, condition);
-    return wend_parse_condition(loader->parser, condition, loader->song);
-}
+static const char *const cue_keys[] = {SOUND_KEYS, OUTPUT_KEYS, "trigger", "sync", "duck"};
+static const Shape cue_shape = {"{drums: {crash: X...}}", cue_keys, COUNT_OF(cue_keys)};
 
 static void load_listed_clip(Loader *loader, ClipFields fields, Track *track, Clip *clip)
 {
-    clip->name = wend_parse_new_name(loader->parser, fields.own.key->text, "clip");
-    clip->dice = wend_hash_text(track->dice, clip->name, strlen(clip->name));
+    clip->info.name = wend_parse_new_name(loader->parser, fields.own.key->text, "clip");
+    clip->dice = wend_hash_text(track->dice, clip->info.name, strlen(clip->info.name));
     clip->where = wend_text_location(fields.own.key->text);
     wend_field_check(loader, fields.own, &clip_shape);
-    wend_load_clip(loader, fields, clip);
-    clip->when = load_when(loader, fields.own, &clip->when_text);
+    wend_load_clip(loader, fields, track, clip);
+    clip->when = wend_field_condition(loader, wend_field(fields.own, "when"), &clip->info.when);
     track->conditional |= clip->when != NULL;
-    if ((clip->source == SOURCE_DRUMS) != (track->clips->source == SOURCE_DRUMS)) {
+    if (clip->source != SOURCE_AUDIO && track->info.has_notes &&
+        (clip->source == SOURCE_DRUMS) != track->has_drums) {
         wend_fail(loader->parser, fields.own.key->text,
                   "a track has one sound, so drums and pitched clips need a track each");
     }
+}
+
+static void take_note_of_clip(Track *track, const Clip *clip)
+{
+    WendTrackInfo *info = &track->info;
+    if (!info->has_notes) {
+        info->octave = clip->octave;
+    }
+    info->walks |= clip->source == SOURCE_WALK;
+    info->has_audio |= clip->source == SOURCE_AUDIO;
+    info->has_notes |= clip->source != SOURCE_AUDIO;
+    track->has_drums |= clip->source == SOURCE_DRUMS;
+    track->longest_pickup = MAX(track->longest_pickup, wend_clip_pickup(clip));
 }
 
 static void load_clips(Loader *loader, Field field, Track *track)
@@ -59,18 +62,23 @@ static void load_clips(Loader *loader, Field field, Track *track)
     }
     track->lists_clips = clips.value != NULL;
     track->clips = PARSER_NEW(parser, Clip, count);
+    const WendClipInfo **infos = PARSER_NEW(parser, const WendClipInfo *, count);
     uint64_t weights = 0;
     for (size_t i = 0; i < count && parser->status == WEND_OK; i++) {
         Clip *clip = &track->clips[track->clip_count++];
         if (track->lists_clips) {
             load_listed_clip(loader, (ClipFields){wend_field_entry(clips, i), field}, track, clip);
         } else {
-            *clip = (Clip){.name = track->info.name, .dice = track->dice, .where = track->where};
-            wend_load_clip(loader, (ClipFields){field, field}, clip);
+            *clip =
+                (Clip){.info.name = track->info.name, .dice = track->dice, .where = track->where};
+            wend_load_clip(loader, (ClipFields){field, field}, track, clip);
         }
+        take_note_of_clip(track, clip);
         weights += clip->weight;
-        track->info.walks |= clip->source == SOURCE_WALK;
+        infos[i] = &clip->info;
     }
+    track->info.clips = infos;
+    track->info.clip_count = (uint32_t)track->clip_count;
     if (weights == 0 || weights > UINT32_MAX) {
         wend_fail(parser, clips.key->text,
                   weights ? "these weights add up to more than four million"
@@ -84,7 +92,7 @@ static void load_lanes(Loader *loader, Field chart, Clip *clip)
     for (int32_t i = 0; lanes && i < clip->line_count; i++) {
         if (!wend_lanes_add(lanes, clip->lines[i], clip->source != SOURCE_CHOOSE)) {
             wend_fail(loader->parser, chart.key->text,
-                      "%s has more different notes than a chart's %d lanes", clip->name,
+                      "%s has more different notes than a chart's %d lanes", clip->info.name,
                       WEND_MAX_LANES);
         }
         WendSongInfo *info = &loader->song->info;
@@ -96,7 +104,7 @@ static void load_lanes(Loader *loader, Field chart, Clip *clip)
 static void load_chart(Loader *loader, Field field, Track *track)
 {
     static const char *const keys[] = {"preview"};
-    static const Shape shape = {"{preview: 4 beats}", keys, COUNT_OF(keys), ""};
+    static const Shape shape = {"{preview: 4 beats}", keys, COUNT_OF(keys)};
     WendSong *song = loader->song;
     const Field chart = wend_field(field, "chart");
     const bool is_flag = chart.value && wend_text_is_flag(chart.value->text);
@@ -114,6 +122,8 @@ static void load_chart(Loader *loader, Field field, Track *track)
     if (track->info.walks) {
         wend_fail(loader->parser, chart.key->text,
                   "a chart announces its notes ahead, which a walk cannot");
+    } else if (track->info.has_audio) {
+        wend_fail(loader->parser, chart.key->text, "a chart needs notes to hit, not audio");
     } else if (track->fade.amount > 0) {
         wend_warn(loader->parser, wend_field(field, "fade").key->text,
                   "fade does nothing with chart");
@@ -124,104 +134,86 @@ static void load_chart(Loader *loader, Field field, Track *track)
     }
 }
 
-static void load_sound(Loader *loader, Field field, Track *track)
-{
-    WendTrackInfo *info = &track->info;
-    const bool has_drums = track->clips->source == SOURCE_DRUMS;
-    const WendSongOptions options = has_drums ? (WendSongOptions){0} : loader->options;
-    const Field instrument = wend_field_or_option(loader, field, "instrument", options.instrument);
-    const Field channel = wend_field_or_option(loader, field, "channel", options.channel);
-    const Field pan = wend_field(field, "pan");
-    if (instrument.value) {
-        const Text name = wend_field_text(loader, instrument, "");
-        info->instrument = has_drums
-                               ? wend_parse_integer(loader->parser, name,
-                                                    "a drum track's instrument (its kit)", 1, 128)
-                               : wend_parse_sound(loader->parser, name, "instrument",
-                                                  wend_instrument_find, 1, 128);
-    }
-    info->channel = has_drums ? DRUM_CHANNEL : 0;
-    if (channel.value) {
-        info->channel = wend_field_integer(loader, channel, "", 1, CHANNEL_COUNT);
-    }
-    info->pan = wend_field_number(loader, pan, "0", -1, 1);
-    info->has_pan = pan.value != NULL;
-    info->drums = has_drums || (info->channel == DRUM_CHANNEL && !instrument.value);
-    info->octave = track->clips->octave;
-    info->has_notes = true;
-    info->bank = -1;
-}
-
 static void load_arranging(Loader *loader, Field field, Track *track)
 {
-    static const char *const picks[] = {"loop", "order"};
+    static const char *const picks[] = {
+        [PICK_LOOP] = "loop", [PICK_ORDER] = "order", [PICK_MIX] = "mix"};
     Parser *parser = loader->parser;
-    track->when = load_when(loader, field, &track->when_text);
+    track->when = wend_field_condition(loader, wend_field(field, "when"), &track->info.when);
     track->conditional |= track->when != NULL;
     const Text sync = wend_field_text(loader, wend_field(field, "sync"), "bar");
     track->sync = wend_parse_sync(parser, sync, loader->song);
     track->fade = wend_field_duration(loader, wend_field(field, "fade"), "none");
-    const Text pick = wend_field_text(loader, wend_field(field, "pick"), "loop");
-    track->in_order = wend_parse_keyword(parser, pick, "way to pick", picks, COUNT_OF(picks));
+    const Text pick =
+        wend_field_text(loader, wend_field(field, "pick"), loader->has_mix ? "mix" : "loop");
+    track->pick = (Pick)wend_parse_keyword(parser, pick, "way to pick", picks, COUNT_OF(picks));
+    if (track->pick == PICK_MIX && !loader->has_mix) {
+        wend_warn(parser, pick, "the song has no mix, so a clip stays for as long as it holds");
+    }
     track->silence = wend_field_number(loader, wend_field(field, "silence"), "0", 0, 1);
+    load_chart(loader, field, track);
+    track->info.crossfades = track->fade.amount > 0 && track->clip_count > 1;
 }
 
-static void load_track(Loader *loader, Field field, Track *track)
+static void load_calling(Loader *loader, Field field, Track *cue)
 {
-    const char *name = wend_parse_new_name(loader->parser, field.key->text, "track");
+    cue->when = wend_field_condition(loader, wend_field(field, "trigger"), &cue->info.when);
+    const Text sync = wend_field_text(loader, wend_field(field, "sync"), "beat");
+    cue->sync = wend_parse_sync(loader->parser, sync, loader->song);
+    cue->duck = wend_field_number(loader, wend_field(field, "duck"), "1", 0, 1);
+}
+
+static void load_track(Loader *loader, Field field, bool is_cue, Track *track)
+{
+    Parser *parser = loader->parser;
+    const char *name = wend_parse_new_name(parser, field.key->text, is_cue ? "cue" : "track");
     track->info.name = name;
+    track->info.cue = is_cue;
     track->dice = wend_hash_text(loader->song->info.seed, name, strlen(name));
     track->where = wend_text_location(field.key->text);
-    wend_field_check(loader, field, &track_shape);
+    if (wend_index_find(&loader->song->track_names, name, strlen(name)) != NOT_FOUND) {
+        wend_fail(parser, field.key->text, "a track is named %s too; a cue needs a name of its own",
+                  name);
+    } else if (is_cue && wend_field(field, "when").value) {
+        wend_fail(parser, wend_field(field, "when").key->text,
+                  "a cue plays once each time its condition turns true, so the key is trigger");
+    }
+    wend_field_check(loader, field, is_cue ? &cue_shape : &track_shape);
     load_clips(loader, field, track);
-    if (loader->parser->status == WEND_OK) {
-        load_sound(loader, field, track);
-        load_arranging(loader, field, track);
-        load_chart(loader, field, track);
+    if (parser->status == WEND_OK) {
+        wend_load_sound(loader, field, track);
+        (is_cue ? load_calling : load_arranging)(loader, field, track);
     }
 }
 
-// Tracks that name no channel take the free ones in order, and then the least crowded.
-static void assign_channels(Track *tracks, int32_t count)
-{
-    int users[CHANNEL_COUNT + 1] = {0};
-    for (int32_t i = 0; i < count; i++) {
-        users[tracks[i].info.channel]++;
-    }
-    for (int32_t i = 0; i < count; i++) {
-        int32_t best = 1;
-        for (int32_t channel = 2; channel <= CHANNEL_COUNT; channel++) {
-            best = channel != DRUM_CHANNEL && users[channel] < users[best] ? channel : best;
-        }
-        if (tracks[i].info.channel == 0) {
-            tracks[i].info.channel = best;
-            users[best]++;
-        }
-    }
-    for (int32_t i = 0; i < count; i++) {
-        tracks[i].info.shares_channel = users[tracks[i].info.channel] > 1;
-    }
-}
-
-void wend_load_tracks(Loader *loader, Field tracks)
+void wend_load_tracks(Loader *loader, Field tracks, Field cues)
 {
     Parser *parser = loader->parser;
     WendSong *song = loader->song;
-    const size_t count = wend_field_entries(loader, tracks, "{melody: {steps: 0 1 2}}");
+    const size_t first_cue = wend_field_entries(loader, tracks, "{melody: {steps: 0 1 2}}");
+    const size_t count = first_cue + wend_field_entries(loader, cues, "{hit: {steps: 0+4+7}}");
     if (count == 0) {
         wend_fail(parser, tracks.key->text,
                   "a song needs tracks, as in  tracks: {melody: {steps: 0 1 2}}");
     } else if (count > WEND_MAX_TRACKS) {
-        wend_fail(parser, tracks.key->text, "past the limit of %d tracks", WEND_MAX_TRACKS);
+        wend_fail(parser, tracks.key->text, "past the limit of %d tracks and cues",
+                  WEND_MAX_TRACKS);
     }
     song->tracks = PARSER_NEW(parser, Track, count);
     const WendTrackInfo **infos = PARSER_NEW(parser, const WendTrackInfo *, count);
     wend_loader_index(loader, &song->track_names, count);
     for (size_t i = 0; i < count && parser->status == WEND_OK; i++) {
-        load_track(loader, wend_field_entry(tracks, i), &song->tracks[i]);
+        const bool is_cue = i >= first_cue;
+        const Field field =
+            is_cue ? wend_field_entry(cues, i - first_cue) : wend_field_entry(tracks, i);
+        load_track(loader, field, is_cue, &song->tracks[i]);
         wend_index_add(&song->track_names, song->tracks[i].info.name);
         infos[i] = &song->tracks[i].info;
     }
-    assign_channels(song->tracks, song->track_names.count);
+    const int32_t ending = wend_index_find(&song->track_names, "ending", strlen("ending"));
+    song->first_cue = (int32_t)first_cue;
+    song->ending_cue = ending >= song->first_cue ? ending : NOT_FOUND;
     song->info.tracks = infos;
+    song->info.track_count = (uint32_t)song->track_names.count;
+    wend_assign_channels(song);
 }

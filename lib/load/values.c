@@ -4,7 +4,6 @@
 
 #include <string.h>
 
-#define SHORTEST_PERIOD (WHOLE_NOTE / 256)
 #define LONGEST_DURATION (16384 * BEAT)
 #define LONGEST_SECONDS 86400
 #define LATEST_TIME 1e7 // in beats or seconds
@@ -74,6 +73,21 @@ int32_t wend_parse_reference(Parser *parser, Text text, const char *what, const 
         wend_fail_not_among(parser, text, what, index->names, (size_t)index->count);
     }
     return number;
+}
+
+int32_t wend_parse_cue(Parser *parser, Text text, const WendSong *song)
+{
+    const Index *names = &song->track_names;
+    const int32_t number = wend_index_find(names, text.at, wend_text_length(text));
+    if (number >= song->first_cue) {
+        return number;
+    }
+    if (number != NOT_FOUND) {
+        wend_fail(parser, text, "%.*s is a track, not a cue", SHOWN(text));
+    }
+    wend_fail_not_among(parser, text, "cue", names->names + song->first_cue,
+                        (size_t)(names->count - song->first_cue));
+    return NOT_FOUND;
 }
 
 const char *wend_parse_new_name(Parser *parser, Text text, const char *what)
@@ -182,7 +196,7 @@ static Moment bar_and_beat(Parser *parser, Text text, double bar, double beat, T
     return (Moment){false, ((Tick)bar - 1) * bar_length + llround((beat - 1) * BEAT)};
 }
 
-Moment wend_parse_time(Parser *parser, Text text, const WendSong *song)
+Moment wend_parse_time(Parser *parser, Text text, Tick bar)
 {
     Text rest = text;
     double number = 0;
@@ -196,7 +210,7 @@ Moment wend_parse_time(Parser *parser, Text text, const WendSong *song)
     } else if (counted && wend_text_is(rest, "s ms")) {
         return (Moment){true, llround(number * SECOND / per_second)};
     } else if (counted && wend_text_take(&rest, ":") && is_number(rest, &beat)) {
-        return bar_and_beat(parser, text, number, beat, song->bar);
+        return bar_and_beat(parser, text, number, beat, bar);
     }
     wend_fail(parser, text,
               "expected a time, not '%.*s': 8 (beats from 0), 3:1 (bar and beat) or "
@@ -223,14 +237,14 @@ Direction wend_parse_direction(Parser *parser, Text text)
 
 double wend_parse_param_value(Parser *parser, Text text, const char *name, const Param *param)
 {
-    if (param->kind == PARAM_FLAG) {
+    if (param->info.kind == WEND_PARAM_FLAG) {
         return wend_parse_flag(parser, text, name);
     }
-    if (param->kind == PARAM_CHOICE) {
+    if (param->info.kind == WEND_PARAM_CHOICE) {
         return wend_parse_reference(parser, text, name, &param->choices);
     }
     const double number = wend_parse_number(parser, text, name, -ANY_NUMBER, ANY_NUMBER);
-    return CLAMP(number, param->low, param->high);
+    return CLAMP(number, param->info.low, param->info.high);
 }
 
 int32_t wend_parse_sound(Parser *parser, Text text, const char *what, int32_t (*find)(Nearest *),

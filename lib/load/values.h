@@ -27,6 +27,9 @@ int32_t wend_parse_keyword(Parser *parser, Text text, const char *what, const ch
 // The number of a name in `index`, or NOT_FOUND.
 int32_t wend_parse_reference(Parser *parser, Text text, const char *what, const Index *index);
 
+// The place of a cue among the song's tracks, or NOT_FOUND.
+int32_t wend_parse_cue(Parser *parser, Text text, const WendSong *song);
+
 // A copy of a name that the song gives to something of its own.
 const char *wend_parse_new_name(Parser *parser, Text text, const char *what);
 
@@ -43,7 +46,7 @@ Duration wend_parse_period(Parser *parser, Text text, const char *what, const We
 Duration wend_parse_sync(Parser *parser, Text text, const WendSong *song);
 
 // 8 (beats), 3:1 (bar and beat) or 2.5s.
-Moment wend_parse_time(Parser *parser, Text text, const WendSong *song);
+Moment wend_parse_time(Parser *parser, Text text, Tick bar);
 
 Tempo wend_parse_tempo(Parser *parser, Text text);
 Direction wend_parse_direction(Parser *parser, Text text);

@@ -1,209 +1,158 @@
-// Carrying out commands.
-#include "perform/performer.h"
+// Carrying out the commands that concern one song.
+#include "perform/deck.h"
 
-// The age that the text gives, and however long the command then took to be applied.
-static Micros tap_age(const Clock *clock, const Command *command, const Batch *batch)
+static void go(Deck *deck, const Route *route, Batch *batch)
 {
-    Micros age = wend_clock_micros(clock, command->duration);
-    if (batch->stamped) {
-        age += clock->micros - batch->stamp;
-    } else if (command->at.in_micros) {
-        age += clock->micros - command->at.value;
-    }
-    return CLAMP(age, -MAX_TAP_AGE, MAX_TAP_AGE);
-}
-
-static void tap(Performer *performer, int32_t lane, Micros age)
-{
-    wend_performer_reward(performer, lane == NO_LANE
-                                         ? wend_judge_tap(&performer->judge, &performer->stage, age)
-                                         : wend_chart_tap(&performer->chart, lane, age));
-}
-
-static void go(Performer *performer, const Route *route, Batch *batch)
-{
-    if (wend_walker_go(&performer->walker, route)) {
-        wend_batch_use(&performer->route_owner, batch);
+    if (wend_walker_go(&deck->walker, route)) {
+        wend_batch_use(&deck->route_owner, batch);
     } else {
-        wend_stage_say(&performer->stage, WEND_EVENT_WARNING, NO_TRACK,
+        wend_stage_say(&deck->stage, WEND_EVENT_WARNING, NO_TRACK,
                        "go was left out: no path leads there from where the walker is");
     }
 }
 
+// A flag that is still held from the last pulse dips, so that this one turns it true as well.
+static void pulse(Deck *deck, int32_t param)
+{
+    wend_deck_read_built_ins(deck);
+    deck->params.values[BUILT_IN_COUNT + param] = 0;
+    wend_cues_rearm(&deck->cues);
+    wend_conductor_rearm(&deck->conductor);
+    wend_params_pulse(&deck->params, &deck->stage.clock, param);
+}
+
 static void change_direction(Part *part, Direction direction)
 {
-    wend_reel_set_direction(&part->reel, direction, wend_part_now(part));
+    if (part->front->reel.composer) {
+        wend_stage_say(part->stage, WEND_EVENT_WARNING, part->index,
+                       "direction does nothing to generated phrases");
+    }
+    for (Strand *strand = part->strands; strand < part->strands_end; strand++) {
+        wend_reel_set_direction(&strand->reel, direction, wend_part_now(part));
+    }
     wend_part_cue(part, FROM_NEXT_NOTE);
 }
 
 static void change_steps(Part *part, const Steps *steps, Batch *batch)
 {
-    wend_reel_set_steps(&part->reel, steps);
+    for (Strand *strand = part->strands; strand < part->strands_end; strand++) {
+        wend_reel_set_steps(&strand->reel, steps);
+    }
     wend_batch_use(&part->steps_owner, batch);
     wend_part_cue(part, FROM_NEXT_NOTE);
 }
 
 // A solo is heard even if it is muted.
-static void update_silences(Performer *performer)
+void wend_deck_update_silences(Deck *deck)
 {
-    for (Part *part = performer->parts; part < performer->parts + performer->part_count; part++) {
-        const int32_t solo = performer->solo;
-        wend_part_silence(part, solo == EVERY_TRACK ? part->muted : solo != part->index);
+    for (Part *part = deck->parts; part < deck->parts_end; part++) {
+        wend_part_silence(part,
+                          deck->solo == EVERY_TRACK ? part->muted : deck->solo != part->index);
     }
 }
 
-static void change_volume(Performer *performer, const Command *command)
+static void change_volume(Deck *deck, const Command *command)
 {
-    const Clock *clock = &performer->stage.clock;
-    const Tick length = wend_clock_ticks(clock, command->duration);
-    const bool all = command->target == EVERY_TRACK;
-    Fader *fader = all ? &performer->master : &performer->parts[command->target].fader;
-    wend_ramp_move(&fader->volume, clock->now, command->number, length);
-    fader->has_volume = true;
-    for (int32_t i = 0; i < performer->part_count; i++) {
-        if (all || i == command->target) {
-            performer->parts[i].volume_commanded |= !all;
-            wend_part_touch_gain(&performer->parts[i], length);
-        }
+    Stage *stage = &deck->stage;
+    const Tick length = wend_clock_ticks(&stage->clock, command->duration);
+    if (command->target != EVERY_TRACK) {
+        wend_part_set_volume(&deck->parts[command->target], command->number, length);
+        return;
+    }
+    wend_ramp_move(&stage->master.volume, stage->clock.now, command->number, length);
+    stage->master.has_volume = true;
+    for (Part *part = deck->parts; part < deck->parts_end; part++) {
+        wend_part_touch_gain(part, length);
     }
 }
 
-// Ends every note; whatever is under way when the song next plays is struck again.
-static void break_off(Performer *performer)
+static void apply_to_player(Deck *deck, const Command *command, Batch *batch, Micros age)
 {
-    wend_performer_release_all(performer);
-    for (int32_t i = 0; i < performer->part_count; i++) {
-        wend_part_cue(&performer->parts[i], FROM_NOTES_UNDER_WAY);
-    }
-}
-
-static void seek(Performer *performer, Moment destination)
-{
-    break_off(performer);
-    wend_clock_seek(&performer->stage.clock, destination);
-    wend_judge_restart(&performer->judge, &performer->stage.clock);
-    wend_strides_clear(&performer->strides);
-    wend_chart_clear(&performer->chart);
-    performer->fresh_start = true;
-}
-
-static void apply_to_player(Performer *performer, const Command *command, Batch *batch, Micros age)
-{
-    const Stage *stage = &performer->stage;
+    const Clock *clock = &deck->stage.clock;
+    const bool playing = !clock->paused && !deck->over;
     switch (command->verb) {
     case VERB_GO:
-        go(performer, command->route, batch);
+        go(deck, command->route, batch);
         break;
     case VERB_TURN:
-        wend_walker_turn(&performer->walker);
+        wend_walker_turn(&deck->walker);
         break;
     case VERB_AT:
-        wend_walker_head_for(&performer->walker, command->target, command->number);
+        wend_walker_head_for(&deck->walker, command->target, command->number);
         break;
     case VERB_MOVE:
-        if (!stage->clock.paused) {
-            wend_performer_walk(performer, stage->clock.song_now);
+        if (playing) {
+            wend_deck_walk(deck, clock->song_now);
         }
         break;
     case VERB_TAP:
-        if (!stage->clock.paused) {
-            tap(performer, command->target, age);
+        if (playing) {
+            wend_deck_tap(deck, command->target, age);
         }
         break;
     case VERB_RELEASE:
-        wend_chart_release(&performer->chart, command->target);
+        wend_chart_release(&deck->chart, command->target);
         break;
     case VERB_AUTO:
-        performer->judge.automatic = command->on;
+        deck->judge.automatic = command->on;
         break;
     default:
         break;
     }
 }
 
-static void apply_to_music(Performer *performer, const Command *command, Batch *batch)
+static void apply_to_music(Deck *deck, const Command *command, Batch *batch)
 {
-    Clock *clock = &performer->stage.clock;
+    const int32_t target = command->target;
     switch (command->verb) {
     case VERB_SET:
-        wend_params_set(&performer->params, clock, command->target, command->number);
+        wend_params_set(&deck->params, &deck->stage.clock, target, command->number);
         break;
     case VERB_PULSE:
-        wend_params_pulse(&performer->params, clock, command->target);
+        pulse(deck, target);
+        break;
+    case VERB_CUE:
+        if (!deck->over) {
+            wend_cues_call(&deck->cues, target, deck->stage.song->tracks[target].sync,
+                           WEND_REASON_COMMAND);
+        }
         break;
     case VERB_SCALE:
-        performer->stage.scale = command->scale;
-        performer->scale_announced = false;
-        wend_batch_use(&performer->scale_owner, batch);
+        wend_setting_command_scale(&deck->setting, command->scale, batch);
         break;
     case VERB_TEMPO:
-        wend_clock_set_tempo(clock, (Tempo)command->number, command->duration);
+        wend_setting_command_tempo(&deck->setting, (Tempo)command->number, command->duration);
         break;
     case VERB_OCTAVE:
-        performer->parts[command->target].has_octave = true;
-        performer->parts[command->target].octave = (int32_t)command->number;
+        deck->parts[target].has_octave = true;
+        deck->parts[target].octave = (int32_t)command->number;
         break;
     case VERB_DIRECTION:
-        change_direction(&performer->parts[command->target], command->direction);
+        change_direction(&deck->parts[target], command->direction);
         break;
     case VERB_STEPS:
-        change_steps(&performer->parts[command->target], command->steps, batch);
+        change_steps(&deck->parts[target], command->steps, batch);
         break;
     case VERB_MUTE:
     case VERB_UNMUTE:
-        performer->parts[command->target].muted = command->verb == VERB_MUTE;
-        update_silences(performer);
+        deck->parts[target].muted = command->verb == VERB_MUTE;
+        wend_deck_update_silences(deck);
         break;
     case VERB_SOLO:
-        performer->solo = command->target;
-        update_silences(performer);
+        deck->solo = target;
+        wend_deck_update_silences(deck);
         break;
     case VERB_VOLUME:
-        change_volume(performer, command);
+        change_volume(deck, command);
         break;
     default:
         break;
     }
 }
 
-static void apply_to_transport(Performer *performer, const Command *command)
+void wend_deck_apply(Deck *deck, const Command *command, Batch *batch, Micros age)
 {
-    Clock *clock = &performer->stage.clock;
-    switch (command->verb) {
-    case VERB_PAUSE:
-        break_off(performer);
-        clock->paused = true;
-        break;
-    case VERB_RESUME:
-        clock->paused = false;
-        break;
-    case VERB_SEEK:
-        seek(performer, command->destination);
-        break;
-    case VERB_END:
-        performer->ending.called = true;
-        performer->ending.sync = wend_clock_ticks(clock, command->sync);
-        performer->ending.over = command->duration;
-        break;
-    case VERB_STOP:
-        wend_performer_finish(performer, false, NULL);
-        break;
-    default:
-        break;
-    }
-}
-
-void wend_performer_apply(Performer *performer, const Command *command, Batch *batch)
-{
-    const Stage *stage = &performer->stage;
-    const Micros age = command->verb == VERB_TAP ? tap_age(&stage->clock, command, batch) : 0;
-    WendEvent event = wend_stage_event(stage, WEND_EVENT_COMMAND, NO_TRACK);
-    event.text = command->text;
-    event.command.ago = (double)age / SECOND;
-    stage->sink(stage->user, &event, batch);
-
     // Each takes its own verbs and passes over the rest.
-    apply_to_player(performer, command, batch, age);
-    apply_to_music(performer, command, batch);
-    apply_to_transport(performer, command);
+    apply_to_player(deck, command, batch, age);
+    apply_to_music(deck, command, batch);
 }

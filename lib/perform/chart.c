@@ -39,7 +39,7 @@ void wend_chart_announce(void *user, const Onset *onset)
     Chart *chart = ((const Announcer *)user)->chart;
     Part *part = ((const Announcer *)user)->part;
     const Stage *stage = chart->stage;
-    const Reel *reel = &part->reel;
+    const Reel *reel = &part->front->reel;
     const ChartNote note = {
         .id = chart->last_id % UINT32_MAX + 1,
         .lane =
@@ -134,7 +134,7 @@ static Tick expiry(const Chart *chart, Tick due)
     const Micros patience =
         wend_judge_reach(chart->judge, clock) + MAX(chart->judge->rules->offset, 0) + GRACE;
     return wend_tempo_map_tick(
-        &clock->map, wend_tempo_map_micros(&clock->map, due + wend_clock_lead(clock)) + patience);
+        clock->map, wend_tempo_map_micros(clock->map, due + wend_clock_lead(clock)) + patience);
 }
 
 static void forget_expired(Chart *chart)
@@ -180,7 +180,7 @@ void wend_chart_sound_hits(Chart *chart)
             note->released ? shortest : MAX(end - chart->stage->clock.song_now, shortest);
         if (!note->part->silenced) {
             chart->held[note->lane] = (HeldNote){
-                note->part, wend_part_sound(note->part, note->clip, &note->onset, length)};
+                note->part, wend_part_sound(note->part, note->clip, 0, &note->onset, length)};
         }
     }
 }

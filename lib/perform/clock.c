@@ -2,34 +2,33 @@
 
 #include "base/macros.h"
 
-void wend_clock_init(Clock *clock, Tempo tempo, Tick bar)
+Clock wend_clock(TempoMap *map, Tick bar)
 {
-    *clock = (Clock){.bar = bar, .ramp.next_step = NEVER};
-    wend_tempo_map_init(&clock->map, tempo);
+    return (Clock){.map = map, .bar = bar, .ramp.next_step = NEVER};
 }
 
 // Each step has the tempo of its own middle, so the staircase takes as long as the slope would.
 static void step_ramp(Clock *clock)
 {
     TempoRamp *ramp = &clock->ramp;
-    const Tick end = wend_tempo_map_resolve(&clock->map, ramp->end);
+    const Tick end = wend_tempo_map_resolve(clock->map, ramp->end);
     if (end <= clock->now) {
-        wend_tempo_map_set(&clock->map, clock->now, ramp->to);
+        wend_tempo_map_set(clock->map, clock->now, ramp->to);
         ramp->next_step = NEVER;
         return;
     }
     const Tick middle = (clock->now + MIN(clock->now + RAMP_STEP, end)) / 2;
-    const int64_t at = ramp->end.in_micros ? wend_tempo_map_micros(&clock->map, middle) : middle;
+    const int64_t at = ramp->end.in_micros ? wend_tempo_map_micros(clock->map, middle) : middle;
     const int64_t rise = (int64_t)(ramp->to - ramp->from) * (at - ramp->start.value);
     const Tempo tempo = ramp->from + (Tempo)(rise / (ramp->end.value - ramp->start.value));
-    wend_tempo_map_set(&clock->map, clock->now, tempo);
-    const Tick new_end = wend_tempo_map_resolve(&clock->map, ramp->end);
+    wend_tempo_map_set(clock->map, clock->now, tempo);
+    const Tick new_end = wend_tempo_map_resolve(clock->map, ramp->end);
     ramp->next_step = MIN(clock->now + RAMP_STEP, new_end);
 }
 
 void wend_clock_move(Clock *clock, Tick tick)
 {
-    const Micros micros = wend_tempo_map_micros(&clock->map, tick);
+    const Micros micros = wend_tempo_map_micros(clock->map, tick);
     if (!clock->paused) {
         clock->song_now += tick - clock->now;
         clock->song_micros += micros - clock->micros;
@@ -41,19 +40,16 @@ void wend_clock_move(Clock *clock, Tick tick)
     }
 }
 
-// The song has no tempo map of its own to go by, so it is taken to have had this tempo all along.
-void wend_clock_seek(Clock *clock, Moment destination)
+void wend_clock_seek(Clock *clock, Tick song_now)
 {
-    const Tempo tempo = wend_tempo_map_tempo(&clock->map);
-    clock->song_now =
-        destination.in_micros ? wend_micros_to_ticks(destination.value, tempo) : destination.value;
-    clock->song_micros = wend_ticks_to_micros(clock->song_now, tempo);
+    clock->song_now = song_now;
+    clock->song_micros = wend_ticks_to_micros(song_now, wend_tempo_map_tempo(clock->map));
 }
 
 void wend_clock_set_tempo(Clock *clock, Tempo tempo, Duration over)
 {
     clock->ramp = (TempoRamp){
-        .from = wend_tempo_map_tempo(&clock->map),
+        .from = wend_tempo_map_tempo(clock->map),
         .to = tempo,
         .start = wend_clock_after(clock, (Duration){over.unit, 0}),
         .end = wend_clock_after(clock, over),
@@ -63,12 +59,12 @@ void wend_clock_set_tempo(Clock *clock, Tempo tempo, Duration over)
 
 Tick wend_clock_ticks(const Clock *clock, Duration duration)
 {
-    return wend_duration_ticks(duration, clock->bar, wend_tempo_map_tempo(&clock->map));
+    return wend_duration_ticks(duration, clock->bar, wend_tempo_map_tempo(clock->map));
 }
 
 Micros wend_clock_micros(const Clock *clock, Duration duration)
 {
-    return wend_duration_micros(duration, clock->bar, wend_tempo_map_tempo(&clock->map));
+    return wend_duration_micros(duration, clock->bar, wend_tempo_map_tempo(clock->map));
 }
 
 Moment wend_clock_after(const Clock *clock, Duration duration)

@@ -16,7 +16,7 @@ typedef struct TempoRamp {
 } TempoRamp;
 
 typedef struct Clock {
-    TempoMap map;
+    TempoMap *map; // shared by the songs of a performance
     TempoRamp ramp;
     Tick bar;
     Tick now;
@@ -26,12 +26,14 @@ typedef struct Clock {
     bool paused;
 } Clock;
 
-void wend_clock_init(Clock *clock, Tempo tempo, Tick bar);
+Clock wend_clock(TempoMap *map, Tick bar);
 
 // Moves on to `tick`, which is no later than `ramp.next_step`.
 void wend_clock_move(Clock *clock, Tick tick);
 
-void wend_clock_seek(Clock *clock, Moment destination);
+// The song has no tempo map of its own to go by, so it is taken to have had this tempo all along.
+void wend_clock_seek(Clock *clock, Tick song_now);
+
 void wend_clock_set_tempo(Clock *clock, Tempo tempo, Duration over);
 
 // A duration at the present tempo.

@@ -1,5 +1,12 @@
 #include "perform/fader.h"
 
+#include "base/macros.h"
+#include "perform/clock.h"
+
+enum {
+    CURVE_PIECES = 32, // at least, in an equal-power fade
+};
+
 Fader wend_fader(void)
 {
     return (Fader){.volume.to = 1, .fade.to = 1};
@@ -14,7 +21,7 @@ double wend_ramp_at(const Ramp *ramp, Tick tick)
     return ramp->from + (ramp->to - ramp->from) * done;
 }
 
-double wend_ramp_mean(const Ramp *ramp, Tick from, Tick until)
+static double ramp_mean(const Ramp *ramp, Tick from, Tick until)
 {
     if (from >= ramp->end) {
         return ramp->to;
@@ -30,35 +37,29 @@ void wend_ramp_move(Ramp *ramp, Tick now, double to, Tick length)
     *ramp = (Ramp){wend_ramp_at(ramp, now), to, now, now + length};
 }
 
-static void emit_gain(const Stage *stage, int32_t track, const Fader *own, const Fader *master,
-                      Tick reached)
+double wend_fader_at(const Fader *fader, Tick tick)
 {
-    const Clock *clock = &stage->clock;
-    WendEvent event = wend_stage_event(stage, WEND_EVENT_GAIN, track);
-    event.gain = (WendGain){
-        .volume = wend_ramp_at(&own->volume, reached) * wend_ramp_at(&master->volume, reached),
-        .fade = wend_ramp_at(&own->fade, reached) * wend_ramp_at(&master->fade, reached),
-        .over = (double)(wend_tempo_map_micros(&clock->map, reached) - clock->micros) / SECOND,
-        .has_volume = own->has_volume || master->has_volume,
-    };
-    wend_stage_emit(stage, &event);
+    const double fade = wend_ramp_at(&fader->fade, tick);
+    return fader->equal_power ? sqrt(fade) : fade;
 }
 
-void wend_gain_report(GainReport *report, const Stage *stage, int32_t track, const Fader *own,
-                      const Fader *master)
+double wend_fader_mean(const Fader *fader, Tick from, Tick until)
 {
-    const Tick now = stage->clock.now;
-    if (report->jumped) {
-        emit_gain(stage, track, own, master, now);
-    }
-    *report = (GainReport){.due = NEVER};
-    const Ramp *const ramps[] = {&own->volume, &own->fade, &master->volume, &master->fade};
-    for (size_t i = 0; i < COUNT_OF(ramps); i++) {
-        if (ramps[i]->end > now) {
-            report->due = MIN(report->due, MIN(ramps[i]->end, now + RAMP_STEP));
-        }
-    }
-    if (report->due != NEVER) {
-        emit_gain(stage, track, own, master, report->due);
-    }
+    const double fade = ramp_mean(&fader->fade, from, MAX(until, from + 1));
+    return fader->equal_power ? sqrt(fade) : fade;
+}
+
+static Tick next_corner(const Ramp *ramp, Tick now, Tick piece)
+{
+    return ramp->end > now ? MIN(ramp->end, now + piece) : NEVER;
+}
+
+Tick wend_fader_next_corner(const Fader *fader, Tick now)
+{
+    const Tick curve_piece = (fader->fade.end - fader->fade.start) / CURVE_PIECES;
+    const Tick piece =
+        fader->equal_power ? CLAMP(curve_piece, RAMP_STEP / 16, RAMP_STEP) : RAMP_STEP;
+    const Tick volume = next_corner(&fader->volume, now, RAMP_STEP);
+    const Tick fade = next_corner(&fader->fade, now, piece);
+    return MIN(volume, fade);
 }

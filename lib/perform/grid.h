@@ -8,12 +8,36 @@
 #include "song/song.h"
 
 typedef struct Grid {
+    const Meter *meter;
     Tick bar;
-    Tick pair;   // of the notes that swing; 0 if none do
-    Tick second; // where in its pair the second falls
+    Tick line;           // the bar line at which this meter began,
+    int64_t bars_before; // and the bars before that
+    Tick origin;         // the bar line that clips, chords and syncs count from
+    Tick pair;           // of the notes that swing; 0 if none do
+    Tick second;         // where in its pair the second falls
 } Grid;
 
 Grid wend_grid(const WendSong *song);
+
+static inline Tick wend_grid_bar_start(const Grid *grid, Tick tick)
+{
+    return tick - wend_floor_mod(tick - grid->line, grid->bar);
+}
+
+// The bar that a time is in, from 1.
+static inline int64_t wend_grid_bar_number(const Grid *grid, Tick tick)
+{
+    return grid->bars_before + wend_floor_div(tick - grid->line, grid->bar) + 1;
+}
+
+// Starts a meter at the bar line `now`. The origin stays as many bars back as it was.
+void wend_grid_change_meter(Grid *grid, const Meter *meter, Tick now);
+
+// The time, or NEVER, that is as many bars after `now` as `tick` was before bars changed length.
+Tick wend_rebar(Tick tick, Tick now, Tick old_bar, Tick new_bar);
+
+// The first straight time that is heard at or after `heard`.
+Tick wend_grid_straighten(const Grid *grid, Tick heard);
 
 // When a straight time is heard. It is never further off than `pair`.
 Tick wend_grid_swing(const Grid *grid, Tick straight);
@@ -27,7 +51,11 @@ Tick wend_grid_multiple(const Grid *grid, Tick period, Tick from);
 // When that multiple is heard.
 Tick wend_grid_next(const Grid *grid, Tick period, Tick from);
 
-// The same for a `sync`: one shorter than a bar counts from each bar line, and 0 is `from` itself.
-Tick wend_grid_sync(const Grid *grid, Tick period, Tick from);
+// The first point of a `sync`, in straight time, that is heard at or after `from`. One shorter than
+// a bar counts from each bar line, and a longer one from the origin.
+Tick wend_grid_sync_point(const Grid *grid, Duration sync, Tick from);
+
+// When that point is heard. For `now` it is `from` itself.
+Tick wend_grid_sync(const Grid *grid, Duration sync, Tick from);
 
 #endif

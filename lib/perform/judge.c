@@ -89,7 +89,7 @@ Micros wend_judge_error(const Judge *judge, const Stage *stage, Micros ago, Tick
 {
     const Clock *clock = &stage->clock;
     return tapped_at(judge, clock, ago) -
-           wend_tempo_map_micros(&clock->map, due + wend_clock_lead(clock));
+           wend_tempo_map_micros(clock->map, due + wend_clock_lead(clock));
 }
 
 Micros wend_judge_reach(const Judge *judge, const Clock *clock)
@@ -132,7 +132,7 @@ Tick wend_judge_tap(Judge *judge, const Stage *stage, Micros ago)
     const Clock *clock = &stage->clock;
     const Grid *grid = &stage->grid;
     const Tick tapped =
-        wend_tempo_map_tick(&clock->map, tapped_at(judge, clock, ago)) - wend_clock_lead(clock);
+        wend_tempo_map_tick(clock->map, tapped_at(judge, clock, ago)) - wend_clock_lead(clock);
     const Tick after = wend_grid_multiple(grid, judge->grid, tapped);
     const Tick before = MAX(after - judge->grid, 0);
     const Micros early = wend_judge_error(judge, stage, ago, wend_grid_swing(grid, after));

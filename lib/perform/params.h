@@ -2,8 +2,7 @@
 #ifndef WEND_PERFORM_PARAMS_H
 #define WEND_PERFORM_PARAMS_H
 
-#include "perform/clock.h"
-#include "song/song.h"
+#include "perform/stage.h"
 
 // A flag that has been cleared, but reads true until `until`.
 typedef struct Hold {
@@ -14,6 +13,8 @@ typedef struct Hold {
 typedef struct Params {
     const Param *declared;
     double *values; // the built-ins first
+    double *told;   // each param, as its last event gave it
+    bool changed;   // since then, perhaps
     Hold *holds;
     int32_t hold_count;
 } Params;
@@ -24,8 +25,12 @@ bool wend_params_init(Params *params, const WendSong *song, Arena *arena);
 void wend_params_set(Params *params, const Clock *clock, int32_t param, double value);
 void wend_params_pulse(Params *params, const Clock *clock, int32_t param);
 
-// Lets go of the holds that have run out.
-void wend_params_step(Params *params, const Clock *clock);
+// Takes over the values and the running holds of another song's params of the same name.
+void wend_params_inherit(Params *params, const WendSong *song, const Params *old,
+                         const WendSong *old_song);
+
+// Lets go of the holds that have run out, and tells of the values that have changed.
+void wend_params_step(Params *params, const Stage *stage);
 
 // When the next one does, on the performance's clock.
 Tick wend_params_due(const Params *params, const Clock *clock);

@@ -1,179 +1,256 @@
 #include "perform/part.h"
 
-bool wend_part_init(Part *part, Stage *stage, const Fader *master, int32_t index, Arena *arena)
+bool wend_part_init(Part *part, Stage *stage, int32_t index, Arena *arena)
 {
     const WendSong *song = stage->song;
     const Track *track = &song->tracks[index];
+    const int32_t strand_count = track->info.cue ? MAX_STRANDS : 1 + track->info.crossfades;
     *part = (Part){
         .track = track,
         .index = index,
         .stage = stage,
-        .master = master,
         .preview = wend_song_ticks(song, track->preview),
-        .sync = wend_song_ticks(song, track->sync),
-        .fader = wend_fader(),
+        .strands = ARENA_NEW(arena, Strand, strand_count),
+        .sides = {{.fader = wend_fader()}, {.fader = wend_fader()}},
+        .gain_due = NEVER,
         .voices = {.track = index, .due = NEVER},
+        .pass_due = NEVER,
+        .dial_due = NEVER,
     };
-    return wend_picker_init(&part->picker, song, track, arena) &&
-           wend_reel_init(&part->reel, song, track, &stage->grid, arena);
+    part->front = part->strands;
+    part->strands_end = part->strands ? part->strands + strand_count : NULL;
+    bool ready = part->strands && wend_picker_init(&part->picker, track, arena) &&
+                 wend_picker_init(&part->scout, track, arena);
+    for (int32_t i = 0; ready && i < strand_count; i++) {
+        Strand *strand = &part->strands[i];
+        *strand = (Strand){.part = part, .side = track->info.cue ? 0 : i, .until = NEVER};
+        ready = wend_reel_init(&strand->reel, song, track, &stage->grid, arena);
+    }
+    return ready;
+}
+
+static void cue_strand(Strand *strand, Cueing cueing)
+{
+    strand->cueing = MAX(strand->cueing, cueing);
 }
 
 void wend_part_cue(Part *part, Cueing cueing)
 {
-    part->cueing = MAX(part->cueing, cueing);
+    for (Strand *strand = part->strands; strand < part->strands_end; strand++) {
+        cue_strand(strand, cueing);
+    }
+}
+
+static void end_sound(Part *part)
+{
+    wend_voices_release(&part->voices, part->stage, NEVER);
+    wend_part_end_passes(part);
+    wend_part_rest_controls(part);
 }
 
 void wend_part_silence(Part *part, bool silenced)
 {
     if (silenced) {
-        wend_voices_release(&part->voices, part->stage, NEVER);
+        end_sound(part);
     } else if (part->silenced && !part->track->info.chart) {
         wend_part_cue(part, FROM_NEXT_NOTE);
     }
     part->silenced = silenced;
 }
 
-void wend_part_touch_gain(Part *part, Tick length)
+void wend_part_break_off(Part *part)
 {
-    part->gain.jumped |= length == 0;
-    part->gain.due = part->stage->clock.now;
+    end_sound(part);
+    wend_part_cue(part, FROM_NOTES_UNDER_WAY);
 }
 
-// A fade that is turned round part of the way through keeps its slope.
-static void start_fade(Part *part, bool at_once)
+void wend_part_stop(Part *part)
 {
-    const Clock *clock = &part->stage->clock;
-    const double target = part->wanted;
-    const double distance = fabs(target - wend_ramp_at(&part->fader.fade, clock->now));
-    const Tick whole = at_once ? 0 : wend_clock_ticks(clock, part->track->fade);
-    const Tick length = llround((double)whole * distance);
-    wend_ramp_move(&part->fader.fade, clock->now, target, length);
-    wend_part_touch_gain(part, length);
-}
-
-static void read_conditions(Part *part, const double *values, bool fresh_start)
-{
-    const Track *track = part->track;
-    const bool was_allowed = part->allowed;
-    const bool was_wanted = part->wanted;
-    wend_picker_read(&part->picker, values);
-    part->allowed = wend_condition_holds(track->when, values);
-    part->wanted = part->allowed && part->picker.any_holds;
-    if (track->when && part->allowed != was_allowed) {
-        WendEvent event = wend_stage_event(part->stage, WEND_EVENT_LAYER, part->index);
-        event.text = track->when_text;
-        event.layer.playing = part->allowed;
-        wend_stage_emit(part->stage, &event);
-    }
-    // Without a fade the gain stays up, so that a track's last notes ring out as it leaves.
-    if (track->conditional && track->fade.amount > 0 &&
-        (fresh_start || part->wanted != was_wanted)) {
-        start_fade(part, fresh_start);
+    end_sound(part);
+    for (Strand *strand = part->strands; strand < part->strands_end; strand++) {
+        strand->live = strand->wanted = false;
     }
 }
 
 // A chart's notes are the player's: what was announced is played out.
-static void end_notes(Part *part)
+static void end_notes(const Strand *strand)
 {
-    if (!part->track->info.chart) {
-        wend_voices_release(&part->voices, part->stage, NEVER);
+    if (!strand->part->track->info.chart) {
+        wend_voices_release_side(&strand->part->voices, strand->part->stage, strand->side);
     }
 }
 
-static void take_clip_volume(Part *part, const Clip *clip)
+// How a change comes about.
+typedef struct Manner {
+    bool at_once; // without a fade
+    bool gently;  // a clip has ended, so its last notes may run over
+} Manner;
+
+static Cueing entry(Manner manner)
 {
-    Fader *fader = &part->fader;
-    if (!part->volume_commanded &&
-        (clip->volume != fader->volume.to || clip->has_volume > fader->has_volume)) {
-        wend_ramp_move(&fader->volume, part->stage->clock.now, clip->volume, 0);
-        fader->has_volume = true;
-        wend_part_touch_gain(part, 0);
+    return manner.gently ? FROM_NEXT_NOTE : FROM_NOTES_UNDER_WAY;
+}
+
+static bool has_the_draw(const Strand *strand)
+{
+    const Picker *picker = &strand->part->picker;
+    return strand->reel.clip == picker->clip && strand->reel.origin == picker->origin;
+}
+
+// A loop that is fading out plays on undisturbed, where notes start again with the section.
+static void recount(Strand *strand, Turn turn)
+{
+    const Clip *clip = strand->reel.clip;
+    if (clip && !clip->audio) {
+        wend_reel_load(&strand->reel, clip, strand->part->stage->grid.origin);
+        cue_strand(strand, turn.restart ? FROM_NOTES_UNDER_WAY : FROM_NEXT_NOTE);
+    }
+    if (turn.restart) {
+        end_notes(strand);
     }
 }
 
-// Whether there was a draw.
-static bool draw_clip(Part *part)
+static void change_clip(Part *part, const double *values, Manner manner)
 {
     const Picker *picker = &part->picker;
-    const bool was_silent = picker->silent;
-    const Draw draw = wend_picker_step(&part->picker, &part->stage->grid, wend_part_now(part));
-    if (draw == NO_DRAW) {
-        return false;
+    const bool crosses = part->track->info.crossfades && part->front->live && !manner.at_once &&
+                         part->front->reel.clip != picker->clip;
+    part->front = crosses ? &part->strands[!part->front->side] : part->front;
+    Strand *front = part->front;
+    if (has_the_draw(front)) {
+        return;
     }
-    if (draw == DRAW_MIDWAY) {
-        end_notes(part);
-        wend_part_cue(part, FROM_NOTES_UNDER_WAY);
+    if (crosses || !manner.gently) {
+        end_notes(front);
     }
-    if (draw == DRAW_MIDWAY || picker->clip != part->reel.clip) {
-        wend_reel_load(&part->reel, picker->clip, picker->origin);
-        wend_part_cue(part, FROM_NEXT_NOTE);
-        take_clip_volume(part, picker->clip);
-    } else if (was_silent) {
-        wend_part_cue(part, FROM_NEXT_NOTE);
+    if (crosses) {
+        front->live = front->wanted = false;
+        wend_strand_fade(front, true);
     }
-    return true;
+    wend_reel_load(&front->reel, picker->clip, picker->origin);
+    cue_strand(front, entry(manner));
+    wend_strand_take_volume(front, values);
 }
 
-void wend_part_arrange(Part *part, const double *values, bool fresh_start)
+// Without a fade the gain stays up, so that a track's last notes ring out as it leaves.
+static void steer(Strand *strand, bool wanted, Manner manner)
+{
+    Part *part = strand->part;
+    const bool fades = part->track->fade.amount > 0;
+    const bool turned = wanted != strand->wanted;
+    strand->wanted = wanted;
+    if (fades && (turned || manner.at_once)) {
+        wend_strand_fade(strand, manner.at_once);
+    }
+    if (wanted && !strand->live) {
+        strand->live = true;
+        cue_strand(strand, entry(manner));
+    } else if (strand->live && !wanted &&
+               part->stage->clock.now >= part->sides[strand->side].fader.fade.end) {
+        strand->live = false;
+        if (fades || !manner.gently) {
+            end_notes(strand);
+        }
+    }
+}
+
+static void tell_of_layer(const Part *part)
+{
+    WendEvent event = wend_stage_event(part->stage, WEND_EVENT_LAYER, part->index);
+    event.text = part->track->info.when;
+    event.layer.playing = part->picker.allowed;
+    wend_stage_emit(part->stage, &event);
+}
+
+static void tell_of_clip(const Part *part, bool drew)
+{
+    const Picker *picker = &part->picker;
+    WendEvent event = wend_stage_event(part->stage, WEND_EVENT_CLIP, part->index);
+    event.text = wend_picker_is_heard(picker) ? picker->clip->info.name : NULL;
+    event.choice = picker->choice;
+    if (!wend_picker_is_wanted(picker)) {
+        event.choice =
+            (WendChoice){WEND_REASON_LEFT, picker->allowed ? NULL : part->track->info.when, 1};
+    } else if (!drew) {
+        event.choice.reason = WEND_REASON_START;
+    }
+    wend_stage_emit(part->stage, &event);
+}
+
+void wend_part_arrange(Part *part, const double *values, Turn turn)
+{
+    const Track *track = part->track;
+    Picker *picker = &part->picker;
+    const bool drew =
+        wend_picker_step(picker, &part->stage->grid, values, turn, wend_part_now(part));
+    const bool wanted = wend_picker_is_wanted(picker);
+    const bool steady = wanted == part->was_wanted;
+    if (track->when && picker->allowed != part->was_allowed) {
+        tell_of_layer(part);
+    }
+    if (track->lists_clips && (!steady || (wanted && (drew || turn.jump)))) {
+        tell_of_clip(part, drew);
+    }
+    part->was_allowed = picker->allowed;
+    part->was_wanted = wanted;
+
+    const bool heard = wend_picker_is_heard(picker);
+    const bool ended = drew && picker->choice.reason == WEND_REASON_ENDED;
+    const Manner manner = {turn.jump, ended && steady && !turn.restart};
+    for (Strand *strand = part->strands; strand < part->strands_end; strand++) {
+        if (turn.jump || turn.restart || turn.meter) {
+            recount(strand, turn);
+        }
+    }
+    if (picker->clip && !has_the_draw(part->front) && (heard || !part->front->live || turn.jump)) {
+        change_clip(part, values, manner);
+    }
+    for (Strand *strand = part->strands; strand < part->strands_end; strand++) {
+        steer(strand, heard && strand == part->front, manner);
+    }
+}
+
+void wend_part_start(Part *part, Tick origin, const double *values)
+{
+    const Clip *clip = part->track->clips;
+    Strand *strand = part->front + 1 < part->strands_end ? part->front + 1 : part->strands;
+    wend_reel_load(&strand->reel, clip, origin);
+    strand->until = origin + wend_clip_length(clip, part->stage->grid.meter);
+    strand->live = strand->wanted = true;
+    strand->cueing = part->silenced ? FROM_NEXT_NOTE : FROM_ITS_START;
+    part->front = strand;
+    wend_strand_take_volume(strand, values);
+}
+
+bool wend_part_retire(Part *part)
 {
     const Stage *stage = part->stage;
-    const Tick now = wend_part_now(part);
-    const bool was_wanted = part->wanted;
-    if (fresh_start) {
-        wend_picker_restart(&part->picker);
+    bool any_left = false;
+    for (Strand *strand = part->strands; strand < part->strands_end; strand++) {
+        strand->live =
+            strand->live && stage->clock.song_now < wend_grid_swing(&stage->grid, strand->until);
+        any_left = any_left || strand->live;
     }
-    if (fresh_start ||
-        (part->track->conditional && wend_grid_sync(&stage->grid, part->sync, now) == now)) {
-        read_conditions(part, values, fresh_start);
-    }
-    const bool drew = draw_clip(part);
-    if (part->track->lists_clips && (part->wanted != was_wanted || (part->wanted && drew))) {
-        const bool heard = part->wanted && !part->picker.silent;
-        wend_stage_say(stage, WEND_EVENT_CLIP, part->index, heard ? part->picker.clip->name : NULL);
-    }
-    if (part->wanted && !part->playing) {
-        part->playing = true;
-        wend_part_cue(part, FROM_NOTES_UNDER_WAY);
-    } else if (part->playing && !part->wanted && stage->clock.now >= part->fader.fade.end) {
-        part->playing = false;
-        end_notes(part);
-    }
+    return any_left;
 }
 
-// With `sync: now` conditions are read whenever anything happens. Only `seconds` changes between.
-static Tick change_of_seconds(const Part *part, const double *values)
-{
-    const Clock *clock = &part->stage->clock;
-    const Track *track = part->track;
-    Micros change = wend_condition_next_change(track->when, values, clock->song_micros);
-    for (int32_t i = 0; i < track->clip_count; i++) {
-        const Micros next =
-            wend_condition_next_change(track->clips[i].when, values, clock->song_micros);
-        change = MIN(change, next);
-    }
-    return change == NEVER
-               ? NEVER
-               : wend_tempo_map_tick(&clock->map, change + clock->micros - clock->song_micros);
-}
-
-Tick wend_part_due(const Part *part, const double *values)
+Tick wend_part_due(const Part *part)
 {
     const Clock *clock = &part->stage->clock;
     const Grid *grid = &part->stage->grid;
-    Tick due = MIN(part->voices.due, part->gain.due);
+    const Tick due = MIN(part->voices.due, MIN(part->gain_due, part->dial_due));
     if (clock->paused) {
         return due;
     }
-    Tick own = wend_picker_due(&part->picker, grid); // in the part's own time
-    if (wend_part_is_running(part)) {
-        own = MIN(own, part->reel.due);
-    }
-    if (part->track->conditional && part->sync > 0) {
-        const Tick reading = wend_grid_sync(grid, part->sync, wend_part_now(part) + 1);
-        own = MIN(own, reading);
-    } else if (part->track->conditional) {
-        const Tick reading = change_of_seconds(part, values);
-        due = MIN(due, reading);
+    Tick own = part->pass_due; // in the part's own time
+    for (Strand *strand = part->strands; strand < part->strands_end; strand++) {
+        if (wend_strand_is_running(strand)) {
+            own = MIN(own, strand->reel.due);
+        }
+        if (strand->live && strand->until != NEVER) {
+            const Tick end = wend_grid_swing(grid, strand->until);
+            own = MIN(own, end);
+        }
     }
     return MIN(due, own - part->preview + wend_clock_lead(clock));
 }

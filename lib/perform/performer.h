@@ -1,74 +1,85 @@
 // A performance: a pure function of a song, its seed and timed commands. It knows no frame, device,
-// thread or wall clock, and once made it allocates nothing.
+// thread or wall clock, and it allocates nothing.
 #ifndef WEND_PERFORM_PERFORMER_H
 #define WEND_PERFORM_PERFORMER_H
 
-#include "perform/agenda.h"
-#include "perform/chart.h"
-#include "perform/params.h"
-#include "perform/part.h"
-#include "perform/strides.h"
+#include "perform/deck.h"
 
 // How and when the performance ends.
 typedef struct Ending {
-    Tick limit;    // from the engine's options, or NEVER
-    Tick fallback; // the same, but a script with an ending of its own lifts it
+    // From the engine's options, or NEVER. A script with an ending of its own lifts the fallback.
+    Tick by_bars;
+    Tick by_repeats;
+    Tick fallback;
+    Tick bar;      // the length that the bars of those were last counted at
     bool expected; // such a script has been added,
     Moment expected_at;
     bool called; // `end` waits for this sync point, and then fades out over this long
-    Tick sync;
+    Duration sync;
     Duration over;
     Tick faded_at; // or NEVER
+    Part *cue;     // the song's ending, once it has been called
     bool finished;
 } Ending;
 
-typedef struct Performer {
-    Stage stage;
-    Agenda agenda;
-    Params params;
-    Judge judge;
-    Chart chart;
-    Walker walker;
-    Strides strides;
-    Fader master;
-    Part *parts;
-    int32_t part_count;
-    int32_t solo;
-    Batch *scale_owner;
-    Batch *route_owner;
-    Ending ending;
+// A song that waits for the next bar line.
+typedef struct Handover {
+    Deck *deck; // or null
+    Duration over;
+    bool keeps_place;
+} Handover;
 
+typedef struct Performer {
+    Venue venue;
+    Agenda agenda;
+    Deck *deck;
+    Deck *leaving; // or null
+    Handover next;
+    Ending ending;
     Tick horizon; // the first tick that has not been performed
     bool begun;
-    bool fresh_start; // the song is at its start, or has jumped
-    Tempo announced_tempo;
-    bool scale_announced;
+
+    // For the control thread. Each is replaced before its batch is let go.
+    _Atomic(Loading *) playing;
+    _Atomic(Loading *) newest; // the one that waits, or else the same
 } Performer;
 
-// The performer must stay where it is. False if there is no memory.
-bool wend_performer_init(Performer *performer, const WendSong *song, Arena *arena, EventSink sink,
-                         void *user);
+// The performer must stay where it is. It takes over the batch's use, and opens with its loading.
+// False if there is no memory.
+bool wend_performer_init(Performer *performer, Batch *opening, EventSink sink, void *user);
 
 // Takes over the batch's use. Commands whose time has passed are applied at the horizon.
+// Its loadings must have their decks.
 void wend_performer_add(Performer *performer, Batch *batch);
 
 // Performs everything earlier than `until`.
 void wend_performer_run(Performer *performer, Micros until);
 
-// The tick at which it is likely to end, or NEVER.
-Tick wend_performer_expected_end(const Performer *performer);
-
-// For apply.c, which carries out the commands.
+// transport.c
 
 void wend_performer_apply(Performer *performer, const Command *command, Batch *batch);
 
-// Moves the walker over a slot that belongs at the straight time `start`.
-void wend_performer_walk(Performer *performer, Tick start);
+// Lets a waiting song take over if this is its bar line, and drops one that has faded out.
+void wend_performer_step_decks(Performer *performer);
 
-// Follows up the judge's verdict: a grid point or NO_HIT.
-void wend_performer_reward(Performer *performer, Tick point);
+void wend_performer_drop_leaving(Performer *performer);
 
-void wend_performer_release_all(Performer *performer);
+// ending.c
+
+// The tick at which it is likely to end, or NEVER.
+Tick wend_performer_expected_end(const Performer *performer);
+
+// Ends the performance if it has reached the length that the engine's options give.
+void wend_performer_check_length(Performer *performer);
+
+// Carries out as much of `end` as is due.
+void wend_performer_step_ending(Performer *performer);
+
+// Keeps a length in bars true through changes of meter.
+void wend_performer_recount_length(Performer *performer);
+
+// When either of those next has something to do.
+Tick wend_performer_ending_due(const Performer *performer);
 
 // Ends the performance now. `command` is what a recording needs to end it here too, or null.
 void wend_performer_finish(Performer *performer, bool ring_out, const char *command);

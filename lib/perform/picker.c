@@ -2,31 +2,32 @@
 
 #include "base/random.h"
 
-bool wend_picker_init(Picker *picker, const WendSong *song, const Track *track, Arena *arena)
+#include <string.h>
+
+bool wend_picker_init(Picker *picker, const Track *track, Arena *arena)
 {
-    *picker = (Picker){
-        .song = song,
-        .track = track,
-        .holds = ARENA_NEW(arena, bool, track->clip_count),
-        .end = NEVER,
-    };
+    *picker =
+        (Picker){.track = track, .holds = ARENA_NEW(arena, bool, track->clip_count), .end = NEVER};
     return picker->holds != NULL;
 }
 
-void wend_picker_read(Picker *picker, const double *values)
+void wend_picker_copy(Picker *picker, const Picker *original)
 {
+    bool *holds = picker->holds;
+    *picker = *original;
+    picker->holds =
+        memcpy(holds, original->holds, (size_t)original->track->clip_count * sizeof *holds);
+}
+
+static void read_conditions(Picker *picker, const double *values)
+{
+    picker->allowed = wend_condition_holds(picker->track->when, values);
     picker->any_holds = false;
     for (int32_t i = 0; i < picker->track->clip_count; i++) {
         const Clip *clip = &picker->track->clips[i];
         picker->holds[i] = clip->weight > 0 && wend_condition_holds(clip->when, values);
         picker->any_holds |= picker->holds[i];
     }
-}
-
-void wend_picker_restart(Picker *picker)
-{
-    picker->clip = NULL;
-    picker->end = NEVER;
 }
 
 static uint64_t toss(const Picker *picker, Purpose purpose, Tick now)
@@ -44,7 +45,7 @@ static const Clip *next_in_order(const Picker *picker)
     return &track->clips[index];
 }
 
-static const Clip *draw_by_weight(const Picker *picker, Tick now)
+static const Clip *draw_by_weight(const Picker *picker, Tick now, double *chance)
 {
     const Track *track = picker->track;
     uint32_t total = 0;
@@ -56,44 +57,77 @@ static const Clip *draw_by_weight(const Picker *picker, Tick now)
     for (; !picker->holds[index] || ticket >= track->clips[index].weight; index++) {
         ticket -= picker->holds[index] ? track->clips[index].weight : 0;
     }
+    *chance = (double)track->clips[index].weight / total;
     return &track->clips[index];
+}
+
+// A different clip starts from `origin`. The same one carries on.
+static void draw(Picker *picker, WendReason reason, Tick origin, Tick now)
+{
+    const Track *track = picker->track;
+    double chance = 1;
+    const Clip *drawn =
+        track->pick == PICK_ORDER ? next_in_order(picker) : draw_by_weight(picker, now, &chance);
+    picker->origin = drawn == picker->clip ? picker->origin : origin;
+    picker->clip = drawn;
+    picker->silent =
+        wend_random_below(toss(picker, PURPOSE_SILENCE, now), 1000000) < track->silence * 1000000;
+    picker->choice = picker->silent
+                         ? (WendChoice){reason, NULL, track->silence}
+                         : (WendChoice){reason, drawn->info.when, chance * (1 - track->silence)};
 }
 
 static void find_end(Picker *picker, const Grid *grid, Tick now)
 {
-    const Tick length = wend_clip_length(picker->song, picker->clip);
+    const Track *track = picker->track;
+    const Tick length = picker->clip ? wend_clip_length(picker->clip, grid->meter) : 0;
     picker->end = NEVER;
-    if (length > 0 && (picker->track->lists_clips || picker->track->silence > 0)) {
+    if (length > 0 && track->pick != PICK_MIX && (track->lists_clips || track->silence > 0)) {
         picker->end =
             picker->origin + length * wend_grid_count(grid, picker->origin, length, now + 1);
     }
 }
 
-Draw wend_picker_step(Picker *picker, const Grid *grid, Tick now)
-{
-    const Track *track = picker->track;
-    const bool ended = wend_picker_due(picker, grid) <= now;
-    if (!picker->any_holds) {
-        if (ended) {
-            find_end(picker, grid, now); // it may still be fading out
-        }
-        return NO_DRAW;
-    }
-    if (!ended && picker->clip && picker->holds[picker->clip - track->clips]) {
-        return NO_DRAW;
-    }
-    const Clip *drawn = track->in_order ? next_in_order(picker) : draw_by_weight(picker, now);
-    if (drawn != picker->clip) {
-        picker->origin = ended ? picker->end : 0;
-    }
-    picker->clip = drawn;
-    picker->silent =
-        wend_random_below(toss(picker, PURPOSE_SILENCE, now), 1000000) < track->silence * 1000000;
-    find_end(picker, grid, now);
-    return ended ? DRAW_AT_END : DRAW_MIDWAY;
-}
-
-Tick wend_picker_due(const Picker *picker, const Grid *grid)
+static Tick heard_end(const Picker *picker, const Grid *grid)
 {
     return picker->end == NEVER ? NEVER : wend_grid_swing(grid, picker->end);
+}
+
+bool wend_picker_step(Picker *picker, const Grid *grid, const double *values, Turn turn, Tick now)
+{
+    const Track *track = picker->track;
+    if (turn.jump || turn.section ||
+        (track->conditional && wend_grid_sync(grid, track->sync, now) == now)) {
+        read_conditions(picker, values);
+    }
+    const bool ended = heard_end(picker, grid) <= now;
+    const bool recounts = turn.restart || turn.meter;
+    const bool remixed = turn.mix && track->pick == PICK_MIX;
+    const bool fits = picker->clip && picker->holds[picker->clip - track->clips];
+    const bool draws = picker->any_holds && (ended || remixed || !fits);
+    if (recounts) {
+        picker->origin = grid->origin;
+    }
+    if (draws && !picker->clip) {
+        draw(picker, WEND_REASON_START, grid->origin, now);
+    } else if (draws && ended) {
+        draw(picker, WEND_REASON_ENDED, turn.restart ? grid->origin : picker->end, now);
+    } else if (draws && remixed) {
+        draw(picker, WEND_REASON_MIX, wend_grid_bar_start(grid, now), now);
+    } else if (draws) {
+        draw(picker, WEND_REASON_CONDITION, grid->origin, now);
+    }
+    if (draws || ended || recounts) {
+        find_end(picker, grid, now);
+    }
+    return draws;
+}
+
+Tick wend_picker_due(const Picker *picker, const Grid *grid, Tick now)
+{
+    const Track *track = picker->track;
+    const Tick end = heard_end(picker, grid);
+    const bool reads = track->conditional && track->sync.amount > 0;
+    const Tick reading = reads ? wend_grid_sync(grid, track->sync, now + 1) : NEVER;
+    return MIN(end, reading);
 }

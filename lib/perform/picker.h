@@ -1,39 +1,44 @@
-// Which of a track's clips is playing, and since when. It goes on drawing while the track is not
-// heard, so that the track comes in where it would have been.
+// Whether a track is to be heard, with which clip and since when. It goes on drawing while the
+// track is out, so that the track comes in where it would have been.
 #ifndef WEND_PERFORM_PICKER_H
 #define WEND_PERFORM_PICKER_H
 
-#include "perform/grid.h"
+#include "perform/stage.h"
 
 typedef struct Picker {
-    const WendSong *song;
     const Track *track;
-    bool *holds; // each clip's condition, as it was last read
+    // Its conditions, as they were last read.
+    bool allowed; // the track's own
+    bool *holds;  // each clip's
     bool any_holds;
-    const Clip *clip; // or null before the first draw
-    bool silent;      // the draw was for silence, which lasts as long as the clip would
-    Tick origin;      // the straight time that the clip's passes count from
-    Tick end;         // of this pass, or NEVER if there is nothing else to draw
+
+    const Clip *clip;  // or null before the first draw
+    bool silent;       // the draw was for silence, which lasts as long as the clip would
+    WendChoice choice; // what led to the draw
+    Tick origin;       // the straight time that the clip's passes count from
+    Tick end;          // of this pass, or NEVER if its end brings no draw
 } Picker;
 
 // False if there is no memory.
-bool wend_picker_init(Picker *picker, const WendSong *song, const Track *track, Arena *arena);
+bool wend_picker_init(Picker *picker, const Track *track, Arena *arena);
 
-void wend_picker_read(Picker *picker, const double *values);
+// Makes it the same as another of its track's, to look ahead with.
+void wend_picker_copy(Picker *picker, const Picker *original);
 
-// Forgets the clip, for when the song jumps.
-void wend_picker_restart(Picker *picker);
+static inline bool wend_picker_is_wanted(const Picker *picker)
+{
+    return picker->allowed && picker->any_holds;
+}
 
-typedef enum Draw {
-    NO_DRAW,
-    DRAW_AT_END, // the clip had ended
-    DRAW_MIDWAY, // it had stopped holding, or there was none
-} Draw;
+static inline bool wend_picker_is_heard(const Picker *picker)
+{
+    return wend_picker_is_wanted(picker) && !picker->silent;
+}
 
-// Draws a clip if one is needed now.
-Draw wend_picker_step(Picker *picker, const Grid *grid, Tick now);
+// Reads the conditions if this is a sync point, and draws a clip if one is needed. True if it drew.
+bool wend_picker_step(Picker *picker, const Grid *grid, const double *values, Turn turn, Tick now);
 
-// When the clip ends, or NEVER.
-Tick wend_picker_due(const Picker *picker, const Grid *grid);
+// The next time after `now` at which it reads or draws, unless it has `sync: now`; or NEVER.
+Tick wend_picker_due(const Picker *picker, const Grid *grid, Tick now);
 
 #endif

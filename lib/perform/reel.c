@@ -1,5 +1,12 @@
 #include "perform/reel.h"
 
+// Meters under which a clip has the opening one's timing share its composer.
+static Composer *composer_for(const Reel *reel, const Clip *clip, int32_t meter)
+{
+    const int32_t own = clip->generators[meter] == clip->generators[0] ? 0 : meter;
+    return &reel->composers[(clip - reel->track->clips) * reel->song->meter_count + own];
+}
+
 bool wend_reel_init(Reel *reel, const WendSong *song, const Track *track, const Grid *grid,
                     Arena *arena)
 {
@@ -8,15 +15,17 @@ bool wend_reel_init(Reel *reel, const WendSong *song, const Track *track, const 
         .track = track,
         .grid = grid,
         .due = NEVER,
-        .composers = ARENA_NEW(arena, Composer, track->clip_count),
+        .composers = ARENA_NEW(arena, Composer, track->clip_count * song->meter_count),
     };
     int32_t most_lines = 0;
     bool ready = reel->composers != NULL;
-    for (int32_t i = 0; ready && i < track->clip_count; i++) {
-        const Clip *clip = &track->clips[i];
+    for (const Clip *clip = track->clips; clip < track->clips + track->clip_count; clip++) {
         most_lines = MAX(most_lines, clip->line_count);
-        ready = !clip->generator ||
-                wend_composer_init(&reel->composers[i], clip->generator, clip->dice, arena);
+        for (int32_t i = 0; ready && clip->generators && i < song->meter_count; i++) {
+            Composer *composer = composer_for(reel, clip, i);
+            ready = composer->generator ||
+                    wend_composer_init(composer, clip->generators[i], clip->dice, arena);
+        }
     }
     reel->lines = ARENA_NEW(arena, Line, most_lines);
     return ready && reel->lines;
@@ -24,17 +33,18 @@ bool wend_reel_init(Reel *reel, const WendSong *song, const Track *track, const 
 
 void wend_reel_load(Reel *reel, const Clip *clip, Tick origin)
 {
-    const bool generates = clip->generator && !reel->steps;
+    const Meter *meter = reel->grid->meter;
+    const bool generates = clip->generators && !reel->steps;
     reel->clip = clip;
     reel->origin = origin;
-    reel->composer = generates ? &reel->composers[clip - reel->track->clips] : NULL;
+    reel->composer = generates ? composer_for(reel, clip, meter->index) : NULL;
     reel->line_count = generates ? 0 : clip->line_count;
     for (int32_t i = 0; i < reel->line_count; i++) {
         reel->lines[i] = (Line){
             .pattern = reel->steps ? reel->steps->pattern : clip->lines[i],
             .rhythm = clip->rhythm,
             .direction = reel->has_direction ? reel->direction : clip->direction,
-            .rate = wend_song_ticks(reel->song, clip->rate),
+            .rate = wend_meter_ticks(meter, clip->rate),
             .origin = origin,
             // With the origin in it, a clip that is drawn again has other chances.
             .next.dice = wend_hash(clip->dice + (uint64_t)origin, (uint64_t)i),
@@ -63,7 +73,7 @@ void wend_reel_set_direction(Reel *reel, Direction direction, Tick now)
 static void compose_round(Reel *reel)
 {
     const Generator *generator = reel->composer->generator;
-    const int64_t first = reel->origin / (generator->length * generator->repeats);
+    const int64_t first = MAX(reel->origin, 0) / (generator->length * generator->repeats);
     wend_composer_compose(reel->composer, first + reel->round / generator->repeats);
 }
 

@@ -22,9 +22,10 @@ typedef struct Reel {
     Line *lines;
     int32_t line_count;
 
-    Composer *composers; // one for each clip, so that a lineage of phrases survives other clips
-    Composer *composer;  // the one in use, or null
-    int64_t round;       // how many times a phrase has been played since the origin
+    Composer *
+        composers; // one for each clip and meter, so that a lineage of phrases survives other clips
+    Composer *composer; // the one in use, or null
+    int64_t round;      // how many times a phrase has been played since the origin
     uint32_t note;
 } Reel;
 

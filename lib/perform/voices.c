@@ -14,6 +14,7 @@ void wend_voices_release(Voices *voices, const Stage *stage, Tick until)
         WendEvent off = wend_stage_event(stage, WEND_EVENT_NOTE_OFF, voices->track);
         off.note.id = voice.id;
         off.note.key = voice.key;
+        off.note.side = voice.side;
         off.note.channel = stage->song->tracks[voices->track].info.channel;
         wend_stage_emit(stage, &off);
     }
@@ -33,9 +34,9 @@ void wend_voices_strike(Voices *voices, Stage *stage, WendEvent *event, Tick end
             break;
         }
     }
-    stage->last_note_id = stage->last_note_id % UINT32_MAX + 1;
-    event->note.id = stage->last_note_id;
-    voices->sounding[voices->count++] = (Voice){event->note.id, event->note.key, now, end};
+    event->note.id = wend_stage_new_id(stage);
+    voices->sounding[voices->count++] =
+        (Voice){event->note.id, event->note.key, event->note.side, now, end};
     voices->due = MIN(voices->due, end);
     wend_stage_emit(stage, event);
 }
@@ -46,6 +47,14 @@ void wend_voices_cut(Voices *voices, const Stage *stage, uint32_t id, Tick short
         if (voice->id == id) {
             voice->end = MIN(voice->end, voice->start + shortest);
         }
+    }
+    wend_voices_release(voices, stage, stage->clock.now);
+}
+
+void wend_voices_release_side(Voices *voices, const Stage *stage, int32_t side)
+{
+    for (Voice *voice = voices->sounding; voice < voices->sounding + voices->count; voice++) {
+        voice->end = voice->side == side ? stage->clock.now : voice->end;
     }
     wend_voices_release(voices, stage, stage->clock.now);
 }

@@ -7,6 +7,7 @@
 typedef struct Voice {
     uint32_t id;
     int32_t key;
+    int32_t side;
     Tick start; // on the performance's clock, like `end`
     Tick end;
 } Voice;
@@ -24,6 +25,8 @@ void wend_voices_strike(Voices *voices, Stage *stage, WendEvent *event, Tick end
 
 // Ends a note now, or as soon as it has lasted `shortest`. It may have ended already.
 void wend_voices_cut(Voices *voices, const Stage *stage, uint32_t id, Tick shortest);
+
+void wend_voices_release_side(Voices *voices, const Stage *stage, int32_t side);
 
 // Ends the notes that last no later than `until`: all of them, with NEVER.
 void wend_voices_release(Voices *voices, const Stage *stage, Tick until);

@@ -1,5 +1,7 @@
 #include "perform/walker.h"
 
+#include <string.h>
+
 bool wend_walker_init(Walker *walker, const Map *map, int32_t start, Arena *arena)
 {
     *walker = (Walker){
@@ -9,6 +11,17 @@ bool wend_walker_init(Walker *walker, const Map *map, int32_t start, Arena *aren
         .passes = ARENA_NEW(arena, int64_t, map->path_names.count),
     };
     return walker->passes && wend_survey_init(&walker->survey, map, arena);
+}
+
+void wend_walker_inherit(Walker *walker, const Walker *old)
+{
+    const Walker own = *walker;
+    *walker = *old;
+    walker->map = own.map;
+    walker->survey = own.survey;
+    walker->surveyed = false;
+    walker->passes =
+        memcpy(own.passes, old->passes, (size_t)own.map->path_names.count * sizeof *own.passes);
 }
 
 static const Path *present_path(const Walker *walker)

@@ -38,6 +38,9 @@ typedef struct Crossing {
 // False if there is no memory.
 bool wend_walker_init(Walker *walker, const Map *map, int32_t start, Arena *arena);
 
+// Stands and heads as one does on a map of the same shape.
+void wend_walker_inherit(Walker *walker, const Walker *old);
+
 // False, with nothing changed, if no path leads there. Otherwise the walker keeps the pointer.
 bool wend_walker_go(Walker *walker, const Route *route);
 

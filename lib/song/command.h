@@ -15,6 +15,7 @@
 typedef enum Verb {
     VERB_SET,
     VERB_PULSE,
+    VERB_CUE,
     VERB_GO,
     VERB_TURN,
     VERB_AT,
@@ -34,6 +35,8 @@ typedef enum Verb {
     VERB_PAUSE,
     VERB_RESUME,
     VERB_SEEK,
+    VERB_LOAD,
+    VERB_RELOAD,
     VERB_END,
     VERB_STOP,
     VERB_COUNT,
@@ -44,9 +47,21 @@ typedef struct Steps {
     const Lanes *lanes; // on a chart
 } Steps;
 
+// A song and all that playing it needs, made ready on the control thread.
+typedef struct Loading {
+    WendSong *song;       // held
+    struct Batch *batch;  // that it lives in
+    Survey survey;        // for the control thread, to plan routes over its map
+    bool may_have_jumped; // `at` has been used, so the walker could be on any island
+    struct Deck *deck;    // the performer's
+    atomic_bool applied;  // the performer has had its command
+    struct Loading *next;
+} Loading;
+
 typedef struct Command {
     Verb verb;
-    int32_t target; // a track, param, path or lane
+    const WendSong *song; // that its names were resolved in
+    int32_t target;       // a track, cue, param, path or lane
     Moment at;
     const char *text;  // as a recording writes it
     Duration duration; // after `over` or `ago`
@@ -59,8 +74,12 @@ typedef struct Command {
         const WendScale *scale;
         const Steps *steps;
         const Route *route;
+        Loading *loading;
     };
 } Command;
+
+// Makes a command name the same things in another song. False if they are not there.
+bool wend_command_rebind(Command *command, const WendSong *song);
 
 // Commands in the order of their times. Equal times keep the order of the text.
 typedef struct CommandQueue {
@@ -75,6 +94,8 @@ typedef struct Batch {
     // Which of a time in beats and one in seconds comes first depends on the tempo by then.
     CommandQueue by_ticks;
     CommandQueue by_micros;
+    WendSong *songs[2]; // held, for the commands before its first load
+    Loading *loadings;  // the last in the text first
     bool has_ending;
     Moment ending; // the time of a line with `end` or `stop`
 
@@ -82,7 +103,7 @@ typedef struct Batch {
     bool stamped;
     Micros stamp; // the same on the performance's clock
 
-    // One for the commands still to come, and one for each scale, melody or route still in use.
+    // One for the commands still to come, and one for each scale, melody, route or song in use.
     atomic_int users;
     uint64_t events_until;      // events before this place in the engine's ring point into it
     struct Batch *next_pending; // the performer's list

@@ -38,6 +38,13 @@ bool wend_condition_holds(const Condition *condition, const double *values)
     return !condition || evaluate(condition, values) != 0;
 }
 
+bool wend_condition_reads(const Condition *condition, int32_t value)
+{
+    return condition && ((condition->op == OP_VALUE && condition->value == value) ||
+                         wend_condition_reads(condition->left, value) ||
+                         wend_condition_reads(condition->right, value));
+}
+
 static bool is_seconds(const Condition *node)
 {
     return node->op == OP_VALUE && node->value == VALUE_SECONDS;

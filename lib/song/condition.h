@@ -5,6 +5,8 @@
 #include "base/index.h"
 #include "base/ticks.h"
 
+#include <wend/song.h>
+
 // A condition reads an array of values: these, then the song's params.
 typedef enum BuiltIn {
     VALUE_SECONDS,
@@ -12,21 +14,14 @@ typedef enum BuiltIn {
     VALUE_STREAK,
     VALUE_LEVEL,
     VALUE_SCORE,
+    VALUE_SECTION,  // an index into the sections, or NOT_FOUND
+    VALUE_PREVIOUS, // likewise
     BUILT_IN_COUNT,
 } BuiltIn;
 
 // Every value is a double: a flag is 0 or 1, and a choice is its place in the list.
-typedef enum ParamKind {
-    PARAM_FLAG,
-    PARAM_CHOICE,
-    PARAM_NUMBER,
-} ParamKind;
-
 typedef struct Param {
-    ParamKind kind;
-    double start;
-    double low;
-    double high;
+    WendParamInfo info;
     Index choices;
     Duration hold;
 } Param;
@@ -55,6 +50,8 @@ typedef struct Condition {
 
 // A null condition always holds.
 bool wend_condition_holds(const Condition *condition, const double *values);
+
+bool wend_condition_reads(const Condition *condition, int32_t value);
 
 // The first time after `now` at which the passing of `seconds` alone may change it, or NEVER.
 Micros wend_condition_next_change(const Condition *condition, const double *values, Micros now);

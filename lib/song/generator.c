@@ -139,3 +139,12 @@ bool wend_figures_plan(Generator *generator, Arena *arena)
     }
     return true;
 }
+
+bool wend_generator_same_timing(const Generator *a, const Generator *b)
+{
+    bool same = a->rate == b->rate && a->length == b->length;
+    for (int32_t i = 0; same && i < a->figure_count; i++) {
+        same = a->figures[i].length == b->figures[i].length;
+    }
+    return same;
+}

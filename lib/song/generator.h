@@ -66,6 +66,8 @@ static inline Tick wend_figure_span(const Figure *figure)
 // Whether a figure may be drawn with `left` ticks of the phrase to fill.
 bool wend_figure_fits(const Generator *generator, const Figure *figure, Tick left);
 
+bool wend_generator_same_timing(const Generator *a, const Generator *b);
+
 Tick wend_common_divisor(Tick a, Tick b);
 
 #endif

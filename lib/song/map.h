@@ -26,6 +26,7 @@ typedef struct Map {
     Index place_names;
     Path *paths;
     Place *places;
+    uint64_t shape; // a hash of its names and connections: maps that share it share their routes
 } Map;
 
 // A place to reach or a path to cross.

@@ -1,2 +1,2 @@
-lib_sources += files('composer.c', 'condition.c', 'generator.c', 'lanes.c', 'map.c', 'pattern.c',
+lib_sources += files('command.c', 'composer.c', 'condition.c', 'generator.c', 'lanes.c', 'map.c', 'pattern.c',
                      'phrase_text.c', 'song.c')

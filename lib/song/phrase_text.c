@@ -91,15 +91,15 @@ static bool give_phrase(Listing *listing, const Composer *composer, WendPhrase p
 
 static bool list_clip(Listing *listing, const WendSong *song, const Track *track, const Clip *clip)
 {
-    const Tick length = wend_clip_length(song, clip);
+    const Tick length = wend_clip_length(clip, song->meters);
     Arena arena = {0};
     Composer composer;
-    bool fine = wend_composer_init(&composer, clip->generator, clip->dice, &arena);
+    bool fine = wend_composer_init(&composer, clip->generators[0], clip->dice, &arena);
     for (Tick start = 0; fine && !listing->stopped && start < listing->until; start += length) {
         wend_composer_compose(&composer, start / length);
         fine = give_phrase(listing, &composer,
                            (WendPhrase){.track = track->info.name,
-                                        .clip = clip->name,
+                                        .clip = clip->info.name,
                                         .beat = (double)start / BEAT});
     }
     wend_arena_free(&arena);
@@ -113,7 +113,7 @@ WendStatus wend_song_phrases(const WendSong *song, uint32_t bars, WendPhraseFunc
     for (const Track *track = song->tracks; track < song->tracks + song->track_names.count;
          track++) {
         for (const Clip *clip = track->clips; clip < track->clips + track->clip_count; clip++) {
-            if (clip->generator && !list_clip(&listing, song, track, clip)) {
+            if (clip->generators && !list_clip(&listing, song, track, clip)) {
                 return wend_report_no_memory(diagnostics);
             }
         }

@@ -1,5 +1,7 @@
 #include "song/song.h"
 
+#include <string.h>
+
 WendSong *wend_song_hold(WendSong *song)
 {
     atomic_fetch_add(&song->holders, 1);
@@ -33,26 +35,70 @@ int64_t wend_pass_slots(const Pattern *pattern, Direction direction)
     return (int64_t)pattern->slot_count + starts[pattern->cell_count - 1] - starts[1];
 }
 
-Tick wend_clip_length(const WendSong *song, const Clip *clip)
+Tick wend_clip_length(const Clip *clip, const Meter *meter)
 {
-    if (clip->generator) {
-        return clip->generator->length * clip->generator->repeats;
+    if (clip->audio) {
+        return clip->audio->length;
+    }
+    if (clip->generators) {
+        return clip->generators[meter->index]->length * clip->generators[meter->index]->repeats;
     }
     int64_t slots = 0;
     for (int32_t i = 0; i < clip->line_count; i++) {
         slots = MAX(slots, wend_pass_slots(clip->lines[i], clip->direction));
     }
-    return (clip->rhythm ? clip->rhythm->slot_count : slots) * wend_song_ticks(song, clip->rate);
+    return (clip->rhythm ? clip->rhythm->slot_count : slots) * wend_meter_ticks(meter, clip->rate);
 }
 
 Tick wend_song_longest_clip(const WendSong *song)
 {
     Tick longest = 0;
-    for (const Track *track = song->tracks; track < song->tracks + song->track_names.count;
-         track++) {
+    for (const Track *track = song->tracks; track < song->tracks + song->first_cue; track++) {
         for (int32_t i = 0; i < track->clip_count; i++) {
-            longest = MAX(longest, wend_clip_length(song, &track->clips[i]));
+            longest = MAX(longest, wend_clip_length(&track->clips[i], song->meters));
         }
     }
     return longest;
+}
+
+double wend_follower_share(const Follower *follower, const double *values)
+{
+    const double span = follower->high - follower->low;
+    return span > 0 ? (values[follower->value] - follower->low) / span : 1;
+}
+
+int32_t wend_controller_value(WendControlKind kind, double share)
+{
+    const bool is_wide = kind == WEND_CONTROL_BEND || kind == WEND_CONTROL_NRPN;
+    const int32_t value = (int32_t)lround(share * (is_wide ? 16383 : 127));
+    return kind == WEND_CONTROL_BEND ? value - 8192 : value;
+}
+
+static int32_t match_name(const Index *from, int32_t number, const Index *to)
+{
+    return wend_index_find(to, from->names[number], strlen(from->names[number]));
+}
+
+int32_t wend_song_match_param(const WendSong *from, int32_t param, const WendSong *to,
+                              double *value)
+{
+    const int32_t match = match_name(&from->param_names, param, &to->param_names);
+    if (match == NOT_FOUND || to->params[match].info.kind != from->params[param].info.kind) {
+        return NOT_FOUND;
+    }
+    const Param *found = &to->params[match];
+    if (found->info.kind != WEND_PARAM_CHOICE) {
+        *value = CLAMP(*value, found->info.low, found->info.high);
+        return match;
+    }
+    *value = match_name(&from->params[param].choices, (int32_t)*value, &found->choices);
+    return *value == NOT_FOUND ? NOT_FOUND : match;
+}
+
+int32_t wend_song_match_track(const WendSong *from, int32_t track, const WendSong *to)
+{
+    const int32_t match = match_name(&from->track_names, track, &to->track_names);
+    return match != NOT_FOUND && to->tracks[match].info.cue == from->tracks[track].info.cue
+               ? match
+               : NOT_FOUND;
 }

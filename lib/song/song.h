@@ -16,8 +16,13 @@ enum {
     DRUM_CHANNEL = 10,
     MAX_LEVELS = 32,
     MAX_GATE = 16,
+    MAX_CONTROLLERS = 16, // on one track
+    LAST_CC = 119,        // the rest are channel modes
+    MAX_METERS = 16,
     WINDOW_COUNT = WEND_GRADE_MISS,
 };
+
+#define SHORTEST_PERIOD (WHOLE_NOTE / 256)
 
 typedef enum Direction {
     DIRECTION_FORWARD,
@@ -32,6 +37,41 @@ typedef struct Cycle {
     int32_t count;
     Duration every;
 } Cycle;
+
+typedef struct Meter {
+    int32_t count;
+    int32_t unit;
+    Tick bar;
+    int32_t index; // among the song's different meters; the opening one is 0
+} Meter;
+
+// A steady tempo, or a wave from one to another and back.
+typedef struct TempoPlan {
+    Tempo from;
+    Tempo to;
+    Duration every; // 0 if it is steady
+} TempoPlan;
+
+// A param or built-in, read as a share of its range.
+typedef struct Follower {
+    bool follows;
+    int32_t value;
+    double low;
+    double high;
+} Follower;
+
+typedef struct Controller {
+    WendControlKind kind;
+    int32_t number;
+} Controller;
+
+// What a clip sends to one controller: a param, or else a value a slot.
+typedef struct ControlLane {
+    int32_t controller; // among its track's
+    Follower param;
+    const int32_t *values;
+    int32_t count;
+} ControlLane;
 
 typedef enum ClipSource {
     SOURCE_STEPS,
@@ -52,16 +92,15 @@ typedef struct AudioFile {
 } AudioFile;
 
 typedef struct Clip {
-    const char *name;
+    WendClipInfo info;
     uint64_t dice;         // from the seed and its name
     const Condition *when; // or null
-    const char *when_text;
     uint32_t weight;
     Location where;
     ClipSource source;
-    const Generator *generator; // or null
-    const AudioFile *audio;     // or null
-    const Lanes *lanes;         // on a chart
+    const Generator **generators; // one for each of the song's meters, or null
+    const AudioFile *audio;       // or null
+    const Lanes *lanes;           // on a chart
     // The steps, or one for each drum, each looping at its own length; or a generator's pitches.
     const Pattern **lines;
     int32_t line_count;
@@ -71,28 +110,61 @@ typedef struct Clip {
     double gate; // 0 is the default, which is not a plain share
     int32_t velocity;
     double volume;
+    Follower volume_param;
     bool has_volume;
+    ControlLane *controls;
+    int32_t control_count;
     int32_t octave;
     Cycle octaves;
     bool follows_chords;
 } Clip;
 
+typedef enum Pick {
+    PICK_LOOP,
+    PICK_ORDER,
+    PICK_MIX,
+} Pick;
+
+// A cue is a track with one clip, which plays when it is called.
 typedef struct Track {
     WendTrackInfo info;
-    const Condition *when; // or null
-    const char *when_text;
-    Duration sync; // 0 is `now`
+    const Condition *when; // a cue's trigger; or null
+    Duration sync;         // 0 is `now`
     Duration fade;
     uint64_t dice; // from the seed and its name
     Clip *clips;
     int32_t clip_count;
     bool lists_clips; // it has `clips`, rather than being its own
+    bool has_drums;   // among its clips
     bool conditional; // it or one of its clips has a `when`
-    bool in_order;    // `pick: order`
+    Pick pick;
     double silence;
     Duration preview; // of a chart
+    double duck;      // what a cue multiplies the tracks' volume by
+    Tick longest_pickup;
+    Controller controllers[MAX_CONTROLLERS];
+    int32_t controller_count;
     Location where;
 } Track;
+
+typedef struct Section {
+    WendSectionInfo info;
+    const Condition *when; // or null
+    Duration sync;
+    bool restarts;
+    const TempoPlan *tempo; // each of these is null where the song's holds
+    const WendScale *scale;
+    const Cycle *chords;
+    const Meter *meter;
+    int32_t lead_in; // a cue, or NOT_FOUND
+    Location where;
+} Section;
+
+typedef struct MixRules {
+    const int32_t *lengths; // in bars
+    int32_t count;          // 0 if the song has no `mix`
+    int32_t lead_in;        // a cue, or NOT_FOUND
+} MixRules;
 
 // Every second `unit` falls at `share` of its pair.
 typedef struct Swing {
@@ -121,16 +193,27 @@ struct WendSong {
     Arena arena;
     atomic_int holders;
     WendSongInfo info;
-    WendFileAccess files;
-    Tempo tempo;
-    Tick bar;
+    WendSongOptions options;
+    const char *first_file; // of the song that began the performance, whose folder bounds access
+    bool from_file;
+    Tempo tempo; // at the start
+    Tick bar;    // at the start
+    TempoPlan tempo_plan;
+    Meter meters[MAX_METERS];
+    int32_t meter_count;
     WendScale scale;
     Swing swing;
     Cycle chords;
     Index param_names;
     Param *params;
-    Index track_names;
+    Index track_names; // the cues' too
     Track *tracks;
+    int32_t first_cue;
+    int32_t ending_cue; // or NOT_FOUND
+    Param section_type; // a choice among the sections' names
+    Section *sections;
+    MixRules mix;
+    bool reads_seconds; // in some condition
     Map map;
     WalkerRules walker;
     JudgeRules judge;
@@ -144,8 +227,37 @@ Tick wend_song_ticks(const WendSong *song, Duration duration);
 // The slots in one pass of a pattern.
 int64_t wend_pass_slots(const Pattern *pattern, Direction direction);
 
+// A period, which is in beats or bars, under this meter.
+static inline Tick wend_meter_ticks(const Meter *meter, Duration period)
+{
+    if (period.unit != IN_BARS) {
+        return (Tick)period.amount;
+    }
+    const Tick ticks = llround(period.amount * (double)meter->bar);
+    return MAX(ticks, SHORTEST_PERIOD);
+}
+
 // The length of one pass of a clip, or of all a phrase's repeats; 0 if it walks.
-Tick wend_clip_length(const WendSong *song, const Clip *clip);
+Tick wend_clip_length(const Clip *clip, const Meter *meter);
+
+static inline Tick wend_clip_pickup(const Clip *clip)
+{
+    return clip->audio ? clip->audio->pickup : 0;
+}
+
+// Where the value stands in its range, 0..1.
+double wend_follower_share(const Follower *follower, const double *values);
+
+// The value that a controller has at this share of its range.
+int32_t wend_controller_value(WendControlKind kind, double share);
+
+// Finds the param of `to` that has the name and kind of one of `from`, and what `*value` is there.
+// NOT_FOUND if there is no such param or choice.
+int32_t wend_song_match_param(const WendSong *from, int32_t param, const WendSong *to,
+                              double *value);
+
+// The same for a track or cue.
+int32_t wend_song_match_track(const WendSong *from, int32_t track, const WendSong *to);
 
 // The length of one pass of the song's longest clip; 0 if its clips all walk.
 Tick wend_song_longest_clip(const WendSong *song);

@@ -73,8 +73,8 @@ START_TEST(clips_announcements_and_misses_have_rows_and_events)
 {
     file_write("clips.yaml", clips);
     const char *out = shell(0, "wend notes clips.yaml --bars 3")->out;
-    assert_contains(out, "plays the clip quick\n");
-    assert_contains(out, "is silent\n");
+    assert_contains(out, "plays the clip quick: the last clip stopped holding; bar == 2 holds\n");
+    assert_contains(out, "is silent: no clip's condition holds\n");
     assert_contains(out, " is due at 1:2, for 1 beat\n");
     assert_contains(out, "miss in lane ");
     assert_lacks(out, " ms ");

@@ -58,6 +58,13 @@ void take_poll(Take *take, WendEngine *engine)
         copy->track_name = keep(take, event->track_name);
         if (event->type == WEND_EVENT_NOTE) {
             copy->note.clip = keep(take, event->note.clip);
+        } else if (event->type == WEND_EVENT_CLIP || event->type == WEND_EVENT_SECTION ||
+                   event->type == WEND_EVENT_CUE) {
+            copy->choice.when = keep(take, event->choice.when);
+        } else if (event->type == WEND_EVENT_PARAM) {
+            char json[1024];
+            wend_event_to_json(event, json, sizeof json);
+            copy->text = keep(take, json); // writing that needs the song, which will be gone
         }
     }
 }
@@ -84,6 +91,15 @@ Take perform(const char *song, const char *script, double beats)
     schedule(engine, script);
     schedule(engine, stop);
     return take_all(engine, 1);
+}
+
+void take_json(const WendEvent *event, char *json, size_t size)
+{
+    if (event->type == WEND_EVENT_PARAM) {
+        snprintf(json, size, "%s", event->text);
+    } else {
+        wend_event_to_json(event, json, size);
+    }
 }
 
 static void put_field(FILE *out, const char *json, const char *name, int length)
@@ -137,7 +153,7 @@ const char *take_show(Take *take, const char *view)
     FILE *out = open_memstream(&text, &length);
     for (const WendEvent *event = take->events; event < take->events + take->count; event++) {
         char json[1024];
-        wend_event_to_json(event, json, sizeof json);
+        take_json(event, json, sizeof json);
         for (const char *each = view; *each; each += *each == '|') {
             put_event(out, event, json, each);
             each += strcspn(each, "|");
@@ -168,12 +184,13 @@ const char *take_recording(Take *take)
 
 size_t check_well_formed(const Take *take)
 {
-    uint32_t sounding[WEND_MAX_TRACKS][128] = {{0}};
+    uint32_t decks[2][WEND_MAX_TRACKS][128] = {{{0}}};
     size_t ons = 0;
     size_t offs = 0;
     for (size_t i = 0; i < take->count; i++) {
         const WendEvent *event = &take->events[i];
         const WendEvent *before = event - (i > 0);
+        uint32_t(*sounding)[128] = decks[event->deck % 2];
         bool right = event->tick >= before->tick && event->seconds >= before->seconds &&
                      (event->type == WEND_EVENT_END) == (i + 1 == take->count);
         if (event->type == WEND_EVENT_NOTE) {

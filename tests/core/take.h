@@ -27,6 +27,9 @@ Take take_all(WendEngine *engine, double seconds);
 // A performance that is stopped at `beats`, before the notes there, unless it has ended by then.
 Take perform(const char *song, const char *script, double beats);
 
+// Writes one of a take's events as JSON.
+void take_json(const WendEvent *event, char *json, size_t size);
+
 // The events as words. A view is a type and a template that names fields of the event's JSON:
 // "note {beat}:{name}" gives "0:C4 1:D4". "note/bass ..." keeps to one track, and "|" joins views.
 // Numbers are rounded to three decimals. The result lasts as long as the take.

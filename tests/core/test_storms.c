@@ -34,8 +34,8 @@ static void check_same_events(int seed, const Take *expected, const Take *take)
 {
     for (size_t i = 0; i < MIN(take->count, expected->count); i++) {
         char json[2][512];
-        wend_event_to_json(&expected->events[i], json[0], sizeof json[0]);
-        wend_event_to_json(&take->events[i], json[1], sizeof json[1]);
+        take_json(&expected->events[i], json[0], sizeof json[0]);
+        take_json(&take->events[i], json[1], sizeof json[1]);
         if (strcmp(json[0], json[1]) != 0) {
             ck_abort_msg("seed %d:\n%s\n%s", seed, json[0], json[1]);
         }

@@ -1,9 +1,11 @@
-// The engine performs one song. It starts no threads, and its functions fall into three roles.
-// Each role belongs to one thread at a time; one thread may have several.
+// The engine performs a song. It starts no threads, and its functions fall into three roles, of
+// which one thread may have several.
 //
-//   [control]  sends commands. It parses and allocates.
-//   [clock]    moves time on. It never allocates, locks or calls the system.
-//   [poll]     reads events. It never allocates, locks or calls the system.
+//   [control]  sends commands and asks questions. It parses, allocates and reads files. Any number
+//              of threads may do so: they wait for each other, but the other roles never wait.
+//   [clock]    moves time on, on one thread at a time. It never allocates, locks or calls the
+//   system. [poll]     reads events, on one thread at a time. It never allocates, locks or calls
+//   the system.
 #ifndef WEND_ENGINE_H
 #define WEND_ENGINE_H
 
@@ -97,7 +99,7 @@ WEND_API WendStatus wend_engine_schedule_file(WendEngine *engine, const char *pa
 WEND_API void wend_engine_collect(WendEngine *engine);
 
 // [control] The song that is playing. It lasts until the next call of this function, and until then
-// the three below describe it, even if `load` has put another in its place.
+// wend_engine_track() describes it, even if `load` has put another in its place.
 WEND_API const WendSongInfo *wend_engine_song(WendEngine *engine);
 
 // [control] What a param, or a built-in such as `level`, read at the end of the last block: 0 or 1

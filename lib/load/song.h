@@ -1,0 +1,12 @@
+#ifndef WEND_LOAD_SONG_H
+#define WEND_LOAD_SONG_H
+
+#include <wend/song.h>
+
+// As wend_song_load_file(), for a song that is to follow `before` in a performance. That may be
+// null.
+WendStatus wend_song_load_after(const WendSong *before, const char *path,
+                                const WendSongOptions *options, WendSong **song,
+                                WendDiagnostics *diagnostics);
+
+#endif

@@ -1,0 +1,279 @@
+#include "perform/conductor.h"
+
+#include "base/random.h"
+
+#include <string.h>
+
+// Sections whose conditions read `section` could otherwise swap at every tick.
+#define SHORTEST_SECTION (BEAT / 16)
+
+bool wend_conductor_init(Conductor *conductor, const WendSong *song, Grid *grid, double *values,
+                         Arena *arena)
+{
+    *conductor = (Conductor){
+        .song = song,
+        .grid = grid,
+        .readiness = ARENA_NEW(arena, Readiness, song->info.section_count),
+    };
+    conductor->values = values;
+    if (conductor->readiness) {
+        wend_conductor_rewind(conductor);
+    }
+    return conductor->readiness != NULL;
+}
+
+void wend_conductor_rewind(Conductor *conductor)
+{
+    const WendSong *song = conductor->song;
+    *conductor->grid = wend_grid(song);
+    memset(conductor->readiness, 0, song->info.section_count * sizeof *conductor->readiness);
+    conductor->values[VALUE_SECTION] = conductor->values[VALUE_PREVIOUS] = NOT_FOUND;
+    conductor->present = conductor->coming = NO_CHANGE;
+    conductor->ends = NEVER;
+    conductor->mix_ends = song->mix.count ? 0 : NEVER;
+    conductor->mix_lead_in = NO_CALL;
+}
+
+void wend_conductor_rearm(Conductor *conductor)
+{
+    for (uint32_t i = 0; i < conductor->song->info.section_count; i++) {
+        conductor->readiness[i].held &=
+            wend_condition_holds(conductor->song->sections[i].when, conductor->values);
+    }
+}
+
+static void watch(Conductor *conductor)
+{
+    for (uint32_t i = 0; i < conductor->song->info.section_count; i++) {
+        const Section *section = &conductor->song->sections[i];
+        Readiness *readiness = &conductor->readiness[i];
+        if (section->info.bars) {
+            const bool holds = wend_condition_holds(section->when, conductor->values);
+            *readiness = (Readiness){holds, holds && (readiness->armed || !readiness->held)};
+        }
+    }
+}
+
+// The section that should play, with no time yet; or no change. With `running`, the present one
+// has some of its bars left.
+static Change choose(const Conductor *conductor, bool running)
+{
+    const int32_t count = (int32_t)conductor->song->info.section_count;
+    const int32_t present = conductor->present.section;
+    Change change = NO_CHANGE;
+    for (int32_t i = 0; i < count; i++) {
+        const Section *section = &conductor->song->sections[i];
+        if (i == present && running) {
+            return change;
+        }
+        if (section->info.bars ? conductor->readiness[i].armed
+                               : wend_condition_holds(section->when, conductor->values)) {
+            change.section = i != present || section->info.bars ? i : NOT_FOUND;
+            change.reason = WEND_REASON_CONDITION;
+            return change;
+        }
+    }
+    change.section = present == count - 1 ? NOT_FOUND : count - 1;
+    change.reason = WEND_REASON_FALLBACK;
+    return change;
+}
+
+static Tick cue_length(const Conductor *conductor, int32_t cue)
+{
+    return wend_clip_length(conductor->song->tracks[cue].clips, conductor->grid->meter);
+}
+
+// The call that has a cue end at the straight time `end`.
+static Call lead_in(const Conductor *conductor, int32_t cue, Tick end)
+{
+    return cue == NOT_FOUND ? NO_CALL
+                            : wend_call(conductor->song, conductor->grid, cue, WEND_REASON_LEAD_IN,
+                                        end - cue_length(conductor, cue));
+}
+
+static Call if_there_is_room(Call call, Tick now)
+{
+    return call.begins >= now ? call : NO_CALL;
+}
+
+static Change at_its_sync(const Conductor *conductor, Change change, Tick now)
+{
+    const Grid *grid = conductor->grid;
+    const Section *section = &conductor->song->sections[change.section];
+    const Tick earliest = MAX(now, conductor->present.at + SHORTEST_SECTION);
+    if (section->lead_in == NOT_FOUND) {
+        change.at = wend_grid_sync(grid, section->sync, earliest);
+        return change;
+    }
+    const Tick pickup = conductor->song->tracks[section->lead_in].longest_pickup;
+    const Tick room =
+        wend_grid_straighten(grid, now + pickup) + cue_length(conductor, section->lead_in);
+    const Tick heard_room = wend_grid_swing(grid, room);
+    const Tick point = wend_grid_sync_point(grid, section->sync, MAX(earliest, heard_room));
+    change.at = wend_grid_swing(grid, point);
+    change.lead_in = lead_in(conductor, section->lead_in, point);
+    change.lead_in.begins = MAX(change.lead_in.begins, now); // swing can round it a tick early
+    return change;
+}
+
+static Change on_time(const Conductor *conductor, Change change, Tick now)
+{
+    if (change.section != NOT_FOUND) {
+        const int32_t cue = conductor->song->sections[change.section].lead_in;
+        const Tick end = wend_grid_straighten(conductor->grid, conductor->ends);
+        change.at = conductor->ends;
+        change.reason = change.reason == WEND_REASON_FALLBACK ? change.reason : WEND_REASON_ENDED;
+        change.lead_in = if_there_is_room(lead_in(conductor, cue, end), now);
+    }
+    return change;
+}
+
+static Change plan(const Conductor *conductor, Tick now)
+{
+    const bool timed = conductor->ends != NEVER;
+    Change change = choose(conductor, timed && now < conductor->ends);
+    if (conductor->present.section == NOT_FOUND) {
+        change.at = now;
+        return change;
+    }
+    if (change.section != NOT_FOUND) {
+        change = at_its_sync(conductor, change, now);
+    }
+    return timed && change.at >= conductor->ends ? on_time(conductor, choose(conductor, false), now)
+                                                 : change;
+}
+
+static void enter(Conductor *conductor, Tick now)
+{
+    Grid *grid = conductor->grid;
+    conductor->values[VALUE_PREVIOUS] = conductor->present.section;
+    conductor->values[VALUE_SECTION] = conductor->coming.section;
+    conductor->present = conductor->coming;
+    conductor->coming = NO_CHANGE;
+    conductor->readiness[conductor->present.section].armed = false;
+    const Section *section = wend_conductor_section(conductor);
+    conductor->ends = section->info.bars ? now + section->info.bars * grid->bar : NEVER;
+    if (section->restarts) {
+        grid->origin = wend_grid_bar_start(grid, now);
+    }
+}
+
+static void replan(Conductor *conductor, Tick now)
+{
+    watch(conductor);
+    if (conductor->coming.lead_in.begins >= now) { // once that has begun, the change happens
+        conductor->coming = plan(conductor, now);
+    }
+}
+
+static bool follow_meter(Conductor *conductor, Tick now)
+{
+    Grid *grid = conductor->grid;
+    const Section *section = wend_conductor_section(conductor);
+    const Meter *meter = section->meter ? section->meter : conductor->song->meters;
+    if (meter == grid->meter || wend_grid_bar_start(grid, now) != now) {
+        return false;
+    }
+    conductor->ends = wend_rebar(conductor->ends, now, grid->bar, meter->bar);
+    conductor->mix_ends = wend_rebar(conductor->mix_ends, now, grid->bar, meter->bar);
+    wend_grid_change_meter(grid, meter, now);
+    return true;
+}
+
+static Turn follow_sections(Conductor *conductor, Tick now)
+{
+    Turn turn = {0};
+    replan(conductor, now);
+    if (conductor->coming.at <= now) {
+        enter(conductor, now);
+        turn.section = true;
+        turn.restart = wend_conductor_section(conductor)->restarts;
+    } else if (conductor->ends <= now) {
+        conductor->ends = NEVER; // it is the last, and no other holds
+    }
+    turn.meter = follow_meter(conductor, now);
+    if (turn.section || turn.meter) {
+        replan(conductor, now);
+    }
+    return turn;
+}
+
+static void begin_mix(Conductor *conductor, Tick now)
+{
+    const WendSong *song = conductor->song;
+    const uint64_t toss = wend_hash(wend_hash(song->info.seed, PURPOSE_MIX), (uint64_t)now);
+    conductor->mix_bars = song->mix.lengths[wend_random_below(toss, (uint32_t)song->mix.count)];
+    conductor->mix_ends =
+        wend_grid_bar_start(conductor->grid, now) + conductor->mix_bars * conductor->grid->bar;
+}
+
+static void plan_mix_lead_in(Conductor *conductor, Tick now)
+{
+    const Call call = lead_in(conductor, conductor->song->mix.lead_in, conductor->mix_ends);
+    conductor->mix_lead_in = if_there_is_room(call, now);
+}
+
+Turn wend_conductor_step(Conductor *conductor, Tick now)
+{
+    const WendSong *song = conductor->song;
+    Turn turn = song->info.section_count ? follow_sections(conductor, now) : (Turn){0};
+    turn.mix = song->mix.count && (turn.restart || now >= conductor->mix_ends);
+    if (turn.mix) {
+        begin_mix(conductor, now);
+    }
+    if (turn.mix || turn.meter) {
+        plan_mix_lead_in(conductor, now);
+    }
+    return turn;
+}
+
+Tick wend_conductor_due(const Conductor *conductor, Tick now)
+{
+    const Tick times[] = {conductor->coming.at, conductor->coming.lead_in.begins, conductor->ends,
+                          conductor->mix_ends, conductor->mix_lead_in.begins};
+    Tick due = NEVER;
+    for (size_t i = 0; i < COUNT_OF(times); i++) {
+        due = times[i] > now ? MIN(due, times[i]) : due;
+    }
+    return due;
+}
+
+static int32_t match_section(const Conductor *conductor, const Conductor *old, double section)
+{
+    const char *name = section < 0 ? "" : old->song->sections[(int32_t)section].info.name;
+    return wend_index_find(&conductor->song->section_type.choices, name, strlen(name));
+}
+
+void wend_conductor_inherit(Conductor *conductor, const Conductor *old, Tick now)
+{
+    const int32_t index = match_section(conductor, old, old->present.section);
+    if (index == NOT_FOUND) {
+        return;
+    }
+    const Section *section = &conductor->song->sections[index];
+    const Meter *meter = section->meter ? section->meter : conductor->song->meters;
+    if (meter->bar != old->grid->bar) {
+        return;
+    }
+    Grid *grid = conductor->grid;
+    *grid =
+        (Grid){meter,      meter->bar,  old->grid->line, old->grid->bars_before, old->grid->origin,
+               grid->pair, grid->second};
+    conductor->values[VALUE_SECTION] = index;
+    conductor->values[VALUE_PREVIOUS] = match_section(conductor, old, old->values[VALUE_PREVIOUS]);
+    conductor->present = (Change){index, old->present.reason, old->present.at, NO_CALL};
+    conductor->coming = NO_CHANGE;
+    const Tick ends = old->present.at + section->info.bars * grid->bar;
+    conductor->ends = section->info.bars ? MAX(ends, now) : NEVER;
+    for (uint32_t i = 0; i < old->song->info.section_count; i++) {
+        const int32_t match = match_section(conductor, old, i);
+        if (match != NOT_FOUND) {
+            conductor->readiness[match] = old->readiness[i];
+        }
+    }
+    if (conductor->song->mix.count) {
+        conductor->mix_bars = old->mix_bars;
+        conductor->mix_ends = old->mix_ends == NEVER ? now : old->mix_ends;
+        plan_mix_lead_in(conductor, now);
+    }
+}

@@ -1,0 +1,64 @@
+// The song's form: its sections, meters and mixes. It decides, and tells nobody.
+#ifndef WEND_PERFORM_CONDUCTOR_H
+#define WEND_PERFORM_CONDUCTOR_H
+
+#include "perform/call.h"
+#include "perform/stage.h"
+
+// For a section with `bars`, which plays once each time its condition turns true.
+typedef struct Readiness {
+    bool held;
+    bool armed;
+} Readiness;
+
+typedef struct Change {
+    int32_t section; // or NOT_FOUND
+    WendReason reason;
+    Tick at; // or NEVER
+    Call lead_in;
+} Change;
+
+#define NO_CHANGE ((Change){.section = NOT_FOUND, .at = NEVER, .lead_in = NO_CALL})
+
+typedef struct Conductor {
+    const WendSong *song;
+    Grid *grid;
+    double *values;
+    Readiness *readiness;
+
+    Change present; // how the section that is playing was entered
+    Tick ends;      // when its `bars` are over, or NEVER
+    Change coming;
+
+    int32_t mix_bars;
+    Tick mix_ends;
+    Call mix_lead_in;
+} Conductor;
+
+// It changes `grid`, and the sections among `values`. False if there is no memory.
+bool wend_conductor_init(Conductor *conductor, const WendSong *song, Grid *grid, double *values,
+                         Arena *arena);
+
+// Goes back to before the song's start.
+void wend_conductor_rewind(Conductor *conductor);
+
+// Takes the place of one that conducted an earlier version of the song, if the section is still
+// there.
+void wend_conductor_inherit(Conductor *conductor, const Conductor *old, Tick now);
+
+// Notes which conditions are false, so that their turning true again counts.
+void wend_conductor_rearm(Conductor *conductor);
+
+Turn wend_conductor_step(Conductor *conductor, Tick now);
+
+// The next time after `now` at which the form moves on if no value changes, or NEVER.
+Tick wend_conductor_due(const Conductor *conductor, Tick now);
+
+// The section that is playing, or null.
+static inline const Section *wend_conductor_section(const Conductor *conductor)
+{
+    const int32_t index = conductor->present.section;
+    return index == NOT_FOUND ? NULL : &conductor->song->sections[index];
+}
+
+#endif

@@ -1,0 +1,53 @@
+// When a song's cues play: by command, by trigger, or to lead into a section or a mix.
+#ifndef WEND_PERFORM_CUES_H
+#define WEND_PERFORM_CUES_H
+
+#include "perform/part.h"
+
+enum {
+    MAX_CALLS = 4 * WEND_MAX_TRACKS, // a cue's calls for the same moment are one
+};
+
+typedef enum LeadIn {
+    INTO_SECTION,
+    INTO_MIX,
+    LEAD_COUNT,
+} LeadIn;
+
+typedef struct Cues {
+    Stage *stage;
+    Part *parts; // the song's, tracks included
+    const double *values;
+    bool held[WEND_MAX_TRACKS]; // each trigger, as it was last read
+    Call calls[MAX_CALLS];
+    int32_t call_count;
+    Call leads[LEAD_COUNT];
+} Cues;
+
+void wend_cues_init(Cues *cues, Stage *stage, Part *parts, const double *values);
+
+// Calls off all that were to come, for when the song jumps or ends.
+void wend_cues_clear(Cues *cues);
+
+// Calls off all but one cue's, and tells whether that is still to come.
+bool wend_cues_keep_only(Cues *cues, int32_t cue);
+
+// Has a cue play at the next point of this sync.
+void wend_cues_call(Cues *cues, int32_t cue, Duration sync, WendReason reason);
+
+// Puts `call`, which may be NO_CALL, in place of the lead-in that was planned.
+void wend_cues_lead(Cues *cues, LeadIn lead, Call call);
+
+// Notes which triggers are false, so that their turning true again counts.
+void wend_cues_rearm(Cues *cues);
+
+// Calls the cues whose triggers have turned true.
+void wend_cues_watch(Cues *cues);
+
+// Starts those that are due, lets go of those that have ended, and ducks the tracks to match.
+void wend_cues_step(Cues *cues);
+
+// When the next starts, in the song's time, or NEVER.
+Tick wend_cues_due(const Cues *cues);
+
+#endif

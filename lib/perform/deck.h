@@ -1,0 +1,109 @@
+// One song as it is being performed. While two songs cross, each has a deck.
+#ifndef WEND_PERFORM_DECK_H
+#define WEND_PERFORM_DECK_H
+
+#include "perform/agenda.h"
+#include "perform/chart.h"
+#include "perform/cues.h"
+#include "perform/params.h"
+#include "perform/setting.h"
+
+// How a track stood at the end of the last block, for other threads.
+typedef struct TrackReadout {
+    _Atomic int32_t clip;
+    _Atomic bool muted;
+    _Atomic double volume;
+} TrackReadout;
+
+typedef struct Deck {
+    Loading *loading;
+    Batch *owner; // of that loading, from when the deck waits its turn until it is done
+    Stage stage;
+    Params params;
+    Conductor conductor;
+    Setting setting;
+    Cues cues;
+    Judge judge;
+    Chart chart;
+    Walker walker;
+    Batch *route_owner;
+    Strides strides;
+    Part *parts; // the tracks, and then the cues
+    Part *parts_end;
+    int32_t solo;
+
+    bool jumped;  // it has yet to play since it started or was put somewhere
+    bool leaving; // another song has taken over, and its tracks only play on to fade out
+    bool over;    // its tracks have ended, and only cues are left
+    bool transport_told;
+    bool transport_jumped; // since it was last told of
+    Change told_coming;
+
+    _Atomic double *value_readout;
+    TrackReadout *track_readout;
+} Deck;
+
+// A deck for the loading's song, at its start and muffled, in the arena of its batch. Or null.
+Deck *wend_deck_new(Loading *loading, Venue *venue);
+
+// Lets go of every batch that it uses, its own last. It must not be touched after that.
+void wend_deck_release(Deck *deck);
+
+// Moves its clock on to `tick`, and ends the notes that are due to end.
+void wend_deck_move(Deck *deck, Tick tick);
+
+// What is left of an instant once its commands are in. All notes that end do so in the first half.
+void wend_deck_arrange(Deck *deck);
+void wend_deck_play(Deck *deck);
+
+// When it next has something to do, on the performance's clock.
+Tick wend_deck_due(const Deck *deck);
+
+// Ends all its sound. Whatever is under way when it next plays is struck again.
+void wend_deck_break_off(Deck *deck);
+
+// Ends all its parts for good, but for `spared`, which may be null.
+void wend_deck_stop(Deck *deck, const Part *spared);
+
+void wend_deck_fade(Deck *deck, double to, Tick length);
+
+// Tells of a section that is on its way, in place of any that was.
+void wend_deck_foretell(Deck *deck, const Change *coming);
+
+// Shares its params and tracks with other threads.
+void wend_deck_publish(Deck *deck);
+
+// Sets the values that conditions read of the song's time and the player.
+void wend_deck_read_built_ins(Deck *deck);
+
+// deck_player.c
+
+// Moves the walker over a slot that belongs at the straight time `start`.
+void wend_deck_walk(Deck *deck, Tick start);
+
+// Grades a tap on a lane, or with NO_LANE on the grid.
+void wend_deck_tap(Deck *deck, int32_t lane, Micros age);
+
+// Makes the automatic taps and moves that are due.
+void wend_deck_step_player(Deck *deck);
+
+// When those are next needed, on the performance's clock.
+Tick wend_deck_player_due(const Deck *deck);
+
+// deck_jump.c
+
+// Puts the song at `destination` as if it had played up to there with the params as they are.
+void wend_deck_seek(Deck *deck, Tick destination);
+
+// Takes over from the song before. With `keeps_place` that was an earlier version of this one.
+void wend_deck_take_over(Deck *deck, Deck *old, bool keeps_place);
+
+// apply.c
+
+// Carries out a command, other than those of the transport, that has been read for its song.
+void wend_deck_apply(Deck *deck, const Command *command, Batch *batch, Micros age);
+
+// Silences the tracks that `mute` and `solo` say.
+void wend_deck_update_silences(Deck *deck);
+
+#endif

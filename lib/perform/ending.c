@@ -1,0 +1,120 @@
+// How a performance ends: at a length that it was given, or by `end`.
+#include "perform/performer.h"
+
+static Tick length_limit(const Ending *ending)
+{
+    const Tick limit = MIN(ending->by_bars, ending->by_repeats);
+    return limit != NEVER || ending->expected ? limit : ending->fallback;
+}
+
+Tick wend_performer_expected_end(const Performer *performer)
+{
+    const Ending *ending = &performer->ending;
+    const Tick scripted = ending->expected
+                              ? wend_tempo_map_resolve(&performer->venue.map, ending->expected_at)
+                              : NEVER;
+    return MIN(length_limit(ending), scripted);
+}
+
+void wend_performer_finish(Performer *performer, bool ring_out, const char *command)
+{
+    Deck *deck = performer->deck;
+    wend_setting_tell(&deck->setting);
+    wend_performer_drop_leaving(performer);
+    wend_deck_stop(deck, NULL);
+    WendEvent event = wend_stage_event(&deck->stage, WEND_EVENT_END, NO_TRACK);
+    event.text = command;
+    event.end.ring_out = ring_out;
+    wend_stage_emit(&deck->stage, &event);
+    performer->ending.finished = true;
+}
+
+void wend_performer_check_length(Performer *performer)
+{
+    const Stage *stage = &performer->deck->stage;
+    if (stage->clock.now >= length_limit(&performer->ending)) {
+        // A length has no room for the song's ending, so its recording must not play that.
+        const bool plain = stage->song->ending_cue == NOT_FOUND;
+        wend_performer_finish(performer, true, plain ? "end now" : "stop");
+    }
+}
+
+void wend_performer_recount_length(Performer *performer)
+{
+    Ending *ending = &performer->ending;
+    const Clock *clock = &performer->deck->stage.clock;
+    if (clock->bar != ending->bar) {
+        ending->by_bars = wend_rebar(ending->by_bars, clock->now, ending->bar, clock->bar);
+        ending->fallback = wend_rebar(ending->fallback, clock->now, ending->bar, clock->bar);
+        ending->bar = clock->bar;
+    }
+}
+
+static void play_ending_cue(Performer *performer)
+{
+    Deck *deck = performer->deck;
+    const int32_t cue = deck->stage.song->ending_cue;
+    if (cue != NOT_FOUND && !performer->ending.cue) {
+        performer->ending.cue = &deck->parts[cue];
+        performer->ending.cue->unfaded = true;
+        wend_cues_call(&deck->cues, cue, (Duration){0}, WEND_REASON_ENDING);
+    }
+}
+
+// A paused song will reach no sync point, so `end` takes it at once.
+static void begin_ending(Performer *performer)
+{
+    Ending *ending = &performer->ending;
+    Deck *deck = performer->deck;
+    const Clock *clock = &deck->stage.clock;
+    if (!clock->paused &&
+        wend_grid_sync(&deck->stage.grid, ending->sync, clock->song_now) != clock->song_now) {
+        return;
+    }
+    const Tick length = clock->paused ? 0 : wend_clock_ticks(clock, ending->over);
+    ending->called = false;
+    ending->faded_at = clock->now + length;
+    if (length > 0) {
+        wend_deck_fade(deck, 0, length);
+    }
+    if (!clock->paused) {
+        play_ending_cue(performer);
+    }
+}
+
+void wend_performer_step_ending(Performer *performer)
+{
+    Ending *ending = &performer->ending;
+    Deck *deck = performer->deck;
+    if (ending->called && !deck->over) {
+        begin_ending(performer);
+    }
+    if (deck->stage.clock.now < ending->faded_at) {
+        return;
+    }
+    const bool cue_to_come = ending->cue && wend_cues_keep_only(&deck->cues, ending->cue->index);
+    if (!ending->cue || deck->stage.clock.paused ||
+        !(cue_to_come || wend_part_retire(ending->cue) || ending->cue->voices.count > 0)) {
+        wend_performer_finish(performer, true, NULL);
+    } else if (!deck->over) {
+        wend_performer_drop_leaving(performer);
+        wend_deck_foretell(deck, &NO_CHANGE);
+        wend_deck_stop(deck, ending->cue);
+    }
+}
+
+Tick wend_performer_ending_due(const Performer *performer)
+{
+    const Ending *ending = &performer->ending;
+    const Stage *stage = &performer->deck->stage;
+    const Tick limit = length_limit(ending);
+    if (performer->deck->over) {
+        return limit;
+    }
+    const Tick due = MIN(limit, ending->faded_at);
+    if (!ending->called || stage->clock.paused) {
+        return due;
+    }
+    const Tick point = wend_grid_sync(&stage->grid, ending->sync, stage->clock.song_now + 1);
+    return MIN(due, point + wend_clock_lead(&stage->clock));
+}

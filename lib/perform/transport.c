@@ -1,0 +1,187 @@
+// The commands that move the performance as a whole, and which song the others are for.
+#include "perform/performer.h"
+
+#include <string.h>
+
+void wend_performer_drop_leaving(Performer *performer)
+{
+    if (performer->leaving) {
+        wend_deck_stop(performer->leaving, NULL);
+        wend_deck_release(performer->leaving);
+        performer->leaving = NULL;
+    }
+}
+
+static void load(Performer *performer, const Command *command, Batch *batch)
+{
+    Deck *replaced = performer->next.deck;
+    Deck *deck = command->loading->deck;
+    const bool same_file =
+        strcmp(deck->stage.song->info.file, performer->deck->stage.song->info.file) == 0;
+    wend_batch_use(&deck->owner, batch);
+    performer->next =
+        (Handover){deck, command->duration, command->verb == VERB_RELOAD && same_file};
+    atomic_store(&performer->newest, command->loading);
+    atomic_store(&command->loading->applied, true);
+    if (replaced) {
+        wend_deck_release(replaced);
+    }
+}
+
+static void hand_over(Performer *performer)
+{
+    const Handover next = performer->next;
+    Deck *old = performer->deck;
+    wend_performer_drop_leaving(performer);
+    wend_deck_take_over(next.deck, old, next.keeps_place);
+    performer->deck = next.deck;
+    performer->leaving = old;
+    performer->next.deck = NULL;
+    atomic_store(&performer->playing, next.deck->loading);
+
+    // A fade is measured in the new song's time, which is what will be heard.
+    Clock *clock = &next.deck->stage.clock;
+    const Tick length =
+        wend_duration_ticks(next.over, clock->bar, next.deck->setting.base_tempo.from);
+    if (length == 0 || old->jumped) {
+        wend_performer_drop_leaving(performer);
+    }
+    wend_stage_say(&next.deck->stage, WEND_EVENT_LOAD, NO_TRACK, next.deck->stage.song->info.title);
+    if (performer->leaving) {
+        old->stage.master.equal_power = next.deck->stage.master.equal_power = true;
+        wend_deck_fade(old, 0, length);
+        wend_deck_fade(next.deck, 0, 0);
+        wend_deck_fade(next.deck, 1, length);
+    }
+}
+
+void wend_performer_step_decks(Performer *performer)
+{
+    const Stage *stage = &performer->deck->stage;
+    if (performer->leaving && stage->clock.now >= performer->leaving->stage.master.fade.end) {
+        wend_performer_drop_leaving(performer);
+    }
+    if (performer->next.deck && !stage->clock.paused && performer->ending.faded_at == NEVER &&
+        wend_grid_bar_start(&stage->grid, stage->clock.song_now) == stage->clock.song_now) {
+        hand_over(performer);
+    }
+}
+
+static void set_paused(Deck *deck, bool paused)
+{
+    if (deck && paused != deck->stage.clock.paused) {
+        if (paused) {
+            wend_deck_break_off(deck);
+        }
+        deck->stage.clock.paused = paused;
+        deck->transport_told = false;
+    }
+}
+
+static void seek(Performer *performer, Moment destination)
+{
+    const Tempo tempo = wend_tempo_map_tempo(&performer->venue.map);
+    wend_performer_drop_leaving(performer);
+    wend_deck_seek(performer->deck, destination.in_micros
+                                        ? wend_micros_to_ticks(destination.value, tempo)
+                                        : destination.value);
+}
+
+// False if it is no command of the transport's.
+static bool apply_to_transport(Performer *performer, const Command *command, Batch *batch)
+{
+    switch (command->verb) {
+    case VERB_PAUSE:
+    case VERB_RESUME:
+        set_paused(performer->leaving, command->verb == VERB_PAUSE);
+        set_paused(performer->deck, command->verb == VERB_PAUSE);
+        return true;
+    case VERB_SEEK:
+        seek(performer, command->destination);
+        return true;
+    case VERB_LOAD:
+    case VERB_RELOAD:
+        load(performer, command, batch);
+        return true;
+    case VERB_END:
+        performer->ending.called = true;
+        performer->ending.sync = command->sync;
+        performer->ending.over = command->duration;
+        return true;
+    case VERB_STOP:
+        wend_performer_finish(performer, false, NULL);
+        return true;
+    default:
+        return false;
+    }
+}
+
+// The age that the text gives, and however long the command then took to be applied.
+static Micros tap_age(const Clock *clock, const Command *command, const Batch *batch)
+{
+    Micros age = wend_clock_micros(clock, command->duration);
+    if (batch->stamped) {
+        age += clock->micros - batch->stamp;
+    } else if (command->at.in_micros) {
+        age += clock->micros - command->at.value;
+    }
+    return CLAMP(age, -MAX_TAP_AGE, MAX_TAP_AGE);
+}
+
+static bool apply_to_deck(Deck *deck, Command command, Batch *batch, Micros age)
+{
+    const bool bound = deck && wend_command_rebind(&command, deck->stage.song);
+    if (bound) {
+        wend_deck_apply(deck, &command, batch, age);
+    }
+    return bound;
+}
+
+static bool is_of_the_mix(Verb verb)
+{
+    return verb == VERB_MUTE || verb == VERB_UNMUTE || verb == VERB_SOLO || verb == VERB_VOLUME;
+}
+
+// A song that waits takes what is said to it, so that it starts as it should. What happens at a
+// moment, such as a tap, is for the one that is playing.
+static bool is_for_waiting_song(const Command *command, bool was_applied)
+{
+    switch (command->verb) {
+    case VERB_TURN:
+    case VERB_MOVE:
+    case VERB_TAP:
+    case VERB_RELEASE:
+        return false;
+    case VERB_CUE:
+        return !was_applied;
+    default:
+        return true;
+    }
+}
+
+void wend_performer_apply(Performer *performer, const Command *command, Batch *batch)
+{
+    const Stage *stage = &performer->deck->stage;
+    const Micros age = command->verb == VERB_TAP ? tap_age(&stage->clock, command, batch) : 0;
+    WendEvent event = wend_stage_event(stage, WEND_EVENT_COMMAND, NO_TRACK);
+    event.text = command->text;
+    event.command.ago = (double)age / SECOND;
+    wend_stage_emit_from(stage, &event, batch);
+    if (apply_to_transport(performer, command, batch)) {
+        return;
+    }
+    bool applied = apply_to_deck(performer->deck, *command, batch, age);
+    Deck *waiting = performer->next.deck;
+    if (waiting && is_for_waiting_song(command, applied)) {
+        waiting->stage.clock.now = stage->clock.now;
+        waiting->stage.clock.micros = stage->clock.micros;
+        applied |= apply_to_deck(waiting, *command, batch, age);
+    }
+    if (is_of_the_mix(command->verb)) {
+        applied |= apply_to_deck(performer->leaving, *command, batch, age);
+    }
+    if (!applied) {
+        wend_stage_say(stage, WEND_EVENT_WARNING, NO_TRACK,
+                       "a command was left out: the song that is playing lacks what it names");
+    }
+}
