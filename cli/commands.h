@@ -1,4 +1,4 @@
-// The program's commands. Each is defined in the file of its name, or in jam/games.c.
+// The program's commands. Each is defined in the file of its name, or in its folder.
 #ifndef CLI_COMMANDS_H
 #define CLI_COMMANDS_H
 
@@ -12,7 +12,8 @@ typedef struct Command {
     const char *summary;
     const char *details;
     const char *examples;
-    unsigned groups; // the FlagGroup bits that it takes
+    unsigned groups;      // the FlagGroup bits that it takes
+    WendFileAccess files; // that its song may name
     Exit (*run)(const Arguments *arguments, WendDiagnostics *diagnostics);
 } Command;
 
@@ -23,6 +24,7 @@ extern const Command check_command;
 extern const Command jam_command;
 extern const Command calibrate_command;
 extern const Command import_command;
+extern const Command serve_command;
 extern const Command scales_command;
 extern const Command instruments_command;
 extern const Command ports_command;

@@ -30,6 +30,14 @@ typedef enum FlagId {
     FLAG_VIRTUAL,
     FLAG_RECORD,
     FLAG_WATCH,
+    FLAG_HTTP,
+    FLAG_OSC,
+    FLAG_NO_AUDIO,
+    FLAG_WORKERS,
+    FLAG_LISTEN,
+    FLAG_TOKEN,
+    FLAG_OSC_LISTEN,
+    FLAG_ALLOW_ORIGIN,
     FLAG_JSON,
     FLAG_STEPS,
     FLAG_HELP,
@@ -50,6 +58,7 @@ typedef enum FlagGroup {
     GROUP_STEPS = 1 << 8,
     GROUP_HELP = 1 << 9,
     GROUP_WATCH = 1 << 10,
+    GROUP_SERVICE = 1 << 15,
     SHARED_GROUPS = GROUP_MUSIC | GROUP_LENGTH | GROUP_COMMANDS | GROUP_SOUND,
 } FlagGroup;
 

@@ -74,6 +74,7 @@ Exit input_load(const Arguments *arguments, WendSong **song, WendDiagnostics *di
         .rate = values[FLAG_RATE],
         .instrument = values[FLAG_INSTRUMENT],
         .channel = values[FLAG_CHANNEL],
+        .files = arguments->command->files,
     };
     if (values[FLAG_CHOOSE]) {
         return report(wend_song_load_choose(values[FLAG_CHOOSE], &options, song, diagnostics),

@@ -1,3 +1,5 @@
+#include "notes.h"
+
 #include "phrases.h"
 #include "table.h"
 
@@ -8,7 +10,7 @@
 // Short enough that the events of one step fit in the engine's queue.
 #define STEP_SECONDS 0.02
 
-static bool belongs_in_json(const WendEvent *event)
+bool belongs_in_json(const WendEvent *event)
 {
     switch (event->type) {
     case WEND_EVENT_NOTE:

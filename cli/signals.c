@@ -13,6 +13,11 @@ void signal_note(int number)
     atomic_compare_exchange_strong(&caught, &none, number);
 }
 
+void signal_forget(int number)
+{
+    atomic_compare_exchange_strong(&caught, &number, 0);
+}
+
 void signals_defer(void)
 {
     struct sigaction action = {.sa_handler = signal_note};

@@ -9,6 +9,9 @@ void signals_defer(void);
 // Acts as if the signal had come.
 void signal_note(int number);
 
+// Acts as if it had not, so that the program ends with a status of its own.
+void signal_forget(int number);
+
 // The first that came, or 0.
 int signal_caught(void);
 

@@ -1,0 +1,24 @@
+// The SoundFonts that renders and the live synth share. Each loads once, when it is first needed.
+#ifndef CLI_SERVE_FONTS_H
+#define CLI_SERVE_FONTS_H
+
+#include <wend/font.h>
+
+#include <pthread.h>
+
+typedef struct Fonts {
+    pthread_mutex_t lock;
+    const char *flag; // --soundfont, or null
+    WendFont *usual;
+    WendFont *builtin;
+} Fonts;
+
+void fonts_init(Fonts *fonts, const char *flag);
+
+// The font for a song whose `soundfont` is `wish`. It stays the owner's. It is null if the song
+// names a file and no flag overrules that. Any thread.
+WendStatus fonts_get(Fonts *fonts, const char *wish, WendFont **font, WendDiagnostics *diagnostics);
+
+void fonts_free(Fonts *fonts);
+
+#endif

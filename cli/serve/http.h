@@ -1,0 +1,16 @@
+// The HTTP server. Each connection has a thread, so whatever one waits for holds up no other.
+#ifndef CLI_SERVE_HTTP_H
+#define CLI_SERVE_HTTP_H
+
+#include "service.h"
+
+typedef struct Http Http;
+
+// Takes over `socket`, which is listening. Null if the server cannot start.
+Http *http_start(Service *service, int socket);
+
+// Turns new requests away, and gives those under way a few seconds to finish.
+// Close the feed first. Accepts null.
+void http_stop(Http *http);
+
+#endif

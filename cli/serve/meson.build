@@ -1,0 +1,25 @@
+serve_deps = [dependency('libmicrohttpd', version: '>= 0.9.74', required: get_option('service')),
+              dependency('jansson', version: '>= 2.11', required: get_option('service')),
+              dependency('liblo', required: get_option('service'))]
+have_service = serve_deps[0].found() and serve_deps[1].found() and serve_deps[2].found()
+if not have_service
+  serve_sources = files('command.c', 'serve_off.c')
+  serve_deps = []
+  subdir_done()
+endif
+serve_deps += threads_dep
+
+subdir('web')
+web_source = custom_target('web',
+  input: web_files,
+  output: 'web_files.c',
+  command: [executable('embed', 'embed.c', native: true), '@INPUT@'],
+  capture: true)
+
+serve_sources = [web_source] + files(
+  'command.c', 'serve.c', 'settings.c', 'address.c', 'reply.c', 'waiting.c',
+  # The song that is playing.
+  'stage.c', 'describe.c', 'ticker.c', 'feed.c',
+  'http.c', 'guard.c', 'routes.c', 'page.c',
+  'renderer.c', 'order.c', 'work.c', 'fonts.c', 'pool.c',
+  'osc.c', 'packet.c', 'audience.c')

@@ -1,0 +1,102 @@
+#include "osc.h"
+
+#include "packet.h"
+#include "reply.h"
+
+#include <wend/player.h>
+
+#include <poll.h>
+#include <string.h>
+
+enum {
+    MAX_DATAGRAM = 1 << 16,
+    PACKETS_AT_ONCE = 64, // so that a flood of them cannot keep events waiting
+};
+
+void osc_init(Osc *osc, Stage *stage, int socket)
+{
+    *osc = (Osc){.stage = stage};
+    audience_init(&osc->audience, socket);
+}
+
+static double *free_place(Osc *osc, double now)
+{
+    for (int i = 0; i < MAX_WAITING_BUNDLES; i++) {
+        if (osc->bundles_due[i] < now) {
+            return &osc->bundles_due[i];
+        }
+    }
+    return NULL;
+}
+
+// A bundle's commands are taken all or none, like those of one HTTP request.
+static void send_commands(Osc *osc, Packet *packet, double now)
+{
+    double *due = packet->delay > 0 ? free_place(osc, now) : NULL;
+    if (packet->delay > 0 && !due) {
+        text_add(&packet->error, "%d bundles are already waiting", MAX_WAITING_BUNDLES);
+        return;
+    }
+    WendDiagnostics *diagnostics = checked(wend_diagnostics_new());
+    const Text *lines = due ? &packet->script : &packet->commands;
+    const WendStatus status = stage_send(osc->stage, lines->bytes, now, diagnostics);
+    if (status != WEND_OK) {
+        // A line and a column would point into text that the sender never saw.
+        const WendDiagnostic *error = text_add_error(&packet->error, status, diagnostics);
+        if (error && strcmp(error->file, "<command>") == 0) {
+            text_drop_front(&packet->error, packet->error.length - strlen(error->message));
+        }
+    } else if (due) {
+        *due = now + packet->delay;
+    }
+    wend_diagnostics_free(diagnostics);
+}
+
+static void carry_out(Osc *osc, const Address *sender, char *bytes, size_t length)
+{
+    // Answering our own kind of message could start two programs refusing each other for ever.
+    if (strcmp(bytes, "/wend/error") == 0 || strncmp(bytes, "/wend/event/", 12) == 0) {
+        return;
+    }
+    const double now = wend_now();
+    Packet packet;
+    packet_read(&packet, osc->stage, bytes, length);
+    if (!packet.error.length && packet.commands.length) {
+        send_commands(osc, &packet, now);
+    }
+    if (packet.error.length) {
+        audience_refuse(&osc->audience, sender, packet.error.bytes);
+        if (now >= osc->quiet_until) { // many senders never read the answer
+            osc->quiet_until = now + 1;
+            say("refused over OSC: %s", packet.error.bytes);
+        }
+    } else if (packet.subscription == SUBSCRIPTION_BEGIN) {
+        audience_add(&osc->audience, sender, packet.types.bytes);
+    } else if (packet.subscription == SUBSCRIPTION_END) {
+        audience_remove(&osc->audience, sender);
+    }
+    packet_free(&packet);
+}
+
+void osc_serve(Osc *osc, int milliseconds)
+{
+    struct pollfd input = {.fd = osc->audience.socket, .events = POLLIN};
+    for (int i = 0; i < PACKETS_AT_ONCE && poll(&input, 1, i ? 0 : milliseconds) > 0; i++) {
+        if (input.revents & POLLERR) {
+            audience_prune(&osc->audience);
+        }
+        char bytes[MAX_DATAGRAM + 1];
+        Address sender = {.v6 = {0}};
+        socklen_t size = sizeof sender;
+        const ssize_t length = recvfrom(input.fd, bytes, MAX_DATAGRAM, 0, &sender.any, &size);
+        if (length > 0) {
+            bytes[length] = '\0';
+            carry_out(osc, &sender, bytes, (size_t)length);
+        }
+    }
+}
+
+void osc_free(Osc *osc)
+{
+    audience_free(&osc->audience);
+}

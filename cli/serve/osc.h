@@ -1,0 +1,23 @@
+// OSC over UDP. The socket is ours, since liblo's own server would listen on every interface.
+#ifndef CLI_SERVE_OSC_H
+#define CLI_SERVE_OSC_H
+
+#include "audience.h"
+#include "stage.h"
+
+typedef struct Osc {
+    Stage *stage;
+    Audience audience;
+    double bundles_due[MAX_WAITING_BUNDLES]; // a time that has passed is a free place
+    double quiet_until;                      // refusals are not printed before then
+} Osc;
+
+// The socket stays the caller's.
+void osc_init(Osc *osc, Stage *stage, int socket);
+
+// Waits up to `milliseconds` for packets, and carries out those that have come.
+void osc_serve(Osc *osc, int milliseconds);
+
+void osc_free(Osc *osc);
+
+#endif

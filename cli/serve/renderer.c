@@ -1,0 +1,57 @@
+#include "renderer.h"
+
+#include "work.h"
+
+typedef struct Job {
+    Renderer *renderer;
+    const Text *body;
+    Reply reply;
+} Job;
+
+Exit renderer_open(Renderer *renderer, const Settings *settings, WendDiagnostics *diagnostics)
+{
+    const char *font_flag = settings->arguments->values[FLAG_SOUNDFONT];
+    renderer->sample_rate = settings->sample_rate;
+    renderer->pool = pool_new(settings->workers, settings->has_song);
+    atomic_init(&renderer->cancelled, false);
+    fonts_init(&renderer->fonts, font_flag);
+    if (!renderer->pool) {
+        return fail(EXIT_FAILED, "cannot start %u workers; ask for fewer with --workers",
+                    settings->workers);
+    }
+    // A mistyped flag should stop the start, not fail the first render that has sound.
+    WendFont *font = NULL;
+    return font_flag ? report(fonts_get(&renderer->fonts, NULL, &font, diagnostics), diagnostics)
+                     : EXIT_OK;
+}
+
+// Even reading the JSON is a worker's job, which bounds the memory that it may take.
+static void carry_out(void *user)
+{
+    Job *job = user;
+    Renderer *renderer = job->renderer;
+    Order order;
+    job->reply = order_read(&order, job->body);
+    if (!job->reply.status) {
+        order.sample_rate = order.sample_rate ? order.sample_rate : renderer->sample_rate;
+        job->reply = work_render(&order, &renderer->fonts, &renderer->cancelled);
+    }
+    order_free(&order);
+}
+
+Reply renderer_answer(Renderer *renderer, const Text *body)
+{
+    Job job = {.renderer = renderer, .body = body};
+    if (!pool_run(renderer->pool, carry_out, &job)) {
+        return reply_error(HTTP_BUSY, "every worker is busy; try again shortly");
+    }
+    return job.reply;
+}
+
+void renderer_free(Renderer *renderer)
+{
+    if (renderer->pool) {
+        pool_free(renderer->pool);
+    }
+    fonts_free(&renderer->fonts);
+}

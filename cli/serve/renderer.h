@@ -1,0 +1,27 @@
+// POST /render: takes orders from any thread, and has the workers carry them out.
+#ifndef CLI_SERVE_RENDERER_H
+#define CLI_SERVE_RENDERER_H
+
+#include "fonts.h"
+#include "pool.h"
+#include "reply.h"
+#include "settings.h"
+
+#include <stdatomic.h>
+
+typedef struct Renderer {
+    Pool *pool;
+    Fonts fonts;
+    uint32_t sample_rate;
+    atomic_bool cancelled; // set it to make every render give up
+} Renderer;
+
+// Free it even if this fails.
+Exit renderer_open(Renderer *renderer, const Settings *settings, WendDiagnostics *diagnostics);
+
+// Waits for the result.
+Reply renderer_answer(Renderer *renderer, const Text *body);
+
+void renderer_free(Renderer *renderer);
+
+#endif

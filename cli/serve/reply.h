@@ -1,0 +1,58 @@
+// An answer to an HTTP request, made without a connection at hand.
+#ifndef CLI_SERVE_REPLY_H
+#define CLI_SERVE_REPLY_H
+
+#include "text.h"
+
+#include <jansson.h>
+
+typedef enum HttpStatus {
+    HTTP_OK = 200,
+    HTTP_NO_CONTENT = 204,
+    HTTP_BAD_REQUEST = 400,
+    HTTP_UNAUTHORIZED = 401,
+    HTTP_FORBIDDEN = 403,
+    HTTP_NOT_FOUND = 404,
+    HTTP_WRONG_METHOD = 405,
+    HTTP_TOO_LARGE = 413,
+    HTTP_TOO_MANY = 429,
+    HTTP_FAILED = 500,
+    HTTP_NOT_BUILT = 501,
+    HTTP_BUSY = 503,
+} HttpStatus;
+
+// A status of 0 is no answer yet: a step that may refuse returns NO_REPLY to let the work go on.
+typedef struct Reply {
+    HttpStatus status;
+    const char *type;
+    const void *bytes;
+    size_t length;
+    void (*release)(void *bytes); // or null if they are static
+    bool has_seed;
+    uint64_t seed; // one that a render drew
+} Reply;
+
+#define NO_REPLY ((Reply){0})
+
+// Takes over `json`.
+Reply reply_json(HttpStatus status, json_t *json);
+
+// {"error": MESSAGE}
+PRINTF_LIKE(2) Reply reply_error(HttpStatus status, const char *format, ...);
+
+// The same, for a call of the library that failed, with `line` and `column` if it has a place.
+Reply reply_refusal(WendStatus status, const WendDiagnostics *diagnostics);
+
+void reply_free(Reply *reply);
+
+// Adds the first error as FILE:LINE:COLUMN: message, and returns it if there was one.
+const WendDiagnostic *text_add_error(Text *text, WendStatus status,
+                                     const WendDiagnostics *diagnostics);
+
+// A JSON string, or null for null. Bytes that are not UTF-8, as in a file's name, become `?`.
+json_t *json_of_text(const char *text);
+
+// A JSON number, without a point if it is whole.
+json_t *json_of_number(double number);
+
+#endif

@@ -1,0 +1,101 @@
+#include "routes.h"
+
+#include "bounds.h"
+#include "describe.h"
+#include "page.h"
+
+#include <string.h>
+
+static Reply get_page(Call *call)
+{
+    (void)call;
+    return page_file("index.html");
+}
+
+static Reply get_openapi(Call *call)
+{
+    (void)call;
+    return page_file("openapi.json");
+}
+
+static Reply get_page_file(Call *call)
+{
+    return page_file(call->path + strlen(PAGE_FOLDER));
+}
+
+static Reply get_health(Call *call)
+{
+    return reply_json(HTTP_OK, json_pack("{ss ss sb}", "status", "ok", "version", wend_version(),
+                                         "song", call->service->stage != NULL));
+}
+
+static Reply get_song(Call *call)
+{
+    return reply_json(HTTP_OK, describe_song(call->service->stage));
+}
+
+static Reply get_state(Call *call)
+{
+    return reply_json(HTTP_OK, describe_state(call->service->stage));
+}
+
+static Reply get_events(Call *call)
+{
+    call->listener = feed_join(call->service->feed);
+    if (!call->listener) {
+        return reply_error(HTTP_TOO_MANY, "the limit is %d listeners at once", MAX_LISTENERS);
+    }
+    return (Reply){.status = HTTP_OK, .type = "text/event-stream"};
+}
+
+static Reply accept_commands(const WendDiagnostics *diagnostics)
+{
+    json_t *warnings = json_array();
+    const WendDiagnostic *warning = NULL;
+    for (size_t i = 0; (warning = wend_diagnostics_get(diagnostics, i)); i++) {
+        json_array_append_new(warnings, json_of_text(warning->message));
+    }
+    return reply_json(HTTP_OK, json_pack("{sb so}", "ok", true, "warnings", warnings));
+}
+
+static Reply post_command(Call *call)
+{
+    const char *lines = call->body.bytes;
+    const char first = lines[strspn(lines, " \t\r\n")];
+    if (strlen(lines) < call->body.length || first == '\0' || first == '{' || first == '[') {
+        return reply_error(HTTP_BAD_REQUEST, "send commands as plain UTF-8 text, one a line, such "
+                                             "as `tempo 90`");
+    }
+    WendDiagnostics *diagnostics = checked(wend_diagnostics_new());
+    const WendStatus status = stage_send(call->service->stage, lines, call->came_at, diagnostics);
+    const Reply reply = status ? reply_refusal(status, diagnostics) : accept_commands(diagnostics);
+    wend_diagnostics_free(diagnostics);
+    return reply;
+}
+
+static Reply post_render(Call *call)
+{
+    return renderer_answer(&call->service->renderer, &call->body);
+}
+
+const Route *route_find(const char *path)
+{
+    static const Route page_files = {"GET", PAGE_FOLDER, ROUTE_OPEN, get_page_file};
+    static const Route routes[] = {
+        {"POST", "/render", ROUTE_HEAVY, post_render},
+        {"POST", "/command", ROUTE_NEEDS_SONG, post_command},
+        {"GET", "/state", ROUTE_NEEDS_SONG, get_state},
+        {"GET", "/song", ROUTE_NEEDS_SONG, get_song},
+        {"GET", "/events", ROUTE_NEEDS_SONG, get_events},
+        {"GET", "/health", ROUTE_OPEN, get_health},
+        {"GET", "/openapi.json", ROUTE_OPEN, get_openapi},
+        {"GET", "/", ROUTE_OPEN, get_page},
+        {0},
+    };
+    for (const Route *route = routes; route->path; route++) {
+        if (strcmp(path, route->path) == 0) {
+            return route;
+        }
+    }
+    return strncmp(path, PAGE_FOLDER, strlen(PAGE_FOLDER)) == 0 ? &page_files : NULL;
+}

@@ -1,0 +1,16 @@
+// The files of web/, which embed.c compiles in.
+#ifndef CLI_SERVE_WEB_FILES_H
+#define CLI_SERVE_WEB_FILES_H
+
+#include <stddef.h>
+
+typedef struct WebFile {
+    const char *name;
+    const unsigned char *bytes;
+    size_t length;
+} WebFile;
+
+// The last has no name.
+extern const WebFile web_files[];
+
+#endif
