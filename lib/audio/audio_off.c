@@ -37,10 +37,10 @@ void wend_font_release(WendFont *font)
     (void)font;
 }
 
-WendStatus wend_mixer_new(const WendSongInfo *song, bool stems, WendFont *font,
+WendStatus wend_mixer_new(const WendSongInfo *song, unsigned flags, WendFont *font,
                           uint32_t sample_rate, Mixer **mixer, WendDiagnostics *diagnostics)
 {
-    (void)song, (void)stems, (void)font, (void)sample_rate;
+    (void)song, (void)flags, (void)font, (void)sample_rate;
     *mixer = NULL;
     return refuse(diagnostics);
 }

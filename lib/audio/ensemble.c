@@ -132,6 +132,19 @@ WendStatus wend_ensemble_init(Ensemble *ensemble, const WendSongInfo *song, Wend
     return status ? status : add_synths(ensemble, &channels, font, diagnostics);
 }
 
+bool wend_ensemble_cache_notes(Ensemble *ensemble, const WendSongInfo *song)
+{
+    bool cached = true;
+    for (uint32_t i = 0; i < song->track_count; i++) {
+        const Member *member = &ensemble->members[i];
+        for (int k = 0; k < member->source_count && cached; k++) {
+            const Source *source = &member->sources[k];
+            cached = !source->synth || wend_synth_cache_notes(source->synth, source->channel);
+        }
+    }
+    return cached;
+}
+
 void wend_ensemble_clear(Ensemble *ensemble, Shelf *shelf)
 {
     for (int i = 0; i < ensemble->synth_count; i++) {

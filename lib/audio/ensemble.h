@@ -53,6 +53,9 @@ WendStatus wend_ensemble_init(Ensemble *ensemble, const WendSongInfo *song, Wend
                               uint32_t sample_rate, Shelf *shelf, WendDiagnostics *diagnostics);
 void wend_ensemble_clear(Ensemble *ensemble, Shelf *shelf);
 
+// Lets the tracks that can play copies of their notes. False if there is no memory.
+bool wend_ensemble_cache_notes(Ensemble *ensemble, const WendSongInfo *song);
+
 // The rest never allocate or lock.
 
 // Takes an event of one of its tracks. `block` is the next to be mixed.

@@ -120,7 +120,7 @@ static fluid_settings_t *new_settings(int channels, int voices, double sample_ra
     if (settings) {
         fluid_settings_setnum(settings, "synth.sample-rate", sample_rate);
         fluid_settings_setint(settings, "synth.polyphony", voices);
-        fluid_settings_setint(settings, "synth.midi-channels", (channels + 15) / 16 * 16);
+        fluid_settings_setint(settings, "synth.midi-channels", (channels + 16) / 16 * 16);
         fluid_settings_setint(settings, "synth.audio-channels", channels);
         fluid_settings_setint(settings, "synth.audio-groups", channels);
         fluid_settings_setint(settings, "synth.threadsafe-api", 0);

@@ -20,7 +20,7 @@ FontData wend_font_data_builtin(void);
 bool wend_font_data_read(const FontData *data, size_t offset, void *buffer, size_t count);
 
 // A FluidSynth that takes no locks, has no effects, and gives each of `channels` MIDI channels a
-// stereo output of its own. Null if there is no memory.
+// stereo output of its own. It has at least one channel more. Null if there is no memory.
 fluid_synth_t *wend_fluid_new(int channels, int voices, double sample_rate);
 void wend_fluid_free(fluid_synth_t *fluid);
 

@@ -32,8 +32,11 @@ WendStatus wend_mixer_prepare(Mixer *mixer, const WendSongInfo *song, Ensemble *
     if (!made) {
         return wend_report_no_memory(diagnostics);
     }
-    const WendStatus status =
+    WendStatus status =
         wend_ensemble_init(made, song, mixer->font, mixer->sample_rate, &mixer->shelf, diagnostics);
+    if (!status && mixer->offline && !wend_ensemble_cache_notes(made, song)) {
+        status = wend_report_no_memory(diagnostics);
+    }
     if (status) {
         wend_ensemble_clear(made, &mixer->shelf);
         free(made);
@@ -69,6 +72,17 @@ static void free_ensembles(Mixer *mixer, bool even_held)
     }
 }
 
+bool wend_mixer_failed(const Mixer *mixer)
+{
+    bool failed = false;
+    for (const Ensemble *ensemble = mixer->made; ensemble; ensemble = ensemble->next_made) {
+        for (int i = 0; i < ensemble->synth_count; i++) {
+            failed |= wend_synth_failed(ensemble->synths[i]);
+        }
+    }
+    return failed;
+}
+
 void wend_mixer_collect(Mixer *mixer)
 {
     free_ensembles(mixer, false);
@@ -88,7 +102,7 @@ static bool add_buses(Mixer *mixer, const WendSongInfo *song)
     return added;
 }
 
-WendStatus wend_mixer_new(const WendSongInfo *song, bool stems, WendFont *font,
+WendStatus wend_mixer_new(const WendSongInfo *song, unsigned flags, WendFont *font,
                           uint32_t sample_rate, Mixer **mixer, WendDiagnostics *diagnostics)
 {
     *mixer = NULL;
@@ -97,13 +111,14 @@ WendStatus wend_mixer_new(const WendSongInfo *song, bool stems, WendFont *font,
                            "the sample rate must be from %d to %d, not %u", WEND_MIN_SAMPLE_RATE,
                            WEND_MAX_SAMPLE_RATE, sample_rate);
     }
-    const uint32_t bus_count = 1 + (stems ? song->track_count : 0);
+    const uint32_t bus_count = 1 + (flags & MIXER_STEMS ? song->track_count : 0);
     Mixer *made = calloc(1, sizeof *made + bus_count * sizeof(Bus));
     if (!made) {
         return wend_report_no_memory(diagnostics);
     }
     made->sample_rate = sample_rate;
     made->font = wend_font_hold(font);
+    made->offline = flags & MIXER_OFFLINE;
     made->bus_count = (int)bus_count;
     made->line.beats_per_frame = song->tempo / 60 / sample_rate;
     wend_ending_init(&made->ending, sample_rate);

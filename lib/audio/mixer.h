@@ -13,14 +13,19 @@ enum {
     MIXER_LOOKAHEAD = 192,
 };
 
+typedef enum MixerFlag {
+    MIXER_STEMS = 1,   // it also keeps each track apart
+    MIXER_OFFLINE = 2, // it may allocate as it plays, which makes it faster
+} MixerFlag;
+
 typedef struct Mixer Mixer;
 
 // All that a mixer needs to play one song.
 typedef struct Ensemble Ensemble;
 
-// A mixer for the song's tracks, which holds `font`. With `stems` it also keeps each track apart.
+// A mixer for the song's tracks, which holds `font`.
 // Errors: ARGUMENT (the rate), INPUT, MEMORY, UNSUPPORTED.
-WendStatus wend_mixer_new(const WendSongInfo *song, bool stems, WendFont *font,
+WendStatus wend_mixer_new(const WendSongInfo *song, unsigned flags, WendFont *font,
                           uint32_t sample_rate, Mixer **mixer, WendDiagnostics *diagnostics);
 void wend_mixer_free(Mixer *mixer);
 
@@ -34,7 +39,8 @@ WendStatus wend_mixer_prepare(Mixer *mixer, const WendSongInfo *song, Ensemble *
 // Frees the ensembles that nobody holds and that have rung out.
 void wend_mixer_collect(Mixer *mixer);
 
-// The rest never allocate or lock, and the samples are the same at any block size.
+// Unless it is offline, the rest never allocate or lock. The samples are the same at any block
+// size.
 
 // Takes the next event. Before frames up to N are rendered it must have had every event earlier
 // than frame N + MIXER_LOOKAHEAD. It takes none more than MIXER_MAX_BLOCK + MIXER_LOOKAHEAD frames
@@ -53,6 +59,9 @@ void wend_mixer_render(Mixer *mixer, float *samples, uint32_t frames);
 
 // Writes one track's share of the `frames` that were just rendered. For a mixer with stems.
 void wend_mixer_read_stem(const Mixer *mixer, int track, float *samples, uint32_t frames);
+
+// Whether an offline mixer has lost sound for lack of memory.
+bool wend_mixer_failed(const Mixer *mixer);
 
 // Whether it has had WEND_EVENT_END and has rendered the last of the sound.
 bool wend_mixer_finished(const Mixer *mixer);

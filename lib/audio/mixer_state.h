@@ -8,6 +8,7 @@
 struct Mixer {
     uint32_t sample_rate;
     WendFont *font;
+    bool offline;
 
     // The control thread's.
     Ensemble *made;
@@ -23,8 +24,6 @@ struct Mixer {
     int64_t blocks_mixed;    // the last LIMITER_DELAY of them are not finished yet
     int64_t blocks_of_sound; // those mixed before the ending was over
     int64_t frames_rendered;
-    // Stems come from the same synth as the mix. On one of its own a track would sound a little
-    // different, because a FluidSynth voice starts from where its last note left it.
     int bus_count;
     Bus buses[]; // the mix, then any stems
 };

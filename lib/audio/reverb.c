@@ -14,8 +14,7 @@ enum {
     LINES = 8,
 };
 
-// No two share a simple ratio, so their echoes do not pile up. Each line is longer than a block at
-// the lowest rate, which lets it be read and written a block at a time.
+// No two share a simple ratio, so their echoes do not pile up.
 static const double diffuser_ms[DIFFUSERS] = {3.1, 5.3, 8.9, 12.7};
 static const double line_ms[LINES] = {23.3, 29.9, 37.1, 43.7, 53.3, 61.9, 71.3, 83.9};
 
@@ -37,7 +36,8 @@ typedef struct Delay {
 } Delay;
 
 typedef struct LowPass {
-    float share; // of the way to its input that it moves in a frame
+    float keep; // of its state, in a frame
+    float take; // of its input
     float state;
 } LowPass;
 
@@ -47,20 +47,21 @@ struct Reverb {
     Delay diffusers[DIFFUSERS];
     Delay lines[LINES];
     LowPass damping[LINES];
-    float feedback[LINES];
     int64_t sleep_blocks;
     int64_t quiet_blocks;
     float memory[];
 };
 
+// Never less than a block, which lets a delay be read and written a block at a time.
 static size_t frames_in(double ms, uint32_t sample_rate)
 {
-    return (size_t)(ms * sample_rate / 1000) | 1;
+    return (size_t)fmax(ms * sample_rate / 1000, BLOCK_FRAMES + ms) | 1;
 }
 
 static LowPass low_pass_at(double hz, uint32_t sample_rate)
 {
-    return (LowPass){.share = (float)-expm1(-2 * M_PI * hz / sample_rate)};
+    const double keep = exp(-2 * M_PI * hz / sample_rate);
+    return (LowPass){.keep = (float)keep, .take = (float)(1 - keep)};
 }
 
 // The one-pole filter whose gain at TREBLE_HZ is `gain`.
@@ -68,7 +69,8 @@ static LowPass low_pass_with_treble(double gain, uint32_t sample_rate)
 {
     const double power = gain * gain;
     const double half_sum = (1 - power * cos(2 * M_PI * TREBLE_HZ / sample_rate)) / (1 - power);
-    return (LowPass){.share = (float)(1 - half_sum + sqrt(half_sum * half_sum - 1))};
+    const double keep = half_sum - sqrt(half_sum * half_sum - 1);
+    return (LowPass){.keep = (float)keep, .take = (float)(1 - keep)};
 }
 
 // The gain for each `ms` of a sound that falls by 60 dB in `seconds`.
@@ -101,7 +103,7 @@ Reverb *wend_reverb_new(uint32_t sample_rate)
         const double decay = decay_over(line_ms[i], REVERB_SECONDS);
         const double treble_decay = decay_over(line_ms[i], TREBLE_SECONDS);
         reverb->damping[i] = low_pass_with_treble(treble_decay / decay, sample_rate);
-        reverb->feedback[i] = (float)(decay / sqrt(LINES)); // the matrix's gain is sqrt(LINES)
+        reverb->damping[i].take *= (float)(decay / sqrt(LINES)); // the matrix's gain is sqrt(LINES)
     }
     reverb->low_cut = low_pass_at(LOW_CUT_HZ, sample_rate);
     reverb->high_cut = low_pass_at(HIGH_CUT_HZ, sample_rate);
@@ -117,45 +119,78 @@ void wend_reverb_free(Reverb *reverb)
 
 static float low_pass(LowPass *filter, float input)
 {
-    filter->state += filter->share * (input - filter->state);
+    filter->state = filter->keep * filter->state + filter->take * input;
     return filter->state;
+}
+
+// Both have a case for a whole block, because a copy of a fixed size is several times faster.
+static void read_line(const Delay *line, float samples[BLOCK_FRAMES])
+{
+    const size_t first = line->length - line->at;
+    if (first >= BLOCK_FRAMES) {
+        memcpy(samples, line->samples + line->at, BLOCK_FRAMES * sizeof(float));
+    } else {
+        memcpy(samples, line->samples + line->at, first * sizeof(float));
+        memcpy(samples + first, line->samples, (BLOCK_FRAMES - first) * sizeof(float));
+    }
+}
+
+static void write_line(Delay *line, const float samples[BLOCK_FRAMES])
+{
+    const size_t first = line->length - line->at;
+    if (first > BLOCK_FRAMES) {
+        memcpy(line->samples + line->at, samples, BLOCK_FRAMES * sizeof(float));
+        line->at += BLOCK_FRAMES;
+    } else {
+        memcpy(line->samples + line->at, samples, first * sizeof(float));
+        memcpy(line->samples, samples + first, (BLOCK_FRAMES - first) * sizeof(float));
+        line->at = BLOCK_FRAMES - first;
+    }
 }
 
 static void diffuse(Delay *delay, float samples[BLOCK_FRAMES])
 {
+    float stored[BLOCK_FRAMES];
+    read_line(delay, stored);
     for (int i = 0; i < BLOCK_FRAMES; i++) {
-        const float delayed = delay->samples[delay->at];
-        const float stored = samples[i] + DIFFUSION * delayed;
-        samples[i] = delayed - DIFFUSION * stored;
-        delay->samples[delay->at] = stored;
-        delay->at = delay->at + 1 < delay->length ? delay->at + 1 : 0;
+        const float delayed = stored[i];
+        stored[i] = samples[i] + DIFFUSION * delayed;
+        samples[i] = delayed - DIFFUSION * stored[i];
     }
+    write_line(delay, stored);
 }
 
 static void prepare_input(Reverb *reverb, const float send[BLOCK_FRAMES], float input[BLOCK_FRAMES])
 {
+    LowPass low_cut = reverb->low_cut; // copies, which can stay in registers
+    LowPass high_cut = reverb->high_cut;
     for (int i = 0; i < BLOCK_FRAMES; i++) {
-        const float without_bass = send[i] - low_pass(&reverb->low_cut, send[i] + BIAS);
-        input[i] = low_pass(&reverb->high_cut, without_bass);
+        input[i] = low_pass(&high_cut, send[i] - low_pass(&low_cut, send[i] + BIAS));
     }
+    reverb->low_cut = low_cut;
+    reverb->high_cut = high_cut;
     for (int i = 0; i < DIFFUSERS; i++) {
         diffuse(&reverb->diffusers[i], input);
     }
 }
 
-static void read_line(const Delay *line, float samples[BLOCK_FRAMES])
+// Four lines at a time, since each must wait for its own last frame.
+static void damp(LowPass filters[4], float rows[4][BLOCK_FRAMES])
 {
-    const size_t first = MIN(line->length - line->at, BLOCK_FRAMES);
-    memcpy(samples, line->samples + line->at, first * sizeof(float));
-    memcpy(samples + first, line->samples, (BLOCK_FRAMES - first) * sizeof(float));
-}
-
-static void write_line(Delay *line, const float samples[BLOCK_FRAMES])
-{
-    const size_t first = MIN(line->length - line->at, BLOCK_FRAMES);
-    memcpy(line->samples + line->at, samples, first * sizeof(float));
-    memcpy(line->samples, samples + first, (BLOCK_FRAMES - first) * sizeof(float));
-    line->at = (line->at + BLOCK_FRAMES) % line->length;
+    LowPass a = filters[0];
+    LowPass b = filters[1];
+    LowPass c = filters[2];
+    LowPass d = filters[3];
+    for (int i = 0; i < BLOCK_FRAMES; i++) {
+        rows[0][i] = low_pass(&a, rows[0][i]);
+        rows[1][i] = low_pass(&b, rows[1][i]);
+        rows[2][i] = low_pass(&c, rows[2][i]);
+        rows[3][i] = low_pass(&d, rows[3][i]);
+    }
+    filters[0] = a;
+    filters[1] = b;
+    filters[2] = c;
+    filters[3] = d;
 }
 
 static void butterfly(float *restrict a, float *restrict b)
@@ -191,12 +226,8 @@ void wend_reverb_process(Reverb *reverb, const float send[BLOCK_FRAMES], Block *
     for (int line = 0; line < LINES; line++) {
         read_line(&reverb->lines[line], rows[line]);
     }
-    for (int i = 0; i < BLOCK_FRAMES; i++) {
-        for (int line = 0; line < LINES; line++) {
-            rows[line][i] =
-                reverb->feedback[line] * low_pass(&reverb->damping[line], rows[line][i]);
-        }
-    }
+    damp(reverb->damping, rows);
+    damp(reverb->damping + 4, rows + 4);
     hadamard(rows);
 
     // Any two rows are unrelated blends of all the lines, which is what makes the room wide.

@@ -1,6 +1,8 @@
 #include "audio/synth.h"
 
 #include "audio/font.h"
+#include "audio/note_cache.h"
+#include "audio/washer.h"
 #include "base/diagnostics.h"
 
 #include <limits.h>
@@ -19,7 +21,7 @@ enum {
     FAMILY_SIZE = 8, // General MIDI groups its instruments in eights: pianos, organs, guitars...
     MIN_VOICES = 256,
     VOICES_PER_TRACK = 64,
-    MAX_VOICES = 1024,
+    LONGEST_CACHED_BEATS = 16,
     // FluidSynth's inner queue has room to start each voice about once in a block. Past that it
     // loses messages, note-offs among them, so we drop the notes instead.
     VOICES_PER_NOTE = 4,
@@ -33,10 +35,13 @@ struct Synth {
     fluid_sfont_t *builtin_sounds; // loaded only if `sounds` has no drums, or nothing else
     int max_starts;                // of notes in one block
     int starts;
-    bool sounding; // a voice played in the last block
+    bool sounding; // a note played in the last block
     bool pedals_lifted;
     uint8_t pedals[SYNTH_CHANNELS][2];
-    fluid_voice_t *voices[MAX_VOICES + 1];
+    Washer washer;
+    uint32_t sample_rate;
+    NoteCache *cache; // or null
+    bool cached[SYNTH_CHANNELS];
     int output_count;
     float *outputs[2 * SYNTH_CHANNELS];
     Block blocks[];
@@ -123,8 +128,12 @@ static WendStatus start(Synth *synth, const WendTrackInfo *const *tracks, int co
     if (!synth->fluid) {
         return wend_report_no_memory(diagnostics);
     }
+    synth->sample_rate = sample_rate;
     synth->max_starts = voices / VOICES_PER_NOTE;
     fluid_synth_set_gain(synth->fluid, GAIN);
+    if (!wend_washer_init(&synth->washer, synth->fluid, count, sample_rate)) {
+        return wend_report_no_memory(diagnostics);
+    }
     synth->sounds = wend_font_attach(synth->font, synth->fluid);
     if (!synth->sounds) {
         return wend_font_report_damage(synth->font, diagnostics);
@@ -158,23 +167,24 @@ WendStatus wend_synth_new(const WendTrackInfo *const *tracks, int count, WendFon
 void wend_synth_free(Synth *synth)
 {
     if (synth) {
+        wend_note_cache_free(synth->cache);
         wend_font_free_fluid(synth->font, synth->fluid, synth->sounds);
+        wend_washer_free(&synth->washer);
         wend_font_release(synth->font);
         free(synth);
     }
 }
 
-// FluidSynth's tuning calls allocate, so this detunes the voices that a note has just started.
-static void detune(Synth *synth, int channel, int key, float cents)
+bool wend_synth_cache_notes(Synth *synth, int channel)
 {
-    fluid_synth_get_voicelist(synth->fluid, synth->voices, MAX_VOICES + 1, -1);
-    for (fluid_voice_t **voice = synth->voices; *voice; voice++) {
-        if (fluid_voice_is_on(*voice) && fluid_voice_get_channel(*voice) == channel &&
-            fluid_voice_get_key(*voice) == key) {
-            fluid_voice_gen_incr(*voice, GEN_FINETUNE, cents);
-            fluid_voice_update_param(*voice, GEN_FINETUNE);
-        }
-    }
+    synth->cache = synth->cache ? synth->cache : wend_note_cache_new(synth->sample_rate, GAIN);
+    synth->cached[channel] = synth->cache != NULL;
+    return synth->cached[channel];
+}
+
+bool wend_synth_failed(const Synth *synth)
+{
+    return synth->cache && wend_note_cache_failed(synth->cache);
 }
 
 void wend_synth_note_on(Synth *synth, int channel, const WendNote *note)
@@ -183,17 +193,25 @@ void wend_synth_note_on(Synth *synth, int channel, const WendNote *note)
         return;
     }
     synth->starts++;
-    fluid_synth_noteon(synth->fluid, channel, note->key, note->velocity);
     // FluidSynth would floor a fraction of a cent.
     const double cents = round(1200 * log2(note->hz / 440) - 100 * (note->key - A4));
-    if (cents != 0 && isfinite(cents)) {
-        detune(synth, channel, note->key, (float)cents);
+    const Strike strike = {fluid_synth_get_channel_preset(synth->fluid, channel), note->key,
+                           note->velocity, isfinite(cents) ? (int)cents : 0};
+    if (!synth->cached[channel] || note->beats > LONGEST_CACHED_BEATS || !strike.preset ||
+        !wend_note_cache_start(synth->cache, channel, &strike)) {
+        fluid_synth_noteon(synth->fluid, channel, note->key, note->velocity);
+        fluid_voice_t *voices[MAX_VOICES + 1];
+        wend_strike_tune(&strike, synth->fluid, channel, voices);
+        wend_washer_watch(&synth->washer, voices);
     }
 }
 
 void wend_synth_note_off(Synth *synth, int channel, int key)
 {
     fluid_synth_noteoff(synth->fluid, channel, key);
+    if (synth->cached[channel]) {
+        wend_note_cache_release(synth->cache, channel, key);
+    }
 }
 
 // Data entry and the parameters that it sets. They can choose a tuning, which allocates.
@@ -241,12 +259,19 @@ void wend_synth_render(Synth *synth)
 {
     synth->starts = 0;
     // Asking also hands FluidSynth's renderer the changes that were made to single voices.
-    synth->sounding = fluid_synth_get_active_voice_count(synth->fluid) > 0;
-    if (synth->sounding) {
-        // FluidSynth adds to what is there.
+    const bool has_voices = fluid_synth_get_active_voice_count(synth->fluid) > 0;
+    const bool has_copies = synth->cache && wend_note_cache_is_playing(synth->cache);
+    synth->sounding = has_voices || has_copies;
+    if (synth->sounding) { // both add to what is there
         memset(synth->blocks, 0, (size_t)synth->output_count / 2 * sizeof(Block));
+    }
+    if (has_voices) {
         fluid_synth_process(synth->fluid, BLOCK_FRAMES, 0, NULL, synth->output_count,
                             synth->outputs);
+        wend_washer_wash(&synth->washer);
+    }
+    if (has_copies) {
+        wend_note_cache_render(synth->cache, synth->blocks);
     }
 }
 

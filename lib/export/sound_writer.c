@@ -36,12 +36,28 @@ static WendStatus write_frames(SoundWriter *self, uint32_t frames, WendDiagnosti
     WendStatus status = wend_sound_writer_expect(&self->writer, seconds, diagnostics);
     float samples[2 * MIXER_MAX_BLOCK];
     wend_mixer_render(self->mixer, samples, frames); // for the first output, if it is the mix
+    if (!status && wend_mixer_failed(self->mixer)) {
+        status = wend_report_no_memory(diagnostics);
+    }
     for (int i = 0; i < self->outputs->count && !status; i++) {
         const int track = self->outputs->items[i].track;
         if (track != ALL_TRACKS) {
             wend_mixer_read_stem(self->mixer, track, samples, frames);
         }
         status = wend_sound_file_write(&self->files[i], samples, frames, diagnostics);
+    }
+    return status;
+}
+
+// With no deadline to meet, a song is made ready only as it comes.
+static WendStatus load(SoundWriter *self, const WendEvent *event, WendDiagnostics *diagnostics)
+{
+    wend_mixer_collect(self->mixer);
+    Ensemble *ensemble = NULL;
+    const WendStatus status = wend_mixer_prepare(self->mixer, event->song, &ensemble, diagnostics);
+    if (!status) {
+        wend_mixer_load(self->mixer, event, ensemble);
+        wend_ensemble_release(ensemble);
     }
     return status;
 }
@@ -55,6 +71,9 @@ static WendStatus handle(Writer *writer, const WendEvent *event, WendDiagnostics
         if (status) {
             return status;
         }
+    }
+    if (event->type == WEND_EVENT_LOAD) {
+        return load(self, event, diagnostics);
     }
     wend_mixer_handle(self->mixer, event);
     return WEND_OK;
@@ -105,8 +124,8 @@ static WendStatus make_mixer(SoundWriter *self, const WendSongInfo *song, WendFo
     if (!status) {
         const int count = self->outputs->count;
         const bool stems = count > 0 && self->outputs->items[count - 1].track != ALL_TRACKS;
-        status = wend_mixer_new(song, stems, font ? font : loaded, self->sample_rate, &self->mixer,
-                                diagnostics);
+        status = wend_mixer_new(song, MIXER_OFFLINE | (stems ? MIXER_STEMS : 0),
+                                font ? font : loaded, self->sample_rate, &self->mixer, diagnostics);
     }
     wend_font_release(loaded);
     return status;
