@@ -68,6 +68,11 @@ void wend_mixer_load(Mixer *mixer, const WendEvent *event, Ensemble *ensemble)
     (void)mixer, (void)event, (void)ensemble;
 }
 
+void wend_mixer_dismiss(Mixer *mixer)
+{
+    (void)mixer;
+}
+
 void wend_ensemble_release(Ensemble *ensemble)
 {
     (void)ensemble;

@@ -7,21 +7,32 @@ typedef struct Channels {
     int count;
 } Channels;
 
+// Each of these structs starts with its public part.
+
+static const Track *track_of(const WendTrackInfo *info)
+{
+    return (const Track *)info;
+}
+
+static const WendSong *song_of(const WendSongInfo *info)
+{
+    return (const WendSong *)info;
+}
+
 static const AudioFile *file_of(const WendTrackInfo *track, uint32_t clip)
 {
-    return ((const Track *)track)->clips[clip].audio;
+    return track_of(track)->clips[clip].audio;
 }
 
 static bool add_sources(Ensemble *ensemble, Member *member, const WendTrackInfo *track,
                         Channels *channels)
 {
     const int sides = track->crossfades ? 2 : 1;
-    const bool has_notes = track->has_notes || !track->has_audio;
-    const int count = sides * (has_notes + track->has_audio);
+    const int count = sides * (track->has_notes + track->has_audio);
     member->sources = ARENA_NEW(&ensemble->arena, Source, (size_t)count);
     for (int i = 0; member->sources && i < count; i++) {
         Source *source = &member->sources[member->source_count++];
-        const bool for_audio = !has_notes || i >= sides;
+        const bool for_audio = !track->has_notes || i >= sides;
         source->side = i % sides;
         wend_strip_init(&source->strip, track, for_audio, ensemble->sample_rate);
         if (for_audio) {
@@ -58,11 +69,16 @@ static WendStatus add_synths(Ensemble *ensemble, const Channels *channels, WendF
     return WEND_OK;
 }
 
-// The tempo that a clip is stretched to as it loads.
-static Tempo resting_tempo(const WendSongInfo *song, const AudioFile *file)
+// The tempo that a clip is stretched to as it loads. One that was made for a section stays as it
+// is, or it would be stretched there and back.
+static Tempo resting_tempo(const WendSong *song, const AudioFile *file)
 {
-    (void)file;
-    return (Tempo)llround(song->tempo * ONE_BPM);
+    for (uint32_t i = 0; i < song->info.section_count; i++) {
+        if (song->sections[i].tempo && song->sections[i].tempo->from == file->tempo) {
+            return file->tempo;
+        }
+    }
+    return CLAMP(song->tempo, file->tempo / MAX_STRETCH, file->tempo * MAX_STRETCH);
 }
 
 static WendStatus take_tape(Sample *sample, const AudioFile *file, Tempo tempo, uint32_t rate,
@@ -92,7 +108,7 @@ static WendStatus take_tapes(Ensemble *ensemble, const WendSongInfo *song, int i
     for (uint32_t clip = 0; clip < track->clip_count && !status; clip++) {
         const AudioFile *file = file_of(track, clip);
         if (file) {
-            status = take_tape(&member->samples[clip], file, resting_tempo(song, file),
+            status = take_tape(&member->samples[clip], file, resting_tempo(song_of(song), file),
                                ensemble->sample_rate, shelf, diagnostics);
         }
     }
@@ -132,6 +148,19 @@ WendStatus wend_ensemble_init(Ensemble *ensemble, const WendSongInfo *song, Wend
     return status ? status : add_synths(ensemble, &channels, font, diagnostics);
 }
 
+// Whether a controller can change its voices. Those of the filter act after them.
+static bool is_played_with(const Track *track)
+{
+    for (int32_t i = 0; i < track->controller_count; i++) {
+        const Controller controller = track->controllers[i];
+        if (controller.kind != WEND_CONTROL_CC ||
+            (controller.number != CC_CUTOFF && controller.number != CC_RESONANCE)) {
+            return true;
+        }
+    }
+    return false;
+}
+
 bool wend_ensemble_cache_notes(Ensemble *ensemble, const WendSongInfo *song)
 {
     bool cached = true;
@@ -139,7 +168,8 @@ bool wend_ensemble_cache_notes(Ensemble *ensemble, const WendSongInfo *song)
         const Member *member = &ensemble->members[i];
         for (int k = 0; k < member->source_count && cached; k++) {
             const Source *source = &member->sources[k];
-            cached = !source->synth || wend_synth_cache_notes(source->synth, source->channel);
+            cached = !source->synth || is_played_with(track_of(song->tracks[i])) ||
+                     wend_synth_cache_notes(source->synth, source->channel);
         }
     }
     return cached;

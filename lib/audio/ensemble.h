@@ -44,8 +44,7 @@ struct Ensemble {
     Ensemble *next_made;
     Ensemble *next_playing;
     uint32_t deck;
-    bool dismissed;      // it gets no more events
-    int64_t blocks_left; // after that, for its tails
+    bool dismissed; // it gets no more events, and leaves once its tails have rung out
 };
 
 // For an ensemble that is all zeros. Clear it even if this fails. Errors: INPUT, MEMORY.
@@ -60,11 +59,6 @@ bool wend_ensemble_cache_notes(Ensemble *ensemble, const WendSongInfo *song);
 
 // Takes an event of one of its tracks. `block` is the next to be mixed.
 void wend_ensemble_handle(Ensemble *ensemble, const WendEvent *event, int64_t block);
-
-void wend_ensemble_lift_pedals(Ensemble *ensemble, bool lifted);
-
-// Takes every strip to silence.
-void wend_ensemble_fade_out(Ensemble *ensemble, int64_t blocks);
 
 // The two steps of each block. Notes that come between them are for the next one.
 void wend_ensemble_synthesize(Ensemble *ensemble);

@@ -63,22 +63,6 @@ void wend_ensemble_handle(Ensemble *ensemble, const WendEvent *event, int64_t bl
     }
 }
 
-void wend_ensemble_lift_pedals(Ensemble *ensemble, bool lifted)
-{
-    for (int i = 0; i < ensemble->synth_count; i++) {
-        wend_synth_lift_pedals(ensemble->synths[i], lifted);
-    }
-}
-
-void wend_ensemble_fade_out(Ensemble *ensemble, int64_t blocks)
-{
-    for (int i = 0; i < ensemble->member_count; i++) {
-        for (int k = 0; k < ensemble->members[i].source_count; k++) {
-            wend_strip_fade(&ensemble->members[i].sources[k].strip, 0, blocks);
-        }
-    }
-}
-
 void wend_ensemble_synthesize(Ensemble *ensemble)
 {
     for (int i = 0; i < ensemble->synth_count; i++) {

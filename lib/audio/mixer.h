@@ -51,6 +51,10 @@ void wend_mixer_handle(Mixer *mixer, const WendEvent *event);
 // hold of its own. An ensemble plays only once.
 void wend_mixer_load(Mixer *mixer, const WendEvent *event, Ensemble *ensemble);
 
+// Says that the song before the last load has had all its events, which the next load implies too.
+// The mixer gives up its hold when the tails have rung out.
+void wend_mixer_dismiss(Mixer *mixer);
+
 // Gives up a hold, on any thread. `ensemble` may be null.
 void wend_ensemble_release(Ensemble *ensemble);
 

@@ -8,8 +8,6 @@
 // second half of a block the synths have made that block already, and the rest have not.
 #include "audio/mixer_state.h"
 
-#define LAST_FADE_SECONDS 1.0 // of the tails of a song that another has replaced
-
 _Static_assert((LIMITER_DELAY + 1) * BLOCK_FRAMES <= MIXER_LOOKAHEAD,
                "an event must be known before its block is mixed");
 _Static_assert(MIXER_MAX_BLOCK + MIXER_LOOKAHEAD + 2 * BLOCK_FRAMES <= BUS_BLOCKS * BLOCK_FRAMES,
@@ -25,16 +23,6 @@ static void synthesize(Mixer *mixer)
     }
 }
 
-// Counts a block of a dismissed ensemble's tails, and returns whether they go on.
-static bool rings_on(Ensemble *ensemble, bool playing)
-{
-    const int64_t fade_blocks = wend_blocks_in(LAST_FADE_SECONDS, ensemble->sample_rate);
-    if (--ensemble->blocks_left == fade_blocks) {
-        wend_ensemble_fade_out(ensemble, fade_blocks);
-    }
-    return playing && ensemble->blocks_left > 0;
-}
-
 static void fill_buses(Mixer *mixer)
 {
     synthesize(mixer);
@@ -43,7 +31,7 @@ static void fill_buses(Mixer *mixer)
         Ensemble *ensemble = *link;
         const bool playing =
             wend_ensemble_mix(ensemble, &mixer->line, mixer->blocks_mixed, mixer->buses);
-        if (ensemble->dismissed && !rings_on(ensemble, playing)) {
+        if (ensemble->dismissed && !playing) {
             *link = ensemble->next_playing;
             wend_ensemble_release(ensemble);
         } else {
@@ -89,28 +77,17 @@ static void catch_up(Mixer *mixer, const WendEvent *event)
     }
 }
 
-static void lift_pedals(Mixer *mixer, bool lifted)
+void wend_mixer_dismiss(Mixer *mixer)
 {
-    for (Ensemble *ensemble = mixer->playing; ensemble; ensemble = ensemble->next_playing) {
-        wend_ensemble_lift_pedals(ensemble, lifted || ensemble->dismissed);
-    }
-}
-
-static void dismiss(Ensemble *ensemble)
-{
-    if (!ensemble->dismissed) {
-        ensemble->dismissed = true;
-        ensemble->blocks_left = wend_blocks_in(ENDING_MAX_SECONDS, ensemble->sample_rate);
-        wend_ensemble_lift_pedals(ensemble, true);
+    if (mixer->playing->next_playing) {
+        mixer->playing->next_playing->dismissed = true;
     }
 }
 
 void wend_mixer_load(Mixer *mixer, const WendEvent *event, Ensemble *ensemble)
 {
     catch_up(mixer, event);
-    if (mixer->playing->next_playing) {
-        dismiss(mixer->playing->next_playing);
-    }
+    wend_mixer_dismiss(mixer);
     atomic_fetch_add(&ensemble->holds, 1);
     ensemble->deck = event->deck;
     ensemble->next_playing = mixer->playing;
@@ -121,10 +98,7 @@ void wend_mixer_handle(Mixer *mixer, const WendEvent *event)
 {
     catch_up(mixer, event);
     if (event->type == WEND_EVENT_END) {
-        lift_pedals(mixer, true);
         wend_ending_begin(&mixer->ending, event->end.ring_out);
-    } else if (event->type == WEND_EVENT_TRANSPORT) {
-        lift_pedals(mixer, event->transport.paused);
     } else if (event->type == WEND_EVENT_TEMPO) {
         mixer->line = (BeatLine){event->seconds * mixer->sample_rate, event->beat,
                                  event->tempo.bpm / 60 / mixer->sample_rate};

@@ -15,8 +15,6 @@
 enum {
     A4 = 69,
     BEND_CENTRE = 8192,
-    CC_SUSTAIN = 64,
-    CC_SOSTENUTO = 66,
     DRUM_BANK = 128,
     FAMILY_SIZE = 8, // General MIDI groups its instruments in eights: pianos, organs, guitars...
     MIN_VOICES = 256,
@@ -36,8 +34,6 @@ struct Synth {
     int max_starts;                // of notes in one block
     int starts;
     bool sounding; // a note played in the last block
-    bool pedals_lifted;
-    uint8_t pedals[SYNTH_CHANNELS][2];
     Washer washer;
     uint32_t sample_rate;
     NoteCache *cache; // or null
@@ -220,13 +216,6 @@ static bool is_data_entry(int number)
     return number == 6 || number == 38 || (number >= 96 && number <= 101);
 }
 
-static void send_pedals(Synth *synth, int channel)
-{
-    const uint8_t *pedals = synth->pedals[channel];
-    fluid_synth_cc(synth->fluid, channel, CC_SUSTAIN, synth->pedals_lifted ? 0 : pedals[0]);
-    fluid_synth_cc(synth->fluid, channel, CC_SOSTENUTO, synth->pedals_lifted ? 0 : pedals[1]);
-}
-
 void wend_synth_control(Synth *synth, int channel, const WendControl *control)
 {
     const int number = control->number;
@@ -235,23 +224,7 @@ void wend_synth_control(Synth *synth, int channel, const WendControl *control)
     } else if (control->kind == WEND_CONTROL_BEND) {
         fluid_synth_pitch_bend(synth->fluid, channel, control->value + BEND_CENTRE);
     } else if (control->kind == WEND_CONTROL_CC && !is_data_entry(number)) {
-        const bool is_pedal = number == CC_SUSTAIN || number == CC_SOSTENUTO;
-        if (is_pedal) {
-            synth->pedals[channel][number == CC_SOSTENUTO] = (uint8_t)control->value;
-        }
-        if (!is_pedal || !synth->pedals_lifted) {
-            fluid_synth_cc(synth->fluid, channel, number, control->value);
-        }
-    }
-}
-
-void wend_synth_lift_pedals(Synth *synth, bool lifted)
-{
-    synth->pedals_lifted = lifted;
-    for (int channel = 0; channel < synth->output_count / 2; channel++) {
-        if (synth->pedals[channel][0] || synth->pedals[channel][1]) {
-            send_pedals(synth, channel);
-        }
+        fluid_synth_cc(synth->fluid, channel, number, control->value);
     }
 }
 

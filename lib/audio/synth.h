@@ -34,9 +34,6 @@ void wend_synth_note_on(Synth *synth, int channel, const WendNote *note);
 void wend_synth_note_off(Synth *synth, int channel, int key);
 void wend_synth_control(Synth *synth, int channel, const WendControl *control);
 
-// Lifts every channel's pedals, or puts them back where their controllers say.
-void wend_synth_lift_pedals(Synth *synth, bool lifted);
-
 // Makes the next block of each channel.
 void wend_synth_render(Synth *synth);
 

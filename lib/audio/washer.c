@@ -2,8 +2,6 @@
 
 #include "audio/block.h"
 
-#define NO_TIME (-32768.0F) // in timecents
-
 enum {
     KEY = 60,
     CC_PAN = 10,
@@ -44,7 +42,6 @@ static void wash_next(const Washer *washer)
     fluid_voice_t *voice =
         fluid_synth_alloc_voice(washer->fluid, washer->silence, washer->channel, KEY, 127);
     if (voice) {
-        fluid_voice_gen_set(voice, GEN_VOLENVDELAY, NO_TIME);
         fluid_synth_start_voice(washer->fluid, voice);
     }
 }
@@ -56,7 +53,10 @@ void wend_washer_wash_all(Washer *washer)
     }
     Block block = {0};
     float *outputs[] = {block.left, block.right};
-    fluid_synth_process(washer->fluid, BLOCK_FRAMES, 0, NULL, 2, outputs);
+    // At the highest rates, the shortest delay that a voice can have is a block of its own.
+    for (int i = 0; i < 2 && fluid_synth_get_active_voice_count(washer->fluid) > 0; i++) {
+        fluid_synth_process(washer->fluid, BLOCK_FRAMES, 0, NULL, 2, outputs);
+    }
 }
 
 static bool is_panned(const Washer *washer, fluid_voice_t *voice)

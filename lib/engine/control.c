@@ -6,6 +6,14 @@
 #include <stdlib.h>
 #include <string.h>
 
+static void release_ensembles(Batch *batch)
+{
+    for (Loading *loading = batch->loadings; loading; loading = loading->next) {
+        wend_ensemble_release(loading->ensemble);
+        loading->ensemble = NULL;
+    }
+}
+
 // Frees the batches that neither the performer nor an unread event points into, and returns how
 // many sends the performer still has.
 static size_t sweep(WendEngine *engine)
@@ -23,8 +31,12 @@ static size_t sweep(WendEngine *engine)
             link = &batch->next_alive;
         } else {
             *link = batch->next_alive;
+            release_ensembles(batch);
             wend_batch_free(batch);
         }
+    }
+    if (engine->mixer) {
+        wend_mixer_collect(engine->mixer);
     }
     return in_use;
 }
@@ -44,6 +56,31 @@ typedef struct Message {
     double happened_at;
 } Message;
 
+static WendStatus prepare_ensembles(Mixer *mixer, Batch *batch, WendDiagnostics *diagnostics)
+{
+    WendStatus status = WEND_OK;
+    for (Loading *loading = batch->loadings; loading && !status; loading = loading->next) {
+        status = wend_mixer_prepare(mixer, &loading->song->info, &loading->ensemble, diagnostics);
+    }
+    return status;
+}
+
+WendStatus wend_engine_take_mixer(WendEngine *engine, Mixer *mixer, WendDiagnostics *diagnostics)
+{
+    const Batch *opening = atomic_load(&engine->performer.playing)->batch;
+    WendStatus status = WEND_OK;
+    pthread_mutex_lock(&engine->control);
+    for (Batch *batch = engine->batches; batch && !status; batch = batch->next_alive) {
+        status = batch == opening ? WEND_OK : prepare_ensembles(mixer, batch, diagnostics);
+    }
+    for (Batch *batch = engine->batches; batch && status; batch = batch->next_alive) {
+        release_ensembles(batch);
+    }
+    engine->mixer = status ? NULL : mixer;
+    pthread_mutex_unlock(&engine->control);
+    return status;
+}
+
 // Makes all that playing the batch's songs will need, so that the clock thread need not.
 static WendStatus prepare_loadings(WendEngine *engine, Batch *batch, WendDiagnostics *diagnostics)
 {
@@ -53,7 +90,7 @@ static WendStatus prepare_loadings(WendEngine *engine, Batch *batch, WendDiagnos
             return wend_report_no_memory(diagnostics);
         }
     }
-    return WEND_OK;
+    return engine->mixer ? prepare_ensembles(engine->mixer, batch, diagnostics) : WEND_OK;
 }
 
 // Only a sweep frees a loading, so those that are read here last until the next.
@@ -70,6 +107,7 @@ static WendStatus read_batch(WendEngine *engine, Message message, Batch **batch,
     WendStatus status = wend_batch_parse(context, message.name, message.text, message.length,
                                          message.timed, batch, diagnostics);
     if (status == WEND_OK && (status = prepare_loadings(engine, *batch, diagnostics))) {
+        release_ensembles(*batch);
         wend_batch_free(*batch);
     }
     if (status) {

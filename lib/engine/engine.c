@@ -120,8 +120,13 @@ WendStatus wend_engine_use_synth(WendEngine *engine, WendFont *font, uint32_t sa
                            "an engine takes one synth, before its clock first moves");
     }
     engine->sample_rate = sample_rate;
-    return wend_mixer_new(wend_engine_song_info(engine), false, font, sample_rate, &engine->mixer,
-                          diagnostics);
+    Mixer *mixer = NULL;
+    WendStatus status =
+        wend_mixer_new(wend_engine_song_info(engine), 0, font, sample_rate, &mixer, diagnostics);
+    if (status == WEND_OK && (status = wend_engine_take_mixer(engine, mixer, diagnostics))) {
+        wend_mixer_free(mixer);
+    }
+    return status;
 }
 
 void wend_engine_listen(WendEngine *engine, EventListener listener, void *user, bool also_poll)

@@ -8,11 +8,24 @@
 
 _Static_assert(sizeof(WendPosition) % sizeof(uint64_t) == 0, "a position is copied in words");
 
+static void mix(WendEngine *engine, const WendEvent *event)
+{
+    const Performer *performer = &engine->performer;
+    if (event->type == WEND_EVENT_LOAD) {
+        wend_mixer_load(engine->mixer, event, performer->deck->loading->ensemble);
+    } else {
+        wend_mixer_handle(engine->mixer, event);
+    }
+    if (!performer->leaving) {
+        wend_mixer_dismiss(engine->mixer);
+    }
+}
+
 void wend_engine_deliver(void *user, const WendEvent *event, Batch *source)
 {
     WendEngine *engine = user;
     if (engine->mixer) {
-        wend_mixer_handle(engine->mixer, event);
+        mix(engine, event);
     }
     if (engine->listener) {
         engine->listener(engine->listener_user, event);

@@ -48,6 +48,10 @@ struct WendEngine {
     int64_t nanoseconds; // advanced
 };
 
+// [control] Gives a fresh engine its mixer, which first makes ready the songs that are already
+// waiting to be loaded. After a failure the mixer is still the caller's. Errors: INPUT, MEMORY.
+WendStatus wend_engine_take_mixer(WendEngine *engine, Mixer *mixer, WendDiagnostics *diagnostics);
+
 // The performer's sink. `user` is the engine.
 void wend_engine_deliver(void *user, const WendEvent *event, Batch *source);
 

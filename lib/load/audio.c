@@ -7,7 +7,6 @@
 
 enum {
     MAX_BARS = 4096,
-    MAX_STRETCH = 4,
 };
 
 // The length of the file in ticks at its own tempo, or 0 if this build cannot tell.
@@ -25,7 +24,7 @@ static double measure(Parser *parser, Text name, const AudioFile *audio)
 
 static Tempo load_tempo(Loader *loader, Field bpm)
 {
-    const Tempo opening = loader->song->tempo;
+    const Tempo opening = loader->written_tempo;
     if (!bpm.value) {
         return opening;
     }

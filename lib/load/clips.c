@@ -20,8 +20,8 @@ static const struct {
     [SOURCE_WALK] = {"walk", "rate direction rhythm " GENERATOR_KEYS AUDIO_KEYS},
     [SOURCE_CHOOSE] = {"choose", "direction memory" AUDIO_KEYS},
     [SOURCE_LIKE] = {"like", "direction leap" AUDIO_KEYS},
-    [SOURCE_AUDIO] =
-        {"audio", "rate gate velocity octave octaves follow direction rhythm cc " GENERATOR_KEYS},
+    [SOURCE_AUDIO] = {"audio",
+                      "gate velocity octave octaves follow direction rhythm " GENERATOR_KEYS},
 };
 
 // The source that this map itself names, or NOT_FOUND.
@@ -193,6 +193,8 @@ void wend_load_clip(Loader *loader, ClipFields fields, Track *track, Clip *clip)
         load_notes(loader, fields, track, clip);
         return;
     }
+    clip->rate = wend_field_period(loader, wend_clip_field(fields, "rate"), "1/4"); // of its lanes
+    wend_load_controls(loader, wend_clip_field(fields, "cc"), track, clip);
     clip->audio = wend_load_audio(loader, fields, track->info.cue);
     clip->info.audio = clip->audio ? clip->audio->path : NULL;
 }

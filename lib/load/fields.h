@@ -16,6 +16,7 @@ typedef struct Loader {
     Parser *parser;
     Arena *scratch; // for what the song does not keep
     WendSong *song;
+    Tempo written_tempo; // that the song opens in, unless an option replaces it
     bool has_mix;
     const WendSong *before; // that a command loads it after, or null
 } Loader;

@@ -118,6 +118,8 @@ static void load_opening_time(Loader *loader, Field top)
     song->tempo_plan =
         wend_load_tempo(loader, wend_field_or_option(loader, top, "tempo", song->options.tempo));
     song->info.tempo = (double)song->tempo / ONE_BPM;
+    loader->written_tempo =
+        song->options.tempo ? wend_load_tempo(loader, wend_field(top, "tempo")).from : song->tempo;
 }
 
 static void load_song(Loader *loader, const Node *root)

@@ -49,12 +49,13 @@ typedef struct Steps {
 
 // A song and all that playing it needs, made ready on the control thread.
 typedef struct Loading {
-    WendSong *song;       // held
-    struct Batch *batch;  // that it lives in
-    Survey survey;        // for the control thread, to plan routes over its map
-    bool may_have_jumped; // `at` has been used, so the walker could be on any island
-    struct Deck *deck;    // the performer's
-    atomic_bool applied;  // the performer has had its command
+    WendSong *song;            // held
+    struct Batch *batch;       // that it lives in
+    Survey survey;             // for the control thread, to plan routes over its map
+    bool may_have_jumped;      // `at` has been used, so the walker could be on any island
+    struct Deck *deck;         // the performer's
+    struct Ensemble *ensemble; // the mixer's, held; null without a synth
+    atomic_bool applied;       // the performer has had its command
     struct Loading *next;
 } Loading;
 

@@ -16,6 +16,7 @@ enum {
     DRUM_CHANNEL = 10,
     MAX_LEVELS = 32,
     MAX_GATE = 16,
+    MAX_STRETCH = 4,      // of an audio clip, either way
     MAX_CONTROLLERS = 16, // on one track
     LAST_CC = 119,        // the rest are channel modes
     MAX_METERS = 16,
@@ -190,9 +191,9 @@ typedef struct JudgeRules {
 } JudgeRules;
 
 struct WendSong {
+    WendSongInfo info;
     Arena arena;
     atomic_int holders;
-    WendSongInfo info;
     WendSongOptions options;
     const char *first_file; // of the song that began the performance, whose folder bounds access
     bool from_file;
