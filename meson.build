@@ -1,7 +1,8 @@
 project('wend', 'c',
   version: '0.1.0',
   meson_version: '>= 0.61',
-  default_options: ['c_std=c11', 'warning_level=3', 'buildtype=debugoptimized'])
+  default_options: ['c_std=c11', 'warning_level=3', 'buildtype=debugoptimized',
+                    'default_library=both'])
 
 cc = meson.get_compiler('c')
 
@@ -10,6 +11,12 @@ add_project_arguments('-D_XOPEN_SOURCE=700',
   cc.get_supported_arguments('-ffp-contract=off', '-Wshadow', '-Wstrict-prototypes',
     '-Wmissing-prototypes', '-Wvla', '-Wformat=2', '-Wno-format-nonliteral'),
   language: 'c')
+
+# A parent project gets the library alone, unless it asks for more.
+tests_option = get_option('tests').disable_auto_if(meson.is_subproject())
+have_program = (get_option('program').enabled() or tests_option.enabled() or
+                (get_option('program').auto() and not meson.is_subproject()))
+data_folder = get_option('datadir') / 'wend'
 
 m_dep = cc.find_library('m', required: false)
 yaml_dep = dependency('yaml-0.1')
@@ -20,7 +27,7 @@ samplerate_dep = dependency('samplerate', required: get_option('audio'))
 soundtouch_dep = cc.find_library('SoundTouchDll', has_headers: 'SoundTouchDLL.h',
                                  required: get_option('audio'))
 rtmidi_dep = dependency('rtmidi', required: get_option('devices'))
-check_dep = dependency('check', required: get_option('tests'))
+check_dep = dependency('check', required: tests_option.disable_auto_if(not have_program))
 threads_dep = dependency('threads')
 
 have_audio = (fluidsynth_dep.found() and sndfile_dep.found() and samplerate_dep.found() and
@@ -28,6 +35,7 @@ have_audio = (fluidsynth_dep.found() and sndfile_dep.found() and samplerate_dep.
 have_devices = rtmidi_dep.found()
 
 if have_audio
+  fluidsynth_libdir = fluidsynth_dep.get_variable('libdir')
   # FluidSynth's pkg-config file passes on the flags of all that it links, among them ncurses's
   # -D_XOPEN_SOURCE=600, which would replace ours. Its own headers need only their folder.
   fluidsynth_dep = declare_dependency(
@@ -40,7 +48,10 @@ if have_audio
   subdir('soundfonts')
 endif
 subdir('lib')
-subdir('cli')
+if have_program
+  subdir('cli')
+  subdir('examples')
+endif
 if check_dep.found()
   subdir('tests')
 endif

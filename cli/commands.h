@@ -36,6 +36,9 @@ extern const Command *const commands[];
 // The command of that name. If there is none it says so, and returns null.
 const Command *command_find(const char *name);
 
+// What INPUT may be.
+extern const char input_help[];
+
 void help_print_command(const Command *command);
 
 #endif

@@ -3,7 +3,7 @@
 #include <stdio.h>
 #include <string.h>
 
-static const char input_help[] =
+const char input_help[] =
     "INPUT is a song file, or bare steps in a scale. Step 0 is the root: in C major,\n"
     "0 is C4, 2 is E4, 7 is C5 and -1 is B3.\n"
     "\n"

@@ -1,7 +1,6 @@
 // The wend program: finds the command, parses its arguments and runs it.
 #include "arguments.h"
 #include "signals.h"
-#include "suggest.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -9,35 +8,6 @@
 #include <stdio.h>
 #include <string.h>
 #include <unistd.h>
-
-const Command *const commands[] = {
-    &play_command,  &render_command,    &notes_command, &check_command,  &import_command,
-    &jam_command,   &calibrate_command, &serve_command, &scales_command, &instruments_command,
-    &ports_command, &help_command,      NULL,
-};
-
-const Command *command_find(const char *name)
-{
-    Suggestion suggestion = {.typed = name + strspn(name, "-")};
-    for (const Command *const *command = commands; *command; command++) {
-        if (strcmp(name, (*command)->name) == 0) {
-            return *command;
-        }
-        suggestion_offer(&suggestion, (*command)->name);
-    }
-    suggestion_offer(&suggestion, "version");
-
-    if (suggestion.best) {
-        say("unknown command \"%s\"; did you mean `wend %s`?", name, suggestion.best);
-    } else if (strncmp(name, "--", 2) == 0) {
-        say("the command comes before its flags, as in `wend play %s ...`", name);
-    } else if (strpbrk(name, "0123456789./")) {
-        say("a command comes first; to hear that, try `wend play \"%s\"`", name);
-    } else {
-        say("unknown command \"%s\"; `wend --help` lists them", name);
-    }
-    return NULL;
-}
 
 static Exit run(int argc, char **argv)
 {

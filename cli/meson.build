@@ -1,13 +1,30 @@
 subdir('jam')
 subdir('serve')
 
-wend_exe = executable('wend',
-  'main.c', 'arguments.c', 'flags.c', 'suggest.c', 'report.c', 'text.c', 'signals.c',
+# All but main(), so that the manual can be made from its tables.
+cli_lib = static_library('cli',
+  'commands.c', 'arguments.c', 'flags.c', 'suggest.c', 'report.c', 'text.c', 'signals.c',
   'input.c', 'performance.c', 'table.c', 'console.c', 'display.c', 'recording.c', 'phrases.c',
   'watch.c',
   # One for each command.
   'check.c', 'help.c', 'instruments.c', 'notes.c', 'play.c', 'ports.c', 'render.c', 'scales.c',
   'import.c',
   jam_sources, serve_sources,
-  dependencies: [wend_dep, curses_dep, serve_deps, m_dep],
-  install: true)
+  dependencies: [wend_dep, curses_dep, serve_deps, m_dep])
+
+# Outside /usr the loader may not know of the library's folder.
+library_folder = get_option('prefix') / get_option('libdir')
+if get_option('bindir') == 'bin' and host_machine.system() != 'darwin'
+  library_folder = '$ORIGIN/..' / get_option('libdir')
+endif
+
+wend_exe = executable('wend', 'main.c',
+  link_with: cli_lib,
+  dependencies: wend_dep,
+  install: true,
+  install_rpath: get_option('prefix') == '/usr' ? '' : library_folder)
+meson.override_find_program('wend', wend_exe)
+
+if meson.can_run_host_binaries()
+  subdir('manual')
+endif

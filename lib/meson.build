@@ -15,24 +15,45 @@ feature_args = [
   '-DWEND_HAVE_DEVICES=@0@'.format(have_devices.to_int()),
 ]
 
-libwend = both_libraries('wend', lib_sources,
+# Hidden visibility leaves the linker's own symbols, such as _end, exported.
+exports = files('exports.map')
+export_args = cc.get_supported_link_arguments(
+  '-Wl,--version-script=' + meson.current_source_dir() / 'exports.map')
+
+# A parent project installs only what its programs need in order to run.
+libwend = library('wend', lib_sources,
   c_args: feature_args + ['-DWEND_BUILDING', '-DWEND_VERSION="@0@"'.format(meson.project_version())],
   include_directories: private_includes,
   dependencies: lib_deps,
   gnu_symbol_visibility: 'hidden',
+  link_args: export_args,
+  link_depends: exports,
   version: meson.project_version(),
-  install: true)
+  install: not meson.is_subproject() or get_option('default_library') != 'static')
 
-install_subdir('include/wend', install_dir: get_option('includedir'))
+if not meson.is_subproject()
+  install_subdir('include/wend', install_dir: get_option('includedir'))
+
+  # To require FluidSynth's module would put its -D_XOPEN_SOURCE=600 on every game's command line.
+  static_needs = have_audio ? ['-L' + fluidsynth_libdir, '-lfluidsynth'] : []
+  foreach dep : lib_deps
+    static_needs += dep.type_name() == 'internal' ? [] : dep
+  endforeach
+  import('pkgconfig').generate(
+    name: 'Wend', filebase: 'wend', description: 'A generative melody engine',
+    version: meson.project_version(),
+    libraries: ['-L${libdir}', '-lwend'],
+    libraries_private: static_needs)
+endif
 
 # For programs: the public headers and the exported symbols, nothing else.
-wend_dep = declare_dependency(
-  link_with: libwend.get_shared_lib(),
-  include_directories: public_includes)
+wend_dep = declare_dependency(link_with: libwend, include_directories: public_includes)
+meson.override_dependency('wend', wend_dep)
 
 # For tests of the inner layers.
 wend_internal_dep = declare_dependency(
-  link_with: libwend.get_static_lib(),
+  link_with: static_library('wend-internal',
+    objects: libwend.extract_all_objects(recursive: false), build_by_default: false),
   include_directories: private_includes,
   compile_args: feature_args,
   dependencies: lib_deps)

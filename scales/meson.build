@@ -1,4 +1,6 @@
 scale_table_dep = declare_dependency(include_directories: include_directories('.'))
 
-install_data('harmonics.scl', 'just-major.scl', 'meantone.scl', 'neutral.scl', 'slendro.scl',
-  'tritave.scl', install_dir: get_option('datadir') / 'wend' / 'scales')
+if have_program
+  install_data('harmonics.scl', 'just-major.scl', 'meantone.scl', 'neutral.scl', 'slendro.scl',
+    'tritave.scl', install_dir: data_folder / 'scales')
+endif

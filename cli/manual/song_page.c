@@ -1,0 +1,153 @@
+// wend-song(5), from the Markdown that docs/ uses: headings, paragraphs, lists, code and tables.
+#include "manual.h"
+#include "roff.h"
+
+#include <ctype.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+typedef struct Page {
+    char *columns; // the first row of the table that is under way, or null
+    bool fenced;   // within ```
+    bool shaped;   // the last line was printed as it is
+    bool parted;   // the last line was empty
+    bool headed;   // nothing has been printed since a heading
+} Page;
+
+typedef struct Cell {
+    const char *text;
+    size_t length;
+} Cell;
+
+static bool starts_with(const char *text, const char *start)
+{
+    return strncmp(text, start, strlen(start)) == 0;
+}
+
+// Reads the cell behind the bar at `*row`, and leaves that at the next bar.
+static bool next_cell(const char **row, Cell *cell)
+{
+    if (!**row || !(*row)[1]) {
+        return false;
+    }
+    const char *end = *row + 1;
+    for (bool in_code = false; *end && (*end != '|' || in_code || end[-1] == '\\'); end++) {
+        in_code ^= *end == '`';
+    }
+    cell->text = *row + 1 + strspn(*row + 1, " ");
+    cell->length = (size_t)(end - cell->text);
+    while (cell->length > 0 && cell->text[cell->length - 1] == ' ') {
+        cell->length--;
+    }
+    *row = end;
+    return true;
+}
+
+// A terminal is too narrow for tables of prose, so each row becomes an entry under its first cell.
+static void print_row(const char *row, const char *columns)
+{
+    Cell cell;
+    Cell column;
+    puts(".TP");
+    for (int index = 0, printed = 0; next_cell(&row, &cell) && next_cell(&columns, &column);
+         index++) {
+        if (index > 0 && cell.length == 0) {
+            continue;
+        }
+        fputs(++printed > 2 ? ".br\n" : "", stdout);
+        const bool alone = index == 1 && strlen(columns) <= 1;
+        if (index > 0 && !alone && !starts_with(column.text, "meaning")) {
+            printf("\\fI%.*s:\\fR\n", (int)column.length, column.text);
+        }
+        roff_prose(cell.text, cell.length);
+    }
+}
+
+static void print_heading(const char *line)
+{
+    const size_t level = strspn(line, "#");
+    fputs(level == 1 ? ".SH " : ".SS ", stdout);
+    for (const char *at = line + level + 1; *at; at++) {
+        if (*at != '`') {
+            putchar(level == 1 ? toupper((unsigned char)*at) : *at);
+        }
+    }
+    putchar('\n');
+}
+
+static void set_shaped(Page *page, bool shaped)
+{
+    if (page->shaped != shaped) {
+        page->shaped = shaped;
+        puts(shaped ? ".IP\n.EX" : ".EE");
+    }
+}
+
+static void print_line(Page *page, const char *line)
+{
+    if (starts_with(line, "```")) {
+        page->fenced = !page->fenced;
+        return;
+    }
+    const bool indented = starts_with(line, "    ") && (page->parted || page->shaped);
+    set_shaped(page, page->fenced || indented);
+    if (page->shaped) {
+        line += page->fenced ? 0 : 4;
+        roff_literal_line(line, strlen(line));
+    } else if (!*line || starts_with(line, "![")) {
+        free(page->columns);
+        *page = (Page){.parted = true, .headed = page->headed};
+        return;
+    } else if (*line == '#') {
+        print_heading(line);
+    } else if (*line == '|' && !page->columns) {
+        page->columns = checked(strdup(line));
+    } else if (*line == '|') {
+        if (!starts_with(line, "|-")) {
+            print_row(line, page->columns);
+        }
+    } else if (starts_with(line, "- ")) {
+        puts(".IP \\(bu 2");
+        roff_prose(line + 2, strlen(line + 2));
+    } else {
+        fputs(page->parted && !page->headed ? ".PP\n" : "", stdout);
+        line += strspn(line, " ");
+        roff_prose(line, strlen(line));
+    }
+    page->parted = false;
+    page->headed = *line == '#' && !page->shaped;
+}
+
+static bool print_file(const char *path)
+{
+    FILE *file = fopen(path, "r");
+    if (!file) {
+        perror(path);
+        return false;
+    }
+    Page page = {0};
+    char *line = NULL;
+    size_t room = 0;
+    while (getline(&line, &room, file) >= 0) {
+        line[strcspn(line, "\r\n")] = '\0';
+        print_line(&page, line);
+    }
+    print_line(&page, "");
+    free(page.columns);
+    free(line);
+    fclose(file);
+    return true;
+}
+
+bool print_song_page(char *const *paths)
+{
+    roff_begin("wend-song", 5, "the format of Wend's songs, steps and scripts");
+    for (; *paths; paths++) {
+        if (!print_file(*paths)) {
+            return false;
+        }
+    }
+    puts(".SH SEE ALSO\n.BR wend (1)");
+    return true;
+}
