@@ -284,7 +284,8 @@ static Bytes unwrap(Bytes file)
     take_up_to(&rest, CHUNK_HEAD + 4);
     while (starts_with(file, "RIFF") && left(rest) >= CHUNK_HEAD) {
         const Bytes head = take_up_to(&rest, CHUNK_HEAD);
-        const size_t size = head.at[4] | head.at[5] << 8 | head.at[6] << 16 | (size_t)head.at[7] << 24;
+        const size_t size =
+            head.at[4] | head.at[5] << 8 | head.at[6] << 16 | (size_t)head.at[7] << 24;
         const Bytes body = take_up_to(&rest, size);
         if (starts_with(head, "data")) {
             return body;
@@ -361,7 +362,7 @@ static void apply_settings(Score *score)
     int8_t settings[CHANGE_PAN + 1][UINT8_MAX + 1];
     memset(settings, UNSET, sizeof settings);
     qsort(score->notes, score->note_count, sizeof(PlayedNote), compare_notes);
-    if (score->changes) {
+    if (score->change_count > 1) {
         qsort(score->changes, score->change_count, sizeof(Change), compare_changes);
     }
     size_t next = 0;
@@ -395,6 +396,9 @@ void wend_import_read(Score *score, const uint8_t *bytes, size_t length)
     Reader reader = {.score = score, .file = bytes};
     Bytes file = unwrap((Bytes){bytes, bytes + length});
     score->track_names = PARSER_NEW(&score->parser, Text, MAX_FILE_TRACKS);
+    if (!score->track_names) {
+        return;
+    }
     const uint32_t promised = read_header(&reader, &file);
     read_chunks(&reader, file);
     if (reader.track < promised) {
@@ -402,7 +406,7 @@ void wend_import_read(Score *score, const uint8_t *bytes, size_t length)
                         "this MIDI file may be cut short: it has %d of its %u tracks", reader.track,
                         promised);
     }
-    if (score->note_count == 0) {
+    if (!score->notes) {
         wend_import_say(score, WEND_ERROR_INPUT, "this MIDI file has no notes");
     } else if (score->parser.status == WEND_OK) {
         take_title(score, reader.track);

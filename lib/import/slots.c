@@ -16,6 +16,14 @@ enum {
     ROW_WIDTH = 72,
 };
 
+// Ways to spell a key, from the worst to the best.
+enum {
+    ANY_FLAT,
+    SHARP,
+    USUAL_FLAT,
+    NATURAL,
+};
+
 #define IMPOSSIBLE (INT64_MAX / 4)
 
 // One pass over a phrase, which writes it or only counts the cost.
@@ -36,7 +44,8 @@ typedef struct Pen {
 static void spell_key(Spelling *spelling, int32_t key, int32_t step, const char *accidental)
 {
     if (key >= 0 && key < KEY_COUNT) {
-        snprintf(spelling->keys[key], sizeof spelling->keys[key], "%d%s", (int16_t)step, accidental);
+        snprintf(spelling->keys[key], sizeof spelling->keys[key], "%d%s", (int16_t)step,
+                 accidental);
     }
 }
 
@@ -49,17 +58,16 @@ void wend_spell_keys(Spelling *spelling, const WendScale *scale, int32_t octave)
         wend_pitch_name(wend_pitch_of_key(key), spelling->keys[key]);
     }
     const int32_t reach = scale ? scale->length * (MAX_OCTAVE - MIN_OCTAVE + 2) : -1;
-    for (int32_t round = 0; round < 4; round++) {
+    for (int32_t round = ANY_FLAT; round <= NATURAL; round++) {
         for (int32_t step = -reach; step <= reach; step++) {
             const int32_t key = wend_scale_pitch(scale, step, octave).key;
-            if (round == 0) {
+            const bool usual = is_flat[wend_floor_mod(key - 1 - scale->root.key, SEMITONES)];
+            if (round == ANY_FLAT || (round == USUAL_FLAT && usual)) {
                 spell_key(spelling, key - 1, step, "b");
-            } else if (round == 1) {
+            } else if (round == SHARP) {
                 spell_key(spelling, key + 1, step, "#");
-            } else if (round == 3) {
+            } else if (round == NATURAL) {
                 spell_key(spelling, key, step, "");
-            } else if (is_flat[wend_floor_mod(key - 1 - scale->root.key, SEMITONES)]) {
-                spell_key(spelling, key - 1, step, "b");
             }
         }
     }
@@ -104,7 +112,8 @@ static void lift(Pen *pen)
     pen->gates[CLAMP(wanted, 1, GATE_STEPS)]++;
     const Tick gap = pen->gate ? slot * (100 - pen->gate) / 100 : MIN(slot / 10, BEAT / 4);
     const Tick error = llabs(pen->last_end - gap - chord->end);
-    pen->cost += error > CLAMP((chord->end - chord->start) / 4, BEAT / 8, BEAT / 2) ? MISFIT_COST : 0;
+    pen->cost +=
+        error > CLAMP((chord->end - chord->start) / 4, BEAT / 8, BEAT / 2) ? MISFIT_COST : 0;
 }
 
 static bool sounds_at(const Pen *pen, Tick tick)

@@ -96,10 +96,10 @@ static size_t gather_chords(const Part *part, int32_t most_voices, Chord *chords
         together = count > 0 && chords[count - 1].start == first->start ? together + 1 : 1;
         const Tick latest =
             together >= most_voices ? NEVER : first->end + (first->end - first->start) / 3;
-        while (next < end && next - first < MAX_CHORD && next->start == first->start &&
-               next->end <= latest) {
+        do {
             next++;
-        }
+        } while (next < end && next - first < MAX_CHORD && next->start == first->start &&
+                 next->end <= latest);
         chords[count++] = chord_of(first, (int32_t)(next - first));
     }
     return count;

@@ -198,7 +198,7 @@ void wend_part_arrange(Part *part, const double *values, Turn turn)
     const bool ended = drew && picker->choice.reason == WEND_REASON_ENDED;
     const Manner manner = {turn.jump, ended && steady && !turn.restart};
     for (Strand *strand = part->strands; strand < part->strands_end; strand++) {
-        if (turn.jump || turn.restart || turn.meter) {
+        if (turn.jump || wend_turn_recounts(turn, strand->reel.clip)) {
             recount(strand, turn);
         }
     }

@@ -101,7 +101,7 @@ bool wend_picker_step(Picker *picker, const Grid *grid, const double *values, Tu
         read_conditions(picker, values);
     }
     const bool ended = heard_end(picker, grid) <= now;
-    const bool recounts = turn.restart || turn.meter;
+    const bool recounts = wend_turn_recounts(turn, picker->clip);
     const bool remixed = turn.mix && track->pick == PICK_MIX;
     const bool fits = picker->clip && picker->holds[picker->clip - track->clips];
     const bool draws = picker->any_holds && (ended || remixed || !fits);

@@ -101,8 +101,32 @@ START_TEST(the_song_plays_the_same_keys_on_the_same_ticks)
         const int division = divisions[seed % 5];
         compose((uint64_t)seed, division, seed % 3 == 0);
         file_of_notes(&file, division, meters[seed / 4 % 4], notes, NOTE_COUNT);
+        if (seed % 2) {
+            file_add(&file, "'MTrk' {8B20 FF 58 02 0502 9E00 FF 58 02 0303 8740 FF 51 03 050000 "
+                            "F800 FF 58 02 0402}");
+        }
         expect_same_notes(imported(&file, scales[seed % 4], NULL), division);
     }
+}
+END_TEST
+
+// 3/4 at 120, then from beat 6 7/8 at 60 with a change halfway through its second bar, a bar that
+// the next meter cuts to an eighth, and 2/4.
+START_TEST(changes_of_tempo_and_meter_keep_every_bar_line)
+{
+    file.length = 0;
+    file_add(&file,
+             "'MThd' {0001 0002 0004} 'MTrk' {00 FF 58 02 0302 18 FF 58 02 0703 "
+             "00 FF 06 08 'Verse 2!' 00 FF 51 03 0F4240 15 FF 51 03 07A120 09 FF 58 02 0202}"
+             "'MTrk' {00 90 3C 60 02 3C 00 12 3E 60 08 3E 00 18 40 60 02 40 00 00 41 60 10 41 00}");
+    const char *song = imported(&file, "C major", NULL);
+    ck_assert_msg(song, "refused: %s", import_messages());
+    Take take = perform(song, "", 17.5);
+    ck_assert_str_eq(take_show(&take, "note {beat}:{name}@{seconds}"),
+                     "0:C4@0 5:D4@2.5 13:E4@9.125 13.5:F4@9.375");
+    ck_assert_str_eq(take_show(&take, "section {beat}:{name}"),
+                     "0:bar1 6:verse_2_bar3 9.5:bar4 13:bar5 13.5:bar6");
+    take_free(&take);
 }
 END_TEST
 
@@ -117,9 +141,8 @@ START_TEST(a_damaged_file_gives_a_song_that_loads_or_a_reason)
         file.length -= seed % 8 == 0 ? (size_t)draw(&state, (int)file.length) : 0;
         if (!imported(&file, NULL, seed % 2 ? "1/12" : NULL)) {
             refused++;
-            ck_assert_msg(*import_messages() && (!strstr(import_messages(), "made a song") ||
-                                                 strstr(import_messages(), "'sections'")),
-                          "%s", import_messages());
+            ck_assert_msg(*import_messages() && !strstr(import_messages(), "made a song"), "%s",
+                          import_messages());
         }
     }
     ck_assert(refused > MUTANTS / 10 && refused < MUTANTS * 9 / 10);
@@ -129,5 +152,6 @@ END_TEST
 Suite *test_suite(void)
 {
     return SUITE_OF("round trip", the_song_plays_the_same_keys_on_the_same_ticks,
+                    changes_of_tempo_and_meter_keep_every_bar_line,
                     a_damaged_file_gives_a_song_that_loads_or_a_reason);
 }
