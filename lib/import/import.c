@@ -40,7 +40,7 @@ static void read_options(Score *score, const WendImportOptions *options)
     if (options->scale) {
         const Text text =
             wend_text_of_file(&origin, "<scale>", options->scale, strlen(options->scale));
-        wend_parse_scale_for(parser, text, NULL, &score->scale);
+        wend_parse_scale(parser, text, NULL, &score->scale);
         if (score->scale.cents) {
             wend_fail(parser, text,
                       "a MIDI file's notes lie on keys: import it in a named scale, and then play "

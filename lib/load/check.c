@@ -41,19 +41,40 @@ static bool fits_keys(const WendSong *song, const Pattern *pattern, int32_t octa
 {
     for (uint32_t i = 0; i < pattern->note_count; i++) {
         const Strike *strike = &pattern->sides[0].notes[i].strike;
-        const Pitch low = wend_scale_pitch(&song->scale, strike->step + (int32_t)chords.low,
-                                           octave + (int32_t)shifts.low);
-        const Pitch high = wend_scale_pitch(&song->scale, strike->step + (int32_t)chords.high,
-                                            octave + (int32_t)shifts.high);
-        if (!strike->fixed &&
-            (low.key + strike->pitch.key < 0 || high.key + strike->pitch.key >= KEY_COUNT)) {
+        const int32_t sharps = strike->pitch.key;
+        if (!strike->fixed && (wend_scale_tone(&song->scale, strike->step + (int32_t)chords.low,
+                                               octave + (int32_t)shifts.low, sharps)
+                                   .moved ||
+                               wend_scale_tone(&song->scale, strike->step + (int32_t)chords.high,
+                                               octave + (int32_t)shifts.high, sharps)
+                                   .moved)) {
             return false;
         }
     }
     return true;
 }
 
-static void check_notes(const Checker *checker, const Clip *clip)
+static double detune_of(const WendSong *song, const Strike *strike)
+{
+    const TunedPitch tone = wend_scale_tone(&song->scale, strike->step, 4, 0);
+    return strike->fixed ? 0 : wend_detune(tone.hz, tone.pitch.key);
+}
+
+// Whether it has a chord whose notes need different pitch bends.
+static bool needs_mpe(const WendSong *song, const Pattern *pattern)
+{
+    const Note *notes = pattern->sides[0].notes;
+    for (uint32_t i = 1; song->scale.cents && i < pattern->note_count; i++) {
+        if (notes[i].slot == notes[i - 1].slot && notes[i].start == notes[i - 1].start &&
+            wend_detunes_clash(detune_of(song, &notes[i].strike),
+                               detune_of(song, &notes[i - 1].strike))) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static void check_notes(const Checker *checker, const Track *track, const Clip *clip)
 {
     const WendSong *song = checker->song;
     const bool walks = clip->source == SOURCE_WALK;
@@ -62,10 +83,17 @@ static void check_notes(const Checker *checker, const Clip *clip)
     const int32_t count = walks ? song->map.path_names.count : clip->line_count;
     bool fits = true;
     bool has_notes = false;
+    bool bends = false;
     for (int32_t i = 0; i < count; i++) {
         const Pattern *pattern = walks ? song->map.paths[i].steps : clip->lines[i];
         fits = fits && fits_keys(song, pattern, clip->octave, chords, shifts);
         has_notes = has_notes || pattern->note_count > 0;
+        bends = bends || needs_mpe(song, pattern);
+    }
+    if (bends && !track->info.mpe) {
+        warn(checker, clip->where,
+             "%s has chords that are out of tune over MIDI unless the track has mpe: true",
+             clip->info.name);
     }
     if (!has_notes || (clip->rhythm && clip->rhythm->note_count == 0)) {
         warn(checker, clip->where, "%s has only rests", clip->info.name);
@@ -141,7 +169,7 @@ WendStatus wend_song_check(const WendSong *song, WendDiagnostics *diagnostics)
         check_when(&checker, track->where, track->info.name, track->when, track->info.when);
         for (const Clip *clip = track->clips; clip < track->clips + track->clip_count; clip++) {
             check_when(&checker, clip->where, clip->info.name, clip->when, clip->info.when);
-            check_notes(&checker, clip);
+            check_notes(&checker, track, clip);
         }
         check_channel(&checker, track);
     }

@@ -253,7 +253,7 @@ static void parse_scale(Call *call)
 {
     WendScale *scale = PARSER_NEW(call->parser, WendScale, 1);
     if (scale) {
-        wend_parse_scale(call->parser, all_the_rest(call), scale);
+        wend_parse_scale(call->parser, all_the_rest(call), call->song, scale);
     }
     call->command->scale = scale;
 }

@@ -109,7 +109,7 @@ static void refuse_name(Parser *parser, Text name, const Nearest *nearest)
     }
 }
 
-void wend_parse_scale_for(Parser *parser, Text text, const WendSong *song, WendScale *scale)
+void wend_parse_scale(Parser *parser, Text text, const WendSong *song, WendScale *scale)
 {
     Pitch root = {0};
     Text name = wend_text_trim(text);
@@ -130,13 +130,6 @@ void wend_parse_scale_for(Parser *parser, Text text, const WendSong *song, WendS
     }
 }
 
-void wend_parse_scale(Parser *parser, Text text, WendScale *scale)
-{
-    static const WendSong without_files = {
-        .info.file = "", .first_file = "", .options.files = WEND_FILES_NONE};
-    wend_parse_scale_for(parser, text, &without_files, scale);
-}
-
 // A scale that no song holds.
 typedef struct LoneScale {
     WendScale scale;
@@ -152,8 +145,8 @@ WendStatus wend_scale_new(const char *text, WendScale **scale, WendDiagnostics *
     }
     Origin origin;
     Parser parser = {.arena = &lone->arena, .diagnostics = diagnostics};
-    wend_parse_scale_for(&parser, wend_text_of_file(&origin, "<scale>", text, strlen(text)), NULL,
-                         &lone->scale);
+    wend_parse_scale(&parser, wend_text_of_file(&origin, "<scale>", text, strlen(text)), NULL,
+                     &lone->scale);
     if (parser.status) {
         wend_scale_free(&lone->scale);
     } else {

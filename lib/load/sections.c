@@ -28,7 +28,7 @@ static void load_setting(Loader *loader, Field field, Section *section)
         *own_tempo = wend_load_tempo(loader, tempo);
     }
     if (own_scale) {
-        wend_parse_scale(parser, wend_field_items(loader, scale, ""), own_scale);
+        wend_parse_scale(parser, wend_field_items(loader, scale, ""), loader->song, own_scale);
     }
     if (own_chords) {
         *own_chords = wend_field_cycle(loader, chords, "steps", MAX_STEP);

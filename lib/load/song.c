@@ -131,7 +131,10 @@ static void load_song(Loader *loader, const Node *root)
     song->info.title = load_title(loader, wend_field(top, "title"));
     load_opening_time(loader, top);
     const Field scale = wend_field_or_option(loader, top, "scale", song->options.scale);
-    wend_parse_scale(loader->parser, wend_field_items(loader, scale, "C major"), &song->scale);
+    // Whoever types a file's name in an option means it from where they are.
+    const bool from_here = song->options.scale && song->options.files == WEND_FILES_ANY;
+    wend_parse_scale(loader->parser, wend_field_items(loader, scale, "C major"),
+                     from_here ? NULL : song, &song->scale);
     song->info.scale = song->scale.name;
     load_seed(loader, wend_field_or_option(loader, top, "seed", song->options.seed));
     load_swing(loader, wend_field(top, "swing"));

@@ -63,10 +63,7 @@ int32_t wend_parse_sound(Parser *parser, Text text, const char *what, int32_t (*
 const char *wend_parse_file_name(Parser *parser, Text text, const WendSong *song);
 
 // A Scala file is found as `song` finds its files or, if that is null, from the working directory.
-void wend_parse_scale_for(Parser *parser, Text text, const WendSong *song, WendScale *scale);
-
-// A scale that names no file.
-void wend_parse_scale(Parser *parser, Text text, WendScale *scale);
+void wend_parse_scale(Parser *parser, Text text, const WendSong *song, WendScale *scale);
 
 // Takes up to two sharps or flats, and returns the semitones that they add.
 int32_t wend_text_take_accidentals(Text *text);

@@ -95,7 +95,7 @@ static int choose_channel(const MidiEncoder *encoder, const MidiTrack *track, in
 
 static int detune_of(const WendNote *note)
 {
-    const double semitones = note->hz > 0 ? SEMITONES * log2(note->hz / wend_key_hz(note->key)) : 0;
+    const double semitones = note->hz > 0 ? wend_detune(note->hz, note->key) : 0;
     return (int)lround(CLAMP(semitones, -BEND_RANGE, BEND_RANGE) * BEND_PER_SEMITONE);
 }
 

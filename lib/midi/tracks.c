@@ -38,19 +38,26 @@ static void plan_zones(MidiEncoder *encoder, const WendSongInfo *song, MidiTrack
         }
     }
     Zone zones[WEND_MAX_TRACKS];
-    int users[ZONE_COUNT + 1] = {0};
     wend_zones_plan(taken, channels, count, zones, encoder->zone_sizes);
     for (int i = 0; i < count; i++) {
-        users[zones[i]]++;
-    }
-    encoder->lacked_zone |= users[NO_ZONE] > 0;
-    for (int i = 0; i < count; i++) {
+        encoder->lacked_zone |= zones[i] == NO_ZONE;
         if (zones[i] != NO_ZONE) {
             wanting[i]->zone = zones[i];
             wanting[i]->channel = wend_zone_channel(zones[i], 0);
             wanting[i]->members = encoder->zone_sizes[zones[i]];
-            wanting[i]->shares_channel = users[zones[i]] > 1;
         }
+    }
+}
+
+// Tracks on other ports may have the same channel, and do not count.
+static void find_sharers(MidiTrack *tracks)
+{
+    int users[MIDI_CHANNELS] = {0};
+    for (int i = 0; i < WEND_MAX_TRACKS; i++) {
+        users[tracks[i].channel] += tracks[i].number != NOT_ROUTED;
+    }
+    for (int i = 0; i < WEND_MAX_TRACKS; i++) {
+        tracks[i].shares_channel = users[tracks[i].channel] > 1;
     }
 }
 
@@ -69,10 +76,10 @@ void wend_midi_tracks_load(MidiEncoder *encoder, const WendSongInfo *song, uint3
                                 .channel = info->channel - 1,
                                 .zone = NO_ZONE,
                                 .patch = patch_of(info),
-                                .shares_channel = info->shares_channel,
                                 .volumes = {1, 1}};
     }
     plan_zones(encoder, song, tracks);
+    find_sharers(tracks);
     for (int channel = 0; channel < MIDI_CHANNELS; channel++) {
         MidiTenancy *tenancy = &encoder->tenancies[channel];
         if (tenancy->slot >= first && tenancy->slot < first + WEND_MAX_TRACKS) {

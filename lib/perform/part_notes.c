@@ -18,25 +18,28 @@ static void choose_pitch(Part *part, const Clip *clip, const Onset *onset, WendN
     Stage *stage = part->stage;
     const Grid *grid = &stage->grid;
     const Strike *strike = onset->strike;
-    Pitch pitch = strike->pitch;
-    if (!strike->fixed) {
+    TunedPitch tone;
+    if (strike->fixed) {
+        tone = wend_fixed_tone(strike->pitch);
+    } else {
         note->has_step = true;
         note->step = strike->step +
                      (clip->follows_chords ? cycle_value(grid, stage->chords, onset->start) : 0);
         const int32_t octave = (part->has_octave ? part->octave : clip->octave) +
                                cycle_value(grid, &clip->octaves, onset->start);
-        pitch = wend_scale_pitch(stage->scale, note->step, octave);
-        pitch.key += strike->pitch.key;
+        tone = wend_scale_tone(stage->scale, note->step, octave, strike->pitch.key);
     }
-    const Pitch folded = wend_pitch_fold(pitch);
-    if (folded.key != pitch.key && !stage->warned_of_range) {
+    if (tone.moved && !stage->warned_of_range) {
         stage->warned_of_range = true;
-        wend_stage_say(stage, WEND_EVENT_WARNING, part->index,
-                       "steps that lie outside keys 0..127 are moved by octaves until they fit");
+        wend_stage_say(
+            stage, WEND_EVENT_WARNING, part->index,
+            stage->scale->cents
+                ? "steps that lie outside keys 0..127 are moved by periods until they fit"
+                : "steps that lie outside keys 0..127 are moved by octaves until they fit");
     }
-    note->key = folded.key;
-    note->hz = wend_key_hz(folded.key);
-    wend_pitch_name(folded, note->name);
+    note->key = tone.pitch.key;
+    note->hz = tone.hz;
+    wend_pitch_name(tone.pitch, note->name);
 }
 
 static Tick gated_end(const Onset *onset, double gate)

@@ -62,3 +62,13 @@ double wend_key_hz(int32_t key)
 {
     return 440 * exp2((key - 69) / (double)SEMITONES);
 }
+
+double wend_detune(double hz, int32_t key)
+{
+    return SEMITONES * log2(hz / wend_key_hz(key));
+}
+
+bool wend_detunes_clash(double a, double b)
+{
+    return fabs(a - b) > 0.005;
+}

@@ -35,4 +35,10 @@ void wend_pitch_name(Pitch pitch, char name[WEND_NOTE_NAME_SIZE]);
 
 double wend_key_hz(int32_t key);
 
+// How many semitones a frequency lies above a key.
+double wend_detune(double hz, int32_t key);
+
+// Whether two detunings differ by enough to hear, so that one MIDI channel cannot play both.
+bool wend_detunes_clash(double a, double b);
+
 #endif

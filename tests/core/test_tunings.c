@@ -5,6 +5,7 @@
 
 #include <glob.h>
 #include <math.h>
+#include <sys/stat.h>
 
 #define MIDDLE_C 261.6255653005986
 
@@ -149,6 +150,58 @@ START_TEST(the_tunings_that_come_with_wend_rise)
 }
 END_TEST
 
+START_TEST(songs_sections_and_commands_take_a_tuning)
+{
+    file_write("t.scl", "d\n2\n3/2\n3/1\n");
+    file_write("fine.scl", "d\n1\n40.0\n");
+    static const Case cases[] = {
+        {"scale: A t.scl\n" STEPS("0 1 2 1# A4"), "", 5, "note {name}={hz}",
+         "A4=440 E5=660 E6=1320 F5=699.246 A4=440"},
+        {"sections: {a: {bars: 1}, b: {scale: A t.scl}}\n" TRACK("steps: 1, rate: 1 bar"), "", 8,
+         "note {hz}", "293.665 660"},
+        {"scale: A\n" STEPS("1"), "1 scale A t.scl", 2, "note {hz}", "493.883 660"},
+        {"scale: A fine.scl\n" TRACK("steps: 0+1+1+0, mpe: true"), "", 1,
+         "note {key}={hz}|warning !", "69=440 70=450.285"},
+        {"scale: A t.scl\n" STEPS("0 1 0+1 0+1"), "", 4, "warning {beat}", "2"},
+    };
+    check_cases(ALL(cases));
+    static const Fault faults[] = {
+        {"scale: t.scl\ntracks: {^m: {steps: 0+1}}", "mpe: true"},
+        {"scale: t.scl\ntracks: {^m: {steps: 0 40}}", "past keys 0..127"},
+    };
+    check_warnings(ALL(faults));
+}
+END_TEST
+
+START_TEST(a_song_finds_its_tuning_beside_it_if_it_may)
+{
+    static const char text[] = "scale: t.scl\n" STEPS("0");
+    static const struct {
+        const char *scale;
+        WendFileAccess files;
+        WendStatus status;
+    } cases[] = {
+        {NULL, WEND_FILES_BESIDE, WEND_OK},
+        {NULL, WEND_FILES_NONE, WEND_ERROR_INPUT},
+        {"songs/t.scl", WEND_FILES_ANY, WEND_OK},
+        {"songs/t.scl", WEND_FILES_NONE, WEND_ERROR_INPUT},
+        {"../outside.scl", WEND_FILES_BESIDE, WEND_ERROR_INPUT},
+    };
+    ck_assert_int_eq(mkdir("songs", 0700), 0);
+    file_write("songs/t.scl", "d\n0\n");
+    file_write("outside.scl", "d\n0\n");
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        const WendSongOptions options = {
+            .size = sizeof options, .scale = cases[i].scale, .files = cases[i].files};
+        WendSong *song = NULL;
+        ck_assert_int_eq(
+            wend_song_load_text(text, strlen(text), "songs/s.yaml", &options, &song, NULL),
+            cases[i].status);
+        wend_song_release(song);
+    }
+}
+END_TEST
+
 Suite *test_suite(void)
 {
     TCase *tcase = tcase_create("tunings");
@@ -159,6 +212,8 @@ Suite *test_suite(void)
     tcase_add_test(tcase, steps_wrap_and_fold_by_the_period);
     tcase_add_test(tcase, every_step_of_any_period_is_near_a_key);
     tcase_add_test(tcase, the_tunings_that_come_with_wend_rise);
+    tcase_add_test(tcase, songs_sections_and_commands_take_a_tuning);
+    tcase_add_test(tcase, a_song_finds_its_tuning_beside_it_if_it_may);
     Suite *suite = suite_create("tunings");
     suite_add_tcase(suite, tcase);
     return suite;
