@@ -23,4 +23,5 @@ endif
 if have_devices
   subdir('device')
 endif
+subdir('fuzz')
 subdir('bench')
