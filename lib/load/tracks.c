@@ -215,5 +215,7 @@ void wend_load_tracks(Loader *loader, Field tracks, Field cues)
     song->ending_cue = ending >= song->first_cue ? ending : NOT_FOUND;
     song->info.tracks = infos;
     song->info.track_count = (uint32_t)song->track_names.count;
-    wend_assign_channels(song);
+    if (parser->status == WEND_OK) {
+        wend_assign_channels(song);
+    }
 }
