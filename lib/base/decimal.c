@@ -33,7 +33,8 @@ Decimal wend_decimal(double value, int places)
 
 static size_t sign_length(const char *text, size_t length)
 {
-    if (length >= 3 && memcmp(text, "\u2212", 3) == 0) {
+    // A true minus, or the en dash that editors make of one.
+    if (length >= 3 && (memcmp(text, "\u2212", 3) == 0 || memcmp(text, "\u2013", 3) == 0)) {
         return 3;
     }
     return length >= 1 && (text[0] == '-' || text[0] == '+');
@@ -42,6 +43,25 @@ static size_t sign_length(const char *text, size_t length)
 static bool digit_at(const char *text, size_t length, size_t at)
 {
     return at < length && text[at] >= '0' && text[at] <= '9';
+}
+
+// Programs print small numbers as 1e-05. Returns the length of that ending, if it is there.
+static size_t read_exponent(const char *text, size_t length, double *digits, double *divisor)
+{
+    const size_t start = length > 1 && (text[1] == '-' || text[1] == '+') ? 2 : 1;
+    if (!digit_at(text, length, start) || (text[0] != 'e' && text[0] != 'E')) {
+        return 0;
+    }
+    size_t at = start;
+    int power = 0;
+    for (; digit_at(text, length, at); at++) {
+        power = power < 30 ? power * 10 + (text[at] - '0') : power;
+    }
+    double *scaled = text[1] == '-' ? divisor : digits;
+    for (int i = 0; i < power; i++) {
+        *scaled = fmin(*scaled * 10, 1e100);
+    }
+    return at;
 }
 
 size_t wend_decimal_read(const char *text, size_t length, double *value)
@@ -65,6 +85,7 @@ size_t wend_decimal_read(const char *text, size_t length, double *value)
     if (at == start) {
         return 0;
     }
+    at += read_exponent(text + at, length - at, &digits, &divisor);
     *value = (start && text[0] != '+' ? -digits : digits) / divisor;
     return at;
 }

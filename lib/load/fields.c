@@ -9,7 +9,29 @@
 
 static bool is_blank(const Node *node)
 {
-    return node->kind == NODE_SCALAR && wend_text_empty(wend_text_trim(node->text));
+    return node->is_null ||
+           (node->kind == NODE_SCALAR && wend_text_empty(wend_text_trim(node->text)));
+}
+
+static bool has_colon(Text text)
+{
+    return memchr(text.at, ':', wend_text_length(text));
+}
+
+// {steps: 3, 2} and {gate: 0,5} each have two keys.
+static void check_commas(Loader *loader, const Node *map)
+{
+    for (size_t i = 2; i < map->count && map->in_braces; i += 2) {
+        const Node *before = map->items[i - 1];
+        const Text key = map->items[i]->text;
+        if (map->items[i]->is_bare && is_blank(map->items[i + 1]) && !has_colon(key) &&
+            before->kind == NODE_SCALAR && !is_blank(before)) {
+            wend_fail(loader->parser, key,
+                      "inside { } a comma starts a new key, so '%.*s' became one; "
+                      "put quotes around text with commas, or use spaces%s",
+                      SHOWN(key), wend_is_digit(*key.at) ? "; decimals take a point" : "");
+        }
+    }
 }
 
 size_t wend_field_entries(Loader *loader, Field field, const char *example)
@@ -17,9 +39,13 @@ size_t wend_field_entries(Loader *loader, Field field, const char *example)
     if (!field.value || is_blank(field.value)) {
         return 0;
     }
-    if (field.value->kind != NODE_MAP) {
-        wend_fail(loader->parser, field.value->text, "%s takes keys and values, as in %s",
-                  field.name, example);
+    if (field.value->kind == NODE_MAP) {
+        check_commas(loader, field.value);
+    } else {
+        wend_fail(loader->parser, field.value->text, "%s takes keys and values, as in %s; %s",
+                  field.name, example,
+                  has_colon(field.value->text) ? "a key needs a space after its colon"
+                                               : "check the indents");
     }
     return loader->parser->status ? 0 : field.value->count / 2;
 }
@@ -30,19 +56,22 @@ Field wend_field_entry(Field map, size_t index)
     return (Field){pair[0]->text.at, pair[0], pair[1]};
 }
 
-static void refuse_key(Loader *loader, Field map, Field entry, const Shape *shape)
+static void refuse_key(Loader *loader, Text key, const Shape *shape)
 {
-    const Text key = entry.key->text;
-    if (map.value->in_braces && is_blank(entry.value) &&
-        !memchr(key.at, ':', wend_text_length(key)) && entry.key != map.value->items[0]) {
-        wend_fail(loader->parser, key,
-                  "inside { } a comma starts a new key, so '%.*s' became one; "
-                  "put quotes around text with commas, or use spaces",
-                  SHOWN(key));
-    } else if (memchr(key.at, ':', wend_text_length(key))) {
+    if (has_colon(key)) {
         wend_fail(loader->parser, key, "a key needs a space after its colon");
     }
     wend_fail_not_among(loader->parser, key, "key", shape->keys, shape->key_count);
+}
+
+bool wend_shape_has(const Shape *shape, const char *key)
+{
+    for (size_t i = 0; i < shape->key_count; i++) {
+        if (strcmp(shape->keys[i], key) == 0) {
+            return true;
+        }
+    }
+    return false;
 }
 
 void wend_field_check(Loader *loader, Field field, const Shape *shape)
@@ -50,12 +79,8 @@ void wend_field_check(Loader *loader, Field field, const Shape *shape)
     const size_t count = wend_field_entries(loader, field, shape->example);
     for (size_t i = 0; i < count && loader->parser->status == WEND_OK; i++) {
         const Field entry = wend_field_entry(field, i);
-        size_t known = 0;
-        while (known < shape->key_count && strcmp(shape->keys[known], entry.name) != 0) {
-            known++;
-        }
-        if (known == shape->key_count) {
-            refuse_key(loader, field, entry, shape);
+        if (!wend_shape_has(shape, entry.name)) {
+            refuse_key(loader, entry.key->text, shape);
         }
     }
 }
@@ -65,7 +90,7 @@ Field wend_field(Field map, const char *name)
     const size_t count = map.value && map.value->kind == NODE_MAP ? map.value->count / 2 : 0;
     for (size_t i = 0; i < count; i++) {
         const Field entry = wend_field_entry(map, i);
-        if (strcmp(entry.name, name) == 0) {
+        if (strcmp(entry.name, name) == 0 && !entry.value->is_null) {
             return entry;
         }
     }
@@ -119,16 +144,35 @@ Text wend_field_text(Loader *loader, Field field, const char *fallback)
     return wend_text_trim(field.value->text);
 }
 
+static void warn_of_sharp_after(Loader *loader, const Node *scalar)
+{
+    Origin whole;
+    Text after = wend_text_after(scalar->text, &whole);
+    wend_text_take(&after, ",");
+    wend_warn_of_sharp_comment(loader->parser, after);
+}
+
+// Returns its length.
+static size_t check_item(Loader *loader, const Node *item)
+{
+    if (item->kind != NODE_SCALAR) {
+        wend_fail(loader->parser, item->text,
+                  "the items of this list are plain "
+                  "text; steps share a slot in round brackets: (0 1)");
+    } else if (is_blank(item)) {
+        wend_fail(loader->parser, item->text,
+                  "this item is empty; a rest is . and text that starts with # needs quotes");
+    }
+    warn_of_sharp_after(loader, item);
+    return wend_text_length(item->text);
+}
+
 static Text join(Loader *loader, const Node *list)
 {
     size_t length = 0;
-    for (size_t i = 0; i < list->count; i++) {
-        length += wend_text_length(list->items[i]->text) + 1;
-        if (list->items[i]->kind != NODE_SCALAR) {
-            wend_fail(loader->parser, list->items[i]->text,
-                      "the items of this list are plain "
-                      "text; steps share a slot in round brackets: (0 1)");
-        } else if (length > MAX_FILE_BYTES) {
+    for (size_t i = 0; i < list->count && loader->parser->status == WEND_OK; i++) {
+        length += check_item(loader, list->items[i]) + 1;
+        if (length > MAX_FILE_BYTES) {
             wend_fail(loader->parser, list->text, "past the limit of %d MB", MAX_FILE_MEGABYTES);
         }
     }
@@ -141,7 +185,8 @@ static Text join(Loader *loader, const Node *list)
     *origin = *list->text.origin;
     origin->value = joined;
     for (size_t i = 0; i < list->count; i++) {
-        joined = stpcpy(stpcpy(joined, list->items[i]->text.at), " ");
+        const Text item = wend_text_less_point_zero(list->items[i]->text);
+        joined = stpcpy(stpncpy(joined, item.at, wend_text_length(item)), " ");
     }
     return wend_text_trim((Text){origin->value, joined, origin});
 }
@@ -152,11 +197,7 @@ Text wend_field_items(Loader *loader, Field field, const char *fallback)
         return join(loader, field.value);
     }
     if (field.value) {
-        const Origin *origin = field.value->text.origin;
-        const Location *file = &origin->start;
-        const Origin whole = {file->text, {file->file, file->text, file->length, 0}, file->length};
-        const Text after = {file->text + origin->end_offset, file->text + file->length, &whole};
-        wend_warn_of_sharp_comment(loader->parser, after);
+        warn_of_sharp_after(loader, field.value);
     }
     return wend_field_text(loader, field, fallback);
 }

@@ -28,6 +28,8 @@ typedef struct Shape {
     size_t key_count;
 } Shape;
 
+bool wend_shape_has(const Shape *shape, const char *key);
+
 // The number of entries in a field that is a map. A field that is missing has none.
 size_t wend_field_entries(Loader *loader, Field field, const char *example);
 Field wend_field_entry(Field map, size_t index);
@@ -35,6 +37,7 @@ Field wend_field_entry(Field map, size_t index);
 // Checks that a field, if it is there, is a map with only these keys.
 void wend_field_check(Loader *loader, Field field, const Shape *shape);
 
+// A value of null is as good as none.
 Field wend_field(Field map, const char *name);
 
 // The same, unless `option` is not null: then it is the value.
@@ -78,6 +81,9 @@ TempoPlan wend_load_tempo(Loader *loader, Field tempo);
 
 // Adds it to the song's meters if it is new. Null on failure.
 const Meter *wend_load_meter(Loader *loader, Field meter);
+
+// Fails if the map has a key that is a track's and not its own.
+void wend_refuse_track_keys(Loader *loader, Field map, const Shape *shape);
 
 // The parts of a song, in the order that they are loaded.
 void wend_load_params(Loader *loader, Field params);

@@ -84,7 +84,8 @@ static void load_figures(Loader *loader, const Meter *meter, Field lengths, Gene
         generator->figures[generator->figure_count++] =
             (Figure){.length = generator->rate, .weight = 1};
     } else if (lengths.value->kind == NODE_MAP) {
-        for (size_t i = 0; i < lengths.value->count / 2; i++) {
+        const size_t count = wend_field_entries(loader, lengths, "");
+        for (size_t i = 0; i < count; i++) {
             Field entry = wend_field_entry(lengths, i);
             entry.name = "a weight";
             add_figure(loader, meter, generator, entry.key->text, wend_field_weight(loader, entry));

@@ -70,9 +70,7 @@ const Pattern *wend_parse_hits(Parser *parser, Text text, int32_t key)
     }
     Text rest = text;
     wend_text_skip(&rest, "xX." SEPARATORS);
-    if (wend_text_take(&(Text){rest.at, rest.end, NULL}, "…")) {
-        wend_fail(parser, rest, "an editor has turned three dots into …; write ...");
-    } else if (wend_text_empty(text) || !wend_text_empty(rest)) {
+    if (wend_text_empty(text) || !wend_text_empty(rest)) {
         wend_fail(parser, rest, "hits are x, X (an accent) and . (a rest), one a slot; or 3 of 8");
     }
     if (!wend_parser_spend(parser, text, wend_text_length(text))) {

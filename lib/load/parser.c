@@ -1,5 +1,7 @@
 #include "load/parser.h"
 
+#include "load/typing.h"
+
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -10,11 +12,17 @@ enum {
 
 static void add(Parser *parser, WendStatus status, Text where, const char *format, va_list values)
 {
-    if (parser->status == WEND_OK) {
+    if (parser->status == WEND_OK && parser->diagnostics) {
         const Location location = wend_text_location(where);
-        wend_diagnostics_add(parser->diagnostics, status, &location, format, values);
-        parser->status = status;
+        const char *advice = status ? wend_typing_advice(&location) : NULL;
+        char advised[1024];
+        if (advice) {
+            snprintf(advised, sizeof advised, "%s (%s)", format, advice); // none has a %
+        }
+        wend_diagnostics_add(parser->diagnostics, status, &location, advice ? advised : format,
+                             values);
     }
+    parser->status = parser->status ? parser->status : status;
 }
 
 bool wend_fail(Parser *parser, Text where, const char *format, ...)

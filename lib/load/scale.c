@@ -81,6 +81,26 @@ static void parse_tuning(Parser *parser, Text text, const WendSong *song, WendSc
     }
 }
 
+// In F #minor, all but the F is a comment.
+static void warn_of_lost_sharp(Parser *parser, Text root)
+{
+    Origin whole;
+    Text rest = wend_text_after(root, &whole);
+    wend_text_skip(&rest, " \t");
+    const Text comment = rest;
+    if (wend_text_length(root) != 1 || !wend_text_take(&rest, "#")) {
+        return;
+    }
+    const Text name = wend_text_trim(wend_text_take_until(&rest, "\r\n"));
+    Nearest nearest = wend_nearest(name.at, wend_text_length(name));
+    if (wend_text_empty(name) || wend_scale_find(&nearest) != NOT_FOUND) {
+        wend_warn(parser, comment,
+                  "# begins a comment here, so the scale is %c major; a sharp follows its letter "
+                  "without a space: %c#",
+                  *root.at, *root.at);
+    }
+}
+
 static void refuse_name(Parser *parser, Text name, const Nearest *nearest)
 {
     Text rest = name;
@@ -127,6 +147,8 @@ void wend_parse_scale(Parser *parser, Text text, const WendSong *song, WendScale
         } else {
             wend_scale_init_named(scale, root, number);
         }
+    } else {
+        warn_of_lost_sharp(parser, wend_text_trim(text));
     }
 }
 

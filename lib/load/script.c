@@ -2,8 +2,10 @@
 #include "load/commands.h"
 
 #include "load/file.h"
+#include "load/typing.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 // Takes the next line, less its comment, which goes to `comment`.
 static Text take_line(Text *text, Text *comment)
@@ -136,7 +138,9 @@ WendStatus wend_batch_parse(CommandContext context, const char *name, const char
     made->songs[1] = wend_song_hold(context.playing->song);
     context.batch = made;
     Origin origin;
-    const Text lines = wend_text_of_file(&origin, name, text, length);
+    char *copy = PARSER_NEW(&parser, char, length + 1);
+    length = copy ? wend_plain_spaces(memcpy(copy, text, length), length) : 0;
+    const Text lines = wend_text_of_file(&origin, name, copy ? copy : "", length);
     const size_t count = count_commands(lines);
     Command *commands = PARSER_NEW(&parser, Command, count);
     if (commands) {

@@ -5,6 +5,7 @@
 #include "base/sized.h"
 #include "load/fields.h"
 #include "load/file.h"
+#include "load/typing.h"
 
 #include <stdlib.h>
 #include <time.h>
@@ -16,7 +17,7 @@ enum {
 
 static const char *const song_keys[] = {
     "wend",   "title",    "tempo",  "meter", "scale", "seed",  "swing",  "soundfont", "chords",
-    "params", "sections", "tracks", "cues",  "mix",   "paths", "walker", "judge",
+    "params", "sections", "tracks", "cues",  "mix",   "paths", "walker", "judge",     "$schema",
 };
 static const Shape song_shape = {"tracks: {melody: {steps: 0 1 2}}", song_keys,
                                  COUNT_OF(song_keys)};
@@ -29,9 +30,22 @@ static void load_version(Loader *loader, Field field)
     }
 }
 
+static bool comment_follows(Text text)
+{
+    Origin whole;
+    Text after = wend_text_after(text, &whole);
+    wend_text_skip(&after, " \t");
+    return wend_text_peek(after) == '#';
+}
+
 // A title is one line, however YAML was made to wrap it.
 static const char *load_title(Loader *loader, Field field)
 {
+    const Node *given = field.value;
+    if (given && given->kind == NODE_SCALAR && wend_text_empty(given->text) &&
+        !comment_follows(given->text)) {
+        return "";
+    }
     const Text text = wend_field_text(loader, field, "");
     if (wend_text_length(text) > MAX_TITLE_LENGTH) {
         wend_fail(loader->parser, text, "a title has at most %d bytes", MAX_TITLE_LENGTH);
@@ -55,7 +69,7 @@ static uint64_t draw_seed(const WendSong *song)
 static void load_seed(Loader *loader, Field field)
 {
     WendSongInfo *info = &loader->song->info;
-    const Text text = wend_field_text(loader, field, "0");
+    const Text text = wend_text_less_point_zero(wend_field_text(loader, field, "0"));
     info->seed_was_drawn = wend_text_is(text, "random");
     if (info->seed_was_drawn) {
         // A recording names one seed, which must then decide every song that it loads.
@@ -127,6 +141,7 @@ static void load_song(Loader *loader, const Node *root)
     WendSong *song = loader->song;
     const Field top = {"a song", root, root};
     load_version(loader, wend_field(top, "wend")); // first: a later format may have other keys
+    wend_refuse_track_keys(loader, top, &song_shape);
     wend_field_check(loader, top, &song_shape);
     song->info.title = load_title(loader, wend_field(top, "title"));
     load_opening_time(loader, top);
@@ -239,13 +254,14 @@ static WendStatus load(Source source, const WendSongOptions *options, WendSong *
         keep_options(&parser, &song->options, options);
     }
     // The song keeps its text, so that a later check can point into it.
-    const char *text =
-        wend_parser_string(&parser, (Text){source.text, source.text + source.length, NULL});
-    if (song && parser.status == WEND_OK) {
+    char *text = PARSER_NEW(&parser, char, source.length + 1);
+    if (song && text) {
+        memcpy(text, source.text, source.length);
+        const size_t length = wend_join_surrogates(text, wend_plain_spaces(text, source.length));
         Loader loader = {
             .parser = &parser, .scratch = &scratch, .song = song, .before = source.before};
         Origin origin;
-        source.read(&loader, wend_text_of_file(&origin, song->info.file, text, source.length));
+        source.read(&loader, wend_text_of_file(&origin, song->info.file, text, length));
     }
     wend_arena_free(&scratch);
     if (!song || parser.status) {

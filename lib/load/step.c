@@ -5,6 +5,16 @@
 
 #define NOTE_LETTERS "CDEFGAB"
 
+// Without an exponent, which here is a note name that lacks its space: 0E4.
+static bool take_plain_number(Text *text, double *number)
+{
+    Text rest = *text;
+    Text digits = wend_text_take_until(&rest, "eE" SEPARATORS "+()");
+    const bool taken = wend_text_take_number(&digits, number);
+    text->at = digits.at;
+    return taken;
+}
+
 static bool take_note_name(Parser *parser, Text *text, Strike *strike)
 {
     const Text start = *text;
@@ -12,7 +22,7 @@ static bool take_note_name(Parser *parser, Text *text, Strike *strike)
     const int32_t sharps = wend_text_take_accidentals(text);
     const Text name = wend_text_taken(start, *text);
     double octave = 0;
-    if (wend_text_peek(*text) == '+' || !wend_text_take_number(text, &octave)) {
+    if (!take_plain_number(text, &octave)) {
         if (!wend_text_empty(*text) && !wend_is_one_of(*text->at, SEPARATORS "+)>?*v")) {
             return wend_refuse_slot(parser, start, start);
         }
@@ -37,7 +47,7 @@ bool wend_take_step(Parser *parser, Text *text, Strike *strike)
     }
     const Text start = *text;
     double step = 0;
-    if (wend_text_peek(*text) == '+' || !wend_text_take_number(text, &step)) {
+    if (!take_plain_number(text, &step)) {
         return wend_refuse_slot(parser, start, start);
     }
     const Text number = wend_text_taken(start, *text);
@@ -124,6 +134,11 @@ bool wend_refuse_slot(Parser *parser, Text slot, Text rest)
     const char byte = wend_text_peek(rest);
     if (wend_text_empty(word)) {
         return wend_fail(parser, rest, "%s", advice_for('+'));
+    }
+    if (!begun && wend_text_is(word, "#")) {
+        wend_fail(parser, word,
+                  "a comment cannot stand inside quotes or block text, and a sharp "
+                  "follows its step without a space: 4#");
     }
     if (advice_for(byte)) {
         wend_fail(parser, rest, "%s", advice_for(byte));

@@ -53,6 +53,15 @@ Location wend_text_location(Text text)
     return location;
 }
 
+Text wend_text_after(Text text, Origin *whole)
+{
+    const Origin *origin = text.origin;
+    const Location *file = &origin->start;
+    *whole = (Origin){file->text, {file->file, file->text, file->length, 0}, file->length};
+    const char *end = origin->value == file->text ? text.end : file->text + origin->end_offset;
+    return (Text){end, file->text + file->length, whole};
+}
+
 int wend_text_shown_length(Text text)
 {
     size_t length = MIN(wend_text_length(text), MAX_SHOWN);
@@ -74,6 +83,15 @@ Text wend_text_trim(Text text)
         text.end--;
     }
     return text;
+}
+
+Text wend_text_less_point_zero(Text text)
+{
+    Text rest = text;
+    wend_text_take(&rest, "-");
+    const bool counted = wend_is_digit(wend_text_peek(rest));
+    wend_text_skip(&rest, "0123456789");
+    return counted && wend_text_is(rest, ".0") ? wend_text_taken(text, rest) : text;
 }
 
 bool wend_text_is(Text text, const char *words)

@@ -27,6 +27,9 @@ Text wend_text_of_file(Origin *origin, const char *name, const char *bytes, size
 Location wend_text_location(Text text);
 int wend_text_shown_length(Text text);
 
+// The rest of the file that follows a value. It refers to `whole`.
+Text wend_text_after(Text text, Origin *whole);
+
 static inline size_t wend_text_length(Text text)
 {
     return (size_t)(text.end - text.at);
@@ -57,6 +60,9 @@ static inline bool wend_is_digit(char byte)
 bool wend_is_one_of(char byte, const char *bytes);
 
 Text wend_text_trim(Text text);
+
+// 3 for 3.0, which is how a JSON writer with one kind of number puts it. Other text is left alone.
+Text wend_text_less_point_zero(Text text);
 
 // Whether it is this word, or one of these that spaces separate, in any letter case.
 bool wend_text_is(Text text, const char *words);

@@ -21,11 +21,25 @@ static const Shape track_shape = {"{steps: 0 1 2}", track_keys, COUNT_OF(track_k
 static const char *const cue_keys[] = {SOUND_KEYS, OUTPUT_KEYS, "trigger", "sync", "duck"};
 static const Shape cue_shape = {"{drums: {crash: X...}}", cue_keys, COUNT_OF(cue_keys)};
 
+void wend_refuse_track_keys(Loader *loader, Field map, const Shape *shape)
+{
+    const size_t count = wend_field_entries(loader, map, shape->example);
+    for (size_t i = 0; i < count && loader->parser->status == WEND_OK; i++) {
+        const Field entry = wend_field_entry(map, i);
+        if (!wend_shape_has(shape, entry.name) && wend_shape_has(&track_shape, entry.name)) {
+            wend_fail(loader->parser, entry.key->text,
+                      "%s belongs to a track; put it right under the track's name%s", entry.name,
+                      strcmp(entry.name, "bpm") == 0 ? ", or write tempo" : "");
+        }
+    }
+}
+
 static void load_listed_clip(Loader *loader, ClipFields fields, Track *track, Clip *clip)
 {
     clip->info.name = wend_parse_new_name(loader->parser, fields.own.key->text, "clip");
     clip->dice = wend_hash_text(track->dice, clip->info.name, strlen(clip->info.name));
     clip->where = wend_text_location(fields.own.key->text);
+    wend_refuse_track_keys(loader, fields.own, &clip_shape);
     wend_field_check(loader, fields.own, &clip_shape);
     wend_load_clip(loader, fields, track, clip);
     clip->when = wend_field_condition(loader, wend_field(fields.own, "when"), &clip->info.when);

@@ -54,6 +54,17 @@ static size_t offset_of(Reader *reader, yaml_mark_t mark)
     return (size_t)(from_mark(reader, mark).at - reader->file.at);
 }
 
+// The first // that stands at the start of a word before `end`, or empty text.
+static Text find_slashes(Text file, const char *end)
+{
+    for (const char *at = file.at; at + 1 < end; at++) {
+        if (at[0] == '/' && at[1] == '/' && (at == file.at || wend_is_one_of(at[-1], SPACES))) {
+            return (Text){at, end, file.origin};
+        }
+    }
+    return (Text){0};
+}
+
 static void refuse_syntax(Reader *reader)
 {
     const yaml_parser_t *yaml = &reader->yaml;
@@ -69,7 +80,10 @@ static void refuse_syntax(Reader *reader)
     }
     const Text where = from_mark(reader, yaml->problem_mark);
     const char *context = yaml->context ? yaml->context : "";
-    if (wend_text_peek(where) == '\t') {
+    const Text slashes = find_slashes(reader->file, where.at);
+    if (!wend_text_empty(slashes)) {
+        wend_fail(parser, slashes, "a comment starts with #, not //");
+    } else if (wend_text_peek(where) == '\t') {
         wend_fail(parser, where, "YAML is indented with spaces, not tabs");
     } else if (strstr(context, "flow") && wend_is_one_of(wend_text_peek(where), "?:|>")) {
         wend_fail(parser, where,
@@ -248,6 +262,14 @@ static const char *begin_node(Reader *reader, Node *node, Origin *origin)
         tag = event->data.scalar.tag;
         node->kind = NODE_SCALAR;
         origin->value = copy_of(reader, event->data.scalar.value, event->data.scalar.length);
+        const bool plain = event->data.scalar.style == YAML_PLAIN_SCALAR_STYLE;
+        Text after = from_mark(reader, event->end_mark);
+        wend_text_skip(&after, " ");
+        node->is_null = plain && strcmp(origin->value, "null") == 0;
+        node->is_bare = wend_text_peek(after) != ':';
+        if (strlen(origin->value) < event->data.scalar.length) {
+            wend_fail(reader->parser, from_mark(reader, event->start_mark), "text cannot hold \\0");
+        }
     } else if (event->type == YAML_MAPPING_START_EVENT) {
         anchor = event->data.mapping_start.anchor;
         tag = event->data.mapping_start.tag;

@@ -153,7 +153,8 @@ Duration wend_parse_duration(Parser *parser, Text text, const char *what)
 
 Duration wend_parse_offset(Parser *parser, Text text, const char *what)
 {
-    const bool negative = wend_text_take(&text, "-") || wend_text_take(&text, "\u2212");
+    const bool negative = wend_text_take(&text, "-") || wend_text_take(&text, "\u2212") ||
+                          wend_text_take(&text, "\u2013");
     const Duration duration = wend_parse_duration(parser, text, what);
     return (Duration){duration.unit, negative ? -duration.amount : duration.amount};
 }

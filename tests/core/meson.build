@@ -6,7 +6,7 @@ core_suites = [
   'base', 'theory', 'notation', 'clips', 'song', 'errors', 'conditions', 'walker', 'judge',
   'commands', 'engine', 'chance', 'properties', 'storms', 'mutants', 'threads', 'layers',
   'generator', 'phrases', 'chart',
-  'tunings',
+  'tunings', 'typing',
 ]
 
 foreach name : core_suites

@@ -148,7 +148,7 @@ START_TEST(bad_steps_and_hits_are_refused_at_their_place)
         {STEPS("^99999999999999999999"), "whole number from"},
         {STEPS("((((((((^(0)))))))))"), "8 deep"},
         {HITS("x.^o."), "hits are x, X"},
-        {HITS("x^…"), "three dots"},
+        {HITS("x^…"), "turned dots"},
         {HITS("^9 of 8"), "0 to 8"},
         {HITS("3 of ^0"), "from 1"},
         {HITS("^3 in 8"), "3 of 8"},
