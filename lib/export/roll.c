@@ -114,8 +114,8 @@ static WendStatus handle(Writer *writer, const WendEvent *event, WendDiagnostics
         return refuse(diagnostics, ROLL_MAX_BARS, "bars");
     }
     roll->end = event->tick;
-    const bool drawn =
-        event->track >= 0 && (roll->only_track == ALL_TRACKS || roll->only_track == event->track);
+    const bool drawn = event->deck == 0 && event->track >= 0 &&
+                       (roll->only_track == ALL_TRACKS || roll->only_track == event->track);
     RollMark mark = {.tick = event->tick, .text = event->text};
 
     switch (event->type) {
@@ -131,6 +131,10 @@ static WendStatus handle(Writer *writer, const WendEvent *event, WendDiagnostics
             self->volumes[event->track] = event->gain.volume;
         }
         return WEND_OK;
+    case WEND_EVENT_LOAD:
+        return wend_report(diagnostics, WEND_OK, NULL,
+                           "a piano roll shows only the first song, and leaves out %s",
+                           event->song->file);
     case WEND_EVENT_TEMPO:
         return add_tempo(self, event->tick, event->tempo.bpm, diagnostics);
     case WEND_EVENT_JUDGE:
