@@ -1,122 +1,68 @@
-// file -> libsamplerate -> SoundTouch -> tape, a chunk at a time, so that no step needs a copy.
 #include "audio/decode.h"
 
-#include <SoundTouchDLL.h>
 #include <samplerate.h>
 
 #include <stdlib.h>
 #include <string.h>
 
-// A stretched tape ends on the file's own last frames, so that a loop still joins its start.
-#define ENDING_SECONDS 0.04
-#define ENDING_FADE_SHARE 0.25
-
 enum {
     CHUNK_FRAMES = 4096,
-    MAX_ENDING_FRAMES = 4096,
     FILTER_REACH = 256, // frames at the lower rate: more than the resampler looks either way
-};
-
-// Only SoundTouch's C++ header names its settings.
-enum {
-    SETTING_USE_AA_FILTER = 0,
-    SETTING_SEQUENCE_MS = 3,
-    SETTING_SEEKWINDOW_MS = 4,
-    SETTING_OVERLAP_MS = 5,
 };
 
 typedef struct Decoder {
     AudioInput *input;
     Tape *tape;
-    SRC_STATE *resampler; // or null
-    HANDLE stretcher;     // or null
-    int64_t plain_frames; // of the file at the tape's rate
-    int64_t plain_at;     // negative while the resampler is being led in
-    int64_t written;
-    int64_t ending_frames;
-    float ending[2 * MAX_ENDING_FRAMES];
+    SRC_STATE *resampler;
+    int64_t at; // the tape's next frame; negative while the resampler is being led in
     float decoded[2 * CHUNK_FRAMES];
     float resampled[2 * CHUNK_FRAMES];
 } Decoder;
 
-// Copies the part of `count` frames, which begin at frame `at`, that falls in 0..`size`.
-static void copy_overlap(float *to, int64_t size, const float *from, int64_t at, int64_t count,
-                         int channels)
+static void store(Decoder *decoder, int64_t count)
 {
-    const int64_t first = MAX(at, 0);
-    const int64_t end = MIN(at + count, size);
+    const Tape *tape = decoder->tape;
+    const int64_t first = MAX(decoder->at, 0);
+    const int64_t end = MIN(decoder->at + count, tape->frames);
     if (first < end) {
-        memcpy(to + first * channels, from + (first - at) * channels,
-               (size_t)((end - first) * channels) * sizeof *to);
+        memcpy(tape->samples + first * tape->channels,
+               decoder->resampled + (first - decoder->at) * tape->channels,
+               (size_t)((end - first) * tape->channels) * sizeof(float));
     }
+    decoder->at += count;
 }
 
-static void drain_stretcher(Decoder *decoder)
-{
-    Tape *tape = decoder->tape;
-    decoder->written += soundtouch_receiveSamples(decoder->stretcher,
-                                                  tape->samples + decoder->written * tape->channels,
-                                                  (unsigned)(tape->frames - decoder->written));
-}
-
-// Takes the next frames at the tape's rate.
-static WendStatus store(Decoder *decoder, const float *samples, int64_t count)
-{
-    Tape *tape = decoder->tape;
-    const int64_t at = decoder->plain_at;
-    decoder->plain_at += count;
-    if (!decoder->stretcher) {
-        copy_overlap(tape->samples, tape->frames, samples, at, count, tape->channels);
-        return WEND_OK;
-    }
-    copy_overlap(decoder->ending, decoder->ending_frames, samples,
-                 at - (decoder->plain_frames - decoder->ending_frames), count, tape->channels);
-    const int64_t first = MAX(at, 0);
-    const int64_t end = MIN(at + count, decoder->plain_frames);
-    if (first < end) {
-        if (soundtouch_putSamples(decoder->stretcher, samples + (first - at) * tape->channels,
-                                  (unsigned)(end - first)) < 0) {
-            return WEND_ERROR_MEMORY;
-        }
-        drain_stretcher(decoder);
-    }
-    return WEND_OK;
-}
-
-static WendStatus resample(Decoder *decoder, int64_t count, bool last)
+static bool resample(Decoder *decoder, int64_t count, bool last)
 {
     SRC_DATA data = {
-        .data_in = decoder->decoded,
-        .input_frames = (long)count,
         .data_out = decoder->resampled,
+        .input_frames = (long)count,
         .output_frames = CHUNK_FRAMES,
         .end_of_input = last,
         .src_ratio = (double)decoder->tape->rate / decoder->input->rate,
     };
-    WendStatus status = WEND_OK;
     do {
+        // Even with no frames left it may not point at the output, which follows in memory.
+        const int64_t used = data.input_frames > 0 ? count - data.input_frames : 0;
+        data.data_in = decoder->decoded + used * decoder->tape->channels;
         if (src_process(decoder->resampler, &data) != 0) {
-            return WEND_ERROR_INPUT;
+            return false;
         }
-        data.data_in += data.input_frames_used * decoder->tape->channels;
         data.input_frames -= data.input_frames_used;
-        status = store(decoder, decoder->resampled, data.output_frames_gen);
-    } while (!status && (data.input_frames > 0 || data.output_frames_gen > 0));
-    return status;
+        store(decoder, data.output_frames_gen);
+    } while (data.input_frames > 0 || data.output_frames_gen > 0);
+    return true;
 }
 
-static WendStatus feed(Decoder *decoder, int64_t first, int64_t end)
+static bool feed(Decoder *decoder, int64_t first, int64_t end)
 {
-    WendStatus status = WEND_OK;
-    for (; first < end && !status; first += CHUNK_FRAMES) {
+    bool whole = true;
+    for (; first < end && whole; first += CHUNK_FRAMES) {
         const int64_t count = MIN(end - first, CHUNK_FRAMES);
-        if (!wend_audio_read(decoder->input, first, count, decoder->decoded)) {
-            return WEND_ERROR_INPUT;
-        }
-        status = decoder->resampler ? resample(decoder, count, false)
-                                    : store(decoder, decoder->decoded, count);
+        whole = wend_audio_read(decoder->input, first, count, decoder->decoded) &&
+                resample(decoder, count, false);
     }
-    return status;
+    return whole;
 }
 
 // How many frames of a loop's end go before its start, and of its start after its end. The
@@ -132,76 +78,33 @@ static int64_t wrap_frames(const Decoder *decoder)
     return decoder->tape->cyclic && frames <= decoder->input->frames ? frames : 0;
 }
 
-static void restore_ending(const Decoder *decoder)
-{
-    const Tape *tape = decoder->tape;
-    float *samples = tape->samples + (tape->frames - decoder->ending_frames) * tape->channels;
-    const int64_t count = decoder->ending_frames * tape->channels;
-    for (int64_t i = 0; i < count; i++) {
-        const float share = (float)fmin(1, (double)i / (ENDING_FADE_SHARE * (double)count));
-        samples[i] += (decoder->ending[i] - samples[i]) * share;
-    }
-}
-
-static WendStatus run(Decoder *decoder)
+static bool run(Decoder *decoder)
 {
     const int64_t frames = decoder->input->frames;
     const int64_t wrap = wrap_frames(decoder);
-    decoder->plain_at = -wrap * decoder->tape->rate / decoder->input->rate;
-    WendStatus status = feed(decoder, frames - wrap, frames);
-    status = status ? status : feed(decoder, 0, frames);
-    status = status ? status : feed(decoder, 0, wrap);
-    if (decoder->resampler && !status) {
-        memset(decoder->decoded, 0, sizeof decoder->decoded);
-        status = resample(decoder, CHUNK_FRAMES, true);
+    decoder->at = -wrap * decoder->tape->rate / decoder->input->rate;
+    if (!feed(decoder, frames - wrap, frames) || !feed(decoder, 0, frames) ||
+        !feed(decoder, 0, wrap)) {
+        return false;
     }
-    if (decoder->stretcher && !status) {
-        soundtouch_flush(decoder->stretcher);
-        drain_stretcher(decoder);
-        restore_ending(decoder);
-    }
-    return status;
-}
-
-static HANDLE new_stretcher(const Tape *tape)
-{
-    HANDLE stretcher = soundtouch_createInstance();
-    if (stretcher) {
-        soundtouch_setSampleRate(stretcher, tape->rate);
-        soundtouch_setChannels(stretcher, (unsigned)tape->channels);
-        soundtouch_setTempo(stretcher, (float)(1 / tape->stretch));
-        soundtouch_setSetting(stretcher, SETTING_USE_AA_FILTER, 0);
-        // Shorter than its defaults, which would move a drum hit by up to 30 ms.
-        soundtouch_setSetting(stretcher, SETTING_SEQUENCE_MS, 40);
-        soundtouch_setSetting(stretcher, SETTING_SEEKWINDOW_MS, 15);
-        soundtouch_setSetting(stretcher, SETTING_OVERLAP_MS, 8);
-    }
-    return stretcher;
+    memset(decoder->decoded, 0, sizeof decoder->decoded);
+    return resample(decoder, 1, true);
 }
 
 WendStatus wend_decode(AudioInput *input, Tape *tape)
 {
-    Decoder *decoder = calloc(1, sizeof *decoder);
-    if (!decoder) {
-        return WEND_ERROR_MEMORY;
+    if (input->rate == (int32_t)tape->rate) {
+        return wend_audio_read(input, 0, tape->frames, tape->samples) ? WEND_OK : WEND_ERROR_INPUT;
     }
-    decoder->input = input;
-    decoder->tape = tape;
-    decoder->plain_frames = llround((double)input->frames * tape->rate / input->rate);
-    decoder->ending_frames =
-        MIN(llround(ENDING_SECONDS * tape->rate), MIN(decoder->plain_frames, tape->frames) / 2);
-    const bool resamples = input->rate != (int32_t)tape->rate;
-    const bool stretches = tape->stretch != 1;
     int error = 0;
-    decoder->resampler =
-        resamples ? src_new(SRC_SINC_MEDIUM_QUALITY, tape->channels, &error) : NULL;
-    decoder->stretcher = stretches ? new_stretcher(tape) : NULL;
-    const bool ready = (!resamples || decoder->resampler) && (!stretches || decoder->stretcher);
-    const WendStatus status = ready ? run(decoder) : WEND_ERROR_MEMORY;
-    src_delete(decoder->resampler);
-    if (decoder->stretcher) {
-        soundtouch_destroyInstance(decoder->stretcher);
+    SRC_STATE *resampler = src_new(SRC_SINC_MEDIUM_QUALITY, tape->channels, &error);
+    Decoder *decoder = resampler ? malloc(sizeof *decoder) : NULL;
+    WendStatus status = WEND_ERROR_MEMORY;
+    if (decoder) {
+        *decoder = (Decoder){.input = input, .tape = tape, .resampler = resampler};
+        status = run(decoder) ? WEND_OK : WEND_ERROR_INPUT;
     }
     free(decoder);
+    src_delete(resampler);
     return status;
 }

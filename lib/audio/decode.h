@@ -1,10 +1,11 @@
-// From a file to a tape: decoded, resampled and stretched.
+// From a file to a tape: decoded and resampled.
 #ifndef WEND_AUDIO_DECODE_H
 #define WEND_AUDIO_DECODE_H
 
 #include "audio/tape.h"
 
-// Fills the samples of `tape`, which are zeros. Errors: INPUT (the file is damaged), MEMORY.
+// Fills the samples of `tape`, which is as long as the file. Errors: INPUT (the file is damaged),
+// MEMORY.
 WendStatus wend_decode(AudioInput *input, Tape *tape);
 
 #endif

@@ -98,11 +98,16 @@ static void steer(Reader *reader, double due, double speed)
         return;
     }
     const int64_t attack = tape->attacks[reader->attack];
-    if (attack - MAX(llround(due), reader->position) <= frames_in(reader, AIM_SECONDS)) {
-        splice_to(reader, attack - llround(((double)attack - due) / speed));
+    const int64_t ahead = llround(((double)attack - due) / speed);
+    const int64_t room = MIN(ahead, attack - reader->position);
+    if (room <= (reader->splice_blocks + 1) * BLOCK_FRAMES) {
+        // As late as can be, since the attack hides a splice whose waves do not match.
+        splice_to(reader, attack - ahead);
         reader->hold_until = attack + frames_in(reader, HOLD_SECONDS);
         reader->attack++;
-    } else if (llabs(llround(due) - reader->position) > frames_in(reader, DRIFT_SECONDS)) {
+    } else if (room > frames_in(reader, AIM_SECONDS) &&
+               attack - llround(due) > frames_in(reader, AIM_SECONDS) &&
+               llabs(llround(due) - reader->position) > frames_in(reader, DRIFT_SECONDS)) {
         splice_near(reader, llround(due));
     }
 }

@@ -89,15 +89,17 @@ void wend_sampler_stop(Sampler *sampler, const WendAudio *off, int64_t frame)
     }
 }
 
-// Notes that frame `at` of the block gains (`sign` 1) or loses (-1) the tape's frame `position`.
-static void add_edge(Edges *edges, int64_t at, const Tape *tape, int64_t position, float sign)
+// Notes that frame `at` of the block gains its sample `times` over, or with a minus loses it.
+// It came from about `position` on the tape.
+static void add_edge(Edges *edges, const Block *block, int64_t at, float times, const Tape *tape,
+                     int64_t position)
 {
     if (!edges->any) {
         *edges = (Edges){.any = true};
     }
     position = CLAMP(position, 0, tape->frames - 1);
     for (int channel = 0; channel < 2; channel++) {
-        edges->steps[channel][at] += sign * wend_tape_sample(tape, position, channel);
+        edges->steps[channel][at] += times * (channel ? block->right : block->left)[at];
         for (int64_t i = position - NEARBY_FRAMES; i < position + NEARBY_FRAMES; i++) {
             const float step =
                 wend_tape_sample(tape, i + 1, channel) - wend_tape_sample(tape, i, channel);
@@ -107,16 +109,20 @@ static void add_edge(Edges *edges, int64_t at, const Tape *tape, int64_t positio
     }
 }
 
+static float entry_gain(const Pass *pass, int64_t fade_frames, int64_t frame)
+{
+    if (frame < pass->start) {
+        return 0;
+    }
+    return pass->fades_in ? fminf((float)(frame - pass->start) / (float)fade_frames, 1) : 1;
+}
+
 static void apply_envelope(const Pass *pass, int64_t fade_frames, int64_t frame, Block *block)
 {
-    const float fade = (float)fade_frames;
     for (int i = 0; i < BLOCK_FRAMES; i++, frame++) {
-        float gain = frame >= pass->start && (frame < pass->stop || pass->cut) ? 1 : 0;
-        if (pass->fades_in) {
-            gain *= fminf((float)(frame - pass->start) / fade, 1);
-        }
+        float gain = entry_gain(pass, fade_frames, frame);
         if (frame >= pass->stop) {
-            gain *= fmaxf(1 - (float)(frame - pass->stop) / fade, 0);
+            gain *= pass->cut ? fmaxf(1 - (float)(frame - pass->stop) / (float)fade_frames, 0) : 0;
         }
         block->left[i] *= gain;
         block->right[i] *= gain;
@@ -139,11 +145,12 @@ static bool play(Pass *pass, int64_t fade_frames, const BeatLine *line, int64_t 
         pass->stop = tape_end;
     }
     if (pass->start >= frame && !pass->fades_in) {
-        add_edge(edges, pass->start - frame, sample->tape, 0, 1);
+        add_edge(edges, block, pass->start - frame, 1, sample->tape, 0);
     }
     if (pass->stop < end && !pass->cut) {
         const int64_t at = pass->stop - frame;
-        add_edge(edges, at, sample->tape, position + at - 1, -1);
+        add_edge(edges, block, at, -entry_gain(pass, fade_frames, pass->stop), sample->tape,
+                 position + at);
     }
     if (frame < pass->start + fade_frames || pass->stop < end) {
         apply_envelope(pass, fade_frames, frame, block);

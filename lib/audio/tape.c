@@ -1,6 +1,7 @@
 #include "audio/tape.h"
 
 #include "audio/decode.h"
+#include "audio/stretch.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -8,8 +9,8 @@
 // An attack is a moment with this many times the power of those before it.
 #define ATTACK_RISE 6
 #define ATTACK_FLOOR 1e-5 // -50 dBFS
-#define ATTACK_MOMENT_SECONDS 0.002
-#define ATTACK_MEMORY 0.1 // the weight of each moment in the running mean
+#define ATTACK_MOMENT_SECONDS 0.001
+#define ATTACK_MEMORY 0.05 // the weight of each moment in the running mean
 #define ATTACK_GAP_SECONDS 0.08
 
 enum {
@@ -123,29 +124,50 @@ static bool find_attacks(Tape *tape)
     return true;
 }
 
+// A tape is stretched within its own memory, so that a long file needs no copy beside it.
+static WendStatus fill(Tape *tape, AudioInput *input)
+{
+    Tape plain = *tape;
+    plain.frames = MAX(llround((double)input->frames * tape->rate / input->rate), 1);
+    const size_t size = MAX(bytes_of(&plain), bytes_of(tape));
+    tape->samples = calloc(1, size);
+    if (!tape->samples) {
+        return WEND_ERROR_MEMORY;
+    }
+    plain.samples = tape->samples + (size - bytes_of(&plain)) / sizeof(float);
+    const WendStatus status = wend_decode(input, &plain);
+    if (status || !find_attacks(&plain)) {
+        return status ? status : WEND_ERROR_MEMORY;
+    }
+    tape->attacks = plain.attacks;
+    tape->attack_count = plain.attack_count;
+    if (tape->frames != plain.frames && !wend_stretch(&plain, tape)) {
+        return WEND_ERROR_MEMORY;
+    }
+    float *shrunk = realloc(tape->samples, bytes_of(tape));
+    tape->samples = shrunk ? shrunk : tape->samples;
+    return WEND_OK;
+}
+
 WendStatus wend_shelf_decode(Shelf *shelf, Tape *tape, const AudioFile *file,
                              WendDiagnostics *diagnostics)
 {
     if (tape->samples) {
         return WEND_OK;
     }
-    tape->samples = calloc(1, bytes_of(tape));
-    if (!tape->samples) {
-        return wend_report_no_memory(diagnostics);
-    }
-    shelf->new_bytes -= bytes_of(tape);
     AudioInput input;
     const char *problem = wend_audio_open(&input, file->path);
     if (!problem && (!same_stamp(&input.stamp, &tape->stamp) || input.channels != tape->channels)) {
         problem = "it changed while it was being read";
     }
-    const WendStatus status = problem ? WEND_ERROR_INPUT : wend_decode(&input, tape);
+    const WendStatus status = problem ? WEND_ERROR_INPUT : fill(tape, &input);
     wend_audio_close(&input);
+    shelf->new_bytes -= tape->samples ? bytes_of(tape) : 0;
     if (status == WEND_ERROR_INPUT) {
         return refuse(file, diagnostics, "cannot play '%s': %s", file->path,
                       problem ? problem : AUDIO_DAMAGED);
     }
-    return !status && find_attacks(tape) ? WEND_OK : wend_report_no_memory(diagnostics);
+    return status ? wend_report_no_memory(diagnostics) : WEND_OK;
 }
 
 void wend_shelf_return(Shelf *shelf, Tape *tape)

@@ -99,9 +99,6 @@ const AudioFile *wend_load_audio(Loader *loader, ClipFields fields, bool one_sho
     const Text name = wend_field_text(loader, wend_clip_field(fields, "audio"), "");
     const Field bars = wend_clip_field(fields, "bars");
     const Field pickup = wend_clip_field(fields, "pickup");
-    if (wend_text_empty(name)) {
-        wend_fail(parser, name, "audio needs the name of a file, such as drums.flac");
-    }
     AudioFile *audio = PARSER_NEW(parser, AudioFile, 1);
     if (!audio) {
         return NULL;

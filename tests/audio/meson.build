@@ -1,8 +1,10 @@
 audio_test_deps = [process_dep, wend_internal_dep, sndfile_dep]
-audio_rig = static_library('audio_rig', 'exporting.c', 'rig.c', 'sine_font.c', 'sound.c',
+audio_rig = static_library('audio_rig',
+  'exporting.c', 'playing.c', 'rig.c', 'sine_font.c', 'sound.c',
   dependencies: audio_test_deps)
 
-audio_suites = ['effects', 'export', 'font', 'mixer', 'sound_files']
+audio_suites = ['audio_files', 'effects', 'export', 'font', 'loops', 'mixer', 'songs',
+                'sound_files']
 
 # It replaces malloc(), which takes glibc, and which a sanitizer does too.
 if get_option('b_sanitize') == 'none' and cc.has_function('__libc_memalign')
