@@ -34,11 +34,19 @@ libwend = library('wend', lib_sources,
 if not meson.is_subproject()
   install_subdir('include/wend', install_dir: get_option('includedir'))
 
-  # To require FluidSynth's module would put its -D_XOPEN_SOURCE=600 on every game's command line.
-  static_needs = have_audio ? ['-L' + fluidsynth_libdir, '-lfluidsynth'] : []
+  # Two are named as plain libraries. FluidSynth's module would put -D_XOPEN_SOURCE=600 on every
+  # game's command line, and libsndfile's asks for codecs whose development files few have.
+  static_needs = []
   foreach dep : lib_deps
-    static_needs += dep.type_name() == 'internal' ? [] : dep
+    kind = dep.type_name()
+    if kind != 'internal' and (kind != 'pkgconfig' or dep.name() != 'sndfile')
+      static_needs += dep
+    endif
   endforeach
+  if have_audio
+    static_needs += ['-L' + fluidsynth_libdir, '-lfluidsynth',
+                     '-L' + sndfile_dep.get_variable('libdir'), '-lsndfile']
+  endif
   import('pkgconfig').generate(
     name: 'Wend', filebase: 'wend', description: 'A generative melody engine',
     version: meson.project_version(),

@@ -24,4 +24,5 @@ if have_devices
   subdir('device')
 endif
 subdir('fuzz')
+subdir('install')
 subdir('bench')

@@ -8,6 +8,7 @@ docs = meson.project_source_root() / 'docs'
 song_pages = files(docs / 'songs.md', docs / 'notation.md', docs / 'phrases.md',
                    docs / 'commands.md')
 
+manual_files = []
 foreach file, recipe : {
   'wend.1': [get_option('mandir') / 'man1', 'program'],
   'wend-song.5': [get_option('mandir') / 'man5', ['song', song_pages]],
@@ -15,7 +16,7 @@ foreach file, recipe : {
   '_wend': [get_option('datadir') / 'zsh/site-functions', 'zsh'],
   'wend.fish': [get_option('datadir') / 'fish/vendor_completions.d', 'fish'],
 }
-  custom_target('manual-' + file,
+  manual_files += custom_target('manual-' + file,
     output: file, command: [make_manual, recipe[1]], capture: true,
     install: true, install_dir: recipe[0])
 endforeach

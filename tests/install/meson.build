@@ -1,0 +1,19 @@
+# The checks know the usual layout on Linux, and a sanitized library would need its runtime.
+if (meson.is_subproject() or meson.is_cross_build() or host_machine.system() != 'linux' or
+    get_option('b_sanitize') != 'none' or get_option('b_coverage') or
+    get_option('default_library') != 'both')
+  subdir_done()
+endif
+
+checks = ['program', 'symbols', 'headers', 'man_pages', 'bash', 'zsh', 'fish', 'offered_values',
+          'shared', 'static', 'cpp']
+if have_audio
+  checks += ['sdl', 'python', 'csharp']
+endif
+
+test('install', find_program('run'),
+  args: [meson.project_build_root(), get_option('prefix') / get_option('libdir'), checks],
+  depends: [wend_exe, manual_files, libwend.get_static_lib()],
+  protocol: 'tap',
+  suite: 'install',
+  timeout: 300)
