@@ -113,7 +113,7 @@ static bool is_tuplet(const Score *score, const PlayedNote *notes, size_t count,
         starts += i == 0 || notes[i].start != notes[i - 1].start;
     }
     const bool lacks_thirds = llround(BEAT / score->file_tick) % 3 != 0;
-    return exact || parts <= 4 || (lacks_thirds && 12 % parts == 0) || 3 * starts > parts;
+    return exact || parts <= 4 || (lacks_thirds && 12 % parts == 0) || starts > MAX(2, parts / 3);
 }
 
 // Settles the notes that one part starts in one beat.

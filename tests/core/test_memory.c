@@ -2,6 +2,8 @@
 #include "cases.h"
 #include "storm.h"
 
+#include <wend/import.h>
+
 #include <string.h>
 
 static long calls;
@@ -122,7 +124,29 @@ START_TEST(any_allocation_may_fail)
 }
 END_TEST
 
+START_TEST(any_allocation_of_an_import_may_fail)
+{
+    static const char file[] = "MThd\0\0\0\6\0\0\0\1\0\1MTrk\0\0\0\x13"
+                               "\0\xFF\3\1a\0\xC0\1\0\x90<@\x7F>@\1\x99$@";
+    long call = 0;
+    for (bool failed = true; failed;) {
+        char *song = NULL;
+        calls = 0;
+        failing_call = ++call;
+        const WendStatus status =
+            wend_import_memory(file, sizeof file - 1, NULL, NULL, &song, NULL);
+        failed = calls >= call;
+        failing_call = 0;
+        ck_assert_msg(status == (song ? WEND_OK : WEND_ERROR_MEMORY) && (song || failed),
+                      "call %ld gave %s", call, wend_status_text(status));
+        wend_import_free(song);
+    }
+    ck_assert_int_gt(call, 20);
+}
+END_TEST
+
 Suite *test_suite(void)
 {
-    return SUITE_OF("memory", moving_time_on_neither_allocates_nor_frees, any_allocation_may_fail);
+    return SUITE_OF("memory", moving_time_on_neither_allocates_nor_frees, any_allocation_may_fail,
+                    any_allocation_of_an_import_may_fail);
 }

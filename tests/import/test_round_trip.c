@@ -50,10 +50,14 @@ static void compose(uint64_t state, int division, bool played)
     const int variety = 1 + draw(&state, COUNT_OF(divisions));
     for (FileNote *note = notes; note < notes + NOTE_COUNT; note += !is_double(note)) {
         const int parts = played ? division : divisions[draw(&state, variety)];
-        const int start = draw(&state, beats) * division + draw(&state, parts) * division / parts;
-        *note = (FileNote){note > notes && draw(&state, 4) == 0 ? note[-1].start : start,
-                           1 + draw(&state, division << draw(&state, 4)), channels[draw(&state, 4)],
-                           30 + draw(&state, 60), 1 + draw(&state, 127)};
+        note->start = draw(&state, beats) * division;
+        note->start += draw(&state, parts) * division / parts;
+        note->start = note > notes && draw(&state, 4) == 0 ? note[-1].start : note->start;
+        const int longest = division << draw(&state, 4);
+        note->length = 1 + draw(&state, longest);
+        note->channel = channels[draw(&state, 4)];
+        note->key = 30 + draw(&state, 60);
+        note->velocity = 1 + draw(&state, 127);
     }
 }
 
@@ -88,7 +92,12 @@ static void expect_same_notes(const char *song, int division)
     ck_assert_uint_eq(count, NOTE_COUNT);
     qsort(written, NOTE_COUNT, sizeof(Onset), compare_onsets);
     qsort(played, NOTE_COUNT, sizeof(Onset), compare_onsets);
-    ck_assert_mem_eq(played, written, sizeof played);
+    for (size_t i = 0; i < NOTE_COUNT; i++) {
+        if (compare_onsets(&played[i], &written[i]) != 0) {
+            ck_abort_msg("key %d at tick %ld became key %d at %ld in:\n%.2500s", written[i].key,
+                         (long)written[i].tick, played[i].key, (long)played[i].tick, song);
+        }
+    }
 }
 
 START_TEST(the_song_plays_the_same_keys_on_the_same_ticks)
@@ -137,7 +146,8 @@ START_TEST(a_damaged_file_gives_a_song_that_loads_or_a_reason)
         compose(seed, 96, false);
         file_of_notes(&file, 96, "00 FF 03 03 'abc' 00 FF 51 03 07A120 00 FF 58 02 04 02 00 C0 05",
                       notes, 6);
-        file.bytes[draw(&state, (int)file.length)] = (uint8_t)draw(&state, 256);
+        const int place = draw(&state, (int)file.length);
+        file.bytes[place] = (uint8_t)draw(&state, 256);
         file.length -= seed % 8 == 0 ? (size_t)draw(&state, (int)file.length) : 0;
         if (!imported(&file, NULL, seed % 2 ? "1/12" : NULL)) {
             refused++;
