@@ -4,6 +4,7 @@
 
 #include "input.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -82,11 +83,17 @@ bool watch_reload(Watch *watch, const Performance *performance, WendStatus *stat
 
 void watch_report(const Watch *watch, const Performance *performance, WendStatus status)
 {
-    if (report(status, performance->diagnostics) == EXIT_OK) {
-        say("reloaded %s", watch->path);
-    } else {
-        say("the last version of %s that loaded plays on", watch->path);
+    WendDiagnostics *diagnostics = performance->diagnostics;
+    const WendDiagnostic *entry = NULL;
+    for (size_t i = 0; (entry = wend_diagnostics_get(diagnostics, i)); i++) {
+        // The last of several points at the `reload`, which the user never typed.
+        if (i == 0 || strcmp(entry->file, "<command>") != 0) {
+            fprintf(stderr, "%s\n", entry->text);
+        }
     }
+    wend_diagnostics_clear(diagnostics);
+    say(status == WEND_OK ? "reloaded %s" : "the last version of %s that loaded plays on",
+        watch->path);
 }
 
 void watch_free(Watch *watch)

@@ -25,4 +25,7 @@ if have_devices
 endif
 subdir('fuzz')
 subdir('install')
+if have_service
+  subdir('serve')
+endif
 subdir('bench')

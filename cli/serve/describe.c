@@ -183,16 +183,16 @@ static void put_levers(json_t *json, Stage *stage, const WendSongInfo *song)
     put(json, "tracks", tracks);
 }
 
-static json_t *walker_of(const Memo *memo, const WendSongInfo *song)
+static json_t *walker_of(const WendPosition *now, const WendSongInfo *song)
 {
     if (song->path_count == 0) {
         return json_null();
     }
-    const bool moved = memo->path.length > 0;
-    return json_pack(
-        "{so so so}", "place",
-        moved ? remembered(&memo->place) : json_string(song->places[song->start_place]), "path",
-        remembered(&memo->path), "offset", moved ? json_integer(memo->offset) : json_null());
+    const bool at_place = (uint32_t)now->place < song->place_count;
+    const bool has_moved = (uint32_t)now->path < song->path_count;
+    return json_pack("{ss? ss? so}", "place", at_place ? song->places[now->place] : NULL, "path",
+                     has_moved ? song->paths[now->path]->name : NULL, "offset",
+                     has_moved ? json_integer(now->offset) : json_null());
 }
 
 // The position may be of a song that came in a moment after `song`, so its indexes are checked.
@@ -230,9 +230,9 @@ json_t *describe_state(Stage *stage)
     put(json, "meter",
         memo->meter.count ? meter_of(memo->meter.count, memo->meter.unit)
                           : meter_of(song->meter_count, song->meter_unit));
-    put(json, "auto", json_boolean(memo->taps_itself));
+    put(json, "auto", json_boolean(position.auto_taps));
     put_levers(json, stage, song);
-    put(json, "walker", walker_of(memo, song));
+    put(json, "walker", walker_of(&position, song));
     put(json, "watch_error", remembered(&memo->watch_error));
     pthread_mutex_unlock(&stage->lock);
     return json;

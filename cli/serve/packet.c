@@ -7,11 +7,13 @@
 #include <lo/lo.h>
 
 #include <arpa/inet.h>
+#include <ctype.h>
 #include <math.h>
 #include <stdio.h>
 #include <string.h>
 
 #define PREFIX "/wend/"
+#define ADDRESS_FORM "an address is " PREFIX " and a command, as in " PREFIX "tap"
 #define BUNDLE "#bundle"
 
 enum {
@@ -32,13 +34,27 @@ typedef struct Line {
     Text text;
     Text last; // word
     int word_count;
-    bool wants_duration; // which is the rest of the line, and takes no quotes
+    bool in_free_text; // such as a duration or steps, which runs on and takes no quotes
 } Line;
 
 static void refuse(Reader *reader, const char *reason)
 {
     if (!reader->packet->error.length) {
         text_add(&reader->packet->error, "%s", reason);
+    }
+}
+
+static bool leads_to_free_text(const Line *line)
+{
+    const char *word = line->last.bytes;
+    switch (line->word_count) {
+    case 1:
+        return strcmp(word, "scale") == 0 || strcmp(word, "end") == 0;
+    case 2:
+        return strncmp(line->text.bytes, "steps ", 6) == 0 || strcmp(word, "ago") == 0;
+    default:
+        return strcmp(word, "ago") == 0 ||
+               (strcmp(word, "over") == 0 && strncmp(line->text.bytes, "go ", 3) != 0);
     }
 }
 
@@ -50,11 +66,14 @@ static void add_word(Line *line, const char *word, size_t length)
     if (length == 0 || strpbrk(word, "\r\n\"")) {
         refuse(line->reader, "a word cannot be empty, or have a line break or a double quote");
     }
-    const bool quoted = (strpbrk(word, " \t") || *word == '#') && !line->wants_duration;
+    // A verb that starts as a time does would make a script of the line.
+    if (line->word_count == 0 && !isalpha((unsigned char)*word)) {
+        refuse(line->reader, ADDRESS_FORM);
+    }
+    const bool quoted = (strpbrk(word, " \t") || *word == '#') && !line->in_free_text;
     text_add(&line->text, quoted ? "%s\"%s\"" : "%s%s", line->word_count ? " " : "", word);
-    line->wants_duration = strcmp(word, "over") == 0 || strcmp(word, "ago") == 0 ||
-                           (line->word_count == 0 && strcmp(word, "end") == 0);
     line->word_count++;
+    line->in_free_text |= leads_to_free_text(line);
 }
 
 static const WendParamInfo *find_param(const WendSongInfo *song, const char *name)
@@ -67,18 +86,6 @@ static const WendParamInfo *find_param(const WendSongInfo *song, const char *nam
     return NULL;
 }
 
-// A choice goes by its place in the list, unless one has that number for its name.
-static const char *choice_for(const WendParamInfo *param, double number, const char *digits)
-{
-    for (uint32_t i = 0; i < param->choice_count; i++) {
-        if (strcmp(param->choices[i], digits) == 0) {
-            return digits;
-        }
-    }
-    return number >= 0 && round(number) < param->choice_count ? param->choices[lround(number)]
-                                                              : digits;
-}
-
 // Faders and buttons can send nothing but numbers, whatever the kind of param.
 static void add_value(Line *line, double number, const char *digits)
 {
@@ -88,8 +95,8 @@ static void add_value(Line *line, double number, const char *digits)
     const char *word = digits;
     if (param && param->kind == WEND_PARAM_FLAG) {
         word = number >= 0.5 ? "true" : "false";
-    } else if (param && param->kind == WEND_PARAM_CHOICE) {
-        word = choice_for(param, number, digits);
+    } else if (param && number >= 0 && round(number) < param->choice_count) {
+        word = param->choices[lround(number)];
     }
     add_word(line, word, strlen(word));
     pthread_mutex_unlock(&stage->lock);
@@ -161,7 +168,7 @@ static void read_message(Reader *reader, char *bytes, size_t length, double dela
         return;
     }
     if (strncmp(bytes, PREFIX, strlen(PREFIX)) != 0) {
-        refuse(reader, "an address is " PREFIX " and a command, as in " PREFIX "tap");
+        refuse(reader, ADDRESS_FORM);
         lo_message_free(message);
         return;
     }

@@ -4,9 +4,7 @@
 
 #include <ctype.h>
 #include <poll.h>
-#include <stdio.h>
 #include <string.h>
-#include <strings.h>
 
 #define LONGEST_TWO_BLOCKS 0.25 // seconds
 
@@ -56,52 +54,19 @@ static void keep(Text *text, const char *string)
     text_add(text, "%s", string ? string : "");
 }
 
-static void forget_song(Memo *memo)
+static void forget_reasons(Memo *memo)
 {
-    keep(&memo->path, NULL);
-    keep(&memo->place, NULL);
     for (int track = 0; track < WEND_MAX_TRACKS; track++) {
         text_free(&memo->why[track]);
     }
 }
 
-// The command was valid, so its one word is some way to write true or false.
-static void note_auto(Memo *memo, const char *command)
+static void keep_reason(Text *why, const WendEvent *event)
 {
-    char word[4];
-    if (sscanf(command, "auto%*[ \t\"]%3[^\"]", word) == 1) {
-        memo->taps_itself = !strchr("fFnN0", *word) && strcasecmp(word, "off") != 0;
-    }
-}
-
-static void remember(Memo *memo, const WendEvent *event)
-{
-    switch (event->type) {
-    case WEND_EVENT_SCALE:
-        keep(&memo->scale, event->text);
-        break;
-    case WEND_EVENT_METER:
-        memo->meter = event->meter;
-        break;
-    case WEND_EVENT_MOVE:
-        keep(&memo->path, event->text);
-        keep(&memo->place, event->move.place < 0 ? NULL : event->song->places[event->move.place]);
-        memo->offset = event->move.offset;
-        break;
-    case WEND_EVENT_COMMAND:
-        note_auto(memo, event->text);
-        break;
-    case WEND_EVENT_CLIP: {
-        Text *why = &memo->why[event->track];
-        why->length = 0;
-        text_add_event(why, event, wend_event_explain);
-        if (why->length > 0) {
-            why->bytes[--why->length] = '\0'; // its newline
-        }
-        break;
-    }
-    default:
-        break;
+    why->length = 0;
+    text_add_event(why, event, wend_event_explain);
+    if (why->length > 0) {
+        why->bytes[--why->length] = '\0'; // its newline
     }
 }
 
@@ -109,18 +74,23 @@ void stage_note(Stage *stage, const WendEvent *event)
 {
     Memo *memo = &stage->memo;
     const WendEventType type = event->type;
-    // Notes never take the lock. Only this thread writes `deck`, so it may read it freely.
-    if (event->deck < memo->deck ||
-        (type != WEND_EVENT_SCALE && type != WEND_EVENT_METER && type != WEND_EVENT_MOVE &&
-         type != WEND_EVENT_CLIP && type != WEND_EVENT_COMMAND && type != WEND_EVENT_LOAD)) {
+    if (type != WEND_EVENT_SCALE && type != WEND_EVENT_METER && type != WEND_EVENT_CLIP &&
+        type != WEND_EVENT_LOAD) {
         return;
     }
     pthread_mutex_lock(&stage->lock);
     if (event->deck > memo->deck) {
         memo->deck = event->deck;
-        forget_song(memo);
+        forget_reasons(memo);
     }
-    remember(memo, event);
+    const bool current = event->deck == memo->deck; // not of a song that is fading out
+    if (current && type == WEND_EVENT_SCALE) {
+        keep(&memo->scale, event->text);
+    } else if (current && type == WEND_EVENT_METER) {
+        memo->meter = event->meter;
+    } else if (current && type == WEND_EVENT_CLIP) {
+        keep_reason(&memo->why[event->track], event);
+    }
     pthread_mutex_unlock(&stage->lock);
 }
 
@@ -134,10 +104,8 @@ void stage_note_watch(Stage *stage, const char *error)
 void stage_free(Stage *stage)
 {
     Memo *memo = &stage->memo;
-    forget_song(memo);
+    forget_reasons(memo);
     text_free(&memo->scale);
-    text_free(&memo->path);
-    text_free(&memo->place);
     text_free(&memo->watch_error);
     pthread_mutex_destroy(&stage->lock);
 }

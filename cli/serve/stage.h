@@ -13,10 +13,6 @@ typedef struct Memo {
     uint32_t deck;
     Text scale;
     WendMeter meter;
-    Text path; // the walker's, with its `offset`; empty until it has moved
-    Text place;
-    int32_t offset;
-    bool taps_itself;
     Text why[WEND_MAX_TRACKS]; // each track has the clip that it has
     Text watch_error;
 } Memo;

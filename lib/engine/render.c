@@ -153,6 +153,10 @@ void wend_engine_publish(WendEngine *engine, Micros micros, double heard_at)
         .mix_bars_left = mix_bars_left(deck),
         .solo = deck->solo,
         .volume = deck->stage.master.volume.to,
+        .place = deck->stage.song->info.path_count > 0 ? deck->walker.place : NOT_FOUND,
+        .path = deck->walker.path,
+        .offset = (int32_t)deck->walker.offset,
+        .auto_taps = deck->judge.automatic,
     };
     atomic_store_explicit(&engine->song_seconds, (double)MAX(song_micros, 0) / SECOND,
                           memory_order_relaxed);

@@ -65,9 +65,15 @@ export function setPressed(button, pressed) {
   button.setAttribute('aria-pressed', String(pressed));
 }
 
-/** @param {Element} button */
-export function isPressed(button) {
-  return button.getAttribute('aria-pressed') === 'true';
+/**
+ * Does not wait for the service, so that a quick second click undoes the first.
+ * @param {Element} button
+ * @returns whether it is now pressed
+ */
+export function toggle(button) {
+  const pressed = button.getAttribute('aria-pressed') !== 'true';
+  setPressed(button, pressed);
+  return pressed;
 }
 
 /** @param {Element} element */

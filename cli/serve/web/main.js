@@ -13,7 +13,7 @@ import {tracksPanel} from './tracks.js';
 /** @typedef {import('./api.js').State} State */
 
 const RETRY_MS = 1000;
-const REFRESH_MS = 50;
+const REFRESH_MS = 80;
 const BUILDERS = [headerPanel, rollPanel, paramsPanel, sectionsPanel, cuesPanel, tapPanel,
   tracksPanel, mapPanel];
 const LEAVES_STATE_ALONE = new Set(['note', 'note_off', 'gain', 'control', 'audio', 'audio_off']);
@@ -104,7 +104,7 @@ async function connect() {
   shownSong = '';
   document.body.classList.remove('playing');
   setText(byId('title'), document.title = 'Wend');
-  setText(byId('facts'), ' · no song is playing; name one after wend serve to get its mixer');
+  setText(byId('facts'), ' · Serve a song to get its mixer here.');
   showLink('Ready', true);
   await sleep(2 * RETRY_MS);
 }

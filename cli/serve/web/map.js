@@ -14,7 +14,8 @@ import {layOut} from './layout.js';
 const MOST_PLACES = 60;
 const MOST_PATHS = 150;
 const MOST_DOTS = 32;
-const MARGIN = 52;
+const MOST_PLACES_BESIDE = 6; // the tap pad; more need the width of the tracks
+const MARGIN = 32;
 
 /** @type {ResizeObserver | undefined} */
 let resizing;
@@ -82,10 +83,29 @@ function drawPath(path, d) {
     const {x, y} = pointAt(index + 1);
     return svg('circle', {cx: x, cy: y, r: 2.5});
   });
-  const middle = pointAt(path.slots / 2);
-  const element = target('path', path.name, svg('path', {d, class: 'reach'}), line, ...dots,
-    svg('text', {x: middle.x, y: middle.y - 10}, path.name));
+  // The name stands off the middle, on the upper side.
+  const [before, middle, after] = [0.45, 0.5, 0.55].map((share) => pointAt(share * path.slots));
+  const slope = Math.atan((after.y - before.y) / (after.x - before.x || 1e-6));
+  const label = svg('text',
+    {x: middle.x + 9 * Math.sin(slope), y: middle.y - 9 * Math.cos(slope) + 1}, path.name);
+  label.style.textAnchor = Math.abs(slope) < 0.4 ? 'middle' : slope > 0 ? 'start' : 'end';
+  const element = target('path', path.name, svg('path', {d, class: 'reach'}), line, ...dots, label);
   return {element, pointAt};
+}
+
+/**
+ * Whether a place's name is further from its paths above it than below.
+ * @param {string} place
+ * @param {Path[]} paths
+ * @param {(place: string) => Point} pointOf
+ */
+function isFreeAbove(place, paths, pointOf) {
+  const here = pointOf(place);
+  const dips = paths.filter(({from, to}) => from === place || to === place).map(({from, to}) => {
+    const there = pointOf(from === place ? to : from);
+    return from === to ? -1 : Math.sin(Math.atan2(there.y - here.y, there.x - here.x));
+  });
+  return Math.max(...dips) + Math.min(...dips) > 0.1;
 }
 
 /**
@@ -106,7 +126,7 @@ function drawMap(song, layout) {
     [path.name, drawPath(path, curve(path, song.paths, pointOf(path.from), pointOf(path.to)))]));
   const places = [...points].map(([name, {x, y}]) => target('place', name,
     svg('circle', {cx: x, cy: y, r: 12, class: 'reach'}), svg('circle', {cx: x, cy: y, r: 10}),
-    svg('text', {x, y: y + 28}, name)));
+    svg('text', {x, y: y + (isFreeAbove(name, song.paths, pointOf) ? -18 : 28)}, name)));
   const dot = svg('circle', {class: 'walker', r: 6.5});
   byId('map').replaceChildren(svg('svg', {height},
     ...[...paths.values()].map((path) => path.element), ...places, dot));
@@ -138,6 +158,8 @@ export function mapPanel(song) {
     resizing.disconnect();
   }
   byId('map-panel').hidden = song.paths.length === 0;
+  const beside = song.places.length <= MOST_PLACES_BESIDE;
+  byId(beside ? 'tap-panel' : 'console').before(byId('map-panel'));
   byId('turn').onclick = () => send('turn').then(clearGoal);
   if (song.places.length > MOST_PLACES || song.paths.length > MOST_PATHS) {
     listPlaces(song);

@@ -12,6 +12,7 @@ import {byId, trackColour} from './dom.js';
 
 const KEPT_BEATS = 48;
 const MOST_NOTES = 4000;
+const CALM_MS = 500;
 const GUTTER = 34;
 const RULER = 24;
 
@@ -21,7 +22,7 @@ let notes = [];
 /** @type {Mark[]} */
 let marks = [];
 const clock = {beat: 0, at: 0, tempo: 120, shown: 0, drawnAt: 0};
-const keys = {low: 48, high: 84};
+const keys = {low: 54, high: 78};
 const calm = matchMedia('(prefers-reduced-motion: reduce)');
 const canvas = /** @type {HTMLCanvasElement} */ (byId('roll'));
 
@@ -33,7 +34,8 @@ function advance(time) {
   const beatsIn = (/** @type {number} */ since) => (time - since) * clock.tempo / 60000;
   const target = clock.beat + beatsIn(clock.at);
   const next = clock.shown + beatsIn(clock.drawnAt);
-  clock.shown = Math.abs(target - next) > 1 ? target : next + 0.05 * (target - next);
+  const jumps = calm.matches || Math.abs(target - next) > 1;
+  clock.shown = jumps ? target : next + 0.05 * (target - next);
   clock.drawnAt = time;
 
   const pitches = notes.filter((note) => !note.drum).map((note) => note.key);
@@ -72,7 +74,9 @@ function drawGrid(sheet) {
     pen.fillStyle = ink('--line');
     pen.fillRect(x(beat), 0, isBar ? 1 : 0, height);
     pen.fillStyle = ink(isBar ? '--soft' : '--accent');
-    pen.fillText(text, x(beat) + (isBar ? 6 : 30), 15, 110);
+    const numbers = marks.filter((bar) => !isBar && bar.isBar && bar.beat <= beat)
+      .map((bar) => x(bar.beat) + pen.measureText(bar.text).width + 12);
+    pen.fillText(text, Math.max(x(beat) + 6, ...numbers), 15, 110);
   }
 }
 
@@ -86,7 +90,7 @@ function drawNotes(sheet, drums, now) {
   const thickness = Math.min(7, Math.max(3, keyY(sheet, 0) - keyY(sheet, 1)));
   const lane = (sheet.height - sheet.floor - 8) / drums.length;
   for (const note of notes) {
-    const left = x(note.start);
+    const left = x(Math.min(note.start, now));
     pen.globalAlpha = note.strength;
     pen.fillStyle = ink(note.colour);
     if (note.drum) {
@@ -102,18 +106,22 @@ function drawNotes(sheet, drums, now) {
   pen.fillRect(x(now), 0, 1.5, sheet.height);
 }
 
-function draw() {
+/** @param {number} now */
+function draw(now) {
   const [width, height] = [canvas.clientWidth, canvas.clientHeight];
-  canvas.width = Math.round(width * devicePixelRatio); // which also clears it
-  canvas.height = Math.round(height * devicePixelRatio);
+  const pixels = [width, height].map((length) => Math.round(length * devicePixelRatio));
+  if (canvas.width !== pixels[0] || canvas.height !== pixels[1]) {
+    [canvas.width, canvas.height] = pixels;
+  }
   const pen = /** @type {CanvasRenderingContext2D} */ (canvas.getContext('2d'));
   const style = getComputedStyle(canvas);
+  pen.save();
   pen.scale(devicePixelRatio, devicePixelRatio);
+  pen.clearRect(0, 0, width, height);
   pen.font = `10px ${style.fontFamily}`;
 
   const drums = [...new Set(notes.filter((note) => note.drum).map((note) => note.key))]
     .sort((a, b) => a - b);
-  const now = calm.matches ? Math.ceil(clock.shown) : clock.shown;
   const pixelsPerBeat = Math.max(26, width / 26);
   const inks = new Map();
   /** @type {Sheet} */
@@ -126,14 +134,17 @@ function draw() {
   };
   drawGrid(sheet);
   drawNotes(sheet, drums, now);
+  pen.restore();
 }
 
 /** @param {number} time */
 function frame(time) {
   requestAnimationFrame(frame);
-  if (document.body.matches('.playing:not(.offline)')) {
+  // For those who have asked for less motion, it steps on twice a second.
+  const rests = calm.matches && time - clock.drawnAt < CALM_MS;
+  if (!rests && document.body.matches('.playing:not(.offline)')) {
     advance(time);
-    draw();
+    draw(clock.shown);
   }
 }
 requestAnimationFrame(frame);

@@ -1,6 +1,6 @@
 // A row for each track: its clips and why they sound or not, mute, solo and volume.
 import {latestSender, send, word} from './api.js';
-import {byId, html, isPressed, rounded, setPressed, setText, slider, trackColour} from './dom.js';
+import {byId, html, rounded, setPressed, setText, slider, toggle, trackColour} from './dom.js';
 
 /**
  * @typedef {import('./api.js').State} State
@@ -98,7 +98,7 @@ function latch(label, track, off) {
   const verb = label.toLowerCase();
   const button = html('button',
     {id: `${verb}:${track}`, class: 'small', 'aria-label': `${label} ${track}`}, label);
-  button.onclick = () => send(isPressed(button) ? off : `${verb} ${word(track)}`);
+  button.onclick = () => send(toggle(button) ? `${verb} ${word(track)}` : off);
   return button;
 }
 
@@ -119,7 +119,8 @@ function trackRow(track, index) {
   const element = html('li', {class: 'track'},
     html('div', {class: 'label'}, lamp, html('h3', {}, name),
       html('small', {}, track.drums ? 'drums' : track.instrument || '')),
-    html('div', {class: 'choices'}, html('ul', {class: 'chips'}, ...chips), why),
+    html('div', {class: clips.length > 1 ? 'choices' : 'choices single'},
+      html('ul', {class: 'chips'}, ...chips), why),
     html('div', {class: 'switches'}, mute, solo),
     volume.element);
   element.style.setProperty('--colour', `var(${trackColour(index)})`);

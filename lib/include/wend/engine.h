@@ -52,6 +52,10 @@ typedef struct WendPosition {
     int32_t mix_bars_left; // this bar included; 0 if the song has no `mix`
     int32_t solo;          // a track, or -1
     double volume;         // from `volume all`
+    int32_t place;         // the walker's, or -1 between two slots or in a song without paths
+    int32_t path;          // that it is on or last left, or -1
+    int32_t offset;        // in slots from that path's `from`
+    bool auto_taps;        // from `auto on`
 } WendPosition;
 
 // How a track or cue stood at the end of the last block.
