@@ -169,6 +169,18 @@ void arguments_free(Arguments *arguments)
     text_free(&arguments->phrase);
 }
 
+const char **arguments_values(const Arguments *arguments, FlagId id, uint32_t *count)
+{
+    const char **values = checked(calloc(arguments->use_count + 1, sizeof *values));
+    *count = 0;
+    for (size_t i = 0; i < arguments->use_count; i++) {
+        if (arguments->uses[i].id == id) {
+            values[(*count)++] = arguments->uses[i].value;
+        }
+    }
+    return values;
+}
+
 Exit arguments_number(const Arguments *arguments, FlagId id, uint32_t low, uint32_t high,
                       uint32_t *number)
 {

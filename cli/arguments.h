@@ -25,6 +25,9 @@ Exit arguments_parse(Arguments *arguments, const Command *command, int argc, cha
 
 void arguments_free(Arguments *arguments);
 
+// Every value of a flag that may be repeated, in order. The caller frees the array.
+const char **arguments_values(const Arguments *arguments, FlagId id, uint32_t *count);
+
 // Reads a flag's whole number in `low`..`high`. If the flag is absent, `*number` stays as it is.
 Exit arguments_number(const Arguments *arguments, FlagId id, uint32_t low, uint32_t high,
                       uint32_t *number);

@@ -5,9 +5,13 @@
 #include <string.h>
 
 const Command *const commands[] = {
-    &play_command,  &render_command,    &notes_command, &check_command,  &import_command,
-    &jam_command,   &calibrate_command, &serve_command, &scales_command, &instruments_command,
-    &ports_command, &help_command,      NULL,
+    &play_command,      &render_command,
+    &notes_command,     &check_command,
+    &import_command,    &jam_command,
+    &calibrate_command, &serve_command,
+    &scales_command,    &instruments_command,
+    &ports_command,     &panic_command,
+    &help_command,      NULL,
 };
 
 const Command *command_find(const char *name)

@@ -28,6 +28,7 @@ extern const Command serve_command;
 extern const Command scales_command;
 extern const Command instruments_command;
 extern const Command ports_command;
+extern const Command panic_command;
 extern const Command help_command;
 
 // All of them, and then null.

@@ -7,7 +7,7 @@ cli_lib = static_library('cli',
   'input.c', 'performance.c', 'table.c', 'console.c', 'display.c', 'recording.c', 'phrases.c',
   'watch.c',
   # One for each command.
-  'check.c', 'help.c', 'instruments.c', 'notes.c', 'play.c', 'ports.c', 'render.c', 'scales.c',
+  'check.c', 'help.c', 'instruments.c', 'notes.c', 'panic.c', 'play.c', 'ports.c', 'render.c', 'scales.c',
   'import.c',
   jam_sources, serve_sources,
   dependencies: [wend_dep, curses_dep, serve_deps, m_dep])

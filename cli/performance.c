@@ -18,6 +18,9 @@ static Exit read_numbers(Performance *performance, WendEngineOptions *options)
     if (values[FLAG_LOOP] && values[FLAG_REPEAT]) {
         return fail(EXIT_USAGE, "give --loop or --repeat, not both");
     }
+    if (values[FLAG_CLOCK_OUT] && !values[FLAG_PORT] && !values[FLAG_VIRTUAL]) {
+        return fail(EXIT_USAGE, "--clock-out needs a --port or --virtual to go out on");
+    }
     const bool bare_steps = arguments->operand_count > 0 && !input_is_file(arguments);
     if (bare_steps && !values[FLAG_LOOP] && !values[FLAG_BARS]) {
         options->repeats = 1;
@@ -167,27 +170,29 @@ Exit performance_load_font(Performance *performance)
 bool performance_uses_ports(const Performance *performance)
 {
     const char *const *values = performance->arguments->values;
-    return values[FLAG_PORT] || values[FLAG_VIRTUAL];
+    return values[FLAG_PORT] || values[FLAG_VIRTUAL] || values[FLAG_IN] || values[FLAG_CLOCK_IN];
 }
 
 WendStatus performance_open_player(const Performance *performance, WendPlayer **player)
 {
     const Arguments *arguments = performance->arguments;
-    const char **ports = checked(calloc(arguments->use_count + 1, sizeof *ports));
     WendPlayerOptions options = {
         .size = sizeof options,
-        .ports = ports,
         .virtual_port = arguments->values[FLAG_VIRTUAL],
         .font = performance->font,
         .sample_rate = performance->sample_rate,
+        .soundfont = arguments->values[FLAG_SOUNDFONT],
+        .clock_in = arguments->values[FLAG_CLOCK_IN],
+        .clock_out = arguments->values[FLAG_CLOCK_OUT] != NULL,
+        .no_synth = arguments->values[FLAG_NO_AUDIO] != NULL,
     };
-    for (size_t i = 0; i < arguments->use_count; i++) {
-        if (arguments->uses[i].id == FLAG_PORT) {
-            ports[options.port_count++] = arguments->uses[i].value;
-        }
-    }
+    const char **ports = arguments_values(arguments, FLAG_PORT, &options.port_count);
+    const char **inputs = arguments_values(arguments, FLAG_IN, &options.input_count);
+    options.ports = ports;
+    options.inputs = inputs;
     const WendStatus status =
         wend_player_new(performance->engine, &options, player, performance->diagnostics);
+    free(inputs);
     free(ports);
     return status;
 }

@@ -27,9 +27,11 @@ Exit perform_text(const char *text, const Arguments *arguments, WendDiagnostics 
 
 Exit performance_load_font(Performance *performance);
 
+// Whether the flags name a MIDI port, in or out.
 bool performance_uses_ports(const Performance *performance);
 
-// Starts to play on the ports that the flags name, or else on the synth. It reports nothing.
+// Starts to play on the ports that the flags name, and on the synth, whose font it loads if that is
+// needed. It reports nothing.
 WendStatus performance_open_player(const Performance *performance, WendPlayer **player);
 
 // Tells the user a seed that was drawn, without which the run could not be repeated.

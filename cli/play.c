@@ -32,9 +32,12 @@ static Exit start_player(Live *live)
     const WendStatus status = performance_open_player(performance, &live->player);
     const Exit result = report(status, performance->diagnostics);
     if (status == WEND_ERROR_DEVICE || status == WEND_ERROR_UNSUPPORTED) {
-        say("`wend ports` lists the MIDI outputs for --port; `wend render INPUT -o out.%s` needs "
-            "no device",
-            performance_uses_ports(performance) ? "mid" : "wav");
+        const bool has_sound = wend_features() & WEND_FEATURE_AUDIO;
+        say("%s`wend render INPUT -o out.%s` needs no device",
+            wend_features() & WEND_FEATURE_DEVICES
+                ? "`wend ports` lists the MIDI outputs for --port; "
+                : "",
+            has_sound && !performance_uses_ports(performance) ? "wav" : "mid");
     }
     return result;
 }
@@ -77,6 +80,7 @@ static Exit play_to_end(Live *live)
         console_serve(&live->console, live->performance);
         pass_on_events(live);
         status = wend_player_status(live->player, diagnostics);
+        report(status, diagnostics);
     }
     if (status == WEND_OK) {
         stop(live);
@@ -88,14 +92,13 @@ static Exit play_to_end(Live *live)
     if (dropped > 0) {
         say("warning: %" PRIu64 " events came too fast to be shown or recorded", dropped);
     }
-    return report(status, diagnostics);
+    return status == WEND_OK ? EXIT_OK : EXIT_FAILED;
 }
 
 static Exit play(Performance *performance)
 {
     Live live = {.performance = performance};
-    if ((!performance_uses_ports(performance) && performance_load_font(performance) != EXIT_OK) ||
-        recording_open(&live.recording, performance->arguments) != EXIT_OK) {
+    if (recording_open(&live.recording, performance->arguments) != EXIT_OK) {
         return EXIT_FAILED;
     }
     performance_tell_seed(performance);
@@ -108,6 +111,9 @@ static Exit play(Performance *performance)
         recording_begin(&live.recording, performance);
         say("playing on %s%s", wend_player_output(live.player),
             isatty(STDIN_FILENO) ? "; type commands, or Ctrl-C to stop" : "");
+        if (performance->arguments->values[FLAG_CLOCK_IN]) {
+            say("waiting for MIDI Start");
+        }
         live.display = display_open(performance);
         failed = play_to_end(&live);
     }
@@ -132,6 +138,7 @@ const Command play_command = {
                "`go yard` and `tap`. One behind a time waits for it: `9:1 end`.\n",
     .examples = "  wend play \"3 2 3 0 1 2\" --scale \"D dorian\"\n"
                 "  wend play \"0 2 4 7\" --rate 1/16 --direction pingpong --loop --port Minilogue\n"
+                "  wend play examples/rack.yaml --port mono=Minilogue --port box=TR-8 --clock-out\n"
                 "  wend play --choose \"0 2 4 7\" --scale \"E minor\" --seed 3\n"
                 "  wend play examples/walk.yaml --go \"yard hall loop\" --record take.script\n",
     .groups = SHARED_GROUPS | GROUP_PORTS | GROUP_RECORD | GROUP_JSON,

@@ -10,11 +10,15 @@ static void add_port(void *user, const char *name)
 
 static Exit run(const Arguments *arguments, WendDiagnostics *diagnostics)
 {
-    (void)arguments;
+    const bool inputs = arguments->values[FLAG_INPUTS];
     Text list = {0};
-    const Exit status = report(wend_ports_list(add_port, &list, diagnostics), diagnostics);
+    const Exit status =
+        report((inputs ? wend_ports_list_inputs : wend_ports_list)(add_port, &list, diagnostics),
+               diagnostics);
     if (status == EXIT_OK && list.length == 0) {
-        say("no MIDI outputs; connect a synth, or make a port with `wend play --virtual NAME`");
+        say(inputs ? "no MIDI inputs; connect a controller"
+                   : "no MIDI outputs; connect a synth, or make a port with `wend play --virtual "
+                     "NAME`");
     }
     text_print(&list);
     text_free(&list);
@@ -24,9 +28,12 @@ static Exit run(const Arguments *arguments, WendDiagnostics *diagnostics)
 const Command ports_command = {
     .name = "ports",
     .operands = "",
-    .summary = "list the MIDI outputs",
-    .details = "Lists the MIDI outputs, one a line. --port takes any part of a name.\n",
+    .summary = "list the MIDI outputs or inputs",
+    .details = "Lists the MIDI outputs, one a line. --port takes any part of a name, and with\n"
+               "ALIAS=NAME sends only the tracks that say `port: ALIAS` there.\n",
     .examples = "  wend ports\n"
+                "  wend ports --inputs\n"
                 "  wend play \"3 2 3 0 1 2\" --port minilogue\n",
+    .groups = GROUP_INPUTS,
     .run = run,
 };

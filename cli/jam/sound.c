@@ -13,9 +13,6 @@ Exit sound_open(Sound *sound, Performance *performance)
 {
     *sound = (Sound){.performance = performance, .position.size = sizeof(WendPosition)};
     const bool on_ports = performance_uses_ports(performance);
-    if (!on_ports && performance_load_font(performance) != EXIT_OK) {
-        return EXIT_FAILED;
-    }
     const WendStatus status = performance_open_player(performance, &sound->player);
     sound->silent_until = wend_now();
     if (!on_ports && (status == WEND_ERROR_DEVICE || status == WEND_ERROR_UNSUPPORTED)) {

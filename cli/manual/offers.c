@@ -54,6 +54,9 @@ Offer flag_offer(const Flag *flag)
         return (Offer){OFFER_WORDS, .print_words = print_directions};
     case FLAG_PORT:
         return (Offer){OFFER_LINES, .command = "wend ports"};
+    case FLAG_IN:
+    case FLAG_CLOCK_IN:
+        return (Offer){OFFER_LINES, .command = "wend ports --inputs"};
     default:
         break;
     }

@@ -179,12 +179,13 @@ static Exit play_to_end(Live *live)
         pass_on_events(live);
         if (live->player) {
             status = wend_player_status(live->player, performance->diagnostics);
+            report(status, performance->diagnostics);
         }
     }
     if (status == WEND_OK) {
         stop_song(live);
     }
-    return report(status, performance->diagnostics);
+    return status == WEND_OK ? EXIT_OK : EXIT_FAILED;
 }
 
 static Exit serve_song(Live *live)

@@ -1,11 +1,8 @@
-#include "device/jack.h"
+#include "device/jack_state.h"
 
 #include "base/macros.h"
 #include "device/realtime.h"
 
-#include <jack/jack.h>
-
-#include <stdatomic.h>
 #include <stdlib.h>
 
 enum {
@@ -16,96 +13,160 @@ enum {
     PATIENCE_MS = 10000,
 };
 
-struct JackWatch {
-    jack_client_t *client;
-    _Atomic uint32_t cycle;
-    atomic_bool lost;
-};
-
 static void ignore_message(const char *message)
 {
     (void)message;
 }
 
-static int count_cycle(jack_nframes_t frames, void *user)
+static jack_nframes_t output_latency(const Jack *jack)
 {
-    (void)frames;
-    JackWatch *watch = user;
-    atomic_fetch_add(&watch->cycle, 1);
+    jack_latency_range_t range = {0};
+    if (jack->speakers[0]) {
+        jack_port_get_latency_range(jack->speakers[0], JackPlaybackLatency, &range);
+    }
+    return MAX(range.max, jack->period);
+}
+
+static void fill_block(Jack *jack, jack_nframes_t from, double began_at)
+{
+    const uint32_t frames = MIN(jack->period - from, MAX_FILL);
+    const double heard_at = began_at + (double)(jack->latency + from) / jack->sample_rate;
+    jack->fill(jack->user, jack->samples, frames, heard_at);
+    for (size_t side = 0; side < 2 && jack->speakers[side]; side++) {
+        float *out = jack_port_get_buffer(jack->speakers[side], jack->period);
+        for (size_t i = 0; i < frames; i++) {
+            out[from + i] = jack->samples[2 * i + side];
+        }
+    }
+}
+
+static int process(jack_nframes_t period, void *user)
+{
+    Jack *jack = user;
+    if (atomic_load(&jack->playing)) {
+        const double now = wend_now();
+        jack->period = period;
+        jack->latency = output_latency(jack);
+        for (JackWire *wire = jack->wires; wire; wire = wire->next) {
+            wend_jack_wire_begin_cycle(wire);
+        }
+        for (jack_nframes_t from = 0; from < period; from += MAX_FILL) {
+            fill_block(jack, from, now);
+        }
+        jack->frame += period;
+    }
+    atomic_fetch_add(&jack->cycle, 1);
     return 0;
 }
 
 static void note_loss(void *user)
 {
-    JackWatch *watch = user;
-    atomic_store(&watch->lost, true);
+    Jack *jack = user;
+    atomic_store(&jack->lost, true);
 }
 
-JackWatch *wend_jack_watch_open(void)
+Jack *wend_jack_open(const char *name)
 {
-    JackWatch *watch = calloc(1, sizeof *watch);
-    if (!watch) {
+    Jack *jack = calloc(1, sizeof *jack);
+    if (!jack) {
         return NULL;
     }
     jack_set_error_function(ignore_message);
     jack_set_info_function(ignore_message);
-    watch->client = jack_client_open("wend-watch", JackNoStartServer, NULL);
-    if (watch->client) {
-        jack_set_process_callback(watch->client, count_cycle, watch);
-        jack_on_shutdown(watch->client, note_loss, watch);
-        if (jack_activate(watch->client) == 0) {
-            return watch;
+    jack->client = jack_client_open(name, JackNoStartServer, NULL);
+    if (jack->client) {
+        jack->sample_rate = jack_get_sample_rate(jack->client);
+        jack_set_process_callback(jack->client, process, jack);
+        jack_on_shutdown(jack->client, note_loss, jack);
+        if (jack_activate(jack->client) == 0) {
+            return jack;
         }
     }
-    wend_jack_watch_close(watch);
+    wend_jack_close(jack);
     return NULL;
 }
 
-void wend_jack_watch_close(JackWatch *watch)
+void wend_jack_close(Jack *jack)
 {
-    if (watch && watch->client) {
-        jack_client_close(watch->client);
+    if (!jack) {
+        return;
     }
-    free(watch);
+    if (jack->client) {
+        jack_client_close(jack->client);
+    }
+    while (jack->wires) {
+        JackWire *wire = jack->wires;
+        jack->wires = wire->next;
+        free(wire);
+    }
+    free(jack);
 }
 
-uint32_t wend_jack_sample_rate(const JackWatch *watch)
+uint32_t wend_jack_sample_rate(const Jack *jack)
 {
-    return jack_get_sample_rate(watch->client);
+    return jack->sample_rate;
 }
 
-double wend_jack_latency(const JackWatch *watch)
+bool wend_jack_list(const Jack *jack, int api, PortNames *names)
 {
-    jack_latency_range_t range = {0};
-    const char **names = jack_get_ports(watch->client, NULL, JACK_DEFAULT_AUDIO_TYPE,
+    const char **found = jack_get_ports(jack->client, NULL, JACK_DEFAULT_MIDI_TYPE,
+                                        names->are_inputs ? JackPortIsOutput : JackPortIsInput);
+    bool ok = true;
+    for (size_t i = 0; ok && found && found[i]; i++) {
+        ok = wend_port_names_add(names, found[i], api);
+    }
+    jack_free((void *)found);
+    return ok;
+}
+
+bool wend_jack_add_speakers(Jack *jack)
+{
+    static const char *const sides[] = {"left", "right"};
+    for (size_t side = 0; side < 2; side++) {
+        jack->speakers[side] = jack_port_register(jack->client, sides[side],
+                                                  JACK_DEFAULT_AUDIO_TYPE, JackPortIsOutput, 0);
+        if (!jack->speakers[side]) {
+            jack->speakers[0] = NULL;
+            return false;
+        }
+    }
+    const char **found = jack_get_ports(jack->client, NULL, JACK_DEFAULT_AUDIO_TYPE,
                                         JackPortIsInput | JackPortIsPhysical);
-    jack_port_t *speaker = names ? jack_port_by_name(watch->client, names[0]) : NULL;
-    if (speaker) {
-        jack_port_get_latency_range(speaker, JackPlaybackLatency, &range);
+    for (size_t side = 0; found && side < 2; side++) {
+        jack_connect(jack->client, jack_port_name(jack->speakers[side]),
+                     found[found[1] ? side : 0]);
     }
-    jack_free((void *)names);
-    const jack_nframes_t period = jack_get_buffer_size(watch->client);
-    return (double)MAX(range.max, period) / wend_jack_sample_rate(watch);
+    jack_free((void *)found);
+    return true;
 }
 
-uint32_t wend_jack_cycle(const JackWatch *watch)
+void wend_jack_play(Jack *jack, FillFunc fill, void *user)
 {
-    return atomic_load(&watch->cycle);
+    // A connection takes effect in a later cycle, and what is sent before is lost.
+    wend_jack_await_delivery(jack, wend_jack_cycle(jack));
+    jack->fill = fill;
+    jack->user = user;
+    atomic_store(&jack->playing, true);
 }
 
-bool wend_jack_await_delivery(JackWatch *watch, uint32_t cycle)
+uint32_t wend_jack_cycle(const Jack *jack)
 {
-    for (int naps = 0; naps < PATIENCE_MS && !wend_jack_is_lost(watch); naps++) {
-        if (wend_jack_cycle(watch) - cycle >= DELIVERY_CYCLES) {
+    return atomic_load(&jack->cycle);
+}
+
+bool wend_jack_await_delivery(Jack *jack, uint32_t cycle)
+{
+    for (int naps = 0; naps < PATIENCE_MS && !wend_jack_is_lost(jack); naps++) {
+        if (wend_jack_cycle(jack) - cycle >= DELIVERY_CYCLES) {
             return true;
         }
         wend_sleep(MILLISECOND);
     }
-    note_loss(watch);
+    note_loss(jack);
     return false;
 }
 
-bool wend_jack_is_lost(const JackWatch *watch)
+bool wend_jack_is_lost(const Jack *jack)
 {
-    return atomic_load(&watch->lost);
+    return atomic_load(&jack->lost);
 }

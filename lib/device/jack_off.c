@@ -1,45 +1,66 @@
-// Without libjack no server is ever found, so there is never a watch to ask.
+// Without libjack no server is ever found, so there is never a client to ask.
 #include "device/jack.h"
 
-#include <stddef.h>
-
-JackWatch *wend_jack_watch_open(void)
+Jack *wend_jack_open(const char *name)
 {
+    (void)name;
     return NULL;
 }
 
-void wend_jack_watch_close(JackWatch *watch)
+void wend_jack_close(Jack *jack)
 {
-    (void)watch;
+    (void)jack;
 }
 
-uint32_t wend_jack_sample_rate(const JackWatch *watch)
+uint32_t wend_jack_sample_rate(const Jack *jack)
 {
-    (void)watch;
+    (void)jack;
     return 0;
 }
 
-double wend_jack_latency(const JackWatch *watch)
+bool wend_jack_list(const Jack *jack, int api, PortNames *names)
 {
-    (void)watch;
+    (void)jack;
+    (void)api;
+    (void)names;
+    return true;
+}
+
+Wire *wend_jack_add_wire(Jack *jack, const WirePlan *plan)
+{
+    (void)jack;
+    (void)plan;
+    return NULL;
+}
+
+bool wend_jack_add_speakers(Jack *jack)
+{
+    (void)jack;
+    return false;
+}
+
+void wend_jack_play(Jack *jack, FillFunc fill, void *user)
+{
+    (void)jack;
+    (void)fill;
+    (void)user;
+}
+
+uint32_t wend_jack_cycle(const Jack *jack)
+{
+    (void)jack;
     return 0;
 }
 
-uint32_t wend_jack_cycle(const JackWatch *watch)
+bool wend_jack_await_delivery(Jack *jack, uint32_t cycle)
 {
-    (void)watch;
-    return 0;
-}
-
-bool wend_jack_await_delivery(JackWatch *watch, uint32_t cycle)
-{
-    (void)watch;
+    (void)jack;
     (void)cycle;
     return false;
 }
 
-bool wend_jack_is_lost(const JackWatch *watch)
+bool wend_jack_is_lost(const Jack *jack)
 {
-    (void)watch;
+    (void)jack;
     return true;
 }

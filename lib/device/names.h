@@ -9,6 +9,10 @@
 // What to do when there is no port to play on.
 #define NO_PORT_ADVICE "or render the song to a .mid file"
 
+enum {
+    PORT_NAME_SIZE = 512,
+};
+
 typedef struct PortName {
     struct PortName *next;
     const char *text;
@@ -20,6 +24,7 @@ typedef struct PortNames {
     Arena arena;
     PortName *first;
     PortName *last;
+    bool are_inputs;
 } PortNames;
 
 // False if there is no memory.
@@ -31,5 +36,13 @@ void wend_port_names_free(PortNames *names);
 // letter case. The error lists the names to choose from. Errors: DEVICE, ARGUMENT, MEMORY.
 WendStatus wend_port_names_find(const PortNames *names, const char *part, const PortName **found,
                                 WendDiagnostics *diagnostics);
+
+bool wend_port_names_have(const PortNames *names, const char *text, int api);
+
+// The port that was `lost`, if it is among those there are `now`. Systems put numbers in a name
+// that change when a device is plugged in again. A port that differs in those alone counts, unless
+// it was there `before`, beside the lost one: that is its twin.
+const PortName *wend_port_names_recognise(const PortNames *now, const PortNames *before,
+                                          const PortName *lost);
 
 #endif

@@ -36,9 +36,9 @@ static bool admit(MidiQueue *queue, MidiMessage message)
     return was_owed;
 }
 
-void wend_midi_queue_push(MidiQueue *queue, double due, MidiMessage message)
+void wend_midi_queue_push(MidiQueue *queue, double time, MidiMessage message)
 {
     if (admit(queue, message)) {
-        wend_ring_push(&queue->ring, &(TimedMessage){due, message});
+        wend_ring_push(&queue->ring, &(TimedMessage){time, message});
     }
 }

@@ -4,12 +4,7 @@
 #define WEND_DEVICE_QUEUE_H
 
 #include "base/ring.h"
-#include "midi/message.h"
-
-typedef struct TimedMessage {
-    double due; // on the clock of wend_now()
-    MidiMessage message;
-} TimedMessage;
+#include "device/timeline.h"
 
 typedef struct MidiQueue {
     Ring ring; // of TimedMessage, which the reader takes directly
@@ -22,6 +17,6 @@ bool wend_midi_queue_init(MidiQueue *queue);
 void wend_midi_queue_free(MidiQueue *queue);
 
 // For the writer, whose ons and offs alternate on each voice. It never waits.
-void wend_midi_queue_push(MidiQueue *queue, double due, MidiMessage message);
+void wend_midi_queue_push(MidiQueue *queue, double time, MidiMessage message);
 
 #endif

@@ -1,37 +1,63 @@
-// The MIDI ports that a player was asked for, found by name and opened together.
+// The MIDI ports that a player was asked for: found by name, opened together, and found again when
+// they have been unplugged.
 #ifndef WEND_DEVICE_RACK_H
 #define WEND_DEVICE_RACK_H
 
 #include "device/port.h"
+#include "device/routes.h"
+#include "device/systems.h"
 
 #include <wend/player.h>
 
-typedef struct RackSlot {
-    PortName name;
+enum {
+    MAX_VIRTUAL_NAME = 63, // ALSA's limit, in bytes
+};
+
+typedef struct Socket {
+    PortName name;                // as it was found at first
+    char current[PORT_NAME_SIZE]; // and as it was last connected
     bool is_virtual;
-    Port *port;
-} RackSlot;
+    bool is_gone;
+    Wire *wire;
+    Port *port;    // of an output
+    Ring inbox;    // of an input: TimedMessage
+    bool controls; // an input's keys and controllers are wanted
+    bool clocks;   // or its clock
+} Socket;
+
+typedef struct Sockets {
+    PortNames names; // of all the ports that there were at first
+    Socket *list;
+    size_t count;
+} Sockets;
 
 // All zeros is an empty rack.
 typedef struct Rack {
+    Arena arena;
     MidiSystems systems;
-    PortNames names; // of all the outputs there are; its arena holds the rest too
-    RackSlot *slots;
-    size_t count;
-    const char *description;
+    Timeline timeline;
+    Sockets outputs;
+    Sockets inputs;
+    Routes routes;
+    double next_look; // for ports that have gone or come back
 } Rack;
 
-// Opens the options' `ports` and `virtual_port`. Close the rack even if this fails.
+// Opens the ports that the options name, if any. Close the rack even if this fails.
 // Errors: DEVICE, ARGUMENT, MEMORY.
 WendStatus wend_rack_open(Rack *rack, const WendPlayerOptions *options,
                           WendDiagnostics *diagnostics);
 
+// Ends what is sounding, and closes. Any driver but JACK must have stopped; JACK stops here.
 void wend_rack_close(Rack *rack);
+
+// Whether a port is JACK's, or if `on_frames` is set, one that JACK's cycle has to serve.
+bool wend_rack_uses_jack(const Rack *rack, bool on_frames);
 
 // Whether every port has sent all that was posted to it.
 bool wend_rack_is_idle(const Rack *rack);
 
-// Errors: DEVICE, if a port takes no more messages.
-WendStatus wend_rack_status(const Rack *rack, WendDiagnostics *diagnostics);
+// Looks for ports that have gone or come back, connects the latter, and adds a warning for each.
+// It is for the thread that opened the rack: RtMidi runs CoreMIDI's notifications on its caller.
+void wend_rack_watch(Rack *rack, WendDiagnostics *diagnostics);
 
 #endif

@@ -2,8 +2,14 @@
 
 #include "base/diagnostics.h"
 
+#include <sched.h>
 #include <signal.h>
 #include <time.h>
+#ifdef __linux__
+#include <sys/prctl.h>
+#endif
+
+#define SPIN (0.2 * MILLISECOND)
 
 static struct timespec to_timespec(double seconds)
 {
@@ -23,6 +29,23 @@ void wend_sleep_until(double deadline)
         clock_nanosleep(CLOCK_MONOTONIC, TIMER_ABSTIME, &end, NULL);
 #endif
         now = wend_now();
+    }
+}
+
+void wend_thread_hurry(void)
+{
+#ifdef __linux__
+    prctl(PR_SET_TIMERSLACK, 1UL); // or each sleep may be stretched by 50 microseconds
+#endif
+    // The lowest real-time priority is ahead of ordinary programs, and behind the sound card.
+    const struct sched_param priority = {.sched_priority = sched_get_priority_min(SCHED_FIFO)};
+    pthread_setschedparam(pthread_self(), SCHED_FIFO, &priority);
+}
+
+void wend_wake_at(double deadline)
+{
+    wend_sleep_until(deadline - SPIN);
+    while (wend_now() < deadline) {
     }
 }
 

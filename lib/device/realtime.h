@@ -10,6 +10,12 @@
 
 void wend_sleep_until(double deadline);
 
+// Asks for this thread to be woken on time, as far as the system and the user's limits allow.
+void wend_thread_hurry(void);
+
+// As wend_sleep_until(), but the last moment is spent awake, since sleepers are woken late.
+void wend_wake_at(double deadline);
+
 static inline void wend_sleep(double seconds)
 {
     wend_sleep_until(wend_now() + seconds);

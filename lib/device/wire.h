@@ -1,47 +1,52 @@
-// The MIDI systems of this machine and their outputs, through RtMidi.
+// One MIDI connection, in or out. Each kind's own struct starts with a Wire.
 #ifndef WEND_DEVICE_WIRE_H
 #define WEND_DEVICE_WIRE_H
 
-#include "device/jack.h"
+#include "base/ring.h"
 #include "device/names.h"
-#include "midi/message.h"
+#include "device/timeline.h"
 
-enum {
-    MAX_MIDI_APIS = 8,
-    MAX_VIRTUAL_NAME = 63, // ALSA's limit, in bytes
-};
+typedef struct WirePlan {
+    const PortName *name;
+    bool is_virtual; // it is to be created, for other programs to connect to
+    Ring *inbox;     // for an input: it gets a TimedMessage for each arrival
+    const Timeline *timeline;
+} WirePlan;
 
-// Those of RtMidi's back ends that work here and now.
-typedef struct MidiSystems {
-    JackWatch *jack; // or null
-    int apis[MAX_MIDI_APIS];
-    int api_count;
-} MidiSystems;
-
-// An open output, which sends at once. It is used by one thread at a time.
 typedef struct Wire Wire;
 
-void wend_midi_systems_open(MidiSystems *systems);
+struct Wire {
+    // It places each message on its frame, and must be given them by the driver's thread.
+    // Otherwise it sends at once, whatever their time.
+    bool on_frames;
 
-// Close it after its wires.
-void wend_midi_systems_close(MidiSystems *systems);
+    // False if the message has to wait for a later block.
+    bool (*send)(Wire *wire, const TimedMessage *timed);
 
-// Adds every output to `names`. Errors: MEMORY.
-WendStatus wend_midi_systems_list(const MidiSystems *systems, PortNames *names,
-                                  WendDiagnostics *diagnostics);
+    // The rest are for the thread that opened it.
 
-bool wend_midi_api_has_virtual_ports(int api);
+    // Whether it still leads to the port `name`, as far as it can tell.
+    bool (*is_connected)(Wire *wire, const char *name);
+    bool (*connect)(Wire *wire, const char *name);
 
-// Connects to the output `name`, or creates it if it `is_virtual`. Errors: DEVICE, MEMORY.
-WendStatus wend_wire_open(const MidiSystems *systems, const PortName *name, bool is_virtual,
-                          Wire **wire, WendDiagnostics *diagnostics);
+    // Waits until what was sent has left, and closes.
+    void (*close)(Wire *wire);
+};
 
-// Waits until what was sent has left, and closes. It accepts null.
-void wend_wire_close(Wire *wire);
-
-void wend_wire_send(Wire *wire, MidiMessage message);
-
-// Why it takes no more messages, or null while it does. Any thread.
-const char *wend_wire_failure(const Wire *wire);
+// Passes on what an input heard, if it is a whole message of a kind that can be of use.
+static inline void wend_wire_receive(Ring *inbox, double time, const uint8_t *bytes, size_t length)
+{
+    TimedMessage timed = {time, {{length > 0 ? bytes[0] : 0}}};
+    const int status = timed.message.bytes[0];
+    const bool known = (status >= MIDI_NOTE_OFF && status < MIDI_SYSTEM) ||
+                       status == MIDI_SONG_POSITION ||
+                       (status >= MIDI_CLOCK && status <= MIDI_STOP);
+    if (known && length == (size_t)wend_midi_length(timed.message)) {
+        for (size_t i = 1; i < length; i++) {
+            timed.message.bytes[i] = bytes[i] & 0x7F;
+        }
+        wend_ring_push(inbox, &timed);
+    }
+}
 
 #endif

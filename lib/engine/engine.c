@@ -133,7 +133,18 @@ void wend_engine_listen(WendEngine *engine, EventListener listener, void *user, 
 {
     engine->listener = listener;
     engine->listener_user = user;
+    engine->is_diverted = NULL;
     engine->polled = also_poll || !listener;
+}
+
+void wend_engine_divert(WendEngine *engine, TrackFilter filter)
+{
+    engine->is_diverted = filter;
+}
+
+void wend_engine_tell_clock(WendEngine *engine)
+{
+    engine->performer.venue.tells_clock = true;
 }
 
 const WendSongInfo *wend_engine_song_info(const WendEngine *engine)

@@ -12,6 +12,23 @@ typedef void (*EventListener)(void *user, const WendEvent *event);
 // Unless `also_poll` is set, events no longer queue for wend_engine_poll().
 void wend_engine_listen(WendEngine *engine, EventListener listener, void *user, bool also_poll);
 
+// Whether a track's notes and controllers are played elsewhere, and not by the synth.
+typedef bool (*TrackFilter)(void *user, const WendTrackInfo *track);
+
+// Sets that filter, which gets the listener's `user`. It goes when the listener does.
+void wend_engine_divert(WendEngine *engine, TrackFilter filter);
+
+// Sets the option `clock_events`. For a fresh engine, or one that has only been given its synth.
+void wend_engine_tell_clock(WendEngine *engine);
+
+// [control] Shows `read` the song that is playing, without ending the life of what
+// wend_engine_song() gave. It must not call the engine.
+void wend_engine_read_song(WendEngine *engine, void (*read)(void *user, const WendSongInfo *song),
+                           void *user);
+
+// How many sends and scripts it has accepted. Any thread.
+uint64_t wend_engine_send_count(const WendEngine *engine);
+
 // The song that it opens with. For an engine whose clock is not running.
 const WendSongInfo *wend_engine_song_info(const WendEngine *engine);
 

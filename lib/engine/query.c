@@ -16,6 +16,19 @@ const WendSongInfo *wend_engine_song(WendEngine *engine)
     return &playing->song->info;
 }
 
+void wend_engine_read_song(WendEngine *engine, void (*read)(void *user, const WendSongInfo *song),
+                           void *user)
+{
+    pthread_mutex_lock(&engine->control);
+    read(user, &atomic_load(&engine->performer.playing)->song->info);
+    pthread_mutex_unlock(&engine->control);
+}
+
+uint64_t wend_engine_send_count(const WendEngine *engine)
+{
+    return atomic_load(&engine->inbox.written);
+}
+
 static double read_value(const WendEngine *engine, const Loading *loading, int32_t value)
 {
     if (value != VALUE_SECONDS) {

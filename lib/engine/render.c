@@ -8,12 +8,20 @@
 
 _Static_assert(sizeof(WendPosition) % sizeof(uint64_t) == 0, "a position is copied in words");
 
+static bool is_diverted(const WendEngine *engine, const WendEvent *event)
+{
+    return engine->is_diverted &&
+           (event->type == WEND_EVENT_NOTE || event->type == WEND_EVENT_NOTE_OFF ||
+            event->type == WEND_EVENT_CONTROL) &&
+           engine->is_diverted(engine->listener_user, event->song->tracks[event->track]);
+}
+
 static void mix(WendEngine *engine, const WendEvent *event)
 {
     const Performer *performer = &engine->performer;
     if (event->type == WEND_EVENT_LOAD) {
         wend_mixer_load(engine->mixer, event, performer->deck->loading->ensemble);
-    } else {
+    } else if (!is_diverted(engine, event)) {
         wend_mixer_handle(engine->mixer, event);
     }
     if (!performer->leaving) {

@@ -27,6 +27,7 @@ struct WendEngine {
     Mixer *mixer;
     uint32_t sample_rate;
     EventListener listener;
+    TrackFilter is_diverted;
     void *listener_user;
     bool polled;
 

@@ -1,4 +1,4 @@
-// MIDI channel messages.
+// MIDI messages of up to three bytes.
 #ifndef WEND_MIDI_MESSAGE_H
 #define WEND_MIDI_MESSAGE_H
 
@@ -16,6 +16,12 @@ enum {
     MIDI_PROGRAM = 0xC0,
     MIDI_PRESSURE = 0xD0,
     MIDI_BEND = 0xE0,
+    MIDI_SYSTEM = 0xF0, // the kind of the rest, which have no channel
+    MIDI_SONG_POSITION = 0xF2,
+    MIDI_CLOCK = 0xF8,
+    MIDI_START = 0xFA,
+    MIDI_CONTINUE = 0xFB,
+    MIDI_STOP = 0xFC,
 
     // The controllers below 32 have their low seven bits in the one that is 32 higher.
     MIDI_CONTROL_BANK = 0,
@@ -62,6 +68,9 @@ static inline int wend_midi_voice(MidiMessage message)
 static inline int wend_midi_length(MidiMessage message)
 {
     const int kind = wend_midi_kind(message);
+    if (message.bytes[0] >= MIDI_CLOCK) {
+        return 1;
+    }
     return kind == MIDI_PROGRAM || kind == MIDI_PRESSURE ? 2 : 3;
 }
 

@@ -16,7 +16,8 @@ static const Example helps[] = {
     {"wend check --help", "--script FILE"},
     {"wend scales --help", "wend scales \"D dorian\""},
     {"wend instruments --help", "wend instruments bass"},
-    {"wend ports --help", "Usage: wend ports\n"},
+    {"wend ports --help", "--inputs"},
+    {"wend panic --help", "--port NAME"},
 };
 
 START_TEST(help_has_examples_and_fits_a_terminal)

@@ -7,19 +7,32 @@
 #include "device/rack.h"
 
 #include <signal.h>
+#include <stdlib.h>
 
 static Rack rack;
 
-static void open_rack(const char *const *ports, uint32_t count)
+static void pump(void *user, float *samples, uint32_t frames, double heard_at)
 {
+    (void)user;
+    (void)heard_at;
+    memset(samples, 0, 2 * frames * sizeof *samples);
+    wend_port_pump(rack.outputs.list[0].port);
+}
+
+// Messages for second 0 are due at once.
+static void open_rack(bool native, const char *const *ports, uint32_t count)
+{
+    setenv("WEND_MIDI_BACKEND", native ? "" : "rtmidi", 1);
     const WendPlayerOptions options = {.ports = ports, .port_count = count};
     ck_assert_int_eq(wend_rack_open(&rack, &options, NULL), WEND_OK);
+    rack.timeline.origin = wend_now();
+    wend_jack_play(rack.systems.jack, pump, NULL);
 }
 
 static void post_all(int kind, double due)
 {
     for (int voice = 0; voice < MIDI_VOICES; voice++) {
-        wend_port_post(rack.slots[0].port, due, wend_midi_note(kind, voice, 64));
+        wend_port_post(rack.outputs.list[0].port, due, wend_midi_note(kind, voice, 64));
     }
 }
 
@@ -32,11 +45,11 @@ static void await_idle(void)
 
 START_TEST(closing_ends_every_key_of_every_channel)
 {
-    open_rack(ARGS(SYNTH_PORT), 1);
-    post_all(MIDI_NOTE_ON, wend_now());
+    open_rack(_i, ARGS(SYNTH_PORT), 1);
+    post_all(MIDI_NOTE_ON, 0);
     await_idle();
-    post_all(MIDI_NOTE_OFF, wend_now() + 1000);
-    post_all(MIDI_NOTE_ON, wend_now() + 1000);
+    post_all(MIDI_NOTE_OFF, 1000);
+    post_all(MIDI_NOTE_ON, 1000);
     wend_rack_close(&rack);
     listener_settle();
     ck_assert_uint_eq(listener_count(MIDI_NOTE_ON), MIDI_VOICES);
@@ -46,12 +59,12 @@ END_TEST
 
 START_TEST(stale_notes_are_left_out_but_offs_are_not)
 {
-    open_rack(ARGS(SYNTH_PORT), 1);
-    Port *port = rack.slots[0].port;
-    wend_port_post(port, wend_now(), wend_midi_note(MIDI_NOTE_ON, 60, 64));
-    wend_port_post(port, wend_now() - 5, wend_midi_note(MIDI_NOTE_ON, 62, 64));
-    wend_port_post(port, wend_now() - 5, wend_midi_note(MIDI_NOTE_OFF, 62, 64));
-    wend_port_post(port, wend_now() - 5, wend_midi_note(MIDI_NOTE_OFF, 60, 64));
+    open_rack(false, ARGS(SYNTH_PORT), 1);
+    Port *port = rack.outputs.list[0].port;
+    wend_port_post(port, 0, wend_midi_note(MIDI_NOTE_ON, 60, 64));
+    wend_port_post(port, -5, wend_midi_note(MIDI_NOTE_ON, 62, 64));
+    wend_port_post(port, -5, wend_midi_note(MIDI_NOTE_OFF, 62, 64));
+    wend_port_post(port, -5, wend_midi_note(MIDI_NOTE_OFF, 60, 64));
     listener_await(MIDI_NOTE_OFF, 1);
     ck_assert_str_eq(listener_keys(), "60 ");
     ck_assert_uint_eq(listener_sounding(), 0);
@@ -61,8 +74,8 @@ END_TEST
 
 START_TEST(a_port_named_twice_is_opened_once)
 {
-    open_rack(ARGS("test synth:i", SPARE_PORT, SYNTH_PORT), 3);
-    ck_assert_str_eq(rack.description, "MIDI port " SYNTH_PORT ", MIDI port " SPARE_PORT);
+    open_rack(false, ARGS("test synth:i", SPARE_PORT, SYNTH_PORT), 3);
+    ck_assert_uint_eq(rack.outputs.count, 2);
     wend_rack_close(&rack);
 }
 END_TEST
@@ -70,12 +83,12 @@ END_TEST
 // More is sent than RtMidi's queue holds, which is when it would spin.
 START_TEST(a_flood_into_a_killed_server_does_not_hang)
 {
-    open_rack(ARGS(SYNTH_PORT), 1);
+    open_rack(false, ARGS(SYNTH_PORT), 1);
     server_end_with(SIGKILL);
-    post_all(MIDI_NOTE_ON, wend_now());
-    post_all(MIDI_NOTE_OFF, wend_now());
+    post_all(MIDI_NOTE_ON, 0);
+    post_all(MIDI_NOTE_OFF, 0);
     await_idle();
-    ck_assert_int_eq(wend_rack_status(&rack, NULL), WEND_ERROR_DEVICE);
+    ck_assert(wend_jack_is_lost(rack.systems.jack));
     wend_rack_close(&rack);
 }
 END_TEST
@@ -84,7 +97,7 @@ Suite *test_suite(void)
 {
     Suite *suite = suite_create("rack");
     TCase *tcase = add_live_case(suite, "running");
-    tcase_add_test(tcase, closing_ends_every_key_of_every_channel);
+    tcase_add_loop_test(tcase, closing_ends_every_key_of_every_channel, 0, 2);
     tcase_add_test(tcase, stale_notes_are_left_out_but_offs_are_not);
     tcase_add_test(tcase, a_port_named_twice_is_opened_once);
     tcase_add_test(add_live_case(suite, "killed"), a_flood_into_a_killed_server_does_not_hang);
