@@ -1,0 +1,53 @@
+# The linters, for ./dev.
+# shellcheck shell=sh
+
+# sources TEST...: the project's files that pass those tests of find's.
+sources() {
+    find . \( -path './build*' -o -path ./.git \) -prune -o -type f \( "$@" \) -print | sort
+}
+
+check_format() {
+    sources -name '*.[ch]' | xargs clang-format --dry-run --Werror
+}
+
+check_shell() {
+    { sources -name '*.sh' && sources -perm -100 | xargs grep -lE '^#!/bin/(ba)?sh'; } |
+        xargs shellcheck
+}
+
+check_python() {
+    sources -name '*.py' | xargs flake8 --max-line-length 100 &&
+        mypy --strict --cache-dir build-lint/mypy examples/*.py tools/*.py
+}
+
+check_javascript() {
+    # A Node.js that is not Debian's does not look where Debian keeps eslint's modules.
+    NODE_PATH=/usr/share/nodejs eslint --format unix cli/serve/web && tsc -p cli/serve/web
+}
+
+check_abi() {
+    tools/abi.py check && tests/package/abi
+}
+
+# tidy OPTION...: checks the files that are named on standard input.
+tidy() {
+    # shellcheck disable=SC2016 # the inner shell expands them
+    xargs -n 1 -P "$(getconf _NPROCESSORS_ONLN)" sh -c \
+        'found=$(clang-tidy --quiet -p build-lint "$@" 2>&1) || { printf "%s\n" "$found"; exit 1; }' \
+        tidy "$@"
+}
+
+# The analyzer takes most of the time. At full depth it takes over four times as long: ask for that
+# with ANALYZER_MODE=deep.
+check_tidy() {
+    configure build-lint -Dtests=enabled || return
+    status=0
+    # The examples are not in the build, so it has no commands for them.
+    sources -name '*.c' ! -path './tests/*' ! -path './examples/*' |
+        tidy --extra-arg=-Xclang --extra-arg=-analyzer-config \
+            --extra-arg=-Xclang "--extra-arg=mode=${ANALYZER_MODE:-shallow}" || status=1
+    sources -name '*.c' -path './tests/*' | tidy '--checks=-clang-analyzer-*' || status=1
+    # shellcheck disable=SC2046 # pkg-config prints words
+    quietly clang-tidy --quiet examples/*.c -- -Ilib/include $(pkg-config --cflags sdl2) || status=1
+    return "$status"
+}
