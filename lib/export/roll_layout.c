@@ -13,6 +13,7 @@ enum {
     MAX_KEY_HEIGHT = 20,
     MIN_KEY_ROWS = 8,
     MIN_LABEL_WIDTH = 54,
+    MAX_LABEL_WIDTH = 120,
     DRUMS_GAP = 10,
 };
 
@@ -23,6 +24,21 @@ const char *wend_roll_drum_label(int key, char buffer[static 16])
     return drum ? drum->name : buffer;
 }
 
+const RollMeter *wend_roll_meter_at(const Roll *roll, int64_t tick)
+{
+    const RollMeter *meter = &roll->meters[roll->meter_count - 1];
+    while (meter > roll->meters && meter->start > tick) {
+        meter--;
+    }
+    return meter;
+}
+
+int64_t wend_roll_bar_at(const Roll *roll, int64_t tick)
+{
+    const RollMeter *meter = wend_roll_meter_at(roll, tick);
+    return meter->bars_before + (tick - meter->start) / meter->bar_ticks + 1;
+}
+
 static void survey_notes(const Roll *roll, Layout *layout)
 {
     bool has_drum[KEY_COUNT] = {false};
@@ -30,7 +46,7 @@ static void survey_notes(const Roll *roll, Layout *layout)
         const RollNote *note = &roll->notes[i];
         const int key = note->note.key;
         layout->has_track[note->track] = true;
-        if (roll->song->tracks[note->track]->drums) {
+        if (roll->tracks[note->track].drums) {
             has_drum[key] = true;
         } else {
             layout->low_key = MIN(layout->low_key, key);
@@ -45,6 +61,9 @@ static void survey_notes(const Roll *roll, Layout *layout)
 
 static void survey_marks(const Roll *roll, Layout *layout)
 {
+    for (size_t i = 0; i < roll->span_count; i++) {
+        layout->has_spans[roll->spans[i].track] = true;
+    }
     for (size_t i = 0; i < roll->mark_count; i++) {
         const RollMark *mark = &roll->marks[i];
         layout->has_mark[mark->kind] = true;
@@ -57,7 +76,7 @@ static void survey_marks(const Roll *roll, Layout *layout)
 // Leaves a free row on each side of the notes. Silence gets a few rows around middle C.
 static void choose_keys(const Roll *roll, Layout *layout)
 {
-    if (roll->note_count == 0) {
+    if (roll->note_count == 0 && roll->span_count == 0) {
         layout->low_key = layout->high_key = 60;
     }
     if (layout->low_key > layout->high_key) {
@@ -71,9 +90,15 @@ static void choose_keys(const Roll *roll, Layout *layout)
     layout->key_height = CLAMP(height, MIN_KEY_HEIGHT, MAX_KEY_HEIGHT);
 }
 
-static double label_width(const Layout *layout)
+static double label_width(const Roll *roll, const Layout *layout)
 {
     double width = MIN_LABEL_WIDTH;
+    for (int32_t track = 0; track < roll->track_count; track++) {
+        if (layout->has_spans[track]) {
+            width = fmax(
+                width, fmin(wend_svg_width(roll->tracks[track].name, LABEL_SIZE), MAX_LABEL_WIDTH));
+        }
+    }
     for (int key = 0; key < KEY_COUNT; key++) {
         if (layout->drum_rows[key] >= 0) {
             char buffer[16];
@@ -87,15 +112,17 @@ static double label_width(const Layout *layout)
 // Music that is only a little longer than one is squeezed in.
 static void wrap(const Roll *roll, Layout *layout)
 {
-    const int64_t beats = (roll->end + roll->beat_ticks - 1) / roll->beat_ticks;
-    layout->end = MAX(beats, 1) * roll->beat_ticks;
-    int64_t ticks = roll->bar_ticks;
+    const RollMeter *last = wend_roll_meter_at(roll, roll->end);
+    const int64_t beats =
+        (MAX(roll->end, 1) - last->start + last->beat_ticks - 1) / last->beat_ticks;
+    layout->end = last->start + beats * last->beat_ticks;
+    int64_t ticks = roll->meters->bar_ticks;
     while (2 * ticks <= SYSTEM_BEATS * WEND_TICKS_PER_BEAT) {
         ticks *= 2;
     }
     layout->system_ticks = layout->end <= ticks + ticks / 4 ? layout->end : ticks;
     layout->system_count = (int)((layout->end - 1) / layout->system_ticks) + 1;
-    layout->left = PAGE_MARGIN + label_width(layout);
+    layout->left = PAGE_MARGIN + label_width(roll, layout);
     layout->tick_width = (PAGE_WIDTH - PAGE_MARGIN - layout->left) / (double)layout->system_ticks;
 }
 
@@ -106,11 +133,21 @@ static void stack_rows(Layout *layout)
         layout->mark_top[kind] = y;
         y += layout->has_mark[kind] ? MARK_ROW_HEIGHT : 0;
     }
+    layout->band_top[SECTIONS] = y;
+    y += layout->has_spans[SECTIONS] ? BAND_HEIGHT + 2 : 0;
     layout->keys_top = y + RULER_HEIGHT;
     const int key_rows = MAX(layout->high_key - layout->low_key + 1, 0);
     layout->drums_top = layout->keys_top + key_rows * layout->key_height +
                         (key_rows && layout->drum_count ? DRUMS_GAP : 0);
     layout->bottom = layout->drums_top + layout->drum_count * DRUM_ROW_HEIGHT;
+    double gap = layout->bottom > layout->keys_top ? DRUMS_GAP : 0;
+    for (int track = 0; track < WEND_MAX_TRACKS; track++) {
+        if (layout->has_spans[track]) {
+            layout->band_top[track] = layout->bottom + gap;
+            layout->bottom += gap + BAND_HEIGHT;
+            gap = 0;
+        }
+    }
 }
 
 void wend_roll_lay_out(const Roll *roll, Layout *layout)

@@ -15,7 +15,9 @@ enum {
     MARK_ROW_HEIGHT = 20,
     RULER_HEIGHT = 20,
     DRUM_ROW_HEIGHT = 15,
-    LABEL_SIZE = 11, // of the font
+    BAND_HEIGHT = 18,
+    SECTIONS = WEND_MAX_TRACKS, // as a span's track
+    LABEL_SIZE = 11,            // of the font
 };
 
 typedef struct RollNote {
@@ -30,6 +32,9 @@ typedef struct RollNote {
 typedef enum MarkKind {
     MARK_TEMPO,
     MARK_SCALE,
+    MARK_SONG,
+    MARK_MIX,
+    MARK_CUE,
     MARK_PLACE,
     MARK_TAP,
     MARK_KINDS,
@@ -42,13 +47,39 @@ typedef struct RollMark {
     WendGrade grade; // of a tap
 } RollMark;
 
-typedef struct Roll {
-    const WendSongInfo *song;
-    int only_track;
-    const char *opening[MARK_KINDS]; // the tempo and the scale that it starts with
-    int64_t beat_ticks;              // of the meter's beat, which is an eighth in 6/8
-    int64_t bar_ticks;
+// A section, or a clip on a track, for as long as it plays.
+typedef struct RollSpan {
+    int64_t start;
     int64_t end;
+    int32_t track;
+    const char *text;
+    const char *reason;
+} RollSpan;
+
+// Songs that follow each other share the tracks that have the same name.
+typedef struct RollTrack {
+    const char *name;
+    bool drums;
+} RollTrack;
+
+typedef struct RollMeter {
+    int64_t start;
+    int64_t bars_before;
+    int64_t beat_ticks; // of its own beat, which is an eighth in 6/8
+    int64_t bar_ticks;
+} RollMeter;
+
+typedef struct Roll {
+    const char *title;
+    WendMeter opening_meter;
+    const char *opening[MARK_KINDS]; // the tempo and the scale that it starts with
+    int64_t end;
+    RollTrack tracks[WEND_MAX_TRACKS];
+    int32_t track_count;
+    RollMeter *meters; // in time order, from 0
+    size_t meter_count;
+    RollSpan *spans; // in time order
+    size_t span_count;
     RollNote *notes; // in the order of drawing
     size_t note_count;
     RollMark *marks; // in time order
@@ -71,15 +102,22 @@ typedef struct Layout {
     int drum_count;
 
     bool has_track[WEND_MAX_TRACKS];
+    bool has_spans[SECTIONS + 1];
     bool has_grade[GRADE_COUNT];
     bool has_mark[MARK_KINDS];
 
     // From the top of a system.
     double mark_top[MARK_KINDS];
+    double band_top[SECTIONS + 1];
     double keys_top;
     double drums_top;
     double bottom;
 } Layout;
+
+const RollMeter *wend_roll_meter_at(const Roll *roll, int64_t tick);
+
+// The bars that have begun by this time, which is the number of the one that it is in.
+int64_t wend_roll_bar_at(const Roll *roll, int64_t tick);
 
 void wend_roll_lay_out(const Roll *roll, Layout *layout);
 

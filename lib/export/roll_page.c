@@ -23,17 +23,17 @@ static const TextStyle legend_style = {12, COLOUR_TEXT, ""};
 // Bare steps have no title, and are known by their scale.
 static const char *title_of(const Roll *roll)
 {
-    return *roll->song->title ? roll->song->title : roll->opening[MARK_SCALE];
+    return *roll->title ? roll->title : roll->opening[MARK_SCALE];
 }
 
 static void draw_heading(const Roll *roll, const Layout *layout, FILE *out)
 {
-    const bool titled = *roll->song->title;
-    const int64_t bars = (layout->end + roll->bar_ticks - 1) / roll->bar_ticks;
+    const bool titled = *roll->title;
+    const int64_t bars = wend_roll_bar_at(roll, layout->end - 1);
     char facts[256];
     snprintf(facts, sizeof facts, "%.60s%s%s \u00B7 %d/%d \u00B7 %" PRId64 " bar%s",
              titled ? roll->opening[MARK_SCALE] : "", titled ? " \u00B7 " : "",
-             roll->opening[MARK_TEMPO], roll->song->meter_count, roll->song->meter_unit, bars,
+             roll->opening[MARK_TEMPO], roll->opening_meter.count, roll->opening_meter.unit, bars,
              bars == 1 ? "" : "s");
     const double room = PAGE_WIDTH - 2 * PAGE_MARGIN;
     wend_svg_text(out, PAGE_WIDTH - PAGE_MARGIN, TITLE_BASELINE, facts_style, facts, room);
@@ -71,7 +71,7 @@ static double draw_legend(const Roll *roll, const Layout *layout, FILE *out)
     Pen pen = {PAGE_MARGIN, LEGEND_TOP};
     for (int track = 0; track < WEND_MAX_TRACKS; track++) {
         if (layout->has_track[track]) {
-            const Pen sign = add_entry(&pen, roll->song->tracks[track]->name, out);
+            const Pen sign = add_entry(&pen, roll->tracks[track].name, out);
             if (out) {
                 wend_svg_box(out, (Box){sign.x - 7, sign.y - 4, 14, 8}, 2,
                              wend_svg_track_colour(track));

@@ -14,6 +14,7 @@ enum {
     MIN_DRUM_WIDTH = 4,
     MIN_BEAT_WIDTH = 8, // for a line at each
     MARK_TEXT_ROOM = 180,
+    MIN_SPAN_TEXT_WIDTH = 28,
 };
 
 typedef struct System {
@@ -117,39 +118,50 @@ static void draw_drum_rows(const System *system)
     }
 }
 
+// The first line of the grid at or after `tick`.
+static int64_t next_line(const System *system, int64_t tick)
+{
+    const RollMeter *meter = wend_roll_meter_at(system->roll, tick);
+    const bool has_beats = (double)meter->beat_ticks * system->layout->tick_width >= MIN_BEAT_WIDTH;
+    const int64_t spacing = has_beats ? meter->beat_ticks : meter->bar_ticks;
+    const int64_t line = meter->start + (tick - meter->start + spacing - 1) / spacing * spacing;
+    const bool is_last = meter + 1 == system->roll->meters + system->roll->meter_count;
+    return is_last ? line : MIN(line, meter[1].start);
+}
+
 static void draw_grid(const System *system)
 {
     const Roll *roll = system->roll;
     const Layout *layout = system->layout;
-    const bool has_beats = (double)roll->beat_ticks * layout->tick_width >= MIN_BEAT_WIDTH;
-    const int64_t spacing = has_beats ? roll->beat_ticks : roll->bar_ticks;
     double free_x = 0;
-    for (int64_t tick = system->start; tick <= system->end; tick += spacing) {
-        const bool is_bar = tick % roll->bar_ticks == 0;
+    for (int64_t tick = next_line(system, system->start); tick <= system->end;
+         tick = next_line(system, tick + 1)) {
+        const RollMeter *meter = wend_roll_meter_at(roll, tick);
+        const bool is_bar = (tick - meter->start) % meter->bar_ticks == 0;
         const double x = round(x_of(system, tick));
         const double top = layout->keys_top - (is_bar ? RULER_HEIGHT - 5 : 0);
         wend_svg_box(system->out, (Box){x - 1, top, 1, layout->bottom - top}, 0,
                      is_bar ? COLOUR_BAR_LINE : COLOUR_BEAT_LINE);
         if (is_bar && tick < system->end && x >= free_x) {
             char number[24];
-            snprintf(number, sizeof number, "%" PRId64, tick / roll->bar_ticks + 1);
+            snprintf(number, sizeof number, "%" PRId64, wend_roll_bar_at(roll, tick));
             wend_svg_text(system->out, x + 4, top + 9, bar_style, number, PAGE_WIDTH);
             free_x = x + LABEL_GAP + wend_svg_width(number, LABEL_SIZE);
         }
     }
 }
 
-// Ends a tooltip with the time, as a script would write it.
+// Ends a tooltip with the bar and the beat, which is a quarter note as in a script.
 static void end_tooltip(const System *system, int64_t tick)
 {
-    const Roll *roll = system->roll;
-    fprintf(system->out, " at %" PRId64 ":%s</title>", tick / roll->bar_ticks + 1,
-            NUMBER(1 + (double)(tick % roll->bar_ticks) / (double)roll->beat_ticks));
+    const RollMeter *meter = wend_roll_meter_at(system->roll, tick);
+    fprintf(system->out, " at %" PRId64 ":%s</title>", wend_roll_bar_at(system->roll, tick),
+            NUMBER(1 + (double)((tick - meter->start) % meter->bar_ticks) / WEND_TICKS_PER_BEAT));
 }
 
 static void draw_note_tooltip(const System *system, const RollNote *note)
 {
-    const WendTrackInfo *track = system->roll->song->tracks[note->track];
+    const RollTrack *track = &system->roll->tracks[note->track];
     FILE *out = system->out;
     char buffer[16];
     fputs("<title>", out);
@@ -167,7 +179,7 @@ static void draw_note_tooltip(const System *system, const RollNote *note)
 
 static void draw_note(const System *system, const RollNote *note)
 {
-    const bool is_drum = system->roll->song->tracks[note->track]->drums;
+    const bool is_drum = system->roll->tracks[note->track].drums;
     const Box row = (is_drum ? drum_row : key_row)(system, note->note.key);
     const double inset = is_drum ? 2.5 : row.height >= LABEL_SIZE ? 1 : 0;
     const double x = x_of(system, MAX(note->start, system->start));
@@ -228,7 +240,8 @@ static void draw_flag(const System *system, const RollMark *mark, Box row, doubl
 
 static void draw_marks(const System *system, MarkKind kind)
 {
-    static const char *const row_names[] = {"tempo", "scale", "places", "taps"};
+    static const char *const row_names[] = {"tempo", "scale",  "songs", "mixes",
+                                            "cues",  "places", "taps"};
     const Box row = row_at(system, system->layout->mark_top[kind], MARK_ROW_HEIGHT);
     const int64_t last = system->end - (system->end < system->layout->end);
     label_row(system, row, LABEL_GAP, row_names[kind]);
@@ -251,6 +264,54 @@ static void draw_marks(const System *system, MarkKind kind)
     }
 }
 
+static void draw_span(const System *system, const RollSpan *span, Box row)
+{
+    const bool is_section = span->track == SECTIONS;
+    const double x = x_of(system, MAX(span->start, system->start));
+    const double width = fmax(x_of(system, MIN(span->end, system->end)) - x - 1, MIN_NOTE_WIDTH);
+    fprintf(system->out, "<g class=\"%s\"><title>", is_section ? "section" : "clip");
+    wend_svg_escape(system->out, span->text);
+    if (*span->reason) {
+        fputs(" (", system->out);
+        wend_svg_escape(system->out, span->reason);
+        fputs(")", system->out);
+    }
+    end_tooltip(system, span->start);
+    wend_svg_box(system->out, (Box){x, row.y + 1, width, row.height - 2}, 3,
+                 is_section ? COLOUR_WHITE_KEY : wend_svg_track_colour(span->track));
+    if (width >= MIN_SPAN_TEXT_WIDTH) {
+        wend_svg_text(system->out, x + 5, baseline_in(row), note_style, span->text, width - 8);
+    }
+    fputs("</g>\n", system->out);
+}
+
+static Box band(const System *system, int track)
+{
+    return row_at(system, system->layout->band_top[track], BAND_HEIGHT);
+}
+
+static void draw_bands(const System *system)
+{
+    for (int track = 0; track <= SECTIONS; track++) {
+        if (system->layout->has_spans[track]) {
+            wend_svg_box(system->out, band(system, track), 0, COLOUR_DARK_ROW);
+            label_row(system, band(system, track), 0,
+                      track == SECTIONS ? "section" : system->roll->tracks[track].name);
+        }
+    }
+}
+
+static void draw_spans(const System *system)
+{
+    const Roll *roll = system->roll;
+    for (size_t i = 0; i < roll->span_count; i++) {
+        const RollSpan *span = &roll->spans[i];
+        if (span->start < system->end && span->end > system->start) {
+            draw_span(system, span, band(system, span->track));
+        }
+    }
+}
+
 void wend_roll_draw_system(const Roll *roll, const Layout *layout, int index, FILE *out)
 {
     const int64_t start = index * layout->system_ticks;
@@ -260,8 +321,10 @@ void wend_roll_draw_system(const Roll *roll, const Layout *layout, int index, FI
         draw_keys(&system);
     }
     draw_drum_rows(&system);
+    draw_bands(&system);
     draw_grid(&system);
     draw_notes(&system);
+    draw_spans(&system);
     for (MarkKind kind = 0; kind < MARK_KINDS; kind++) {
         if (layout->has_mark[kind]) {
             draw_marks(&system, kind);

@@ -214,8 +214,8 @@ START_TEST(changes_and_grades_are_marked)
 
     assert_contains(svg, ">E minor \u00B7 112.5 BPM \u00B7 6/8 \u00B7 2 bars<");
     assert_contains(svg, "<title>F lydian at 2:1</title>");
-    assert_contains(svg, "<title>90 BPM at 2:3</title>");
-    assert_contains(svg, "<title>good (-70 ms), streak 3, level 0 at 2:5</title>");
+    assert_contains(svg, "<title>90 BPM at 2:2</title>");
+    assert_contains(svg, "<title>good (-70 ms), streak 3, level 0 at 2:3</title>");
     assert_contains(svg, ">good</text>");
     assert_lacks(svg, "perfect");
 }
