@@ -1,28 +1,18 @@
-// Warnings about a song that loads, but has parts that cannot play as they are written.
-#include "load/values.h"
+#include "load/check.h"
 
-#include <stdlib.h>
+#include <string.h>
 
 typedef struct Checker {
     const WendSong *song;
-    const Range *ranges;
     WendDiagnostics *diagnostics;
 } Checker;
 
-PRINTF_LIKE(3) static void warn(const Checker *checker, Location where, const char *format, ...)
+void wend_warn_at(WendDiagnostics *diagnostics, Location where, const char *format, ...)
 {
     va_list values;
     va_start(values, format);
-    wend_diagnostics_add(checker->diagnostics, WEND_OK, &where, format, values);
+    wend_diagnostics_add(diagnostics, WEND_OK, &where, format, values);
     va_end(values);
-}
-
-static void check_when(const Checker *checker, Location where, const char *name,
-                       const Condition *when, const char *text)
-{
-    if (!wend_condition_may_hold(when, checker->ranges)) {
-        warn(checker, where, "%s can never play: '%s' never holds", name, text);
-    }
 }
 
 static Range cycle_range(Cycle cycle)
@@ -91,15 +81,16 @@ static void check_notes(const Checker *checker, const Track *track, const Clip *
         bends = bends || needs_mpe(song, pattern);
     }
     if (bends && !track->info.mpe) {
-        warn(checker, clip->where,
-             "%s has chords that are out of tune over MIDI unless the track has mpe: true",
-             clip->info.name);
+        wend_warn_at(checker->diagnostics, clip->where,
+                     "%s has chords that are out of tune over MIDI unless the track has mpe: true",
+                     clip->info.name);
     }
     if (!has_notes || (clip->rhythm && clip->rhythm->note_count == 0)) {
-        warn(checker, clip->where, "%s has only rests", clip->info.name);
+        wend_warn_at(checker->diagnostics, clip->where, "%s has only rests", clip->info.name);
     } else if (!fits) {
-        warn(checker, clip->where,
-             "%s may reach past keys 0..127, where steps move by octaves to fit", clip->info.name);
+        wend_warn_at(checker->diagnostics, clip->where,
+                     "%s may reach past keys 0..127, where steps move by octaves to fit",
+                     clip->info.name);
     }
 }
 
@@ -107,12 +98,13 @@ static void check_channel(const Checker *checker, const Track *track)
 {
     const WendTrackInfo *info = &track->info;
     for (const Track *other = checker->song->tracks; other < track; other++) {
-        if (other->info.channel == info->channel &&
+        if (info->has_notes && other->info.has_notes && other->info.channel == info->channel &&
+            strcmp(info->port ? info->port : "", other->info.port ? other->info.port : "") == 0 &&
             (other->info.instrument != info->instrument || other->info.pan != info->pan)) {
-            warn(checker, track->where,
-                 "%s shares channel %d with %s, so over MIDI they cannot "
-                 "differ in instrument or pan",
-                 info->name, info->channel, other->info.name);
+            wend_warn_at(checker->diagnostics, track->where,
+                         "%s shares channel %d with %s, so over MIDI they cannot "
+                         "differ in instrument or pan",
+                         info->name, info->channel, other->info.name);
             return;
         }
     }
@@ -127,53 +119,48 @@ static void check_paths(const Checker *checker)
         played = played || song->tracks[i].info.walks;
     }
     if (!played && map->path_names.count > 0) {
-        warn(checker, map->paths[0].where, "no track plays the paths; give one walk: true");
+        wend_warn_at(checker->diagnostics, map->paths[0].where,
+                     "no track plays the paths; give one walk: true");
     }
     for (int32_t i = 0; i < map->path_names.count; i++) {
         const Path *path = &map->paths[i];
         if (map->places[path->ends[0]].island != map->places[song->walker.start].island) {
-            warn(checker, path->where,
-                 "%s, from %s to %s, cannot be reached from %s except by the at command",
-                 map->path_names.names[i], map->place_names.names[path->ends[0]],
-                 map->place_names.names[path->ends[1]], map->place_names.names[song->walker.start]);
+            wend_warn_at(checker->diagnostics, path->where,
+                         "%s, from %s to %s, cannot be reached from %s except by the at command",
+                         map->path_names.names[i], map->place_names.names[path->ends[0]],
+                         map->place_names.names[path->ends[1]],
+                         map->place_names.names[song->walker.start]);
         }
     }
 }
 
-// The range of each value that a condition can read. The caller frees it.
-static Range *value_ranges(const WendSong *song)
+static void check_draws(const Checker *checker, const Track *track)
 {
-    Range *ranges = calloc(BUILT_IN_COUNT + (size_t)song->param_names.count, sizeof *ranges);
-    if (ranges) {
-        for (int32_t i = 0; i < BUILT_IN_COUNT; i++) {
-            ranges[i] =
-                (Range){i == VALUE_BAR, i == VALUE_LEVEL ? song->judge.level_count : HUGE_VAL};
-        }
-        for (int32_t i = 0; i < song->param_names.count; i++) {
-            ranges[BUILT_IN_COUNT + i] =
-                (Range){song->params[i].info.low, song->params[i].info.high};
+    if (track->silence == 1) {
+        wend_warn_at(checker->diagnostics, track->where, "%s can never play: its silence is 1",
+                     track->info.name);
+    }
+    for (const Clip *clip = track->clips; clip < track->clips + track->clip_count; clip++) {
+        if (clip->weight == 0) {
+            wend_warn_at(checker->diagnostics, clip->where, "%s can never play: its weight is 0",
+                         clip->info.name);
+        } else if (!clip->audio) {
+            check_notes(checker, track, clip);
         }
     }
-    return ranges;
 }
 
 WendStatus wend_song_check(const WendSong *song, WendDiagnostics *diagnostics)
 {
-    Range *ranges = value_ranges(song);
-    const Checker checker = {song, ranges, diagnostics};
-    if (!ranges) {
+    const Checker checker = {song, diagnostics};
+    if (!wend_check_states(song, diagnostics)) {
         return wend_report_no_memory(diagnostics);
     }
     for (const Track *track = song->tracks; track < song->tracks + song->track_names.count;
          track++) {
-        check_when(&checker, track->where, track->info.name, track->when, track->info.when);
-        for (const Clip *clip = track->clips; clip < track->clips + track->clip_count; clip++) {
-            check_when(&checker, clip->where, clip->info.name, clip->when, clip->info.when);
-            check_notes(&checker, track, clip);
-        }
+        check_draws(&checker, track);
         check_channel(&checker, track);
     }
     check_paths(&checker);
-    free(ranges);
     return WEND_OK;
 }

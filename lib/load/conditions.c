@@ -86,6 +86,12 @@ static void refuse_token(ConditionParser *in, Text token, const char *expected)
     wend_fail(in->parser, token, "expected %s, not '%.*s'", expected, SHOWN(token));
 }
 
+const char *wend_value_name(const WendSong *song, int32_t value)
+{
+    return value < BUILT_IN_COUNT ? built_in_names[value]
+                                  : song->param_names.names[value - BUILT_IN_COUNT];
+}
+
 static Operand find_operand(const WendSong *song, Text text)
 {
     const int32_t param = wend_index_find(&song->param_names, text.at, wend_text_length(text));

@@ -56,12 +56,4 @@ bool wend_condition_reads(const Condition *condition, int32_t value);
 // The first time after `now` at which the passing of `seconds` alone may change it, or NEVER.
 Micros wend_condition_next_change(const Condition *condition, const double *values, Micros now);
 
-typedef struct Range {
-    double low;
-    double high;
-} Range;
-
-// False only if it cannot hold while each value stays in its range.
-bool wend_condition_may_hold(const Condition *condition, const Range *ranges);
-
 #endif

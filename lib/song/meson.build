@@ -1,2 +1,3 @@
-lib_sources += files('command.c', 'composer.c', 'condition.c', 'generator.c', 'lanes.c', 'map.c', 'pattern.c',
+lib_sources += files('command.c', 'search.c',
+                     'composer.c', 'condition.c', 'generator.c', 'lanes.c', 'map.c', 'pattern.c',
                      'phrase_text.c', 'song.c')

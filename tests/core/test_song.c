@@ -177,7 +177,8 @@ START_TEST(a_condition_that_can_only_just_hold_gets_no_warning)
 {
     WendDiagnostics *diagnostics = wend_diagnostics_new();
     WendSong *song =
-        song_of(TRACK("steps: 0, when: level == 3 and level > 2 and bar < 2 and bar <= 1"));
+        song_of("tracks: {m: {steps: 0, when: level == 3 and level > 2 and bar < 2 and bar <= 1}, "
+                "drone: {steps: 0}}");
     ck_assert_int_eq(wend_song_check(song, diagnostics), WEND_OK);
     ck_assert_ptr_null(wend_diagnostics_get(diagnostics, 0));
     wend_song_release(song);
