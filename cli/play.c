@@ -3,6 +3,7 @@
 #include "display.h"
 #include "recording.h"
 #include "signals.h"
+#include "watch.h"
 
 #include <wend/player.h>
 
@@ -24,6 +25,7 @@ typedef struct Live {
     Console console;
     Display display;
     Recording recording;
+    Watch watch;
 } Live;
 
 static Exit start_player(Live *live)
@@ -48,9 +50,18 @@ static void pass_on_events(Live *live)
     while ((event = wend_engine_poll(live->performance->engine))) {
         recording_add(&live->recording, event);
         display_add(&live->display, event);
+        watch_follow(&live->watch, event);
         report_warning(event);
     }
     display_flush(&live->display);
+}
+
+static void follow_saves(Live *live)
+{
+    WendStatus status = WEND_OK;
+    if (watch_reload(&live->watch, live->performance, &status)) {
+        watch_report(&live->watch, live->performance, status);
+    }
 }
 
 static bool must_stop(const Live *live)
@@ -78,6 +89,7 @@ static Exit play_to_end(Live *live)
         struct pollfd input = {.fd = console_descriptor(&live->console), .events = POLLIN};
         poll(&input, 1, POLL_MS);
         console_serve(&live->console, live->performance);
+        follow_saves(live);
         pass_on_events(live);
         status = wend_player_status(live->player, diagnostics);
         report(status, diagnostics);
@@ -98,7 +110,9 @@ static Exit play_to_end(Live *live)
 static Exit play(Performance *performance)
 {
     Live live = {.performance = performance};
-    if (recording_open(&live.recording, performance->arguments) != EXIT_OK) {
+    if (watch_open(&live.watch, performance) != EXIT_OK ||
+        recording_open(&live.recording, performance->arguments) != EXIT_OK) {
+        watch_free(&live.watch);
         return EXIT_FAILED;
     }
     performance_tell_seed(performance);
@@ -120,6 +134,7 @@ static Exit play(Performance *performance)
     failed |= recording_close(&live.recording) != EXIT_OK;
     failed |= display_close(&live.display) != EXIT_OK;
     console_free(&live.console);
+    watch_free(&live.watch);
     return failed ? EXIT_FAILED : EXIT_OK;
 }
 
@@ -141,6 +156,6 @@ const Command play_command = {
                 "  wend play examples/rack.yaml --port mono=Minilogue --port box=TR-8 --clock-out\n"
                 "  wend play --choose \"0 2 4 7\" --scale \"E minor\" --seed 3\n"
                 "  wend play examples/walk.yaml --go \"yard hall loop\" --record take.script\n",
-    .groups = SHARED_GROUPS | GROUP_PORTS | GROUP_RECORD | GROUP_JSON,
+    .groups = SHARED_GROUPS | GROUP_PORTS | GROUP_RECORD | GROUP_WATCH | GROUP_JSON,
     .run = run,
 };
