@@ -123,7 +123,7 @@ static void change_clip(Part *part, const double *values, Manner manner)
     if (crosses || !manner.gently) {
         end_notes(front);
     }
-    if (crosses) {
+    if (crosses && front->reel.clip != picker->clip) { // one that is called back turns round
         front->live = front->wanted = false;
         wend_strand_fade(front, true);
     }

@@ -5,8 +5,8 @@ core_rig = static_library('core_rig', 'cases.c', 'storm.c', 'take.c',
 core_suites = [
   'base', 'theory', 'notation', 'clips', 'song', 'errors', 'conditions', 'walker', 'judge',
   'commands', 'engine', 'chance', 'properties', 'storms', 'mutants', 'threads', 'layers',
-  'generator', 'phrases', 'chart',
-  'tunings', 'typing',
+  'generator', 'phrases', 'chart', 'sections', 'cues', 'crossfades', 'controls', 'transport',
+  'warnings', 'tunings', 'typing',
 ]
 
 foreach name : core_suites

@@ -100,6 +100,18 @@ void add_song(Draft *draft, Dice *dice)
             "  bc: {from: b, to: c, steps: '#'}\n"
             "  ca: {from: c, to: a, steps: '#'}\n"
             "  xy: {from: x, to: y, steps: '#'}\n"
+            "sections:\n"
+            "  intro: {bars: 1, when: <true|false>}\n"
+            "  fight: {when: hit, sync: " SYNC ", <lead_in: fill|bars: 1|restart: false>,\n"
+            "          <meter: 5/8|tempo: 150|scale: E minor>}\n"
+            "  rise: {when: <n != 2|previous == fight|seconds in 3..4>, sync: " SYNC ",\n"
+            "         <lead_in: sting|meter: 3/4|tempo: {between: 90..130, every: 2 bars}>}\n"
+            "  calm: {<chords: 1 4|sync: beat>}\n"
+            "<|mix: {bars: [1, 2]}|mix: {bars: [1, 3], lead_in: fill}>\n"
+            "cues:\n"
+            "  fill: {drums: {snare: x.xx}, duck: 0.5}\n"
+            "  sting: {steps: '#', rate: 1/8, trigger: <hit|n == 3>, sync: " SYNC "}\n"
+            "  <ending|outro>: {choose: 0 2 4, phrase: 1 bar}\n"
             "tracks:\n"
             "  lead: {steps: '#', direction: " WAY ", gate: <0.3|1|2.5>, follow: chords}\n"
             "  arp: {steps: '#', rhythm: <3 of 8|X.xx.>, rate: 1/8, when: on or hit, sync: " SYNC
@@ -108,6 +120,11 @@ void add_song(Draft *draft, Dice *dice)
             "    {steps: '#', rate: 1/2, fade: <none|bar|1s>, sync: " SYNC ",\n"
             "     when: <n in 2..4|level != 1|seconds in 1.5..9>}\n"
             "  kit: {drums: {kick: 3 of 8, snare: ....X}, when: <on|n != 3>, sync: " SYNC "}\n"
+            "  pool:\n"
+            "    {fade: <none|beat|2 bars>, silence: <0|0.3>, pick: <loop|order>, sync: " SYNC ",\n"
+            "     volume: n, cc: {74: n, 64: 127 . 0},\n"
+            "     clips: {a: {steps: '#'}, b: {steps: '#', when: on},\n"
+            "             c: {choose: 0 2 4, phrase: 1 bar, repeats: 1, when: section != calm}}}\n"
             "  walk: {walk: true, when: not hit, sync: " SYNC ", octaves: {shifts: 0 1}}\n");
 }
 
@@ -117,6 +134,7 @@ void add_command(Draft *draft, Dice *dice)
         "set <on|hit> <true|false>",
         "set n <1|2|3|9>",
         "pulse <on|hit>",
+        "cue <fill|sting>",
         "go <a|b|c|ab|ca> <a|b|c|bc><|| loop>",
         "<turn|move>",
         "at <ab|bc|ca|ca|xy> <0|0.4|1>",
@@ -127,8 +145,8 @@ void add_command(Draft *draft, Dice *dice)
         ("tempo <70|133.7|240>" OVER),
         "octave <lead|pad|walk> <-1|4|9>",
         ("direction <lead|arp|pad|kit> " WAY),
-        "steps <lead|arp|pad> #",
-        "<mute|unmute|unmute> <lead|arp|pad|kit|walk>",
+        "steps <lead|arp|pad|pool> #",
+        "<mute|unmute|unmute> <lead|arp|pad|kit|walk|pool|sting>",
         "solo <off|off|off|lead|walk>",
         ("volume <all|lead|pad> <0|0.5|1>" OVER),
         "<pause|resume>",

@@ -30,7 +30,7 @@ typedef enum Chances {
 } Chances;
 void add_steps(Draft *draft, Dice *dice, Chances chances);
 
-// Its tracks are lead, arp, pad, kit and walk. They come last, so more can be added.
+// Its tracks are lead, arp, pad, kit, pool and walk. They come last, so more can be added.
 void add_song(Draft *draft, Dice *dice);
 
 // A command for that song, other than `end` and `stop`, with no newline.

@@ -56,6 +56,44 @@ START_TEST(every_note_has_its_off_in_time_order)
 }
 END_TEST
 
+// Between jumps, each bar line is one bar of the meter after the last, in the song's own time.
+static int check_bar_lines(int seed, const Take *take)
+{
+    int bars = 0;
+    int64_t length = 0;
+    int64_t expected = -1;
+    int64_t paused_at = -1;
+    for (const WendEvent *event = take->events; event < take->events + take->count; event++) {
+        if (event->type == WEND_EVENT_METER) {
+            length = event->meter.count * 4 * WEND_TICKS_PER_BEAT / event->meter.unit;
+        } else if (event->type == WEND_EVENT_TRANSPORT) {
+            expected += expected >= 0 && paused_at >= 0 ? event->tick - paused_at : 0;
+            expected = event->transport.jumped ? -1 : expected;
+            paused_at = event->transport.paused ? event->tick : -1;
+        } else if (event->type == WEND_EVENT_BAR) {
+            if (expected >= 0 && event->tick != expected) {
+                ck_abort_msg("seed %d: the bar line at beat %g has moved", seed, event->beat);
+            }
+            bars += expected >= 0;
+            expected = event->tick + length;
+        }
+    }
+    return bars;
+}
+
+START_TEST(bar_lines_never_move)
+{
+    int bars = 0;
+    for (int seed = 0; seed < 5 * STORMS; seed++) {
+        const Storm storm = storm_of(seed);
+        Take take = take_all(engine_in(&storm), 1);
+        bars += check_bar_lines(seed, &take);
+        take_free(&take);
+    }
+    ck_assert_int_gt(bars, 10 * STORMS);
+}
+END_TEST
+
 START_TEST(events_are_the_same_at_any_block_size)
 {
     static const double blocks[] = {64 / 44100.0, 1 / 60.0, 0.25, 3};
@@ -144,7 +182,7 @@ END_TEST
 
 static void check_same_tracks(int seed, Take *expected, Take *take, const char *except)
 {
-    static const char *const tracks[] = {"lead", "arp", "pad", "kit", "walk"};
+    static const char *const tracks[] = {"lead", "arp", "pad", "kit", "pool", "walk", "sting"};
     for (size_t i = 0; i < COUNT_OF(tracks); i++) {
         Draft view = {0};
         add(&view, "note/%s {beat}:{name}+{beats}v{velocity}*{gain}|note_off/%s {beat}-{key}",
@@ -182,6 +220,7 @@ Suite *test_suite(void)
 {
     const TTest *const tests[] = {
         every_note_has_its_off_in_time_order,
+        bar_lines_never_move,
         events_are_the_same_at_any_block_size,
 #if WEND_HAVE_AUDIO
         rendering_gives_the_same_events_at_any_sample_rate,
