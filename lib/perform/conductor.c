@@ -192,6 +192,7 @@ static Turn follow_sections(Conductor *conductor, Tick now)
         conductor->ends = NEVER; // it is the last, and no other holds
     }
     turn.meter = follow_meter(conductor, now);
+    turn.realign = turn.meter && wend_conductor_section(conductor)->restarts;
     if (turn.section || turn.meter) {
         replan(conductor, now);
     }

@@ -35,11 +35,12 @@ static inline bool wend_picker_is_heard(const Picker *picker)
     return wend_picker_is_wanted(picker) && !picker->silent;
 }
 
-// Whether a clip loses its place at this turn. A new meter leaves alone one that counts in beats.
+// Whether a clip loses its place at this turn. With `restart: false`, a new meter leaves alone
+// one that counts in beats.
 static inline bool wend_turn_recounts(Turn turn, const Clip *clip)
 {
     const bool in_beats = clip && !clip->audio && !clip->generators && clip->rate.unit != IN_BARS;
-    return turn.restart || (turn.meter && !in_beats);
+    return turn.restart || turn.realign || (turn.meter && !in_beats);
 }
 
 // Reads the conditions if this is a sync point, and draws a clip if one is needed. True if it drew.

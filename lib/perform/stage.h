@@ -40,6 +40,7 @@ typedef struct Turn {
     bool section;
     bool restart; // that section counts from its own bar
     bool meter;
+    bool realign; // that meter is a restarting section's, so its clips must fit its bar lines
     bool mix;
 } Turn;
 

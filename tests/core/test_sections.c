@@ -91,6 +91,11 @@ START_TEST(its_own_tempo_meter_scale_and_chords_last_as_long_as_it)
          "0:7 0 3.5 7:4 7 11"},
         {"sections: {a: {meter: 3/4}}\n" TRACK("choose: 0, phrase: bar, lengths: {bar: 1}"), "", 7,
          "note {beat}", "0 3 6"},
+        // One that comes in midway has its downbeats on its own bar lines, once it has them.
+        {FLAGS "sections: {a: {when: x, meter: 3/4, sync: beat}, b: {}}\n" STEPS("0 . ."),
+         "1 set x on", 11, "note {beat}", "0 3 4 7 10"},
+        {FLAGS "sections: {a: {when: x, meter: 3/4, restart: false}, b: {}}\n" STEPS("0 . ."),
+         "1 set x on", 11, "note {beat}", "0 3 6 9"},
         // A command replaces the song's, and the section's own until that ends.
         {FORM("a: {when: x, scale: D major}, b: {}"),
          "0 set x on\n1 scale E major\n5 set x off\n9 set x on", 13, NAMES, "D4 E4 E4 D4"},
