@@ -69,8 +69,8 @@ WendStatus wend_engine_new(WendSong *song, const WendEngineOptions *given, WendE
 {
     *result = NULL;
     WendEngineOptions options;
-    wend_sized_read(&options, sizeof options, given);
-    const WendStatus status = check_options(song, &options, diagnostics);
+    WendStatus status = wend_sized_read(&options, sizeof options, given, diagnostics);
+    status = status ? status : check_options(song, &options, diagnostics);
     if (status) {
         return status;
     }

@@ -209,9 +209,9 @@ WendStatus wend_player_new(WendEngine *engine, const WendPlayerOptions *given, W
 {
     *player = NULL;
     WendPlayerOptions options;
-    wend_sized_read(&options, sizeof options, given);
+    WendStatus status = wend_sized_read(&options, sizeof options, given, diagnostics);
     options.sample_rate = options.sample_rate ? options.sample_rate : DEFAULT_SAMPLE_RATE;
-    WendStatus status = check_options(engine, &options, diagnostics);
+    status = status ? status : check_options(engine, &options, diagnostics);
     if (status != WEND_OK) {
         return status;
     }

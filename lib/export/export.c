@@ -136,12 +136,11 @@ static WendStatus run(Job *job)
 
 static WendStatus begin(Job *job, const WendExportOptions *options)
 {
-    wend_sized_read(&job->options, sizeof job->options, options);
     if (!job->engine || !wend_engine_is_fresh(job->engine)) {
         return wend_report(job->diagnostics, WEND_ERROR_ARGUMENT, NULL,
                            "an export needs a new engine, with no synth and its clock at 0");
     }
-    return WEND_OK;
+    return wend_sized_read(&job->options, sizeof job->options, options, job->diagnostics);
 }
 
 WendStatus wend_export(WendEngine *engine, const char *path, const WendExportOptions *options,

@@ -126,7 +126,9 @@ WendStatus wend_import_memory(const void *bytes, size_t length, const char *name
 {
     *song = NULL;
     WendImportOptions own;
-    wend_sized_read(&own, sizeof own, options);
+    if (wend_sized_read(&own, sizeof own, options, diagnostics)) {
+        return WEND_ERROR_ARGUMENT;
+    }
     Arena arena = {0};
     Score score = {.parser = {.arena = &arena, .diagnostics = diagnostics}, .file = name};
     if (length > MAX_FILE_BYTES) {
@@ -191,11 +193,11 @@ WendStatus wend_import(const char *midi_path, const char *song_path,
                        const WendImportOptions *options, WendDiagnostics *diagnostics)
 {
     WendImportOptions own;
-    wend_sized_read(&own, sizeof own, options);
     char *bytes = NULL;
     size_t length = 0;
     char *song = NULL;
-    WendStatus status = check_target(midi_path, song_path, own.replace, diagnostics);
+    WendStatus status = wend_sized_read(&own, sizeof own, options, diagnostics);
+    status = status ? status : check_target(midi_path, song_path, own.replace, diagnostics);
     status = status ? status : wend_file_read(midi_path, &bytes, &length, diagnostics);
     status =
         status ? status : wend_import_memory(bytes, length, midi_path, options, &song, diagnostics);

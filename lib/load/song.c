@@ -218,7 +218,7 @@ static const char *keep(Parser *parser, const char *text)
 // The song keeps its options, so that `reload` can give them again.
 static void keep_options(Parser *parser, WendSongOptions *kept, const WendSongOptions *given)
 {
-    wend_sized_read(kept, sizeof *kept, given);
+    parser->status = wend_sized_read(kept, sizeof *kept, given, parser->diagnostics);
     kept->size = sizeof *kept;
     const char **const texts[] = {&kept->scale,      &kept->tempo,     &kept->seed,
                                   &kept->octave,     &kept->direction, &kept->rate,
@@ -247,11 +247,11 @@ static WendStatus load(Source source, const WendSongOptions *options, WendSong *
     parser.status = wend_file_check(source.name, source.text, source.length, diagnostics);
     WendSong *song = PARSER_NEW(&parser, WendSong, 1);
     if (song) {
+        keep_options(&parser, &song->options, options);
         song->info.file = keep(&parser, source.name);
         song->first_file =
             source.before ? keep(&parser, source.before->first_file) : song->info.file;
         song->from_file = source.is_file;
-        keep_options(&parser, &song->options, options);
     }
     // The song keeps its text, so that a later check can point into it.
     char *text = PARSER_NEW(&parser, char, source.length + 1);

@@ -1,11 +1,16 @@
 // Status codes, the version, and the conventions of every header.
 //
 // - Text is UTF-8. Arguments are never kept: the caller may free them when the call returns.
-// - A struct that the caller fills starts with `size`: set it to sizeof the struct and leave the
-//   fields that you do not need at zero. A null pointer in its place means all the defaults.
-// - A struct that the library hands out may grow at its end in a later release.
+// - A struct that the caller provides starts with `size`: set it to sizeof the struct. In options,
+//   leave the fields that you do not need at zero; a null pointer in their place means all the
+//   defaults. Any function that takes options refuses a `size` of 0 with WEND_ERROR_ARGUMENT.
+// - A struct that the library hands out is the library's, and may grow at its end in a later
+//   release. So may an enum.
+// - A function that returns no WendStatus cannot fail, unless it says how.
 // - A `WendDiagnostics *` argument may be null. Otherwise a failing call adds the reason to it.
-// - A function that frees accepts null.
+// - A function that frees accepts null. No other pointer may be null unless its function says so.
+// - Callbacks run on the caller's thread, before the call returns.
+// - For bindings: a bool is one byte, an enum is an int, and no struct is packed.
 #ifndef WEND_COMMON_H
 #define WEND_COMMON_H
 

@@ -1,5 +1,5 @@
 // Errors and warnings, with their place in the text that caused them.
-// A list may be used by one thread at a time.
+// A list may be used by one thread at a time, which should not be an audio thread.
 #ifndef WEND_DIAGNOSTICS_H
 #define WEND_DIAGNOSTICS_H
 
@@ -21,6 +21,7 @@ typedef struct WendDiagnostic {
 // An empty list, or null if there is no memory. The caller frees it.
 WEND_API WendDiagnostics *wend_diagnostics_new(void);
 
+// Frees the list and its entries.
 WEND_API void wend_diagnostics_free(WendDiagnostics *diagnostics);
 
 // Empties the list. Calls add to a list and never clear it.

@@ -3,9 +3,10 @@
 //
 //   [control]  sends commands and asks questions. It parses, allocates and reads files. Any number
 //              of threads may do so: they wait for each other, but the other roles never wait.
-//   [clock]    moves time on, on one thread at a time. It never allocates, locks or calls the
-//   system. [poll]     reads events, on one thread at a time. It never allocates, locks or calls
-//   the system.
+//   [clock]    moves time on, on one thread at a time.
+//   [poll]     reads events, on one thread at a time.
+//
+// The last two never allocate, lock or call the system, so they suit an audio thread.
 #ifndef WEND_ENGINE_H
 #define WEND_ENGINE_H
 
@@ -86,6 +87,7 @@ WEND_API WendStatus wend_engine_send(WendEngine *engine, const char *commands,
 
 // [control] The same, for a player's input that happened at `happened_at`, in seconds on the clock
 // of `heard_at` below. A tap is then graded against what was being heard at that moment.
+// Errors: the same.
 WEND_API WendStatus wend_engine_send_stamped(WendEngine *engine, const char *commands,
                                              double happened_at, WendDiagnostics *diagnostics);
 

@@ -34,10 +34,9 @@ typedef enum WendEventType {
     WEND_EVENT_AUDIO = 23,     // `audio`: a pass of an audio clip begins
     WEND_EVENT_AUDIO_OFF = 24, // `audio`: its id, and `ring_out`. Every pass gets exactly one.
     WEND_EVENT_PARAM = 25,     // `param`: the param `text` reads a new value
-    WEND_EVENT_TRANSPORT =
-        26,                // `transport`: at the start, and at each pause, resume, seek and load
-    WEND_EVENT_LOAD = 27,  // `song` takes over. No note of the deck before last is sounding.
-    WEND_EVENT_CLOCK = 28, // 24 to each beat of the song, if the engine's options ask for them
+    WEND_EVENT_TRANSPORT = 26, // `transport`: at the start, and each pause, resume, seek and load
+    WEND_EVENT_LOAD = 27,      // `song` takes over. No note of the deck before last is sounding.
+    WEND_EVENT_CLOCK = 28,     // 24 to each beat of the song, if the engine's options ask
 } WendEventType;
 
 typedef enum WendGrade {
@@ -138,16 +137,15 @@ typedef struct WendAudio {
 #define WEND_MAX_PASSES 8
 
 typedef enum WendReason {
-    WEND_REASON_START = 0, // the song, a section or the track began, or the song jumped
-    WEND_REASON_CONDITION =
-        1,                    // `when` or `trigger` holds now, or for a clip the last one's stopped
-    WEND_REASON_FALLBACK = 2, // no section holds, and this is the last
-    WEND_REASON_ENDED = 3,    // the clip or section before it came to its end
-    WEND_REASON_MIX = 4,      // a new mix began
-    WEND_REASON_LEFT = 5,     // the track's condition, or that of all its clips, stopped holding
-    WEND_REASON_COMMAND = 6,  // `cue`
-    WEND_REASON_LEAD_IN = 7,  // it leads into a section or a mix
-    WEND_REASON_ENDING = 8,   // `end`
+    WEND_REASON_START = 0,     // the song, a section or the track began, or the song jumped
+    WEND_REASON_CONDITION = 1, // its `when` or `trigger` holds, or the last clip's has stopped
+    WEND_REASON_FALLBACK = 2,  // no section holds, and this is the last
+    WEND_REASON_ENDED = 3,     // the clip or section before it came to its end
+    WEND_REASON_MIX = 4,       // a new mix began
+    WEND_REASON_LEFT = 5,      // the track's condition, or that of all its clips, stopped holding
+    WEND_REASON_COMMAND = 6,   // `cue`
+    WEND_REASON_LEAD_IN = 7,   // it leads into a section or a mix
+    WEND_REASON_ENDING = 8,    // `end`
 } WendReason;
 
 // Why a section, clip or cue was chosen.
@@ -245,7 +243,7 @@ typedef struct WendEvent {
 WEND_API const char *wend_grade_text(WendGrade grade);
 
 // The next three write one line, without a newline, as snprintf does: they return its length, and
-// it is whole only if that is less than `size`.
+// it is whole only if that is less than `size`. With a `size` of 0, `buffer` may be null.
 
 // The event as a JSON object.
 WEND_API size_t wend_event_to_json(const WendEvent *event, char *buffer, size_t size);

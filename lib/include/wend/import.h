@@ -26,6 +26,7 @@ WEND_API WendStatus wend_import_memory(const void *bytes, size_t length, const c
                                        const WendImportOptions *options, char **song,
                                        WendDiagnostics *diagnostics);
 
+// Frees a song's text from wend_import_memory().
 WEND_API void wend_import_free(char *song);
 
 WEND_END_DECLS

@@ -1,5 +1,6 @@
 // Scales, and the names of General MIDI instruments and drums. None of it needs a song.
-// Every function here may be called from any thread.
+// Every function here may be called from any thread, and all but wend_scale_new() and
+// wend_scale_free() from an audio thread. A scale never changes, so threads may share it.
 #ifndef WEND_THEORY_H
 #define WEND_THEORY_H
 
