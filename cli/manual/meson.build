@@ -5,8 +5,8 @@ make_manual = executable('make-manual',
   dependencies: wend_dep)
 
 docs = meson.project_source_root() / 'docs'
-song_pages = files(docs / 'songs.md', docs / 'notation.md', docs / 'phrases.md',
-                   docs / 'commands.md')
+song_pages = files(docs / 'songs.md', docs / 'notation.md', docs / 'adaptive.md',
+                   docs / 'phrases.md', docs / 'commands.md')
 
 manual_files = []
 foreach file, recipe : {
