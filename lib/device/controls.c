@@ -25,9 +25,7 @@ static void put_value(FILE *commands, const WendParamInfo *param, int value)
         put_word(commands, param->choices[(uint32_t)value * param->choice_count / (HIGHEST + 1)]);
     } else {
         const double share = (double)value / HIGHEST;
-        const double number =
-            param->has_range ? param->low * (1 - share) + param->high * share : value;
-        put_word(commands, wend_decimal(number, 6).text);
+        put_word(commands, wend_decimal(param->low * (1 - share) + param->high * share, 6).text);
     }
 }
 

@@ -18,13 +18,24 @@ enum {
 };
 
 static jack_client_t *client;
-static jack_port_t *midi_in;
+static jack_port_t *_Atomic midi_in; // null while it is unplugged
+static jack_port_t *spare;
+static jack_port_t *keys;
 static jack_port_t *left;
 static Heard heard[MAX_MESSAGES];
 static float sound[MAX_FRAMES];
 static atomic_size_t heard_count;
 static atomic_size_t sound_length;
 static atomic_size_t cycles;
+static atomic_size_t spare_notes;
+static _Atomic int64_t sound_start;
+
+static struct {
+    Heard message;
+    size_t length;
+} to_play[MAX_MESSAGES];
+static atomic_size_t to_play_count;
+static size_t played_count;
 
 static void nap(double *waited, const char *what)
 {
@@ -37,7 +48,11 @@ static void nap(double *waited, const char *what)
 
 static void take_messages(jack_nframes_t frames)
 {
-    void *buffer = jack_port_get_buffer(midi_in, frames);
+    jack_port_t *port = midi_in;
+    if (!port) {
+        return;
+    }
+    void *buffer = jack_port_get_buffer(port, frames);
     for (uint32_t i = 0; i < jack_midi_get_event_count(buffer) && heard_count < MAX_MESSAGES; i++) {
         jack_midi_event_t event;
         jack_midi_event_get(&event, buffer, i);
@@ -48,12 +63,38 @@ static void take_messages(jack_nframes_t frames)
     }
 }
 
+static void count_spare_notes(jack_nframes_t frames)
+{
+    void *buffer = jack_port_get_buffer(spare, frames);
+    for (uint32_t i = 0; i < jack_midi_get_event_count(buffer); i++) {
+        jack_midi_event_t event;
+        jack_midi_event_get(&event, buffer, i);
+        spare_notes += (event.buffer[0] & 0xF0) == 0x90;
+    }
+}
+
+static void play_keys(jack_nframes_t frames)
+{
+    void *buffer = jack_port_get_buffer(keys, frames);
+    jack_midi_clear_buffer(buffer);
+    for (; played_count < to_play_count; played_count++) {
+        const Heard *message = &to_play[played_count].message;
+        const int64_t offset = message->frame - (int64_t)(cycles * frames);
+        if (offset >= frames) {
+            break;
+        }
+        jack_midi_event_write(buffer, offset > 0 ? (jack_nframes_t)offset : 0, message->bytes,
+                              to_play[played_count].length);
+    }
+}
+
 static void take_sound(jack_nframes_t frames)
 {
     const float *samples = jack_port_get_buffer(left, frames);
     size_t length = sound_length;
     for (jack_nframes_t i = 0; i < frames && length < MAX_FRAMES; i++) {
         if (length > 0 || fabsf(samples[i]) > LISTENER_SILENCE) {
+            sound_start = length > 0 ? sound_start : (int64_t)(cycles * frames + i);
             sound[length++] = samples[i];
         }
     }
@@ -64,6 +105,8 @@ static int process(jack_nframes_t frames, void *user)
 {
     (void)user;
     take_messages(frames);
+    count_spare_notes(frames);
+    play_keys(frames);
     take_sound(frames);
     cycles++;
     return 0;
@@ -80,10 +123,12 @@ static void start(void)
 {
     heard_count = 0;
     sound_length = 0;
+    spare_notes = 0;
     client = jack_client_open("Test Synth", JackNoStartServer | JackUseExactName, NULL);
     ck_assert_ptr_nonnull(client);
-    midi_in = add_input("in", JACK_DEFAULT_MIDI_TYPE, 0);
-    add_input("spare", JACK_DEFAULT_MIDI_TYPE, 0);
+    listener_plug();
+    spare = add_input("spare", JACK_DEFAULT_MIDI_TYPE, 0);
+    keys = jack_port_register(client, "keys", JACK_DEFAULT_MIDI_TYPE, JackPortIsOutput, 0);
     left = add_input("left", JACK_DEFAULT_AUDIO_TYPE, JackPortIsPhysical);
     add_input("right", JACK_DEFAULT_AUDIO_TYPE, JackPortIsPhysical);
     jack_set_process_callback(client, process, NULL);
@@ -112,6 +157,31 @@ void listener_connect(const char *port)
     while (!jack_port_by_name(client, port) || jack_connect(client, port, SYNTH_PORT) != 0) {
         nap(&waited, port);
     }
+}
+
+void listener_unplug(void)
+{
+    jack_port_t *port = atomic_exchange(&midi_in, NULL);
+    listener_settle();
+    ck_assert_int_eq(jack_port_unregister(client, port), 0);
+}
+
+void listener_plug(void)
+{
+    midi_in = add_input("in", JACK_DEFAULT_MIDI_TYPE, 0);
+}
+
+int64_t listener_frame(void)
+{
+    return (int64_t)(cycles * jack_get_buffer_size(client));
+}
+
+void listener_play(int64_t frame, const uint8_t *bytes, size_t length)
+{
+    to_play[to_play_count].message.frame = frame;
+    to_play[to_play_count].length = length;
+    memcpy(to_play[to_play_count].message.bytes, bytes, length);
+    to_play_count++;
 }
 
 void listener_settle(void)
@@ -174,6 +244,24 @@ size_t listener_sounding(void)
         }
     }
     return count;
+}
+
+size_t listener_spare_notes(void)
+{
+    return spare_notes;
+}
+
+void listener_await_spare_notes(size_t count)
+{
+    double waited = 0;
+    while (spare_notes < count) {
+        nap(&waited, "a note on the spare port");
+    }
+}
+
+int64_t listener_sound_start(void)
+{
+    return sound_start;
 }
 
 size_t listener_sound(const float **samples)

@@ -1,10 +1,11 @@
-foreach name : ['names', 'queue']
+foreach name : ['cable', 'controls', 'feed', 'follower', 'names', 'queue']
   test(name,
-    executable('test_' + name, 'test_' + name + '.c', dependencies: [test_dep, wend_internal_dep]),
+    executable('test_' + name, 'test_' + name + '.c',
+      dependencies: [process_dep, wend_internal_dep]),
     suite: 'device')
 endforeach
 
-live_suites = ['rack', 'ports'] + (have_audio ? ['card'] : [])
+live_suites = ['rack', 'ports'] + (have_audio ? ['card', 'stage'] : [])
 
 jackd = find_program('jackd', required: false)
 if not (jackd.found() and jack_dep.found())
