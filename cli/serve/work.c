@@ -161,7 +161,7 @@ static Reply export(Work *work, WendEngine *engine, WendFont *font)
         return refuse_for_time(work, MAX_WORK_SECONDS);
     }
     return status ? reply_refusal(status, work->diagnostics)
-                  : (Reply){HTTP_OK, format->type, bytes, length, .release = wend_export_free};
+                  : (Reply){HTTP_OK, format->type, bytes, length, .release = wend_free};
 }
 
 static Reply perform_order(Work *work, Fonts *fonts)

@@ -1,5 +1,7 @@
 #include <wend/common.h>
 
+#include <stdlib.h>
+
 const char *wend_version(void)
 {
     return WEND_VERSION;
@@ -33,4 +35,9 @@ const char *wend_status_text(WendStatus status)
         return "cancelled";
     }
     return "unknown status";
+}
+
+void wend_free(void *bytes)
+{
+    free(bytes);
 }

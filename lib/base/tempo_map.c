@@ -12,6 +12,33 @@ void wend_tempo_map_set(TempoMap *map, Tick tick, Tempo tempo)
     map->changes[++map->newest % TEMPO_HISTORY] = change;
 }
 
+TempoPast wend_tempo_map_recall(const TempoMap *map, Tick tick, Micros reach)
+{
+    const Micros earliest = wend_tempo_map_micros(map, tick) - reach;
+    TempoPast past = {0};
+    for (uint64_t at = map->newest;; at--) {
+        const TempoChange *change = &map->changes[at % TEMPO_HISTORY];
+        past.ages[past.count] = tick - change->tick;
+        past.tempos[past.count++] = change->tempo;
+        if (at == 0 || past.count == TEMPO_RECALLED || change->micros <= earliest) {
+            return past;
+        }
+    }
+}
+
+void wend_tempo_map_resume(TempoMap *map, Tick tick, const TempoPast *past)
+{
+    TempoChange later = {tick, wend_tempo_map_micros(map, tick), 0};
+    map->newest += (uint64_t)past->count;
+    for (int32_t i = 0; i < past->count; i++) {
+        const Tick start = tick - past->ages[i];
+        later = (TempoChange){
+            start, later.micros - wend_ticks_to_micros(later.tick - start, past->tempos[i]),
+            past->tempos[i]};
+        map->changes[(map->newest - (uint64_t)i) % TEMPO_HISTORY] = later;
+    }
+}
+
 Tempo wend_tempo_map_tempo(const TempoMap *map)
 {
     return map->changes[map->newest % TEMPO_HISTORY].tempo;

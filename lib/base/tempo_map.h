@@ -8,6 +8,7 @@
 // Only taps look back, and not far, so old changes are forgotten and the map never grows.
 enum {
     TEMPO_HISTORY = 128,
+    TEMPO_RECALLED = 64,
 };
 
 typedef struct TempoChange {
@@ -25,6 +26,19 @@ void wend_tempo_map_init(TempoMap *map, Tempo tempo);
 
 // Changes the tempo from `tick`, which is no earlier than the last change.
 void wend_tempo_map_set(TempoMap *map, Tick tick, Tempo tempo);
+
+// The last few changes, the newest first, each by how many ticks ago it was.
+typedef struct TempoPast {
+    int32_t count;
+    Tick ages[TEMPO_RECALLED];
+    Tempo tempos[TEMPO_RECALLED];
+} TempoPast;
+
+// Those that matter for times from `reach` before `tick`.
+TempoPast wend_tempo_map_recall(const TempoMap *map, Tick tick, Micros reach);
+
+// Goes on from `tick` as if that had been the past, so that every time rounds as it would have.
+void wend_tempo_map_resume(TempoMap *map, Tick tick, const TempoPast *past);
 
 Tempo wend_tempo_map_tempo(const TempoMap *map);
 Micros wend_tempo_map_micros(const TempoMap *map, Tick tick);

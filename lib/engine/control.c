@@ -14,6 +14,12 @@ static void release_ensembles(Batch *batch)
     }
 }
 
+void wend_engine_discard(Batch *batch)
+{
+    release_ensembles(batch);
+    wend_batch_free(batch);
+}
+
 // Frees the batches that neither the performer nor an unread event points into, and returns how
 // many sends the performer still has.
 static size_t sweep(WendEngine *engine)
@@ -31,8 +37,7 @@ static size_t sweep(WendEngine *engine)
             link = &batch->next_alive;
         } else {
             *link = batch->next_alive;
-            release_ensembles(batch);
-            wend_batch_free(batch);
+            wend_engine_discard(batch);
         }
     }
     if (engine->mixer) {
@@ -81,60 +86,69 @@ WendStatus wend_engine_take_mixer(WendEngine *engine, Mixer *mixer, WendDiagnost
     return status;
 }
 
-// Makes all that playing the batch's songs will need, so that the clock thread need not.
-static WendStatus prepare_loadings(WendEngine *engine, Batch *batch, WendDiagnostics *diagnostics)
+WendStatus wend_engine_prepare(WendEngine *engine, Batch *batch, WendDiagnostics *diagnostics)
 {
-    for (Loading *loading = batch->loadings; loading; loading = loading->next) {
+    WendStatus status = WEND_OK;
+    for (Loading *loading = batch->loadings; loading && !status; loading = loading->next) {
         loading->deck = wend_deck_new(loading, &engine->performer.venue);
-        if (!loading->deck) {
-            return wend_report_no_memory(diagnostics);
-        }
+        status = loading->deck ? WEND_OK : wend_report_no_memory(diagnostics);
     }
-    return engine->mixer ? prepare_ensembles(engine->mixer, batch, diagnostics) : WEND_OK;
-}
-
-// Only a sweep frees a loading, so those that are read here last until the next.
-static WendStatus read_batch(WendEngine *engine, Message message, Batch **batch,
-                             WendDiagnostics *diagnostics)
-{
-    const Performer *performer = &engine->performer;
-    const CommandContext context = {
-        .playing = atomic_load(&performer->playing),
-        .newest = engine->sent_load ? engine->sent_load->loadings : atomic_load(&performer->newest),
-        .opening_bar = engine->opening_bar,
-    };
-    const bool had_jumped = context.newest->may_have_jumped;
-    WendStatus status = wend_batch_parse(context, message.name, message.text, message.length,
-                                         message.timed, batch, diagnostics);
-    if (status == WEND_OK && (status = prepare_loadings(engine, *batch, diagnostics))) {
-        release_ensembles(*batch);
-        wend_batch_free(*batch);
+    if (status == WEND_OK && engine->mixer) {
+        status = prepare_ensembles(engine->mixer, batch, diagnostics);
     }
     if (status) {
-        context.newest->may_have_jumped = had_jumped; // a refused batch must change nothing
+        wend_engine_discard(batch);
     }
     return status;
 }
 
-static WendStatus submit_locked(WendEngine *engine, Message message, WendDiagnostics *diagnostics)
+WendStatus wend_engine_make_room(WendEngine *engine, WendDiagnostics *diagnostics)
 {
     if (sweep(engine) >= MAX_PENDING_BATCHES) {
         return wend_report(diagnostics, WEND_ERROR_FULL, NULL,
                            "%d sends are already waiting; let the engine play, then send again",
                            MAX_PENDING_BATCHES);
     }
-    Batch *batch = NULL;
-    const WendStatus status = read_batch(engine, message, &batch, diagnostics);
-    if (status) {
-        return status;
-    }
-    if (batch->loadings && !message.timed) {
+    return WEND_OK;
+}
+
+CommandContext wend_engine_context(const WendEngine *engine)
+{
+    const Performer *performer = &engine->performer;
+    return (CommandContext){
+        .playing = atomic_load(&performer->playing),
+        .newest = engine->sent_load ? engine->sent_load->loadings : atomic_load(&performer->newest),
+        .opening_bar = engine->opening_bar,
+    };
+}
+
+void wend_engine_post(WendEngine *engine, Batch *batch, bool for_now)
+{
+    if (batch->loadings && for_now) {
         wend_batch_use(&engine->sent_load, batch);
     }
-    batch->happened_at = message.happened_at;
     batch->next_alive = engine->batches;
     engine->batches = batch;
     wend_ring_push(&engine->inbox, &batch); // it has room for every batch in use
+}
+
+static WendStatus submit_locked(WendEngine *engine, Message message, WendDiagnostics *diagnostics)
+{
+    WendStatus status = wend_engine_make_room(engine, diagnostics);
+    if (status) {
+        return status;
+    }
+    const CommandContext context = wend_engine_context(engine);
+    const bool had_jumped = context.newest->may_have_jumped;
+    Batch *batch = NULL;
+    status = wend_batch_parse(context, message.name, message.text, message.length, message.timed,
+                              &batch, diagnostics);
+    if (status || (status = wend_engine_prepare(engine, batch, diagnostics))) {
+        context.newest->may_have_jumped = had_jumped; // a refused batch must change nothing
+        return status;
+    }
+    batch->happened_at = message.happened_at;
+    wend_engine_post(engine, batch, !message.timed);
     return WEND_OK;
 }
 

@@ -85,17 +85,26 @@ void wend_engine_render(WendEngine *engine, float *samples, uint32_t frames, dou
         memset(samples, 0, 2 * (size_t)frames * sizeof *samples);
         return;
     }
-    take_batches(engine, frame_time(engine, engine->frames), heard_at);
+    if (take_performer(engine)) {
+        take_batches(engine, frame_time(engine, engine->frames), heard_at);
+        leave_performer(engine);
+    }
     for (uint32_t done = 0; done < frames;) {
         const uint32_t block = MIN(frames - done, MIXER_MAX_BLOCK);
         engine->frames += block;
-        wend_performer_run(&engine->performer,
-                           frame_time(engine, engine->frames + MIXER_LOOKAHEAD));
+        if (take_performer(engine)) {
+            wend_performer_run(&engine->performer,
+                               frame_time(engine, engine->frames + MIXER_LOOKAHEAD));
+            leave_performer(engine);
+        }
         wend_mixer_render(engine->mixer, samples + 2 * (size_t)done, block);
         done += block;
     }
-    wend_engine_publish(engine, frame_time(engine, engine->frames),
-                        later_by(heard_at, (double)frames / engine->sample_rate));
+    if (take_performer(engine)) {
+        wend_engine_publish(engine, frame_time(engine, engine->frames),
+                            later_by(heard_at, (double)frames / engine->sample_rate));
+        leave_performer(engine);
+    }
 }
 
 void wend_engine_advance(WendEngine *engine, double seconds, double heard_at)
@@ -103,11 +112,15 @@ void wend_engine_advance(WendEngine *engine, double seconds, double heard_at)
     if (engine->mixer || !(seconds >= 0)) {
         return;
     }
-    take_batches(engine, engine->nanoseconds / 1000, heard_at);
+    const Micros start = engine->nanoseconds / 1000;
     engine->nanoseconds += llround(MIN(seconds, LONGEST_ADVANCE) * 1e9);
     engine->nanoseconds = MIN(engine->nanoseconds, INT64_MAX / 2);
-    wend_performer_run(&engine->performer, engine->nanoseconds / 1000);
-    wend_engine_publish(engine, engine->nanoseconds / 1000, later_by(heard_at, seconds));
+    if (take_performer(engine)) {
+        take_batches(engine, start, heard_at);
+        wend_performer_run(&engine->performer, engine->nanoseconds / 1000);
+        wend_engine_publish(engine, engine->nanoseconds / 1000, later_by(heard_at, seconds));
+        leave_performer(engine);
+    }
 }
 
 double wend_engine_expected_seconds(const WendEngine *engine)
@@ -168,6 +181,7 @@ void wend_engine_publish(WendEngine *engine, Micros micros, double heard_at)
     };
     atomic_store_explicit(&engine->song_seconds, (double)MAX(song_micros, 0) / SECOND,
                           memory_order_relaxed);
+    atomic_store_explicit(&engine->ended, performer->ending.finished, memory_order_relaxed);
     uint64_t words[POSITION_WORDS];
     memcpy(words, &position, sizeof words);
     SharedPosition *shared = &engine->position;

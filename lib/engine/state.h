@@ -41,6 +41,10 @@ struct WendEngine {
     Ring inbox; // of Batch pointers
     EventQueue events;
     SharedPosition position;
+    // Whoever sets this has the performer. A save waits for it; the clock never does, and catches
+    // up in its next block.
+    atomic_bool performer_taken;
+    atomic_bool ended;
     _Atomic double song_seconds; // the one value that changes between instants
 
     // [clock]
@@ -52,6 +56,32 @@ struct WendEngine {
 // [control] Gives a fresh engine its mixer, which first makes ready the songs that are already
 // waiting to be loaded. After a failure the mixer is still the caller's. Errors: INPUT, MEMORY.
 WendStatus wend_engine_take_mixer(WendEngine *engine, Mixer *mixer, WendDiagnostics *diagnostics);
+
+static inline bool take_performer(WendEngine *engine)
+{
+    return !atomic_exchange_explicit(&engine->performer_taken, true, memory_order_acquire);
+}
+
+static inline void leave_performer(WendEngine *engine)
+{
+    atomic_store_explicit(&engine->performer_taken, false, memory_order_release);
+}
+
+// With the control lock held: frees what can be, and fails if no more can be sent. Errors: FULL.
+WendStatus wend_engine_make_room(WendEngine *engine, WendDiagnostics *diagnostics);
+
+// The songs that a command is read for now. They last until room is next made.
+CommandContext wend_engine_context(const WendEngine *engine);
+
+// Makes all that playing the batch's songs will need, so that the clock thread need not.
+// After a failure the batch has been freed. Errors: INPUT, MEMORY.
+WendStatus wend_engine_prepare(WendEngine *engine, Batch *batch, WendDiagnostics *diagnostics);
+
+// Frees a batch that has been prepared, but not posted.
+void wend_engine_discard(Batch *batch);
+
+// Hands a batch to the clock thread. `for_now` is false for a script.
+void wend_engine_post(WendEngine *engine, Batch *batch, bool for_now);
 
 // The performer's sink. `user` is the engine.
 void wend_engine_deliver(void *user, const WendEvent *event, Batch *source);

@@ -214,8 +214,3 @@ WendStatus wend_export_memory(WendEngine *engine, const char *format,
     }
     return run_into_memory(&job, bytes, length);
 }
-
-void wend_export_free(void *bytes)
-{
-    free(bytes);
-}

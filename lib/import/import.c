@@ -152,11 +152,6 @@ WendStatus wend_import_memory(const void *bytes, size_t length, const char *name
     return score.parser.status;
 }
 
-void wend_import_free(char *song)
-{
-    free(song);
-}
-
 static WendStatus save(const char *path, const char *song, WendDiagnostics *diagnostics)
 {
     StagedFile file = {0};

@@ -412,7 +412,7 @@ static void parse_for(Loading *loading, Parser *parser, CommandContext *context,
     for (size_t i = 0; i < VERB_COUNT; i++) {
         names[i] = verbs[i].name;
     }
-    *command = (Command){.song = loading->song, .at = command->at};
+    *command = (Command){.song = loading->song, .at = command->at, .original = command};
     Call call = {parser, context, loading, loading->song, command, .rest = text};
     call.verb = wend_text_take_word(&call.rest);
     command->verb = (Verb)wend_parse_keyword(parser, call.verb, "command", names, VERB_COUNT);

@@ -7,6 +7,8 @@
 #include "load/file.h"
 #include "load/typing.h"
 
+#include <inttypes.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <time.h>
 
@@ -136,6 +138,28 @@ static void load_opening_time(Loader *loader, Field top)
         song->options.tempo ? wend_load_tempo(loader, wend_field(top, "tempo")).from : song->tempo;
 }
 
+static uint64_t fingerprint_node(uint64_t hash, const Node *node)
+{
+    const Text text = wend_text_trim(node->text);
+    hash = node->kind == NODE_SCALAR ? wend_hash_text(hash, text.at, wend_text_length(text)) : hash;
+    for (size_t i = 0; i < node->count; i++) {
+        hash = fingerprint_node(hash, node->items[i]);
+    }
+    return wend_hash(hash, node->count);
+}
+
+static uint64_t fingerprint(const Node *root, const WendSongOptions *options)
+{
+    const char *const texts[] = {options->scale,     options->tempo, options->octave,
+                                 options->direction, options->rate,  options->instrument,
+                                 options->channel};
+    uint64_t hash = fingerprint_node(0, root);
+    for (size_t i = 0; i < COUNT_OF(texts); i++) {
+        hash = wend_hash(texts[i] ? wend_hash_text(hash, texts[i], strlen(texts[i])) : hash, i);
+    }
+    return hash;
+}
+
 static void load_song(Loader *loader, const Node *root)
 {
     WendSong *song = loader->song;
@@ -164,6 +188,7 @@ static void load_song(Loader *loader, const Node *root)
     wend_load_tracks(loader, wend_field(top, "tracks"), wend_field(top, "cues"));
     wend_load_lead_ins(loader, wend_field(top, "sections"));
     wend_load_mix(loader, wend_field(top, "mix"));
+    song->fingerprint = loader->parser->status ? 0 : fingerprint(root, &song->options);
 }
 
 static void load_yaml(Loader *loader, Text file)
@@ -200,16 +225,6 @@ static void load_melody(Loader *loader, Text steps, const char *source)
     load_song(loader, inner);
 }
 
-static void load_bare_steps(Loader *loader, Text steps)
-{
-    load_melody(loader, steps, "steps");
-}
-
-static void load_bare_choose(Loader *loader, Text steps)
-{
-    load_melody(loader, steps, "choose");
-}
-
 static const char *keep(Parser *parser, const char *text)
 {
     return text ? wend_parser_string(parser, (Text){text, strchr(text, '\0'), NULL}) : NULL;
@@ -229,7 +244,7 @@ static void keep_options(Parser *parser, WendSongOptions *kept, const WendSongOp
 }
 
 typedef struct Source {
-    void (*read)(Loader *loader, Text text);
+    const char *bare_key;
     const char *text;
     size_t length;
     const char *name;
@@ -261,7 +276,15 @@ static WendStatus load(Source source, const WendSongOptions *options, WendSong *
         Loader loader = {
             .parser = &parser, .scratch = &scratch, .song = song, .before = source.before};
         Origin origin;
-        source.read(&loader, wend_text_of_file(&origin, song->info.file, text, length));
+        const Text file = wend_text_of_file(&origin, song->info.file, text, length);
+        song->text = text;
+        song->text_length = length;
+        song->bare_key = source.bare_key;
+        if (source.bare_key) {
+            load_melody(&loader, file, source.bare_key);
+        } else {
+            load_yaml(&loader, file);
+        }
     }
     wend_arena_free(&scratch);
     if (!song || parser.status) {
@@ -278,21 +301,21 @@ WendStatus wend_song_load_text(const char *text, size_t length, const char *name
                                const WendSongOptions *options, WendSong **song,
                                WendDiagnostics *diagnostics)
 {
-    const Source source = {load_yaml, text, length, name ? name : "<song>", false, NULL};
+    const Source source = {NULL, text, length, name ? name : "<song>", false, NULL};
     return load(source, options, song, diagnostics);
 }
 
 WendStatus wend_song_load_steps(const char *steps, const WendSongOptions *options, WendSong **song,
                                 WendDiagnostics *diagnostics)
 {
-    const Source source = {load_bare_steps, steps, strlen(steps), "<steps>", false, NULL};
+    const Source source = {"steps", steps, strlen(steps), "<steps>", false, NULL};
     return load(source, options, song, diagnostics);
 }
 
 WendStatus wend_song_load_choose(const char *steps, const WendSongOptions *options, WendSong **song,
                                  WendDiagnostics *diagnostics)
 {
-    const Source source = {load_bare_choose, steps, strlen(steps), "<choose>", false, NULL};
+    const Source source = {"choose", steps, strlen(steps), "<choose>", false, NULL};
     return load(source, options, song, diagnostics);
 }
 
@@ -305,11 +328,22 @@ WendStatus wend_song_load_after(const WendSong *before, const char *path,
     size_t length = 0;
     WendStatus status = wend_file_read(path, &text, &length, diagnostics);
     if (status == WEND_OK) {
-        status =
-            load((Source){load_yaml, text, length, path, true, before}, options, song, diagnostics);
+        status = load((Source){NULL, text, length, path, true, before}, options, song, diagnostics);
     }
     free(text);
     return status;
+}
+
+WendStatus wend_song_reseed(const WendSong *original, uint64_t seed, WendSong **song,
+                            WendDiagnostics *diagnostics)
+{
+    char digits[24];
+    snprintf(digits, sizeof digits, "%" PRIu64, seed);
+    WendSongOptions options = original->options;
+    options.seed = digits;
+    const Source source = {original->bare_key,  original->text,      original->text_length,
+                           original->info.file, original->from_file, original};
+    return load(source, &options, song, diagnostics);
 }
 
 WendStatus wend_song_load_file(const char *path, const WendSongOptions *options, WendSong **song,

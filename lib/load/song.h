@@ -9,4 +9,8 @@ WendStatus wend_song_load_after(const WendSong *before, const char *path,
                                 const WendSongOptions *options, WendSong **song,
                                 WendDiagnostics *diagnostics);
 
+// Loads the same text again with another seed.
+WendStatus wend_song_reseed(const WendSong *original, uint64_t seed, WendSong **song,
+                            WendDiagnostics *diagnostics);
+
 #endif

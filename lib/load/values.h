@@ -7,8 +7,6 @@
 #include "song/song.h"
 
 enum {
-    MIN_BPM = 4,
-    MAX_BPM = 2000,
     MAX_NAME_LENGTH = 200,
 };
 

@@ -1,9 +1,10 @@
 // Carrying out the commands that concern one song.
 #include "perform/deck.h"
 
-static void go(Deck *deck, const Route *route, Batch *batch)
+static void go(Deck *deck, const Command *command, Batch *batch)
 {
-    if (wend_walker_go(&deck->walker, route)) {
+    if (wend_walker_go(&deck->walker, command->route)) {
+        deck->route_command = command->original;
         wend_batch_use(&deck->route_owner, batch);
     } else {
         wend_stage_say(&deck->stage, WEND_EVENT_WARNING, NO_TRACK,
@@ -33,11 +34,12 @@ static void change_direction(Part *part, Direction direction)
     wend_part_cue(part, FROM_NEXT_NOTE);
 }
 
-static void change_steps(Part *part, const Steps *steps, Batch *batch)
+static void change_steps(Part *part, const Command *command, Batch *batch)
 {
     for (Strand *strand = part->strands; strand < part->strands_end; strand++) {
-        wend_reel_set_steps(&strand->reel, steps);
+        wend_reel_set_steps(&strand->reel, command->steps);
     }
+    part->steps_command = command->original;
     wend_batch_use(&part->steps_owner, batch);
     wend_part_cue(part, FROM_NEXT_NOTE);
 }
@@ -72,7 +74,7 @@ static void apply_to_player(Deck *deck, const Command *command, Batch *batch, Mi
     const bool playing = !clock->paused && !deck->over;
     switch (command->verb) {
     case VERB_GO:
-        go(deck, command->route, batch);
+        go(deck, command, batch);
         break;
     case VERB_TURN:
         wend_walker_turn(&deck->walker);
@@ -118,7 +120,7 @@ static void apply_to_music(Deck *deck, const Command *command, Batch *batch)
         }
         break;
     case VERB_SCALE:
-        wend_setting_command_scale(&deck->setting, command->scale, batch);
+        wend_setting_command_scale(&deck->setting, command, batch);
         break;
     case VERB_TEMPO:
         wend_setting_command_tempo(&deck->setting, (Tempo)command->number, command->duration);
@@ -131,7 +133,7 @@ static void apply_to_music(Deck *deck, const Command *command, Batch *batch)
         change_direction(&deck->parts[target], command->direction);
         break;
     case VERB_STEPS:
-        change_steps(&deck->parts[target], command->steps, batch);
+        change_steps(&deck->parts[target], command, batch);
         break;
     case VERB_MUTE:
     case VERB_UNMUTE:

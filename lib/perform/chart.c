@@ -34,6 +34,27 @@ static bool is_announced(const Chart *chart, const ChartNote *note)
     return false;
 }
 
+static void tell_of_note(const Stage *stage, const ChartNote *note)
+{
+    WendEvent event = wend_stage_event(stage, WEND_EVENT_CHART, note->part->index);
+    event.chart = (WendChartNote){
+        .id = note->id,
+        .lane = note->lane,
+        .due = (double)(note->due + wend_clock_lead(&stage->clock)) / BEAT,
+        .beats = (double)(wend_grid_swing(&stage->grid, note->onset.end) - note->due) / BEAT,
+    };
+    wend_stage_emit(stage, &event);
+}
+
+void wend_chart_retell(const Chart *chart)
+{
+    for (const ChartNote *note = chart->notes; note < chart->notes + chart->count; note++) {
+        if (note->state == CHART_WAITING) {
+            tell_of_note(chart->stage, note);
+        }
+    }
+}
+
 void wend_chart_announce(void *user, const Onset *onset)
 {
     Chart *chart = ((const Announcer *)user)->chart;
@@ -63,14 +84,7 @@ void wend_chart_announce(void *user, const Onset *onset)
     }
     chart->notes[chart->count++] = note;
     chart->last_id = note.id;
-    WendEvent event = wend_stage_event(stage, WEND_EVENT_CHART, part->index);
-    event.chart = (WendChartNote){
-        .id = note.id,
-        .lane = note.lane,
-        .due = (double)(note.due + wend_clock_lead(&stage->clock)) / BEAT,
-        .beats = (double)(wend_grid_swing(&stage->grid, onset->end) - note.due) / BEAT,
-    };
-    wend_stage_emit(stage, &event);
+    tell_of_note(stage, &note);
 }
 
 static Tick settle(Chart *chart, ChartNote *note, Micros error)

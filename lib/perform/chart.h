@@ -47,6 +47,9 @@ bool wend_chart_init(Chart *chart, Stage *stage, Judge *judge, Arena *arena);
 
 void wend_chart_clear(Chart *chart);
 
+// Announces again the notes that are waiting.
+void wend_chart_retell(const Chart *chart);
+
 // An OnsetFunc, for an Announcer.
 typedef struct Announcer {
     Chart *chart;

@@ -39,6 +39,13 @@ void wend_cues_clear(Cues *cues)
     }
 }
 
+void wend_cues_retell(const Cues *cues)
+{
+    for (int32_t i = 0; i < cues->call_count; i++) {
+        foretell(cues, &cues->calls[i], false);
+    }
+}
+
 static bool is_same(const Call *a, const Call *b)
 {
     return a->cue == b->cue && a->begins == b->begins;

@@ -32,6 +32,9 @@ void wend_cues_clear(Cues *cues);
 // Calls off all but one cue's, and tells whether that is still to come.
 bool wend_cues_keep_only(Cues *cues, int32_t cue);
 
+// Tells again of the calls that are waiting.
+void wend_cues_retell(const Cues *cues);
+
 // Has a cue play at the next point of this sync.
 void wend_cues_call(Cues *cues, int32_t cue, Duration sync, WendReason reason);
 

@@ -161,18 +161,26 @@ static void tell_of_pulses(const Stage *stage)
     wend_stage_emit(stage, &event);
 }
 
+void wend_deck_tell_of_section(const Deck *deck, bool arrived)
+{
+    const Section *section = wend_conductor_section(&deck->conductor);
+    if (!section) {
+        return;
+    }
+    const WendReason reason = deck->conductor.present.reason;
+    const bool falls_back = reason == WEND_REASON_FALLBACK;
+    WendEvent event = wend_stage_event(&deck->stage, WEND_EVENT_SECTION, NO_TRACK);
+    event.text = section->info.name;
+    event.choice = (WendChoice){arrived && !falls_back ? WEND_REASON_START : reason,
+                                falls_back ? NULL : section->info.when, 1};
+    wend_stage_emit(&deck->stage, &event);
+}
+
 static void tell_of_form(Deck *deck, Turn turn)
 {
     const Conductor *conductor = &deck->conductor;
-    const Section *section = wend_conductor_section(conductor);
-    if (section && (turn.section || turn.jump)) {
-        WendEvent event = wend_stage_event(&deck->stage, WEND_EVENT_SECTION, NO_TRACK);
-        const bool falls_back = conductor->present.reason == WEND_REASON_FALLBACK;
-        event.text = section->info.name;
-        event.choice =
-            (WendChoice){conductor->present.reason, falls_back ? NULL : section->info.when, 1};
-        event.choice.reason = turn.jump && !falls_back ? WEND_REASON_START : event.choice.reason;
-        wend_stage_emit(&deck->stage, &event);
+    if (turn.section || turn.jump) {
+        wend_deck_tell_of_section(deck, turn.jump);
     }
     if (turn.mix) {
         WendEvent event = wend_stage_event(&deck->stage, WEND_EVENT_MIX, NO_TRACK);

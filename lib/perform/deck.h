@@ -15,6 +15,13 @@ typedef struct TrackReadout {
     _Atomic double volume;
 } TrackReadout;
 
+// Where a song stands at a tick that has yet to be performed.
+typedef struct Bookmark {
+    Tick song_now;
+    Micros song_micros;
+    TempoPast tempos;
+} Bookmark;
+
 typedef struct Deck {
     Loading *loading;
     Batch *owner; // of that loading, from when the deck waits its turn until it is done
@@ -26,6 +33,7 @@ typedef struct Deck {
     Judge judge;
     Chart chart;
     Walker walker;
+    const Command *route_command; // or null
     Batch *route_owner;
     Strides strides;
     Part *parts; // the tracks, and then the cues
@@ -38,6 +46,7 @@ typedef struct Deck {
     bool transport_told;
     bool transport_jumped; // since it was last told of
     Change told_coming;
+    Bookmark bookmark; // for a save
 
     _Atomic double *value_readout;
     TrackReadout *track_readout;
@@ -66,6 +75,9 @@ void wend_deck_break_off(Deck *deck);
 void wend_deck_stop(Deck *deck, const Part *spared);
 
 void wend_deck_fade(Deck *deck, double to, Tick length);
+
+// Tells of the section that is playing, if there is one. It may have `arrived` there by a jump.
+void wend_deck_tell_of_section(const Deck *deck, bool arrived);
 
 // Tells of a section that is on its way, in place of any that was.
 void wend_deck_foretell(Deck *deck, const Change *coming);
@@ -97,6 +109,9 @@ void wend_deck_seek(Deck *deck, Tick destination);
 
 // Takes over from the song before. With `keeps_place` that was an earlier version of this one.
 void wend_deck_take_over(Deck *deck, Deck *old, bool keeps_place);
+
+// Takes over from the song before, with the state that a save has given it.
+void wend_deck_resume(Deck *deck, const Deck *old);
 
 // apply.c
 

@@ -1,6 +1,8 @@
 // Putting a deck somewhere: by `seek`, or in the place of another song.
 #include "perform/deck.h"
 
+#include "perform/tour.h"
+
 // Bounds the time that a seek takes on the audio thread. It counts conditions read, roughly.
 enum {
     REHEARSAL_BUDGET = 200000,
@@ -111,6 +113,7 @@ static void inherit_player(Deck *deck, const Deck *old)
     deck->chart.last_id = old->chart.last_id;
     if (song->map.path_names.count > 0 && song->map.shape == old->stage.song->map.shape) {
         wend_walker_inherit(&deck->walker, &old->walker);
+        deck->route_command = old->route_command;
         wend_batch_use(&deck->route_owner, old->route_owner);
     }
 }
@@ -158,4 +161,22 @@ void wend_deck_take_over(Deck *deck, Deck *old, bool keeps_place)
     wend_chart_clear(&old->chart);
     old->stage.clock.ramp.next_step = NEVER;
     old->leaving = true;
+}
+
+void wend_deck_resume(Deck *deck, const Deck *old)
+{
+    Stage *stage = &deck->stage;
+    Clock *clock = &stage->clock;
+    clock->now = old->stage.clock.now;
+    clock->micros = old->stage.clock.micros;
+    clock->song_now = deck->bookmark.song_now;
+    clock->song_micros = deck->bookmark.song_micros;
+    wend_tempo_map_resume(clock->map, clock->now, &deck->bookmark.tempos);
+    wend_deck_tour(deck, &(Tour){.to = {clock->now, clock->micros}});
+    stage->number = old->stage.number + 1;
+    stage->muffled = false;
+    deck->transport_jumped = true;
+    // A song that is loaded later may keep these, after this deck has let go of its batch.
+    wend_batch_use(&deck->route_owner, deck->owner);
+    wend_batch_use(&deck->setting.scale_owner, deck->owner);
 }

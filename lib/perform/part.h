@@ -70,7 +70,8 @@ typedef struct Part {
     Strand *front; // the one that started last
 
     // From commands.
-    Batch *steps_owner; // of the pattern that `steps` gave it
+    const Command *steps_command; // or null
+    Batch *steps_owner;
     bool has_octave;
     int32_t octave;
     bool muted;
@@ -153,8 +154,8 @@ void wend_strand_run(Strand *strand, const Strides *strides, OnsetFunc play, voi
 // Plays those of all its strands.
 void wend_part_run(Part *part, const Strides *strides);
 
-// An OnsetFunc that plays the note on the strand.
-void wend_strand_play(void *strand, const Onset *onset);
+// An OnsetFunc that plays the note on a Strand.
+void wend_strand_play(void *user, const Onset *onset);
 
 // When a note of this clip ends, in the song's time.
 Tick wend_part_note_end(const Part *part, const Clip *clip, const Onset *onset);

@@ -117,3 +117,16 @@ void wend_performer_run(Performer *performer, Micros until)
         wend_deck_publish(performer->deck);
     }
 }
+
+Instant wend_performer_bookmark(Performer *performer)
+{
+    const TempoMap *map = &performer->venue.map;
+    const Clock *clock = &performer->deck->stage.clock;
+    const Instant next = {performer->horizon, wend_tempo_map_micros(map, performer->horizon)};
+    performer->deck->bookmark = (Bookmark){
+        .song_now = clock->song_now + (clock->paused ? 0 : next.tick - clock->now),
+        .song_micros = clock->song_micros + (clock->paused ? 0 : next.micros - clock->micros),
+        .tempos = wend_tempo_map_recall(map, next.tick, 2 * SECOND), // as far as a judge looks back
+    };
+    return next;
+}

@@ -3,7 +3,7 @@
 #ifndef WEND_PERFORM_PERFORMER_H
 #define WEND_PERFORM_PERFORMER_H
 
-#include "perform/deck.h"
+#include "perform/tour.h"
 
 // How and when the performance ends.
 typedef struct Ending {
@@ -54,6 +54,9 @@ void wend_performer_add(Performer *performer, Batch *batch);
 
 // Performs everything earlier than `until`.
 void wend_performer_run(Performer *performer, Micros until);
+
+// Sets the bookmark of the deck that is playing, and returns the time that it stands for.
+Instant wend_performer_bookmark(Performer *performer);
 
 // transport.c
 

@@ -52,9 +52,10 @@ void wend_setting_command_tempo(Setting *setting, Tempo tempo, Duration over)
     }
 }
 
-void wend_setting_command_scale(Setting *setting, const WendScale *scale, Batch *owner)
+void wend_setting_command_scale(Setting *setting, const Command *command, Batch *owner)
 {
-    setting->stage->scale = setting->base_scale = scale;
+    setting->stage->scale = setting->base_scale = command->scale;
+    setting->scale_command = command->original;
     setting->scale_commanded = setting->stage->clock.now;
     setting->scale_told = false;
     wend_batch_use(&setting->scale_owner, owner);
@@ -67,12 +68,13 @@ void wend_setting_inherit(Setting *setting, const Setting *old)
     if (old->tempo_commanded != NEVER && song->tempo_plan.from == old_song->tempo_plan.from &&
         song->tempo_plan.to == old_song->tempo_plan.to) {
         setting->base_tempo = old->base_tempo;
-        setting->tempo_commanded = old->tempo == &old->base_tempo ? setting->stage->clock.now : -1;
+        setting->tempo_commanded =
+            old->tempo == &old->base_tempo ? setting->stage->clock.now : LONG_AGO;
     }
-    if (old->scale_owner && strcmp(song->scale.name, old_song->scale.name) == 0) {
-        wend_setting_command_scale(setting, old->base_scale, old->scale_owner);
+    if (old->scale_command && strcmp(song->scale.name, old_song->scale.name) == 0) {
+        wend_setting_command_scale(setting, old->scale_command, old->scale_owner);
         setting->scale_commanded =
-            old->stage->scale == old->base_scale ? setting->stage->clock.now : -1;
+            old->stage->scale == old->base_scale ? setting->stage->clock.now : LONG_AGO;
     }
 }
 

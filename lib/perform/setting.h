@@ -4,11 +4,14 @@
 
 #include "perform/stage.h"
 
+#define LONG_AGO (-1)
+
 typedef struct Setting {
     Stage *stage;
     // The song's, or a command's in its place.
     TempoPlan base_tempo;
     const WendScale *base_scale;
+    const Command *scale_command; // or null
     Batch *scale_owner;
     // When those commands came. One at the very start of a section counts for that section.
     Tick tempo_commanded;
@@ -25,7 +28,7 @@ void wend_setting_init(Setting *setting, Stage *stage);
 void wend_setting_enter(Setting *setting, const Section *section);
 
 void wend_setting_command_tempo(Setting *setting, Tempo tempo, Duration over);
-void wend_setting_command_scale(Setting *setting, const WendScale *scale, Batch *owner);
+void wend_setting_command_scale(Setting *setting, const Command *command, Batch *owner);
 
 // Keeps what commands have said to an earlier version of the song, unless the song has changed it.
 void wend_setting_inherit(Setting *setting, const Setting *old);

@@ -8,6 +8,7 @@ void wend_strides_add(Strides *strides, const WendSong *song, const Grid *grid,
     const Side *side = &song->map.paths[crossing->path].steps->sides[crossing->mirrored];
     const char *name = song->map.path_names.names[crossing->path];
     strides->ring[strides->count % KEPT_STRIDES] = (Stride){
+        .crossing = *crossing,
         .first = side->notes + side->first[crossing->slot],
         .next = side->notes + side->first[crossing->slot],
         .end = side->notes + side->first[crossing->slot + 1],

@@ -11,6 +11,7 @@ enum {
 };
 
 typedef struct Stride {
+    Crossing crossing;
     const Note *first;
     const Note *next;
     const Note *end;

@@ -55,6 +55,36 @@ static void hand_over(Performer *performer)
     }
 }
 
+// Whatever was under way gives way: a fade between songs, a song that waits, and an ending.
+static void restore(Performer *performer, Loading *loading, Batch *batch)
+{
+    Deck *old = performer->deck;
+    Deck *waiting = performer->next.deck;
+    Deck *deck = loading->deck;
+    wend_performer_drop_leaving(performer);
+    wend_deck_foretell(old, &NO_CHANGE);
+    wend_cues_clear(&old->cues);
+    wend_deck_stop(old, NULL);
+    wend_batch_use(&deck->owner, batch);
+    wend_deck_resume(deck, old);
+    performer->deck = deck;
+    performer->next.deck = NULL;
+    performer->ending.called = false;
+    performer->ending.faded_at = NEVER;
+    performer->ending.cue = NULL;
+    atomic_store(&performer->newest, loading);
+    atomic_store(&performer->playing, loading);
+    atomic_store(&loading->applied, true);
+    wend_deck_release(old);
+    if (waiting) {
+        wend_deck_release(waiting);
+    }
+    wend_stage_say(&deck->stage, WEND_EVENT_LOAD, NO_TRACK, deck->stage.song->info.title);
+    wend_deck_tell_of_section(deck, true);
+    wend_cues_retell(&deck->cues);
+    wend_chart_retell(&deck->chart);
+}
+
 void wend_performer_step_decks(Performer *performer)
 {
     const Stage *stage = &performer->deck->stage;
@@ -161,6 +191,10 @@ static bool is_for_waiting_song(const Command *command, bool was_applied)
 
 void wend_performer_apply(Performer *performer, const Command *command, Batch *batch)
 {
+    if (command->verb == VERB_RESTORE) {
+        restore(performer, command->loading, batch);
+        return;
+    }
     const Stage *stage = &performer->deck->stage;
     const Micros age = command->verb == VERB_TAP ? tap_age(&stage->clock, command, batch) : 0;
     WendEvent event = wend_stage_event(stage, WEND_EVENT_COMMAND, NO_TRACK);

@@ -112,10 +112,15 @@ static void follow_route(Walker *walker)
     }
 }
 
-bool wend_walker_go(Walker *walker, const Route *route)
+bool wend_walker_can_follow(const Walker *walker, const Route *route)
 {
     const int32_t near = walker->place == NOT_FOUND ? present_path(walker)->ends[0] : walker->place;
-    if (walker->map->places[near].island != wend_waypoint_island(route->waypoints, walker->map)) {
+    return walker->map->places[near].island == wend_waypoint_island(route->waypoints, walker->map);
+}
+
+bool wend_walker_go(Walker *walker, const Route *route)
+{
+    if (!wend_walker_can_follow(walker, route)) {
         return false;
     }
     walker->goal = GOAL_ROUTE;

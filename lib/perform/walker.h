@@ -41,6 +41,8 @@ bool wend_walker_init(Walker *walker, const Map *map, int32_t start, Arena *aren
 // Stands and heads as one does on a map of the same shape.
 void wend_walker_inherit(Walker *walker, const Walker *old);
 
+bool wend_walker_can_follow(const Walker *walker, const Route *route);
+
 // False, with nothing changed, if no path leads there. Otherwise the walker keeps the pointer.
 bool wend_walker_go(Walker *walker, const Route *route);
 

@@ -40,6 +40,7 @@ typedef enum Verb {
     VERB_END,
     VERB_STOP,
     VERB_COUNT,
+    VERB_RESTORE = VERB_COUNT, // it comes from a save, not from text
 } Verb;
 
 typedef struct Steps {
@@ -64,8 +65,9 @@ typedef struct Command {
     const WendSong *song; // that its names were resolved in
     int32_t target;       // a track, cue, param, path or lane
     Moment at;
-    const char *text;  // as a recording writes it
-    Duration duration; // after `over` or `ago`
+    const char *text;               // as a recording writes it
+    const struct Command *original; // itself, in its batch: copies are made to rebind it
+    Duration duration;              // after `over` or `ago`
     union {
         double number;
         bool on;

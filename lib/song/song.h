@@ -13,6 +13,8 @@
 #include <stdatomic.h>
 
 enum {
+    MIN_BPM = 4,
+    MAX_BPM = 2000,
     DRUM_CHANNEL = 10,
     MAX_LEVELS = 32,
     MAX_GATE = 16,
@@ -197,8 +199,13 @@ struct WendSong {
     WendSongOptions options;
     const char *first_file; // of the song that began the performance, whose folder bounds access
     bool from_file;
-    Tempo tempo; // at the start
-    Tick bar;    // at the start
+    // What it was loaded from, so that it can be loaded again with another seed.
+    const char *text;
+    size_t text_length;
+    const char *bare_key; // `steps` or `choose` if the text is only those; or null
+    uint64_t fingerprint; // of its keys, values and options, but not its layout or a given seed
+    Tempo tempo;          // at the start
+    Tick bar;             // at the start
     TempoPlan tempo_plan;
     Meter meters[MAX_METERS];
     int32_t meter_count;

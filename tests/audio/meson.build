@@ -14,6 +14,6 @@ endif
 foreach name : audio_suites
   test(name,
     executable('test_' + name, 'test_' + name + '.c',
-      link_with: audio_rig, dependencies: audio_test_deps),
+      link_with: [audio_rig, core_rig], dependencies: audio_test_deps),
     suite: 'audio', timeout: 120)
 endforeach

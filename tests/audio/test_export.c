@@ -233,7 +233,7 @@ START_TEST(memory_gets_what_a_file_gets)
     ck_assert_uint_eq(length, file_length);
     ck_assert(memcmp(bytes, file, length) == 0);
     assert_folder_holds(".", paths[_i]);
-    wend_export_free(bytes);
+    wend_free(bytes);
     wend_engine_free(engine);
     free(file);
 }

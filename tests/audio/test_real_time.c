@@ -1,5 +1,6 @@
 // Counts what the mixer, and FluidSynth under it, ask of the C library. The program's own
 // definitions of these functions take the place of glibc's in every library that it loads.
+#include "core/storm.h"
 #include "playing.h"
 #include "rig.h"
 #include "support/process.h"
@@ -7,6 +8,8 @@
 
 #include <errno.h>
 #include <malloc.h>
+#include <math.h>
+#include <pthread.h>
 #include <stdlib.h>
 
 static volatile size_t calls; // a compiler assumes that malloc() changes no variable
@@ -62,9 +65,21 @@ void free(void *memory)
     calls++;
     __libc_free(memory);
 }
-// NOLINTEND(bugprone-reserved-identifier,cert-dcl*,readability-inconsistent-declaration-*)
 
-// FluidSynth's locks are GLib's. With one thread, they need do nothing.
+// With one thread, locks need do nothing. FluidSynth's are GLib's.
+
+int pthread_mutex_lock(pthread_mutex_t *mutex)
+{
+    (void)mutex, calls++;
+    return 0;
+}
+
+int pthread_mutex_unlock(pthread_mutex_t *mutex)
+{
+    (void)mutex;
+    return 0;
+}
+// NOLINTEND(bugprone-reserved-identifier,cert-dcl*,readability-inconsistent-declaration-*)
 
 void g_mutex_lock(void *mutex)
 {
@@ -120,6 +135,16 @@ START_TEST(playing_neither_allocates_nor_locks)
 }
 END_TEST
 
+static WendEngine *engine_without_synth(const char *text)
+{
+    WendSong *song = NULL;
+    WendEngine *engine = NULL;
+    ck_assert_int_eq(wend_song_load_text(text, strlen(text), NULL, NULL, &song, NULL), WEND_OK);
+    ck_assert_int_eq(wend_engine_new(song, NULL, &engine, NULL), WEND_OK);
+    wend_song_release(song);
+    return engine;
+}
+
 #define SONG                                                                 \
     "{tempo: 480, scale: A odd.scl, tracks: {loop: {audio: a.wav, bars: 1}," \
     " lead: {steps: 0 1 2, cc: {74: 0 99, 64: 0 127, 10: 0 9, bend: 0 1}}}," \
@@ -152,6 +177,60 @@ START_TEST(nor_do_audio_clips_controllers_and_loads)
 }
 END_TEST
 
+static void restore_own_save(WendEngine *engine)
+{
+    char *save = NULL;
+    ck_assert_int_eq(wend_engine_save(engine, &save, NULL), WEND_OK);
+    ck_assert_int_eq(wend_engine_restore(engine, save, strlen(save), NULL), WEND_OK);
+    wend_free(save);
+}
+
+static void disturb(WendEngine *engine, Dice *dice)
+{
+    Draft command = {0};
+    const int kind = roll(dice, 30);
+    if (kind == 0) {
+        restore_own_save(engine);
+    } else if (kind == 1) {
+        add(&command, "resume\nload storm.yaml%s", PICK(dice, "", " over 1 bar"));
+    } else {
+        add_command(&command, dice);
+    }
+    ck_assert_int_eq(wend_engine_send(engine, command.text, NULL), WEND_OK);
+}
+
+START_TEST(nor_do_storms_of_commands_swaps_and_saves)
+{
+    static float samples[2 * 2400];
+    Dice dice = (Dice)_i;
+    Draft song = {0};
+    add_song(&song, &dice);
+    add(&song, "  loop: {audio: a.wav, bars: 2 beats, bpm: 120, when: on, fade: beat}\n");
+    wave_write("a.wav", wave_tone, 1.2, 48000, 2);
+    file_write("storm.yaml", song.text);
+    WendEngine *engine =
+        _i % 2 ? engine_with_synth(song.text, "") : engine_without_synth(song.text);
+    size_t forbidden = 0;
+    WendPosition position = {.size = sizeof position};
+    for (int block = 0; block < 300; block++) {
+        disturb(engine, &dice);
+        calls = 0;
+        wend_engine_render(engine, samples, (uint32_t)roll(&dice, 2400), 0);
+        wend_engine_advance(engine, 0.1, 0);
+        while (wend_engine_poll(engine)) {
+        }
+        wend_engine_position(engine, &position);
+        forbidden += calls;
+    }
+    ck_assert_uint_eq(forbidden, 0);
+    ck_assert_uint_gt(position.deck, 3);
+    calls = 0;
+    wend_engine_collect(engine);
+    ck_assert_uint_gt(calls, 0); // its lock is counted
+    wend_engine_free(engine);
+}
+END_TEST
+
 static size_t bytes_in_use(void)
 {
     const struct mallinfo2 heap = mallinfo2();
@@ -175,6 +254,41 @@ START_TEST(a_song_that_has_rung_out_is_freed)
 }
 END_TEST
 
+#define DAY_SONG                                                                             \
+    "{tempo: 133, params: {x: false}, mix: {bars: [4, 8]}, sections: {a: {when: x}, b: {}}," \
+    " tracks: {m: {clips: {p: {choose: 0 2 4, mutate: 0.2}, q: {steps: 0 1}}}}}"
+
+START_TEST(a_day_of_play_keeps_memory_flat_and_the_beat_exact)
+{
+    file_write("day.yaml", DAY_SONG);
+    WendEngine *engine = engine_without_synth(DAY_SONG);
+    size_t after_an_hour = 0;
+    int64_t beats = 0;
+    for (int second = 0; second < 24 * 3600; second += 2) {
+        const char *command = second % 600 == 0 ? "load day.yaml"
+                              : second % 20     ? "steps m 2 4"
+                                                : "pulse x";
+        bool right = wend_engine_send(engine, command, NULL) == WEND_OK;
+        wend_engine_advance(engine, 0.7, 0);
+        wend_engine_advance(engine, 1.3, 0);
+        for (const WendEvent *event; (event = wend_engine_poll(engine));) {
+            if (event->type == WEND_EVENT_BEAT) {
+                right = right && event->tick == beats * WEND_TICKS_PER_BEAT &&
+                        fabs(event->seconds - (double)beats * 60 / 133) < 2e-6;
+                beats++;
+            }
+        }
+        if (!right) {
+            ck_abort_msg("after %d seconds", second);
+        }
+        after_an_hour = second == 3598 ? bytes_in_use() : after_an_hour;
+    }
+    ck_assert_int_eq(beats, 133 * 24 * 60);
+    ck_assert_uint_lt(bytes_in_use(), after_an_hour + 20000);
+    wend_engine_free(engine);
+}
+END_TEST
+
 Suite *test_suite(void)
 {
     TCase *tests = tcase_create("real time");
@@ -182,7 +296,9 @@ Suite *test_suite(void)
     tcase_set_timeout(tests, 60);
     tcase_add_loop_test(tests, playing_neither_allocates_nor_locks, 0, 2);
     tcase_add_test(tests, nor_do_audio_clips_controllers_and_loads);
+    tcase_add_loop_test(tests, nor_do_storms_of_commands_swaps_and_saves, 0, 4);
     tcase_add_test(tests, a_song_that_has_rung_out_is_freed);
+    tcase_add_test(tests, a_day_of_play_keeps_memory_flat_and_the_beat_exact);
     Suite *suite = suite_create("real time");
     suite_add_tcase(suite, tests);
     return suite;

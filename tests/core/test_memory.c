@@ -1,6 +1,7 @@
 // The linker sends the library's own allocations here, to be counted or made to fail.
 #include "cases.h"
 #include "storm.h"
+#include "support/process.h"
 
 #include <wend/import.h>
 
@@ -98,6 +99,14 @@ static WendStatus set_up(const Draft *text, const Draft *script)
     status = status ? status : wend_engine_new(song, NULL, &engine, NULL);
     status =
         status ? status : wend_engine_schedule(engine, script->text, script->length, NULL, NULL);
+    char *save = NULL;
+    if (status == WEND_OK) {
+        wend_engine_advance(engine, 5, 0);
+        status = wend_engine_save(engine, &save, NULL);
+    }
+    status = status ? status : wend_engine_restore(engine, save, strlen(save), NULL);
+    status = status ? status : wend_engine_send(engine, "load next.yaml over 1 bar", NULL);
+    wend_free(save);
     wend_engine_free(engine);
     wend_song_release(song);
     return status;
@@ -110,6 +119,9 @@ START_TEST(any_allocation_may_fail)
     Draft script = {0};
     add_song(&song, &dice);
     add_script(&script, &dice, 80);
+    scratch_enter();
+    file_write("next.yaml", "{scale: D odd.scl, tracks: {a: {like: 0 1 2 1, chart: true}}}");
+    file_write("odd.scl", "Odd\n2\n3/2\n2/1\n");
     long call = 0;
     for (bool failed = true; failed;) {
         calls = 0;
@@ -121,6 +133,7 @@ START_TEST(any_allocation_may_fail)
                       wend_status_text(status));
     }
     ck_assert_int_gt(call, 100);
+    scratch_leave();
 }
 END_TEST
 
@@ -139,7 +152,7 @@ START_TEST(any_allocation_of_an_import_may_fail)
         failing_call = 0;
         ck_assert_msg(status == (song ? WEND_OK : WEND_ERROR_MEMORY) && (song || failed),
                       "call %ld gave %s", call, wend_status_text(status));
-        wend_import_free(song);
+        wend_free(song);
     }
     ck_assert_int_gt(call, 20);
 }

@@ -17,7 +17,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         trial_play(trial_engine(song, "", 0), 0.5, NULL);
         wend_song_release(song);
     }
-    wend_import_free(text);
+    wend_free(text);
     wend_diagnostics_free(diagnostics);
     return 0;
 }

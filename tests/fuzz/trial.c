@@ -182,7 +182,7 @@ static void export(WendSong *song, const char *script, size_t length, const char
     size_t size = 0;
     trial_accepted(wend_export_memory(engine, format, NULL, &bytes, &size, diagnostics),
                    diagnostics);
-    wend_export_free(bytes);
+    wend_free(bytes);
     wend_engine_free(engine);
     wend_diagnostics_free(diagnostics);
 }

@@ -91,7 +91,7 @@ void file_of_notes(File *file, int division, const char *opening, const FileNote
 const char *imported(const File *file, const char *scale, const char *quantize)
 {
     static char *song;
-    wend_import_free(song);
+    wend_free(song);
     WendDiagnostics *diagnostics = wend_diagnostics_new();
     const WendImportOptions options = {sizeof options, scale, quantize, false};
     const WendStatus status =

@@ -69,6 +69,9 @@ WEND_API uint32_t wend_features(void);
 // A few words for a status.
 WEND_API const char *wend_status_text(WendStatus status);
 
+// Frees an export, an import or a save that the library has handed over. Any thread.
+WEND_API void wend_free(void *bytes);
+
 WEND_END_DECLS
 
 #endif

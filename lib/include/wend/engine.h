@@ -120,6 +120,17 @@ WEND_API WendStatus wend_engine_test(WendEngine *engine, const char *condition, 
 // [control] Fills as much of `*state` as its `size` says. Errors: ARGUMENT (no such track).
 WEND_API WendStatus wend_engine_track(WendEngine *engine, uint32_t track, WendTrackState *state);
 
+// [control] Writes how the song stands at the end of the last block, as terminated text that the
+// caller frees with wend_free(). Commands that are still to be applied are not in it. The clock may
+// be running. Errors: MEMORY.
+WEND_API WendStatus wend_engine_save(WendEngine *engine, char **save, WendDiagnostics *diagnostics);
+
+// [control] Goes on from `length` bytes of a save at the start of the next block, which reports
+// WEND_EVENT_LOAD. A save that is damaged or of another song changes nothing.
+// Errors: INPUT, ARGUMENT (the performance has ended), FULL, MEMORY.
+WEND_API WendStatus wend_engine_restore(WendEngine *engine, const char *save, size_t length,
+                                        WendDiagnostics *diagnostics);
+
 // [clock] Performs the next `frames` frames into `samples`, as interleaved stereo in -1..1.
 // `heard_at` is when the first of them will be heard, in seconds on any steady clock, or 0 if it
 // is not known. Without a synth it gives silence and time stands still.

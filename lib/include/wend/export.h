@@ -36,13 +36,10 @@ WEND_API WendStatus wend_export(WendEngine *engine, const char *path,
                                 const WendExportOptions *options, WendDiagnostics *diagnostics);
 
 // The same, into memory, without stems. `format` is one of those endings, such as "mid". The caller
-// frees `*bytes` with wend_export_free(); after a failure it is null. Errors: the same.
+// frees `*bytes` with wend_free(); after a failure it is null. Errors: the same.
 WEND_API WendStatus wend_export_memory(WendEngine *engine, const char *format,
                                        const WendExportOptions *options, void **bytes,
                                        size_t *length, WendDiagnostics *diagnostics);
-
-// Frees the bytes from wend_export_memory(). Any thread.
-WEND_API void wend_export_free(void *bytes);
 
 // Whether the format that `path` names has sound in it, and so needs a font. Any thread.
 WEND_API bool wend_export_is_audio(const char *path);

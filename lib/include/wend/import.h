@@ -20,14 +20,11 @@ WEND_API WendStatus wend_import(const char *midi_path, const char *song_path,
                                 const WendImportOptions *options, WendDiagnostics *diagnostics);
 
 // The same, from `length` bytes to the song's text. `name`, which may be null, stands for the file
-// in diagnostics and in place of a title. The caller frees `*song` with wend_import_free(); after a
+// in diagnostics and in place of a title. The caller frees `*song` with wend_free(); after a
 // failure it is null. Errors: INPUT, MEMORY.
 WEND_API WendStatus wend_import_memory(const void *bytes, size_t length, const char *name,
                                        const WendImportOptions *options, char **song,
                                        WendDiagnostics *diagnostics);
-
-// Frees a song's text from wend_import_memory().
-WEND_API void wend_import_free(char *song);
 
 WEND_END_DECLS
 

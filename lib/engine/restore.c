@@ -1,0 +1,227 @@
+// Reading a save into a new deck, which the clock thread then swaps in whole.
+#include "engine/save.h"
+
+#include "engine/state.h"
+#include "load/file.h"
+#include "load/song.h"
+
+#include <string.h>
+
+typedef struct Reader {
+    Guide guide;
+    Parser parser;
+    CommandContext context;
+    Text rest;
+} Reader;
+
+static Text next_word(Reader *reader)
+{
+    wend_text_skip(&reader->rest, SPACES);
+    return wend_text_take_until(&reader->rest, SPACES);
+}
+
+static void refuse_at(Reader *reader, Text where)
+{
+    wend_fail(&reader->parser, where, "this save is damaged");
+}
+
+static void refuse(Guide *guide)
+{
+    refuse_at((Reader *)guide, ((Reader *)guide)->rest);
+}
+
+// Up to `most` digits of this base, which must be all of the word.
+static uint64_t read_digits(Reader *reader, Text word, uint64_t base, size_t most)
+{
+    static const char digits[] = "0123456789abcdef";
+    uint64_t value = 0;
+    bool valid = !wend_text_empty(word) && wend_text_length(word) <= most;
+    for (const char *at = word.at; valid && at < word.end; at++) {
+        const char *digit = memchr(digits, *at, base);
+        valid = digit != NULL;
+        value = valid ? value * base + (uint64_t)(digit - digits) : 0;
+    }
+    if (!valid) {
+        refuse_at(reader, word);
+    }
+    return value;
+}
+
+static uint64_t read_hex(Reader *reader, Text word)
+{
+    return read_digits(reader, word, 16, 16);
+}
+
+static int64_t read_decimal(Reader *reader, Text word)
+{
+    const bool negative = wend_text_take(&word, "-");
+    const uint64_t digits = read_digits(reader, word, 10, 19);
+    const int64_t size = (int64_t)MIN(digits, INT64_MAX);
+    return negative ? -size : size;
+}
+
+static void read_heading(Guide *guide, const char *name)
+{
+    const Text word = next_word((Reader *)guide);
+    if (!wend_text_is(word, name)) {
+        refuse_at((Reader *)guide, word);
+    }
+}
+
+static int64_t read_whole(Guide *guide, int64_t value, int64_t low, int64_t high)
+{
+    Reader *reader = (Reader *)guide;
+    const Text word = next_word(reader);
+    value = read_decimal(reader, word);
+    if (value < low || value > high) {
+        refuse_at(reader, word);
+    }
+    return reader->parser.status ? low : value;
+}
+
+static double read_real(Guide *guide, double value, double low, double high)
+{
+    Reader *reader = (Reader *)guide;
+    Text word = next_word(reader);
+    if (wend_text_take(&word, "x")) {
+        const uint64_t bits = read_hex(reader, word);
+        memcpy(&value, &bits, sizeof value);
+    } else {
+        value = (double)read_decimal(reader, word);
+    }
+    if (!(value >= low && value <= high)) {
+        refuse_at(reader, word);
+    }
+    return reader->parser.status ? low : value;
+}
+
+static const Command *read_command(Guide *guide, const Command *given, Verb verb)
+{
+    static const char *const names[VERB_COUNT] = {
+        [VERB_GO] = "go", [VERB_SCALE] = "scale", [VERB_STEPS] = "steps"};
+    (void)given;
+    Reader *reader = (Reader *)guide;
+    const Text line = wend_text_trim(wend_text_take_until(&reader->rest, "\r\n"));
+    Text words = line;
+    if (wend_text_is(line, "-")) {
+        return NULL;
+    }
+    if (!wend_text_is(wend_text_take_word(&words), names[verb])) {
+        refuse_at(reader, line);
+    }
+    Command *command = PARSER_NEW(&reader->parser, Command, 1);
+    if (command) {
+        wend_parse_command(&reader->parser, &reader->context, line, command);
+    }
+    return reader->parser.status ? NULL : command;
+}
+
+// Returns the song that it is for, of the two that commands are read for, or null.
+static const Loading *read_head(Reader *reader, CommandContext songs, uint64_t *seed)
+{
+    Parser *parser = &reader->parser;
+    const Text mark = next_word(reader);
+    if (!wend_text_is(mark, SAVE_MARK)) {
+        wend_fail(parser, mark, "this is not a save of Wend's");
+    }
+    const Text version = next_word(reader);
+    if (read_decimal(reader, version) != SAVE_VERSION) {
+        wend_fail(parser, version, "this save needs a later Wend: this one reads version %d",
+                  SAVE_VERSION);
+    }
+    const Text checksum = next_word(reader);
+    if (read_hex(reader, checksum) != wend_save_checksum(reader->rest)) {
+        wend_fail(parser, checksum, "this save is damaged: it has been changed or cut short");
+    }
+    read_heading(&reader->guide, "song");
+    const Text song = next_word(reader);
+    const uint64_t fingerprint = read_hex(reader, song);
+    *seed = read_hex(reader, next_word(reader));
+    const Loading *loading =
+        fingerprint == songs.newest->song->fingerprint ? songs.newest : songs.playing;
+    if (fingerprint != loading->song->fingerprint) {
+        wend_fail(parser, song, "this save is of another song than %s, or of another version of it",
+                  loading->song->info.file);
+    }
+    return parser->status ? NULL : loading;
+}
+
+// A batch with a new deck for the song, under the save's seed.
+static WendStatus make_batch(WendEngine *engine, WendSong *song, uint64_t seed, Batch **batch,
+                             WendDiagnostics *diagnostics)
+{
+    WendSong *reseeded = NULL;
+    const WendStatus status =
+        seed == song->info.seed ? WEND_OK : wend_song_reseed(song, seed, &reseeded, diagnostics);
+    if (status) {
+        return status;
+    }
+    *batch = wend_batch_of_song(reseeded ? reseeded : song);
+    wend_song_release(reseeded);
+    if (!*batch) {
+        return wend_report_no_memory(diagnostics);
+    }
+    (*batch)->songs[0] = wend_song_hold((*batch)->loadings->song);
+    return wend_engine_prepare(engine, *batch, diagnostics);
+}
+
+static void read_deck(Reader *reader, Batch *batch)
+{
+    Loading *loading = batch->loadings;
+    Parser *parser = &reader->parser;
+    parser->arena = &batch->arena;
+    loading->may_have_jumped = true;
+    reader->context = (CommandContext){.newest = loading, .playing = loading, .batch = batch};
+    wend_deck_tour(loading->deck, &(Tour){.guide = &reader->guide, .restores = true});
+    if (!wend_text_empty(wend_text_trim(reader->rest))) {
+        refuse(&reader->guide);
+    }
+    Command *command = PARSER_NEW(parser, Command, 1);
+    const Command **queue = PARSER_NEW(parser, const Command *, 1);
+    if (command && queue) {
+        *command = (Command){.verb = VERB_RESTORE, .song = loading->song, .loading = loading};
+        *queue = command;
+        batch->by_ticks = (CommandQueue){queue, queue + 1};
+    }
+}
+
+static WendStatus restore(WendEngine *engine, Reader *reader, WendDiagnostics *diagnostics)
+{
+    uint64_t seed = 0;
+    Batch *batch = NULL;
+    WendStatus status = wend_engine_make_room(engine, diagnostics);
+    const Loading *loading = status ? NULL : read_head(reader, wend_engine_context(engine), &seed);
+    if (!loading || (status = make_batch(engine, loading->song, seed, &batch, diagnostics))) {
+        return status ? status : reader->parser.status;
+    }
+    read_deck(reader, batch);
+    if (reader->parser.status) {
+        wend_engine_discard(batch);
+    } else {
+        wend_engine_post(engine, batch, true);
+    }
+    return reader->parser.status;
+}
+
+WendStatus wend_engine_restore(WendEngine *engine, const char *save, size_t length,
+                               WendDiagnostics *diagnostics)
+{
+    if (atomic_load(&engine->ended)) {
+        return wend_report(diagnostics, WEND_ERROR_ARGUMENT, NULL,
+                           "the performance has ended; restore the save in a new engine");
+    }
+    WendStatus status = wend_file_check("<save>", save, length, diagnostics);
+    if (status) {
+        return status;
+    }
+    Origin origin;
+    Reader reader = {
+        .guide = {read_heading, read_whole, read_real, read_command, refuse},
+        .parser.diagnostics = diagnostics,
+        .rest = wend_text_of_file(&origin, "<save>", save, length),
+    };
+    pthread_mutex_lock(&engine->control);
+    status = restore(engine, &reader, diagnostics);
+    pthread_mutex_unlock(&engine->control);
+    return status;
+}

@@ -1,0 +1,245 @@
+// Saving an engine's state, and going on from it.
+#include "base/decimal.h"
+#include "cases.h"
+#include "engine/save.h"
+#include "storm.h"
+#include "support/process.h"
+
+#include <inttypes.h>
+#include <math.h>
+
+#define CHART "  keys: {choose: 0 2 4, lengths: 1/8 1/2, chart: {preview: 3 beats}}\n"
+
+static char *save_of(WendEngine *engine)
+{
+    char *save = NULL;
+    ck_assert_int_eq(wend_engine_save(engine, &save, NULL), WEND_OK);
+    return save;
+}
+
+static void restore(WendEngine *engine, const char *save)
+{
+    WendDiagnostics *diagnostics = wend_diagnostics_new();
+    const WendStatus status = wend_engine_restore(engine, save, strlen(save), diagnostics);
+    ck_assert_msg(status == WEND_OK, "%s",
+                  status ? wend_diagnostics_get(diagnostics, 0)->text : "");
+    wend_diagnostics_free(diagnostics);
+}
+
+// Sends a command in most blocks.
+static Take play_on(WendEngine *engine, Dice dice, int blocks)
+{
+    Take take = {0};
+    for (int block = 0; block < blocks; block++) {
+        Draft command = {0};
+        if (block > 0 && roll(&dice, 3) > 0) {
+            add_command(&command, &dice);
+        }
+        ck_assert(!wend_engine_send(engine, command.text, NULL));
+        wend_engine_advance(engine, (1 + roll(&dice, 700)) / 1000.0, 0);
+        take_poll(&take, engine);
+    }
+    return take;
+}
+
+// The music from `start` on. Notes that were under way then are struck again by a restore, so those
+// of the first tick are left out.
+static const char *music_of(Take *take, int64_t start)
+{
+    for (WendEvent *event = take->events; event < take->events + take->count; event++) {
+        event->beat = (double)(event->tick - start) / WEND_TICKS_PER_BEAT;
+        event->type = event->tick == start ? WEND_EVENT_END : event->type;
+    }
+    return take_show(take,
+                     "note {beat}:{track}:{name}+{beats}v{velocity}*{gain}|section {beat}:{name}|"
+                     "cue {beat}:{name}|mix {beat}|judge {beat}:{grade}:{score}|arrive {place}|"
+                     "tempo {beat}:{bpm}|chart {beat}:{lane}");
+}
+
+static int64_t tick_of(const WendEngine *engine)
+{
+    WendPosition position = {.size = sizeof position};
+    wend_engine_position(engine, &position);
+    return llround(position.beat * WEND_TICKS_PER_BEAT);
+}
+
+// Plays 24 beats of commands that are timed from `start`, and frees the engine.
+static Take follow_script(WendEngine *engine, Dice dice, int64_t start)
+{
+    Draft script = {0};
+    for (int i = 0; i <= 20; i++) {
+        const int64_t tick =
+            start + 1 + (i < 20 ? roll(&dice, 24 * WEND_TICKS_PER_BEAT) : 24 * WEND_TICKS_PER_BEAT);
+        add(&script, "%s %s", wend_decimal((double)tick / WEND_TICKS_PER_BEAT, 6).text,
+            i < 20 ? "" : "stop");
+        if (i < 20) {
+            add_command(&script, &dice);
+        }
+        add(&script, "\n");
+    }
+    schedule(engine, script.text);
+    return take_all(engine, 1);
+}
+
+// Where two texts are about to differ.
+static size_t agreeing(const char *a, const char *b)
+{
+    size_t length = 0;
+    while (a[length] && a[length] == b[length]) {
+        length++;
+    }
+    return length - MIN(length, 40);
+}
+
+START_TEST(the_music_goes_on_with_the_same_notes)
+{
+    size_t length = 0;
+    for (int seed = 0; seed < 300; seed++) {
+        Dice dice = (Dice)seed;
+        Draft song = {0};
+        add_song(&song, &dice);
+        add(&song, "%s", seed % 3 ? "" : CHART);
+        WendEngine *engines[] = {engine_of(song.text, NULL), engine_of(song.text, NULL)};
+        Take before = play_on(engines[0], dice, seed % 40);
+        Take other = play_on(engines[1], dice + 1, seed % 7);
+        char *save = save_of(engines[0]);
+        restore(engines[1], save);
+        Take takes[2];
+        const char *music[2];
+        for (int i = 0; i < 2; i++) {
+            const int64_t start = tick_of(engines[i]);
+            takes[i] = follow_script(engines[i], dice, start);
+            music[i] = music_of(&takes[i], start);
+        }
+        ck_assert_msg(strcmp(music[0], music[1]) == 0, "seed %d:\n%.900s\n%.900s", seed,
+                      music[0] + agreeing(music[0], music[1]),
+                      music[1] + agreeing(music[0], music[1]));
+        length += strlen(music[0]);
+        wend_free(save);
+        take_free(&before);
+        take_free(&other);
+        take_free(&takes[0]);
+        take_free(&takes[1]);
+    }
+    ck_assert_uint_gt(length, 300 * 1000);
+}
+END_TEST
+
+#define SONG(seed) "seed: " seed "\nparams: {x: false}\n" TRACK("choose: 0 1 2 3 4 5 6, rate: 1/2")
+
+static const char *notes_after(Take *take, WendEngine *engine, double seconds)
+{
+    wend_engine_advance(engine, seconds, 0);
+    take_free(take);
+    take_poll(take, engine);
+    return take_show(take, NAMES);
+}
+
+START_TEST(a_save_has_its_seed_and_the_note_under_way)
+{
+    Take takes[2] = {{0}};
+    WendEngine *first = engine_of(SONG("random"), NULL);
+    WendEngine *second = engine_of("# the same song\r\n" SONG("random") "\r\n", NULL);
+    notes_after(&takes[0], first, 0.5);
+    const int32_t sounding = takes[0].events[takes[0].count - 1].note.key;
+    char *save = save_of(first);
+    restore(second, save);
+    notes_after(&takes[1], second, 0.25);
+    ck_assert_str_eq(take_show(&takes[1], "load ok|note +{beats}"), "ok +0.8");
+    ck_assert_int_eq(takes[1].events[takes[1].count - 1].note.key, sounding);
+    ck_assert_str_eq(notes_after(&takes[0], first, 40.25), notes_after(&takes[1], second, 40));
+    wend_free(save);
+    take_free(&takes[0]);
+    take_free(&takes[1]);
+    wend_engine_free(first);
+    wend_engine_free(second);
+}
+END_TEST
+
+static void check_refused(WendEngine *engine, const char *save, size_t length, const char *message)
+{
+    WendDiagnostics *diagnostics = wend_diagnostics_new();
+    if (wend_engine_restore(engine, save, length, diagnostics) != WEND_ERROR_INPUT) {
+        ck_abort_msg("not refused: %.*s", (int)length, save);
+    }
+    assert_contains(wend_diagnostics_get(diagnostics, 0)->text, message);
+    wend_diagnostics_free(diagnostics);
+}
+
+START_TEST(a_damaged_save_or_another_songs_changes_nothing)
+{
+    WendEngine *engine =
+        engine_of(SONG("1"), &(WendEngineOptions){sizeof(WendEngineOptions), .bars = 2});
+    WendEngine *other = engine_of(SONG("1") "tempo: 90", NULL);
+    char *foreign = save_of(other);
+    char *save = save_of(engine);
+    check_refused(engine, foreign, strlen(foreign), "another song");
+    check_refused(engine, "tracks: {}", 10, "not a save");
+    check_refused(engine, "wend-save 2 0", 13, "a later Wend");
+    for (size_t i = 0; i + 1 < strlen(save); i++) {
+        check_refused(engine, save, i, "save");
+        save[i] ^= 1;
+        check_refused(engine, save, strlen(save), "save");
+        save[i] ^= 1;
+    }
+    wend_engine_advance(engine, 10, 0);
+    ck_assert_int_eq(wend_engine_restore(engine, save, strlen(save), NULL), WEND_ERROR_ARGUMENT);
+    Take take = take_all(engine, 1);
+    ck_assert_str_eq(take_show(&take, "load !|note {beat}"), "0 2 4 6");
+    take_free(&take);
+    wend_free(foreign);
+    wend_free(save);
+    wend_engine_free(other);
+}
+END_TEST
+
+// Puts another number in the place of one, and makes the checksum right again.
+static void forge(Draft *forged, const char *save, Dice *dice)
+{
+    const char *body = strstr(save, "\nsong");
+    const char *at =
+        strchr(strstr(save, "\nclock") + roll(dice, (int)strlen(strstr(save, "\nclock")) - 8), ' ');
+    Draft changed = {0};
+    add(&changed, "%.*s %s%s", (int)(at - body), body,
+        PICK(dice, "-1", "0", "1", "2", "3", "7", "-99999", "40320", "999999999999"),
+        at + 1 + strcspn(at + 1, " \n"));
+    add(forged, SAVE_MARK " 1 %" PRIx64 "%s",
+        wend_save_checksum((Text){changed.text, changed.text + changed.length, NULL}),
+        changed.text);
+}
+
+START_TEST(a_forged_save_is_refused_or_plays_soundly)
+{
+    int accepted = 0;
+    for (int seed = 0; seed < 30; seed++) {
+        Dice dice = (Dice)seed;
+        Draft song = {0};
+        add_song(&song, &dice);
+        add(&song, CHART);
+        WendEngine *engine = engine_of(song.text, NULL);
+        Take before = play_on(engine, dice, 25);
+        char *save = save_of(engine);
+        for (int forgery = 0; forgery < 40; forgery++) {
+            Draft forged = {0};
+            forge(&forged, save, &dice);
+            WendEngine *victim = engine_of(song.text, NULL);
+            accepted += wend_engine_restore(victim, forged.text, forged.length, NULL) == WEND_OK;
+            schedule(victim, "0.5 resume\n1 tap\n2 move\n6 stop");
+            Take take = take_all(victim, 10);
+            check_well_formed(&take);
+            take_free(&take);
+        }
+        wend_free(save);
+        take_free(&before);
+        wend_engine_free(engine);
+    }
+    ck_assert(accepted > 200 && accepted < 1000);
+}
+END_TEST
+
+Suite *test_suite(void)
+{
+    return SUITE_OF(
+        "saves", the_music_goes_on_with_the_same_notes, a_save_has_its_seed_and_the_note_under_way,
+        a_damaged_save_or_another_songs_changes_nothing, a_forged_save_is_refused_or_plays_soundly);
+}
