@@ -20,7 +20,9 @@ TempoPast wend_tempo_map_recall(const TempoMap *map, Tick tick, Micros reach)
         const TempoChange *change = &map->changes[at % TEMPO_HISTORY];
         past.ages[past.count] = tick - change->tick;
         past.tempos[past.count++] = change->tempo;
-        if (at == 0 || past.count == TEMPO_RECALLED || change->micros <= earliest) {
+        // What lies behind a past that was resumed is another history, and may overlap it.
+        if (at == 0 || past.count == TEMPO_RECALLED || change->micros <= earliest ||
+            map->changes[(at - 1) % TEMPO_HISTORY].tick > change->tick) {
             return past;
         }
     }

@@ -181,7 +181,11 @@ static void restore_own_save(WendEngine *engine)
 {
     char *save = NULL;
     ck_assert_int_eq(wend_engine_save(engine, &save, NULL), WEND_OK);
-    ck_assert_int_eq(wend_engine_restore(engine, save, strlen(save), NULL), WEND_OK);
+    WendDiagnostics *diagnostics = wend_diagnostics_new();
+    if (wend_engine_restore(engine, save, strlen(save), diagnostics)) {
+        ck_abort_msg("%s", wend_diagnostics_get(diagnostics, 0)->text);
+    }
+    wend_diagnostics_free(diagnostics);
     wend_free(save);
 }
 

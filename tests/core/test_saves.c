@@ -104,6 +104,15 @@ START_TEST(the_music_goes_on_with_the_same_notes)
         Take other = play_on(engines[1], dice + 1, seed % 7);
         char *save = save_of(engines[0]);
         restore(engines[1], save);
+        if (seed % 2) { // a save of what has just been restored is as good
+            wend_engine_advance(engines[0], 0.01, 0);
+            wend_engine_advance(engines[1], 0.01, 0);
+            take_poll(&before, engines[0]);
+            take_poll(&other, engines[1]);
+            char *again = save_of(engines[1]);
+            restore(engines[0], again);
+            wend_free(again);
+        }
         Take takes[2];
         const char *music[2];
         for (int i = 0; i < 2; i++) {
