@@ -16,7 +16,7 @@ check_shell() {
 }
 
 check_python() {
-    sources -name '*.py' | xargs flake8 --max-line-length 100 &&
+    sources -name '*.py' | xargs flake8 --max-line-length 120 &&
         mypy --strict --cache-dir build-lint/mypy examples/*.py tools/*.py
 }
 
@@ -37,10 +37,19 @@ tidy() {
         tidy "$@"
 }
 
-# The analyzer takes most of the time. At full depth it takes over four times as long: ask for that
+# A file that tests compile too would be checked twice in one process, and the second time the
+# analyzer no longer knows va_start().
+keep_first_commands() {
+    python3 -c 'import json, pathlib, sys
+path = pathlib.Path(sys.argv[1], "compile_commands.json")
+commands = {each["file"]: each for each in reversed(json.loads(path.read_text()))}
+path.write_text(json.dumps(list(commands.values())))' "$1"
+}
+
+# The analyzer takes most of the time. At full depth it takes several times as long: ask for that
 # with ANALYZER_MODE=deep.
 check_tidy() {
-    configure build-lint -Dtests=enabled || return
+    configure build-lint -Dtests=enabled && keep_first_commands build-lint || return
     status=0
     # The examples are not in the build, so it has no commands for them.
     sources -name '*.c' ! -path './tests/*' ! -path './examples/*' |

@@ -80,7 +80,7 @@ Follower wend_parse_follower(Parser *parser, Text name, const WendSong *song);
 TempoPlan wend_load_tempo(Loader *loader, Field tempo);
 
 // Adds it to the song's meters if it is new. Null on failure.
-const Meter *wend_load_meter(Loader *loader, Field meter);
+const Meter *wend_load_meter(Loader *loader, Field field);
 
 // Fails if the map has a key that is a track's and not its own.
 void wend_refuse_track_keys(Loader *loader, Field map, const Shape *shape);

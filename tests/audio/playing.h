@@ -18,7 +18,7 @@ double wave_noise(double seconds);
 void wave_write(const char *path, Wave wave, double seconds, int rate, int channels);
 
 // An engine with the sine font at 48000 Hz. The script is scheduled before it has its synth.
-WendEngine *engine_with_synth(const char *song, const char *script);
+WendEngine *engine_with_synth(const char *text, const char *script);
 
 // Renders blocks of many sizes. Unless `collecting`, it allocates nothing.
 void engine_fill(WendEngine *engine, Sound sound, bool collecting);

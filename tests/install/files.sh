@@ -19,7 +19,7 @@ check_program() {
 }
 
 check_symbols() {
-    grep -hE '^WEND_API' "$prefix"/include/wend/*.h | grep -oE 'wend_[a-z_0-9]+\(' | tr -d '(' |
+    sed 's|//.*||' "$prefix"/include/wend/*.h | grep -oE 'wend_[a-z_0-9]+\(' | tr -d '(' |
         sort >declared
     has wend_engine_render declared
     nm -D --defined-only "$lib/libwend.so" | awk '{ print $3 }' | sort | diff declared -

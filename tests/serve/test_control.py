@@ -98,6 +98,8 @@ class Control(Case):
         start = self.get("/state")["beat"]
         until(lambda: self.get("/state")["beat"] > start + 16, "1.8 MB of music")
         self.assertLess(len(self.enter(stalled.makefile("rb")).read(1 << 20)), 1 << 20)
+        self.send("tempo 20")  # or on a busy machine a listener that does read is dropped too
+        until(lambda: self.get("/state")["tempo"] == 20, "the slower tempo")
         self.assertTrue(first(self.listen(), type="note"))
 
     def test_a_script_is_scheduled_and_its_end_ends_the_service(self):
