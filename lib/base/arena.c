@@ -29,6 +29,7 @@ static ArenaBlock *add_block(Arena *arena, size_t needed)
         block->older = arena->newest;
         block->capacity = capacity;
         arena->newest = block;
+        arena->size += capacity;
     }
     return block;
 }
@@ -60,7 +61,7 @@ char *wend_arena_string(Arena *arena, const char *text, size_t length)
 void wend_arena_free(Arena *arena)
 {
     ArenaBlock *block = arena->newest;
-    arena->newest = NULL; // first, because the arena may live in one of its own blocks
+    *arena = (Arena){0}; // first, because the arena may live in one of its own blocks
     while (block) {
         ArenaBlock *older = block->older;
         free(block);

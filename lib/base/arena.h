@@ -7,6 +7,7 @@
 // All zeros is an empty arena.
 typedef struct Arena {
     struct ArenaBlock *newest;
+    size_t size; // of all its blocks
 } Arena;
 
 // Zeroed room for `count` items of `size` bytes, or null.

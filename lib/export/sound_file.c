@@ -6,6 +6,7 @@
 
 // A WAV file's sizes have 32 bits. This leaves room for the header and the title.
 #define WAV_MAX_FRAMES ((UINT32_MAX - 65536) / 4)
+#define MAX_HOURS 24
 
 typedef struct Encoding {
     int format;
@@ -55,6 +56,10 @@ WendStatus wend_sound_check_length(Format format, uint32_t sample_rate, double s
                            "too long for a WAV file, which holds 4 GB (%u h %u min at this sample "
                            "rate): render fewer bars, or write .flac",
                            most / 3600, most / 60 % 60);
+    }
+    if (seconds > MAX_HOURS * 3600) {
+        return wend_report(diagnostics, WEND_ERROR_INPUT, NULL,
+                           "past the limit of %d hours of audio: render fewer bars", MAX_HOURS);
     }
     return WEND_OK;
 }

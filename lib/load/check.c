@@ -2,9 +2,23 @@
 
 #include <string.h>
 
+enum {
+    MAX_SHARPS = 2,
+};
+
+// What matters here of some patterns, so that the paths are read once and not for each clip.
+typedef struct Summary {
+    bool has_notes;
+    bool bends;
+    bool has_steps[2 * MAX_SHARPS + 1]; // by accidental
+    Range steps[2 * MAX_SHARPS + 1];
+} Summary;
+
 typedef struct Checker {
     const WendSong *song;
     WendDiagnostics *diagnostics;
+    Range chords;
+    Summary paths;
 } Checker;
 
 void wend_warn_at(WendDiagnostics *diagnostics, Location where, const char *format, ...)
@@ -26,18 +40,18 @@ static Range cycle_range(Cycle cycle)
 }
 
 // Whether every step stays on the keyboard under the lowest and the highest chord and octave.
-static bool fits_keys(const WendSong *song, const Pattern *pattern, int32_t octave, Range chords,
+static bool fits_keys(const WendSong *song, const Summary *summary, int32_t octave, Range chords,
                       Range shifts)
 {
-    for (uint32_t i = 0; i < pattern->note_count; i++) {
-        const Strike *strike = &pattern->sides[0].notes[i].strike;
-        const int32_t sharps = strike->pitch.key;
-        if (!strike->fixed && (wend_scale_tone(&song->scale, strike->step + (int32_t)chords.low,
-                                               octave + (int32_t)shifts.low, sharps)
-                                   .moved ||
-                               wend_scale_tone(&song->scale, strike->step + (int32_t)chords.high,
-                                               octave + (int32_t)shifts.high, sharps)
-                                   .moved)) {
+    for (int32_t sharps = -MAX_SHARPS; sharps <= MAX_SHARPS; sharps++) {
+        const Range steps = summary->steps[sharps + MAX_SHARPS];
+        if (summary->has_steps[sharps + MAX_SHARPS] &&
+            (wend_scale_tone(&song->scale, (int32_t)(steps.low + chords.low),
+                             octave + (int32_t)shifts.low, sharps)
+                 .moved ||
+             wend_scale_tone(&song->scale, (int32_t)(steps.high + chords.high),
+                             octave + (int32_t)shifts.high, sharps)
+                 .moved)) {
             return false;
         }
     }
@@ -64,30 +78,39 @@ static bool needs_mpe(const WendSong *song, const Pattern *pattern)
     return false;
 }
 
+static void summarize(const WendSong *song, const Pattern *pattern, Summary *summary)
+{
+    summary->has_notes |= pattern->note_count > 0;
+    summary->bends |= needs_mpe(song, pattern);
+    for (uint32_t i = 0; i < pattern->note_count; i++) {
+        const Strike *strike = &pattern->sides[0].notes[i].strike;
+        if (strike->fixed) {
+            continue;
+        }
+        const int32_t kind = strike->pitch.key + MAX_SHARPS;
+        Range *steps = &summary->steps[kind];
+        steps->low = summary->has_steps[kind] ? fmin(steps->low, strike->step) : strike->step;
+        steps->high = summary->has_steps[kind] ? fmax(steps->high, strike->step) : strike->step;
+        summary->has_steps[kind] = true;
+    }
+}
+
 static void check_notes(const Checker *checker, const Track *track, const Clip *clip)
 {
     const WendSong *song = checker->song;
-    const bool walks = clip->source == SOURCE_WALK;
-    const Range chords = cycle_range(clip->follows_chords ? song->chords : (Cycle){0});
-    const Range shifts = cycle_range(clip->octaves);
-    const int32_t count = walks ? song->map.path_names.count : clip->line_count;
-    bool fits = true;
-    bool has_notes = false;
-    bool bends = false;
-    for (int32_t i = 0; i < count; i++) {
-        const Pattern *pattern = walks ? song->map.paths[i].steps : clip->lines[i];
-        fits = fits && fits_keys(song, pattern, clip->octave, chords, shifts);
-        has_notes = has_notes || pattern->note_count > 0;
-        bends = bends || needs_mpe(song, pattern);
+    const Range chords = clip->follows_chords ? checker->chords : (Range){0, 0};
+    Summary summary = clip->source == SOURCE_WALK ? checker->paths : (Summary){0};
+    for (int32_t i = 0; i < clip->line_count; i++) {
+        summarize(song, clip->lines[i], &summary);
     }
-    if (bends && !track->info.mpe) {
+    if (summary.bends && !track->info.mpe) {
         wend_warn_at(checker->diagnostics, clip->where,
                      "%s has chords that are out of tune over MIDI unless the track has mpe: true",
                      clip->info.name);
     }
-    if (!has_notes || (clip->rhythm && clip->rhythm->note_count == 0)) {
+    if (!summary.has_notes || (clip->rhythm && clip->rhythm->note_count == 0)) {
         wend_warn_at(checker->diagnostics, clip->where, "%s has only rests", clip->info.name);
-    } else if (!fits) {
+    } else if (!fits_keys(song, &summary, clip->octave, chords, cycle_range(clip->octaves))) {
         wend_warn_at(checker->diagnostics, clip->where,
                      "%s may reach past keys 0..127, where steps move by octaves to fit",
                      clip->info.name);
@@ -152,7 +175,10 @@ static void check_draws(const Checker *checker, const Track *track)
 
 WendStatus wend_song_check(const WendSong *song, WendDiagnostics *diagnostics)
 {
-    const Checker checker = {song, diagnostics};
+    Checker checker = {song, diagnostics, .chords = cycle_range(song->chords)};
+    for (int32_t i = 0; i < song->map.path_names.count; i++) {
+        summarize(song, song->map.paths[i].steps, &checker.paths);
+    }
     if (!wend_check_states(song, diagnostics)) {
         return wend_report_no_memory(diagnostics);
     }

@@ -1,5 +1,6 @@
 #include "load/commands.h"
 
+#include "load/density.h"
 #include "load/notation.h"
 #include "load/song.h"
 
@@ -261,7 +262,10 @@ static void parse_scale(Call *call)
 static void parse_tempo(Call *call)
 {
     split_off_over(call);
-    call->command->number = wend_parse_tempo(call->parser, all_the_rest(call));
+    const Text text = all_the_rest(call);
+    const Tempo tempo = wend_parse_tempo(call->parser, text);
+    wend_check_density(call->parser, text, call->song->notes_per_beat, tempo);
+    call->command->number = tempo;
 }
 
 static void parse_octave(Call *call)
@@ -302,6 +306,10 @@ static void parse_steps(Call *call)
     }
     const Text text = all_the_rest(call);
     steps->pattern = wend_parse_steps(call->parser, text, fastest);
+    if (steps->pattern) {
+        wend_check_density(call->parser, text, wend_notes_per_beat(steps->pattern, fastest),
+                           wend_fastest_tempo(call->song));
+    }
     steps->lanes = track->info.chart ? lanes_of(call, text, steps->pattern) : NULL;
     call->command->steps = steps;
 }
@@ -343,6 +351,9 @@ static void add_song(Call *call, Text where, const char *path, const WendSongOpt
     } else if ((call->command->loading = wend_batch_add_song(context->batch, parser, song))) {
         context->playing = context->newest;
         context->newest = call->command->loading;
+        context->loaded_bytes += song->arena.size;
+        wend_parser_spend(parser, where, song->cost.pieces);
+        wend_parser_read(parser, where, song->cost.bytes);
     }
 }
 
@@ -432,7 +443,7 @@ static void parse_for(Loading *loading, Parser *parser, CommandContext *context,
 
 static bool reads_for(Loading *loading, const Parser *parser, CommandContext *context, Text text)
 {
-    Parser quiet = {.arena = parser->arena, .pieces = parser->pieces};
+    Parser quiet = {.arena = parser->arena, .cost = parser->cost};
     parse_for(loading, &quiet, context, text, &(Command){0});
     return quiet.status == WEND_OK;
 }

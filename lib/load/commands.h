@@ -8,10 +8,11 @@
 // The songs that commands are read for.
 typedef struct CommandContext {
     Loading *newest;
-    Loading *playing; // until the newest takes over; or the same
-    Tick opening_bar; // which a script's times count in
-    Batch *batch;     // that is being read
-    int32_t loads;    // in it so far
+    Loading *playing;    // until the newest takes over; or the same
+    Tick opening_bar;    // which a script's times count in
+    Batch *batch;        // that is being read
+    int32_t loads;       // in it so far
+    size_t loaded_bytes; // that their songs take
 } CommandContext;
 
 // Reads one command, which has no time and no comment, into all but `command->at`.

@@ -1,7 +1,6 @@
 #include "load/fields.h"
 
 #include "load/conditions.h"
-#include "load/file.h"
 #include "load/notation.h"
 
 #include <stdio.h>
@@ -21,7 +20,8 @@ static bool has_colon(Text text)
 // {steps: 3, 2} and {gate: 0,5} each have two keys.
 static void check_commas(Loader *loader, const Node *map)
 {
-    for (size_t i = 2; i < map->count && map->in_braces; i += 2) {
+    for (size_t i = 2; i < map->count && map->in_braces && loader->parser->status == WEND_OK;
+         i += 2) {
         const Node *before = map->items[i - 1];
         const Text key = map->items[i]->text;
         if (map->items[i]->is_bare && is_blank(map->items[i + 1]) && !has_colon(key) &&
@@ -40,6 +40,10 @@ size_t wend_field_entries(Loader *loader, Field field, const char *example)
         return 0;
     }
     if (field.value->kind == NODE_MAP) {
+        for (size_t i = 0; i < field.value->count; i += 2) {
+            const Text key = field.value->items[i]->text;
+            wend_parser_read(loader->parser, key, wend_text_length(key));
+        }
         check_commas(loader, field.value);
     } else {
         wend_fail(loader->parser, field.value->text, "%s takes keys and values, as in %s; %s",
@@ -141,7 +145,9 @@ Text wend_field_text(Loader *loader, Field field, const char *fallback)
         wend_fail(loader->parser, field.key->text, "%s has no value%s", field.name,
                   field.key == field.value ? "" : "; text that starts with #, > or | needs quotes");
     }
-    return wend_text_trim(field.value->text);
+    const Text text = field.value->text;
+    const bool sound = wend_parser_read(loader->parser, text, wend_text_length(text));
+    return sound ? wend_text_trim(text) : wend_text_taken(text, text);
 }
 
 static void warn_of_sharp_after(Loader *loader, const Node *scalar)
@@ -152,8 +158,7 @@ static void warn_of_sharp_after(Loader *loader, const Node *scalar)
     wend_warn_of_sharp_comment(loader->parser, after);
 }
 
-// Returns its length.
-static size_t check_item(Loader *loader, const Node *item)
+static size_t read_item(Loader *loader, const Node *item)
 {
     if (item->kind != NODE_SCALAR) {
         wend_fail(loader->parser, item->text,
@@ -164,6 +169,7 @@ static size_t check_item(Loader *loader, const Node *item)
                   "this item is empty; a rest is . and text that starts with # needs quotes");
     }
     warn_of_sharp_after(loader, item);
+    wend_parser_read(loader->parser, item->text, wend_text_length(item->text) + 1);
     return wend_text_length(item->text);
 }
 
@@ -171,10 +177,7 @@ static Text join(Loader *loader, const Node *list)
 {
     size_t length = 0;
     for (size_t i = 0; i < list->count && loader->parser->status == WEND_OK; i++) {
-        length += check_item(loader, list->items[i]) + 1;
-        if (length > MAX_FILE_BYTES) {
-            wend_fail(loader->parser, list->text, "past the limit of %d MB", MAX_FILE_MEGABYTES);
-        }
+        length += read_item(loader, list->items[i]) + 1;
     }
     char *joined = loader->parser->status ? NULL : ARENA_NEW(loader->scratch, char, length + 1);
     Origin *origin = ARENA_NEW(loader->scratch, Origin, 1);

@@ -18,6 +18,7 @@ typedef struct Loader {
     WendSong *song;
     Tempo written_tempo; // that the song opens in, unless an option replaces it
     bool has_mix;
+    size_t clip_count;
     const WendSong *before; // that a command loads it after, or null
 } Loader;
 

@@ -5,6 +5,22 @@
 #include <stdlib.h>
 #include <string.h>
 
+// Stops a byte past the limit. A pipe has no size to ask for, so the room grows.
+static bool read_all(FILE *file, char **bytes, size_t *length)
+{
+    for (size_t room = MAX_FILE_BYTES >> 8;; room *= 4) {
+        char *grown = realloc(*bytes, room + 1);
+        if (!grown) {
+            return false;
+        }
+        *bytes = grown;
+        *length += fread(grown + *length, 1, room + 1 - *length, file);
+        if (*length <= room || room == MAX_FILE_BYTES) {
+            return true;
+        }
+    }
+}
+
 WendStatus wend_file_read(const char *path, char **bytes, size_t *length,
                           WendDiagnostics *diagnostics)
 {
@@ -14,14 +30,8 @@ WendStatus wend_file_read(const char *path, char **bytes, size_t *length,
     if (!file) {
         return wend_report(diagnostics, WEND_ERROR_FILE, path, "%s", strerror(errno));
     }
-    // A pipe has no size to ask for. The pages that are not filled cost nothing.
-    *bytes = malloc(MAX_FILE_BYTES + 1);
-    WendStatus status = WEND_OK;
-    if (*bytes) {
-        *length = fread(*bytes, 1, MAX_FILE_BYTES + 1, file);
-    } else {
-        status = wend_report_no_memory(diagnostics);
-    }
+    WendStatus status =
+        read_all(file, bytes, length) ? WEND_OK : wend_report_no_memory(diagnostics);
     if (ferror(file)) {
         status = wend_report(diagnostics, WEND_ERROR_FILE, path, "%s", strerror(errno));
     }

@@ -194,11 +194,11 @@ static const Generator *retime(Loader *loader, const Meter *meter, ClipFields fi
                                const Clip *clip, const Generator *rules)
 {
     Parser *parser = loader->parser;
-    Parser quiet = {.arena = parser->arena, .status = parser->status, .pieces = parser->pieces};
+    Parser quiet = {.arena = parser->arena, .status = parser->status, .cost = parser->cost};
     loader->parser = &quiet;
     const Generator *generator = time_generator(loader, meter, fields, clip, rules);
     loader->parser = parser;
-    parser->pieces = quiet.pieces;
+    parser->cost = quiet.cost;
     wend_require_memory(parser, quiet.status != WEND_ERROR_MEMORY);
     const Generator *opening = clip->generators[0];
     return generator && !wend_generator_same_timing(generator, opening) ? generator : opening;

@@ -5,8 +5,7 @@
 #include "load/values.h"
 
 enum {
-    MAX_PIECES = 1000000, // notes, rests and holds in one song or script
-    MAX_DIVISION = 256,   // of one slot
+    MAX_DIVISION = 256, // of one slot
 };
 
 // These return null on failure.
@@ -16,9 +15,6 @@ const Pattern *wend_parse_steps(Parser *parser, Text text, Tick slot_length);
 
 // Each hit is on `key`.
 const Pattern *wend_parse_hits(Parser *parser, Text text, int32_t key);
-
-// Counts pieces against MAX_PIECES.
-bool wend_parser_spend(Parser *parser, Text where, size_t pieces);
 
 // Takes one step or note name, such as 3, -2# or Eb4.
 bool wend_take_step(Parser *parser, Text *text, Strike *strike);

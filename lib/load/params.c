@@ -23,6 +23,7 @@ const char *wend_load_word(Loader *loader, Text text, const char *what)
                   "read it; use one word that starts with a letter",
                   SHOWN(text), what);
     }
+    wend_parser_read(loader->parser, text, wend_text_length(text));
     return wend_parse_new_name(loader->parser, text, what);
 }
 

@@ -1,5 +1,6 @@
 #include "load/parser.h"
 
+#include "load/file.h"
 #include "load/typing.h"
 
 #include <stdio.h>
@@ -8,6 +9,8 @@
 
 enum {
     MAX_LISTED = 24,
+    MAX_COMPARED = 20000, // names, in looking for the one that was meant
+    MAX_PIECES = 1000000,
 };
 
 static void add(Parser *parser, WendStatus status, Text where, const char *format, va_list values)
@@ -61,7 +64,8 @@ bool wend_fail_not_among(Parser *parser, Text name, const char *what, const char
     Nearest nearest = wend_nearest(name.at, wend_text_length(name));
     char advice[1024] = "the song has none";
     size_t used = 0;
-    for (size_t i = 0; i < count && parser->status == WEND_OK; i++) {
+    const size_t compared = parser->diagnostics && !parser->status ? MIN(count, MAX_COMPARED) : 0;
+    for (size_t i = 0; i < compared; i++) {
         wend_nearest_offer(&nearest, names[i], strlen(names[i]));
         if (i <= MAX_LISTED && used < sizeof advice) {
             const char *joint = i == 0 ? "use " : i + 1 == count ? " or " : ", ";
@@ -70,6 +74,28 @@ bool wend_fail_not_among(Parser *parser, Text name, const char *what, const char
         }
     }
     return wend_fail_unknown(parser, name, what, &nearest, advice);
+}
+
+bool wend_parser_spend(Parser *parser, Text where, size_t pieces)
+{
+    parser->cost.pieces += pieces;
+    if (parser->cost.pieces > MAX_PIECES) {
+        wend_fail(parser, where, "past the limit of %d notes and rests in one song or script",
+                  MAX_PIECES);
+    }
+    return parser->status == WEND_OK;
+}
+
+bool wend_parser_read(Parser *parser, Text where, size_t bytes)
+{
+    parser->cost.bytes += bytes;
+    if (parser->cost.bytes > MAX_FILE_BYTES) {
+        wend_fail(parser, where,
+                  "past the limit of %d MB of text, which counts each use of an alias, an "
+                  "inherited key, a tuning or a loaded song",
+                  MAX_FILE_MEGABYTES);
+    }
+    return parser->status == WEND_OK;
 }
 
 bool wend_require_memory(Parser *parser, bool allocated)

@@ -8,12 +8,13 @@
 #include "base/index.h"
 #include "base/names.h"
 #include "load/text.h"
+#include "song/song.h"
 
 typedef struct Parser {
     Arena *arena;
     WendDiagnostics *diagnostics;
     WendStatus status;
-    size_t pieces; // of notation so far, which is limited for the whole file
+    Cost cost;
 } Parser;
 
 // Returns false.
@@ -27,6 +28,10 @@ bool wend_fail_unknown(Parser *parser, Text name, const char *what, const Neares
 // The same, from a list of the names there are.
 bool wend_fail_not_among(Parser *parser, Text name, const char *what, const char *const *names,
                          size_t count);
+
+// These count towards the limits, and return whether the parser is still sound.
+bool wend_parser_spend(Parser *parser, Text where, size_t pieces);
+bool wend_parser_read(Parser *parser, Text where, size_t bytes);
 
 // Returns `allocated`, and fails the parser if it is false.
 bool wend_require_memory(Parser *parser, bool allocated);

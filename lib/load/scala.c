@@ -12,6 +12,7 @@
 #define MAX_CENTS 1e6
 
 enum {
+    OPENING_COST = 1024, // bytes that take as long to read as a file takes to open
     MAX_NOTES = 10000,
 };
 
@@ -152,7 +153,7 @@ Tuning wend_load_scala(Parser *parser, Text where, const char *path)
     } else if (wend_require_memory(parser, status != WEND_ERROR_MEMORY && why) && why) {
         wend_fail(parser, where, "cannot read the tuning %s: %s", path, why->message);
     }
-    if (parser->status == WEND_OK) {
+    if (wend_parser_read(parser, where, length + OPENING_COST)) {
         Origin origin;
         const Text file = wend_text_of_file(&origin, path, bytes, length);
         make_ascii(bytes + (file.at - bytes), file.end);

@@ -7,6 +7,11 @@
 #include <stdlib.h>
 #include <string.h>
 
+enum {
+    MAX_COMMANDS = 1000000,
+    MAX_BATCH_MEGABYTES = 256,
+};
+
 // Takes the next line, less its comment, which goes to `comment`.
 static Text take_line(Text *text, Text *comment)
 {
@@ -21,11 +26,15 @@ static Text take_line(Text *text, Text *comment)
     return wend_text_trim(wend_text_taken(line, scan));
 }
 
-static size_t count_commands(Text text)
+static size_t count_commands(Parser *parser, Text text)
 {
     size_t count = 0;
-    for (Text comment; !wend_text_empty(text);) {
-        count += !wend_text_empty(take_line(&text, &comment));
+    for (Text comment; !wend_text_empty(text) && parser->status == WEND_OK;) {
+        const Text line = take_line(&text, &comment);
+        count += !wend_text_empty(line);
+        if (count > MAX_COMMANDS) {
+            wend_fail(parser, line, "past the limit of %d commands", MAX_COMMANDS);
+        }
     }
     return count;
 }
@@ -45,6 +54,10 @@ static void parse_lines(Parser *parser, CommandContext *context, Text text, bool
         wend_parse_command(parser, context, wend_text_trim(line), command);
         if (command->verb == VERB_STEPS) {
             wend_warn_of_sharp_comment(parser, comment);
+        }
+        if (parser->arena->size + context->loaded_bytes > (size_t)MAX_BATCH_MEGABYTES << 20) {
+            wend_fail(parser, line, "these commands are past the limit of %d MB in memory",
+                      MAX_BATCH_MEGABYTES);
         }
         command++;
     }
@@ -141,7 +154,7 @@ WendStatus wend_batch_parse(CommandContext context, const char *name, const char
     char *copy = PARSER_NEW(&parser, char, length + 1);
     length = copy ? wend_plain_spaces(memcpy(copy, text, length), length) : 0;
     const Text lines = wend_text_of_file(&origin, name, copy ? copy : "", length);
-    const size_t count = count_commands(lines);
+    const size_t count = count_commands(&parser, lines);
     Command *commands = PARSER_NEW(&parser, Command, count);
     if (commands) {
         parse_lines(&parser, &context, lines, timed, commands);

@@ -3,6 +3,7 @@
 
 #include "base/random.h"
 #include "base/sized.h"
+#include "load/density.h"
 #include "load/fields.h"
 #include "load/file.h"
 #include "load/typing.h"
@@ -188,6 +189,11 @@ static void load_song(Loader *loader, const Node *root)
     wend_load_tracks(loader, wend_field(top, "tracks"), wend_field(top, "cues"));
     wend_load_lead_ins(loader, wend_field(top, "sections"));
     wend_load_mix(loader, wend_field(top, "mix"));
+    if (loader->parser->status == WEND_OK) {
+        song->notes_per_beat = wend_song_density(song);
+        wend_check_density(loader->parser, wend_field(top, "tracks").key->text,
+                           song->notes_per_beat, wend_fastest_tempo(song));
+    }
     song->fingerprint = loader->parser->status ? 0 : fingerprint(root, &song->options);
 }
 
@@ -292,6 +298,7 @@ static WendStatus load(Source source, const WendSongOptions *options, WendSong *
         return parser.status;
     }
     song->arena = arena;
+    song->cost = (Cost){parser.cost.pieces, MAX(parser.cost.bytes, source.length)};
     atomic_init(&song->holders, 1);
     *result = song;
     return WEND_OK;

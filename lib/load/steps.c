@@ -10,6 +10,7 @@
 enum {
     MAX_DEPTH = 8,
     MAX_CHORD = 32,
+    MAX_MARKS = 16,
     MAX_PASSES = 255,
 };
 
@@ -25,15 +26,6 @@ typedef struct StepParser {
 } StepParser;
 
 static bool parse_slot(StepParser *steps, int depth);
-
-bool wend_parser_spend(Parser *parser, Text where, size_t pieces)
-{
-    parser->pieces += pieces;
-    if (parser->pieces > MAX_PIECES) {
-        wend_fail(parser, where, "past the limit of %d notes and rests in one file", MAX_PIECES);
-    }
-    return parser->status == WEND_OK;
-}
 
 static bool add_piece(StepParser *steps, Piece piece)
 {
@@ -203,9 +195,14 @@ static void apply_mark(StepParser *steps, size_t first, Strike mark, Text where)
 
 static bool parse_marks(StepParser *steps, size_t first, Text slot)
 {
-    while (steps->parser->status == WEND_OK &&
-           wend_is_one_of(wend_text_peek(steps->rest), "*>v?")) {
+    for (int marks = 0;
+         steps->parser->status == WEND_OK && wend_is_one_of(wend_text_peek(steps->rest), "*>v?");
+         marks++) {
         const Text where = steps->rest;
+        if (marks == MAX_MARKS) {
+            return wend_fail(steps->parser, where, "past the limit of %d marks in a row",
+                             MAX_MARKS);
+        }
         const char sign = *steps->rest.at++;
         Strike mark = {.percent = ALWAYS, .accent = sign == '>'};
         if (sign == '*') {

@@ -6,6 +6,8 @@
 
 enum {
     MAX_SHOWN = 60,
+    MAX_MISSES = 4,
+    MAX_AFTER = 100,
 };
 
 Text wend_text_of_file(Origin *origin, const char *name, const char *bytes, size_t length)
@@ -43,12 +45,16 @@ Location wend_text_location(Text text)
     }
     const char *end = location.text + origin->end_offset;
     const char *stop = text.at + !wend_text_empty(text);
-    for (const char *byte = origin->value; byte < stop; byte++) {
-        const char *from = location.text + location.offset;
-        const char *match = wend_is_one_of(*byte, SPACES) ? NULL : find_in_yaml(from, end, *byte);
+    int misses = 0; // what an escape or an alias gave is not there, and looking for it is slow
+    for (const char *byte = origin->value; byte < stop && misses < MAX_MISSES; byte++) {
+        if (wend_is_one_of(*byte, SPACES)) {
+            continue;
+        }
+        const char *match = find_in_yaml(location.text + location.offset, end, *byte);
         if (match) {
             location.offset = (size_t)(match - location.text) + (byte < text.at);
         }
+        misses += !match;
     }
     return location;
 }
@@ -59,7 +65,7 @@ Text wend_text_after(Text text, Origin *whole)
     const Location *file = &origin->start;
     *whole = (Origin){file->text, {file->file, file->text, file->length, 0}, file->length};
     const char *end = origin->value == file->text ? text.end : file->text + origin->end_offset;
-    return (Text){end, file->text + file->length, whole};
+    return (Text){end, end + MIN(file->text + file->length - end, MAX_AFTER), whole};
 }
 
 int wend_text_shown_length(Text text)

@@ -27,7 +27,7 @@ Text wend_text_of_file(Origin *origin, const char *name, const char *bytes, size
 Location wend_text_location(Text text);
 int wend_text_shown_length(Text text);
 
-// The rest of the file that follows a value. It refers to `whole`.
+// A little of the file from where a value ends. It refers to `whole`.
 Text wend_text_after(Text text, Origin *whole);
 
 static inline size_t wend_text_length(Text text)

@@ -7,6 +7,7 @@
 
 enum {
     MAX_CLIPS = 4096, // on one track
+    MAX_SONG_CLIPS = 50000,
 };
 
 #define OUTPUT_KEYS "instrument", "bank", "channel", "pan", "port", "latency", "mpe"
@@ -73,6 +74,10 @@ static void load_clips(Loader *loader, Field field, Track *track)
     if (count == 0 || count > MAX_CLIPS) {
         wend_fail(parser, clips.key->text, "clips lists 1 to %d, as in {calm: {steps: 0 1}}",
                   MAX_CLIPS);
+    }
+    loader->clip_count += count;
+    if (loader->clip_count > MAX_SONG_CLIPS) {
+        wend_fail(parser, field.key->text, "past the limit of %d clips in a song", MAX_SONG_CLIPS);
     }
     track->lists_clips = clips.value != NULL;
     track->clips = PARSER_NEW(parser, Clip, count);

@@ -7,13 +7,8 @@
 enum {
     MAX_DEPTH = 16, // libyaml takes quadratic time over deep brackets
     MAX_NODES = 1000000,
-    MAX_ANCHORS = 1000,
+    MAX_ANCHORS = 10000,
 };
-
-typedef struct Anchor {
-    const char *name;
-    const Node *node;
-} Anchor;
 
 typedef struct Reader {
     Parser *parser;
@@ -26,8 +21,8 @@ typedef struct Reader {
     size_t stacked;
     size_t stack_capacity;
     size_t node_count;
-    Anchor *anchors;
-    size_t anchor_count;
+    Index anchors;
+    const Node **anchored; // by anchor
 } Reader;
 
 static const Node *read_node(Reader *reader, int depth);
@@ -130,6 +125,9 @@ static bool push(Reader *reader, const Node *node)
 static void add_pair(Reader *reader, Index *keys, const Node *const *items, bool merged)
 {
     const Text key = items[0]->text;
+    if (!wend_parser_read(reader->parser, key, wend_text_length(key))) {
+        return;
+    }
     if (wend_index_find(keys, key.at, wend_text_length(key)) == NOT_FOUND) {
         wend_index_add(keys, key.at);
         if (push(reader, items[0])) {
@@ -152,12 +150,13 @@ static Node merged_maps(const Node *const *pair)
 static size_t count_pairs(Reader *reader, const Node *map)
 {
     size_t pairs = map->count / 2;
-    for (size_t i = 0; i < map->count; i += 2) {
+    for (size_t i = 0; i < map->count && reader->parser->status == WEND_OK; i += 2) {
         const Node *key = map->items[i];
         if (key->kind != NODE_SCALAR) {
             wend_fail(reader->parser, key->text, "a key is plain text, not a list or a map");
         }
         const Node maps = merged_maps(&map->items[i]);
+        wend_parser_read(reader->parser, key->text, maps.count);
         for (size_t m = 0; m < maps.count; m++) {
             pairs += maps.items[m]->count / 2;
             if (maps.items[m]->kind != NODE_MAP) {
@@ -232,14 +231,31 @@ static void read_items(Reader *reader, Node *node, int depth)
 static const Node *follow_alias(Reader *reader)
 {
     const char *name = (const char *)reader->event.data.alias.anchor;
-    for (size_t i = reader->anchor_count; i-- > 0;) {
-        if (strcmp(reader->anchors[i].name, name) == 0) {
-            return reader->anchors[i].node;
-        }
+    const int32_t anchor = wend_index_find(&reader->anchors, name, strlen(name));
+    if (anchor != NOT_FOUND) {
+        return reader->anchored[anchor];
     }
     wend_fail(reader->parser, from_mark(reader, reader->event.start_mark),
               "there is no &%.60s before this; text that starts with * needs quotes", name);
     return NULL;
+}
+
+// A name may be given again, and then means the newer node.
+static void add_anchor(Reader *reader, const char *name, const Node *node)
+{
+    Parser *parser = reader->parser;
+    if (!reader->anchored) {
+        reader->anchored = PARSER_NEW(parser, const Node *, MAX_ANCHORS);
+        wend_require_memory(parser, wend_index_init(&reader->anchors, parser->arena, MAX_ANCHORS));
+    }
+    const int32_t known = wend_index_find(&reader->anchors, name, strlen(name));
+    if (known == NOT_FOUND && reader->anchors.count == MAX_ANCHORS) {
+        wend_fail(parser, node->text, "past the limit of %d anchors", MAX_ANCHORS);
+    }
+    if (parser->status == WEND_OK) {
+        reader->anchored[known != NOT_FOUND ? known : wend_index_add(&reader->anchors, name)] =
+            node;
+    }
 }
 
 static const char *copy_of(Reader *reader, const yaml_char_t *text, size_t length)
@@ -298,16 +314,13 @@ static const Node *read_node(Reader *reader, int depth)
     if (node->kind != NODE_SCALAR) {
         read_items(reader, node, depth);
     }
-    if (anchor && reader->anchor_count == MAX_ANCHORS) {
-        wend_fail(reader->parser, node->text, "past the limit of %d anchors", MAX_ANCHORS);
+    if (anchor) {
+        add_anchor(reader, anchor, node);
     }
     if (reader->parser->status) {
         return NULL;
     }
     origin->end_offset = MAX(origin->end_offset, offset_of(reader, reader->event.end_mark));
-    if (anchor) {
-        reader->anchors[reader->anchor_count++] = (Anchor){anchor, node};
-    }
     return node;
 }
 
@@ -319,6 +332,9 @@ static const Node *read_document(Reader *reader)
             continue;
         }
         const Node *node = read_node(reader, 0);
+        if (node) {
+            push(reader, node); // so that empty documents count too
+        }
         if (node && (node->kind != NODE_SCALAR || !wend_text_empty(node->text))) {
             if (root) {
                 wend_fail(reader->parser, node->text, "a file holds one song; this is a second");
@@ -335,13 +351,8 @@ static const Node *read_document(Reader *reader)
 
 const Node *wend_tree_parse(Parser *parser, Text file)
 {
-    Reader reader = {
-        .parser = parser,
-        .file = file,
-        .cursor = file.at,
-        .anchors = PARSER_NEW(parser, Anchor, MAX_ANCHORS),
-    };
-    if (!reader.anchors || !wend_require_memory(parser, yaml_parser_initialize(&reader.yaml))) {
+    Reader reader = {.parser = parser, .file = file, .cursor = file.at};
+    if (!wend_require_memory(parser, yaml_parser_initialize(&reader.yaml))) {
         return NULL;
     }
     yaml_parser_set_encoding(&reader.yaml, YAML_UTF8_ENCODING);

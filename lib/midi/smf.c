@@ -18,6 +18,7 @@ enum {
     MAX_BEAT_MICROSECONDS = 0xFFFFFF,
     CLOCKS_PER_WHOLE_NOTE = 96,
     MAX_STAVES = 4096,
+    MAX_EVENTS = 40000000, // the file is put together in memory
 };
 
 // The tempo, meter or key. Only its last value at a tick is written, and only if that is news.
@@ -44,6 +45,7 @@ typedef struct SmfWriter {
     FILE *out;
     const char *only_track; // its name, or null for all
     bool too_many_staves;
+    int32_t event_count;
     int64_t tick;        // of the last event
     bool fine;           // times are in the engine's ticks
     bool out_of_memory;  // at any point
@@ -183,6 +185,13 @@ static WendStatus handle(Writer *writer, const WendEvent *event, WendDiagnostics
     }
     smf->tick = event->tick;
 
+    const bool is_pulse = event->type == WEND_EVENT_BAR || event->type == WEND_EVENT_BEAT;
+    if (!is_pulse && ++smf->event_count > MAX_EVENTS) {
+        return wend_report(diagnostics, WEND_ERROR_INPUT, NULL,
+                           "past the limit of %d events, two to a note, in a MIDI file: render "
+                           "fewer bars",
+                           MAX_EVENTS);
+    }
     if (event->type == WEND_EVENT_TEMPO) {
         return set_tempo(smf, event->tempo.bpm, diagnostics);
     }

@@ -192,6 +192,13 @@ typedef struct JudgeRules {
     Duration ramp; // 0 is never
 } JudgeRules;
 
+// What one song, or one script with the songs that it loads, has taken so far. Aliases, inherited
+// keys and the names of files make a little text stand for much, so each use is counted.
+typedef struct Cost {
+    size_t pieces; // of notation
+    size_t bytes;
+} Cost;
+
 struct WendSong {
     WendSongInfo info;
     Arena arena;
@@ -199,6 +206,8 @@ struct WendSong {
     WendSongOptions options;
     const char *first_file; // of the song that began the performance, whose folder bounds access
     bool from_file;
+    Cost cost;
+    double notes_per_beat; // with the densest clip of every track playing
     // What it was loaded from, so that it can be loaded again with another seed.
     const char *text;
     size_t text_length;

@@ -7,7 +7,7 @@ core_suites = [
   'base', 'theory', 'notation', 'clips', 'song', 'errors', 'conditions', 'walker', 'judge',
   'commands', 'engine', 'chance', 'properties', 'storms', 'mutants', 'threads', 'layers',
   'generator', 'phrases', 'chart', 'sections', 'cues', 'crossfades', 'controls', 'transport',
-  'warnings', 'saves', 'tunings', 'typing',
+  'warnings', 'saves', 'tunings', 'typing', 'limits',
 ]
 
 foreach name : core_suites

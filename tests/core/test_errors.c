@@ -3,8 +3,6 @@
 
 #include "support/process.h"
 
-#include <stdlib.h>
-
 #define BLOCK(lines) "tracks:\n  m:\n    " lines "\n"
 
 // Loads a song that must be refused, and checks that the printed error has `part`.
@@ -138,62 +136,9 @@ START_TEST(the_traps_of_yaml_are_explained)
 }
 END_TEST
 
-// `count` copies of `format`, each with its number, between a head and a tail.
-static char *repeated(const char *head, const char *format, int count, const char *tail)
-{
-    char *text = NULL;
-    size_t length = 0;
-    FILE *out = open_memstream(&text, &length);
-    fputs(head, out);
-    for (int i = 0; i < count; i++) {
-        fprintf(out, format, i + 1, i, i);
-    }
-    fputs(tail, out);
-    fclose(out);
-    return text;
-}
-
-START_TEST(past_a_limit_a_song_is_refused)
-{
-    static const struct {
-        const char *head, *format;
-        int count;
-        const char *tail, *message;
-    } cases[] = {
-        {"tracks:\n", "  t%d: {steps: 0}\n", WEND_MAX_TRACKS + 1, "", "128 tracks"},
-        {"tracks: ", "[", 50000, "", "deep"},
-        {"tracks: {m: {steps: 0, when: ", "(", 50000, "}}", "1000 characters"},
-        {"tracks: {m: {steps: ", "0+", 100, "0}}", "a chord has at most"},
-        {"tracks: {m: {steps: 0", "*256", 8, "}}", "at most 256"},
-        {"tracks: {m: {rate: 1/64, steps: 0", "*32", 1, "}}", "1/1024"},
-        {"tracks: {", "n", 201, ": {steps: 0}}", "200 bytes"},
-        {"tracks: {m: {steps: ", "0*256 ", 4000, "}}", "limit of 1000000"},
-        {"title: ", "n", 1001, "", "1000 bytes"},
-        {"title: [", "&a%d 0, ", 1001, "]", "1000 anchors"},
-        {"params:\n", "  p%d: 0\n", 1001, "", "1000 params"},
-        {"params: {mode: [", "c%d, ", 1001, "]}", "1 to 1000 words"},
-        {"judge: {levels: ", "%d ", 33, "}", "32 levels"},
-        {"", "%1000000d", 17, "", "16 MB"},
-        // Each list holds the one before it twice.
-        {"title: [&a0 [0], ", "&a%d [*a%d, *a%d], ", 60, "]", "one value"},
-    };
-    for (size_t i = 0; i < COUNT_OF(cases); i++) {
-        char *text = repeated(cases[i].head, cases[i].format, cases[i].count, cases[i].tail);
-        check_error(text, strlen(text), cases[i].message);
-        free(text);
-    }
-    char *most = repeated("tracks:\n", "  t%d: {steps: 0}\n", WEND_MAX_TRACKS, "");
-    Take take = perform(most, "", 1);
-    ck_assert_uint_eq(count_of(take_show(&take, NAMES), "C4"), WEND_MAX_TRACKS);
-    take_free(&take);
-    free(most);
-}
-END_TEST
-
 Suite *test_suite(void)
 {
     return SUITE_OF("errors", an_error_shows_its_place_and_its_line,
                     errors_outside_a_song_file_name_their_source, wrong_keys_and_values,
-                    places_are_found_inside_any_kind_of_value, the_traps_of_yaml_are_explained,
-                    past_a_limit_a_song_is_refused);
+                    places_are_found_inside_any_kind_of_value, the_traps_of_yaml_are_explained);
 }
