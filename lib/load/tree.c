@@ -1,5 +1,7 @@
 #include "load/tree.h"
 
+#include "load/file.h"
+
 #include <stdlib.h>
 #include <string.h>
 #include <yaml.h>
@@ -207,6 +209,21 @@ static void adopt(Reader *reader, Node *node, size_t base)
     reader->stacked = base;
 }
 
+// Whatever walks the tree follows every alias, so the limits are on what those stand for.
+static void measure(Parser *parser, Node *node)
+{
+    for (size_t i = 0; i < node->count && parser->status == WEND_OK; i++) {
+        node->values += 1 + node->items[i]->values;
+        node->bytes += wend_text_length(node->items[i]->text) + node->items[i]->bytes;
+        if (node->values > MAX_NODES || node->bytes > MAX_FILE_BYTES) {
+            wend_fail(parser, node->text,
+                      "with its aliases written out, this is past the limit of %d values or %d MB "
+                      "of text",
+                      MAX_NODES, MAX_FILE_MEGABYTES);
+        }
+    }
+}
+
 static void read_items(Reader *reader, Node *node, int depth)
 {
     if (depth == MAX_DEPTH) {
@@ -226,6 +243,7 @@ static void read_items(Reader *reader, Node *node, int depth)
         push_pairs(reader, node);
         adopt(reader, node, base);
     }
+    measure(reader->parser, node);
 }
 
 static const Node *follow_alias(Reader *reader)

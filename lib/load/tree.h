@@ -18,6 +18,8 @@ typedef struct Node {
     Text text;                       // for a list or map it is empty, but still has its place
     const struct Node *const *items; // a map has each key, then its value
     size_t count;
+    size_t values; // within it, at any depth, with each alias written out
+    size_t bytes;  // of those
 } Node;
 
 // The file's one document, in the parser's arena, or null on failure.

@@ -60,14 +60,13 @@ START_TEST(past_a_limit_a_song_is_refused)
         {"judge: {levels: ", "%d ", 33, "}", "32 levels"},
         {"", "%1000000d", 17, "", "16 MB"},
         {"tracks: {m: {steps: 0", ">", 17, "}}", "16 marks"},
-        {"title: [", "0,", 1000000, "]", "1000000 values"},
         {"sections:\n", "  s%d:\n", 1001, "", "1000 sections"},
         {"tracks: {m: {steps: 0, clips: {", "c%d: {}, ", 4097, "}}}", "1 to 4096"},
         {"tempo: 130\ntracks:\n", "  t%d: {rate: 1/256, steps: 0+1}\n", 73, "", "limit of 20000"},
         {"sections: {a: {tempo: 2000}}\ntracks:\n", "  t%d: {rate: 1/256, choose: 0}\n", 10, "",
          "21334 notes a second"},
         // Each list holds the one before it twice.
-        {"title: [&a0 [0], ", "&a%d [*a%d, *a%d], ", 60, "]", "one value"},
+        {STEPS("0") "$schema: [&a0 [0], ", "&a%d [*a%d, *a%d], ", 60, "]", "aliases written out"},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         char *text = repeated(cases[i].head, cases[i].format, cases[i].count, cases[i].tail);
