@@ -1,7 +1,5 @@
 #include "perform/deck.h"
 
-#define CLOCK_PULSE (BEAT / 24)
-
 static bool init_parts(Deck *deck, Arena *arena)
 {
     const WendSong *song = deck->stage.song;
@@ -61,16 +59,6 @@ void wend_deck_release(Deck *deck)
     wend_batch_use(&deck->setting.scale_owner, NULL);
     Batch *owner = deck->owner; // a copy, because the deck may be freed as soon as it lets go
     wend_batch_use(&owner, NULL);
-}
-
-void wend_deck_move(Deck *deck, Tick tick)
-{
-    wend_clock_move(&deck->stage.clock, tick);
-    for (Part *part = deck->parts; part < deck->parts_end; part++) {
-        if (part->voices.due <= tick) {
-            wend_voices_release(&part->voices, &deck->stage, tick);
-        }
-    }
 }
 
 void wend_deck_break_off(Deck *deck)
@@ -139,26 +127,6 @@ static void tell_of_transport(Deck *deck)
     wend_stage_emit(stage, &event);
     deck->transport_told = true;
     deck->transport_jumped = false;
-}
-
-static void tell_of_pulses(const Stage *stage)
-{
-    const Tick now = stage->clock.song_now;
-    if (stage->venue->tells_clock && now % CLOCK_PULSE == 0) {
-        wend_stage_say(stage, WEND_EVENT_CLOCK, NO_TRACK, NULL);
-    }
-    const Tick in_bar = now - wend_grid_bar_start(&stage->grid, now);
-    if (in_bar % BEAT != 0) {
-        return;
-    }
-    WendEvent event = wend_stage_event(stage, WEND_EVENT_BAR, NO_TRACK);
-    event.pulse =
-        (WendPulse){wend_grid_bar_number(&stage->grid, now), (int32_t)(in_bar / BEAT) + 1};
-    if (in_bar == 0) {
-        wend_stage_emit(stage, &event);
-    }
-    event.type = WEND_EVENT_BEAT;
-    wend_stage_emit(stage, &event);
 }
 
 void wend_deck_tell_of_section(const Deck *deck, bool arrived)
@@ -253,7 +221,7 @@ void wend_deck_arrange(Deck *deck)
         return;
     }
     if (!deck->leaving) {
-        tell_of_pulses(stage);
+        wend_deck_tell_of_pulses(deck);
     }
     if (leads) {
         tell_of_form(deck, turn);
@@ -263,18 +231,6 @@ void wend_deck_arrange(Deck *deck)
         wend_part_arrange(&deck->parts[i], deck->params.values, turn);
     }
     wend_cues_step(&deck->cues);
-}
-
-static void play_on_walkers(void *user, const Onset *onset)
-{
-    const Deck *deck = user;
-    for (Part *part = deck->parts; part < deck->parts_end; part++) {
-        for (Strand *strand = part->strands; strand < part->strands_end; strand++) {
-            if (wend_strand_is_running(strand) && strand->reel.clip->source == SOURCE_WALK) {
-                wend_strand_play(strand, onset);
-            }
-        }
-    }
 }
 
 static void play_part(Deck *deck, Part *part)
@@ -309,7 +265,7 @@ void wend_deck_play(Deck *deck)
     for (Part *part = deck->parts; part < deck->parts_end; part++) {
         play_part(deck, part);
     }
-    wend_strides_play(&deck->strides, &stage->grid, stage->clock.song_now, play_on_walkers, deck);
+    wend_deck_play_strides(deck);
 }
 
 static Tick earlier(Tick a, Tick b)
@@ -317,7 +273,7 @@ static Tick earlier(Tick a, Tick b)
     return MIN(a, b);
 }
 
-// Conditions are read whenever anything happens. Only `seconds` changes in between.
+// Conditions are read at each decision. Only `seconds` changes in between.
 static Tick change_of_seconds(const Deck *deck)
 {
     const WendSong *song = deck->stage.song;
@@ -348,12 +304,7 @@ static Tick song_due(const Deck *deck)
     const Stage *stage = &deck->stage;
     const Grid *grid = &stage->grid;
     const Tick now = stage->clock.song_now;
-    const Tick in_bar = now - wend_grid_bar_start(grid, now);
-    Tick due = now + earlier(BEAT - in_bar % BEAT, grid->bar - in_bar);
-    if (stage->venue->tells_clock) {
-        due = earlier(due, now + CLOCK_PULSE - now % CLOCK_PULSE);
-    }
-    due = earlier(due, wend_strides_due(&deck->strides, grid));
+    Tick due = wend_grid_bar_start(grid, now) + grid->bar;
     due = earlier(due, wend_cues_due(&deck->cues));
     due = earlier(due, wend_conductor_due(&deck->conductor, now));
     due = earlier(due, wend_setting_due(&deck->setting));

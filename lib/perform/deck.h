@@ -39,6 +39,7 @@ typedef struct Deck {
     Part *parts; // the tracks, and then the cues
     Part *parts_end;
     int32_t solo;
+    Tick pulse_due; // in the song's time
 
     bool jumped;  // it has yet to play since it started or was put somewhere
     bool leaving; // another song has taken over, and its tracks only play on to fade out
@@ -58,14 +59,11 @@ Deck *wend_deck_new(Loading *loading, Venue *venue);
 // Lets go of every batch that it uses, its own last. It must not be touched after that.
 void wend_deck_release(Deck *deck);
 
-// Moves its clock on to `tick`, and ends the notes that are due to end.
-void wend_deck_move(Deck *deck, Tick tick);
-
 // What is left of an instant once its commands are in. All notes that end do so in the first half.
 void wend_deck_arrange(Deck *deck);
 void wend_deck_play(Deck *deck);
 
-// When it next has something to do, on the performance's clock.
+// When it next has something to decide, on the performance's clock.
 Tick wend_deck_due(const Deck *deck);
 
 // Ends all its sound. Whatever is under way when it next plays is struck again.
@@ -87,6 +85,20 @@ void wend_deck_publish(Deck *deck);
 
 // Sets the values that conditions read of the song's time and the player.
 void wend_deck_read_built_ins(Deck *deck);
+
+// deck_notes.c
+
+// Moves its clock on to `tick`, and ends the notes that are due to end.
+void wend_deck_move(Deck *deck, Tick tick);
+
+void wend_deck_tell_of_pulses(Deck *deck);
+void wend_deck_play_strides(Deck *deck);
+
+// The whole of an instant at which there is nothing to decide.
+void wend_deck_play_notes(Deck *deck, Tick tick);
+
+// When a note next starts or ends, or a pulse passes, on the performance's clock.
+Tick wend_deck_notes_due(const Deck *deck);
 
 // deck_player.c
 

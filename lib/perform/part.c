@@ -13,6 +13,7 @@ bool wend_part_init(Part *part, Stage *stage, int32_t index, Arena *arena)
         .strands = ARENA_NEW(arena, Strand, strand_count),
         .sides = {{.fader = wend_fader()}, {.fader = wend_fader()}},
         .gain_due = NEVER,
+        .note_due = NEVER,
         .voices = {.track = index, .due = NEVER},
         .pass_due = NEVER,
         .dial_due = NEVER,
@@ -238,13 +239,13 @@ Tick wend_part_due(const Part *part)
 {
     const Clock *clock = &part->stage->clock;
     const Grid *grid = &part->stage->grid;
-    const Tick due = MIN(part->voices.due, MIN(part->gain_due, part->dial_due));
+    const Tick due = MIN(part->gain_due, part->dial_due);
     if (clock->paused) {
         return due;
     }
     Tick own = part->pass_due; // in the part's own time
     for (Strand *strand = part->strands; strand < part->strands_end; strand++) {
-        if (wend_strand_is_running(strand)) {
+        if (part->track->info.chart && wend_strand_is_running(strand)) {
             own = MIN(own, strand->reel.due);
         }
         if (strand->live && strand->until != NEVER) {

@@ -81,6 +81,7 @@ typedef struct Part {
 
     TrackSide sides[2];
     Tick gain_due; // when listeners next need telling, or NEVER
+    Tick note_due; // in the song's time, or NEVER
     Voices voices;
 
     Picker scout; // looks ahead for pickups
@@ -124,7 +125,7 @@ void wend_part_start(Part *part, Tick origin, const double *values);
 // For a cue: lets go of the playings that have ended. True if any is left.
 bool wend_part_retire(Part *part);
 
-// When its sound next needs something done, on the performance's clock.
+// When it next needs more than its notes played, on the performance's clock.
 Tick wend_part_due(const Part *part);
 
 // part_gain.c

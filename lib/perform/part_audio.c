@@ -5,7 +5,7 @@
 #include <string.h>
 
 enum {
-    MAX_SCOUTING_STEPS = 32,
+    MAX_SCOUTING_STEPS = 128,
 };
 
 typedef struct Wanted {
@@ -78,7 +78,8 @@ static Pass foresee(Part *part, const Conductor *conductor)
     memcpy(built_ins, conductor->values, sizeof built_ins);
     wend_picker_copy(scout, &part->picker);
     Tick at = part->stage->clock.song_now;
-    const Tick horizon = at + part->track->longest_pickup + BEAT; // every beat has an instant
+    const Tick horizon =
+        at + part->track->longest_pickup + grid.bar; // it looks again at each bar line
     Pass found = {0};
     for (int step = 0; !found.clip && step < MAX_SCOUTING_STEPS &&
                        (at = scout_due(scout, &grid, conductor, at)) <= horizon;

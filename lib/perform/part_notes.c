@@ -148,6 +148,14 @@ void wend_strand_run(Strand *strand, const Strides *strides, OnsetFunc play, voi
     }
 }
 
+static void run_and_look_ahead(Strand *strand, const Strides *strides)
+{
+    wend_strand_run(strand, strides, wend_strand_play, strand);
+    if (wend_strand_is_running(strand)) {
+        strand->part->note_due = MIN(strand->part->note_due, strand->reel.due);
+    }
+}
+
 void wend_part_run(Part *part, const Strides *strides)
 {
     // Of two notes that start together on a key only the first sounds, so the louder side leads.
@@ -157,10 +165,11 @@ void wend_part_run(Part *part, const Strides *strides)
         wend_fader_at(&part->sides[1].fader, now) > wend_fader_at(&part->sides[0].fader, now)) {
         first++;
     }
-    wend_strand_run(first, strides, wend_strand_play, first);
+    part->note_due = NEVER;
+    run_and_look_ahead(first, strides);
     for (Strand *strand = part->strands; strand < part->strands_end; strand++) {
         if (strand != first) {
-            wend_strand_run(strand, strides, wend_strand_play, strand);
+            run_and_look_ahead(strand, strides);
         }
     }
 }

@@ -57,7 +57,7 @@ static void on_each_deck(Performer *performer, void (*act)(Deck *deck))
 }
 
 // The order within one tick is what makes a command at a bar line count for that bar.
-static void perform_instant(Performer *performer, Tick tick)
+static void decide(Performer *performer, Tick tick)
 {
     const Ending *ending = &performer->ending;
     performer->begun = true;
@@ -83,37 +83,49 @@ static Tick earlier(Tick a, Tick b)
     return MIN(a, b);
 }
 
-static Tick next_instant(const Performer *performer)
+// While songs cross or one ends, any note may be what a decision waits for.
+static Tick next_decision(const Performer *performer)
 {
     if (!performer->begun) {
         return 0;
     }
     Tick due = earlier(wend_performer_ending_due(performer), wend_deck_due(performer->deck));
     due = earlier(due, wend_agenda_due(&performer->agenda, &performer->venue.map));
-    if (performer->leaving) {
-        due = earlier(due, wend_deck_due(performer->leaving));
+    if (performer->leaving || performer->deck->over) {
+        due = earlier(due, wend_deck_notes_due(performer->deck));
     }
+    if (performer->leaving) {
+        due = earlier(due, earlier(wend_deck_due(performer->leaving),
+                                   wend_deck_notes_due(performer->leaving)));
+    }
+    return MAX(due, performer->horizon);
+}
+
+static Tick next_note(const Performer *performer)
+{
+    const Tick due = wend_deck_notes_due(performer->deck);
     return MAX(due, performer->horizon);
 }
 
 void wend_performer_run(Performer *performer, Micros until)
 {
-    const TempoMap *map = &performer->venue.map;
-    Tick stop = wend_tempo_map_tick(map, until);
-    bool performed = false;
-    for (Tick tick; !performer->ending.finished && (tick = next_instant(performer)) < stop;) {
-        const uint64_t changes = map->newest;
-        perform_instant(performer, tick);
-        performed = true;
-        performer->horizon = tick + 1;
-        if (map->newest != changes) {
-            stop = wend_tempo_map_tick(map, until);
+    bool decided = false;
+    while (!performer->ending.finished) {
+        const Tick stop = wend_tempo_map_tick(&performer->venue.map, until);
+        const Tick decision = next_decision(performer);
+        for (Tick tick; (tick = next_note(performer)) < earlier(decision, stop);) {
+            wend_deck_play_notes(performer->deck, tick);
+            performer->horizon = tick + 1;
         }
+        if (decision >= stop) {
+            performer->horizon = MAX(performer->horizon, stop);
+            break;
+        }
+        decide(performer, decision);
+        performer->horizon = decision + 1;
+        decided = true;
     }
-    if (!performer->ending.finished) {
-        performer->horizon = MAX(performer->horizon, stop);
-    }
-    if (performed) {
+    if (decided) {
         wend_deck_publish(performer->deck);
     }
 }

@@ -60,12 +60,23 @@ void wend_pitch_name(Pitch pitch, char name[WEND_NOTE_NAME_SIZE])
 
 double wend_key_hz(int32_t key)
 {
-    return 440 * exp2((key - 69) / (double)SEMITONES);
+    static const double lowest_octave[SEMITONES] = {
+        8.175798915643707,  8.661957218027252,
+        9.177023997418988,  9.722718241315029,
+        10.300861153527183, 10.913382232281373,
+        11.562325709738575, 12.249857374429663,
+        12.978271799373287, 13.75,
+        14.567617547440307, 15.433853164253883,
+    };
+    const uint32_t place = (uint32_t)key;
+    return place < KEY_COUNT ? lowest_octave[place % SEMITONES] * (1 << place / SEMITONES)
+                             : 440 * exp2((key - 69) / (double)SEMITONES);
 }
 
 double wend_detune(double hz, int32_t key)
 {
-    return SEMITONES * log2(hz / wend_key_hz(key));
+    const double in_tune = wend_key_hz(key);
+    return hz == in_tune ? 0 : SEMITONES * log2(hz / in_tune);
 }
 
 bool wend_detunes_clash(double a, double b)
