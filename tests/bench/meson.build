@@ -5,3 +5,10 @@ endif
 if have_audio and have_devices and have_service
   benchmark('service', find_program(meson.current_source_dir() / 'service'), args: [wend_exe], timeout: 0)
 endif
+wrap_send = '-Wl,--wrap=rtmidi_out_send_message'
+if have_devices and jack_dep.found() and cc.has_link_argument(wrap_send)
+  benchmark('timing', find_program(meson.current_source_dir() / 'timing'),
+    args: executable('time_notes', 'time_notes.c', link_args: wrap_send,
+      dependencies: wend_internal_dep),
+    timeout: 0)
+endif
