@@ -17,11 +17,17 @@ enum {
 
 Display display_open(const Performance *performance)
 {
-    Display display = {.json = performance->arguments->values[FLAG_JSON]};
+    Display display = {.json = performance->arguments->values[FLAG_JSON],
+                       .follows_clock = performance->arguments->values[FLAG_CLOCK_IN]};
     if (!display.json) {
         display.table = table_begin(performance, true, &display.backlog);
     }
     return display;
+}
+
+static bool sets_tempo(const WendEvent *event)
+{
+    return event->type == WEND_EVENT_COMMAND && strncmp(event->text, "tempo ", 6) == 0;
 }
 
 void display_add(Display *display, const WendEvent *event)
@@ -30,7 +36,7 @@ void display_add(Display *display, const WendEvent *event)
         display->skipped++;
     } else if (display->json) {
         text_add_event(&display->backlog, event, wend_event_to_json);
-    } else {
+    } else if (!display->follows_clock || !sets_tempo(event)) {
         table_add(&display->table, event, &display->backlog);
     }
 }

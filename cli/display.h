@@ -7,6 +7,7 @@
 
 typedef struct Display {
     bool json;
+    bool follows_clock; // whose steering would fill the table with `tempo`
     Table table;
     Text backlog;
     uint64_t skipped; // events left out because the backlog was full

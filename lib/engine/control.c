@@ -86,10 +86,20 @@ WendStatus wend_engine_take_mixer(WendEngine *engine, Mixer *mixer, WendDiagnost
     return status;
 }
 
+static void note_latency(WendEngine *engine, const WendSongInfo *song)
+{
+    for (uint32_t i = 0; i < song->track_count; i++) {
+        if (song->tracks[i]->latency > atomic_load(&engine->loaded_latency)) {
+            atomic_store(&engine->loaded_latency, song->tracks[i]->latency);
+        }
+    }
+}
+
 WendStatus wend_engine_prepare(WendEngine *engine, Batch *batch, WendDiagnostics *diagnostics)
 {
     WendStatus status = WEND_OK;
     for (Loading *loading = batch->loadings; loading && !status; loading = loading->next) {
+        note_latency(engine, &loading->song->info);
         loading->deck = wend_deck_new(loading, &engine->performer.venue);
         status = loading->deck ? WEND_OK : wend_report_no_memory(diagnostics);
     }

@@ -26,6 +26,10 @@ void wend_engine_tell_clock(WendEngine *engine);
 void wend_engine_read_song(WendEngine *engine, void (*read)(void *user, const WendSongInfo *song),
                            void *user);
 
+// The most `latency` in any song that a command has named so far, whether or not it plays yet.
+// Any thread.
+double wend_engine_loaded_latency(const WendEngine *engine);
+
 // How many sends and scripts it has accepted. Any thread.
 uint64_t wend_engine_send_count(const WendEngine *engine);
 

@@ -135,7 +135,8 @@ static WendStatus open_synth(WendPlayer *player, const WendPlayerOptions *option
     bool needed = routes->count == 0;
     bool has_audio = false;
     for (uint32_t i = 0; i < song->track_count; i++) {
-        needed |= !wend_routes_take(routes, song->tracks[i]);
+        needed |=
+            !wend_routes_take(routes, song->tracks[i]) && !wend_is_audio_alone(song->tracks[i]);
         has_audio |= song->tracks[i]->has_audio;
     }
     if (options->no_synth || (wend_routes_know(routes, NULL) && !has_audio)) {

@@ -96,7 +96,7 @@ void wend_playout_close(Playout *playout)
 
 static int64_t lead(const Playout *playout)
 {
-    double most = 0;
+    double most = playout->outlet_count > 0 ? wend_engine_loaded_latency(playout->engine) : 0;
     for (size_t i = 0; i < playout->outlet_count; i++) {
         most = fmax(most, playout->outlets[i].feed.lead);
     }

@@ -24,6 +24,11 @@ void wend_engine_read_song(WendEngine *engine, void (*read)(void *user, const We
     pthread_mutex_unlock(&engine->control);
 }
 
+double wend_engine_loaded_latency(const WendEngine *engine)
+{
+    return atomic_load(&engine->loaded_latency);
+}
+
 uint64_t wend_engine_send_count(const WendEngine *engine)
 {
     return atomic_load(&engine->inbox.written);

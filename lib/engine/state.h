@@ -45,6 +45,7 @@ struct WendEngine {
     // up in its next block.
     atomic_bool performer_taken;
     atomic_bool ended;
+    _Atomic double loaded_latency;
     _Atomic double song_seconds; // the one value that changes between instants
 
     // [clock]

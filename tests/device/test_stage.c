@@ -77,6 +77,25 @@ START_TEST(ports_clock_and_sound_agree_to_the_frame)
 }
 END_TEST
 
+START_TEST(a_loaded_song_keeps_the_routes_and_is_early_from_its_first_note)
+{
+    file_write("song.yaml",
+               "tempo: 250\nmeter: 2/4\ntracks: {a: {steps: 0, port: one, channel: 1}}");
+    file_write("next.yaml", "tempo: 250\ntracks:\n"
+                            "  a: {steps: 1, port: two, channel: 1}\n"
+                            "  b: {steps: 2, port: one, channel: 2, latency: 100ms}\n");
+    file_write("script", "1 load next.yaml\n3 stop\n");
+    Outcome outcome =
+        process_run(ARGS(WEND, "play", "song.yaml", "--script", "script", "--port", "one=synth:in",
+                         "--port", "two=spare", "--soundfont", "builtin"));
+    assert_contains(outcome.err, "no track of this song has `port: two`");
+    expect_success(outcome);
+    ck_assert_str_eq(listener_keys(), "60 60 64 ");
+    ck_assert_uint_eq(listener_spare_notes(), 1);
+    ck_assert_int_eq(frame_of(ON | 1, 0) - frame_of(ON, 0), 2 * BEAT - 10 * PULSE);
+}
+END_TEST
+
 START_TEST(a_port_that_vanishes_is_reported_once_and_comes_back_without_stuck_notes)
 {
     setenv("WEND_MIDI_BACKEND", BACKENDS[_i], 1);
@@ -202,6 +221,7 @@ Suite *test_suite(void)
     Suite *suite = suite_create("stage");
     TCase *tcase = add_live_case(suite, "running");
     tcase_add_test(tcase, ports_clock_and_sound_agree_to_the_frame);
+    tcase_add_test(tcase, a_loaded_song_keeps_the_routes_and_is_early_from_its_first_note);
     tcase_add_loop_test(
         tcase, a_port_that_vanishes_is_reported_once_and_comes_back_without_stuck_notes, 0, 2);
     tcase_add_loop_test(tcase, a_knob_and_a_key_are_obeyed_and_recorded, 0, 2);
