@@ -216,6 +216,10 @@ static Reply answer(Request *request)
     if ((request->route->traits & ROUTE_HEAVY) && request->http->unsent_bytes > MAX_UNSENT_BYTES) {
         return reply_error(HTTP_BUSY, "too many renders have yet to be read; try again shortly");
     }
+    // A file that was saved on Windows may start with a byte order mark.
+    if (strncmp(request->call.body.bytes, "\xEF\xBB\xBF", 3) == 0) {
+        text_drop_front(&request->call.body, 3);
+    }
     return request->route->answer(&request->call);
 }
 

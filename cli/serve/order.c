@@ -125,6 +125,10 @@ static Reply complete(Order *order, const char *format)
         return reply_error(HTTP_BAD_REQUEST,
                            "give exactly one of `song`, `steps` and `choose`, as in " EXAMPLE);
     }
+    if (order->script && strlen(order->script) > MAX_SCRIPT_BYTES) {
+        return reply_error(HTTP_BAD_REQUEST, "the limit for a script is %d kB",
+                           MAX_SCRIPT_BYTES >> 10);
+    }
     if (order->steps && !order->engine_options.bars && !order->engine_options.repeats) {
         order->engine_options.repeats = 1;
     }
@@ -139,12 +143,10 @@ static Reply complete(Order *order, const char *format)
 
 Reply order_read(Order *order, const Text *body)
 {
-    static const char byte_order_mark[] = "\xEF\xBB\xBF";
-    const size_t skip = strncmp(body->bytes, byte_order_mark, 3) == 0 ? 3 : 0;
     json_error_t error;
     *order = (Order){
-        .json = json_loadb(body->bytes + skip, body->length - skip,
-                           JSON_REJECT_DUPLICATES | JSON_DECODE_ANY, &error),
+        .json =
+            json_loadb(body->bytes, body->length, JSON_REJECT_DUPLICATES | JSON_DECODE_ANY, &error),
         .song_options = {.size = sizeof(WendSongOptions), .files = WEND_FILES_NONE},
         .engine_options = {.size = sizeof(WendEngineOptions),
                            .fallback_bars = WEND_EXPORT_FALLBACK_BARS},

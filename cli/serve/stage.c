@@ -6,7 +6,8 @@
 #include <poll.h>
 #include <string.h>
 
-#define LONGEST_TWO_BLOCKS 0.25 // seconds
+#define RECENT_SECONDS 0.5   // commands older than this have been applied
+#define PATIENCE_SECONDS 2.0 // with a clock that has stalled
 
 void stage_init(Stage *stage, WendEngine *engine)
 {
@@ -37,7 +38,10 @@ WendStatus stage_send(Stage *stage, const char *commands, double came_at,
 // The block under way may have begun too soon to take them, so it is the next that counts.
 void stage_settle(Stage *stage)
 {
-    const double deadline = stage->sent_at + LONGEST_TWO_BLOCKS;
+    if (wend_now() > stage->sent_at + RECENT_SECONDS) {
+        return;
+    }
+    const double deadline = wend_now() + PATIENCE_SECONDS;
     WendPosition position = {.size = sizeof position};
     wend_engine_position(stage->engine, &position);
     for (int blocks = 0; blocks < 2 && wend_now() < deadline;) {

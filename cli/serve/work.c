@@ -111,7 +111,8 @@ static Reply rehearse(Work *work, WendEngine *engine, WendFont *font)
                                MAX_RENDER_EVENTS);
         }
     }
-    return NO_REPLY;
+    return has_time(work, MAX_ARRANGING_SECONDS) ? NO_REPLY
+                                                 : refuse_for_time(work, MAX_ARRANGING_SECONDS);
 }
 
 static Reply list_events(Work *work, WendEngine *engine, WendFont *font)

@@ -105,7 +105,7 @@ class Control(Case):
     def test_a_script_is_scheduled_and_its_end_ends_the_service(self):
         self.serve("--record", "take.script")
         events = self.listen()
-        self.send("# one whose time has passed is for now\n0 set heat 2\n100000 set heat 5")
+        self.send("\ufeff# one whose time has passed is for now\n0 set heat 2\n100000 set heat 5")
         self.assertEqual(self.get("/state")["params"]["heat"], 2)
         self.send("end")
         first(events, type="end")

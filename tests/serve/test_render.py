@@ -95,6 +95,7 @@ class Render(Case):
         self.serve(song=None)
         for order, part in [
             ({"bars": 10**9}, "from 1 to 10000"),
+            ({"script": "0 tap\n" * 11000}, "64 kB"),
             ({"bars": 1801}, "60 minutes"),
             ({"bars": 91, "format": "wav"}, "3 minutes"),
             ({"bars": 80, "format": "wav", "script": "300 tempo 20"}, "3 minutes"),
