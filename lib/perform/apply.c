@@ -12,6 +12,23 @@ static void go(Deck *deck, const Command *command, Batch *batch)
     }
 }
 
+// A trigger that is true where the song has jumped to does not count, unless a command then turns
+// it.
+static void set(Deck *deck, int32_t param, double value)
+{
+    const Stage *stage = &deck->stage;
+    const bool after_jump = deck->jumped && !stage->muffled && stage->clock.now > 0;
+    bool before[WEND_MAX_TRACKS];
+    if (after_jump) {
+        wend_deck_read_built_ins(deck);
+        wend_cues_read(&deck->cues, before);
+    }
+    wend_params_set(&deck->params, &stage->clock, param, value);
+    if (after_jump) {
+        wend_cues_rearm_turned(&deck->cues, before);
+    }
+}
+
 // A flag that is still held from the last pulse dips, so that this one turns it true as well.
 static void pulse(Deck *deck, int32_t param)
 {
@@ -108,7 +125,7 @@ static void apply_to_music(Deck *deck, const Command *command, Batch *batch)
     const int32_t target = command->target;
     switch (command->verb) {
     case VERB_SET:
-        wend_params_set(&deck->params, &deck->stage.clock, target, command->number);
+        set(deck, target, command->number);
         break;
     case VERB_PULSE:
         pulse(deck, target);

@@ -31,8 +31,8 @@ Clock wend_clock(TempoMap *map, Tick bar);
 // Moves on to `tick`, which is no later than `ramp.next_step`.
 void wend_clock_move(Clock *clock, Tick tick);
 
-// The song has no tempo map of its own to go by, so it is taken to have had this tempo all along.
-void wend_clock_seek(Clock *clock, Tick song_now);
+// `tempos` are those that the song is taken to have had on its way there.
+void wend_clock_seek(Clock *clock, Tick song_now, const TempoMap *tempos);
 
 void wend_clock_set_tempo(Clock *clock, Tempo tempo, Duration over);
 

@@ -78,6 +78,15 @@ static Change choose(const Conductor *conductor, bool running)
     return change;
 }
 
+const Section *wend_conductor_opening(Conductor *conductor)
+{
+    if (conductor->present.section != NOT_FOUND || conductor->song->info.section_count == 0) {
+        return wend_conductor_section(conductor);
+    }
+    watch(conductor);
+    return &conductor->song->sections[choose(conductor, false).section];
+}
+
 static Tick cue_length(const Conductor *conductor, int32_t cue)
 {
     return wend_clip_length(conductor->song->tracks[cue].clips, conductor->grid->meter);
@@ -245,6 +254,18 @@ static int32_t match_section(const Conductor *conductor, const Conductor *old, d
     return wend_index_find(&conductor->song->section_type.choices, name, strlen(name));
 }
 
+// A change whose lead-in has begun still happens. Any other is planned afresh.
+static Change inherit_change(const Conductor *conductor, const Conductor *old, Tick now)
+{
+    Change change = old->coming;
+    change.section = match_section(conductor, old, change.section);
+    if (change.section == NOT_FOUND || change.lead_in.begins >= now) {
+        return NO_CHANGE;
+    }
+    change.lead_in.cue = conductor->song->sections[change.section].lead_in;
+    return change.lead_in.cue == NOT_FOUND ? NO_CHANGE : change;
+}
+
 void wend_conductor_inherit(Conductor *conductor, const Conductor *old, Tick now)
 {
     const int32_t index = match_section(conductor, old, old->present.section);
@@ -263,7 +284,7 @@ void wend_conductor_inherit(Conductor *conductor, const Conductor *old, Tick now
     conductor->values[VALUE_SECTION] = index;
     conductor->values[VALUE_PREVIOUS] = match_section(conductor, old, old->values[VALUE_PREVIOUS]);
     conductor->present = (Change){index, old->present.reason, old->present.at, NO_CALL};
-    conductor->coming = NO_CHANGE;
+    conductor->coming = inherit_change(conductor, old, now);
     const Tick ends = old->present.at + section->info.bars * grid->bar;
     conductor->ends = section->info.bars ? MAX(ends, now) : NEVER;
     for (uint32_t i = 0; i < old->song->info.section_count; i++) {

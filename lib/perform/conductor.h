@@ -49,6 +49,9 @@ void wend_conductor_inherit(Conductor *conductor, const Conductor *old, Tick now
 // Notes which conditions are false, so that their turning true again counts.
 void wend_conductor_rearm(Conductor *conductor);
 
+// The section that is playing or, before the first step, the one that is about to. Or null.
+const Section *wend_conductor_opening(Conductor *conductor);
+
 Turn wend_conductor_step(Conductor *conductor, Tick now);
 
 // The next time after `now` at which the form moves on if no value changes, or NEVER.

@@ -69,6 +69,24 @@ void wend_cues_call(Cues *cues, int32_t cue, Duration sync, WendReason reason)
     }
 }
 
+void wend_cues_inherit(Cues *cues, const Cues *old)
+{
+    const WendSong *song = cues->stage->song;
+    const WendSong *old_song = old->stage->song;
+    const int32_t own_count = cues->call_count;
+    cues->call_count = 0;
+    for (int32_t i = 0; i < own_count; i++) { // these were timed from the song's start
+        const Call call = cues->calls[i];
+        wend_cues_call(cues, call.cue, song->tracks[call.cue].sync, call.reason);
+    }
+    for (const Call *call = old->calls; call < old->calls + old->call_count; call++) {
+        const int32_t match = wend_song_match_track(old_song, call->cue, song);
+        if (match != NOT_FOUND) {
+            wend_cues_call(cues, match, song->tracks[match].sync, call->reason);
+        }
+    }
+}
+
 void wend_cues_lead(Cues *cues, LeadIn lead, Call call)
 {
     Call *planned = &cues->leads[lead];
@@ -87,6 +105,24 @@ void wend_cues_rearm(Cues *cues)
     const WendSong *song = cues->stage->song;
     for (int32_t i = song->first_cue; i < song->track_names.count; i++) {
         cues->held[i] = cues->held[i] && wend_condition_holds(song->tracks[i].when, cues->values);
+    }
+}
+
+void wend_cues_read(const Cues *cues, bool holds[WEND_MAX_TRACKS])
+{
+    const WendSong *song = cues->stage->song;
+    for (int32_t i = song->first_cue; i < song->track_names.count; i++) {
+        holds[i] = wend_condition_holds(song->tracks[i].when, cues->values);
+    }
+}
+
+void wend_cues_rearm_turned(Cues *cues, const bool before[WEND_MAX_TRACKS])
+{
+    const WendSong *song = cues->stage->song;
+    for (int32_t i = song->first_cue; i < song->track_names.count; i++) {
+        if (!before[i] && wend_condition_holds(song->tracks[i].when, cues->values)) {
+            cues->held[i] = false;
+        }
     }
 }
 

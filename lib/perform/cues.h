@@ -38,11 +38,18 @@ void wend_cues_retell(const Cues *cues);
 // Has a cue play at the next point of this sync.
 void wend_cues_call(Cues *cues, int32_t cue, Duration sync, WendReason reason);
 
+// Takes on the calls that were waiting in an earlier version of the song.
+void wend_cues_inherit(Cues *cues, const Cues *old);
+
 // Puts `call`, which may be NO_CALL, in place of the lead-in that was planned.
 void wend_cues_lead(Cues *cues, LeadIn lead, Call call);
 
 // Notes which triggers are false, so that their turning true again counts.
 void wend_cues_rearm(Cues *cues);
+
+// Reads the triggers; and later has those count that have turned true since.
+void wend_cues_read(const Cues *cues, bool holds[WEND_MAX_TRACKS]);
+void wend_cues_rearm_turned(Cues *cues, const bool before[WEND_MAX_TRACKS]);
 
 // Calls the cues whose triggers have turned true.
 void wend_cues_watch(Cues *cues);

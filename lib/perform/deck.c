@@ -273,8 +273,7 @@ static Tick earlier(Tick a, Tick b)
     return MIN(a, b);
 }
 
-// Conditions are read at each decision. Only `seconds` changes in between.
-static Tick change_of_seconds(const Deck *deck)
+Micros wend_deck_next_threshold(const Deck *deck)
 {
     const WendSong *song = deck->stage.song;
     const Clock *clock = &deck->stage.clock;
@@ -293,6 +292,14 @@ static Tick change_of_seconds(const Deck *deck)
                                                                 clock->song_micros));
         }
     }
+    return change;
+}
+
+// Conditions are read at each decision. Only `seconds` changes in between.
+static Tick change_of_seconds(const Deck *deck)
+{
+    const Clock *clock = &deck->stage.clock;
+    const Micros change = wend_deck_next_threshold(deck);
     return change == NEVER
                ? NEVER
                : wend_tempo_map_tick(clock->map, change + clock->micros - clock->song_micros);

@@ -66,6 +66,9 @@ void wend_deck_play(Deck *deck);
 // When it next has something to decide, on the performance's clock.
 Tick wend_deck_due(const Deck *deck);
 
+// The song's next time at which a condition that reads `seconds` may change, or NEVER.
+Micros wend_deck_next_threshold(const Deck *deck);
+
 // Ends all its sound. Whatever is under way when it next plays is struck again.
 void wend_deck_break_off(Deck *deck);
 
@@ -117,7 +120,7 @@ Tick wend_deck_player_due(const Deck *deck);
 // deck_jump.c
 
 // Puts the song at `destination` as if it had played up to there with the params as they are.
-void wend_deck_seek(Deck *deck, Tick destination);
+void wend_deck_seek(Deck *deck, Moment destination);
 
 // Takes over from the song before. With `keeps_place` that was an earlier version of this one.
 void wend_deck_take_over(Deck *deck, Deck *old, bool keeps_place);

@@ -42,19 +42,42 @@ static void forget_draws(Deck *deck)
     }
 }
 
+// Has `tempos` go on as the section that is playing would. A wave counts as its middle.
+static void rehearse_tempo(const Deck *deck, TempoMap *tempos)
+{
+    const TempoPlan *plan =
+        wend_setting_tempo_of(&deck->setting, wend_conductor_section(&deck->conductor));
+    const Tempo tempo = (plan->from + plan->to) / 2;
+    if (tempo != wend_tempo_map_tempo(tempos)) {
+        wend_tempo_map_set(tempos, deck->stage.clock.song_now, tempo);
+    }
+}
+
+static Tick next_threshold(const Deck *deck, const TempoMap *tempos)
+{
+    const Micros micros = deck->stage.song->reads_seconds ? wend_deck_next_threshold(deck) : NEVER;
+    return micros == NEVER ? NEVER : wend_tempo_map_tick(tempos, micros);
+}
+
 // Sections, mixes and draws each depend on those before. So they are made again, without sound.
-static void rehearse(Deck *deck, Tick destination)
+static void rehearse(Deck *deck, Moment goal)
 {
     Conductor *conductor = &deck->conductor;
     Clock *clock = &deck->stage.clock;
     wend_conductor_rewind(conductor);
     forget_draws(deck);
+    TempoMap tempos;
+    wend_tempo_map_init(&tempos, deck->setting.base_tempo.from);
     Tick now = 0;
-    for (int64_t budget = REHEARSAL_BUDGET; now < destination && budget > 0;) {
-        wend_clock_seek(clock, now);
-        now = rehearse_instant(deck, now == 0, &budget);
+    for (int64_t budget = REHEARSAL_BUDGET;
+         now < wend_tempo_map_resolve(&tempos, goal) && budget > 0;) {
+        wend_clock_seek(clock, now, &tempos);
+        const Tick due = rehearse_instant(deck, now == 0, &budget);
+        rehearse_tempo(deck, &tempos);
+        now = earlier(due, next_threshold(deck, &tempos));
     }
-    wend_clock_seek(clock, destination);
+    const Tick destination = wend_tempo_map_resolve(&tempos, goal);
+    wend_clock_seek(clock, destination, &tempos);
     clock->bar = deck->stage.grid.bar;
     if (now < destination) { // too far: what was playing goes on, and the rest starts afresh
         forget_draws(deck);
@@ -63,7 +86,7 @@ static void rehearse(Deck *deck, Tick destination)
     }
 }
 
-void wend_deck_seek(Deck *deck, Tick destination)
+void wend_deck_seek(Deck *deck, Moment destination)
 {
     const Section *section = wend_conductor_section(&deck->conductor);
     wend_deck_foretell(deck, &NO_CHANGE);
@@ -126,7 +149,8 @@ static void keep_place(Deck *deck, const Deck *old)
     const Tick now = bar == before->song->bar
                          ? before->clock.song_now
                          : (wend_grid_bar_number(&before->grid, before->clock.song_now) - 1) * bar;
-    rehearse(deck, now);
+    wend_setting_inherit(&deck->setting, &old->setting);
+    rehearse(deck, (Moment){false, now});
     const Grid rehearsed = deck->stage.grid;
     if (now == before->clock.song_now) {
         deck->stage.clock.song_micros = before->clock.song_micros;
@@ -137,7 +161,7 @@ static void keep_place(Deck *deck, const Deck *old)
     }
     deck->stage.clock.bar = deck->stage.grid.bar;
     deck->transport_jumped = now != before->clock.song_now;
-    wend_setting_inherit(&deck->setting, &old->setting);
+    wend_cues_inherit(&deck->cues, &old->cues);
 }
 
 void wend_deck_take_over(Deck *deck, Deck *old, bool keeps_place)

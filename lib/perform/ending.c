@@ -77,6 +77,10 @@ static void begin_ending(Performer *performer)
     if (length > 0) {
         wend_deck_fade(deck, 0, length);
     }
+    if (length > 0 && performer->leaving &&
+        performer->leaving->stage.master.fade.end > ending->faded_at) {
+        wend_deck_fade(performer->leaving, 0, length);
+    }
     if (!clock->paused) {
         play_ending_cue(performer);
     }

@@ -29,7 +29,7 @@ void wend_setting_enter(Setting *setting, const Section *section)
     const Tick now = stage->clock.now;
     section = section ? section : &plain;
     const TempoPlan *tempo =
-        section->tempo && setting->tempo_commanded != now ? section->tempo : &setting->base_tempo;
+        wend_setting_tempo_of(setting, setting->tempo_commanded != now ? section : NULL);
     const WendScale *scale =
         section->scale && setting->scale_commanded != now ? section->scale : setting->base_scale;
     if (tempo != setting->tempo) {
@@ -39,6 +39,11 @@ void wend_setting_enter(Setting *setting, const Section *section)
     setting->scale_told = setting->scale_told && scale == stage->scale;
     stage->scale = scale;
     stage->chords = section->chords ? section->chords : &stage->song->chords;
+}
+
+const TempoPlan *wend_setting_tempo_of(const Setting *setting, const Section *section)
+{
+    return section && section->tempo ? section->tempo : &setting->base_tempo;
 }
 
 void wend_setting_command_tempo(Setting *setting, Tempo tempo, Duration over)

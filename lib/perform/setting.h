@@ -27,6 +27,9 @@ void wend_setting_init(Setting *setting, Stage *stage);
 // Takes up a section's own, and the song's for the rest. `section` may be null.
 void wend_setting_enter(Setting *setting, const Section *section);
 
+// The tempo that a section, which may be null, would have.
+const TempoPlan *wend_setting_tempo_of(const Setting *setting, const Section *section);
+
 void wend_setting_command_tempo(Setting *setting, Tempo tempo, Duration over);
 void wend_setting_command_scale(Setting *setting, const Command *command, Batch *owner);
 

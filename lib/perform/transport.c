@@ -28,6 +28,15 @@ static void load(Performer *performer, const Command *command, Batch *batch)
     }
 }
 
+// A fade is measured as the new song opens, which is what will be heard.
+static Tick opening_ticks(Deck *deck, Duration duration)
+{
+    wend_deck_read_built_ins(deck);
+    const Section *section = wend_conductor_opening(&deck->conductor);
+    const Tick bar = section && section->meter ? section->meter->bar : deck->stage.song->bar;
+    return wend_duration_ticks(duration, bar, wend_setting_tempo_of(&deck->setting, section)->from);
+}
+
 static void hand_over(Performer *performer)
 {
     const Handover next = performer->next;
@@ -39,14 +48,12 @@ static void hand_over(Performer *performer)
     performer->next.deck = NULL;
     atomic_store(&performer->playing, next.deck->loading);
 
-    // A fade is measured in the new song's time, which is what will be heard.
-    Clock *clock = &next.deck->stage.clock;
-    const Tick length =
-        wend_duration_ticks(next.over, clock->bar, next.deck->setting.base_tempo.from);
+    const Tick length = opening_ticks(next.deck, next.over);
     if (length == 0 || old->jumped) {
         wend_performer_drop_leaving(performer);
     }
     wend_stage_say(&next.deck->stage, WEND_EVENT_LOAD, NO_TRACK, next.deck->stage.song->info.title);
+    wend_cues_retell(&next.deck->cues);
     if (performer->leaving) {
         old->stage.master.equal_power = next.deck->stage.master.equal_power = true;
         wend_deck_fade(old, 0, length);
@@ -108,15 +115,6 @@ static void set_paused(Deck *deck, bool paused)
     }
 }
 
-static void seek(Performer *performer, Moment destination)
-{
-    const Tempo tempo = wend_tempo_map_tempo(&performer->venue.map);
-    wend_performer_drop_leaving(performer);
-    wend_deck_seek(performer->deck, destination.in_micros
-                                        ? wend_micros_to_ticks(destination.value, tempo)
-                                        : destination.value);
-}
-
 // False if it is no command of the transport's.
 static bool apply_to_transport(Performer *performer, const Command *command, Batch *batch)
 {
@@ -127,7 +125,8 @@ static bool apply_to_transport(Performer *performer, const Command *command, Bat
         set_paused(performer->deck, command->verb == VERB_PAUSE);
         return true;
     case VERB_SEEK:
-        seek(performer, command->destination);
+        wend_performer_drop_leaving(performer);
+        wend_deck_seek(performer->deck, command->destination);
         return true;
     case VERB_LOAD:
     case VERB_RELOAD:

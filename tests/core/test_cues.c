@@ -40,6 +40,12 @@ START_TEST(a_trigger_calls_it_each_time_it_turns_true)
         {CUE("steps: 0, trigger: x"), "0 pulse x\n1.5 pulse x\n2.5 pulse x", 8, "cue {beat}",
          "0 2 3"},
         {CUE("steps: 0, trigger: x"), "0.2 set x on\n0.3 set x off", 8, "cue {beat}", "1"},
+        // A jump turns nothing true, but a command that follows it does.
+        {CUE("steps: 0, trigger: x"), "2 seek 0\n2 set x on", 8, "cue {beat}", "2"},
+        {CUE("steps: 0, trigger: x"), "1 pause\n2 seek 0\n3 set x on\n4 resume", 8, "cue {beat}",
+         "4"},
+        {CUE("steps: 0, trigger: x"), "1 set x on\n2 seek 0\n2 set x on", 8, "cue {beat}", "1"},
+        {CUE("steps: 0, trigger: bar >= 3"), "2 seek 13\n2 set x on", 8, "cue {beat}", ""},
         {CUE("steps: 0, trigger: seconds >= 1.1, sync: now"), "", 8, "cue {beat}:{when}",
          "2.2:seconds >= 1.1"},
         {"params: {n: 1}\n" STEPS(

@@ -12,6 +12,7 @@ static void set_up(void)
 {
     scratch_enter();
     file_write("next.yaml", "title: Next\ntempo: 60\nmeter: 3/4\ntracks: {b: {steps: 4 5 6}}");
+    file_write("slow.yaml", "sections: {s: {tempo: 60, meter: 2/4}}\ntracks: {b: {steps: 4}}");
     file_write("third.yaml", "title: Third\n"
                              "params: {mode: [rest, calm, fight], n: {range: 0..5}, x: false}\n"
                              "tracks:\n"
@@ -77,6 +78,21 @@ START_TEST(seek_takes_up_the_section_there)
 }
 END_TEST
 
+START_TEST(seek_counts_seconds_at_the_tempos_on_the_way)
+{
+#define SLOW_INTRO "sections: {intro: {bars: 1, tempo: 60}, main: {}}\n" STEPS("0 1 2 3 4 5 6 7")
+#define LATE(keys) "sections: {late: {" keys "}, early: {tempo: 60}}\n" STEPS("0 1 2 3 4 5 6 7")
+    static const Case cases[] = {
+        {SLOW_INTRO, "0 seek 5s", 1, "section {name}|note {step}", "main 2"},
+        {SLOW_INTRO, "1 seek 5s", 2, "note {step}", "0 2"},
+        {SLOW_INTRO, "5 seek 3s", 6, "note {step}", "0 1 2 3 0 3"},
+        {LATE("when: seconds >= 8"), "0 seek 10", 1, "section {name}|note {step}", "late 2"},
+        {LATE("when: seconds >= 7, sync: beat"), "0 seek 10", 1, "note {step}", "6"},
+    };
+    check_cases(ALL(cases));
+}
+END_TEST
+
 START_TEST(load_changes_song_at_the_next_bar_line)
 {
     static const Case cases[] = {
@@ -86,6 +102,11 @@ START_TEST(load_changes_song_at_the_next_bar_line)
         {OLD, "1 load next.yaml", 11, "bar {beat}:{bar}", "0:1 4:1 7:2 10:3"},
         {OLD, "1 load next.yaml over 2 beats", 7, "note {beat}:{track}*{gain}",
          "0:m*1 2:m*1 4:m*1 4:b*0 5:b*0.707 6:b*1"},
+        {OLD, "1 load slow.yaml over 2s", 7, "note/b {gain}", "0 0.707 1"},
+        {OLD, "1 load slow.yaml over 1 bar", 7, "note/b {gain}", "0 0.707 1"},
+        // An ending takes both songs down.
+        {OLD, "1 load slow.yaml over 16 beats\n8 end now over 4 beats", 12, "note/m {beat}*{gain}",
+         "0*1 2*1 4*1 6*0.935 8*0.866 10*0.612"},
         {OLD, "1 load next.yaml\n2 load third.yaml", 5, "load {title}", "Third"},
         {OLD, "1 load next.yaml\n2 end", 9, "load {title}|end {beat}", "4"},
         {OLD, "1 load next.yaml\n2 pause\n6 resume", 9, "load {beat}", "8"},
@@ -161,6 +182,33 @@ START_TEST(reload_keeps_the_place_and_the_section)
 }
 END_TEST
 
+// Performs song.yaml, which is saved as `edited` before the script is read.
+static void check_reload(const char *song, const char *edited, const char *script,
+                         const char *expected)
+{
+    file_write("song.yaml", song);
+    WendSong *loaded = NULL;
+    WendEngine *engine = NULL;
+    ck_assert_int_eq(wend_song_load_file("song.yaml", NULL, &loaded, NULL), WEND_OK);
+    ck_assert_int_eq(wend_engine_new(loaded, NULL, &engine, NULL), WEND_OK);
+    wend_song_release(loaded);
+    file_write("song.yaml", edited);
+    schedule(engine, script);
+    Take take = take_all(engine, 1);
+    ck_assert_str_eq(take_show(&take, "section {beat}:{name}|note/c {beat}:{name}"), expected);
+    take_free(&take);
+}
+
+START_TEST(reload_keeps_what_was_on_its_way)
+{
+#define CUED(steps) STEPS("0") "cues: {c: {sync: bar, steps: " steps "}}"
+#define LED "params: {x: false}\nsections: {a: {when: x, lead_in: c}, b: {}}\n" CUED("4")
+    check_reload(CUED("1"), CUED("2"), "1 cue c\n2 reload\n12 stop", "4:E4");
+    check_reload(STEPS("0"), CUED("2"), "1 reload\n2 cue c\n12 stop", "4:E4");
+    check_reload(LED, LED, "1 set x on\n2 reload\n12 stop", "0:b 3:G4 4:a");
+}
+END_TEST
+
 START_TEST(a_song_may_be_kept_to_its_folder)
 {
     ck_assert_int_eq(mkdir("inner", 0700), 0);
@@ -211,11 +259,13 @@ Suite *test_suite(void)
     tcase_set_timeout(tests, 60);
     tcase_add_test(tests, seek_lands_where_the_song_would_have_been);
     tcase_add_test(tests, seek_takes_up_the_section_there);
+    tcase_add_test(tests, seek_counts_seconds_at_the_tempos_on_the_way);
     tcase_add_test(tests, load_changes_song_at_the_next_bar_line);
     tcase_add_test(tests, params_the_mix_and_the_player_go_on);
     tcase_add_test(tests, a_command_finds_the_song_that_has_what_it_names);
     tcase_add_test(tests, a_song_that_fails_to_load_changes_nothing);
     tcase_add_test(tests, reload_keeps_the_place_and_the_section);
+    tcase_add_test(tests, reload_keeps_what_was_on_its_way);
     tcase_add_test(tests, a_song_may_be_kept_to_its_folder);
     tcase_add_test(tests, storms_of_loads_leave_no_note_behind_and_replay);
     suite_add_tcase(suite, tests);

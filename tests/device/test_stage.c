@@ -149,6 +149,40 @@ START_TEST(a_knob_and_a_key_are_obeyed_and_recorded)
 }
 END_TEST
 
+static void await_key(const char *key)
+{
+    while (!strstr(listener_keys(), key)) {
+        listener_await(ON, listener_count(ON) + 1);
+    }
+}
+
+#define WATCHED(keys) "tempo: 900\nparams: {up: false}\ntracks: {a: {when: up, " keys "}}\n"
+
+START_TEST(a_watched_song_follows_its_saves_and_outlasts_a_bad_one)
+{
+    file_write("song.yaml", WATCHED("steps: 0"));
+    Process player = process_start(
+        ARGS(WEND, "play", "song.yaml", "--watch", "--port", SYNTH_PORT, "--set", "up=true"));
+    await_key("60");
+    file_write("song.yaml", WATCHED("steps: 1"));
+    await_key("62");
+
+    file_write("song.yaml", WATCHED("stps: 2"));
+    process_await(player.err, "song.yaml:3:24: ", 1);
+    process_await(player.err, "plays on", 1);
+    listener_await(ON, listener_count(ON) + 5); // past a bar line
+
+    file_write("song.new", WATCHED("steps: 4"));
+    ck_assert_int_eq(rename("song.new", "song.yaml"), 0); // as many editors save
+    await_key("67");
+    process_send(&player, "stop\n");
+    expect_success(process_wait(&player));
+    assert_contains(listener_keys(), "60 62 62 62 62 62 ");
+    assert_contains(listener_keys(), "62 67 ");
+    ck_assert_uint_eq(listener_sounding(), 0);
+}
+END_TEST
+
 static Process follow(void)
 {
     Process player = process_start(ARGS(WEND, "play", "0 1 2 3 4", "--tempo", "200", "--port",
@@ -225,6 +259,7 @@ Suite *test_suite(void)
     tcase_add_loop_test(
         tcase, a_port_that_vanishes_is_reported_once_and_comes_back_without_stuck_notes, 0, 2);
     tcase_add_loop_test(tcase, a_knob_and_a_key_are_obeyed_and_recorded, 0, 2);
+    tcase_add_test(tcase, a_watched_song_follows_its_saves_and_outlasts_a_bad_one);
     tcase_add_test(tcase, it_waits_for_a_clock_follows_it_and_lets_go_when_it_vanishes);
     tcase_add_test(tcase, it_can_be_stopped_while_it_waits_for_a_clock);
     tcase_add_test(tcase, panic_ends_every_key_of_every_channel);
