@@ -2,7 +2,7 @@
 with_fuzzer = '-fsanitize=fuzzer-no-link' in get_option('c_args')
 trial = static_library('trial', 'trial.c', 'folder.c', dependencies: wend_internal_dep)
 
-foreach name : ['steps', 'conditions', 'songs', 'commands', 'scala', 'midi']
+foreach name : ['steps', 'conditions', 'songs', 'commands', 'saves', 'scala', 'midi']
   target = executable('fuzz_' + name, 'fuzz_' + name + '.c', with_fuzzer ? [] : 'replay.c',
     link_with: trial, link_args: with_fuzzer ? '-fsanitize=fuzzer' : [],
     dependencies: wend_internal_dep)

@@ -122,7 +122,14 @@ static const char *send_line(WendEngine *engine, const char *lines)
     const size_t length = strcspn(lines, "\n");
     char *line = trial_string((const uint8_t *)lines, length);
     WendDiagnostics *diagnostics = wend_diagnostics_new();
-    trial_accepted(wend_engine_send(engine, line, diagnostics), diagnostics);
+    if (strcmp(line, "save") == 0) {
+        char *save = NULL;
+        REQUIRE(wend_engine_save(engine, &save, NULL) == WEND_OK);
+        REQUIRE(wend_engine_restore(engine, save, strlen(save), NULL) == WEND_OK);
+        wend_free(save);
+    } else if (*line) {
+        trial_accepted(wend_engine_send(engine, line, diagnostics), diagnostics);
+    }
     wend_diagnostics_free(diagnostics);
     free(line);
     return lines[length] ? lines + length + 1 : NULL;
@@ -201,6 +208,8 @@ void trial_perform(WendSong *song, const char *script, size_t length)
         export(song, script, length, "svg");
     } else if (hash % 16 == 3 || hash % 16 == 5) {
         export(song, script, length, "mid");
+    } else if (hash % 16 == 7) {
+        trial_play(trial_engine(song, script, length), 0.61, "\n\nsave\n\n\nsave\n\n\n\nsave");
     } else if (hash % 16 > 9) {
         const uint64_t again = trial_play(trial_engine(song, script, length), 0.173, NULL);
         REQUIRE(again == hash || again == 0);

@@ -32,6 +32,7 @@ WendEngine *trial_engine(WendSong *song, const char *script, size_t length);
 
 // Plays it to its end, checks each event, and frees it. Returns a hash of the notes, or 0 if there
 // were too many to hear out. Before each block it sends one of the lines of `live`, if any is left.
+// For the line `save` it saves the game and restores it.
 uint64_t trial_play(WendEngine *engine, double block_seconds, const char *live);
 
 // Checks the song, plays it, and makes sure that the size of a block changes no note.

@@ -1,0 +1,109 @@
+// A save. Chance would never meet its checksum, so the input says how to change a real one:
+//
+//   3           which of the saves of band.yaml
+//   41 -7       any number of lines, each the place of a word and what stands there instead
+//   %%
+//   4 cue hit   a script to go on with
+//
+// An input that starts with no digit is tried as it is.
+#include "trial.h"
+
+#include "engine/save.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    SAVES = 10,
+    MOST_WORDS = 1024,
+    HEAD_WORDS = 3, // up to the checksum
+};
+
+static const char history[] = "0 go tower hall loop\n0 auto on\n0.5 move\n2 set heat 4\n"
+                              "3 steps bass 0 _ 4\n4.5 pulse seen\n5 volume all 0.5 over 2 bars\n"
+                              "6 scale D dorian\n7 cue riser\n8 direction bass pingpong\n"
+                              "9 tempo 140 over 1 bar\n11 set mode combat\n12 at bridge 0.6\n"
+                              "13 mute drums\n14 set paused on\n16 pause\n";
+
+static const char *real_save(int number)
+{
+    static char *saves[SAVES];
+    if (!saves[0]) {
+        WendEngine *engine = trial_engine(trial_band(), "", 0);
+        REQUIRE(wend_engine_schedule(engine, history, strlen(history), NULL, NULL) == WEND_OK);
+        for (int i = 0; i < SAVES; i++) {
+            REQUIRE(wend_engine_save(engine, &saves[i], NULL) == WEND_OK);
+            wend_engine_advance(engine, 0.87, 0);
+        }
+        wend_engine_free(engine);
+    }
+    return saves[number];
+}
+
+// The caller frees the result.
+static char *change(const char *save, char *changes)
+{
+    const char *words[MOST_WORDS] = {0};
+    char *lines = NULL;
+    for (char *line = strtok_r(changes, "\n", &lines); line; line = strtok_r(NULL, "\n", &lines)) {
+        const unsigned long place = strtoul(line, &line, 10) % MOST_WORDS;
+        words[place] = *line ? line + 1 : NULL;
+    }
+    char *text = NULL;
+    size_t length = 0;
+    FILE *out = open_memstream(&text, &length);
+    REQUIRE(out);
+    const int head = fprintf(out, SAVE_MARK " %d %16s\n", SAVE_VERSION, "");
+    for (size_t place = 0; *save; place++) {
+        const int size = (int)strcspn(save, " \n");
+        const char *word = words[place % MOST_WORDS];
+        if (place >= HEAD_WORDS) {
+            fprintf(out, "%.*s%c", word ? -1 : size, word ? word : save, save[size]);
+        }
+        save += size + 1;
+    }
+    REQUIRE(fclose(out) == 0);
+    char checksum[17];
+    snprintf(checksum, sizeof checksum, "%016" PRIx64,
+             wend_save_checksum((Text){text + head, text + length, NULL}));
+    memcpy(text + head - sizeof checksum, checksum, sizeof checksum - 1);
+    return text;
+}
+
+static bool go_on(const char *save, size_t length, const char *script)
+{
+    WendDiagnostics *diagnostics = wend_diagnostics_new();
+    WendEngine *engine = trial_engine(trial_band(), "", 0);
+    const bool restored =
+        trial_accepted(wend_engine_restore(engine, save, length, diagnostics), diagnostics);
+    if (restored) {
+        wend_engine_schedule(engine, script, strlen(script), NULL, NULL);
+        trial_play(engine, 0.5, "\n\n\n\nsave");
+    } else {
+        wend_engine_free(engine);
+    }
+    wend_diagnostics_free(diagnostics);
+    return restored;
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+    if (size == 0 || data[0] < '0' || data[0] > '9') {
+        go_on((const char *)data, size, "");
+        return 0;
+    }
+    char *input = trial_string(data, size);
+    char *divider = strstr(input, "\n%%\n");
+    const char *script = divider ? divider + strlen("\n%%\n") : "";
+    if (divider) {
+        *divider = '\0';
+    }
+    const bool changed = input[1] != '\0';
+    char *save = change(real_save(input[0] - '0'), input + 1);
+    REQUIRE(go_on(save, strlen(save), script) || changed);
+    free(save);
+    free(input);
+    return 0;
+}
