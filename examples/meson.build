@@ -1,3 +1,7 @@
 # The programs here are built against the installed library: see tests/install.
 install_subdir(meson.current_source_dir(),
-  exclude_files: 'meson.build', install_dir: data_folder)
+  exclude_files: ['meson.build', 'stems/meson.build'], install_dir: data_folder)
+
+if have_audio and meson.can_run_host_binaries()
+  subdir('stems')
+endif

@@ -6,9 +6,15 @@
 _Static_assert((TICK_NUMERATOR * BEAT) == (60 * SECOND * ONE_BPM * TICK_DENOMINATOR),
                "the fraction is a minute over a beat, in its lowest terms");
 
+// No numerator below is larger.
+#define MAX_FACTOR TICK_NUMERATOR
+
 // value * numerator / denominator, to the nearest, without the overflow of that product.
 static int64_t scale(int64_t value, int64_t numerator, int64_t denominator)
 {
+    if (value >= 0 && value < INT64_MAX / 2 / MAX_FACTOR) {
+        return (value * numerator + denominator / 2) / denominator;
+    }
     const int64_t whole = wend_floor_div(value, denominator);
     const int64_t rest = value - whole * denominator;
     return whole * numerator + (rest * numerator + denominator / 2) / denominator;

@@ -10,13 +10,6 @@ enum {
     PEDAL_DOWN = 64,
 };
 
-void wend_midi_send(const MidiOut *out, MidiMessage message)
-{
-    MidiEvent event = out->next;
-    event.message = message;
-    out->sink(out->user, &event);
-}
-
 void wend_channel_init(MidiChannel *channel, int number)
 {
     *channel = (MidiChannel){.number = number,

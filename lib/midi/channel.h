@@ -29,11 +29,20 @@ typedef struct MidiEvent {
 
 typedef void (*MidiSink)(void *user, const MidiEvent *event);
 
-// Where messages go. Each is `next` with its bytes filled in.
-typedef struct MidiOut {
+// Where messages go, and the time that they are for.
+typedef struct MidiOutlet {
     MidiSink sink;
     void *user;
-    MidiEvent next;
+    int64_t tick;
+    double seconds;
+} MidiOutlet;
+
+// That, with the rest of a MidiEvent but its bytes.
+typedef struct MidiOut {
+    const MidiOutlet *outlet;
+    int track;
+    bool urgent;
+    bool can_wait;
 } MidiOut;
 
 // Each is as on the wire, or NOT_SET.
@@ -59,7 +68,13 @@ typedef struct MidiChannel {
     WendControl nrpns[REMEMBERED_NRPNS];
 } MidiChannel;
 
-void wend_midi_send(const MidiOut *out, MidiMessage message);
+static inline void wend_midi_send(const MidiOut *out, MidiMessage message)
+{
+    const MidiOutlet *outlet = out->outlet;
+    const MidiEvent event = {outlet->tick, outlet->seconds, out->track,
+                             message,      out->urgent,     out->can_wait};
+    outlet->sink(outlet->user, &event);
+}
 
 void wend_channel_init(MidiChannel *channel, int number);
 

@@ -34,7 +34,7 @@ static void put(Chunk *chunk, uint32_t byte)
 
 static void put_number(Chunk *chunk, uint32_t number)
 {
-    for (int shift = 21; shift > 0; shift -= 7) {
+    for (int shift = number < 1 << 14 ? 7 : 21; shift > 0; shift -= 7) {
         if (number >> shift) {
             put(chunk, 0x80 | (number >> shift));
         }

@@ -30,7 +30,7 @@ void wend_midi_encoder_init(MidiEncoder *encoder, MidiRoute route, MidiSink sink
 {
     memset(encoder, 0, sizeof *encoder);
     encoder->route = route;
-    encoder->out = (MidiOut){.sink = sink, .user = user};
+    encoder->outlet = (MidiOutlet){.sink = sink, .user = user};
     for (int slot = 0; slot < MIDI_SLOTS; slot++) {
         encoder->tracks[slot].number = NOT_ROUTED;
     }
@@ -96,7 +96,9 @@ static int choose_channel(const MidiEncoder *encoder, const MidiTrack *track, in
 static int detune_of(const WendNote *note)
 {
     const double semitones = note->hz > 0 ? wend_detune(note->hz, note->key) : 0;
-    return (int)lround(CLAMP(semitones, -BEND_RANGE, BEND_RANGE) * BEND_PER_SEMITONE);
+    return semitones == 0
+               ? 0
+               : (int)lround(CLAMP(semitones, -BEND_RANGE, BEND_RANGE) * BEND_PER_SEMITONE);
 }
 
 static void strike(MidiEncoder *encoder, int slot, const WendNote *note)
@@ -107,7 +109,9 @@ static void strike(MidiEncoder *encoder, int slot, const WendNote *note)
     if (volume <= 0) {
         return; // a synth that ignores velocity would play it at full strength
     }
-    const long scaled = lround(note->velocity * note->mean_gain * volume);
+    const double gain = note->mean_gain * volume;
+    const long scaled =
+        gain == 1 ? note->velocity : lround(note->velocity * note->mean_gain * volume);
     const uint8_t velocity = (uint8_t)CLAMP(scaled, 1, 127);
     const int detune = detune_of(note);
     const int channel = choose_channel(encoder, track, note->key, detune);
@@ -146,7 +150,7 @@ static void send_controls(MidiEncoder *encoder)
         const WendControl *control = &gathered->control;
         MidiOut out = wend_midi_out_for(encoder, gathered->number);
         // A bend may be carrying a note's tuning.
-        out.next.can_wait =
+        out.can_wait =
             control->kind != WEND_CONTROL_BEND || !encoder->channels[gathered->channel].has_range;
         wend_channel_control(&encoder->channels[gathered->channel], &out, control);
     }
@@ -188,10 +192,10 @@ static void handle_track(MidiEncoder *encoder, int slot, const WendEvent *event)
 
 void wend_midi_encoder_handle(MidiEncoder *encoder, const WendEvent *event)
 {
-    if (event->tick != encoder->out.next.tick) {
+    if (event->tick != encoder->outlet.tick) {
         wend_midi_encoder_flush(encoder);
-        encoder->out.next.tick = event->tick;
-        encoder->out.next.seconds = event->seconds;
+        encoder->outlet.tick = event->tick;
+        encoder->outlet.seconds = event->seconds;
     }
     const int slot = wend_midi_slot(event->deck, event->track);
     if (event->type == WEND_EVENT_LOAD) {
@@ -214,7 +218,7 @@ static void send_off(MidiEncoder *encoder, int index, bool urgent)
 {
     MidiVoice *voice = &encoder->voices[index];
     MidiOut out = wend_midi_out_for(encoder, voice->owner);
-    out.next.urgent = urgent;
+    out.urgent = urgent;
     voice->sounding = false;
     wend_midi_send(&out, wend_midi_note(MIDI_NOTE_OFF, index, MIDI_RELEASE_VELOCITY));
 }

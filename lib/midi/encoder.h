@@ -69,8 +69,8 @@ typedef struct GatheredControl {
 
 typedef struct MidiEncoder {
     MidiRoute route;
-    MidiOut out;   // with the tick being gathered
-    uint32_t deck; // the newest
+    MidiOutlet outlet; // with the tick being gathered
+    uint32_t deck;     // the newest
     bool needs_set_up;
     bool lacked_zone; // a track's `mpe` could not be honoured
     bool levels_touched;

@@ -6,13 +6,6 @@ enum {
     DEFAULT_VOLUME = 100, // of a General MIDI channel
 };
 
-MidiOut wend_midi_out_for(const MidiEncoder *encoder, int number)
-{
-    MidiOut out = encoder->out;
-    out.next.track = number;
-    return out;
-}
-
 static MidiPatch patch_of(const WendTrackInfo *info)
 {
     // The centre is 64, which leaves one step more to the left than to the right.
@@ -70,7 +63,7 @@ void wend_midi_tracks_load(MidiEncoder *encoder, const WendSongInfo *song, uint3
     }
     for (int i = 0; i < (int)song->track_count; i++) {
         const WendTrackInfo *info = song->tracks[i];
-        const int number = encoder->route ? encoder->route(encoder->out.user, song, deck, i) : i;
+        const int number = encoder->route ? encoder->route(encoder->outlet.user, song, deck, i) : i;
         tracks[i] = (MidiTrack){.number = wend_is_audio_alone(info) ? NOT_ROUTED : number,
                                 .deck = deck,
                                 .channel = info->channel - 1,
@@ -96,7 +89,7 @@ static void level(MidiEncoder *encoder, int index, bool can_wait)
     MidiChannel *channel = &encoder->channels[index];
     const MidiTrack *track = &encoder->tracks[tenancy->slot];
     MidiOut out = wend_midi_out_for(encoder, track->number);
-    out.next.can_wait = can_wait;
+    out.can_wait = can_wait;
     if (track->has_volume && !track->shares_channel) {
         // An MPE synth would apply the manager's volume as well as a member's.
         const bool is_member = index != track->channel;
@@ -157,7 +150,7 @@ void wend_midi_tracks_set_up(MidiEncoder *encoder, ChannelSet busy)
 {
     for (int channel = 0; channel < MIDI_CHANNELS; channel++) {
         const MidiOut out = wend_midi_out_for(encoder, carrier(encoder, channel));
-        if (out.next.track != NOT_ROUTED) {
+        if (out.track != NOT_ROUTED) {
             wend_channel_let_go(&encoder->channels[channel], &out);
         }
     }
@@ -188,10 +181,10 @@ void wend_midi_tracks_rest(MidiEncoder *encoder)
     for (int index = 0; index < MIDI_CHANNELS; index++) {
         MidiChannel *channel = &encoder->channels[index];
         const MidiOut out = wend_midi_out_for(encoder, carrier(encoder, index));
-        if (out.next.track != NOT_ROUTED && encoder->ended) {
+        if (out.track != NOT_ROUTED && encoder->ended) {
             channel->detune = 0;
             wend_channel_let_go(channel, &out);
-        } else if (out.next.track != NOT_ROUTED) {
+        } else if (out.track != NOT_ROUTED) {
             wend_channel_lift_pedal(channel, &out, encoder->paused);
         }
     }

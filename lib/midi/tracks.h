@@ -10,7 +10,10 @@ static inline int wend_midi_slot(uint32_t deck, int track)
 }
 
 // The encoder's output, for a message of the track with this number.
-MidiOut wend_midi_out_for(const MidiEncoder *encoder, int number);
+static inline MidiOut wend_midi_out_for(const MidiEncoder *encoder, int number)
+{
+    return (MidiOut){.outlet = &encoder->outlet, .track = number};
+}
 
 // Copies what it needs of a song, in place of the one before last.
 void wend_midi_tracks_load(MidiEncoder *encoder, const WendSongInfo *song, uint32_t deck);

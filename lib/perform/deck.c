@@ -28,6 +28,7 @@ Deck *wend_deck_new(Loading *loading, Venue *venue)
                      .muffled = true,
                      .clock = wend_clock(&venue->map, song->bar),
                      .master = wend_fader(),
+                     .blank = {.size = sizeof(WendEvent), .song = &song->info},
                      .duck = 1};
     deck->loading = loading;
     deck->strides.slot_length = wend_song_ticks(song, song->walker.slot);

@@ -71,8 +71,9 @@ static Spot spot_of(Line *line, int64_t turn)
 {
     const Pattern *pattern = line->pattern;
     const int64_t length = wend_pass_slots(pattern, line->direction);
-    const int64_t pass = MAX(turn + line->phase, 0) / length;
-    const uint32_t index = (uint32_t)wend_floor_mod(turn + line->phase, length);
+    const int64_t passes = wend_floor_div(turn + line->phase, length);
+    const int64_t pass = MAX(passes, 0);
+    const uint32_t index = (uint32_t)(turn + line->phase - passes * length);
     if (line->direction == DIRECTION_RANDOM) {
         return (Spot){false, shuffled_slot(line, pass, index), pass};
     }

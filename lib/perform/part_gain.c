@@ -123,6 +123,10 @@ void wend_part_weigh_note(const Part *part, Tick end, WendNote *note)
     const Tick now = part->stage->clock.now;
     const Fader *own = &part->sides[note->side].fader;
     const Fader *master = part->unfaded ? &(Fader){.fade.to = 1} : &part->stage->master;
+    if (own->fade.end <= now && master->fade.end <= now && own->fade.to * master->fade.to == 1) {
+        note->gain = note->mean_gain = duck(part);
+        return;
+    }
     // The end of a fade-out ends the note too.
     end = own->fade.to == 0 ? MIN(end, own->fade.end) : end;
     end = master->fade.to == 0 ? MIN(end, master->fade.end) : end;

@@ -32,6 +32,7 @@ typedef struct Stage {
     Fader master;
     double duck;
     bool warned_of_range;
+    WendEvent blank; // with its size and song: copying it is quicker than clearing a new one
 } Stage;
 
 // What has just begun in the song's form.
@@ -49,17 +50,15 @@ typedef struct Turn {
 // An event that happens now, for the caller to fill in.
 static inline WendEvent wend_stage_event(const Stage *stage, WendEventType type, int32_t track)
 {
-    return (WendEvent){
-        .size = sizeof(WendEvent),
-        .type = type,
-        .tick = stage->clock.now,
-        .beat = (double)stage->clock.now / BEAT,
-        .seconds = (double)stage->clock.micros / SECOND,
-        .song = &stage->song->info,
-        .deck = stage->number,
-        .track = track,
-        .track_name = track == NO_TRACK ? NULL : stage->song->tracks[track].info.name,
-    };
+    WendEvent event = stage->blank;
+    event.type = type;
+    event.tick = stage->clock.now;
+    event.beat = (double)stage->clock.now / BEAT;
+    event.seconds = (double)stage->clock.micros / SECOND;
+    event.deck = stage->number;
+    event.track = track;
+    event.track_name = track == NO_TRACK ? NULL : stage->song->tracks[track].info.name;
+    return event;
 }
 
 static inline void wend_stage_emit_from(const Stage *stage, const WendEvent *event, Batch *source)
