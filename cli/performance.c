@@ -186,9 +186,9 @@ WendStatus performance_open_player(const Performance *performance, WendPlayer **
         .clock_out = arguments->values[FLAG_CLOCK_OUT] != NULL,
         .no_synth = arguments->values[FLAG_NO_AUDIO] != NULL,
     };
-    const char **ports = arguments_values(arguments, FLAG_PORT, &options.port_count);
+    const char **ports = arguments_values(arguments, FLAG_PORT, &options.output_count);
     const char **inputs = arguments_values(arguments, FLAG_IN, &options.input_count);
-    options.ports = ports;
+    options.outputs = ports;
     options.inputs = inputs;
     const WendStatus status =
         wend_player_new(performance->engine, &options, player, performance->diagnostics);

@@ -91,7 +91,7 @@ static Exit play_to_end(Live *live)
         console_serve(&live->console, live->performance);
         follow_saves(live);
         pass_on_events(live);
-        status = wend_player_status(live->player, diagnostics);
+        status = wend_player_update(live->player, diagnostics);
         report(status, diagnostics);
     }
     if (status == WEND_OK) {

@@ -12,9 +12,9 @@ static Exit run(const Arguments *arguments, WendDiagnostics *diagnostics)
 {
     const bool inputs = arguments->values[FLAG_INPUTS];
     Text list = {0};
-    const Exit status =
-        report((inputs ? wend_ports_list_inputs : wend_ports_list)(add_port, &list, diagnostics),
-               diagnostics);
+    const Exit status = report(
+        (inputs ? wend_ports_list_inputs : wend_ports_list_outputs)(add_port, &list, diagnostics),
+        diagnostics);
     if (status == EXIT_OK && list.length == 0) {
         say(inputs ? "no MIDI inputs; connect a controller"
                    : "no MIDI outputs; connect a synth, or make a port with `wend play --virtual "

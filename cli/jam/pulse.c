@@ -42,7 +42,7 @@ void pulse_hear(Pulse *pulse, const WendEvent *event)
 {
     const char *command = event->type == WEND_EVENT_COMMAND ? event->text : "";
     if (event->type == WEND_EVENT_BEAT) {
-        pulse->bar_line = pulse_played(pulse, event->beat) - (event->pulse.beat - 1);
+        pulse->bar_line = pulse_played(pulse, event->beat) - (event->metronome.beat - 1);
     } else if (event->type == WEND_EVENT_METER) {
         pulse->meter = event->meter;
     } else if (event->type == WEND_EVENT_TRANSPORT && event->transport.jumped) {

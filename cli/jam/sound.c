@@ -33,7 +33,7 @@ void sound_step(Sound *sound)
         wend_engine_advance(engine, seconds, now - seconds);
         sound->silent_until = now;
     } else if (sound->status == WEND_OK) {
-        sound->status = wend_player_status(sound->player, sound->performance->diagnostics);
+        sound->status = wend_player_update(sound->player, sound->performance->diagnostics);
     }
     wend_engine_position(engine, &sound->position);
 }

@@ -152,7 +152,7 @@ static json_t *track_state(Stage *stage, const WendSongInfo *song, uint32_t inde
 {
     const WendTrackInfo *track = song->tracks[index];
     WendTrackState state = {.size = sizeof state, .clip = -1};
-    wend_engine_track(stage->engine, index, &state);
+    wend_engine_track(stage->engine, (int32_t)index, &state);
     json_t *eligible = json_array();
     for (uint32_t i = 0; i < track->clip_count; i++) {
         if (holds(stage->engine, track->clips[i]->when)) {

@@ -178,7 +178,7 @@ static Exit play_to_end(Live *live)
         }
         pass_on_events(live);
         if (live->player) {
-            status = wend_player_status(live->player, performance->diagnostics);
+            status = wend_player_update(live->player, performance->diagnostics);
             report(status, performance->diagnostics);
         }
     }

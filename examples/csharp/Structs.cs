@@ -26,7 +26,7 @@ namespace Wend
         public bool HasStep => hasStep != 0;
     }
 
-    public struct Pulse
+    public struct Metronome
     {
         public readonly long Bar;
         public readonly int Beat;
@@ -52,7 +52,7 @@ namespace Wend
     public struct Details
     {
         [FieldOffset(0)] public readonly Note Note;
-        [FieldOffset(0)] public readonly Pulse Pulse;
+        [FieldOffset(0)] public readonly Metronome Metronome;
         [FieldOffset(0)] public readonly Judgement Judge;
         [FieldOffset(0)] public readonly ChartNote Chart;
     }
@@ -79,15 +79,17 @@ namespace Wend
     public struct Position
     {
         internal UIntPtr size;
-        public readonly double Beat, Seconds, HeardAt, Tempo;
-        public readonly long Bar, Score;
-        public readonly int Streak, Level;
+        public readonly double Beat, Seconds, HeardAt, Tempo, SongBeat;
+        public readonly long Bar;
         public readonly ulong DroppedEvents;
-        readonly byte paused, finished;
-        public readonly double SongBeat;
+        readonly byte paused, finished, autoTaps;
+        public readonly int Streak;
+        public readonly long Score;
+        public readonly int Level;
 
         public bool Paused => paused != 0;
         public bool Finished => finished != 0;
+        public bool AutoTaps => autoTaps != 0;
     }
 
     struct NativeEvent

@@ -78,14 +78,14 @@ static WendStatus choose_outputs(Rack *rack, const WendPlayerOptions *options,
                                  WendDiagnostics *diagnostics)
 {
     WendStatus status = WEND_OK;
-    if (options->port_count > 0) {
+    if (options->output_count > 0) {
         status = wend_midi_systems_list(&rack->systems, &rack->outputs.names, diagnostics);
     }
-    for (uint32_t i = 0; i < options->port_count && status == WEND_OK; i++) {
+    for (uint32_t i = 0; i < options->output_count && status == WEND_OK; i++) {
         Socket *socket = NULL;
-        status = choose(&rack->outputs, wend_route_port(options->ports[i]), &socket, diagnostics);
+        status = choose(&rack->outputs, wend_route_port(options->outputs[i]), &socket, diagnostics);
         if (status == WEND_OK) {
-            status = add_route(rack, options->ports[i], socket, diagnostics);
+            status = add_route(rack, options->outputs[i], socket, diagnostics);
         }
     }
     if (options->virtual_port && status == WEND_OK) {
@@ -134,7 +134,7 @@ static WendStatus open_socket(Rack *rack, Socket *socket, bool is_input,
 WendStatus wend_rack_open(Rack *rack, const WendPlayerOptions *options,
                           WendDiagnostics *diagnostics)
 {
-    const size_t most_outputs = (size_t)options->port_count + MAX_MIDI_APIS;
+    const size_t most_outputs = (size_t)options->output_count + MAX_MIDI_APIS;
     rack->outputs.list = ARENA_NEW(&rack->arena, Socket, most_outputs);
     rack->routes.list = ARENA_NEW(&rack->arena, Route, most_outputs);
     rack->inputs.list = ARENA_NEW(&rack->arena, Socket, (size_t)options->input_count + 1);

@@ -125,7 +125,7 @@ static WendStatus list_ports(bool inputs, WendPortFunc each, void *user,
     return status;
 }
 
-WendStatus wend_ports_list(WendPortFunc each, void *user, WendDiagnostics *diagnostics)
+WendStatus wend_ports_list_outputs(WendPortFunc each, void *user, WendDiagnostics *diagnostics)
 {
     return list_ports(false, each, user, diagnostics);
 }

@@ -165,8 +165,8 @@ static void put_details(Output *out, const WendEvent *event)
         break;
     case WEND_EVENT_BAR:
     case WEND_EVENT_BEAT:
-        put_number(out, "bar", (double)event->pulse.bar);
-        put_number(out, "beat_in_bar", event->pulse.beat);
+        put_number(out, "bar", (double)event->metronome.bar);
+        put_number(out, "beat_in_bar", event->metronome.beat);
         break;
     case WEND_EVENT_JUDGE:
         put_judgement(out, &event->judge);

@@ -51,11 +51,11 @@ static WendStatus check_options(const WendEngine *engine, const WendPlayerOption
     const char *problem = NULL;
     if (!engine || !wend_engine_is_fresh(engine)) {
         problem = "a player needs an engine that has no synth and has not played yet";
-    } else if (options->port_count > 0 && !options->ports) {
-        problem = "`port_count` is set, but `ports` is null";
+    } else if (options->output_count > 0 && !options->outputs) {
+        problem = "`output_count` is set, but `outputs` is null";
     } else if (options->input_count > 0 && !options->inputs) {
         problem = "`input_count` is set, but `inputs` is null";
-    } else if (options->clock_out && options->port_count == 0 && !options->virtual_port) {
+    } else if (options->clock_out && options->output_count == 0 && !options->virtual_port) {
         problem = "the clock needs a MIDI port to go out on";
     } else if (!is_playable(options->sample_rate)) {
         return wend_report(diagnostics, WEND_ERROR_ARGUMENT, NULL,
@@ -262,7 +262,7 @@ static bool has_stalled(WendPlayer *player)
     return player->stalled > STALLED;
 }
 
-WendStatus wend_player_status(WendPlayer *player, WendDiagnostics *diagnostics)
+WendStatus wend_player_update(WendPlayer *player, WendDiagnostics *diagnostics)
 {
     if ((player->jack || wend_rack_uses_jack(&player->rack, false)) &&
         wend_jack_is_lost(player->rack.systems.jack)) {

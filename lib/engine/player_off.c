@@ -10,7 +10,7 @@ static WendStatus refuse(WendDiagnostics *diagnostics)
                        "or build with -Ddevices=enabled");
 }
 
-WendStatus wend_ports_list(WendPortFunc each, void *user, WendDiagnostics *diagnostics)
+WendStatus wend_ports_list_outputs(WendPortFunc each, void *user, WendDiagnostics *diagnostics)
 {
     (void)each;
     (void)user;
@@ -19,7 +19,7 @@ WendStatus wend_ports_list(WendPortFunc each, void *user, WendDiagnostics *diagn
 
 WendStatus wend_ports_list_inputs(WendPortFunc each, void *user, WendDiagnostics *diagnostics)
 {
-    return wend_ports_list(each, user, diagnostics);
+    return wend_ports_list_outputs(each, user, diagnostics);
 }
 
 WendStatus wend_ports_panic(const char *const *ports, uint32_t count, WendDiagnostics *diagnostics)
@@ -50,7 +50,7 @@ bool wend_player_finished(const WendPlayer *player)
     return true;
 }
 
-WendStatus wend_player_status(WendPlayer *player, WendDiagnostics *diagnostics)
+WendStatus wend_player_update(WendPlayer *player, WendDiagnostics *diagnostics)
 {
     (void)player;
     return refuse(diagnostics);

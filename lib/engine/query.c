@@ -77,12 +77,12 @@ WendStatus wend_engine_test(WendEngine *engine, const char *condition, bool *hol
     return parser.status;
 }
 
-WendStatus wend_engine_track(WendEngine *engine, uint32_t track, WendTrackState *state)
+WendStatus wend_engine_track(WendEngine *engine, int32_t track, WendTrackState *state)
 {
     pthread_mutex_lock(&engine->control);
     const Loading *loading =
         engine->described ? engine->described : atomic_load(&engine->performer.playing);
-    const bool exists = track < loading->song->info.track_count;
+    const bool exists = track >= 0 && (uint32_t)track < loading->song->info.track_count;
     if (exists) {
         const TrackReadout *readout = &loading->deck->track_readout[track];
         const WendTrackState whole = {state->size, readout->clip, readout->muted, readout->volume};

@@ -97,7 +97,4 @@ void wend_assign_channels(WendSong *song)
             users[best] += track->info.has_notes;
         }
     }
-    for (Track *track = song->tracks; track < end; track++) {
-        track->info.shares_channel = track->info.has_notes && users[track->info.channel] > 1;
-    }
 }

@@ -30,8 +30,8 @@ void wend_deck_tell_of_pulses(Deck *deck)
         return;
     }
     WendEvent event = wend_stage_event(stage, WEND_EVENT_BAR, NO_TRACK);
-    event.pulse =
-        (WendPulse){wend_grid_bar_number(&stage->grid, now), (int32_t)(in_bar / BEAT) + 1};
+    event.metronome =
+        (WendMetronome){wend_grid_bar_number(&stage->grid, now), (int32_t)(in_bar / BEAT) + 1};
     if (in_bar == 0) {
         wend_stage_emit(stage, &event);
     }

@@ -68,7 +68,8 @@ static double play_with_wend(uint32_t count)
 {
     const WendSongOptions music = {.size = sizeof music, .tempo = "600", .rate = "1/16"};
     const WendEngineOptions length = {.size = sizeof length, .repeats = count};
-    const WendPlayerOptions ports = {sizeof ports, .ports = (const char *[]){EAR}, .port_count = 1};
+    const WendPlayerOptions ports = {sizeof ports, .outputs = (const char *[]){EAR},
+                                     .output_count = 1};
     WendSong *song = NULL;
     WendEngine *engine = NULL;
     WendPlayer *player = NULL;
@@ -76,7 +77,7 @@ static double play_with_wend(uint32_t count)
     if (!wend_song_load_steps("0", &music, &song, NULL) &&
         !wend_engine_new(song, &length, &engine, NULL) &&
         !wend_player_new(engine, &ports, &player, NULL)) {
-        while (!wend_player_finished(player) && !wend_player_status(player, NULL)) {
+        while (!wend_player_finished(player) && !wend_player_update(player, NULL)) {
             nap(0.01);
             if (position.heard_at == 0) {
                 wend_engine_position(engine, &position);

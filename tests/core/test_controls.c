@@ -103,6 +103,7 @@ START_TEST(a_host_can_read_params_conditions_and_tracks)
     ck_assert_int_eq(wend_engine_track(engine, 0, &state), WEND_OK);
     ck_assert(state.clip == 1 && state.muted && state.volume == 0.5);
     ck_assert_int_eq(wend_engine_track(engine, 1, &state), WEND_ERROR_ARGUMENT);
+    ck_assert_int_eq(wend_engine_track(engine, -1, &state), WEND_ERROR_ARGUMENT);
     WendPosition position = {.size = sizeof position};
     wend_engine_position(engine, &position);
     ck_assert(position.section == 1 && position.mix_bars_left == 3 && position.song_beat == 4.5);

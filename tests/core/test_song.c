@@ -38,7 +38,7 @@ START_TEST(a_song_has_defaults)
     ck_assert(info->meter_count == 4 && info->meter_unit == 4 && info->track_count == 1);
     const WendTrackInfo *track = info->tracks[0];
     ck_assert(track->channel == 1 && track->instrument == 0 && !track->has_pan);
-    ck_assert(!track->drums && !track->walks && !track->shares_channel);
+    ck_assert(!track->drums && !track->walks);
     wend_song_release(song);
 }
 END_TEST
@@ -62,8 +62,8 @@ START_TEST(a_song_describes_itself)
     ck_assert_str_eq(tracks[0]->name, "lead");
     ck_assert(tracks[0]->channel == 2 && tracks[0]->instrument == 12 && tracks[0]->walks);
     ck_assert(tracks[0]->has_pan && tracks[0]->pan == -0.5);
-    ck_assert(tracks[1]->channel == 10 && tracks[1]->drums && tracks[1]->shares_channel);
-    ck_assert(tracks[2]->channel == 1 && tracks[2]->instrument == 39 && !tracks[2]->shares_channel);
+    ck_assert(tracks[1]->channel == 10 && tracks[1]->drums);
+    ck_assert(tracks[2]->channel == 1 && tracks[2]->instrument == 39);
     ck_assert(tracks[3]->drums);
     wend_song_release(song);
 }

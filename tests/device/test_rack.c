@@ -23,7 +23,7 @@ static void pump(void *user, float *samples, uint32_t frames, double heard_at)
 static void open_rack(bool native, const char *const *ports, uint32_t count)
 {
     setenv("WEND_MIDI_BACKEND", native ? "" : "rtmidi", 1);
-    const WendPlayerOptions options = {.ports = ports, .port_count = count};
+    const WendPlayerOptions options = {.outputs = ports, .output_count = count};
     ck_assert_int_eq(wend_rack_open(&rack, &options, NULL), WEND_OK);
     rack.timeline.origin = wend_now();
     wend_jack_play(rack.systems.jack, pump, NULL);

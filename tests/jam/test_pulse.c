@@ -6,7 +6,8 @@ static const WendSongInfo song = {.meter_count = 4, .meter_unit = 4};
 
 static void hear_beat(Pulse *pulse, double beat, int64_t bar, int32_t in_bar)
 {
-    pulse_hear(pulse, &(WendEvent){.type = WEND_EVENT_BEAT, .beat = beat, .pulse = {bar, in_bar}});
+    pulse_hear(pulse,
+               &(WendEvent){.type = WEND_EVENT_BEAT, .beat = beat, .metronome = {bar, in_bar}});
 }
 
 START_TEST(bars_follow_a_new_meter)

@@ -15,10 +15,7 @@ void test_song_init(TestSong *song)
     static const char *const names[TRACK_COUNT] = {"lead", "bass", "kit", "fills"};
     song->info = (WendSongInfo){.title = "", .track_count = TRACK_COUNT, .tracks = song->pointers};
     for (int i = 0; i < TRACK_COUNT; i++) {
-        song->tracks[i] = (WendTrackInfo){.name = names[i],
-                                          .channel = CHANNELS[i],
-                                          .bank = -1,
-                                          .shares_channel = CHANNELS[i] == 10};
+        song->tracks[i] = (WendTrackInfo){.name = names[i], .channel = CHANNELS[i], .bank = -1};
         song->pointers[i] = &song->tracks[i];
     }
 }

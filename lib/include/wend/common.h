@@ -6,6 +6,7 @@
 //   defaults. Any function that takes options refuses a `size` of 0 with WEND_ERROR_ARGUMENT.
 // - A struct that the library hands out is the library's, and may grow at its end in a later
 //   release. So may an enum.
+// - An index counts from 0, and -1 is none. A beat is a quarter note.
 // - A function that returns no WendStatus cannot fail, unless it says how.
 // - A `WendDiagnostics *` argument may be null. Otherwise a failing call adds the reason to it.
 // - A function that frees accepts null. No other pointer may be null unless its function says so.
@@ -38,7 +39,7 @@
 
 WEND_BEGIN_DECLS
 
-// A beat is a quarter note. It divides exactly by every number up to 10, and by 64.
+// A beat divides exactly by every number up to 10, and by 64.
 #define WEND_TICKS_PER_BEAT 20160
 
 typedef enum WendStatus {

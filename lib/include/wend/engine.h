@@ -36,27 +36,30 @@ typedef struct WendEngineOptions {
 // Where the performance stood at the end of the last block.
 typedef struct WendPosition {
     size_t size;
-    double beat;     // on the performance's clock
-    double seconds;  // on the performance's clock
-    double heard_at; // when that moment is heard, on the host's clock; 0 if it is not known
-    double tempo;
-    int64_t bar; // of the song, from 1
-    int64_t score;
-    int32_t streak;
-    int32_t level;
+    double beat;      // on the performance's clock, which runs on through pause, seek and load
+    double seconds;   // the same
+    double heard_at;  // when that moment is heard, on the host's clock; 0 if it is not known
+    double tempo;     // in beats a minute
+    double song_beat; // on the song's own clock, which those three move
+    int64_t bar;      // of the song, from 1
     uint64_t dropped_events; // lost because they were not polled in time; never a note's off
     bool paused;
-    bool finished;         // the song has ended and the synth, if there is one, has rung out
-    double song_beat;      // on the song's own clock, which pause, seek and load move
-    uint32_t deck;         // how many songs were loaded before the one that is playing
+    bool finished; // the song has ended and the synth, if there is one, has rung out
+
+    bool auto_taps; // from `auto on`
+    int32_t streak;
+    int64_t score;
+    int32_t level;
+
+    int32_t place;  // the walker's, or -1 between two slots or in a song without paths
+    int32_t path;   // that it is on or last left, or -1
+    int32_t offset; // in slots from that path's `from`
+
+    uint32_t deck;         // how many songs were loaded or restored before the one that is playing
     int32_t section;       // an index into that song's sections, or -1 if it has none
     int32_t mix_bars_left; // this bar included; 0 if the song has no `mix`
     int32_t solo;          // a track, or -1
     double volume;         // from `volume all`
-    int32_t place;         // the walker's, or -1 between two slots or in a song without paths
-    int32_t path;          // that it is on or last left, or -1
-    int32_t offset;        // in slots from that path's `from`
-    bool auto_taps;        // from `auto on`
 } WendPosition;
 
 // How a track or cue stood at the end of the last block.
@@ -76,7 +79,8 @@ WEND_API WendStatus wend_engine_new(WendSong *song, const WendEngineOptions *opt
 WEND_API void wend_engine_free(WendEngine *engine);
 
 // [control] Gives the engine a synth, which holds `font`. Call it before the clock first moves.
-// Errors: ARGUMENT, INPUT (the font cannot be played), MEMORY, UNSUPPORTED.
+// It decodes the song's audio clips, which may take a while.
+// Errors: ARGUMENT, INPUT (the font or a clip cannot be played), MEMORY, UNSUPPORTED.
 WEND_API WendStatus wend_engine_use_synth(WendEngine *engine, WendFont *font, uint32_t sample_rate,
                                           WendDiagnostics *diagnostics);
 
@@ -105,7 +109,8 @@ WEND_API WendStatus wend_engine_schedule_file(WendEngine *engine, const char *pa
 WEND_API void wend_engine_collect(WendEngine *engine);
 
 // [control] The song that is playing. It lasts until the next call of this function, and until then
-// wend_engine_track() describes it, even if `load` has put another in its place.
+// wend_engine_track() describes it, even if `load` has put another in its place. So leave both to
+// one thread.
 WEND_API const WendSongInfo *wend_engine_song(WendEngine *engine);
 
 // [control] What a param, or a built-in such as `level`, read at the end of the last block: 0 or 1
@@ -118,7 +123,7 @@ WEND_API WendStatus wend_engine_test(WendEngine *engine, const char *condition, 
                                      WendDiagnostics *diagnostics);
 
 // [control] Fills as much of `*state` as its `size` says. Errors: ARGUMENT (no such track).
-WEND_API WendStatus wend_engine_track(WendEngine *engine, uint32_t track, WendTrackState *state);
+WEND_API WendStatus wend_engine_track(WendEngine *engine, int32_t track, WendTrackState *state);
 
 // [control] Writes how the song stands at the end of the last block, as terminated text that the
 // caller frees with wend_free(). Commands that are still to be applied are not in it. The clock may
@@ -140,7 +145,7 @@ WEND_API void wend_engine_render(WendEngine *engine, float *samples, uint32_t fr
 // [clock] Performs the next `seconds` for events alone. With a synth it does nothing: render.
 WEND_API void wend_engine_advance(WendEngine *engine, double seconds, double heard_at);
 
-// [poll] The next event, or null. It and its strings last until the next call.
+// [poll] The next event, or null. It, its strings and its `song` last until the next call.
 WEND_API const WendEvent *wend_engine_poll(WendEngine *engine);
 
 // Any thread. Fills as much of `*position` as its `size` says.

@@ -11,8 +11,8 @@ WEND_BEGIN_DECLS
 typedef enum WendEventType {
     WEND_EVENT_NOTE = 1,       // `note`
     WEND_EVENT_NOTE_OFF = 2,   // `note`: its id, key and channel. Every note gets exactly one.
-    WEND_EVENT_BAR = 3,        // `pulse`
-    WEND_EVENT_BEAT = 4,       // `pulse`
+    WEND_EVENT_BAR = 3,        // `metronome`
+    WEND_EVENT_BEAT = 4,       // `metronome`
     WEND_EVENT_ARRIVE = 5,     // `text` is the place that the walker reached
     WEND_EVENT_JUDGE = 6,      // `judge`
     WEND_EVENT_LAYER = 7,      // `layer`: a track's `when`, which is `text`, took effect
@@ -64,10 +64,10 @@ typedef struct WendNote {
     int32_t side;                   // 0 or 1: which of the track's gains it follows
 } WendNote;
 
-typedef struct WendPulse {
+typedef struct WendMetronome {
     int64_t bar;  // of the song, from 1
     int32_t beat; // in that bar, from 1
-} WendPulse;
+} WendMetronome;
 
 typedef struct WendJudgement {
     WendGrade grade;
@@ -168,7 +168,7 @@ typedef struct WendUpcoming {
 
 typedef struct WendParam {
     int32_t index; // into the song's params
-    double value;
+    double value;  // 0 or 1 for a flag, an index for a choice
 } WendParam;
 
 typedef struct WendTransport {
@@ -200,6 +200,7 @@ typedef struct WendEnd {
     bool ring_out; // tails may ring on; false after `stop`
 } WendEnd;
 
+// The union stays last, so that a later release can add to it and to each of its members.
 typedef struct WendEvent {
     uint32_t size; // of this struct in the library that made it
     WendEventType type;
@@ -207,8 +208,8 @@ typedef struct WendEvent {
     int64_t tick;
     double beat;
     double seconds;
-    // The song that it belongs to, and how many were loaded before that. While two crossfade,
-    // events come from both, so keep what you know of a track by `deck % 2` and `track`.
+    // The song that it belongs to, and how many were loaded or restored before that. While two
+    // crossfade, events come from both, so keep what you know of a track by `deck % 2` and `track`.
     const WendSongInfo *song;
     uint32_t deck;
     int32_t track;          // an index into the song's tracks, or -1
@@ -216,7 +217,7 @@ typedef struct WendEvent {
     const char *text;       // see the types; or null
     union {
         WendNote note;
-        WendPulse pulse;
+        WendMetronome metronome;
         WendJudgement judge;
         WendLayer layer;
         WendGain gain;

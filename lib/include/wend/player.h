@@ -18,17 +18,18 @@ typedef struct WendPlayer WendPlayer;
 // that has no alias, or if there is none to the built-in synth, which also plays the audio clips.
 typedef struct WendPlayerOptions {
     size_t size;
-    const char *const *ports; // outputs
-    uint32_t port_count;
-    const char *virtual_port;  // an output to create, for other programs to connect to
-    WendFont *font;            // null loads `soundfont`, if the synth turns out to play
-    uint32_t sample_rate;      // 0 is 48000; a JACK server's own rate wins
-    const char *soundfont;     // null is the song's, or else wend_font_load_file()'s default
+    const char *const *outputs;
     const char *const *inputs; // their controllers drive `cc_in`, and their keys tap and release
+    uint32_t output_count;
     uint32_t input_count;
-    const char *clock_in; // an input whose MIDI clock starts, stops and paces the song
-    bool clock_out;       // send MIDI clock on every output
-    bool no_synth;        // leave the sound card alone: what has no port goes unheard
+    const char *virtual_port; // an output to create, for other programs to connect to
+    const char *clock_in;     // an input whose MIDI clock starts, stops and paces the song
+    bool clock_out;           // send MIDI clock on every output
+
+    bool no_synth;         // leave the sound card alone: what has no port goes unheard
+    uint32_t sample_rate;  // 0 is 48000; a JACK server's own rate wins
+    WendFont *font;        // null loads `soundfont`, if the synth turns out to play
+    const char *soundfont; // null is the song's, or else wend_font_load_file()'s default
 } WendPlayerOptions;
 
 // Called with each port's name, which lasts until it returns.
@@ -36,7 +37,8 @@ typedef void (*WendPortFunc)(void *user, const char *name);
 
 // These list the MIDI outputs, and the inputs. Any thread.
 // Errors: DEVICE (no MIDI system runs), MEMORY, UNSUPPORTED.
-WEND_API WendStatus wend_ports_list(WendPortFunc each, void *user, WendDiagnostics *diagnostics);
+WEND_API WendStatus wend_ports_list_outputs(WendPortFunc each, void *user,
+                                            WendDiagnostics *diagnostics);
 WEND_API WendStatus wend_ports_list_inputs(WendPortFunc each, void *user,
                                            WendDiagnostics *diagnostics);
 
@@ -65,7 +67,7 @@ WEND_API bool wend_player_finished(const WendPlayer *player);
 // Errors: DEVICE, once the sound card or the JACK server has stopped. Then free the player before
 // listing ports or opening another: libjack discards its old clients at that moment, and the player
 // would close them a second time.
-WEND_API WendStatus wend_player_status(WendPlayer *player, WendDiagnostics *diagnostics);
+WEND_API WendStatus wend_player_update(WendPlayer *player, WendDiagnostics *diagnostics);
 
 // Stops, sends an off for each note that is sounding, and closes the devices.
 WEND_API void wend_player_free(WendPlayer *player);

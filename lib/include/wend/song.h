@@ -8,7 +8,7 @@
 WEND_BEGIN_DECLS
 
 #define WEND_MAX_TRACKS 128 // cues included
-#define WEND_MAX_LANES 20
+#define WEND_MAX_LANES 20   // of a chart
 
 typedef struct WendSong WendSong;
 
@@ -46,26 +46,27 @@ typedef struct WendClipInfo {
 // A track or a cue.
 typedef struct WendTrackInfo {
     const char *name;
-    int32_t channel;     // 1..16
-    int32_t instrument;  // 1..128 (for drums, the kit), or 0 if the song gives none
-    double pan;          // -1..1
-    bool has_pan;        // the song gives a pan
-    bool drums;          // its keys are drums: it has `drums`, or channel 10 and no instrument
-    bool walks;          // it plays the paths under the walker
-    bool shares_channel; // another track has the same MIDI channel
-    bool chart;          // the player plays it
-    int32_t octave;      // of its first clip
+    const char *when; // a cue's is its trigger
+    const WendClipInfo *const *clips;
+    uint32_t clip_count;
     bool cue;
+    bool drums;      // its keys are drums: it has `drums`, or channel 10 and no instrument
+    bool walks;      // it plays the paths under the walker
+    bool chart;      // the player plays it
     bool has_notes;  // false if all its clips are audio
     bool has_audio;  // one of them is
     bool crossfades; // two of its clips can sound at once, one on each side
-    uint32_t clip_count;
-    const WendClipInfo *const *clips;
-    const char *when; // a cue's is its trigger
+
+    bool has_pan;       // the song gives a pan
+    double pan;         // -1..1
+    int32_t instrument; // 1..128 (for drums, the kit), or 0 if the song gives none
+    int32_t bank;       // 0..16383, or -1 if the song gives none
+    int32_t octave;     // of its first clip
+
+    int32_t channel;  // 1..16; other tracks may have the same
+    bool mpe;         // each note takes a MIDI channel of its own
     const char *port; // the alias of its MIDI port, or null
     double latency;   // seconds by which its port gets it early
-    int32_t bank;     // 0..16383, or -1 if the song gives none
-    bool mpe;         // each note takes a MIDI channel of its own
 } WendTrackInfo;
 
 typedef enum WendParamKind {
@@ -78,9 +79,9 @@ typedef struct WendParamInfo {
     const char *name;
     WendParamKind kind;
     bool has_range; // false for a number that may be anything
-    bool has_hold;
+    bool has_hold;  // a flag that stays true for a while after it is cleared
     double start;
-    double low;
+    double low; // its range, both ends included
     double high;
     int32_t cc_in; // the MIDI controller that drives it, or -1
     uint32_t choice_count;
@@ -102,29 +103,32 @@ typedef struct WendPathInfo {
 
 typedef struct WendSongInfo {
     const char *title;     // "" if there is none
-    const char *scale;     // at the start, such as "D dorian"
+    const char *file;      // its path or name, as it was loaded
     const char *soundfont; // a path that opens from the working directory, "builtin", or null
+    const char *scale;     // at the start, such as "D dorian"
     double tempo;          // at the start, in beats a minute
     int32_t meter_count;   // the 6 of 6/8
     int32_t meter_unit;    // the 8 of 6/8
     uint64_t seed;
     bool seed_was_drawn; // the song says `seed: random`
-    uint32_t place_count;
-    uint32_t path_count;
-    uint32_t track_count; // the tracks, and then the cues
-    const WendTrackInfo *const *tracks;
-    const char *const *places;
-    const WendPathInfo *const *paths;
-    int32_t start_place;
-    bool moves_on_tap;
-    double grid;         // the judge's, in beats
-    uint32_t lane_count; // 0 if it has no chart
-    double preview;      // how many beats ahead chart notes are announced, at most
-    uint32_t param_count;
-    uint32_t section_count;
+
+    // Lists of pointers, so that their entries can grow.
+    const WendTrackInfo *const *tracks; // the tracks, and then the cues
     const WendParamInfo *const *params;
     const WendSectionInfo *const *sections;
-    const char *file; // its path or name, as it was loaded
+    const WendPathInfo *const *paths;
+    const char *const *places;
+    uint32_t track_count;
+    uint32_t param_count;
+    uint32_t section_count;
+    uint32_t path_count;
+    uint32_t place_count;
+
+    int32_t start_place; // the walker's, if there are places
+    bool moves_on_tap;   // the walker has `moves: tap`
+    uint32_t lane_count; // 0 if it has no chart
+    double preview;      // how many beats ahead chart notes are announced, at most
+    double grid;         // the judge's, in beats
 } WendSongInfo;
 
 // A generated phrase. Its strings last until the callback returns.
