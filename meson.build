@@ -51,6 +51,7 @@ subdir('lib')
 if have_program
   subdir('cli')
   subdir('examples')
+  install_data('schema/song.schema.json', install_dir: data_folder)
 endif
 if check_dep.found()
   subdir('tests')

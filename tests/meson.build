@@ -17,6 +17,9 @@ if have_audio
   subdir('audio')
 endif
 subdir('cli')
+if have_audio
+  subdir('schema')
+endif
 if have_jam
   subdir('jam')
 endif

@@ -16,6 +16,7 @@ check_program() {
         wend check "$song"
     done
     wend notes 1 --scale "C $prefix/share/wend/scales/slendro.scl"
+    has json-schema.org "$prefix/share/wend/song.schema.json"
 }
 
 check_symbols() {

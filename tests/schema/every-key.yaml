@@ -1,0 +1,49 @@
+# Each key of each level. The test puts a file of two bars at loop.wav.
+$schema: song.schema.json
+wend: 1
+title: 1999
+tempo: {between: 96..112, every: 8 bars}
+meter: 4/4
+scale: D dorian
+seed: 3
+swing: 58
+soundfont: builtin
+chords: {steps: 0 3, every: 2 bars}
+params:
+  seen: {start: off, hold: 4s}
+  heat: {range: 0..1, cc_in: 74}
+  mode: {choices: [calm, wild]}
+sections:
+  chase:
+    {when: seen, sync: beat, bars: 8, restart: no, lead_in: fill, tempo: 140, meter: 3/4, scale: C minor, chords: 0}
+  calm:
+mix: {bars: [8, 16], lead_in: fill}
+paths:
+  corridor: {from: 1, to: on, steps: 3 2 3}
+walker: {start: 1, moves: tap}
+judge:
+  {grid: 1/8, windows: {perfect: 30ms, good: 60ms, ok: 80ms}, levels: 4, offset: 0, idle: none, points: 5, ramp: 30s}
+tracks:
+  lead:
+    instrument: 12
+    bank: 3
+    channel: 2
+    pan: -0.5
+    port: synth
+    latency: 12ms
+    mpe: off
+    sync: now
+    fade: 1 bar
+    pick: order
+    silence: 0.1
+    clips:
+      plain: {steps: 0, rate: 1/8, gate: 0.5, velocity: 80, volume: 0.5, octave: 3, weight: 2, when: mode == calm}
+      moved: {steps: [0, 2], octaves: {shifts: 0 1, every: bar}, follow: chords, direction: reverse, rhythm: x.x}
+      drawn: {choose: 0 2 4, phrase: 1 bar, repeats: 2, lengths: {1/8: 1}, leap: 2, mutate: 0.5, cc: {74: heat}}
+      alike: {like: 0 1 2 1, memory: 2}
+      walks: {walk: yes}
+  game: {steps: 0 1, chart: {preview: 2 beats}}
+  tape: {clips: {loop: {audio: loop.wav, bars: 2, pickup: 0, bpm: 96}}}
+  kit: {clips: {beat: {drums: {kick: x..., 42: 5 of 8}}}}
+cues:
+  fill: {steps: 4, trigger: heat > 0.5, sync: bar, duck: 0.5}
