@@ -5,6 +5,7 @@
 #include "base/sized.h"
 #include "engine/engine.h"
 #include "export/outputs.h"
+#include "export/relay.h"
 #include "export/roll.h"
 #include "export/sound_writer.h"
 #include "midi/smf.h"
@@ -49,6 +50,9 @@ static WendStatus make_writers(Job *job)
         Writer *writer = job->format == FORMAT_MIDI
                              ? wend_smf_writer_new(song, output->track, output->file.stream)
                              : wend_roll_writer_new(song, output->track, output->file.stream);
+        if (job->format == FORMAT_MIDI && job->outputs.count == 1) {
+            writer = wend_relay_new(writer);
+        }
         if (!writer) {
             return wend_report_no_memory(job->diagnostics);
         }

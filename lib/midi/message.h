@@ -40,7 +40,7 @@ enum {
 };
 
 typedef struct MidiMessage {
-    uint8_t bytes[3];
+    _Alignas(4) uint8_t bytes[3]; // so that it is copied as one word
 } MidiMessage;
 
 // `channel` counts from 0, as on the wire.

@@ -29,7 +29,8 @@ void wend_deck_tell_of_pulses(Deck *deck)
     if (in_bar % BEAT != 0) {
         return;
     }
-    WendEvent event = wend_stage_event(stage, WEND_EVENT_BAR, NO_TRACK);
+    WendEvent event;
+    wend_stage_stamp(stage, &event, WEND_EVENT_BAR, NO_TRACK);
     event.metronome =
         (WendMetronome){wend_grid_bar_number(&stage->grid, now), (int32_t)(in_bar / BEAT) + 1};
     if (in_bar == 0) {

@@ -62,7 +62,8 @@ uint32_t wend_part_sound(Part *part, const Clip *clip, int32_t side, const Onset
     const Strike *strike = onset->strike;
     const int32_t velocity = (strike->velocity ? strike->velocity : clip->velocity) +
                              (strike->accent || onset->accent ? ACCENT : 0);
-    WendEvent event = wend_stage_event(stage, WEND_EVENT_NOTE, part->index);
+    WendEvent event;
+    wend_stage_stamp(stage, &event, WEND_EVENT_NOTE, part->index);
     event.note.velocity = MIN(velocity, 127);
     event.note.channel = part->track->info.channel;
     event.note.beats = (double)length / BEAT;

@@ -47,17 +47,25 @@ typedef struct Turn {
 
 #define NO_TRACK (-1)
 
-// An event that happens now, for the caller to fill in.
+// Makes it an event that happens now, for the caller to fill in. Notes use this form: copying an
+// event whose fields have just been written stalls the processor.
+static inline void wend_stage_stamp(const Stage *stage, WendEvent *event, WendEventType type,
+                                    int32_t track)
+{
+    *event = stage->blank;
+    event->type = type;
+    event->tick = stage->clock.now;
+    event->beat = (double)stage->clock.now / BEAT;
+    event->seconds = (double)stage->clock.micros / SECOND;
+    event->deck = stage->number;
+    event->track = track;
+    event->track_name = track == NO_TRACK ? NULL : stage->song->tracks[track].info.name;
+}
+
 static inline WendEvent wend_stage_event(const Stage *stage, WendEventType type, int32_t track)
 {
-    WendEvent event = stage->blank;
-    event.type = type;
-    event.tick = stage->clock.now;
-    event.beat = (double)stage->clock.now / BEAT;
-    event.seconds = (double)stage->clock.micros / SECOND;
-    event.deck = stage->number;
-    event.track = track;
-    event.track_name = track == NO_TRACK ? NULL : stage->song->tracks[track].info.name;
+    WendEvent event;
+    wend_stage_stamp(stage, &event, type, track);
     return event;
 }
 

@@ -11,7 +11,8 @@ void wend_voices_release(Voices *voices, const Stage *stage, Tick until)
             voices->due = MIN(voices->due, voice.end);
             continue;
         }
-        WendEvent off = wend_stage_event(stage, WEND_EVENT_NOTE_OFF, voices->track);
+        WendEvent off;
+        wend_stage_stamp(stage, &off, WEND_EVENT_NOTE_OFF, voices->track);
         off.note.id = voice.id;
         off.note.key = voice.key;
         off.note.side = voice.side;

@@ -1,6 +1,8 @@
 // Engines with a thread in each of their roles. It tells most under ThreadSanitizer.
+#include "base/diagnostics.h"
 #include "base/random.h"
 #include "cases.h"
+#include "export/relay.h"
 #include "storm.h"
 #include "support/process.h"
 
@@ -164,6 +166,70 @@ START_TEST(engines_that_share_a_song_do_not_affect_each_other)
 }
 END_TEST
 
+typedef struct Counter {
+    Writer writer;
+    int64_t count;
+    int64_t fails_at;
+    int64_t strays; // events that came out of turn
+    int64_t elsewhere;
+    pthread_t caller;
+} Counter;
+
+static WendStatus count_event(Writer *writer, const WendEvent *event, WendDiagnostics *diagnostics)
+{
+    Counter *counter = (Counter *)writer;
+    const bool at_home = pthread_equal(pthread_self(), counter->caller);
+    counter->strays += event->tick != counter->count || (event->text && !at_home);
+    counter->elsewhere += !at_home;
+    return ++counter->count == counter->fails_at
+               ? wend_report(diagnostics, WEND_ERROR_INPUT, NULL, "too much")
+               : WEND_OK;
+}
+
+static WendStatus finish_counting(Writer *writer, WendDiagnostics *diagnostics)
+{
+    (void)writer;
+    (void)diagnostics;
+    return WEND_OK;
+}
+
+static void keep_counter(Writer *writer)
+{
+    (void)writer;
+}
+
+START_TEST(a_relay_keeps_the_order_of_events_and_brings_back_a_failure)
+{
+    enum {
+        EVENTS = 60000
+    };
+    static const int64_t failures[] = {0, 5, 30000, 35002, EVENTS};
+    Counter counter = {.writer = {count_event, finish_counting, keep_counter},
+                       .fails_at = failures[_i],
+                       .caller = pthread_self()};
+    WendDiagnostics *diagnostics = wend_diagnostics_new();
+    Writer *relay = wend_relay_new(&counter.writer);
+    WendStatus status = WEND_OK;
+    for (int64_t tick = 0; tick < EVENTS && !status; tick++) {
+        const WendEvent note = {.type = WEND_EVENT_NOTE, .tick = tick};
+        const WendEvent section = {.type = WEND_EVENT_SECTION, .tick = tick, .text = "verse"};
+        status = relay->handle(relay, tick % 7000 == 1 ? &section : &note, diagnostics);
+    }
+    status = status ? status : relay->finish(relay, diagnostics);
+    relay->free(relay);
+
+    ck_assert_int_eq(counter.count, counter.fails_at ? counter.fails_at : EVENTS);
+    ck_assert_int_eq(counter.strays, 0);
+    ck_assert((counter.elsewhere > 0) == (counter.count > 25000));
+    ck_assert_int_eq(status, counter.fails_at ? WEND_ERROR_INPUT : WEND_OK);
+    if (status) {
+        ck_assert_str_eq(wend_diagnostics_get(diagnostics, 0)->message, "too much");
+    }
+    ck_assert_ptr_null(wend_diagnostics_get(diagnostics, status ? 1 : 0));
+    wend_diagnostics_free(diagnostics);
+}
+END_TEST
+
 Suite *test_suite(void)
 {
     TCase *tests = tcase_create("threads");
@@ -171,6 +237,7 @@ Suite *test_suite(void)
     tcase_set_timeout(tests, 100);
     tcase_add_loop_test(tests, every_send_is_applied_or_counted_as_a_dropped_event, 0, 2);
     tcase_add_test(tests, engines_that_share_a_song_do_not_affect_each_other);
+    tcase_add_loop_test(tests, a_relay_keeps_the_order_of_events_and_brings_back_a_failure, 0, 5);
     Suite *suite = suite_create("threads");
     suite_add_tcase(suite, tests);
     return suite;
