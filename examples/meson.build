@@ -2,6 +2,7 @@
 install_subdir(meson.current_source_dir(),
   exclude_files: ['meson.build', 'stems/meson.build'], install_dir: data_folder)
 
+stem_files = []
 if have_audio and meson.can_run_host_binaries()
   subdir('stems')
 endif

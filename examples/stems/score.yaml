@@ -1,5 +1,5 @@
 # A score made only of audio files. The build makes them from band.yaml and puts this song beside
-# them, so play its copy:
+# them, so in a clone, play that copy:
 #   wend play build/examples/stems/score.yaml --script examples/stems/score.script
 title: Stems
 tempo: 100

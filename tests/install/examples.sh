@@ -35,6 +35,13 @@ check_cpp() {
     expect_the_walk out
 }
 
+check_stems() {
+    wend render "$examples/stems/score.yaml" --script "$examples/stems/score.script" --bars 1 \
+        -o score.wav 2>errors
+    diff /dev/null errors
+    test "$(tr -d '\0' <score.wav | wc -c)" -gt 100000
+}
+
 check_sdl() {
     pkg-config --exists sdl2 || exit 77
     compile "$examples/sdl.c" $(pkg-config --cflags --libs wend sdl2) -o game

@@ -8,12 +8,12 @@ endif
 checks = ['program', 'symbols', 'headers', 'man_pages', 'bash', 'zsh', 'fish', 'offered_values',
           'shared', 'static', 'cpp']
 if have_audio
-  checks += ['sdl', 'python', 'csharp']
+  checks += ['stems', 'sdl', 'python', 'csharp']
 endif
 
 test('install', find_program('run'),
   args: [meson.project_build_root(), get_option('prefix') / get_option('libdir'), checks],
-  depends: [wend_exe, manual_files, libwend.get_static_lib()],
+  depends: [wend_exe, manual_files, stem_files, libwend.get_static_lib()],
   protocol: 'tap',
   suite: 'install',
   timeout: 300)
