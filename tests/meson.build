@@ -31,4 +31,5 @@ subdir('install')
 if have_service
   subdir('serve')
 endif
+subdir('docs')
 subdir('bench')
