@@ -7,6 +7,11 @@ endif
 if have_audio and have_devices and have_service
   benchmark('service', find_program(meson.current_source_dir() / 'service'), args: [wend_exe], timeout: 0)
 endif
+if have_audio and have_devices and jack_dep.found()
+  benchmark('live', find_program('live'), timeout: 0, args: [wend_exe,
+    executable('blocks', 'blocks.c', dependencies: wend_dep),
+    executable('first_sound', 'first_sound.c', dependencies: [wend_dep, jack_dep])])
+endif
 wrap_send = '-Wl,--wrap=rtmidi_out_send_message'
 if have_devices and jack_dep.found() and cc.has_link_argument(wrap_send)
   benchmark('timing', find_program(meson.current_source_dir() / 'timing'),
