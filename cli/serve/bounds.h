@@ -16,7 +16,7 @@ enum {
     MAX_WAIT_SECONDS = 5,         // for a worker
     MAX_UNSENT_BYTES = 256 << 20, // of finished renders, which their clients have yet to read
 
-    MAX_SCRIPT_BYTES = 64 << 10, // since the commands of one instant cannot be interrupted
+    MAX_SCRIPT_BYTES = 64 << 10, // since reading one cannot be interrupted
     MAX_RENDER_BARS = 10000,
     MAX_RENDER_EVENTS = 200000,
     MAX_LIST_BYTES = 32 << 20, // of events as JSON

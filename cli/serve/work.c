@@ -6,17 +6,17 @@
 #include "notes.h"
 
 #include <wend/export.h>
+#include <wend/player.h>
 
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 #include <time.h>
 
-// Even the densest song gets through this much music soon enough for its time to be checked.
+// Of music, between looks at its length and its events.
 #define STEP_SECONDS 0.1
 
 enum {
-    STEPS_BETWEEN_CHECKS = 8,
     FEW_EVENTS = 64, // for an engine whose events are only counted, or go to an export
 };
 
@@ -25,7 +25,10 @@ typedef struct Work {
     const atomic_bool *cancelled;
     WendDiagnostics *diagnostics;
     WendSong *song;
-    double began;
+    double began_at;
+    double processor_before;
+    int allowed_seconds;
+    bool out_of_time; // so whatever was made has been cut short
     uint64_t event_count;
 } Work;
 
@@ -37,12 +40,17 @@ static double processor_seconds(void)
     return (double)time.tv_sec + (double)time.tv_nsec / 1e9;
 }
 
-static bool has_time(const Work *work, int seconds)
+// The wall clock is never behind the processor's, and is far quicker to read.
+static bool has_time(void *user)
 {
-    return !*work->cancelled && processor_seconds() - work->began < seconds;
+    Work *work = user;
+    work->out_of_time |=
+        *work->cancelled || (wend_now() - work->began_at > work->allowed_seconds &&
+                             processor_seconds() - work->processor_before > work->allowed_seconds);
+    return !work->out_of_time;
 }
 
-static Reply refuse_for_time(const Work *work, int seconds)
+static Reply refuse_for_time(const Work *work)
 {
     if (*work->cancelled) {
         return reply_error(HTTP_BUSY, "the service is stopping");
@@ -50,7 +58,7 @@ static Reply refuse_for_time(const Work *work, int seconds)
     return reply_error(HTTP_BAD_REQUEST,
                        "this takes more than the limit of %d s of work; render fewer bars, or use "
                        "`wend render`",
-                       seconds);
+                       work->allowed_seconds);
 }
 
 static WendStatus load(Work *work)
@@ -73,13 +81,19 @@ static Reply with_engine(Work *work, uint32_t event_capacity, WendFont *font,
     const char *script = work->order->script;
     WendEngineOptions options = work->order->engine_options;
     options.event_capacity = event_capacity;
+    options.watchdog = has_time;
+    options.user = work;
     WendEngine *engine = NULL;
     WendStatus status = wend_engine_new(work->song, &options, &engine, work->diagnostics);
     if (status == WEND_OK && script) {
         status = wend_engine_schedule(engine, script, strlen(script), NULL, work->diagnostics);
     }
-    const Reply reply = status ? reply_refusal(status, work->diagnostics) : use(work, engine, font);
+    Reply reply = status ? reply_refusal(status, work->diagnostics) : use(work, engine, font);
     wend_engine_free(engine);
+    if (work->out_of_time) {
+        reply_free(&reply);
+        return refuse_for_time(work);
+    }
     return reply;
 }
 
@@ -88,15 +102,12 @@ static Reply rehearse(Work *work, WendEngine *engine, WendFont *font)
     (void)font;
     const int longest = work->order->format->is_audio ? MAX_AUDIO_SECONDS : MAX_MUSIC_SECONDS;
     WendPosition position = {.size = sizeof position};
-    for (uint64_t step = 1, polled = 0; !position.finished; step++) {
+    for (uint64_t polled = 0; has_time(work) && !position.finished;) {
         if (position.seconds > longest) {
             return reply_error(HTTP_BAD_REQUEST,
                                "the music is longer than the limit of %d minutes for %s; render "
                                "fewer bars, or use `wend render`",
                                longest / 60, work->order->format->name);
-        }
-        if (step % STEPS_BETWEEN_CHECKS == 0 && !has_time(work, MAX_ARRANGING_SECONDS)) {
-            return refuse_for_time(work, MAX_ARRANGING_SECONDS);
         }
         wend_engine_advance(engine, STEP_SECONDS, 0);
         while (wend_engine_poll(engine)) {
@@ -111,8 +122,7 @@ static Reply rehearse(Work *work, WendEngine *engine, WendFont *font)
                                MAX_RENDER_EVENTS);
         }
     }
-    return has_time(work, MAX_ARRANGING_SECONDS) ? NO_REPLY
-                                                 : refuse_for_time(work, MAX_ARRANGING_SECONDS);
+    return NO_REPLY;
 }
 
 static Reply list_events(Work *work, WendEngine *engine, WendFont *font)
@@ -141,7 +151,7 @@ static bool on_progress(void *user, double seconds, double share)
 {
     (void)seconds;
     (void)share;
-    return has_time(user, MAX_WORK_SECONDS);
+    return has_time(user);
 }
 
 static Reply export(Work *work, WendEngine *engine, WendFont *font)
@@ -158,9 +168,6 @@ static Reply export(Work *work, WendEngine *engine, WendFont *font)
     size_t length = 0;
     const WendStatus status =
         wend_export_memory(engine, format->name, &options, &bytes, &length, work->diagnostics);
-    if (status == WEND_ERROR_CANCELLED) {
-        return refuse_for_time(work, MAX_WORK_SECONDS);
-    }
     return status ? reply_refusal(status, work->diagnostics)
                   : (Reply){HTTP_OK, format->type, bytes, length, .release = wend_free};
 }
@@ -173,6 +180,7 @@ static Reply perform_order(Work *work, Fonts *fonts)
     if (reply.status) {
         return reply;
     }
+    work->allowed_seconds = MAX_WORK_SECONDS;
     WendFont *font = NULL;
     const WendStatus status =
         format->is_audio ? fonts_get(fonts, info->soundfont, &font, work->diagnostics) : WEND_OK;
@@ -196,7 +204,9 @@ Reply work_render(const Order *order, Fonts *fonts, const atomic_bool *cancelled
         .order = order,
         .cancelled = cancelled,
         .diagnostics = checked(wend_diagnostics_new()),
-        .began = processor_seconds(),
+        .began_at = wend_now(),
+        .processor_before = processor_seconds(),
+        .allowed_seconds = MAX_ARRANGING_SECONDS,
     };
     const WendStatus status = load(&work);
     const Reply reply =

@@ -34,10 +34,19 @@ void wend_performer_add(Performer *performer, Batch *batch)
     wend_agenda_add(&performer->agenda, batch);
 }
 
+static bool may_go_on(Performer *performer)
+{
+    if (performer->watchdog && !performer->ending.finished &&
+        !performer->watchdog(performer->watchdog_user)) {
+        wend_performer_finish(performer, false, "stop");
+    }
+    return !performer->ending.finished;
+}
+
 static void apply_commands(Performer *performer, Tick now)
 {
     Batch *batch = NULL;
-    while (performer->agenda.first && !performer->ending.finished) {
+    while (may_go_on(performer) && performer->agenda.first) {
         const Command *command =
             wend_agenda_take(&performer->agenda, &performer->venue.map, now, &batch);
         if (!command) {

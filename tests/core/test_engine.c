@@ -143,8 +143,9 @@ START_TEST(the_first_length_reached_ends_the_song)
         {0, 0, 2, "13 end", "16"}, {2, 0, 0, "13 end", "8"},  {2, 0, 0, "3 stop", "3"},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
-        const WendEngineOptions options = {
-            sizeof options, cases[i].bars, cases[i].repeats, cases[i].fallback_bars, 0, false};
+        const WendEngineOptions options = {sizeof options, .bars = cases[i].bars,
+                                           .repeats = cases[i].repeats,
+                                           .fallback_bars = cases[i].fallback_bars};
         WendEngine *engine = engine_of(
             "tracks: {a: {steps: 0 1 2 3, direction: pingpong}, b: {steps: 0 1 2 3 4}}", &options);
         schedule(engine, cases[i].script);
@@ -239,6 +240,28 @@ START_TEST(a_recording_has_the_commands_and_the_age_of_taps)
 }
 END_TEST
 
+static bool spend(void *user)
+{
+    int *allowance = user;
+    return (*allowance)-- > 0;
+}
+
+START_TEST(a_watchdog_ends_a_song_between_the_commands_of_one_moment)
+{
+    int allowance = 1000;
+    const WendEngineOptions options = {sizeof options, .watchdog = spend, .user = &allowance};
+    WendEngine *engine = engine_of(STEPS("0 _ _ _"), &options);
+    wend_engine_advance(engine, 0.5, 0);
+    schedule(engine, "1 scale D\n1 scale E\n1 scale F");
+    allowance = 2;
+    Take take = take_all(engine, 1);
+    ck_assert_str_eq(take_recording(&take), "1 scale D\n1 scale E\n1 stop\n");
+    ck_assert_str_eq(take_show(&take, "note_off {beat}"), "1");
+    ck_assert_int_eq(allowance, -1);
+    take_free(&take);
+}
+END_TEST
+
 Suite *test_suite(void)
 {
     return SUITE_OF(
@@ -248,5 +271,6 @@ Suite *test_suite(void)
         a_full_event_queue_keeps_the_offs_and_the_end, the_first_length_reached_ends_the_song,
         a_rhythm_sets_the_length_of_a_pass, lengths_that_cannot_be_played_are_refused,
         the_position_is_that_of_the_last_block, json_escapes_text_and_is_cut_like_snprintf,
-        a_recording_has_the_commands_and_the_age_of_taps);
+        a_recording_has_the_commands_and_the_age_of_taps,
+        a_watchdog_ends_a_song_between_the_commands_of_one_moment);
 }

@@ -105,6 +105,13 @@ class Render(Case):
             self.assert_refused(self.render(**{"steps": "0", **order}), 400, part)
         self.assertEqual(self.render(steps="0", bars=1799).status, 200)
 
+    def test_work_has_a_limit_even_within_one_moment(self):
+        """To their end, these seeks would take many minutes."""
+        self.serve(song=None)
+        clips = {f"c{i}": {"when": "bar < 0 or " * 80 + "bar > 0"} for i in range(20)}
+        response = self.render(song={"tracks": {"a": {"steps": 0, "clips": clips}}}, script="0 seek 999999\n" * 4600)
+        self.assert_refused(response, 400, "limit of 2 s of work")
+
     @unittest.skipUnless(HAS_AUDIO, "no audio in this build")
     def test_a_full_pool_answers_503_and_all_else_goes_on(self):
         self.serve("--workers", 1)

@@ -23,14 +23,20 @@ WEND_BEGIN_DECLS
 
 typedef struct WendEngine WendEngine;
 
+// [clock] Asked after each command, and at each moment at which the song decides something, so that
+// a host can bound the work of a song that it does not trust. False ends it as `stop` does.
+typedef bool (*WendWatchdogFunc)(void *user);
+
 // With no length set, a song plays until `end` or `stop`. With several, the first reached ends it.
 typedef struct WendEngineOptions {
     size_t size;
-    uint32_t bars;           // end after this many bars
-    uint32_t repeats;        // end after this many passes of the longest clip
-    uint32_t fallback_bars;  // end here if neither is set and no script has `end` or `stop`
-    uint32_t event_capacity; // events that may wait for wend_engine_poll(); 0 is 8192
-    bool clock_events;       // report WEND_EVENT_CLOCK, for a host that sends MIDI clock
+    uint32_t bars;             // end after this many bars
+    uint32_t repeats;          // end after this many passes of the longest clip
+    uint32_t fallback_bars;    // end here if neither is set and no script has `end` or `stop`
+    uint32_t event_capacity;   // events that may wait for wend_engine_poll(); 0 is 8192
+    bool clock_events;         // report WEND_EVENT_CLOCK, for a host that sends MIDI clock
+    WendWatchdogFunc watchdog; // or null
+    void *user;
 } WendEngineOptions;
 
 // Where the performance stood at the end of the last block.
