@@ -14,6 +14,7 @@ bool wend_reel_init(Reel *reel, const WendSong *song, const Track *track, const 
         .song = song,
         .track = track,
         .grid = grid,
+        .meter = grid->meter,
         .due = NEVER,
         .composers = ARENA_NEW(arena, Composer, track->clip_count * song->meter_count),
     };
@@ -33,9 +34,14 @@ bool wend_reel_init(Reel *reel, const WendSong *song, const Track *track, const 
 
 void wend_reel_load(Reel *reel, const Clip *clip, Tick origin)
 {
-    const Meter *meter = reel->grid->meter;
+    wend_reel_load_in(reel, reel->grid->meter, clip, origin);
+}
+
+void wend_reel_load_in(Reel *reel, const Meter *meter, const Clip *clip, Tick origin)
+{
     const bool generates = clip->generators && !reel->steps;
     reel->clip = clip;
+    reel->meter = meter;
     reel->origin = origin;
     reel->composer = generates ? composer_for(reel, clip, meter->index) : NULL;
     reel->line_count = generates ? 0 : clip->line_count;

@@ -10,7 +10,8 @@ typedef struct Reel {
     const WendSong *song;
     const Track *track;
     const Grid *grid;
-    const Clip *clip; // or null
+    const Clip *clip;   // or null
+    const Meter *meter; // that its bars are counted in
     Tick origin;
     Tick due; // of the next note; after any change, seek before reading it
 
@@ -35,6 +36,9 @@ bool wend_reel_init(Reel *reel, const WendSong *song, const Track *track, const 
 
 // Puts a clip on, as it is written but for the commands so far.
 void wend_reel_load(Reel *reel, const Clip *clip, Tick origin);
+
+// The same, in another meter than the present one: a cue keeps the one that it began in.
+void wend_reel_load_in(Reel *reel, const Meter *meter, const Clip *clip, Tick origin);
 
 // The new steps come in where they would have been, so that they keep their place in the bar.
 void wend_reel_set_steps(Reel *reel, const Steps *steps);

@@ -61,11 +61,14 @@ static void tour_strand(const Tour *tour, Strand *strand)
     const Tick origin = wend_tour_tick(tour, reel->origin);
     strand->wanted = wend_tour_flag(tour, strand->wanted);
     strand->live = wend_tour_flag(tour, strand->live);
+    const Meter *meter = reel->grid->meter;
     if (reel->track->info.cue) {
+        const WendSong *song = reel->song;
         strand->until = wend_tour_tick(tour, strand->until);
+        meter = &song->meters[wend_tour_int(tour, reel->meter->index, 0, song->meter_count - 1)];
     }
     if (tour->restores) {
-        wend_reel_load(reel, clip, origin);
+        wend_reel_load_in(reel, meter, clip, origin);
         strand->cueing = FROM_NOTES_UNDER_WAY;
     }
     for (Line *line = reel->lines; line < reel->lines + reel->line_count; line++) {

@@ -165,6 +165,26 @@ START_TEST(a_save_has_its_seed_and_the_note_under_way)
 }
 END_TEST
 
+START_TEST(a_cue_keeps_the_meter_that_it_began_in)
+{
+    static const char song[] = "sections: {intro: {bars: 1}, odd: {meter: 3/4}}\n" STEPS(
+        ".") "cues: {c: {rate: 1 bar, steps: 0 1 2 3}}";
+    WendEngine *engines[] = {engine_of(song, NULL), engine_of(song, NULL)};
+    schedule(engines[0], "2 cue c");
+    wend_engine_advance(engines[0], 2.5, 0);
+    char *save = save_of(engines[0]);
+    restore(engines[1], save);
+    wend_engine_advance(engines[1], 10, 0);
+    Take take = {0};
+    take_poll(&take, engines[1]);
+    ck_assert_str_eq(take_show(&take, "note {beat}:{name}"), "0:C4 1:D4 5:E4 9:F4");
+    take_free(&take);
+    wend_free(save);
+    wend_engine_free(engines[0]);
+    wend_engine_free(engines[1]);
+}
+END_TEST
+
 static void check_refused(WendEngine *engine, const char *save, size_t length, const char *message)
 {
     WendDiagnostics *diagnostics = wend_diagnostics_new();
@@ -250,5 +270,6 @@ Suite *test_suite(void)
 {
     return SUITE_OF(
         "saves", the_music_goes_on_with_the_same_notes, a_save_has_its_seed_and_the_note_under_way,
-        a_damaged_save_or_another_songs_changes_nothing, a_forged_save_is_refused_or_plays_soundly);
+        a_cue_keeps_the_meter_that_it_began_in, a_damaged_save_or_another_songs_changes_nothing,
+        a_forged_save_is_refused_or_plays_soundly);
 }
