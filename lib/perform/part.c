@@ -111,12 +111,28 @@ static void recount(Strand *strand, Turn turn)
     }
 }
 
+static double level_of(const Strand *strand)
+{
+    const Part *part = strand->part;
+    const Ramp *fade = &part->sides[strand->side].fader.fade;
+    return strand->live ? wend_ramp_at(fade, part->stage->clock.now) : 0;
+}
+
+// A third clip, drawn while two are crossing, takes the quieter one's side and its level. So the
+// two levels still add up to the whole.
+static Strand *side_for_the_draw(Part *part)
+{
+    Strand *back = &part->strands[!part->front->side];
+    const bool called_back = back->reel.clip == part->picker.clip;
+    return called_back || level_of(back) <= level_of(part->front) ? back : part->front;
+}
+
 static void change_clip(Part *part, const double *values, Manner manner)
 {
     const Picker *picker = &part->picker;
     const bool crosses = part->track->info.crossfades && part->front->live && !manner.at_once &&
                          part->front->reel.clip != picker->clip;
-    part->front = crosses ? &part->strands[!part->front->side] : part->front;
+    part->front = crosses ? side_for_the_draw(part) : part->front;
     Strand *front = part->front;
     if (has_the_draw(front)) {
         return;
@@ -125,8 +141,11 @@ static void change_clip(Part *part, const double *values, Manner manner)
         end_notes(front);
     }
     if (crosses && front->reel.clip != picker->clip) { // one that is called back turns round
-        front->live = front->wanted = false;
-        wend_strand_fade(front, true);
+        front->wanted = false;
+        if (!front->live) {
+            wend_strand_fade(front, true);
+        }
+        front->live = false;
     }
     wend_reel_load(&front->reel, picker->clip, picker->origin);
     cue_strand(front, entry(manner));

@@ -7,6 +7,10 @@
 #define FLAG "params: {x: false}\n"
 #define SWITCH(keys) \
     FLAG TRACK(keys ", rate: 1/2, clips: {a: {steps: 0, when: not x}, b: {steps: 4, when: x}}")
+#define THREE                                                           \
+    "params: {x: {range: 0..2}}\n" TRACK(                               \
+        "sync: beat, fade: 1 bar, clips: {a: {steps: 0, when: x == 0}," \
+        " b: {steps: 2, when: x == 1}, c: {steps: 4, when: x == 2}}")
 #define LEAD "audio: lead.au, bars: 1, pickup: 1 beat"
 #define PASSES "audio {beat}+{offset}|audio_off {beat}:{ring_out}"
 #define STARTS "audio {beat}:{clip}+{offset}"
@@ -40,6 +44,11 @@ START_TEST(clips_cross_over_the_fade)
         // One that is called back part of the way through turns round where it is.
         {SWITCH("fade: 2 bars"), "1 set x on\n5 set x off", 13, "note/m {name}*{gain}",
          "C4*1 C4*1 C4*1 G4*0 C4*0.75 G4*0.25 C4*0.5 G4*0.5 C4*0.75 G4*0.25 C4*1"},
+        // A third takes over from the quieter of the two, which leaves no hole.
+        {THREE, "1 set x 1\n2 set x 2", 4, "note {name}*{gain}",
+         "C4*1 C4*1 E4*0 C4*0.75 G4*0.25 C4*0.5 G4*0.5"},
+        {THREE, "1 set x 1\n4 set x 2", 6, "note {name}*{gain}",
+         "C4*1 C4*1 E4*0 C4*0.75 E4*0.25 C4*0.5 E4*0.5 E4*0.75 G4*0.25 G4*0.5 E4*0.5"},
     };
     check_cases(ALL(cases));
 }
