@@ -96,6 +96,16 @@ WendStatus wend_shelf_take(Shelf *shelf, const AudioFile *file, Tempo tempo, uin
     return WEND_OK;
 }
 
+// The first of `count` samples to pass this power, or else the last.
+static int64_t first_above(const float *samples, int64_t count, double power)
+{
+    int64_t i = 0;
+    while (i < count - 1 && samples[i] * samples[i] <= power) {
+        i++;
+    }
+    return i;
+}
+
 static bool find_attacks(Tape *tape)
 {
     const int64_t moment = llround(ATTACK_MOMENT_SECONDS * tape->rate);
@@ -114,8 +124,11 @@ static bool find_attacks(Tape *tape)
             energy += samples[i] * samples[i];
         }
         const double power = energy / (double)count;
-        if (frame >= earliest && power > ATTACK_RISE * mean + ATTACK_FLOOR) {
-            tape->attacks[tape->attack_count++] = frame;
+        const double sudden = ATTACK_RISE * mean + ATTACK_FLOOR;
+        if (frame >= earliest && power > sudden) {
+            // To the frame, since a slower tempo multiplies any error.
+            tape->attacks[tape->attack_count++] =
+                frame + first_above(samples, count, sudden) / tape->channels;
             earliest = frame + gap;
         }
         mean += (power + ATTACK_FLOOR / 100 - mean) * ATTACK_MEMORY;

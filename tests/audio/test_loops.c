@@ -23,6 +23,12 @@ static double wave_hits(double seconds)
     return 0.6 * exp(-since / 0.01) * cos(2 * M_PI * 900 * since) + wave_tone(seconds) / 10;
 }
 
+// At 121 beats a minute, which puts them between whole milliseconds.
+static double wave_odd_hits(double seconds)
+{
+    return wave_hits(seconds * 121 / 120);
+}
+
 static double wave_impulse(double seconds)
 {
     return seconds == 0 ? LEVEL : 0;
@@ -164,11 +170,13 @@ static const struct {
     {"{tempo: 150, tracks: {a: {audio: a.wav, bpm: 120}}}", ""},
     {"{tempo: 60, tracks: {a: {audio: a.wav, bpm: 120}}}", "2 tempo 77"},
     {"{tempo: 90, sections: {s: {tempo: 120}}, tracks: {a: {audio: a.wav, bpm: 120}}}", ""},
+    {"{tempo: 121, tracks: {a: {audio: odd.wav, bars: 2}}}", "0.5 tempo 40"},
 };
 
 START_TEST(hits_stay_on_the_beat_at_any_tempo)
 {
     wave_write("a.wav", wave_hits, 4, 48000, 2);
+    wave_write("odd.wav", wave_odd_hits, 4.0 * 120 / 121, 48000, 1);
     WendEngine *engine = engine_with_synth(tempos[_i].song, tempos[_i].script);
     Sound sound = sound_new(8);
     wend_engine_render(engine, sound.samples, (uint32_t)sound.frames, 0);
