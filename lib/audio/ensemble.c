@@ -152,9 +152,7 @@ WendStatus wend_ensemble_init(Ensemble *ensemble, const WendSongInfo *song, Wend
 static bool is_played_with(const Track *track)
 {
     for (int32_t i = 0; i < track->controller_count; i++) {
-        const Controller controller = track->controllers[i];
-        if (controller.kind != WEND_CONTROL_CC ||
-            (controller.number != CC_CUTOFF && controller.number != CC_RESONANCE)) {
+        if (!wend_controller_is_filter(track->controllers[i])) {
             return true;
         }
     }

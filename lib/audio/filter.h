@@ -7,11 +7,6 @@
 
 #include <stdbool.h>
 
-enum {
-    CC_RESONANCE = 71,
-    CC_CUTOFF = 74,
-};
-
 // Controller values, as shares of their range.
 typedef struct Tone {
     float cutoff;

@@ -194,7 +194,7 @@ void wend_load_clip(Loader *loader, ClipFields fields, Track *track, Clip *clip)
         return;
     }
     clip->rate = wend_field_period(loader, wend_clip_field(fields, "rate"), "1/4"); // of its lanes
-    wend_load_controls(loader, wend_clip_field(fields, "cc"), track, clip);
     clip->audio = wend_load_audio(loader, fields, track->info.cue);
+    wend_load_controls(loader, wend_clip_field(fields, "cc"), track, clip);
     clip->info.audio = clip->audio ? clip->audio->path : NULL;
 }

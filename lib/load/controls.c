@@ -93,7 +93,14 @@ void wend_load_controls(Loader *loader, Field cc, Track *track, Clip *clip)
     for (size_t i = 0; i < count && parser->status == WEND_OK; i++) {
         const Field entry = wend_field_entry(cc, i);
         ControlLane *lane = &clip->controls[clip->control_count++];
+        const int32_t known = track->controller_count;
         lane->controller = add_controller(parser, entry.key->text, track);
+        // Once for a track, however many of its clips inherit the lane.
+        if (clip->audio && track->controller_count > known && !parser->status &&
+            !wend_controller_is_filter(track->controllers[lane->controller])) {
+            wend_warn(parser, entry.key->text,
+                      "this lane does nothing with audio; use 74 or 71 for the filter, or volume");
+        }
         if (used >> lane->controller & 1) {
             wend_fail(parser, entry.key->text, "this controller already has a lane");
         }

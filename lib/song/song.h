@@ -20,7 +20,9 @@ enum {
     MAX_GATE = 16,
     MAX_STRETCH = 4,      // of an audio clip, either way
     MAX_CONTROLLERS = 16, // on one track
-    LAST_CC = 119,        // the rest are channel modes
+    CC_RESONANCE = 71,
+    CC_CUTOFF = 74,
+    LAST_CC = 119, // the rest are channel modes
     MAX_METERS = 16,
     WINDOW_COUNT = WEND_GRADE_MISS,
 };
@@ -67,6 +69,13 @@ typedef struct Controller {
     WendControlKind kind;
     int32_t number;
 } Controller;
+
+// Whether it moves a track's filter, which comes after the synth's voices and after audio clips.
+static inline bool wend_controller_is_filter(Controller controller)
+{
+    return controller.kind == WEND_CONTROL_CC &&
+           (controller.number == CC_CUTOFF || controller.number == CC_RESONANCE);
+}
 
 // What a clip sends to one controller: a param, or else a value a slot.
 typedef struct ControlLane {

@@ -50,6 +50,8 @@ static const struct {
     {"audio: tail.wav", 8, "2:14: warning: 'tail.wav' lasts 2.30 bars at 120 bpm, and will loop"},
     {"audio: two.wav, bars: 2.5", 10, "leaves a gap; it would fill them with bpm: 150"},
     {"audio: two.wav, bars: 4", 0, "2:29: 'two.wav' lasts 2.00 bars at 120 bpm, much shorter"},
+    {"audio: two.wav, cc: {74: 0 127, 71: 90}", 8, NULL},
+    {"audio: two.wav, cc: {11: 0 127}", 8, "2:28: warning: this lane does nothing with audio"},
     {"audio: gone.wav", 0, "2:14: cannot play 'gone.wav': No such file"},
     {"audio: words.wav", 0, "2:14: cannot play 'words.wav': it is damaged, or not in a format"},
     {"audio: cut.flac", 0, "2:14: cannot play 'cut.flac': it is damaged or cut short"},
