@@ -75,6 +75,25 @@ class Page(Case):
         page.press("Enter")
         page.await_text("toast", "fast")
 
+    def test_a_chart_is_played_in_its_lanes(self):
+        self.write("song.yaml", "{tempo: 240, tracks: {a: {steps: 0 2 4, chart: {preview: 2 beats}}}}")
+        self.visit(width=360, height=700, phone=True)
+        page, events = self.page, self.listen()
+        until(lambda: page.on("tap:1", "e.querySelector('i') !== null"), "a falling note")
+        self.assertGreater(page.on("tap:1", "e.clientHeight"), 120)
+        for lane, play in (2, lambda: page.press("3")), (0, lambda: page.click("tap:0")):
+            play()
+            self.assertRegex(first(events, type="command")["text"], f"^tap {lane}")
+            self.assertEqual(first(events, type="command")["text"], f"release {lane}")
+
+    def test_the_address_may_bring_any_token(self):
+        self.serve("--token", 'a+b&c="100%')
+        self.page.open(self.url + "#token=5%")
+        self.page.await_text("link", "Locked")
+        self.page.open(self.url + '#token=a+b&c="100%')  # which does not load the page again
+        self.page.await_text("link", "Live")
+        self.assertEqual(self.page.run("location.href"), self.url)
+
     def test_names_stay_text_and_fit_a_phone(self):
         long = "w" * 150
         self.write("song.yaml", json.dumps({

@@ -120,10 +120,17 @@ async function stayConnected() {
 }
 
 // A fragment never reaches a server's log, and is taken out of the address bar at once.
-if (location.hash.startsWith('#token=')) {
-  useToken(decodeURIComponent(location.hash.slice('#token='.length)));
-  history.replaceState(null, '', location.pathname);
+function takeTokenFromAddress() {
+  if (location.hash.startsWith('#token=')) {
+    // A token may have a plus, an ampersand or a stray percent sign, which stand for themselves.
+    const fields = new URLSearchParams(location.hash.slice(1).replace(/[+&]/g, encodeURIComponent));
+    useToken(fields.get('token') || '');
+    history.replaceState(null, '', location.pathname);
+  }
 }
+
+takeTokenFromAddress();
+window.onhashchange = takeTokenFromAddress;
 byId('login').onsubmit = (event) => {
   event.preventDefault();
   useToken(inputById('token').value);
