@@ -113,11 +113,16 @@ class Osc(Case):
         self.client.send(bundle(now - 5, message("/wend/set/heat", 2),
                                 bundle(now + 3000, message("/wend/set/heat", 5))))
         first(events, type="param", value=2)
-        now = time.time()
-        self.client.send(bundle(now + 0.5, message("/wend/set/heat", 3),
-                                bundle(now + 0.625, message("/wend/set/heat", 4))))
-        times = [first(events, type="param", value=value)["seconds"] for value in (3, 4)]
-        self.assertGreater(time.time() - now, 0.62)
+        for lead in 0.5, 2, 8:  # on a busy machine a bundle may arrive after its time
+            due = time.time() + lead
+            self.client.send(bundle(due, message("/wend/set/heat", 3),
+                                    bundle(due + 0.125, message("/wend/set/heat", 4))))
+            self.catch_up()
+            was_early = time.time() < due - 0.1
+            times = [first(events, type="param", value=value)["seconds"] for value in (3, 4)]
+            if was_early:
+                break
+        self.assertGreater(time.time() - due, 0.12)
         self.assertAlmostEqual(times[1] - times[0], 0.125, delta=0.0001)
         self.assertEqual(self.get("/state")["params"]["heat"], 4)
 

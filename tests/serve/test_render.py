@@ -120,15 +120,15 @@ class Render(Case):
         for connection in connections:
             self.addCleanup(connection.close)
             connection.request("POST", "/render", order)
-        ready = select.select([each.sock for each in connections], [], [], PATIENCE)[0]
-        response = next(each for each in connections if each.sock in ready).getresponse()
+        waiting, response = {each.sock: each for each in connections}, None
+        while not response or response.status == 200:  # a slow client may see some finish first
+            response = waiting.pop(select.select(list(waiting), [], [], PATIENCE)[0][0]).getresponse()
         self.assert_refused(response, 503, "busy")
         self.assertEqual(response.getheader("Retry-After"), "1")
         self.send("set heat 2")
         self.assertEqual(self.get("/state")["params"]["heat"], 2)
-        waiting = [each for each in connections[::-1] if each.sock not in ready][0]
         self.stop(self.server)
-        self.assertEqual(waiting.getresponse().status, 503)
+        self.assertEqual(waiting.popitem()[1].getresponse().status, 503)
 
 
 if __name__ == "__main__":
