@@ -211,6 +211,14 @@ uint64_t performance_dropped_events(const Performance *performance)
     return position.dropped_events;
 }
 
+void performance_tell_of_dropped_events(const Performance *performance)
+{
+    const uint64_t dropped = performance_dropped_events(performance);
+    if (dropped > 0) {
+        say("warning: %" PRIu64 " events came too fast to be shown or recorded", dropped);
+    }
+}
+
 void performance_describe(const Performance *performance, Text *text)
 {
     const WendSongInfo *info = performance->info;

@@ -39,6 +39,9 @@ void performance_tell_seed(const Performance *performance);
 
 uint64_t performance_dropped_events(const Performance *performance);
 
+// Warns if there were any.
+void performance_tell_of_dropped_events(const Performance *performance);
+
 // Adds the song's title, scale, tempo and meter, without a newline.
 void performance_describe(const Performance *performance, Text *text);
 

@@ -7,7 +7,6 @@
 
 #include <wend/player.h>
 
-#include <inttypes.h>
 #include <poll.h>
 #include <signal.h>
 #include <unistd.h>
@@ -99,11 +98,7 @@ static Exit play_to_end(Live *live)
     }
     wend_player_free(live->player);
     pass_on_events(live);
-
-    const uint64_t dropped = performance_dropped_events(live->performance);
-    if (dropped > 0) {
-        say("warning: %" PRIu64 " events came too fast to be shown or recorded", dropped);
-    }
+    performance_tell_of_dropped_events(live->performance);
     return status == WEND_OK ? EXIT_OK : EXIT_FAILED;
 }
 

@@ -4,7 +4,6 @@
 #include "games.h"
 #include "offset.h"
 
-#include <inttypes.h>
 #include <math.h>
 #include <string.h>
 
@@ -117,10 +116,7 @@ static Exit report_troubles(const Game *game)
     if (game->warnings.length > 0) {
         fputs(game->warnings.bytes, stderr);
     }
-    const uint64_t dropped = performance_dropped_events(performance);
-    if (dropped > 0) {
-        say("warning: %" PRIu64 " events came too fast to be shown or recorded", dropped);
-    }
+    performance_tell_of_dropped_events(performance);
     if (game->replaced) {
         say("a jam is of one song, so it ended where the script loads another");
     }

@@ -9,6 +9,7 @@
 #include "ticker.h"
 #include "watch.h"
 
+#include <math.h>
 #include <poll.h>
 #include <signal.h>
 #include <stdlib.h>
@@ -84,6 +85,9 @@ static Exit start_clock(Live *live)
     const Exit result = report(status, diagnostics);
     if (status == WEND_OK) {
         say("playing on %s", wend_player_output(live->player));
+        if (performance->arguments->values[FLAG_CLOCK_IN]) {
+            say("waiting for MIDI Start");
+        }
     } else if (status == WEND_ERROR_DEVICE || status == WEND_ERROR_UNSUPPORTED) {
         say("with --no-audio, and no MIDI port, it serves the song and its events without sound");
     }
@@ -105,6 +109,7 @@ static size_t begin_event(Live *live)
 
 static void pass_on_events(Live *live)
 {
+    const double reached = stage_seconds(&live->stage);
     for (const WendEvent *event; (event = wend_engine_poll(live->performance.engine));) {
         recording_add(&live->recording, event);
         report_warning(event);
@@ -116,6 +121,7 @@ static void pass_on_events(Live *live)
             end_event(live, start);
         }
     }
+    live->stage.noted_until = reached;
     if (live->stream.length > 0) {
         feed_write(live->service.feed, live->stream.bytes, live->stream.length);
         live->stream.length = 0;
@@ -208,6 +214,8 @@ static Exit serve_song(Live *live)
     wend_player_free(live->player);
     ticker_free(live->ticker);
     pass_on_events(live);
+    live->stage.noted_until = INFINITY; // no request need wait for more
+    performance_tell_of_dropped_events(performance);
 
     feed_close(live->service.feed);
     http_stop(live->http);

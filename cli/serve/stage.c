@@ -11,8 +11,15 @@
 
 void stage_init(Stage *stage, WendEngine *engine)
 {
-    *stage = (Stage){.engine = engine};
+    *stage = (Stage){.engine = engine, .sent_at = -RECENT_SECONDS};
     pthread_mutex_init(&stage->lock, NULL);
+}
+
+double stage_seconds(const Stage *stage)
+{
+    WendPosition position = {.size = sizeof position};
+    wend_engine_position(stage->engine, &position);
+    return position.seconds;
 }
 
 static bool is_script(const char *text)
@@ -31,24 +38,28 @@ WendStatus stage_send(Stage *stage, const char *commands, double came_at,
         is_script(commands)
             ? wend_engine_schedule(engine, commands, strlen(commands), "<command>", diagnostics)
             : wend_engine_send_stamped(engine, commands, came_at, diagnostics);
-    stage->sent_at = wend_now();
+    if (status == WEND_OK) {
+        stage->sent_at = stage_seconds(stage);
+    }
     return status;
 }
 
 // The block under way may have begun too soon to take them, so it is the next that counts.
 void stage_settle(Stage *stage)
 {
-    if (wend_now() > stage->sent_at + RECENT_SECONDS) {
+    if (stage->noted_until >= stage->sent_at + RECENT_SECONDS) {
         return;
     }
     const double deadline = wend_now() + PATIENCE_SECONDS;
-    WendPosition position = {.size = sizeof position};
-    wend_engine_position(stage->engine, &position);
+    double seconds = stage_seconds(stage);
     for (int blocks = 0; blocks < 2 && wend_now() < deadline;) {
-        const double before = position.seconds;
+        const double before = seconds;
         poll(NULL, 0, 1);
-        wend_engine_position(stage->engine, &position);
-        blocks += position.seconds != before;
+        seconds = stage_seconds(stage);
+        blocks += seconds != before;
+    }
+    while (stage->noted_until < seconds && wend_now() < deadline) {
+        poll(NULL, 0, 1);
     }
 }
 

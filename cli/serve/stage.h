@@ -19,7 +19,9 @@ typedef struct Memo {
 
 typedef struct Stage {
     WendEngine *engine;
-    _Atomic double sent_at; // when commands last came
+    // In seconds of the performance:
+    _Atomic double sent_at;     // when commands last came
+    _Atomic double noted_until; // how far `memo` has followed the events
     // It guards `memo`, and the result of wend_engine_song(), which the next call would end.
     pthread_mutex_t lock;
     Memo memo;
@@ -31,8 +33,11 @@ void stage_init(Stage *stage, WendEngine *engine);
 WendStatus stage_send(Stage *stage, const char *commands, double came_at,
                       WendDiagnostics *diagnostics);
 
-// Waits, for two blocks at most, until the engine shows the commands sent so far. Any thread.
+// Waits until the engine and the memo show the commands sent so far. Any thread.
 void stage_settle(Stage *stage);
+
+// Where the engine stands. It has queued every event before then.
+double stage_seconds(const Stage *stage);
 
 void stage_note(Stage *stage, const WendEvent *event);
 

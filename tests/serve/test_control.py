@@ -22,6 +22,19 @@ class Control(Case):
         self.assertEqual({name: (track["muted"], track["volume"]) for name, track in state["tracks"].items()},
                          {"tune": (False, 1), "low end": (True, 1), "alarm": (False, 0.25)})
 
+    def test_state_shows_at_once_what_only_events_tell(self):
+        self.serve()
+        for scale in ["E minor", "D dorian"] * 40:
+            self.send(f"scale {scale}")
+            self.assertEqual(self.get("/state")["scale"], scale)
+
+    def test_events_that_are_lost_are_owned_up_to(self):
+        self.serve()
+        self.send("set heat 2\n" * 90000)  # in one instant, far more than the engine's queue holds
+        until(lambda: self.get("/state")["params"]["heat"] == 2, "the commands")
+        self.stop(self.server)
+        self.assertIn("events came too fast", self.said())
+
     def test_one_refused_command_stops_them_all(self):
         self.serve()
         response = self.request("/command", "set heat 4\nset moed wild")
@@ -95,8 +108,11 @@ class Control(Case):
         stalled.connect(self.address)
         stalled.sendall(b"GET /events HTTP/1.0\r\n\r\n")
         stalled.recv(1)
-        start = self.get("/state")["beat"]
-        until(lambda: self.get("/state")["beat"] > start + 16, "1.8 MB of music")
+        # Bytes are counted, not beats: a busy machine loses events, and may drop this reader too.
+        passed = 0
+        while passed < 2 << 20:
+            with self.request("/events") as stream:
+                passed += len(stream.read(1 << 18))
         self.assertLess(len(self.enter(stalled.makefile("rb")).read(1 << 20)), 1 << 20)
         self.send("tempo 20")  # or on a busy machine a listener that does read is dropped too
         until(lambda: self.get("/state")["tempo"] == 20, "the slower tempo")
