@@ -17,10 +17,10 @@ static void print_overview(void)
          "Usage: wend COMMAND [ARGUMENTS] [FLAGS]\n");
     for (const Command *const *each = commands; *each; each++) {
         const Command *command = *each;
-        printf("  %s %-*s%s\n", command->name, 22 - (int)strlen(command->name), command->operands,
+        printf("  %s %-*s%s\n", command->name, 23 - (int)strlen(command->name), command->operands,
                command->summary);
     }
-    printf("  %-23s%s\n\n%s\n", "--version", "show the version", input_help);
+    printf("  %-24s%s\n\n%s\n", "--version", "show the version", input_help);
     puts("Examples:\n"
          "  wend play \"3 2 3 0 1 2\" --scale \"D dorian\"\n"
          "  wend play \"3 2 3 0 1 2\" --direction reverse --octave 3 --loop --port Minilogue\n"
