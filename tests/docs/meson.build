@@ -28,5 +28,6 @@ test('manual', python,
   env: docs_env,
   depends: [wend_exe, stem_files],
   protocol: 'tap',
+  is_parallel: false, # like the others that use JACK
   timeout: 300,
   suite: 'docs')

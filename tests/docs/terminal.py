@@ -19,9 +19,10 @@ from studio import PATIENCE, until
 ROOT = Path(__file__).resolve().parents[2]
 BUILD = Path(os.environ["BUILD_ROOT"])
 COMPLAINT = re.compile(r"(?mi)\b(warning|error|refused)\b|^\S+:\d+:\d+:")
-SOUND_ROW = re.compile(r"(?m)^ *\d+:[\d.]+ +[\d.]+  \S.* [\d.]+$|^\{\"type\":\"(note|audio)\"")
-MIDI_FLAGS = {"--port", "--virtual", "--in", "--clock-in"}
-midi_ports = threading.Lock()  # or one command would find another's ports among the instruments
+SOUND_ROW = re.compile(r'(?m)^ *\d+:[\d.]+ +[\d.]+  \S.*( \d+ +\d+ +[\d.]+$|  audio )|^\{"type":"(note|audio)"')
+LIVE_COMMANDS = {"play", "jam", "calibrate", "serve", "ports", "panic"}
+# Live commands take turns. They would find each other's ports, and libjack's clients all share one database.
+live_turn = threading.RLock()
 
 
 @functools.cache
@@ -40,7 +41,7 @@ def check_task(words):
     assert os.access(ROOT / words[0], os.X_OK), f"there is no program {words[0]}"
     if words[0] == "./dev":
         tasks = re.findall(r"(?m)^  (\w+)", subprocess.check_output([ROOT / "dev", "help"], text=True))
-        assert set(words[1:]) <= set(tasks), "./dev has no such task"
+        assert set(words[1:]) <= {"help", *tasks}, "./dev has no such task"
 
 
 class Process:
@@ -105,7 +106,7 @@ class Terminal:
         if not words:
             return
         if Path(words[0]).name == "wend":
-            with midi_ports if MIDI_FLAGS & set(words) or words[1] in ("ports", "panic") else contextlib.nullcontext():
+            with live_turn if words[1] in LIVE_COMMANDS else contextlib.nullcontext():
                 way = {"play": self.play, "serve": self.serve, "jam": self.jam, "calibrate": self.jam}
                 way.get(words[1], self.compare)(re.sub(r"\s+# .*", "", line), below)
         elif words[0] in ("curl", "oscsend"):
@@ -173,5 +174,6 @@ class Terminal:
     def stop_service(self):
         service, self.service = self.service, None
         if service:
-            service.child.terminate()
-            service.finish(0)
+            with live_turn:
+                service.child.terminate()
+                service.finish(0)

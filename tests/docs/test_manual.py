@@ -174,7 +174,7 @@ def read(page):
 def main():
     pages = [Page(path) for path in [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]]
     commands = "\n".join(block.text for page in pages for block in page.blocks if block.language in ("sh", "console"))
-    # Live commands mostly wait, so pages are read side by side.
+    # Live commands mostly wait, and other pages' renders fill that time.
     with studio(BUILD, commands), ThreadPoolExecutor(4) as pool:
         outcomes = [each for outcomes in pool.map(read, pages) for each in outcomes]
     print(f"1..{len(outcomes)}")
