@@ -342,8 +342,8 @@ static void add_song(Call *call, Text where, const char *path, const WendSongOpt
         return;
     }
     WendSong *song = NULL;
-    const WendStatus status =
-        wend_song_load_after(call->song, path, options, &song, parser->diagnostics);
+    const WendStatus status = wend_song_load_after(call->song, parser->cost.values, path, options,
+                                                   &song, parser->diagnostics);
     if (status == WEND_ERROR_MEMORY) {
         parser->status = status;
     } else if (status) {
@@ -352,6 +352,7 @@ static void add_song(Call *call, Text where, const char *path, const WendSongOpt
         context->playing = context->newest;
         context->newest = call->command->loading;
         context->loaded_bytes += song->arena.size;
+        parser->cost.values += song->cost.values;
         wend_parser_spend(parser, where, song->cost.pieces);
         wend_parser_read(parser, where, song->cost.bytes);
     }

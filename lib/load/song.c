@@ -199,11 +199,15 @@ static void load_song(Loader *loader, const Node *root)
 
 static void load_yaml(Loader *loader, Text file)
 {
-    Parser tree_parser = {.arena = loader->scratch, .diagnostics = loader->parser->diagnostics};
+    Parser *parser = loader->parser;
+    Parser tree_parser = {
+        .arena = loader->scratch, .diagnostics = parser->diagnostics, .cost = parser->cost};
     const Node *root = wend_tree_parse(&tree_parser, file);
-    loader->parser->status = tree_parser.status;
+    parser->status = tree_parser.status;
+    parser->cost.values = tree_parser.cost.values;
     if (root) {
         load_song(loader, root);
+        parser->cost.bytes = MAX(parser->cost.bytes, MAX(tree_parser.cost.bytes, root->bytes));
     }
 }
 
@@ -256,6 +260,7 @@ typedef struct Source {
     const char *name;
     bool is_file;
     const WendSong *before;
+    size_t values_spent; // by the songs that its script has loaded so far
 } Source;
 
 static WendStatus load(Source source, const WendSongOptions *options, WendSong **result,
@@ -264,7 +269,8 @@ static WendStatus load(Source source, const WendSongOptions *options, WendSong *
     *result = NULL;
     Arena arena = {0};
     Arena scratch = {0};
-    Parser parser = {.arena = &arena, .diagnostics = diagnostics};
+    Parser parser = {
+        .arena = &arena, .diagnostics = diagnostics, .cost.values = source.values_spent};
     parser.status = wend_file_check(source.name, source.text, source.length, diagnostics);
     WendSong *song = PARSER_NEW(&parser, WendSong, 1);
     if (song) {
@@ -298,7 +304,8 @@ static WendStatus load(Source source, const WendSongOptions *options, WendSong *
         return parser.status;
     }
     song->arena = arena;
-    song->cost = (Cost){parser.cost.pieces, MAX(parser.cost.bytes, source.length)};
+    song->cost = (Cost){parser.cost.pieces, MAX(parser.cost.bytes, source.length),
+                        parser.cost.values - source.values_spent};
     atomic_init(&song->holders, 1);
     *result = song;
     return WEND_OK;
@@ -308,25 +315,25 @@ WendStatus wend_song_load_text(const char *text, size_t length, const char *name
                                const WendSongOptions *options, WendSong **song,
                                WendDiagnostics *diagnostics)
 {
-    const Source source = {NULL, text, length, name ? name : "<song>", false, NULL};
+    const Source source = {NULL, text, length, name ? name : "<song>", false, NULL, 0};
     return load(source, options, song, diagnostics);
 }
 
 WendStatus wend_song_load_steps(const char *steps, const WendSongOptions *options, WendSong **song,
                                 WendDiagnostics *diagnostics)
 {
-    const Source source = {"steps", steps, strlen(steps), "<steps>", false, NULL};
+    const Source source = {"steps", steps, strlen(steps), "<steps>", false, NULL, 0};
     return load(source, options, song, diagnostics);
 }
 
 WendStatus wend_song_load_choose(const char *steps, const WendSongOptions *options, WendSong **song,
                                  WendDiagnostics *diagnostics)
 {
-    const Source source = {"choose", steps, strlen(steps), "<choose>", false, NULL};
+    const Source source = {"choose", steps, strlen(steps), "<choose>", false, NULL, 0};
     return load(source, options, song, diagnostics);
 }
 
-WendStatus wend_song_load_after(const WendSong *before, const char *path,
+WendStatus wend_song_load_after(const WendSong *before, size_t values_spent, const char *path,
                                 const WendSongOptions *options, WendSong **song,
                                 WendDiagnostics *diagnostics)
 {
@@ -335,7 +342,8 @@ WendStatus wend_song_load_after(const WendSong *before, const char *path,
     size_t length = 0;
     WendStatus status = wend_file_read(path, &text, &length, diagnostics);
     if (status == WEND_OK) {
-        status = load((Source){NULL, text, length, path, true, before}, options, song, diagnostics);
+        status = load((Source){NULL, text, length, path, true, before, values_spent}, options, song,
+                      diagnostics);
     }
     free(text);
     return status;
@@ -348,13 +356,18 @@ WendStatus wend_song_reseed(const WendSong *original, uint64_t seed, WendSong **
     snprintf(digits, sizeof digits, "%" PRIu64, seed);
     WendSongOptions options = original->options;
     options.seed = digits;
-    const Source source = {original->bare_key,  original->text,      original->text_length,
-                           original->info.file, original->from_file, original};
+    const Source source = {original->bare_key,
+                           original->text,
+                           original->text_length,
+                           original->info.file,
+                           original->from_file,
+                           original,
+                           0};
     return load(source, &options, song, diagnostics);
 }
 
 WendStatus wend_song_load_file(const char *path, const WendSongOptions *options, WendSong **song,
                                WendDiagnostics *diagnostics)
 {
-    return wend_song_load_after(NULL, path, options, song, diagnostics);
+    return wend_song_load_after(NULL, 0, path, options, song, diagnostics);
 }

@@ -4,8 +4,8 @@
 #include <wend/song.h>
 
 // As wend_song_load_file(), for a song that is to follow `before` in a performance. That may be
-// null.
-WendStatus wend_song_load_after(const WendSong *before, const char *path,
+// null. `values_spent` of the limit on YAML's values have gone to other songs of the same script.
+WendStatus wend_song_load_after(const WendSong *before, size_t values_spent, const char *path,
                                 const WendSongOptions *options, WendSong **song,
                                 WendDiagnostics *diagnostics);
 

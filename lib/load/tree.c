@@ -22,7 +22,6 @@ typedef struct Reader {
     const Node **stack; // the items of the lists and maps that are open
     size_t stacked;
     size_t stack_capacity;
-    size_t node_count;
     Index anchors;
     const Node **anchored; // by anchor
 } Reader;
@@ -109,10 +108,17 @@ static bool next_event(Reader *reader)
     return reader->parser->status == WEND_OK;
 }
 
+static bool count_values(Parser *parser, Text where, size_t count)
+{
+    parser->cost.values += count;
+    return parser->cost.values <= MAX_NODES ||
+           wend_fail(parser, where, "past the limit of %d values in one song or script", MAX_NODES);
+}
+
 static bool push(Reader *reader, const Node *node)
 {
-    if (++reader->node_count > MAX_NODES) {
-        return wend_fail(reader->parser, node->text, "past the limit of %d values", MAX_NODES);
+    if (!count_values(reader->parser, node->text, 1)) {
+        return false;
     }
     const Node **stack = wend_parser_grow(reader->parser, reader->stack, reader->stacked,
                                           &reader->stack_capacity, sizeof(const Node *));
@@ -143,7 +149,7 @@ static void add_pair(Reader *reader, Index *keys, const Node *const *items, bool
 // The maps that a << key names: its value, or the items of that.
 static Node merged_maps(const Node *const *pair)
 {
-    if (!wend_text_is(pair[0]->text, "<<")) {
+    if (!pair[0]->is_merge) {
         return (Node){0};
     }
     return pair[1]->kind == NODE_LIST ? *pair[1] : (Node){.items = &pair[1], .count = 1};
@@ -239,7 +245,7 @@ static void read_items(Reader *reader, Node *node, int depth)
     }
     adopt(reader, node, base);
     if (node->kind == NODE_MAP) {
-        reader->node_count -= node->count; // they are about to be counted again
+        reader->parser->cost.values -= node->count; // they are about to be counted again
         push_pairs(reader, node);
         adopt(reader, node, base);
     }
@@ -300,6 +306,7 @@ static const char *begin_node(Reader *reader, Node *node, Origin *origin)
         Text after = from_mark(reader, event->end_mark);
         wend_text_skip(&after, " ");
         node->is_null = plain && strcmp(origin->value, "null") == 0;
+        node->is_merge = plain && strcmp(origin->value, "<<") == 0;
         node->is_bare = wend_text_peek(after) != ':';
         if (strlen(origin->value) < event->data.scalar.length) {
             wend_fail(reader->parser, from_mark(reader, event->start_mark), "text cannot hold \\0");
@@ -376,7 +383,12 @@ const Node *wend_tree_parse(Parser *parser, Text file)
     yaml_parser_set_encoding(&reader.yaml, YAML_UTF8_ENCODING);
     yaml_parser_set_input_string(&reader.yaml, (const unsigned char *)file.at,
                                  wend_text_length(file));
+    const size_t before = parser->cost.values;
     const Node *root = read_document(&reader);
+    const size_t written = parser->cost.values - before;
+    if (root && root->values > written && !count_values(parser, file, root->values - written)) {
+        root = NULL; // for what its aliases add
+    }
     yaml_event_delete(&reader.event);
     yaml_parser_delete(&reader.yaml);
     free(reader.stack);

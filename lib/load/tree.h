@@ -14,6 +14,7 @@ typedef struct Node {
     NodeKind kind;
     bool in_braces;                  // a map written { }
     bool is_null;                    // JSON's null, which is still there as text
+    bool is_merge;                   // the key <<, without quotes
     bool is_bare;                    // a key without a colon, which { } allows
     Text text;                       // for a list or map it is empty, but still has its place
     const struct Node *const *items; // a map has each key, then its value

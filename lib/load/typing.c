@@ -64,7 +64,7 @@ static const struct {
     {{"…"}, "an editor has turned dots into …; type each one"},
     {{"≤", "≥", "≠"}, "type <=, >= or !="},
     {{"—", "\u2010", "\u2011"}, "this dash is not the keyboard's -"},
-    {{"：", "，", "（", "）"}, "this punctuation is full-width; type the plain kind"},
+    {{"\xEF\xBC", "\xEF\xBD"}, "these characters are full-width; type the plain kind"}, // U+FF00 on
     {{"\u2002", "\u2003", "\u2009", "\u202F", "\u3000"}, "this space is not a plain one"},
     {{"\u00AD", "\u200B", "\u200E", "\u2060", "\uFEFF"},
      "there is an invisible character here; type the word again"},

@@ -206,6 +206,7 @@ typedef struct JudgeRules {
 typedef struct Cost {
     size_t pieces; // of notation
     size_t bytes;
+    size_t values; // of YAML
 } Cost;
 
 struct WendSong {

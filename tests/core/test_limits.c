@@ -117,6 +117,7 @@ START_TEST(past_a_limit_a_script_is_refused)
         {"%d load small.yaml\n", 257, "256 loads"},
         {"%d load notes.yaml\n", 11, "1000000 notes"},
         {"%d load long.yaml\n", 17, "16 MB of text"},
+        {"%d load aliases.yaml\n", 5, "1000000 values"},
         {"%d scale long.scl\n", 17, "16 MB of text"},
         {"0 tempo 2000\n", 1, "notes a second"},
         {"0 steps m 0*4 (0+1+2+3+4+5+6+7+8+9+10+11+12+13+14+15+16+17+18+19)*4\n", 1,
@@ -125,12 +126,14 @@ START_TEST(past_a_limit_a_script_is_refused)
     static const char song[] = "tempo: 500\n" TRACK("rate: 1/256, steps: 0+1+2+3+4+5+6+7+8+9");
     char *files[] = {repeated("tracks: {m: {rate: bar, steps: ", "0*100 ", 1000, "}}"),
                      repeated(STEPS("0"), "#%1000d\n", 1000, ""),
-                     repeated("\n1\n2/1\n", "!%1000d\n", 1000, "")};
+                     repeated("\n1\n2/1\n", "!%1000d\n", 1000, ""),
+                     repeated(STEPS("0") "$schema: [&a0 [0], ", "&a%d [*a%d, *a%d], ", 16, "]")};
     scratch_enter();
     file_write("small.yaml", STEPS("0"));
     file_write("notes.yaml", files[0]);
     file_write("long.yaml", files[1]);
     file_write("long.scl", files[2]);
+    file_write("aliases.yaml", files[3]);
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         char *script = repeated("", cases[i].line, cases[i].count, "");
         check_refusal(song, script, cases[i].message);

@@ -44,6 +44,8 @@ START_TEST(an_error_names_what_is_hard_to_see)
 {
     static const Fault faults[] = {
         {TRACK("steps: ^“0 1”"), "curly"},
+        {TRACK("steps: 0, follow: ^ｃｈｏｒｄｓ"), "full-width"},
+        {TRACK("steps: 0 ^２"), "full-width"},
         {TRACK("drums: {kick: x^…}"), "turned dots into"},
         {"params: {n: {range: ^0…5}}", "turned dots into"},
         {HEAT TRACK("steps: 0, when: heat ^≥ 1"), "type <=, >="},
