@@ -7,6 +7,7 @@
 #include "load/file.h"
 #include "load/values.h"
 
+#include <errno.h>
 #include <stdlib.h>
 #include <sys/stat.h>
 
@@ -157,8 +158,8 @@ static WendStatus save(const char *path, const char *song, WendDiagnostics *diag
     StagedFile file = {0};
     WendStatus status = wend_staged_file_open(&file, path, diagnostics);
     if (status == WEND_OK) {
-        fputs(song, file.stream);
-        status = wend_staged_file_close(&file, diagnostics);
+        status = fputs(song, file.stream) < 0 ? wend_report_unwritable(diagnostics, path, errno)
+                                              : wend_staged_file_close(&file, diagnostics);
     }
     status = status ? status : wend_staged_file_publish(&file, diagnostics);
     wend_staged_file_free(&file);

@@ -30,17 +30,28 @@ static Decimal bpm_of(const Bar *bar)
     return wend_decimal((double)bar->tempo / ONE_BPM, 3);
 }
 
+// UTF-8's spaces, dashes and other signs start with one of the three bytes left out.
+static bool starts_foreign_letter(char byte)
+{
+    return (byte & 0xC0) == 0xC0 && !wend_is_one_of(byte, "\xC2\xE2\xEF");
+}
+
 // A section's name is one word that conditions can read, and ends in its bar to be unique.
-static SectionName name_section(Text marker, int32_t number)
+static SectionName name_section(const char *marker, int32_t number)
 {
     SectionName name = {{0}};
     size_t length = 0;
-    for (; marker.at && marker.at < marker.end && length < SECTION_NAME_SIZE - 16; marker.at++) {
-        const char lower = (char)(*marker.at | 0x20);
+    for (; *marker && length < SECTION_NAME_SIZE - 16; marker++) {
+        const char lower = (char)(*marker | 0x20);
         if (lower >= 'a' && lower <= 'z') {
             name.text[length++] = lower;
-        } else if (length > 0 && wend_is_digit(*marker.at)) {
-            name.text[length++] = *marker.at;
+        } else if (length > 0 && wend_is_digit(*marker)) {
+            name.text[length++] = *marker;
+        } else if (starts_foreign_letter(*marker)) {
+            name.text[length++] = *marker;
+            while ((marker[1] & 0xC0) == 0x80) {
+                name.text[length++] = *++marker;
+            }
         } else if (length > 0 && name.text[length - 1] != '_') {
             name.text[length++] = '_';
         }
@@ -51,10 +62,10 @@ static SectionName name_section(Text marker, int32_t number)
 }
 
 // Sections that have `bars` and no `when` follow each other. The last lasts.
-static void write_section(const Score *score, FILE *out, int32_t first, int32_t end)
+static void write_section(Score *score, FILE *out, int32_t first, int32_t end)
 {
     const Bar *bar = &score->bars[first];
-    fprintf(out, "  %s: {", name_section(bar->marker, first + 1).text);
+    fprintf(out, "  %s: {", name_section(wend_import_name(score, bar->marker), first + 1).text);
     if (end < score->bar_count) {
         fprintf(out, "bars: %d, ", end - first);
     }
@@ -98,7 +109,8 @@ static void write_head(Score *score, FILE *out)
 {
     const char *title = wend_import_name(score, score->title);
     title = *title || !score->file ? title : wend_import_name(score, stem_of(score->file));
-    fprintf(out, "# Imported from a MIDI file. --bars %d plays it once through.\n", score->bar_count);
+    fprintf(out, "# Imported from a MIDI file. --bars %d plays it once through.\n",
+            score->bar_count);
     if (*title) {
         fputs("title: ", out);
         wend_write_name(out, title);

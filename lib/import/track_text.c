@@ -92,9 +92,11 @@ static Phrase cut_phrase(Phrase *rest, int32_t bars_before, int32_t size)
         }
         const int32_t taken = bars_before + phrase.bar_count;
         if (phrase.count > 0) {
-            complete = taken / size > bars_before / size && !sounds_past(&chords[phrase.count - 1], end);
+            complete =
+                taken / size > bars_before / size && !sounds_past(&chords[phrase.count - 1], end);
         } else if (rest->count > 0 && taken % size == 0) {
-            complete = chords->start < rest->bars[MIN(phrase.bar_count + size, rest->bar_count)].start;
+            complete =
+                chords->start < rest->bars[MIN(phrase.bar_count + size, rest->bar_count)].start;
         }
     }
     *rest = (Phrase){rest->bars + phrase.bar_count, rest->bar_count - phrase.bar_count,
@@ -253,7 +255,8 @@ static int32_t choose_velocity(const TrackWriter *writer)
         least = MIN(least, cost);
     }
     for (int32_t velocity = 1; line->hit_rate && velocity < VALUES; velocity++) {
-        writer->score->losses[LOSS_DRUM_VELOCITY] += is_near_a_hit(velocity, best) ? 0 : counts[velocity];
+        writer->score->losses[LOSS_DRUM_VELOCITY] +=
+            is_near_a_hit(velocity, best) ? 0 : counts[velocity];
     }
     return writer->spelling.leeway && !line->hit_rate ? median(counts, line->count) : best;
 }
@@ -269,6 +272,17 @@ static int32_t choose_octave(const Score *score, const Line *line)
     return (int32_t)CLAMP(wend_floor_div(above_root, SEMITONES) - 1, MIN_OCTAVE, MAX_OCTAVE);
 }
 
+// A channel has one instrument, so a later line with another is left to take a free channel.
+static bool keeps_its_channel(const Score *score, const Line *line)
+{
+    const PlayedNote *note = line->chords->notes;
+    const Line *first = score->lines;
+    while (first->chords->notes->outlet % 16 != note->outlet % 16) {
+        first++;
+    }
+    return wend_is_drum(note) || first->chords->notes->program == note->program;
+}
+
 static void write_sound(const TrackWriter *writer, int32_t loudest)
 {
     FILE *out = writer->out;
@@ -279,7 +293,7 @@ static void write_sound(const TrackWriter *writer, int32_t loudest)
     } else if (note->program > 0 && line->hit_rate) {
         fprintf(out, "    instrument: %d\n", note->program + 1);
     }
-    if (!line->hit_rate) {
+    if (!line->hit_rate && keeps_its_channel(writer->score, line)) {
         fprintf(out, "    channel: %d\n", note->outlet % 16 + 1);
     }
     if (note->pan != UNSET && note->pan != 64) {

@@ -32,11 +32,23 @@ START_TEST(it_overwrites_only_with_force_and_only_with_a_whole_song)
 }
 END_TEST
 
+START_TEST(a_full_disk_is_named_and_changes_no_file)
+{
+    file_write("old.yaml", "precious");
+    shell(0, "wend render '0 1 2? (3 4?)' --bars 600 -o long.mid");
+    assert_contains(shell(1, "ulimit -f 1; wend import long.mid -o old.yaml --force")->err,
+                    "too large");
+    ck_assert_str_eq(shell(0, "ls -A; cat old.yaml")->out,
+                     "long.mid\nold.yaml\nsong.yaml\nprecious");
+}
+END_TEST
+
 Suite *test_suite(void)
 {
     Suite *suite = NULL;
     TCase *cases = cli_case("import", &suite);
     tcase_add_test(cases, the_manual_shows_what_it_writes);
     tcase_add_test(cases, it_overwrites_only_with_force_and_only_with_a_whole_song);
+    tcase_add_test(cases, a_full_disk_is_named_and_changes_no_file);
     return suite;
 }
