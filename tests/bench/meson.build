@@ -1,4 +1,5 @@
 # For `meson test --benchmark`. `./dev bench` also installs the peers.
+benchmark('load', find_program(meson.current_source_dir() / 'load'), args: [wend_exe], timeout: 0)
 if have_audio
   benchmark('peers', find_program('run'), args: [wend_exe], timeout: 0)
   benchmark('loops', find_program('loops'), timeout: 0,
