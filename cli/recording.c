@@ -41,6 +41,14 @@ static void give_up(Recording *recording)
     recording->failed = true;
 }
 
+// A full disk may take part of a line, and `tempo 14` is not `tempo 140`.
+static void drop_broken_line(const Recording *recording)
+{
+    if (ftruncate(fileno(recording->file), (off_t)recording->length) != 0 && errno != EINVAL) {
+        say("the last line of %s may be cut short", recording->path);
+    }
+}
+
 // Each line is flushed, so that even a killed run leaves all that it played.
 static void write_line(Recording *recording)
 {
@@ -48,7 +56,9 @@ static void write_line(Recording *recording)
     if (line->length > 0 && !recording->failed &&
         (fputs(line->bytes, recording->file) < 0 || fflush(recording->file) != 0)) {
         give_up(recording);
+        drop_broken_line(recording);
     }
+    recording->length += line->length;
     text_drop_front(line, line->length);
 }
 

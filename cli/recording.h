@@ -14,6 +14,7 @@ typedef struct Recording {
     const WendEngine *engine; // once it has begun
     bool ended;
     bool failed;
+    size_t length; // of its whole lines
     Text line;
 } Recording;
 

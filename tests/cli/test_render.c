@@ -86,7 +86,13 @@ static const Example failures[] = {
     {"wend render 0 b3 -o old.svg", "3b"},
     {"wend render 0 --bars 1001 -o old.svg", "at most 1000 bars"},
     {"ulimit -f 1; wend render 0 --bars 100 -o old.svg", "old.svg"},
-    {"wend render 0 --soundfont song.yaml -o old.wav", "song.yaml"}, // last: it needs audio
+    {"wend render 0 --soundfont song.yaml -o old.wav", "song.yaml"},
+    {"ulimit -f 1; wend render 0 -o old.wav --stems new/parts", "too large"},
+    {"mkfifo p.wav; : <p.wav & wend render 0 -o p.wav --stems new; s=$?; rm p.wav; exit $s",
+     "Broken pipe"},
+};
+enum {
+    AUDIO_FAILURES = 3 // the last ones
 };
 
 static void make_old_files(void)
@@ -124,8 +130,8 @@ START_TEST(a_signal_cancels_it_and_changes_no_file)
 {
     make_old_files();
     const size_t before = count_files();
-    Process process =
-        process_start(ARGS(wend_program, "render", "0", "--bars", "5000", "-o", "old.wav"));
+    Process process = process_start(ARGS(wend_program, "render", "0", "--bars", "5000", "-o",
+                                         "old.wav", "--stems", "new/parts"));
     while (count_files() == before) {
         sleep_seconds(0.002);
     }
@@ -148,7 +154,8 @@ Suite *test_suite(void)
     tcase_add_test(cases, the_roll_has_the_notes_that_are_listed);
     tcase_add_test(cases, a_songs_text_is_escaped_in_the_roll);
     tcase_add_test(cases, formats_without_sound_load_no_font);
-    tcase_add_loop_test(cases, a_failure_changes_no_file, 0, COUNT(failures) - !audio);
+    tcase_add_loop_test(cases, a_failure_changes_no_file, 0,
+                        COUNT(failures) - (audio ? 0 : AUDIO_FAILURES));
     if (audio) {
         tcase_add_test(cases, stems_are_a_file_for_each_track);
         tcase_add_test(cases, the_sample_rate_is_the_one_given);

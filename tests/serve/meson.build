@@ -6,7 +6,7 @@ serve_env = {
   'PYTHONDONTWRITEBYTECODE': '1',
 }
 
-foreach name : ['control', 'render', 'guards', 'osc', 'examples', 'page']
+foreach name : ['control', 'render', 'guards', 'osc', 'recording', 'examples', 'page']
   test(name, python,
     args: files('test_' + name + '.py'),
     env: serve_env,
