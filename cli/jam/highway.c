@@ -128,7 +128,8 @@ static void draw_road(const Highway *highway, double beat)
 static bool is_sounding(const Highway *highway, int lane)
 {
     const Chart *chart = highway->chart;
-    for (const ChartNote *note = chart->notes; note < chart->notes + chart->count; note++) {
+    for (size_t i = 0; i < chart->count; i++) {
+        const ChartNote *note = &chart->notes[i];
         if (note->lane == lane && note->fate == FATE_HELD &&
             note->due + note->beats > highway->played) {
             return true;
