@@ -17,7 +17,7 @@ const Command panic_command = {
     .name = "panic",
     .operands = "",
     .summary = "silence a synth that is stuck",
-    .details = "Lifts the pedal and ends every note on all 16 channels of each --port, or with\n"
+    .details = "Lifts the pedals and ends every note on all 16 channels of each --port, or with\n"
                "none of every MIDI output. It takes about two seconds, and changes no patch.\n",
     .examples = "  wend panic --port minilogue\n"
                 "  wend panic\n",

@@ -26,7 +26,8 @@ static void send_to_all(const Targets *targets, MidiMessage message)
 // The controllers come first, since they act at once. Each key's off is for synths that lack them.
 static void silence(const Targets *targets)
 {
-    static const int controls[] = {MIDI_CONTROL_SUSTAIN, ALL_NOTES_OFF, ALL_SOUND_OFF};
+    static const int controls[] = {MIDI_CONTROL_SUSTAIN, MIDI_CONTROL_SOSTENUTO, MIDI_CONTROL_HOLD,
+                                   ALL_NOTES_OFF, ALL_SOUND_OFF};
     for (int channel = 0; channel < MIDI_CHANNELS; channel++) {
         for (size_t i = 0; i < COUNT_OF(controls); i++) {
             send_to_all(targets, wend_midi_message(MIDI_CONTROL, channel, controls[i], 0));

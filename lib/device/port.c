@@ -1,6 +1,7 @@
 #include "device/port.h"
 
 #include "base/diagnostics.h"
+#include "base/macros.h"
 #include "device/queue.h"
 #include "device/realtime.h"
 
@@ -15,6 +16,14 @@
 
 // Sightings are counted from here, so that a voice that has never ended is not in doubt.
 #define FIRST_SIGHTING 2
+
+// What a channel must not be left with: a pedal keeps notes sounding, and a bend detunes the next.
+static const MidiMessage RESTS[] = {
+    {{MIDI_CONTROL, MIDI_CONTROL_SUSTAIN, 0}},
+    {{MIDI_CONTROL, MIDI_CONTROL_SOSTENUTO, 0}},
+    {{MIDI_CONTROL, MIDI_CONTROL_HOLD, 0}},
+    {{MIDI_BEND, 0, 64}},
+};
 
 struct Port {
     Wire *wire;
@@ -32,9 +41,21 @@ struct Port {
     bool owes_offs;
     bool clocking;
     bool sounding[MIDI_VOICES];
-    bool pedalled[MIDI_CHANNELS];
+    bool displaced[MIDI_CHANNELS][COUNT_OF(RESTS)];
     uint32_t ended_in[MIDI_VOICES]; // the number of sightings when its last off was sent
 };
+
+static void remember_rests(Port *port, MidiMessage message)
+{
+    const int kind = wend_midi_kind(message);
+    for (size_t i = 0; i < COUNT_OF(RESTS); i++) {
+        const uint8_t *rest = RESTS[i].bytes;
+        if (kind == rest[0] && (kind == MIDI_BEND || message.bytes[1] == rest[1])) {
+            port->displaced[message.bytes[0] - kind][i] =
+                message.bytes[1] != rest[1] || message.bytes[2] != rest[2];
+        }
+    }
+}
 
 static void remember(Port *port, MidiMessage message)
 {
@@ -43,8 +64,8 @@ static void remember(Port *port, MidiMessage message)
     if (kind == MIDI_NOTE_ON || kind == MIDI_NOTE_OFF) {
         port->sounding[wend_midi_voice(message)] = kind == MIDI_NOTE_ON;
         port->ended_in[wend_midi_voice(message)] = atomic_load(&port->sightings);
-    } else if (kind == MIDI_CONTROL && message.bytes[1] == MIDI_CONTROL_SUSTAIN) {
-        port->pedalled[status - kind] = message.bytes[2] > 0;
+    } else if (kind == MIDI_CONTROL || kind == MIDI_BEND) {
+        remember_rests(port, message);
     } else if (status >= MIDI_START) {
         port->clocking = status != MIDI_STOP;
     }
@@ -77,8 +98,11 @@ static bool silence(Port *port)
         sent = deliver_now(port, wend_midi_note(MIDI_NOTE_OFF, voice, MIDI_RELEASE_VELOCITY));
     }
     for (int channel = 0; sent && channel < MIDI_CHANNELS; channel++) {
-        sent = !port->pedalled[channel] ||
-               deliver_now(port, wend_midi_message(MIDI_CONTROL, channel, MIDI_CONTROL_SUSTAIN, 0));
+        for (size_t i = 0; sent && i < COUNT_OF(RESTS); i++) {
+            const uint8_t *rest = RESTS[i].bytes;
+            sent = !port->displaced[channel][i] ||
+                   deliver_now(port, wend_midi_message(rest[0], channel, rest[1], rest[2]));
+        }
     }
     return sent;
 }

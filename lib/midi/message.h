@@ -30,6 +30,8 @@ enum {
     MIDI_CONTROL_PAN = 10,
     MIDI_CONTROL_LOW = 32,
     MIDI_CONTROL_SUSTAIN = 64,
+    MIDI_CONTROL_SOSTENUTO = 66,
+    MIDI_CONTROL_HOLD = 69,
     MIDI_CONTROL_NRPN = 99, // these two have theirs in the one below
     MIDI_CONTROL_RPN = 101,
 

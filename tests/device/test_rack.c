@@ -4,6 +4,7 @@
 #include "support/process.h"
 #include "support/suite.h"
 
+#include "base/macros.h"
 #include "device/rack.h"
 
 #include <signal.h>
@@ -57,6 +58,28 @@ START_TEST(closing_ends_every_key_of_every_channel)
 }
 END_TEST
 
+START_TEST(closing_lifts_each_pedal_that_is_down_and_centres_a_bend)
+{
+    static const MidiMessage played[] = {
+        {{0xB2, 64, 127}}, {{0xB2, 66, 127}}, {{0xB2, 69, 127}}, {{0xE2, 1, 64}}, {{0xB2, 74, 9}},
+        {{0xB3, 66, 127}}, {{0xB3, 66, 0}},   {{0xE3, 0, 70}},   {{0xE3, 0, 64}},
+    };
+    static const uint8_t owed[][3] = {{0xB2, 64, 0}, {0xB2, 66, 0}, {0xB2, 69, 0}, {0xE2, 0, 64}};
+    open_rack(_i, ARGS(SYNTH_PORT), 1);
+    for (size_t i = 0; i < COUNT_OF(played); i++) {
+        wend_port_post(rack.outputs.list[0].port, 0, played[i]);
+    }
+    await_idle();
+    wend_rack_close(&rack);
+    listener_settle();
+    const Heard *messages = NULL;
+    ck_assert_uint_eq(listener_messages(&messages), COUNT_OF(played) + COUNT_OF(owed));
+    for (size_t i = 0; i < COUNT_OF(owed); i++) {
+        ck_assert_mem_eq(messages[COUNT_OF(played) + i].bytes, owed[i], 3);
+    }
+}
+END_TEST
+
 START_TEST(stale_notes_are_left_out_but_offs_are_not)
 {
     open_rack(false, ARGS(SYNTH_PORT), 1);
@@ -98,6 +121,7 @@ Suite *test_suite(void)
     Suite *suite = suite_create("rack");
     TCase *tcase = add_live_case(suite, "running");
     tcase_add_loop_test(tcase, closing_ends_every_key_of_every_channel, 0, 2);
+    tcase_add_loop_test(tcase, closing_lifts_each_pedal_that_is_down_and_centres_a_bend, 0, 2);
     tcase_add_test(tcase, stale_notes_are_left_out_but_offs_are_not);
     tcase_add_test(tcase, a_port_named_twice_is_opened_once);
     tcase_add_test(add_live_case(suite, "killed"), a_flood_into_a_killed_server_does_not_hang);

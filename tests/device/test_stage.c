@@ -224,8 +224,9 @@ START_TEST(panic_ends_every_key_of_every_channel)
 {
     expect_success(process_run(ARGS(WEND, "panic", "--port", "one=synth:in")));
     ck_assert_uint_eq(listener_count(OFF), 16 * 128);
-    ck_assert_uint_eq(listener_count(CONTROL), 16 * 3);
-    ck_assert_mem_eq(find(CONTROL | 15, 1)->bytes, ((uint8_t[]){CONTROL | 15, 123, 0}), 3);
+    ck_assert_uint_eq(listener_count(CONTROL), 16 * 5);
+    ck_assert_mem_eq(find(CONTROL | 15, 1)->bytes, ((uint8_t[]){CONTROL | 15, 66, 0}), 3);
+    ck_assert_mem_eq(find(CONTROL | 15, 3)->bytes, ((uint8_t[]){CONTROL | 15, 123, 0}), 3);
 }
 END_TEST
 
