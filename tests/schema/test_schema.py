@@ -156,10 +156,12 @@ class Schema(unittest.TestCase):
 
     def test_its_words_are_the_loaders(self):
         tables = dict(loader_tables())
-        offered = {frozenset(node["enum"]) for node in nodes(SCHEMA) if "enum" in node}
-        self.assertEqual(offered, {tables["ways"], tables["picks"], tables["followed"]})
-        for path, parts in PLACES:
-            for word in parts[0].get("anyOf", [{}])[0].get("enum", []):
+        tables = {"direction": tables["ways"], "pick": tables["picks"], "follow": tables["followed"]}
+        for key, words in tables.items():
+            path, (schema,) = next(place for place in PLACES if place[0][-1:] == (key,))
+            self.assertEqual(set(schema["examples"]), words)
+            self.assertEqual(set(re.findall(r"\w{2,}", re.sub(r"\[.(.)\]", r"\1", schema["pattern"]))), words)
+            for word in words:
                 self.assert_both(True, changed(FULL_SONG, path, word.upper()))
 
     def test_its_ranges_are_the_loaders(self):
