@@ -85,8 +85,7 @@ WendStatus wend_engine_new(WendSong *song, const WendEngineOptions *given, WendE
     }
     set_length(engine, song, &options);
     engine->performer.venue.tells_clock = options.clock_events;
-    engine->performer.watchdog = options.watchdog;
-    engine->performer.watchdog_user = options.user;
+    engine->performer.venue.watchdog = (Watchdog){.ask = options.watchdog, .user = options.user};
     wend_engine_publish(engine, 0, 0);
     *result = engine;
     return WEND_OK;

@@ -25,7 +25,8 @@ bool wend_part_init(Part *part, Stage *stage, int32_t index, Arena *arena)
     for (int32_t i = 0; ready && i < strand_count; i++) {
         Strand *strand = &part->strands[i];
         *strand = (Strand){.part = part, .side = track->info.cue ? 0 : i, .until = NEVER};
-        ready = wend_reel_init(&strand->reel, song, track, &stage->grid, arena);
+        ready = wend_reel_init(&strand->reel, song, track, &stage->grid, &stage->venue->watchdog,
+                               arena);
     }
     return ready;
 }

@@ -36,8 +36,7 @@ void wend_performer_add(Performer *performer, Batch *batch)
 
 static bool may_go_on(Performer *performer)
 {
-    if (performer->watchdog && !performer->ending.finished &&
-        !performer->watchdog(performer->watchdog_user)) {
+    if (!performer->ending.finished && !wend_watchdog_allows(&performer->venue.watchdog)) {
         wend_performer_finish(performer, false, "stop");
     }
     return !performer->ending.finished;

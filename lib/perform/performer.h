@@ -38,8 +38,6 @@ typedef struct Performer {
     Ending ending;
     Tick horizon; // the first tick that has not been performed
     bool begun;
-    bool (*watchdog)(void *user); // or null; false ends the performance
-    void *watchdog_user;
 
     // For the control thread. Each is replaced before its batch is let go.
     _Atomic(Loading *) playing;

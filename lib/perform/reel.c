@@ -8,12 +8,13 @@ static Composer *composer_for(const Reel *reel, const Clip *clip, int32_t meter)
 }
 
 bool wend_reel_init(Reel *reel, const WendSong *song, const Track *track, const Grid *grid,
-                    Arena *arena)
+                    Watchdog *watchdog, Arena *arena)
 {
     *reel = (Reel){
         .song = song,
         .track = track,
         .grid = grid,
+        .watchdog = watchdog,
         .meter = grid->meter,
         .due = NEVER,
         .composers = ARENA_NEW(arena, Composer, track->clip_count * song->meter_count),
@@ -80,7 +81,7 @@ static void compose_round(Reel *reel)
 {
     const Generator *generator = reel->composer->generator;
     const int64_t first = MAX(reel->origin, 0) / (generator->length * generator->repeats);
-    wend_composer_compose(reel->composer, first + reel->round / generator->repeats);
+    wend_composer_compose(reel->composer, first + reel->round / generator->repeats, reel->watchdog);
 }
 
 // All of a clip's phrases have their first note at the same place, so the time of the next round's

@@ -10,6 +10,7 @@ typedef struct Reel {
     const WendSong *song;
     const Track *track;
     const Grid *grid;
+    Watchdog *watchdog;
     const Clip *clip;   // or null
     const Meter *meter; // that its bars are counted in
     Tick origin;
@@ -32,7 +33,7 @@ typedef struct Reel {
 
 // False if there is no memory.
 bool wend_reel_init(Reel *reel, const WendSong *song, const Track *track, const Grid *grid,
-                    Arena *arena);
+                    Watchdog *watchdog, Arena *arena);
 
 // Puts a clip on, as it is written but for the commands so far.
 void wend_reel_load(Reel *reel, const Clip *clip, Tick origin);

@@ -2,6 +2,7 @@
 #ifndef WEND_PERFORM_STAGE_H
 #define WEND_PERFORM_STAGE_H
 
+#include "base/watchdog.h"
 #include "perform/clock.h"
 #include "perform/fader.h"
 #include "perform/grid.h"
@@ -18,6 +19,7 @@ typedef struct Venue {
     uint32_t last_id; // of a note or an audio pass
     EventSink sink;
     void *user;
+    Watchdog watchdog;
 } Venue;
 
 typedef struct Stage {

@@ -259,7 +259,7 @@ static void mutate(Composer *composer)
     }
 }
 
-void wend_composer_compose(Composer *composer, int64_t number)
+void wend_composer_compose(Composer *composer, int64_t number, Watchdog *watchdog)
 {
     const Generator *generator = composer->generator;
     const bool inherits = generator->mutates || !generator->chain.unbound;
@@ -269,7 +269,11 @@ void wend_composer_compose(Composer *composer, int64_t number)
     }
     while (composer->number < number) {
         composer->draws = wend_hash(composer->dice, (uint64_t)++composer->number);
-        if (composer->number == eldest) {
+        if (!wend_watchdog_allows(watchdog)) {
+            composer->number = number;
+            begin_phrase(composer, ANY_STATE);
+            walk_on(composer, ANY_STATE);
+        } else if (composer->number == eldest) {
             invent(composer, ANY_STATE);
         } else if (generator->mutates) {
             mutate(composer);

@@ -3,6 +3,7 @@
 #ifndef WEND_SONG_COMPOSER_H
 #define WEND_SONG_COMPOSER_H
 
+#include "base/watchdog.h"
 #include "song/generator.h"
 
 typedef struct PhraseNote {
@@ -27,7 +28,8 @@ typedef struct Composer {
 bool wend_composer_init(Composer *composer, const Generator *generator, uint64_t dice,
                         Arena *arena);
 
-void wend_composer_compose(Composer *composer, int64_t number);
+// Once the watchdog refuses, the phrase is whatever is quickest to make.
+void wend_composer_compose(Composer *composer, int64_t number, Watchdog *watchdog);
 
 static inline const Strike *wend_composer_strike(const Composer *composer, uint32_t note)
 {

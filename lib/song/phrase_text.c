@@ -96,7 +96,7 @@ static bool list_clip(Listing *listing, const WendSong *song, const Track *track
     Composer composer;
     bool fine = wend_composer_init(&composer, clip->generators[0], clip->dice, &arena);
     for (Tick start = 0; fine && !listing->stopped && start < listing->until; start += length) {
-        wend_composer_compose(&composer, start / length);
+        wend_composer_compose(&composer, start / length, &(Watchdog){0});
         fine = give_phrase(listing, &composer,
                            (WendPhrase){.track = track->info.name,
                                         .clip = clip->info.name,

@@ -262,6 +262,20 @@ START_TEST(a_watchdog_ends_a_song_between_the_commands_of_one_moment)
 }
 END_TEST
 
+START_TEST(a_watchdog_cuts_short_the_phrases_that_a_seek_passes)
+{
+    int allowance = 100;
+    const WendEngineOptions options = {sizeof options, .watchdog = spend, .user = &allowance};
+    WendEngine *engine = engine_of("tracks: {m: {choose: 0 2 4, mutate: 0.5}}", &options);
+    schedule(engine, "0 seek 9999");
+    wend_engine_advance(engine, 0.001, 0);
+    ck_assert_int_eq(allowance, -1);
+    wend_engine_advance(engine, 2, 0);
+    ck_assert(position_of(engine).finished);
+    wend_engine_free(engine);
+}
+END_TEST
+
 Suite *test_suite(void)
 {
     return SUITE_OF(
@@ -272,5 +286,6 @@ Suite *test_suite(void)
         a_rhythm_sets_the_length_of_a_pass, lengths_that_cannot_be_played_are_refused,
         the_position_is_that_of_the_last_block, json_escapes_text_and_is_cut_like_snprintf,
         a_recording_has_the_commands_and_the_age_of_taps,
-        a_watchdog_ends_a_song_between_the_commands_of_one_moment);
+        a_watchdog_ends_a_song_between_the_commands_of_one_moment,
+        a_watchdog_cuts_short_the_phrases_that_a_seek_passes);
 }

@@ -23,8 +23,9 @@ WEND_BEGIN_DECLS
 
 typedef struct WendEngine WendEngine;
 
-// [clock] Asked after each command, and at each moment at which the song decides something, so that
-// a host can bound the work of a song that it does not trust. False ends it as `stop` does.
+// [clock] Asked between commands, decisions and generated phrases, so that a host can bound the
+// work of a song that it does not trust. False ends the song as `stop` does, at its next decision.
+// The notes until then may not be the seed's.
 typedef bool (*WendWatchdogFunc)(void *user);
 
 // With no length set, a song plays until `end` or `stop`. With several, the first reached ends it.
