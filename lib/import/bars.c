@@ -84,7 +84,7 @@ static void conduct(Conductor *conductor, Bar *bar, Tick end)
     }
     total += (double)(end - at) * conductor->beat;
     const double bpm = 60e6 * (double)(end - bar->start) / fmax(total, 1);
-    score->losses[LOSS_TEMPO] += bpm < MIN_BPM || bpm > MAX_BPM;
+    score->losses[LOSS_TEMPO_RANGE] += bpm < MIN_BPM || bpm > MAX_BPM;
     // Microseconds cannot say most whole tempos exactly.
     const double plain = fabs(bpm - round(bpm)) * 60e6 < bpm * bpm ? round(bpm) : bpm;
     bar->tempo = (Tempo)lround(CLAMP(plain, MIN_BPM, MAX_BPM) * ONE_BPM);

@@ -61,6 +61,7 @@ static void tell_losses(Score *score)
         [LOSS_LYRIC] = "lyrics and texts",
         [LOSS_DOUBLE] = "notes that double another exactly",
         [LOSS_TEMPO] = "tempo changes within a bar, which plays at their mean",
+        [LOSS_TEMPO_RANGE] = "the tempos of bars that are slower or faster than a song can be",
         [LOSS_METER] = "meters that a song cannot have there",
         [LOSS_SECTION] = "changes of tempo or meter past a song's last section",
         [LOSS_LENGTH] = "the ends of notes that too many others overlap",

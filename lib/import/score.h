@@ -63,6 +63,7 @@ typedef enum Loss {
     LOSS_LYRIC,
     LOSS_DOUBLE,
     LOSS_TEMPO,
+    LOSS_TEMPO_RANGE,
     LOSS_METER,
     LOSS_SECTION,
     LOSS_LENGTH,

@@ -50,9 +50,9 @@ void wend_setting_command_tempo(Setting *setting, Tempo tempo, Duration over)
 {
     Stage *stage = setting->stage;
     setting->base_tempo = (TempoPlan){tempo, tempo, {0}};
+    setting->tempo_commanded = stage->muffled ? LONG_AGO : stage->clock.now;
     if (!stage->muffled) { // a song that waits its turn must leave the performance's tempo alone
         setting->tempo = &setting->base_tempo;
-        setting->tempo_commanded = stage->clock.now;
         wend_clock_set_tempo(&stage->clock, tempo, over);
     }
 }

@@ -185,6 +185,28 @@ START_TEST(a_cue_keeps_the_meter_that_it_began_in)
 }
 END_TEST
 
+START_TEST(a_tempo_that_was_sent_to_a_waiting_song_is_saved)
+{
+    static const char song[] = "sections: {intro: {bars: 1, tempo: 60}, main: {}}\n" STEPS("0");
+    scratch_enter();
+    file_write("next.yaml", song);
+    WendEngine *engines[] = {engine_of(STEPS("0"), NULL), engine_of(song, NULL)};
+    schedule(engines[0], "1 load next.yaml\n2 tempo 90");
+    wend_engine_advance(engines[0], 4, 0);
+    char *save = save_of(engines[0]);
+    restore(engines[1], save);
+    wend_engine_advance(engines[1], 10, 0);
+    Take take = {0};
+    take_poll(&take, engines[1]);
+    ck_assert_str_eq(take_show(&take, "tempo {bpm}"), "60 90");
+    take_free(&take);
+    wend_free(save);
+    wend_engine_free(engines[0]);
+    wend_engine_free(engines[1]);
+    scratch_leave();
+}
+END_TEST
+
 static void check_refused(WendEngine *engine, const char *save, size_t length, const char *message)
 {
     WendDiagnostics *diagnostics = wend_diagnostics_new();
@@ -270,6 +292,6 @@ Suite *test_suite(void)
 {
     return SUITE_OF(
         "saves", the_music_goes_on_with_the_same_notes, a_save_has_its_seed_and_the_note_under_way,
-        a_cue_keeps_the_meter_that_it_began_in, a_damaged_save_or_another_songs_changes_nothing,
-        a_forged_save_is_refused_or_plays_soundly);
+        a_cue_keeps_the_meter_that_it_began_in, a_tempo_that_was_sent_to_a_waiting_song_is_saved,
+        a_damaged_save_or_another_songs_changes_nothing, a_forged_save_is_refused_or_plays_soundly);
 }

@@ -104,6 +104,8 @@ START_TEST(it_says_what_it_left_out)
     ck_assert_str_eq(import_messages(),
                      "tune.mid: warning: left out: pitch bends (2); presses of the sustain pedal "
                      "(1); notes that double another exactly (1)\n");
+    expect(song_of_file(ONE_TRACK("00 FF 51 03 FF FF FF" C_D)), "tempo: 4\n");
+    assert_contains(import_messages(), "slower or faster than a song can be (1)");
 }
 END_TEST
 
