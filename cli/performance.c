@@ -3,6 +3,7 @@
 #include "input.h"
 
 #include <inttypes.h>
+#include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -110,6 +111,19 @@ static Exit schedule(const Performance *performance)
     return status;
 }
 
+static atomic_bool abandoned;
+
+static bool is_wanted(void *user)
+{
+    (void)user;
+    return !abandoned;
+}
+
+void performance_abandon(void)
+{
+    abandoned = true;
+}
+
 // Goes on from a song that has loaded, and releases it.
 static Exit perform_song(Performance *performance, WendEngineOptions *options,
                          Exit (*use)(Performance *performance))
@@ -118,6 +132,7 @@ static Exit perform_song(Performance *performance, WendEngineOptions *options,
     performance->info = wend_song_info(performance->song);
     options->size = sizeof *options;
     options->event_capacity = EVENT_CAPACITY;
+    options->watchdog = is_wanted;
     Exit status =
         report(wend_engine_new(performance->song, options, &performance->engine, diagnostics),
                diagnostics);

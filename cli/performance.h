@@ -37,6 +37,9 @@ WendStatus performance_open_player(const Performance *performance, WendPlayer **
 // Tells the user a seed that was drawn, without which the run could not be repeated.
 void performance_tell_seed(const Performance *performance);
 
+// Ends the song even if its clock is deep in work, such as far seeks, and has yet to see a `stop`.
+void performance_abandon(void);
+
 uint64_t performance_dropped_events(const Performance *performance);
 
 // Warns if there were any.

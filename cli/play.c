@@ -96,6 +96,7 @@ static Exit play_to_end(Live *live)
     if (status == WEND_OK) {
         stop(live);
     }
+    performance_abandon();
     wend_player_free(live->player);
     pass_on_events(live);
     performance_tell_of_dropped_events(live->performance);

@@ -211,6 +211,7 @@ static Exit serve_song(Live *live)
         status = open_doors(live);
     }
     status = status ? status : play_to_end(live);
+    performance_abandon();
     wend_player_free(live->player);
     ticker_free(live->ticker);
     pass_on_events(live);

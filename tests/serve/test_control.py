@@ -30,10 +30,18 @@ class Control(Case):
 
     def test_events_that_are_lost_are_owned_up_to(self):
         self.serve()
-        self.send("set heat 2\n" * 90000)  # in one instant, far more than the engine's queue holds
+        self.send("tap\n" * 260000 + "set heat 2")  # in one instant, far more than the engine's queue holds
         until(lambda: self.get("/state")["params"]["heat"] == 2, "the commands")
         self.stop(self.server)
         self.assertIn("events came too fast", self.said())
+
+    def test_it_stops_in_the_middle_of_long_work(self):
+        """To their end, these seeks would take many minutes."""
+        self.serve()
+        events = self.listen()
+        self.send("seek 999999\n" * 80000)
+        first(events, type="command")
+        self.stop(self.server)
 
     def test_one_refused_command_stops_them_all(self):
         self.serve()
