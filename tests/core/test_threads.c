@@ -57,7 +57,7 @@ static void *run_questions(void *engine)
         double value = 0;
         char *save = NULL;
         WendTrackState state = {.size = sizeof state};
-        const uint32_t last_track = wend_engine_song(engine)->track_count - 1;
+        const int32_t last_track = (int32_t)wend_engine_song(engine)->track_count - 1;
         if (wend_engine_get(engine, "n", &value, NULL) || value < 1 ||
             wend_engine_track(engine, last_track, &state) ||
             wend_engine_save(engine, &save, NULL)) {
