@@ -18,7 +18,7 @@ enum {
     DRUM_BANK = 128,
     FAMILY_SIZE = 8, // General MIDI groups its instruments in eights: pianos, organs, guitars...
     MIN_VOICES = 256,
-    VOICES_PER_TRACK = 64,
+    VOICES_PER_TRACK = 32, // FluidSynth looks through them all for each note
     LONGEST_CACHED_BEATS = 16,
     // FluidSynth's inner queue has room to start each voice about once in a block. Past that it
     // loses messages, note-offs among them, so we drop the notes instead.

@@ -137,13 +137,14 @@ bool wend_jack_add_speakers(Jack *jack)
                      found[found[1] ? side : 0]);
     }
     jack_free((void *)found);
+    jack->speakers_cycle = wend_jack_cycle(jack);
     return true;
 }
 
 void wend_jack_play(Jack *jack, FillFunc fill, void *user)
 {
     // A connection takes effect in a later cycle, and what is sent before is lost.
-    wend_jack_await_delivery(jack, wend_jack_cycle(jack));
+    wend_jack_await_delivery(jack, jack->wires ? wend_jack_cycle(jack) : jack->speakers_cycle);
     jack->fill = fill;
     jack->user = user;
     atomic_store(&jack->playing, true);

@@ -26,6 +26,7 @@ struct Jack {
     // Set before it plays.
     JackWire *wires;
     jack_port_t *speakers[2];
+    uint32_t speakers_cycle; // in which they were connected
     FillFunc fill;
     void *user;
     atomic_bool playing;
