@@ -149,6 +149,7 @@ static void send_due(Port *port, double now)
 static void *run_sender(void *user)
 {
     Port *port = user;
+    Alarm alarm = {0};
     wend_thread_hurry();
     for (bool last = false; !last;) {
         last = atomic_load(&port->stopping);
@@ -156,9 +157,9 @@ static void *run_sender(void *user)
         const double origin = atomic_load(&port->timeline->origin);
         const double now = wend_now();
         if (next && origin + next->time < now + LONGEST_SLEEP) {
-            wend_wake_at(origin + next->time);
-        } else {
-            wend_sleep_until(now + MILLISECOND); // polling spares the driver a system call
+            wend_alarm_wake_at(&alarm, origin + next->time);
+        } else { // polling spares the driver a system call
+            wend_alarm_sleep_until(&alarm, now + MILLISECOND);
         }
         send_due(port, wend_now() - origin);
     }

@@ -1,4 +1,4 @@
-foreach name : ['cable', 'controls', 'feed', 'follower', 'names', 'queue']
+foreach name : ['alarm', 'cable', 'controls', 'feed', 'follower', 'names', 'queue']
   test(name,
     executable('test_' + name, 'test_' + name + '.c',
       dependencies: [process_dep, wend_internal_dep]),
