@@ -20,13 +20,16 @@ exports = files('exports.map')
 export_args = cc.get_supported_link_arguments(
   '-Wl,--version-script=' + meson.current_source_dir() / 'exports.map')
 
+# FluidSynth's OpenMP threads cannot be stopped, and crash if dlclose() takes their code away.
+resident_args = have_audio ? cc.get_supported_link_arguments('-Wl,-z,nodelete') : []
+
 # A parent project installs only what its programs need in order to run.
 libwend = library('wend', lib_sources,
   c_args: feature_args + ['-DWEND_BUILDING', '-DWEND_VERSION="@0@"'.format(meson.project_version())],
   include_directories: private_includes,
   dependencies: lib_deps,
   gnu_symbol_visibility: 'hidden',
-  link_args: export_args,
+  link_args: export_args + resident_args,
   link_depends: exports,
   version: meson.project_version(),
   install: not meson.is_subproject() or get_option('default_library') != 'static')

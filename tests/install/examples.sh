@@ -35,6 +35,12 @@ check_cpp() {
     expect_the_walk out
 }
 
+# OpenMP's workers are told to spin for ever, so they are sure to be running at the unloading.
+check_unload() {
+    compile -D_XOPEN_SOURCE=700 "$here/unload.c" $(pkg-config --cflags wend) -ldl -o host
+    LD_LIBRARY_PATH=$lib OMP_NUM_THREADS=2 OMP_WAIT_POLICY=active ./host
+}
+
 check_stems() {
     wend render "$examples/stems/score.yaml" --script "$examples/stems/score.script" --bars 1 \
         -o score.wav 2>errors

@@ -8,7 +8,7 @@ endif
 checks = ['program', 'symbols', 'headers', 'man_pages', 'bash', 'zsh', 'fish', 'offered_values',
           'shared', 'static', 'cpp']
 if have_audio
-  checks += ['stems', 'sdl', 'python', 'csharp']
+  checks += ['unload', 'stems', 'sdl', 'python', 'csharp']
 endif
 
 test('install', find_program('run'),
