@@ -3,7 +3,7 @@
 #ifndef CLI_DISPLAY_H
 #define CLI_DISPLAY_H
 
-#include "table.h"
+#include "event_table.h"
 
 typedef struct Display {
     bool json;

@@ -4,11 +4,11 @@ subdir('serve')
 # All but main(), so that the manual can be made from its tables.
 cli_lib = static_library('cli',
   'commands.c', 'arguments.c', 'flags.c', 'suggest.c', 'report.c', 'text.c', 'signals.c',
-  'input.c', 'performance.c', 'table.c', 'console.c', 'display.c', 'recording.c', 'phrases.c',
+  'input.c', 'performance.c', 'event_table.c', 'console.c', 'display.c', 'recording.c', 'phrases.c',
   'watch.c',
   # One for each command.
-  'check.c', 'help.c', 'instruments.c', 'notes.c', 'panic.c', 'play.c', 'ports.c', 'render.c', 'scales.c',
-  'import.c',
+  'commands/check.c', 'commands/help.c', 'commands/instruments.c', 'commands/notes.c', 'commands/panic.c', 'commands/play.c', 'commands/ports.c', 'commands/render.c', 'commands/scales.c',
+  'commands/import.c',
   jam_sources, serve_sources,
   dependencies: [wend_dep, curses_dep, serve_deps, m_dep])
 

@@ -5,8 +5,8 @@ private_includes = include_directories('.', 'include')
 lib_sources = []
 lib_deps = [m_dep, yaml_dep]
 
-foreach layer : ['base', 'theory', 'song', 'load', 'perform', 'midi', 'audio', 'device', 'engine',
-                 'export', 'import']
+foreach layer : ['base', 'platform', 'theory', 'compose', 'song', 'load', 'command', 'perform',
+                 'save', 'midi', 'audio', 'engine', 'player', 'export', 'import']
   subdir(layer)
 endforeach
 

@@ -24,7 +24,7 @@ if have_jam
   subdir('jam')
 endif
 if have_devices
-  subdir('device')
+  subdir('player')
 endif
 subdir('fuzz')
 subdir('install')

@@ -1,10 +1,10 @@
 // `wend calibrate`: the player taps to a click, and how late they are becomes their offset.
 #include "../signals.h"
+#include "calibration.h"
 #include "games.h"
+#include "key_repeat.h"
 #include "offset.h"
-#include "repeats.h"
-#include "sound.h"
-#include "take.h"
+#include "playback.h"
 #include "terminal.h"
 
 #include <math.h>

@@ -2,7 +2,7 @@
 #ifndef JAM_CHART_H
 #define JAM_CHART_H
 
-#include "pulse.h"
+#include "metronome.h"
 
 // The key of each lane.
 #define LANE_KEYS "qwertyuiopasdfghjkl;"

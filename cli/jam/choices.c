@@ -1,5 +1,5 @@
 // The row under the map that lists the ways on.
-#include "map.h"
+#include "map_view.h"
 
 static int draw_way(const Walk *walk, int number, bool with_place, Pane row, int x)
 {

@@ -3,14 +3,14 @@
 #define JAM_GAME_H
 
 #include "../recording.h"
-#include "band.h"
 #include "chart.h"
 #include "delay.h"
-#include "map.h"
-#include "repeats.h"
-#include "tally.h"
+#include "key_repeat.h"
+#include "map_view.h"
+#include "scale_choice.h"
+#include "scoreboard.h"
 #include "terminal.h"
-#include "tuning.h"
+#include "track_meters.h"
 
 typedef struct Game {
     const WendSongInfo *song;

@@ -1,6 +1,6 @@
 // The picture of a chart: notes fall down their lanes to a line, with the keys under it.
 #include "chart.h"
-#include "tally.h"
+#include "scoreboard.h"
 
 #include <ctype.h>
 #include <math.h>

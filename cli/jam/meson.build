@@ -9,13 +9,13 @@ endif
 curses_dep = curses_dep.partial_dependency(link_args: true, links: true)
 
 # These need no terminal and no engine, and have unit tests.
-jam_pure_sources = files('keys.c', 'repeats.c', 'take.c', 'graph.c', 'spread.c', 'layout.c')
+jam_pure_sources = files('keys.c', 'key_repeat.c', 'calibration.c', 'graph.c', 'spread.c', 'map_layout.c')
 
 jam_sources = jam_pure_sources + files(
   # What both commands use.
-  'games.c', 'terminal.c', 'paint.c', 'sound.c', 'offset.c',
+  'games.c', 'terminal.c', 'paint.c', 'playback.c', 'offset.c',
   'calibrate.c',
-  'jam.c', 'controls.c', 'screen.c', 'delay.c', 'pulse.c', 'tally.c', 'band.c', 'tuning.c',
+  'jam.c', 'controls.c', 'screen.c', 'delay.c', 'metronome.c', 'scoreboard.c', 'track_meters.c', 'scale_choice.c',
   # Paths, and charts.
-  'walk.c', 'map.c', 'choices.c', 'canvas.c',
+  'steering.c', 'map_view.c', 'choices.c', 'canvas.c',
   'chart.c', 'highway.c')

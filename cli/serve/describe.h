@@ -2,7 +2,7 @@
 #ifndef CLI_SERVE_DESCRIBE_H
 #define CLI_SERVE_DESCRIBE_H
 
-#include "stage.h"
+#include "live_song.h"
 
 #include <jansson.h>
 

@@ -1,8 +1,8 @@
 #include "http.h"
 
-#include "bounds.h"
 #include "guard.h"
 #include "routes.h"
+#include "service_limits.h"
 
 #include <wend/player.h>
 

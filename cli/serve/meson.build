@@ -19,7 +19,7 @@ web_source = custom_target('web',
 serve_sources = [web_source] + files(
   'command.c', 'serve.c', 'settings.c', 'address.c', 'reply.c', 'waiting.c',
   # The song that is playing.
-  'stage.c', 'describe.c', 'ticker.c', 'feed.c',
+  'live_song.c', 'describe.c', 'ticker.c', 'event_stream.c',
   'http.c', 'guard.c', 'routes.c', 'page.c',
-  'renderer.c', 'order.c', 'work.c', 'fonts.c', 'pool.c',
-  'osc.c', 'packet.c', 'audience.c')
+  'renderer.c', 'render_request.c', 'render_job.c', 'fonts.c', 'worker_pool.c',
+  'osc.c', 'osc_packet.c', 'osc_subscribers.c')

@@ -1,6 +1,6 @@
 #include "osc.h"
 
-#include "packet.h"
+#include "osc_packet.h"
 #include "reply.h"
 
 #include <wend/player.h>

@@ -2,8 +2,8 @@
 #ifndef CLI_SERVE_OSC_H
 #define CLI_SERVE_OSC_H
 
-#include "audience.h"
-#include "stage.h"
+#include "live_song.h"
+#include "osc_subscribers.h"
 
 typedef struct Osc {
     Stage *stage;

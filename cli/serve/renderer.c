@@ -1,6 +1,6 @@
 #include "renderer.h"
 
-#include "work.h"
+#include "render_job.h"
 
 typedef struct Job {
     Renderer *renderer;

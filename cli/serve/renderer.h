@@ -3,9 +3,9 @@
 #define CLI_SERVE_RENDERER_H
 
 #include "fonts.h"
-#include "pool.h"
 #include "reply.h"
 #include "settings.h"
+#include "worker_pool.h"
 
 #include <stdatomic.h>
 

@@ -1,8 +1,8 @@
 #include "routes.h"
 
-#include "bounds.h"
 #include "describe.h"
 #include "page.h"
+#include "service_limits.h"
 
 #include <string.h>
 

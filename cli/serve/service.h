@@ -2,9 +2,9 @@
 #ifndef CLI_SERVE_SERVICE_H
 #define CLI_SERVE_SERVICE_H
 
-#include "feed.h"
+#include "event_stream.h"
+#include "live_song.h"
 #include "renderer.h"
-#include "stage.h"
 
 typedef struct Service {
     Settings settings;

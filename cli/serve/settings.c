@@ -1,6 +1,6 @@
 #include "settings.h"
 
-#include "bounds.h"
+#include "service_limits.h"
 
 #include <wend/engine.h>
 

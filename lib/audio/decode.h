@@ -2,7 +2,7 @@
 #ifndef WEND_AUDIO_DECODE_H
 #define WEND_AUDIO_DECODE_H
 
-#include "audio/tape.h"
+#include "audio/sample.h"
 
 // Fills the samples of `tape`, which is as long as the file. Errors: INPUT (the file is damaged),
 // MEMORY.

@@ -2,8 +2,8 @@
 #ifndef WEND_AUDIO_MIXER_STATE_H
 #define WEND_AUDIO_MIXER_STATE_H
 
-#include "audio/ending.h"
-#include "audio/ensemble.h"
+#include "audio/ring_out.h"
+#include "audio/song_mixer.h"
 
 struct Mixer {
     uint32_t sample_rate;

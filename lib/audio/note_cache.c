@@ -3,7 +3,7 @@
 #include "audio/note_cache.h"
 
 #include "audio/font_data.h"
-#include "audio/washer.h"
+#include "audio/voice_reset.h"
 #include "base/macros.h"
 
 #include <stdlib.h>

@@ -4,7 +4,7 @@
 #define WEND_AUDIO_NOTE_CACHE_H
 
 #include "audio/block.h"
-#include "audio/strike.h"
+#include "audio/synth_note.h"
 
 typedef struct NoteCache NoteCache;
 

@@ -2,7 +2,7 @@
 #ifndef WEND_AUDIO_SAMPLER_H
 #define WEND_AUDIO_SAMPLER_H
 
-#include "audio/reader.h"
+#include "audio/sample_reader.h"
 
 #include <wend/event.h>
 

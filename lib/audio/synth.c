@@ -2,7 +2,7 @@
 
 #include "audio/font.h"
 #include "audio/note_cache.h"
-#include "audio/washer.h"
+#include "audio/voice_reset.h"
 #include "base/diagnostics.h"
 
 #include <limits.h>

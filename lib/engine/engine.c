@@ -1,7 +1,7 @@
 // Making, setting up and freeing an engine.
 #include "engine/state.h"
 
-#include "base/sized.h"
+#include "base/sized_struct.h"
 
 #include <stdlib.h>
 

@@ -1,6 +1,6 @@
 // Events as JSON, and as the lines of a recording.
 #include "base/decimal.h"
-#include "engine/output.h"
+#include "base/text_buffer.h"
 
 #include <wend/event.h>
 

@@ -1,6 +1,6 @@
 // Why a section, clip or cue was chosen, in words.
 #include "base/decimal.h"
-#include "engine/output.h"
+#include "base/text_buffer.h"
 
 #include <wend/event.h>
 

@@ -3,9 +3,9 @@
 #define WEND_ENGINE_STATE_H
 
 #include "audio/mixer.h"
+#include "command/parse.h"
 #include "engine/engine.h"
 #include "engine/event_queue.h"
-#include "load/commands.h"
 #include "perform/performer.h"
 
 #include <pthread.h>

@@ -2,12 +2,12 @@
 #include <wend/export.h>
 
 #include "base/diagnostics.h"
-#include "base/sized.h"
+#include "base/sized_struct.h"
 #include "engine/engine.h"
-#include "export/outputs.h"
-#include "export/relay.h"
-#include "export/roll.h"
+#include "export/output_files.h"
+#include "export/piano_roll/piano_roll.h"
 #include "export/sound_writer.h"
+#include "export/writer_thread.h"
 #include "midi/smf.h"
 
 #include <errno.h>

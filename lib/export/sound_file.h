@@ -3,7 +3,7 @@
 #define WEND_EXPORT_SOUND_FILE_H
 
 #include "export/format.h"
-#include "export/staged_file.h"
+#include "platform/staged_file.h"
 
 #include <sndfile.h>
 

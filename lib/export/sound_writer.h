@@ -2,8 +2,8 @@
 #ifndef WEND_EXPORT_SOUND_WRITER_H
 #define WEND_EXPORT_SOUND_WRITER_H
 
-#include "base/writer.h"
-#include "export/outputs.h"
+#include "base/event_writer.h"
+#include "export/output_files.h"
 
 #include <wend/font.h>
 

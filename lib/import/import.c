@@ -1,11 +1,11 @@
 // Runs the stages of an import, and says what they could not keep.
 #include <wend/import.h>
 
-#include "base/sized.h"
-#include "export/staged_file.h"
+#include "base/sized_struct.h"
 #include "import/score.h"
 #include "load/file.h"
 #include "load/values.h"
+#include "platform/staged_file.h"
 
 #include <errno.h>
 #include <stdlib.h>

@@ -1,2 +1,12 @@
-lib_sources += files('bars.c', 'import.c', 'key.c', 'names.c', 'reader.c', 'slots.c',
-                     'song_text.c', 'timing.c', 'track_text.c', 'voices.c')
+lib_sources += files(
+  'bars.c',
+  'import.c',
+  'key.c',
+  'names.c',
+  'smf_reader.c',
+  'song_text.c',
+  'step_text.c',
+  'timing.c',
+  'track_text.c',
+  'voices.c',
+)

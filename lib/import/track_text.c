@@ -2,8 +2,8 @@
 
 #include "base/decimal.h"
 #include "import/names.h"
-#include "import/slots.h"
-#include "song/pattern.h"
+#include "import/step_text.h"
+#include "theory/pattern.h"
 
 #include <stdlib.h>
 #include <string.h>

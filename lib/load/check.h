@@ -2,7 +2,7 @@
 #ifndef WEND_LOAD_CHECK_H
 #define WEND_LOAD_CHECK_H
 
-#include "song/search.h"
+#include "song/condition_search.h"
 #include "song/song.h"
 
 PRINTF_LIKE(3)

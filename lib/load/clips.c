@@ -2,7 +2,7 @@
 
 #include "load/audio.h"
 #include "load/notation.h"
-#include "theory/catalog.h"
+#include "theory/name_lookup.h"
 
 enum {
     MAX_OCTAVE_SHIFT = 10,

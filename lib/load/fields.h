@@ -2,8 +2,8 @@
 #ifndef WEND_LOAD_FIELDS_H
 #define WEND_LOAD_FIELDS_H
 
-#include "load/tree.h"
 #include "load/values.h"
+#include "load/yaml_tree.h"
 
 // A key and its value. The value is null if the key is not there.
 typedef struct Field {

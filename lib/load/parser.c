@@ -1,7 +1,7 @@
 #include "load/parser.h"
 
 #include "load/file.h"
-#include "load/typing.h"
+#include "load/typography.h"
 
 #include <stdio.h>
 #include <stdlib.h>

@@ -5,8 +5,8 @@
 #ifndef WEND_LOAD_PARSER_H
 #define WEND_LOAD_PARSER_H
 
-#include "base/index.h"
-#include "base/names.h"
+#include "base/name_index.h"
+#include "base/name_match.h"
 #include "load/text.h"
 #include "song/song.h"
 

@@ -2,11 +2,11 @@
 #include "load/song.h"
 
 #include "base/random.h"
-#include "base/sized.h"
+#include "base/sized_struct.h"
 #include "load/density.h"
 #include "load/fields.h"
 #include "load/file.h"
-#include "load/typing.h"
+#include "load/typography.h"
 
 #include <inttypes.h>
 #include <stdio.h>

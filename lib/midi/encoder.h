@@ -7,7 +7,7 @@
 #define WEND_MIDI_ENCODER_H
 
 #include "midi/channel.h"
-#include "midi/zone.h"
+#include "midi/mpe_zone.h"
 
 #include <wend/song.h>
 

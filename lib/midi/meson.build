@@ -1,1 +1,8 @@
-lib_sources += files('channel.c', 'chunk.c', 'encoder.c', 'smf.c', 'tracks.c', 'zone.c')
+lib_sources += files(
+  'channel.c',
+  'encoder.c',
+  'mpe_zone.c',
+  'smf.c',
+  'smf_track.c',
+  'tracks.c',
+)

@@ -3,8 +3,8 @@
 #include "base/arena.h"
 #include "base/decimal.h"
 #include "base/diagnostics.h"
-#include "midi/chunk.h"
 #include "midi/encoder.h"
+#include "midi/smf_track.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -2,7 +2,7 @@
 #ifndef WEND_MIDI_SMF_H
 #define WEND_MIDI_SMF_H
 
-#include "base/writer.h"
+#include "base/event_writer.h"
 
 #include <wend/song.h>
 

@@ -3,7 +3,7 @@
 #define WEND_PERFORM_CHART_H
 
 #include "perform/judge.h"
-#include "perform/part.h"
+#include "perform/track.h"
 
 enum {
     MAX_ANNOUNCED = 2048,

@@ -2,8 +2,8 @@
 #ifndef WEND_PERFORM_CONDUCTOR_H
 #define WEND_PERFORM_CONDUCTOR_H
 
-#include "perform/call.h"
-#include "perform/stage.h"
+#include "perform/context.h"
+#include "perform/cue_start.h"
 
 // For a section with `bars`, which plays once each time its condition turns true.
 typedef struct Readiness {

@@ -2,7 +2,7 @@
 #ifndef WEND_PERFORM_CUES_H
 #define WEND_PERFORM_CUES_H
 
-#include "perform/part.h"
+#include "perform/track.h"
 
 enum {
     MAX_CALLS = 4 * WEND_MAX_TRACKS, // a cue's calls for the same moment are one

@@ -2,11 +2,11 @@
 #ifndef WEND_PERFORM_DECK_H
 #define WEND_PERFORM_DECK_H
 
-#include "perform/agenda.h"
+#include "command/schedule.h"
 #include "perform/chart.h"
 #include "perform/cues.h"
 #include "perform/params.h"
-#include "perform/setting.h"
+#include "perform/tempo_scale.h"
 
 // How a track stood at the end of the last block, for other threads.
 typedef struct TrackReadout {

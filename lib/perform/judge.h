@@ -2,7 +2,7 @@
 #ifndef WEND_PERFORM_JUDGE_H
 #define WEND_PERFORM_JUDGE_H
 
-#include "perform/stage.h"
+#include "perform/context.h"
 
 #define NO_HIT (-1)
 

@@ -2,7 +2,7 @@
 #ifndef WEND_PERFORM_PARAMS_H
 #define WEND_PERFORM_PARAMS_H
 
-#include "perform/stage.h"
+#include "perform/context.h"
 
 // A flag that has been cleared, but reads true until `until`.
 typedef struct Hold {

@@ -3,7 +3,7 @@
 #ifndef WEND_PERFORM_PERFORMER_H
 #define WEND_PERFORM_PERFORMER_H
 
-#include "perform/tour.h"
+#include "save/serialize.h"
 
 // How and when the performance ends.
 typedef struct Ending {

@@ -2,7 +2,7 @@
 #ifndef WEND_PERFORM_VOICES_H
 #define WEND_PERFORM_VOICES_H
 
-#include "perform/stage.h"
+#include "perform/context.h"
 
 typedef struct Voice {
     uint32_t id;

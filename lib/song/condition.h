@@ -2,7 +2,7 @@
 #ifndef WEND_SONG_CONDITION_H
 #define WEND_SONG_CONDITION_H
 
-#include "base/index.h"
+#include "base/name_index.h"
 #include "base/ticks.h"
 
 #include <wend/song.h>

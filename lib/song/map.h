@@ -3,8 +3,8 @@
 #define WEND_SONG_MAP_H
 
 #include "base/diagnostics.h"
-#include "base/index.h"
-#include "song/pattern.h"
+#include "base/name_index.h"
+#include "theory/pattern.h"
 
 #include <wend/song.h>
 

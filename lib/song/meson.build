@@ -1,3 +1,8 @@
-lib_sources += files('command.c', 'search.c',
-                     'composer.c', 'condition.c', 'generator.c', 'lanes.c', 'map.c', 'pattern.c',
-                     'phrase_text.c', 'song.c')
+lib_sources += files(
+  'chart_lanes.c',
+  'condition.c',
+  'condition_search.c',
+  'map.c',
+  'phrase_text.c',
+  'song.c',
+)

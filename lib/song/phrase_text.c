@@ -1,5 +1,5 @@
 // Generated phrases written out in step notation, so that a good one can be kept.
-#include "song/composer.h"
+#include "compose/phrase_generator.h"
 #include "song/song.h"
 
 #include <stdio.h>

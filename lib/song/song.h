@@ -2,9 +2,9 @@
 #ifndef WEND_SONG_SONG_H
 #define WEND_SONG_SONG_H
 
+#include "compose/phrase_rules.h"
+#include "song/chart_lanes.h"
 #include "song/condition.h"
-#include "song/generator.h"
-#include "song/lanes.h"
 #include "song/map.h"
 #include "theory/scale.h"
 

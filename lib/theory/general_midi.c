@@ -1,6 +1,6 @@
 // The names in the General MIDI standard, and the short ones that people use.
 #include "base/macros.h"
-#include "theory/catalog.h"
+#include "theory/name_lookup.h"
 
 enum {
     FIRST_INSTRUMENT = 1,

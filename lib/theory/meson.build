@@ -1,2 +1,9 @@
-lib_sources += files('catalog.c', 'euclid.c', 'general_midi.c', 'pitch.c', 'scale.c')
+lib_sources += files(
+  'euclid.c',
+  'general_midi.c',
+  'name_lookup.c',
+  'pattern.c',
+  'pitch.c',
+  'scale.c',
+)
 lib_deps += scale_table_dep

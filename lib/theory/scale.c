@@ -2,7 +2,7 @@
 
 #include "base/macros.h"
 #include "base/ticks.h"
-#include "theory/catalog.h"
+#include "theory/name_lookup.h"
 
 #include <stdio.h>
 #include <stdlib.h>

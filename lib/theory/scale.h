@@ -2,7 +2,7 @@
 #ifndef WEND_THEORY_SCALE_H
 #define WEND_THEORY_SCALE_H
 
-#include "base/names.h"
+#include "base/name_match.h"
 #include "theory/pitch.h"
 
 #include <wend/event.h>

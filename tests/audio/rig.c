@@ -1,7 +1,7 @@
 #include "rig.h"
 
+#include "base/event_writer.h"
 #include "base/macros.h"
-#include "base/writer.h"
 
 #include <check.h>
 

@@ -5,7 +5,7 @@
 #include "support/process.h"
 #include "support/suite.h"
 
-#include "audio/tape.h"
+#include "audio/sample.h"
 
 #include <stdlib.h>
 #include <sys/stat.h>

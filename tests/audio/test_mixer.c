@@ -2,8 +2,8 @@
 #include "sine_font.h"
 #include "support/suite.h"
 
-#include "audio/ending.h"
 #include "audio/limiter.h"
+#include "audio/ring_out.h"
 
 #include <math.h>
 

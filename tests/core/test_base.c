@@ -2,8 +2,8 @@
 #include "cases.h"
 
 #include "base/decimal.h"
-#include "base/index.h"
-#include "base/names.h"
+#include "base/name_index.h"
+#include "base/name_match.h"
 #include "base/ring.h"
 #include "base/tempo_map.h"
 

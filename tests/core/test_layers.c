@@ -10,16 +10,20 @@
 static const char *const layers[][2] = {
     {"lib/include/", ""},
     {"lib/base/", ""},
+    {"lib/platform/", "base/"},
     {"lib/theory/", "base/"},
-    {"lib/song/", "base/ theory/"},
-    {"lib/load/", "base/ theory/ song/"},
-    {"lib/perform/", "base/ theory/ song/"},
+    {"lib/compose/", "base/ theory/"},
+    {"lib/song/", "base/ theory/ compose/"},
+    {"lib/load/", "base/ theory/ compose/ song/"},
+    {"lib/command/", "base/ theory/ song/ load/"},
+    {"lib/perform/", "base/ theory/ compose/ song/ command/ save/"},
+    {"lib/save/", "base/ theory/ song/ perform/"},
     {"lib/midi/", "base/ theory/"},
     {"lib/audio/", "base/ theory/ song/"},
-    {"lib/device/", "base/ theory/ midi/"},
-    {"lib/engine/", "base/ theory/ song/ load/ perform/ midi/ audio/ device/"},
-    {"lib/export/", "base/ theory/ song/ midi/ audio/ engine/"},
-    {"lib/import/", "base/ theory/ song/ load/ midi/ export/"},
+    {"lib/engine/", "base/ theory/ song/ load/ command/ perform/ save/ midi/ audio/"},
+    {"lib/player/", "base/ platform/ theory/ midi/ audio/ engine/"},
+    {"lib/export/", "base/ platform/ theory/ song/ midi/ audio/ engine/"},
+    {"lib/import/", "base/ platform/ theory/ song/ load/ midi/ export/"},
     {"cli/", ""},
 };
 
@@ -79,7 +83,7 @@ END_TEST
 
 START_TEST(a_wrong_include_is_noticed)
 {
-    ck_assert(!may_include("lib/perform/part.c", "load/text.h"));
+    ck_assert(!may_include("lib/perform/track.c", "load/text.h"));
     ck_assert(!may_include("lib/audio/mixer.c", "../midi/message.h"));
     ck_assert(!may_include("lib/include/wend/song.h", "base/ticks.h"));
     ck_assert(!may_include("cli/main.c", "base/macros.h"));

@@ -2,8 +2,8 @@
 #include "cases.h"
 
 #include "support/process.h"
-#include "theory/catalog.h"
 #include "theory/euclid.h"
+#include "theory/name_lookup.h"
 #include "theory/scale.h"
 
 #include <stdlib.h>

@@ -2,7 +2,7 @@
 #include "base/diagnostics.h"
 #include "base/random.h"
 #include "cases.h"
-#include "export/relay.h"
+#include "export/writer_thread.h"
 #include "storm.h"
 #include "support/process.h"
 

@@ -2,7 +2,7 @@
 #include "support/process.h"
 #include "support/suite.h"
 
-#include "export/roll.h"
+#include "export/piano_roll/piano_roll.h"
 
 #include <stdlib.h>
 

@@ -4,14 +4,14 @@ jam_test_dep = declare_dependency(
   include_directories: include_directories('../../cli'),
   dependencies: [test_dep, wend_dep])
 
-foreach name : ['keys', 'take', 'layout']
+foreach name : ['keys', 'calibration', 'layout']
   test(name, executable('test_' + name, 'test_' + name + '.c', dependencies: jam_test_dep),
     timeout: 180,
     suite: 'jam')
 endforeach
 
-test('pulse',
-  executable('test_pulse', 'test_pulse.c', '../../cli/jam/pulse.c', '../../cli/jam/paint.c',
+test('metronome',
+  executable('test_metronome', 'test_metronome.c', '../../cli/jam/metronome.c', '../../cli/jam/paint.c',
     dependencies: [jam_test_dep, curses_dep]),
   suite: 'jam')
 

@@ -1,4 +1,4 @@
-#include "jam/repeats.h"
+#include "jam/key_repeat.h"
 #include "support/suite.h"
 
 #include <stdio.h>

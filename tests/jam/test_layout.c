@@ -1,4 +1,4 @@
-#include "jam/layout.h"
+#include "jam/map_layout.h"
 #include "support/suite.h"
 
 #include <math.h>

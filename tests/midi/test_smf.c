@@ -3,9 +3,9 @@
 #include "support/suite.h"
 
 #include "base/macros.h"
-#include "midi/chunk.h"
 #include "midi/encoder.h"
 #include "midi/smf.h"
+#include "midi/smf_track.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,0 +1,273 @@
+#include "event_table.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/ioctl.h>
+#include <unistd.h>
+
+enum {
+    TIME_WIDTH = 9,
+    MAX_TRACK_WIDTH = 24, // a longer name pushes its own rows aside
+    PITCH_WIDTH = 5,
+    DRUM_WIDTH = 18,
+    MIN_CONTOUR_WIDTH = 24,
+    MAX_CONTOUR_WIDTH = 73,
+    CONTOUR_CENTRE = 63,      // the key in its middle
+    MAX_REASON_LENGTH = 1200, // a condition, and the words around it
+};
+
+// Parameters of the terminal's "select graphic rendition".
+#define PLAIN "0"
+#define BOLD "1"
+#define FAINT "2"
+#define RED "31"
+#define GREEN "32"
+
+static void paint(const Table *table, Text *text, const char *style)
+{
+    if (table->colour) {
+        text_add(text, "\033[%sm", style);
+    }
+}
+
+static const char *track_colour(int32_t track)
+{
+    static const char *const colours[] = {"33", "31", "36", "34", "35", "32"};
+    return colours[(size_t)track % (sizeof colours / sizeof *colours)];
+}
+
+static int clamp(int value, int low, int high)
+{
+    return value < low ? low : value > high ? high : value;
+}
+
+static int contour_width(const Table *table)
+{
+    struct winsize window = {0};
+    if (ioctl(STDOUT_FILENO, TIOCGWINSZ, &window) != 0) {
+        return 0;
+    }
+    const int used = TIME_WIDTH + table->track_width + PITCH_WIDTH + 10;
+    const int room = window.ws_col - used;
+    return room < MIN_CONTOUR_WIDTH ? 0 : clamp(room, 0, MAX_CONTOUR_WIDTH);
+}
+
+static bool wants_colour(void)
+{
+    const char *no_colour = getenv("NO_COLOR");
+    const char *terminal = getenv("TERM");
+    return isatty(STDOUT_FILENO) && !(no_colour && *no_colour) && terminal &&
+           strcmp(terminal, "dumb") != 0;
+}
+
+static int64_t bar_ticks(int32_t count, int32_t unit)
+{
+    return (int64_t)count * 4 * WEND_TICKS_PER_BEAT / unit;
+}
+
+Table table_begin(const Performance *performance, bool live, Text *text)
+{
+    const WendSongInfo *song = performance->info;
+    Table table = {.track_width = (int)strlen("track"),
+                   .name_width = PITCH_WIDTH,
+                   .colour = wants_colour(),
+                   .bar = bar_ticks(song->meter_count, song->meter_unit)};
+    for (uint32_t i = 0; i < song->track_count; i++) {
+        const int width = count_characters(song->tracks[i]->name);
+        table.track_width = clamp(width, table.track_width, MAX_TRACK_WIDTH);
+        table.name_width = song->tracks[i]->drums ? DRUM_WIDTH : table.name_width;
+    }
+    table.contour_width = live ? contour_width(&table) : 0;
+
+    paint(&table, text, BOLD);
+    performance_describe(performance, text);
+    paint(&table, text, PLAIN ";" FAINT);
+    if (table.contour_width) {
+        text_add(text, "\n%-*s %-*s  step  note", TIME_WIDTH, "bar:beat", table.track_width,
+                 "track");
+    } else {
+        text_add(text, "\n%-*s seconds  %-*s  step  %-*s key  velocity  beats", TIME_WIDTH,
+                 "bar:beat", table.track_width, "track", table.name_width, "note");
+    }
+    paint(&table, text, PLAIN);
+    text_add(text, "\n");
+    return table;
+}
+
+typedef struct Time {
+    char text[48];
+} Time;
+
+// Beats are quarter notes, as in a script. The bar is padded to `width`.
+static Time time_of(const Table *table, int64_t tick, int width)
+{
+    const int64_t since = tick - table->meter_start;
+    const int64_t thousandths = since % table->bar * 1000 / WEND_TICKS_PER_BEAT;
+    Time time;
+    snprintf(time.text, sizeof time.text, "%*" PRId64 ":%g", width,
+             table->bars_before + since / table->bar + 1, 1 + (double)thousandths / 1000);
+    return time;
+}
+
+static void follow_meter(Table *table, const WendEvent *event)
+{
+    const int64_t bar = bar_ticks(event->meter.count, event->meter.unit);
+    if (bar != table->bar) {
+        table->bars_before += (event->tick - table->meter_start + table->bar - 1) / table->bar;
+        table->meter_start = event->tick;
+        table->bar = bar;
+    }
+}
+
+// What follows has the track's colour.
+static void start_row(const Table *table, const WendEvent *event, Text *text)
+{
+    paint(table, text, FAINT);
+    text_add(text, "%-*s ", TIME_WIDTH, time_of(table, event->tick, 3).text);
+    if (!table->contour_width) {
+        text_add(text, "%7.3f  ", event->seconds);
+    }
+    paint(table, text, PLAIN);
+    if (event->track >= 0) {
+        paint(table, text, track_colour(event->track));
+    }
+    text_add_printable(text, event->track_name ? event->track_name : "", table->track_width);
+    text_add(text, "  ");
+}
+
+static void add_note(const Table *table, const WendEvent *event, Text *text)
+{
+    const WendNote *note = &event->note;
+    const bool is_drum = event->track >= 0 && event->song->tracks[event->track]->drums;
+    const WendName *drum = is_drum ? wend_drum_name(note->key) : NULL;
+    const char *name = drum ? drum->name : note->name;
+    text_add(text, note->has_step ? "%4d  " : "      ", note->step);
+
+    if (!table->contour_width) {
+        text_add(text, "%-*s %3d  %8d  %5.3f", table->name_width, name, note->key, note->velocity,
+                 note->beats);
+        if (note->mean_gain < 1) {
+            text_add(text, "  faded to %.0f%%", 100 * note->mean_gain);
+        }
+    } else if (is_drum) {
+        paint(table, text, FAINT);
+        text_add(text, "%s", name);
+    } else {
+        const int column = note->key - CONTOUR_CENTRE + table->contour_width / 2;
+        text_add(text, "%-*s %*s\u25CF", PITCH_WIDTH, name,
+                 clamp(column, 0, table->contour_width - 1), "");
+    }
+}
+
+static void add_judgement(const Table *table, const WendJudgement *judge, Text *text)
+{
+    paint(table, text, judge->grade >= WEND_GRADE_MISS ? RED : GREEN);
+    text_add(text, "%s", wend_grade_text(judge->grade));
+    paint(table, text, PLAIN);
+    if (judge->lane >= 0) {
+        text_add(text, " in lane %d", judge->lane);
+    }
+    if (judge->has_error && (judge->error_ms >= 0.5 || judge->error_ms <= -0.5)) {
+        const bool late = judge->error_ms > 0;
+        text_add(text, " (%.0f ms %s)", late ? judge->error_ms : -judge->error_ms,
+                 late ? "late" : "early");
+    }
+    text_add(text, ": streak %d, level %d, score %" PRId64, judge->streak, judge->level,
+             judge->score);
+}
+
+static void add_announcement(const Table *table, const WendChartNote *note, Text *text)
+{
+    paint(table, text, FAINT);
+    text_add(text, "lane %d is due at %s, for %.3g beat%s", note->lane,
+             time_of(table, llround(note->due * WEND_TICKS_PER_BEAT), 0).text, note->beats,
+             note->beats == 1 ? "" : "s");
+}
+
+// The words that go before the event's `text`, or null if it has no row.
+static const char *lead_of(const WendEvent *event)
+{
+    switch (event->type) {
+    case WEND_EVENT_NOTE:
+    case WEND_EVENT_JUDGE:
+    case WEND_EVENT_CHART:
+    case WEND_EVENT_MIX:
+    case WEND_EVENT_AUDIO:
+        return "";
+    case WEND_EVENT_SECTION:
+        return "section ";
+    case WEND_EVENT_CUE:
+        return "cue ";
+    case WEND_EVENT_LOAD:
+        return "now playing ";
+    case WEND_EVENT_CLIP:
+        return event->text ? "plays the clip " : "is silent";
+    case WEND_EVENT_ARRIVE:
+        return "arrives at ";
+    case WEND_EVENT_LAYER:
+        return event->layer.playing ? "comes in, as " : "is out until ";
+    case WEND_EVENT_COMMAND:
+        return strncmp(event->text, "tap", 3) == 0 ? NULL : "> "; // a tap shows as its grade
+    case WEND_EVENT_END:
+        return "end";
+    default:
+        return NULL;
+    }
+}
+
+static void add_pass(const WendEvent *event, Text *text)
+{
+    const WendAudio *pass = &event->audio;
+    text_add(text, "      audio ");
+    text_add_printable(text, event->song->tracks[event->track]->clips[pass->clip]->audio, 0);
+    if (pass->offset != 0) {
+        text_add(text, pass->offset < 0 ? ", with a pickup of %.3g beats" : ", from %.4g beats in",
+                 fabs(pass->offset));
+    }
+}
+
+static void add_words(const Table *table, const WendEvent *event, const char *lead, Text *text)
+{
+    const bool untitled = event->type == WEND_EVENT_LOAD && !*event->text;
+    const char *subject = untitled ? event->song->file : event->text;
+    paint(table, text, BOLD);
+    text_add(text, "%s", lead);
+    text_add_printable(text, subject && event->type != WEND_EVENT_END ? subject : "", 0);
+    char reason[MAX_REASON_LENGTH];
+    if (wend_event_explain(event, reason, sizeof reason)) {
+        paint(table, text, PLAIN ";" FAINT);
+        text_add(text, ": ");
+        text_add_printable(text, reason, 0);
+    }
+}
+
+void table_add(Table *table, const WendEvent *event, Text *text)
+{
+    if (event->type == WEND_EVENT_METER) {
+        follow_meter(table, event);
+    }
+    const char *lead = lead_of(event);
+    if (!lead) {
+        return;
+    }
+    start_row(table, event, text);
+    if (event->type == WEND_EVENT_NOTE) {
+        add_note(table, event, text);
+    } else if (event->type == WEND_EVENT_JUDGE) {
+        add_judgement(table, &event->judge, text);
+    } else if (event->type == WEND_EVENT_CHART) {
+        add_announcement(table, &event->chart, text);
+    } else if (event->type == WEND_EVENT_AUDIO) {
+        add_pass(event, text);
+    } else if (event->type == WEND_EVENT_MIX) {
+        paint(table, text, BOLD);
+        text_add(text, "a mix of %d bar%s", event->mix.bars, plural((uint32_t)event->mix.bars));
+    } else {
+        add_words(table, event, lead, text);
+    }
+    paint(table, text, PLAIN);
+    text_add(text, "\n");
+}

@@ -1,0 +1,24 @@
+// Events as rows for people to read.
+#ifndef CLI_EVENT_TABLE_H
+#define CLI_EVENT_TABLE_H
+
+#include "performance.h"
+
+typedef struct Table {
+    int track_width;
+    int name_width;
+    bool colour;
+    int contour_width;   // of the picture of the pitches that stands in for the numbers, or 0
+    int64_t bar;         // in ticks,
+    int64_t meter_start; // since this one,
+    int64_t bars_before; // which this many bars came before
+} Table;
+
+// Starts a table for standard output, and adds its heading. On a terminal a `live` one draws the
+// shape of the melody.
+Table table_begin(const Performance *performance, bool live, Text *text);
+
+// Adds the event's row, if it has one.
+void table_add(Table *table, const WendEvent *event, Text *text);
+
+#endif

@@ -1,0 +1,64 @@
+#include "calibration.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+// A tap is an outlier beyond three standard deviations, as the median deviation estimates them.
+#define DEVIATIONS (3 * 1.4826)
+#define LEAST_REACH 0.025
+#define MOST_REACH 0.090
+#define WIDEST_SPREAD 0.045
+
+enum {
+    FEWEST_KEPT = 11
+};
+
+// A median that works on a circle: the tap that is nearest to all the others.
+static double middle_tap(const double *errors, double period)
+{
+    double middle = 0;
+    double least = INFINITY;
+    for (int i = 0; i < TAKE_TAPS; i++) {
+        double distance = 0;
+        for (int j = 0; j < TAKE_TAPS; j++) {
+            distance += fabs(remainder(errors[j] - errors[i], period));
+        }
+        if (distance < least) {
+            least = distance;
+            middle = errors[i];
+        }
+    }
+    return middle;
+}
+
+static int by_size(const void *a, const void *b)
+{
+    const double first = fabs(*(const double *)a);
+    const double second = fabs(*(const double *)b);
+    return (first > second) - (first < second);
+}
+
+Take take_measure(const double errors[TAKE_TAPS], double period)
+{
+    const double middle = middle_tap(errors, period);
+    double deviations[TAKE_TAPS];
+    for (int i = 0; i < TAKE_TAPS; i++) {
+        deviations[i] = remainder(errors[i] - middle, period);
+    }
+    qsort(deviations, TAKE_TAPS, sizeof *deviations, by_size);
+    const double reach =
+        fmin(fmax(DEVIATIONS * fabs(deviations[TAKE_TAPS / 2]), LEAST_REACH), MOST_REACH);
+
+    Take take = {0};
+    double sum = 0;
+    double squares = 0;
+    for (; take.kept < TAKE_TAPS && fabs(deviations[take.kept]) <= reach; take.kept++) {
+        sum += deviations[take.kept];
+        squares += deviations[take.kept] * deviations[take.kept];
+    }
+    const double mean = sum / take.kept; // the middle tap is always kept
+    take.offset = remainder(middle + mean - period / 6, period) + period / 6;
+    take.spread = sqrt(fmax(squares / take.kept - mean * mean, 0));
+    take.steady = take.kept >= FEWEST_KEPT && take.spread <= WIDEST_SPREAD;
+    return take;
+}

@@ -1,0 +1,24 @@
+// Telling auto-repeat from playing, on a terminal that sends both as presses.
+//
+// Repeats follow each other faster than a finger can, but the first comes after a delay and looks
+// like a tap. So a press of the same key that would hit nothing is held back for a moment, to see
+// whether more follow. It keeps its time, and a miss makes no sound that could be late.
+#ifndef CLI_JAM_KEY_REPEAT_H
+#define CLI_JAM_KEY_REPEAT_H
+
+#include "keys.h"
+
+// All zeros is a new one.
+typedef struct Repeats {
+    Key last;
+    bool held_back;
+} Repeats;
+
+// True, with the key, if one that was held back has proved real by the time `now`, or by the coming
+// of a key with another `code` (0 for none). Call it before each repeats_admit(), and often.
+bool repeats_release(Repeats *repeats, int code, double now, Key *key);
+
+// Whether a press counts now. It is `expected` unless it is sure to miss.
+bool repeats_admit(Repeats *repeats, Key key, bool expected);
+
+#endif

@@ -1,0 +1,252 @@
+#include "map_layout.h"
+
+#include "../text.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#define BOW 0.5        // between two paths that join the same places
+#define ALL_BOWS 1.4   // and across all of them
+#define LOOP_SIZE 0.85 // to the control points of a path that returns to its place
+#define LOOP_ANGLE 0.6
+
+enum {
+    TRIED_TURNS = 32,
+    LOOP_HEADINGS = 8,
+    WAYS_AVOIDED = 16,
+    BOX_SAMPLES = 8,
+};
+
+Point curve_point(const Curve *curve, double along)
+{
+    const double left = 1 - along;
+    const double weights[] = {left * left * left, 3 * left * left * along, 3 * left * along * along,
+                              along * along * along};
+    Point point = {0, 0};
+    for (int i = 0; i < 4; i++) {
+        point.x += weights[i] * curve->controls[i].x;
+        point.y += weights[i] * curve->controls[i].y;
+    }
+    return point;
+}
+
+static double heading(Point from, Point to)
+{
+    return atan2(to.y - from.y, to.x - from.x);
+}
+
+static Point step(Point from, double angle, double length)
+{
+    return (Point){from.x + cos(angle) * length, from.y + sin(angle) * length};
+}
+
+static void widen(Point *low, Point *high, Point point)
+{
+    *low = (Point){fmin(low->x, point.x), fmin(low->y, point.y)};
+    *high = (Point){fmax(high->x, point.x), fmax(high->y, point.y)};
+}
+
+// Turns an island so that what pointed along `angle` points right, and gives the box round it.
+static void turn(const Search *island, Point *points, double angle, Point *low, Point *high)
+{
+    const double c = cos(angle);
+    const double s = sin(angle);
+    *low = (Point){INFINITY, INFINITY};
+    *high = (Point){-INFINITY, -INFINITY};
+    for (int i = 0; i < island->count; i++) {
+        Point *point = &points[island->places[i]];
+        *point = (Point){point->x * c + point->y * s, point->y * c - point->x * s};
+        widen(low, high, *point);
+    }
+}
+
+// Terminals are wide, so this levels whichever path leaves the island lowest. It then stands right
+// of `left`, with its first place towards the top left. Returns its right edge.
+static double settle(const Graph *graph, const Search *island, Point *points, double left)
+{
+    Point low;
+    Point high;
+    double lowest = INFINITY;
+    double since_best = 0;
+    for (int i = 0; i < island->count && i < TRIED_TURNS; i++) {
+        const int place = island->places[i];
+        const double angle = heading(points[place], points[graph_ways(graph, place)->to]);
+        turn(island, points, angle, &low, &high);
+        since_best += angle;
+        if (high.y - low.y < lowest - 0.01) {
+            lowest = high.y - low.y;
+            since_best = 0;
+        }
+    }
+    turn(island, points, -since_best, &low, &high);
+
+    const Point first = points[island->places[0]];
+    const bool flip_x = first.x - low.x > high.x - first.x;
+    const bool flip_y = first.y - low.y > high.y - first.y;
+    for (int i = 0; i < island->count; i++) {
+        Point *point = &points[island->places[i]];
+        const double y = flip_y ? high.y - point->y : point->y - low.y;
+        point->x = left + (flip_x ? high.x - point->x : point->x - low.x);
+        point->y = round(y / LAYOUT_ROW) * LAYOUT_ROW;
+    }
+    return left + high.x - low.x;
+}
+
+static void place_islands(const Graph *graph, Point *points)
+{
+    const int count = (int)graph->song->place_count;
+    bool *placed = checked(calloc((size_t)count + 1, sizeof *placed));
+    Search island = search_new(graph);
+    Search scratch = search_new(graph);
+    double left = 0;
+    for (int i = 0; i < count; i++) {
+        const int place = (graph->song->start_place + i) % count;
+        if (!placed[place]) {
+            search_from(&island, graph, place, count);
+            spread_island(graph, &island, &scratch, points);
+            left = settle(graph, &island, points, left) + 1;
+            for (int j = 0; j < island.count; j++) {
+                placed[island.places[j]] = true;
+            }
+        }
+    }
+    search_free(&scratch);
+    search_free(&island);
+    free(placed);
+}
+
+typedef struct Seat {
+    Point point;
+    int place;
+} Seat;
+
+static int in_reading_order(const void *a, const void *b)
+{
+    const Seat *first = a;
+    const Seat *second = b;
+    const double down = first->point.y - second->point.y;
+    const double order = down != 0 ? down : first->point.x - second->point.x;
+    return order != 0 ? (order > 0) - (order < 0) : first->place - second->place;
+}
+
+// Pushes places that crowd a row apart, and then moves the row back by the mean of the pushes.
+static void make_room(Point *points, int count)
+{
+    Seat *seats = checked(calloc((size_t)count + 1, sizeof *seats));
+    for (int i = 0; i < count; i++) {
+        seats[i] = (Seat){points[i], i};
+    }
+    qsort(seats, (size_t)count, sizeof *seats, in_reading_order);
+    for (int first = 0, end = 1; first < count; first = end++) {
+        double pushed = 0;
+        for (; end < count && seats[end].point.y == seats[first].point.y; end++) {
+            const double push = fmax(seats[end - 1].point.x + LAYOUT_GAP - seats[end].point.x, 0);
+            seats[end].point.x += push;
+            pushed += push;
+        }
+        for (int i = first; i < end; i++) {
+            points[seats[i].place].x = seats[i].point.x - pushed / (end - first);
+        }
+    }
+    free(seats);
+}
+
+static Curve bow(Point from, Point to, double aside)
+{
+    const double across = heading(from, to) + M_PI_2;
+    const Point third = {(to.x - from.x) / 3, (to.y - from.y) / 3};
+    const double reach = aside * 4 / 3; // a curve goes three quarters of the way to its controls
+    return (Curve){{from, step((Point){from.x + third.x, from.y + third.y}, across, reach),
+                    step((Point){to.x - third.x, to.y - third.y}, across, reach), to}};
+}
+
+// The loop points to where the place has most room. `rank` counts its loops before this one.
+static Curve loop(const Graph *graph, const Layout *layout, int place, int rank)
+{
+    const Point here = layout->places[place];
+    const Way *ways = graph_ways(graph, place);
+    double best = 0;
+    double most_room = -1;
+    for (int i = 0; i < LOOP_HEADINGS; i++) {
+        const double angle = 2 * M_PI * i / LOOP_HEADINGS - M_PI_2;
+        double room = M_PI;
+        for (int j = 0, loops = 0; j < graph_way_count(graph, place) && j < WAYS_AVOIDED; j++) {
+            const bool is_loop = ways[j].to == place;
+            if (!is_loop || loops++ < rank) {
+                const Point other = is_loop ? curve_point(&layout->paths[ways[j].path], 0.5)
+                                            : layout->places[ways[j].to];
+                room = fmin(room, fabs(remainder(heading(here, other) - angle, 2 * M_PI)));
+            }
+        }
+        if (room > most_room + 0.01) {
+            most_room = room;
+            best = angle;
+        }
+    }
+    const double size = LOOP_SIZE * (rank < LOOP_HEADINGS / 2 ? 1 : log2(rank) * 0.7);
+    return (Curve){
+        {here, step(here, best - LOOP_ANGLE, size), step(here, best + LOOP_ANGLE, size), here}};
+}
+
+// Of the paths from one place to another.
+typedef struct Bundle {
+    int count;
+    int drawn;
+} Bundle;
+
+// Draws the paths that lead to no earlier place. `bundles` is all zeros before and after.
+static void draw_paths_from(const Graph *graph, Layout *layout, int place, Bundle *bundles)
+{
+    const Way *ways = graph_ways(graph, place);
+    const Way *end = ways + graph_way_count(graph, place);
+    for (const Way *way = ways; way < end; way++) {
+        bundles[way->to].count++;
+    }
+    for (const Way *way = ways; way < end; way++) {
+        const WendPathInfo *path = graph->song->paths[way->path];
+        Bundle *bundle = &bundles[way->to];
+        const int rank = bundle->drawn++;
+        const double aside =
+            (rank - (bundle->count - 1) / 2.0) * fmin(BOW, ALL_BOWS / bundle->count);
+        if (way->to == place) {
+            layout->paths[way->path] = loop(graph, layout, place, rank);
+        } else if (way->to > place) {
+            layout->paths[way->path] = bow(layout->places[path->from], layout->places[path->to],
+                                           path->from == place ? aside : -aside);
+        }
+        if (bundle->drawn == bundle->count) {
+            *bundle = (Bundle){0};
+        }
+    }
+}
+
+Layout layout_new(const Graph *graph)
+{
+    const WendSongInfo *song = graph->song;
+    Layout layout = {
+        .places = checked(calloc(song->place_count + 1, sizeof(Point))),
+        .paths = checked(calloc(song->path_count + 1, sizeof(Curve))),
+    };
+    place_islands(graph, layout.places);
+    make_room(layout.places, (int)song->place_count);
+
+    Bundle *bundles = checked(calloc(song->place_count + 1, sizeof *bundles));
+    for (int place = 0; place < (int)song->place_count; place++) {
+        draw_paths_from(graph, &layout, place, bundles);
+    }
+    free(bundles);
+
+    layout.low = layout.high = layout.places[0];
+    for (const Curve *curve = layout.paths; curve < layout.paths + song->path_count; curve++) {
+        for (int i = 0; i <= BOX_SAMPLES; i++) {
+            widen(&layout.low, &layout.high, curve_point(curve, (double)i / BOX_SAMPLES));
+        }
+    }
+    return layout;
+}
+
+void layout_free(Layout *layout)
+{
+    free(layout->places);
+    free(layout->paths);
+}

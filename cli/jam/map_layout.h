@@ -1,0 +1,31 @@
+// Where a map's places and paths lie. The unit is the usual length of a path.
+#ifndef CLI_JAM_MAP_LAYOUT_H
+#define CLI_JAM_MAP_LAYOUT_H
+
+#include "spread.h"
+
+// Places stand in rows this far apart, and at least this far apart in a row, which leaves room for
+// their names.
+#define LAYOUT_ROW 0.25
+#define LAYOUT_GAP 0.75
+
+// A cubic Bézier curve, from a path's `from` to its `to`.
+typedef struct Curve {
+    Point controls[4];
+} Curve;
+
+typedef struct Layout {
+    Point *places;
+    Curve *paths;
+    Point low; // the corners of a box round it all
+    Point high;
+} Layout;
+
+// The same song always gets the same layout.
+Layout layout_new(const Graph *graph);
+void layout_free(Layout *layout);
+
+// `along` is from 0 to 1.
+Point curve_point(const Curve *curve, double along);
+
+#endif

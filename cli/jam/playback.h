@@ -1,0 +1,42 @@
+// The music under a game: it plays the engine, knows what is being heard, and carries commands in.
+#ifndef CLI_JAM_PLAYBACK_H
+#define CLI_JAM_PLAYBACK_H
+
+#include "../performance.h"
+
+typedef struct Sound {
+    Performance *performance;
+    WendPlayer *player; // null with no sound device: sound_step() then keeps the time
+    double silent_until;
+    WendPosition position;
+    WendStatus status; // of the output; its reason is left in the performance's diagnostics
+} Sound;
+
+// A moment on the performance's clock.
+typedef struct Moment {
+    double beat;
+    double seconds;
+} Moment;
+
+// Starts the music. Ports that were asked for must open, but a sound card need not.
+Exit sound_open(Sound *sound, Performance *performance);
+
+// Ends it with a `stop`, which a recording needs, and closes the devices.
+void sound_close(Sound *sound);
+
+// Call it every few milliseconds.
+void sound_step(Sound *sound);
+
+// Steps until all that has been sent has been heard, or for a second at most.
+void sound_settle(Sound *sound);
+
+// Whether the song has been heard to its end, or the output has failed.
+bool sound_is_over(const Sound *sound);
+
+// What is heard at the time `at` of wend_now(), which is near the present.
+Moment sound_heard(const Sound *sound, double at);
+
+// Sends commands, one a line. False if the engine refuses them.
+bool sound_send(const Sound *sound, const char *lines);
+
+#endif

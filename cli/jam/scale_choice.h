@@ -1,0 +1,19 @@
+// The scale and octave, as the player changes them.
+#ifndef CLI_JAM_SCALE_CHOICE_H
+#define CLI_JAM_SCALE_CHOICE_H
+
+#include "playback.h"
+
+// All zeros is the song's own.
+typedef struct Tuning {
+    int scale; // a place in the round of scales
+    int octaves;
+} Tuning;
+
+// Takes the next scale on the song's root, or with -1 the one before.
+void tuning_change_scale(Tuning *tuning, const Sound *sound, int by);
+
+// Moves the tracks that the player plays, or if there are none all that have pitches.
+void tuning_change_octave(Tuning *tuning, const Sound *sound, int by);
+
+#endif

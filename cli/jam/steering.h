@@ -1,0 +1,44 @@
+// Steering the walker. There is always a way picked out of the place ahead, and the engine is told
+// of it on arrival: a player can choose early, or never, and keep tapping.
+#ifndef CLI_JAM_STEERING_H
+#define CLI_JAM_STEERING_H
+
+#include "map_layout.h"
+#include "playback.h"
+
+typedef struct Walk {
+    const Sound *sound;
+    Graph graph;
+    Layout layout;
+    WendMove at;     // as the engine has it; `path` is -1 before the first move
+    int ahead;       // the place where it stands, or that it faces
+    int choice;      // among the ways out of that place
+    Point arrow;     // the direction that picked it, or zeros
+    bool turned;     // since its last move
+    bool guided;     // a route of --go or a script leads it, until that ends or the player steers
+    int64_t hit_at;  // the tick of a hit that has not yet moved it, or -1
+    int *crossings;  // for each path, how often it was walked to an end
+    bool *visited;   // for each place
+    int visit_count; // of different places
+} Walk;
+
+// Call it before the music starts. The song must have paths.
+void walk_start(Walk *walk, const Sound *sound, const WendSongInfo *song, bool guided);
+void walk_free(Walk *walk);
+
+// Tells the engine of the picked way, if the walker stands at a place and no route leads it.
+void walk_set_out(Walk *walk);
+
+// Takes each event as soon as the engine has it.
+void walk_follow(Walk *walk, const WendEvent *event);
+
+// Picks a way out of the place ahead. A number that it lacks changes nothing.
+void walk_pick(Walk *walk, int choice);
+void walk_pick_next(Walk *walk);
+
+// Picks the way that leads most nearly in that direction on the map; again, the next such.
+void walk_pick_towards(Walk *walk, Point direction);
+
+void walk_turn(Walk *walk);
+
+#endif

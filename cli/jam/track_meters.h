@@ -1,0 +1,27 @@
+// Which tracks are sounding, and how loudly.
+#ifndef CLI_JAM_TRACK_METERS_H
+#define CLI_JAM_TRACK_METERS_H
+
+#include "paint.h"
+
+#include <wend/song.h>
+
+typedef struct Layer {
+    bool playing;
+    double strength; // of its last note, 0..1
+    double struck_at;
+    int notes; // that are sounding
+} Layer;
+
+// Start with `song` set and the rest at zero.
+typedef struct Band {
+    const WendSongInfo *song;
+    Layer layers[WEND_MAX_TRACKS];
+} Band;
+
+void band_hear(Band *band, const WendEvent *event);
+
+// A row for each track. If they do not all fit, those that play come first.
+void band_draw(const Band *band, double seconds, Pane pane);
+
+#endif

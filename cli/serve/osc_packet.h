@@ -1,0 +1,27 @@
+// An OSC packet, read into the commands that it stands for.
+#ifndef CLI_SERVE_OSC_PACKET_H
+#define CLI_SERVE_OSC_PACKET_H
+
+#include "live_song.h"
+
+typedef enum Subscription {
+    SUBSCRIPTION_AS_IT_IS,
+    SUBSCRIPTION_BEGIN,
+    SUBSCRIPTION_END,
+} Subscription;
+
+typedef struct Packet {
+    Text commands; // a line for each message
+    Text script;   // the same, each behind its time
+    double delay;  // the seconds until the last is due; 0 if all are for now
+    Subscription subscription;
+    Text types; // of the events to subscribe to, each with a space before and after; empty for all
+    Text error; // why it is refused, or empty
+} Packet;
+
+// Free the packet whether or not it has an error.
+void packet_read(Packet *packet, Stage *stage, char *bytes, size_t length);
+
+void packet_free(Packet *packet);
+
+#endif

@@ -1,0 +1,169 @@
+#include "render_request.h"
+
+#include "service_limits.h"
+#include "suggest.h"
+
+#include <wend/export.h>
+
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+#define EXAMPLE "{\"steps\": \"3 2 3 0 1 2\", \"format\": \"mid\"}"
+
+static const RenderFormat formats[] = {
+    {"mid", "audio/midi", false},
+    {"midi", "audio/midi", false},
+    {"json", "application/x-ndjson", false},
+    {"svg", "image/svg+xml", false},
+    {"wav", "audio/wav", true},
+    {"flac", "audio/flac", true},
+    {"ogg", "audio/ogg", true},
+    {"mp3", "audio/mpeg", true},
+    {0},
+};
+
+// Every value is read as the text that the flag of its name would take.
+typedef struct Key {
+    const char *name;
+    const char **text;
+    uint32_t *number; // in place of `text`
+    uint32_t low;
+    uint32_t high;
+} Key;
+
+// Makes a number, or a song that is written as JSON, into text. Null if it is neither, nor text.
+static const char *as_text(json_t *object, void *member)
+{
+    json_t *value = json_object_iter_value(member);
+    const bool is_song = strcmp(json_object_iter_key(member), "song") == 0;
+    if (json_is_number(value) || (is_song && json_is_object(value))) {
+        char *text = checked(json_dumps(value, JSON_ENCODE_ANY | JSON_REAL_PRECISION(15)));
+        const size_t length = strlen(text);
+        const bool whole = length > 2 && strcmp(text + length - 2, ".0") == 0;
+        value = checked(json_stringn(text, whole ? length - 2 : length));
+        json_object_iter_set_new(object, member, value);
+        free(text);
+    }
+    return json_string_value(value);
+}
+
+static Reply take(const Key *key, const char *text)
+{
+    if (!text) {
+        return reply_error(HTTP_BAD_REQUEST, "`%s` must be %s", key->name,
+                           key->text ? "text" : "a number");
+    }
+    if (key->text) {
+        *key->text = text;
+        return NO_REPLY;
+    }
+    char *end = NULL;
+    const long long number = strtoll(text, &end, 10);
+    if (*end || number < key->low || number > key->high) {
+        return reply_error(HTTP_BAD_REQUEST, "`%s` must be a whole number from %u to %u", key->name,
+                           key->low, key->high);
+    }
+    *key->number = (uint32_t)number;
+    return NO_REPLY;
+}
+
+static Reply read_member(const Key *keys, json_t *object, void *member)
+{
+    const char *name = json_object_iter_key(member);
+    for (const Key *key = keys; key->name; key++) {
+        if (strcmp(key->name, name) == 0) {
+            const bool absent = json_is_null(json_object_iter_value(member));
+            return absent ? NO_REPLY : take(key, as_text(object, member));
+        }
+    }
+    Suggestion suggestion = {.typed = name};
+    for (const Key *key = keys; key->name; key++) {
+        suggestion_offer(&suggestion, key->name);
+    }
+    return suggestion.best
+               ? reply_error(HTTP_BAD_REQUEST, "unknown key `%.60s`; did you mean `%s`?", name,
+                             suggestion.best)
+               : reply_error(HTTP_BAD_REQUEST, "unknown key `%.60s`; /openapi.json lists the keys",
+                             name);
+}
+
+static Reply read_members(Order *order, const char **format)
+{
+    WendSongOptions *song = &order->song_options;
+    WendEngineOptions *engine = &order->engine_options;
+    const Key keys[] = {
+        {"song", .text = &order->song},
+        {"steps", .text = &order->steps},
+        {"choose", .text = &order->choose},
+        {"script", .text = &order->script},
+        {"format", .text = format},
+        {"scale", .text = &song->scale},
+        {"tempo", .text = &song->tempo},
+        {"seed", .text = &song->seed},
+        {"octave", .text = &song->octave},
+        {"direction", .text = &song->direction},
+        {"rate", .text = &song->rate},
+        {"instrument", .text = &song->instrument},
+        {"channel", .text = &song->channel},
+        {"bars", NULL, &engine->bars, 1, MAX_RENDER_BARS},
+        {"repeat", NULL, &engine->repeats, 1, MAX_RENDER_EVENTS},
+        {"sample_rate", NULL, &order->sample_rate, WEND_MIN_SAMPLE_RATE, WEND_MAX_SAMPLE_RATE},
+        {0},
+    };
+    Reply refusal = NO_REPLY;
+    for (void *member = json_object_iter(order->json); member && !refusal.status;
+         member = json_object_iter_next(order->json, member)) {
+        refusal = read_member(keys, order->json, member);
+    }
+    return refusal;
+}
+
+static Reply complete(Order *order, const char *format)
+{
+    if (!!order->song + !!order->steps + !!order->choose != 1) {
+        return reply_error(HTTP_BAD_REQUEST,
+                           "give exactly one of `song`, `steps` and `choose`, as in " EXAMPLE);
+    }
+    if (order->script && strlen(order->script) > MAX_SCRIPT_BYTES) {
+        return reply_error(HTTP_BAD_REQUEST, "the limit for a script is %d kB",
+                           MAX_SCRIPT_BYTES >> 10);
+    }
+    if (order->steps && !order->engine_options.bars && !order->engine_options.repeats) {
+        order->engine_options.repeats = 1;
+    }
+    for (order->format = formats; order->format->name; order->format++) {
+        if (strcasecmp(format + (*format == '.'), order->format->name) == 0) {
+            return NO_REPLY;
+        }
+    }
+    return reply_error(HTTP_BAD_REQUEST,
+                       "`format` is mid, json, svg, wav, flac, ogg or mp3, not `%.60s`", format);
+}
+
+Reply order_read(Order *order, const Text *body)
+{
+    json_error_t error;
+    *order = (Order){
+        .json =
+            json_loadb(body->bytes, body->length, JSON_REJECT_DUPLICATES | JSON_DECODE_ANY, &error),
+        .song_options = {.size = sizeof(WendSongOptions), .files = WEND_FILES_NONE},
+        .engine_options = {.size = sizeof(WendEngineOptions),
+                           .fallback_bars = WEND_EXPORT_FALLBACK_BARS},
+    };
+    if (!order->json) {
+        return reply_error(HTTP_BAD_REQUEST, "<body>:%d:%d: %s; send JSON such as " EXAMPLE,
+                           error.line, error.column, error.text);
+    }
+    if (!json_is_object(order->json)) {
+        return reply_error(HTTP_BAD_REQUEST, "send a JSON object, such as " EXAMPLE);
+    }
+    const char *format = formats[0].name;
+    const Reply refusal = read_members(order, &format);
+    return refusal.status ? refusal : complete(order, format);
+}
+
+void order_free(Order *order)
+{
+    json_decref(order->json);
+}

@@ -1,0 +1,33 @@
+// The body of POST /render, read and checked.
+#ifndef CLI_SERVE_RENDER_REQUEST_H
+#define CLI_SERVE_RENDER_REQUEST_H
+
+#include "reply.h"
+
+#include <wend/engine.h>
+
+typedef struct RenderFormat {
+    const char *name;
+    const char *type;
+    bool is_audio;
+} RenderFormat;
+
+// Its strings belong to `json`. Those that were not given are null.
+typedef struct Order {
+    json_t *json;
+    const char *song;
+    const char *steps;
+    const char *choose;
+    const char *script;
+    const RenderFormat *format;
+    WendSongOptions song_options;
+    WendEngineOptions engine_options;
+    uint32_t sample_rate; // or 0
+} Order;
+
+// Gives NO_REPLY, or the refusal. Free the order either way.
+Reply order_read(Order *order, const Text *body);
+
+void order_free(Order *order);
+
+#endif

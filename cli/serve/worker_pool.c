@@ -1,0 +1,139 @@
+#include "worker_pool.h"
+
+#include "service_limits.h"
+#include "text.h"
+#include "waiting.h"
+
+#include <errno.h>
+#include <pthread.h>
+#include <stdlib.h>
+#include <sys/resource.h>
+
+enum {
+    HUMBLE_NICENESS = 5,
+    STACK_BYTES = 8 << 20, // as for a main thread; some systems give others a sixteenth of that
+};
+
+// It lives on the stack of the thread that waits for it.
+typedef struct Task {
+    void (*work)(void *user);
+    void *user;
+    bool taken;
+    bool done;
+    pthread_cond_t finished;
+    struct Task *next;
+} Task;
+
+struct Pool {
+    pthread_mutex_t lock;
+    pthread_cond_t stirred;
+    Task *queue;
+    uint32_t task_count; // waiting or running
+    bool humble;
+    bool closing;
+    uint32_t worker_count;
+    pthread_t workers[MAX_WORKERS];
+};
+
+// The link that leads to `task`; for null, the end of the queue.
+static Task **link_to(Pool *pool, const Task *task)
+{
+    Task **link = &pool->queue;
+    while (*link != task) {
+        link = &(*link)->next;
+    }
+    return link;
+}
+
+static void *serve_queue(void *user)
+{
+    Pool *pool = user;
+#ifdef __linux__ // elsewhere this would slow the whole process
+    if (pool->humble) {
+        setpriority(PRIO_PROCESS, 0, getpriority(PRIO_PROCESS, 0) + HUMBLE_NICENESS);
+    }
+#endif
+    pthread_mutex_lock(&pool->lock);
+    while (!pool->closing) {
+        Task *task = pool->queue;
+        if (!task) {
+            pthread_cond_wait(&pool->stirred, &pool->lock);
+            continue;
+        }
+        pool->queue = task->next;
+        task->taken = true;
+        pthread_mutex_unlock(&pool->lock);
+        task->work(task->user);
+        pthread_mutex_lock(&pool->lock);
+        task->done = true;
+        pthread_cond_signal(&task->finished);
+    }
+    pthread_mutex_unlock(&pool->lock);
+    return NULL;
+}
+
+Pool *pool_new(uint32_t workers, bool humble)
+{
+    Pool *pool = checked(calloc(1, sizeof *pool));
+    pthread_mutex_init(&pool->lock, NULL);
+    pthread_cond_init(&pool->stirred, NULL);
+    pool->humble = humble;
+    pthread_attr_t attributes;
+    pthread_attr_init(&attributes);
+    pthread_attr_setstacksize(&attributes, STACK_BYTES);
+    while (pool->worker_count < workers && pthread_create(&pool->workers[pool->worker_count],
+                                                          &attributes, serve_queue, pool) == 0) {
+        pool->worker_count++;
+    }
+    pthread_attr_destroy(&attributes);
+    if (pool->worker_count < workers) {
+        pool_free(pool);
+        return NULL;
+    }
+    return pool;
+}
+
+static void await(Pool *pool, Task *task)
+{
+    const struct timespec deadline = deadline_in(MAX_WAIT_SECONDS);
+    while (!task->done) {
+        if (task->taken) {
+            pthread_cond_wait(&task->finished, &pool->lock);
+        } else if (pthread_cond_timedwait(&task->finished, &pool->lock, &deadline) == ETIMEDOUT &&
+                   !task->taken) {
+            *link_to(pool, task) = task->next;
+            return;
+        }
+    }
+}
+
+bool pool_run(Pool *pool, void (*work)(void *user), void *user)
+{
+    Task task = {.work = work, .user = user};
+    pthread_cond_init(&task.finished, NULL);
+    pthread_mutex_lock(&pool->lock);
+    if (pool->task_count < pool->worker_count + MAX_WAITING_RENDERS) {
+        pool->task_count++;
+        *link_to(pool, NULL) = &task;
+        pthread_cond_signal(&pool->stirred);
+        await(pool, &task);
+        pool->task_count--;
+    }
+    pthread_mutex_unlock(&pool->lock);
+    pthread_cond_destroy(&task.finished);
+    return task.done;
+}
+
+void pool_free(Pool *pool)
+{
+    pthread_mutex_lock(&pool->lock);
+    pool->closing = true;
+    pthread_cond_broadcast(&pool->stirred);
+    pthread_mutex_unlock(&pool->lock);
+    for (uint32_t i = 0; i < pool->worker_count; i++) {
+        pthread_join(pool->workers[i], NULL);
+    }
+    pthread_cond_destroy(&pool->stirred);
+    pthread_mutex_destroy(&pool->lock);
+    free(pool);
+}

@@ -1,0 +1,39 @@
+// A channel strip: a filter, a fader, a place between the speakers and a reverb send.
+#ifndef WEND_AUDIO_CHANNEL_STRIP_H
+#define WEND_AUDIO_CHANNEL_STRIP_H
+
+#include "audio/bus.h"
+#include "audio/filter.h"
+
+#include <wend/song.h>
+
+typedef struct Strip {
+    Tone tone;
+    Filter filter;
+    double wanted; // the gain that the events ask for now, on its way to `target`
+    double target;
+    int64_t blocks_left; // until `wanted` gets there
+    float gain;          // follows `wanted`, but never fast enough to click
+    float max_step;      // of `gain`, in a block
+    float left;
+    float right;
+    float width;
+    float send;
+    bool sounding; // there was sound in the last block
+} Strip;
+
+// Audio clips come with a room of their own, so a strip `for_audio` sends nothing to the reverb.
+void wend_strip_init(Strip *strip, const WendTrackInfo *track, bool for_audio,
+                     uint32_t sample_rate);
+
+// Starts a straight line from the present gain to `gain`.
+void wend_strip_fade(Strip *strip, double gain, int64_t blocks);
+
+// Applies the filter and the fader to the next block, which is not read unless it `has_sound`.
+// Returns whether there is anything to hear.
+bool wend_strip_process(Strip *strip, Block *block, bool has_sound);
+
+// Adds that block to a bus.
+void wend_strip_feed(const Strip *strip, const Block *block, Bus *bus);
+
+#endif

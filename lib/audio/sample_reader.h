@@ -1,0 +1,28 @@
+// Reads a tape at its own pitch, and keeps it on the beat when the tempo is not the tape's.
+//
+// It always reads at the tape's speed, and now and then splices: it crossfades to another place.
+// Before an attack it goes to just where that attack will fall on time. Between attacks it waits
+// until it has drifted, and goes to the place near the right one where the waves match best.
+#ifndef WEND_AUDIO_SAMPLE_READER_H
+#define WEND_AUDIO_SAMPLE_READER_H
+
+#include "audio/block.h"
+#include "audio/sample.h"
+
+typedef struct Reader {
+    const Tape *tape;
+    int64_t position; // of the next block's first frame
+    int64_t leaving;  // the same for the place that a splice is fading out
+    int32_t splice_blocks;
+    int32_t blocks_left; // of that splice
+    int32_t attack;      // the next one to aim for
+    int64_t hold_until;  // no splice starts before this position, so an attack stays whole
+} Reader;
+
+void wend_reader_start(Reader *reader, const Tape *tape, int64_t position);
+
+// Writes the next block, which ought to start at frame `due` of the tape and move through it at
+// `speed`.
+void wend_reader_read(Reader *reader, double due, double speed, Block *block);
+
+#endif

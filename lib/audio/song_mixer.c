@@ -1,0 +1,187 @@
+#include "audio/song_mixer.h"
+
+// The tracks that have asked for synth channels, a channel each time.
+typedef struct Channels {
+    const WendTrackInfo *tracks[MAX_SYNTHS * SYNTH_CHANNELS];
+    Source *sources[MAX_SYNTHS * SYNTH_CHANNELS];
+    int count;
+} Channels;
+
+// Each of these structs starts with its public part.
+
+static const Track *track_of(const WendTrackInfo *info)
+{
+    return (const Track *)info;
+}
+
+static const WendSong *song_of(const WendSongInfo *info)
+{
+    return (const WendSong *)info;
+}
+
+static const AudioFile *file_of(const WendTrackInfo *track, uint32_t clip)
+{
+    return track_of(track)->clips[clip].audio;
+}
+
+static bool add_sources(Ensemble *ensemble, Member *member, const WendTrackInfo *track,
+                        Channels *channels)
+{
+    const int sides = track->crossfades ? 2 : 1;
+    const int count = sides * (track->has_notes + track->has_audio);
+    member->sources = ARENA_NEW(&ensemble->arena, Source, (size_t)count);
+    for (int i = 0; member->sources && i < count; i++) {
+        Source *source = &member->sources[member->source_count++];
+        const bool for_audio = !track->has_notes || i >= sides;
+        source->side = i % sides;
+        wend_strip_init(&source->strip, track, for_audio, ensemble->sample_rate);
+        if (for_audio) {
+            source->sampler = ARENA_NEW(&ensemble->arena, Sampler, 1);
+            if (!source->sampler) {
+                return false;
+            }
+            wend_sampler_init(source->sampler, ensemble->sample_rate);
+        } else {
+            channels->tracks[channels->count] = track;
+            channels->sources[channels->count++] = source;
+        }
+    }
+    return member->sources != NULL;
+}
+
+static WendStatus add_synths(Ensemble *ensemble, const Channels *channels, WendFont *font,
+                             WendDiagnostics *diagnostics)
+{
+    for (int first = 0; first < channels->count; first += SYNTH_CHANNELS) {
+        const int count = MIN(channels->count - first, SYNTH_CHANNELS);
+        Synth *synth = NULL;
+        const WendStatus status = wend_synth_new(channels->tracks + first, count, font,
+                                                 ensemble->sample_rate, &synth, diagnostics);
+        if (status) {
+            return status;
+        }
+        ensemble->synths[ensemble->synth_count++] = synth;
+        for (int channel = 0; channel < count; channel++) {
+            channels->sources[first + channel]->synth = synth;
+            channels->sources[first + channel]->channel = channel;
+        }
+    }
+    return WEND_OK;
+}
+
+// The tempo that a clip is stretched to as it loads. One that was made for a section stays as it
+// is, or it would be stretched there and back.
+static Tempo resting_tempo(const WendSong *song, const AudioFile *file)
+{
+    for (uint32_t i = 0; i < song->info.section_count; i++) {
+        if (song->sections[i].tempo && song->sections[i].tempo->from == file->tempo) {
+            return file->tempo;
+        }
+    }
+    return CLAMP(song->tempo, file->tempo / MAX_STRETCH, file->tempo * MAX_STRETCH);
+}
+
+static WendStatus take_tape(Sample *sample, const AudioFile *file, Tempo tempo, uint32_t rate,
+                            Shelf *shelf, WendDiagnostics *diagnostics)
+{
+    const WendStatus status = wend_shelf_take(shelf, file, tempo, rate, &sample->tape, diagnostics);
+    if (!status) {
+        sample->frames_per_beat = 60.0 * ONE_BPM * rate / tempo;
+        sample->pickup = (double)file->pickup / BEAT;
+        const double end = (double)(file->pickup + file->length) / BEAT * sample->frames_per_beat;
+        sample->fits = fabs(end - (double)sample->tape->frames) < TAPE_FIT_SECONDS * rate;
+    }
+    return status;
+}
+
+static WendStatus take_tapes(Ensemble *ensemble, const WendSongInfo *song, int index, Shelf *shelf,
+                             WendDiagnostics *diagnostics)
+{
+    const WendTrackInfo *track = song->tracks[index];
+    Member *member = &ensemble->members[index];
+    member->samples = ARENA_NEW(&ensemble->arena, Sample, track->clip_count);
+    if (!member->samples) {
+        return wend_report_no_memory(diagnostics);
+    }
+    member->sample_count = track->clip_count;
+    WendStatus status = WEND_OK;
+    for (uint32_t clip = 0; clip < track->clip_count && !status; clip++) {
+        const AudioFile *file = file_of(track, clip);
+        if (file) {
+            status = take_tape(&member->samples[clip], file, resting_tempo(song_of(song), file),
+                               ensemble->sample_rate, shelf, diagnostics);
+        }
+    }
+    return status;
+}
+
+static WendStatus decode_tapes(const Member *member, const WendTrackInfo *track, Shelf *shelf,
+                               WendDiagnostics *diagnostics)
+{
+    WendStatus status = WEND_OK;
+    for (uint32_t clip = 0; clip < member->sample_count && !status; clip++) {
+        Tape *tape = member->samples[clip].tape;
+        status = tape ? wend_shelf_decode(shelf, tape, file_of(track, clip), diagnostics) : WEND_OK;
+    }
+    return status;
+}
+
+WendStatus wend_ensemble_init(Ensemble *ensemble, const WendSongInfo *song, WendFont *font,
+                              uint32_t sample_rate, Shelf *shelf, WendDiagnostics *diagnostics)
+{
+    ensemble->sample_rate = sample_rate;
+    ensemble->member_count = (int)song->track_count;
+    Channels channels = {0};
+    WendStatus status = WEND_OK;
+    for (int i = 0; i < ensemble->member_count && !status; i++) {
+        ensemble->members[i].stem = NO_STEM;
+        if (!add_sources(ensemble, &ensemble->members[i], song->tracks[i], &channels)) {
+            status = wend_report_no_memory(diagnostics);
+        } else if (song->tracks[i]->has_audio) {
+            status = take_tapes(ensemble, song, i, shelf, diagnostics);
+        }
+    }
+    // Only now, so that a song past the limit is refused before the slow part.
+    for (int i = 0; i < ensemble->member_count && !status; i++) {
+        status = decode_tapes(&ensemble->members[i], song->tracks[i], shelf, diagnostics);
+    }
+    return status ? status : add_synths(ensemble, &channels, font, diagnostics);
+}
+
+// Whether a controller can change its voices. Those of the filter act after them.
+static bool is_played_with(const Track *track)
+{
+    for (int32_t i = 0; i < track->controller_count; i++) {
+        if (!wend_controller_is_filter(track->controllers[i])) {
+            return true;
+        }
+    }
+    return false;
+}
+
+bool wend_ensemble_cache_notes(Ensemble *ensemble, const WendSongInfo *song)
+{
+    bool cached = true;
+    for (uint32_t i = 0; i < song->track_count; i++) {
+        const Member *member = &ensemble->members[i];
+        for (int k = 0; k < member->source_count && cached; k++) {
+            const Source *source = &member->sources[k];
+            cached = !source->synth || is_played_with(track_of(song->tracks[i])) ||
+                     wend_synth_cache_notes(source->synth, source->channel);
+        }
+    }
+    return cached;
+}
+
+void wend_ensemble_clear(Ensemble *ensemble, Shelf *shelf)
+{
+    for (int i = 0; i < ensemble->synth_count; i++) {
+        wend_synth_free(ensemble->synths[i]);
+    }
+    for (int i = 0; i < ensemble->member_count; i++) {
+        for (uint32_t clip = 0; clip < ensemble->members[i].sample_count; clip++) {
+            wend_shelf_return(shelf, ensemble->members[i].samples[clip].tape);
+        }
+    }
+    wend_arena_free(&ensemble->arena);
+}

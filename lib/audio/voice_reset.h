@@ -1,0 +1,34 @@
+// Over its first block, a FluidSynth voice glides from the left and right levels of the last note
+// that it played, or from silence. So a bass note could start where a hi-hat had been, and no two
+// strikes of it would be alike. This gives such voices a silent note in the centre first.
+#ifndef WEND_AUDIO_VOICE_RESET_H
+#define WEND_AUDIO_VOICE_RESET_H
+
+#include "audio/synth_note.h"
+
+#include <stdint.h>
+
+typedef struct Washer {
+    fluid_synth_t *fluid;
+    int channel; // a spare one
+    fluid_sample_t *silence;
+    fluid_voice_t *panned[MAX_VOICES];
+    int panned_count;
+} Washer;
+
+// For a washer that is all zeros. False if there is no memory. Free it after `fluid`.
+bool wend_washer_init(Washer *washer, fluid_synth_t *fluid, int channel, uint32_t sample_rate);
+void wend_washer_free(Washer *washer);
+
+// The rest never allocate or lock.
+
+// Washes every voice of a synth that is silent.
+void wend_washer_wash_all(Washer *washer);
+
+// Takes note of the voices of a note that has just started.
+void wend_washer_watch(Washer *washer, fluid_voice_t *const *voices);
+
+// Washes those that have ended, during the next block. Call it before that block's notes start.
+void wend_washer_wash(Washer *washer);
+
+#endif

@@ -1,0 +1,6 @@
+lib_sources += files(
+  'command.c',
+  'parse.c',
+  'schedule.c',
+  'script.c',
+)

@@ -1,0 +1,4 @@
+lib_sources += files(
+  'phrase_generator.c',
+  'phrase_rules.c',
+)

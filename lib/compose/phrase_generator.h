@@ -1,0 +1,39 @@
+// Makes a generator's phrases. Each depends only on the rules, the dice and its own number.
+// Changing how they are drawn changes the notes of every seed.
+#ifndef WEND_COMPOSE_PHRASE_GENERATOR_H
+#define WEND_COMPOSE_PHRASE_GENERATOR_H
+
+#include "base/watchdog.h"
+#include "compose/phrase_rules.h"
+
+typedef struct PhraseNote {
+    Tick start;
+    Tick end;
+    bool accent;
+    State state;
+    State was; // its state in the phrase before, while this one is being mutated
+} PhraseNote;
+
+typedef struct Composer {
+    const Generator *generator;
+    uint64_t dice;
+    int64_t number; // of the phrase in `notes`, or -1
+    PhraseNote *notes;
+    uint32_t count;
+    uint64_t draws; // the latest of this phrase's random numbers
+    bool *leads_on; // for each note of a stretch and each state: it can get to where it must
+} Composer;
+
+// False if there is no memory. Composing allocates nothing.
+bool wend_composer_init(Composer *composer, const Generator *generator, uint64_t dice,
+                        Arena *arena);
+
+// Once the watchdog refuses, the phrase is whatever is quickest to make.
+void wend_composer_compose(Composer *composer, int64_t number, Watchdog *watchdog);
+
+static inline const Strike *wend_composer_strike(const Composer *composer, uint32_t note)
+{
+    return composer->generator->chain.strikes[composer->notes[note].state];
+}
+
+#endif

@@ -1,0 +1,150 @@
+#include "compose/phrase_rules.h"
+
+#include "base/macros.h"
+#include "song/chart_lanes.h"
+
+static const Strike *strike_at(const Pattern *melody, int32_t place)
+{
+    return &melody->sides[0].notes[wend_floor_mod(place, melody->note_count)].strike;
+}
+
+static bool make_room(Chain *chain, Arena *arena, size_t states, size_t edges)
+{
+    chain->strikes = ARENA_NEW(arena, const Strike *, states);
+    chain->first = ARENA_NEW(arena, uint32_t, states + 2);
+    chain->edges = ARENA_NEW(arena, State, edges);
+    return chain->strikes && chain->first && chain->edges;
+}
+
+bool wend_chain_choose(Chain *chain, Arena *arena, const Pattern *chosen, int32_t leap)
+{
+    const int32_t count = (int32_t)chosen->note_count;
+    *chain = (Chain){.state_count = count, .unbound = leap >= count - 1};
+    if (!make_room(chain, arena, (size_t)count, (size_t)count * (count + 1))) {
+        return false;
+    }
+    uint32_t edge = 0;
+    for (int32_t from = 0; from <= count; from++) {
+        for (int32_t to = 0; to < count; to++) {
+            if (from == count || (to >= from - leap && to <= from + leap)) {
+                chain->edges[edge++] = (State)to;
+            }
+        }
+        chain->first[from + 1] = edge;
+    }
+    for (int32_t place = 0; place < count; place++) {
+        chain->strikes[place] = strike_at(chosen, place);
+    }
+    return true;
+}
+
+// Whether the same `memory` steps lead up to two places of the melody.
+static bool same_context(const Pattern *melody, int32_t a, int32_t b, int32_t memory)
+{
+    for (int32_t back = 0; back < memory; back++) {
+        if (wend_strike_compare(strike_at(melody, a - back), strike_at(melody, b - back)) != 0) {
+            return false;
+        }
+    }
+    return true;
+}
+
+bool wend_chain_learn(Chain *chain, Arena *arena, const Pattern *melody, int32_t memory)
+{
+    const int32_t count = (int32_t)melody->note_count;
+    *chain = (Chain){0};
+    if (!make_room(chain, arena, (size_t)count, 2 * (size_t)count)) {
+        return false;
+    }
+    // The state at each place of the melody, which is also the list of beginnings.
+    State *states = chain->edges + count;
+    for (int32_t place = 0; place < count; place++) {
+        int32_t earlier = 0;
+        while (!same_context(melody, earlier, place, memory)) {
+            earlier++;
+        }
+        states[place] = earlier < place ? states[earlier] : (State)chain->state_count++;
+        chain->strikes[states[place]] = strike_at(melody, earlier);
+    }
+    uint32_t edge = 0;
+    for (int32_t state = 0; state < chain->state_count; state++) {
+        for (int32_t place = 0; place < count; place++) {
+            if (states[place] == state) {
+                chain->edges[edge++] = states[(place + 1) % count];
+            }
+        }
+        chain->first[state + 1] = edge;
+    }
+    chain->first[chain->state_count + 1] = 2 * (uint32_t)count;
+    return true;
+}
+
+Tick wend_common_divisor(Tick a, Tick b)
+{
+    return b ? wend_common_divisor(b, a % b) : a;
+}
+
+// A short value that leaves part of its beat empty takes the longest other value that fills that
+// part, as in 3/16 1/16. Failing that, any value repeats until it lands on a beat.
+static void plan_runs(Figure *figures, int32_t count)
+{
+    for (Figure *figure = figures; figure < figures + count; figure++) {
+        const Tick gap = figure->length < BEAT ? BEAT % figure->length : 0;
+        for (const Figure *other = figures; gap > 0 && other < figures + count; other++) {
+            if (gap % other->length == 0) {
+                figure->filler = MAX(figure->filler, other->length);
+            }
+        }
+        const Tick unit =
+            figure->filler ? figure->length : wend_common_divisor(figure->length, BEAT);
+        figure->count = (int32_t)(BEAT / unit);
+        figure->fillers = figure->filler ? (int32_t)(gap / figure->filler) : 0;
+    }
+}
+
+// A run of short notes over several beats, such as 3/16 four times, is no use cut.
+static bool is_rigid(const Figure *figure)
+{
+    return figure->length < BEAT && wend_figure_span(figure) > BEAT;
+}
+
+bool wend_figure_fits(const Generator *generator, const Figure *figure, Tick left)
+{
+    const Tick rest = left - wend_figure_span(figure);
+    if (generator->fillable) {
+        return rest >= 0 && rest % BEAT == 0 && generator->fillable[rest / BEAT];
+    }
+    return rest >= 0 || !is_rigid(figure);
+}
+
+bool wend_figures_plan(Generator *generator, Arena *arena)
+{
+    plan_runs(generator->figures, generator->figure_count);
+    const Figure *end = generator->figures + generator->figure_count;
+    for (const Figure *figure = generator->figures; figure < end; figure++) {
+        if (!is_rigid(figure)) {
+            return true;
+        }
+    }
+    bool *fillable = ARENA_NEW(arena, bool, (size_t)(generator->length / BEAT) + 1);
+    if (!fillable) {
+        return false;
+    }
+    generator->fillable = fillable;
+    fillable[0] = true;
+    for (Tick beats = 1; beats <= generator->length / BEAT; beats++) {
+        for (const Figure *figure = generator->figures; figure < end; figure++) {
+            fillable[beats] |= wend_figure_fits(generator, figure, beats * BEAT);
+        }
+    }
+    return true;
+}
+
+bool wend_generator_same_timing(const Generator *a, const Generator *b)
+{
+    bool same = a->rate == b->rate && a->length == b->length;
+    for (int32_t i = 0; same && i < a->figure_count; i++) {
+        same = a->figures[i].length == b->figures[i].length;
+    }
+    return same;
+}

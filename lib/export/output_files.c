@@ -1,0 +1,175 @@
+#include "export/output_files.h"
+
+#include "base/diagnostics.h"
+#include "base/event_writer.h"
+#include "midi/encoder.h"
+
+#include <errno.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+enum {
+    MAX_STEM_NAME = 200, // bytes, which leaves room within the usual 255 for a number and an ending
+};
+
+typedef struct MadeFolder {
+    const char *path;
+    struct MadeFolder *parent;
+} MadeFolder;
+
+// Makes the first `length` bytes of `path` a folder. Returns 0 or an errno.
+static int make_folder(Outputs *outputs, const char *path, size_t length)
+{
+    MadeFolder *made = ARENA_NEW(&outputs->arena, MadeFolder, 1);
+    const char *folder = wend_arena_string(&outputs->arena, path, length);
+    if (!made || !folder) {
+        return ENOMEM;
+    }
+    if (mkdir(folder, 0777) == 0) {
+        *made = (MadeFolder){folder, outputs->made_folders};
+        outputs->made_folders = made;
+        return 0;
+    }
+    const int error = errno;
+    struct stat info;
+    return stat(folder, &info) != 0 ? error : S_ISDIR(info.st_mode) ? 0 : ENOTDIR;
+}
+
+static WendStatus make_folders(Outputs *outputs, const char *path, WendDiagnostics *diagnostics)
+{
+    int error = *path ? 0 : ENOENT;
+    for (size_t length = 1; !error && path[length - 1]; length++) {
+        if (path[length] == '/' || path[length] == '\0') {
+            error = make_folder(outputs, path, length);
+        }
+    }
+    if (error == ENOMEM) {
+        return wend_report_no_memory(diagnostics);
+    }
+    return error ? wend_report(diagnostics, WEND_ERROR_FILE, path,
+                               "cannot make the folder for the stems: %s", strerror(error))
+                 : WEND_OK;
+}
+
+// A track's name as one harmless part of a path: not hidden, not an option, not too long.
+static void make_safe(const char *name, char safe[MAX_STEM_NAME + 1])
+{
+    size_t length = strnlen(name, MAX_STEM_NAME);
+    while (length > 0 && (name[length] & 0xC0) == 0x80) {
+        length--; // not in the middle of a character
+    }
+    for (size_t i = 0; i < length; i++) {
+        const bool unsafe = (unsigned char)name[i] < ' ' || strchr("/\\:*?\"<>|\x7F", name[i]);
+        safe[i] = (char)(unsafe ? '_' : name[i]);
+    }
+    if (length == 0 || safe[0] == '.' || safe[0] == '-') {
+        safe[0] = '_';
+    }
+    safe[MAX(length, 1)] = '\0';
+}
+
+static const char *file_name(const char *path)
+{
+    const char *slash = strrchr(path, '/');
+    return slash ? slash + 1 : path;
+}
+
+// Whether `file` will land in `folder`, by whatever path it gets there.
+static bool lands_in(Arena *arena, const StagedFile *file, const char *folder)
+{
+    const char *path = file->target ? file->target : file->path;
+    const size_t length = (size_t)(file_name(path) - path);
+    const char *parent = length ? wend_arena_string(arena, path, length) : ".";
+    struct stat a;
+    struct stat b;
+    // Without memory it is safer to say yes.
+    return !parent || (stat(parent, &a) == 0 && stat(folder, &b) == 0 && a.st_dev == b.st_dev &&
+                       a.st_ino == b.st_ino);
+}
+
+// Whether a file that is already open has `name` in `folder`. Some file systems ignore case.
+static bool is_taken(Outputs *outputs, const char *folder, const char *name)
+{
+    for (int i = 0; i < outputs->count; i++) {
+        const StagedFile *file = &outputs->items[i].file;
+        if (outputs->items[i].track != ALL_TRACKS &&
+            wend_names_match(file_name(file->path), name)) {
+            return true;
+        }
+        if (wend_names_match(file_name(file->target ? file->target : file->path), name) &&
+            lands_in(&outputs->arena, file, folder)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+// FOLDER/TRACK.ENDING, or FOLDER/TRACK-2.ENDING and so on. Null if there is no memory.
+static const char *stem_path(Outputs *outputs, const char *folder, const char *track, Format format)
+{
+    char safe[MAX_STEM_NAME + 1];
+    char name[MAX_STEM_NAME + 32];
+    make_safe(track, safe);
+    snprintf(name, sizeof name, "%s%s", safe, wend_format_ending(format));
+    for (int number = 2; is_taken(outputs, folder, name); number++) {
+        snprintf(name, sizeof name, "%s-%d%s", safe, number, wend_format_ending(format));
+    }
+    const size_t size = strlen(folder) + strlen(name) + 2;
+    char *path = ARENA_NEW(&outputs->arena, char, size);
+    if (path) {
+        snprintf(path, size, "%s%s%s", folder, *file_name(folder) ? "/" : "", name);
+    }
+    return path;
+}
+
+static WendStatus add(Outputs *outputs, const char *path, int track, WendDiagnostics *diagnostics)
+{
+    Output *output = &outputs->items[outputs->count++];
+    output->track = track;
+    return wend_staged_file_open(&output->file, path, diagnostics);
+}
+
+WendStatus wend_outputs_open(Outputs *outputs, const WendSongInfo *song, Format format,
+                             const char *path, const char *stems, WendDiagnostics *diagnostics)
+{
+    // The folder comes first, since `path` may be in it.
+    WendStatus status = stems ? make_folders(outputs, stems, diagnostics) : WEND_OK;
+    if (path && !status) {
+        status = add(outputs, path, ALL_TRACKS, diagnostics);
+    }
+    for (int track = 0; stems && track < (int)song->track_count && !status; track++) {
+        if (format == FORMAT_MIDI && wend_is_audio_alone(song->tracks[track])) {
+            continue;
+        }
+        const char *stem = stem_path(outputs, stems, song->tracks[track]->name, format);
+        status = stem ? add(outputs, stem, track, diagnostics) : wend_report_no_memory(diagnostics);
+    }
+    return status;
+}
+
+WendStatus wend_outputs_publish(Outputs *outputs, WendDiagnostics *diagnostics)
+{
+    WendStatus status = WEND_OK;
+    for (int i = 0; i < outputs->count && !status; i++) {
+        status = wend_staged_file_close(&outputs->items[i].file, diagnostics);
+    }
+    for (int i = 0; i < outputs->count && !status; i++) {
+        status = wend_staged_file_publish(&outputs->items[i].file, diagnostics);
+    }
+    if (!status) {
+        outputs->made_folders = NULL;
+    }
+    return status;
+}
+
+void wend_outputs_free(Outputs *outputs)
+{
+    for (int i = 0; i < outputs->count; i++) {
+        wend_staged_file_free(&outputs->items[i].file);
+    }
+    for (const MadeFolder *made = outputs->made_folders; made; made = made->parent) {
+        rmdir(made->path);
+    }
+    wend_arena_free(&outputs->arena);
+}

@@ -1,0 +1,18 @@
+// What editors, web pages and other programs put in a text in place of what was meant.
+#ifndef WEND_LOAD_TYPOGRAPHY_H
+#define WEND_LOAD_TYPOGRAPHY_H
+
+#include "base/diagnostics.h"
+
+// These two change `length` bytes of terminated text in place, and return its new length.
+
+// A no-break space becomes a space.
+size_t wend_plain_spaces(char *text, size_t length);
+
+// JSON's two \u escapes for a character past U+FFFF, which libyaml refuses, become YAML's one.
+size_t wend_join_surrogates(char *text, size_t length);
+
+// What is odd about the word at the place of an error and is hard to see there, or null.
+const char *wend_typing_advice(const Location *location);
+
+#endif

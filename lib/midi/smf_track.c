@@ -1,0 +1,143 @@
+#include "midi/smf_track.h"
+
+#include "base/macros.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    META = 0xFF,
+    MAX_NUMBER = 0x0FFFFFFF, // four bytes of seven bits
+    MAX_HEAD = 10,           // a delta, META, a type and a length
+    FIRST_CAPACITY = 256,
+};
+
+static bool reserve(Chunk *chunk, size_t extra)
+{
+    if (chunk->capacity - chunk->length >= extra) {
+        return true;
+    }
+    const size_t capacity = MAX(FIRST_CAPACITY, chunk->capacity + chunk->capacity / 2 + extra);
+    uint8_t *bytes = realloc(chunk->bytes, capacity);
+    if (!bytes) {
+        return false;
+    }
+    chunk->bytes = bytes;
+    chunk->capacity = capacity;
+    return true;
+}
+
+static void put(Chunk *chunk, uint32_t byte)
+{
+    chunk->bytes[chunk->length++] = (uint8_t)byte;
+}
+
+static void put_number(Chunk *chunk, uint32_t number)
+{
+    for (int shift = number < 1 << 14 ? 7 : 21; shift > 0; shift -= 7) {
+        if (number >> shift) {
+            put(chunk, 0x80 | (number >> shift));
+        }
+    }
+    put(chunk, number & 0x7F);
+}
+
+static uint32_t take_number(const uint8_t **cursor)
+{
+    uint32_t number = 0;
+    uint8_t byte = 0;
+    do {
+        byte = *(*cursor)++;
+        number = number << 7 | (byte & 0x7F);
+    } while (byte & 0x80);
+    return number;
+}
+
+// Writes the delta up to `time`, and makes room for an event with `data_length` bytes of data.
+static bool begin_event(Chunk *chunk, int64_t time, size_t data_length)
+{
+    // A silence too long for one delta is crossed on empty texts, which players ignore.
+    while (time - chunk->time > MAX_NUMBER) {
+        if (!wend_chunk_add_meta(chunk, chunk->time + MAX_NUMBER, META_TEXT, "", 0)) {
+            return false;
+        }
+    }
+    if (!reserve(chunk, MAX_HEAD + data_length)) {
+        return false;
+    }
+    put_number(chunk, (uint32_t)(time - chunk->time));
+    chunk->time = time;
+    return true;
+}
+
+bool wend_chunk_add_message(Chunk *chunk, int64_t time, MidiMessage message)
+{
+    if (!begin_event(chunk, time, 0)) {
+        return false;
+    }
+    if (message.bytes[0] != chunk->running_status) {
+        chunk->running_status = message.bytes[0];
+        put(chunk, message.bytes[0]);
+    }
+    put(chunk, message.bytes[1]);
+    if (wend_midi_length(message) == 3) {
+        put(chunk, message.bytes[2]);
+    }
+    return true;
+}
+
+bool wend_chunk_add_meta(Chunk *chunk, int64_t time, uint8_t type, const void *data, size_t length)
+{
+    if (length > MAX_NUMBER || !begin_event(chunk, time, length)) {
+        return false;
+    }
+    put(chunk, META);
+    put(chunk, type);
+    put_number(chunk, (uint32_t)length);
+    memcpy(chunk->bytes + chunk->length, data, length);
+    chunk->length += length;
+    chunk->running_status = 0;
+    return true;
+}
+
+// Adds the event at `*cursor`, which is past its delta, and moves on to the next.
+static bool copy_event(Chunk *chunk, int64_t time, const uint8_t **cursor, uint8_t *status)
+{
+    if (**cursor & 0x80) {
+        *status = *(*cursor)++;
+    }
+    const uint8_t first = *(*cursor)++;
+    if (*status == META) {
+        const uint32_t length = take_number(cursor);
+        *cursor += length;
+        return wend_chunk_add_meta(chunk, time, first, *cursor - length, length);
+    }
+    MidiMessage message = {{*status, first, 0}};
+    if (wend_midi_length(message) == 3) {
+        message.bytes[2] = *(*cursor)++;
+    }
+    return wend_chunk_add_message(chunk, time, message);
+}
+
+bool wend_chunk_stretch(Chunk *chunk, int factor)
+{
+    Chunk old = *chunk;
+    *chunk = (Chunk){0};
+
+    bool ok = true;
+    int64_t time = 0;
+    uint8_t status = 0;
+    const uint8_t *cursor = old.bytes;
+    while (ok && (size_t)(cursor - old.bytes) < old.length) {
+        time += (int64_t)take_number(&cursor) * factor;
+        ok = copy_event(chunk, time, &cursor, &status);
+    }
+    wend_chunk_free(&old);
+    return ok;
+}
+
+void wend_chunk_free(Chunk *chunk)
+{
+    free(chunk->bytes);
+    *chunk = (Chunk){0};
+}

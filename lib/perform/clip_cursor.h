@@ -1,0 +1,55 @@
+// Gives out the notes of a track's present clip in order of time, be they written or generated.
+#ifndef WEND_PERFORM_CLIP_CURSOR_H
+#define WEND_PERFORM_CLIP_CURSOR_H
+
+#include "command/command.h"
+#include "compose/phrase_generator.h"
+#include "perform/pattern_cursor.h"
+
+typedef struct Reel {
+    const WendSong *song;
+    const Track *track;
+    const Grid *grid;
+    Watchdog *watchdog;
+    const Clip *clip;   // or null
+    const Meter *meter; // that its bars are counted in
+    Tick origin;
+    Tick due; // of the next note; after any change, seek before reading it
+
+    // What commands have put in place of the clips' own.
+    const Steps *steps; // or null
+    bool has_direction;
+    Direction direction;
+
+    Line *lines;
+    int32_t line_count;
+
+    Composer *
+        composers; // one for each clip and meter, so that a lineage of phrases survives other clips
+    Composer *composer; // the one in use, or null
+    int64_t round;      // how many times a phrase has been played since the origin
+    uint32_t note;
+} Reel;
+
+// False if there is no memory.
+bool wend_reel_init(Reel *reel, const WendSong *song, const Track *track, const Grid *grid,
+                    Watchdog *watchdog, Arena *arena);
+
+// Puts a clip on, as it is written but for the commands so far.
+void wend_reel_load(Reel *reel, const Clip *clip, Tick origin);
+
+// The same, in another meter than the present one: a cue keeps the one that it began in.
+void wend_reel_load_in(Reel *reel, const Meter *meter, const Clip *clip, Tick origin);
+
+// The new steps come in where they would have been, so that they keep their place in the bar.
+void wend_reel_set_steps(Reel *reel, const Steps *steps);
+void wend_reel_set_direction(Reel *reel, Direction direction, Tick now);
+
+// Goes to the first note heard at or after `now` or, with `under_way`, to an earlier one that
+// could still be sounding then.
+void wend_reel_seek(Reel *reel, Tick now, bool under_way);
+
+// Gives out the notes that are due by `now`.
+void wend_reel_play(Reel *reel, Tick now, OnsetFunc play, void *user);
+
+#endif

@@ -1,0 +1,133 @@
+#include "perform/clip_picker.h"
+
+#include "base/random.h"
+
+#include <string.h>
+
+bool wend_picker_init(Picker *picker, const Track *track, Arena *arena)
+{
+    *picker =
+        (Picker){.track = track, .holds = ARENA_NEW(arena, bool, track->clip_count), .end = NEVER};
+    return picker->holds != NULL;
+}
+
+void wend_picker_copy(Picker *picker, const Picker *original)
+{
+    bool *holds = picker->holds;
+    *picker = *original;
+    picker->holds =
+        memcpy(holds, original->holds, (size_t)original->track->clip_count * sizeof *holds);
+}
+
+static void read_conditions(Picker *picker, const double *values)
+{
+    picker->allowed = wend_condition_holds(picker->track->when, values);
+    picker->any_holds = false;
+    for (int32_t i = 0; i < picker->track->clip_count; i++) {
+        const Clip *clip = &picker->track->clips[i];
+        picker->holds[i] = clip->weight > 0 && wend_condition_holds(clip->when, values);
+        picker->any_holds |= picker->holds[i];
+    }
+}
+
+static uint64_t toss(const Picker *picker, Purpose purpose, Tick now)
+{
+    return wend_hash(wend_hash(picker->track->dice, purpose), (uint64_t)now);
+}
+
+static const Clip *next_in_order(const Picker *picker)
+{
+    const Track *track = picker->track;
+    ptrdiff_t index = picker->clip ? picker->clip - track->clips : -1;
+    do {
+        index = (index + 1) % track->clip_count;
+    } while (!picker->holds[index]);
+    return &track->clips[index];
+}
+
+static const Clip *draw_by_weight(const Picker *picker, Tick now, double *chance)
+{
+    const Track *track = picker->track;
+    uint32_t total = 0;
+    for (int32_t i = 0; i < track->clip_count; i++) {
+        total += picker->holds[i] ? track->clips[i].weight : 0;
+    }
+    uint32_t ticket = wend_random_below(toss(picker, PURPOSE_CLIP, now), total);
+    int32_t index = 0;
+    for (; !picker->holds[index] || ticket >= track->clips[index].weight; index++) {
+        ticket -= picker->holds[index] ? track->clips[index].weight : 0;
+    }
+    *chance = (double)track->clips[index].weight / total;
+    return &track->clips[index];
+}
+
+// A different clip starts from `origin`. The same one carries on.
+static void draw(Picker *picker, WendReason reason, Tick origin, Tick now)
+{
+    const Track *track = picker->track;
+    double chance = 1;
+    const Clip *drawn =
+        track->pick == PICK_ORDER ? next_in_order(picker) : draw_by_weight(picker, now, &chance);
+    picker->origin = drawn == picker->clip ? picker->origin : origin;
+    picker->clip = drawn;
+    picker->silent =
+        wend_random_below(toss(picker, PURPOSE_SILENCE, now), 1000000) < track->silence * 1000000;
+    picker->choice = picker->silent
+                         ? (WendChoice){reason, NULL, track->silence}
+                         : (WendChoice){reason, drawn->info.when, chance * (1 - track->silence)};
+}
+
+static void find_end(Picker *picker, const Grid *grid, Tick now)
+{
+    const Track *track = picker->track;
+    const Tick length = picker->clip ? wend_clip_length(picker->clip, grid->meter) : 0;
+    picker->end = NEVER;
+    if (length > 0 && track->pick != PICK_MIX && (track->lists_clips || track->silence > 0)) {
+        picker->end =
+            picker->origin + length * wend_grid_count(grid, picker->origin, length, now + 1);
+    }
+}
+
+static Tick heard_end(const Picker *picker, const Grid *grid)
+{
+    return picker->end == NEVER ? NEVER : wend_grid_swing(grid, picker->end);
+}
+
+bool wend_picker_step(Picker *picker, const Grid *grid, const double *values, Turn turn, Tick now)
+{
+    const Track *track = picker->track;
+    if (turn.jump || turn.section ||
+        (track->conditional && wend_grid_sync(grid, track->sync, now) == now)) {
+        read_conditions(picker, values);
+    }
+    const bool ended = heard_end(picker, grid) <= now;
+    const bool recounts = wend_turn_recounts(turn, picker->clip);
+    const bool remixed = turn.mix && track->pick == PICK_MIX;
+    const bool fits = picker->clip && picker->holds[picker->clip - track->clips];
+    const bool draws = picker->any_holds && (ended || remixed || !fits);
+    if (recounts) {
+        picker->origin = grid->origin;
+    }
+    if (draws && !picker->clip) {
+        draw(picker, WEND_REASON_START, grid->origin, now);
+    } else if (draws && ended) {
+        draw(picker, WEND_REASON_ENDED, turn.restart ? grid->origin : picker->end, now);
+    } else if (draws && remixed) {
+        draw(picker, WEND_REASON_MIX, wend_grid_bar_start(grid, now), now);
+    } else if (draws) {
+        draw(picker, WEND_REASON_CONDITION, grid->origin, now);
+    }
+    if (draws || ended || recounts) {
+        find_end(picker, grid, now);
+    }
+    return draws;
+}
+
+Tick wend_picker_due(const Picker *picker, const Grid *grid, Tick now)
+{
+    const Track *track = picker->track;
+    const Tick end = heard_end(picker, grid);
+    const bool reads = track->conditional && track->sync.amount > 0;
+    const Tick reading = reads ? wend_grid_sync(grid, track->sync, now + 1) : NEVER;
+    return MIN(end, reading);
+}

@@ -1,0 +1,52 @@
+// Whether a track is to be heard, with which clip and since when. It goes on drawing while the
+// track is out, so that the track comes in where it would have been.
+#ifndef WEND_PERFORM_CLIP_PICKER_H
+#define WEND_PERFORM_CLIP_PICKER_H
+
+#include "perform/context.h"
+
+typedef struct Picker {
+    const Track *track;
+    // Its conditions, as they were last read.
+    bool allowed; // the track's own
+    bool *holds;  // each clip's
+    bool any_holds;
+
+    const Clip *clip;  // or null before the first draw
+    bool silent;       // the draw was for silence, which lasts as long as the clip would
+    WendChoice choice; // what led to the draw
+    Tick origin;       // the straight time that the clip's passes count from
+    Tick end;          // of this pass, or NEVER if its end brings no draw
+} Picker;
+
+// False if there is no memory.
+bool wend_picker_init(Picker *picker, const Track *track, Arena *arena);
+
+// Makes it the same as another of its track's, to look ahead with.
+void wend_picker_copy(Picker *picker, const Picker *original);
+
+static inline bool wend_picker_is_wanted(const Picker *picker)
+{
+    return picker->allowed && picker->any_holds;
+}
+
+static inline bool wend_picker_is_heard(const Picker *picker)
+{
+    return wend_picker_is_wanted(picker) && !picker->silent;
+}
+
+// Whether a clip loses its place at this turn. With `restart: false`, a new meter leaves alone
+// one that counts in beats.
+static inline bool wend_turn_recounts(Turn turn, const Clip *clip)
+{
+    const bool in_beats = clip && !clip->audio && !clip->generators && clip->rate.unit != IN_BARS;
+    return turn.restart || turn.realign || (turn.meter && !in_beats);
+}
+
+// Reads the conditions if this is a sync point, and draws a clip if one is needed. True if it drew.
+bool wend_picker_step(Picker *picker, const Grid *grid, const double *values, Turn turn, Tick now);
+
+// The next time after `now` at which it reads or draws, unless it has `sync: now`; or NEVER.
+Tick wend_picker_due(const Picker *picker, const Grid *grid, Tick now);
+
+#endif

@@ -1,0 +1,112 @@
+// What every part of one song's performance shares: the time, the harmony and the way out.
+#ifndef WEND_PERFORM_CONTEXT_H
+#define WEND_PERFORM_CONTEXT_H
+
+#include "base/watchdog.h"
+#include "command/command.h"
+#include "perform/clock.h"
+#include "perform/fader.h"
+#include "perform/grid.h"
+
+// `source` is the batch that the event's text lives in, or null if that is the song's.
+typedef void (*EventSink)(void *user, const WendEvent *event, Batch *source);
+
+// What lasts from one song of a performance to the next.
+typedef struct Venue {
+    TempoMap map;
+    Tempo told_tempo;
+    bool tells_clock; // WEND_EVENT_CLOCK is wanted
+    uint32_t last_id; // of a note or an audio pass
+    EventSink sink;
+    void *user;
+    Watchdog watchdog;
+} Venue;
+
+typedef struct Stage {
+    const WendSong *song;
+    Venue *venue;
+    uint32_t number; // of songs before it
+    bool muffled;    // it is not on yet, or is finding its place, so its events go nowhere
+    Clock clock;
+    Grid grid;
+    const WendScale *scale;
+    const Cycle *chords;
+    Fader master;
+    double duck;
+    bool warned_of_range;
+    WendEvent blank; // with its size and song: copying it is quicker than clearing a new one
+} Stage;
+
+// What has just begun in the song's form.
+typedef struct Turn {
+    bool jump; // the song is at its start, or has been put somewhere
+    bool section;
+    bool restart; // that section counts from its own bar
+    bool meter;
+    bool realign; // that meter is a restarting section's, so its clips must fit its bar lines
+    bool mix;
+} Turn;
+
+#define NO_TRACK (-1)
+
+// Makes it an event that happens now, for the caller to fill in. Notes use this form: copying an
+// event whose fields have just been written stalls the processor.
+static inline void wend_stage_stamp(const Stage *stage, WendEvent *event, WendEventType type,
+                                    int32_t track)
+{
+    *event = stage->blank;
+    event->type = type;
+    event->tick = stage->clock.now;
+    event->beat = (double)stage->clock.now / BEAT;
+    event->seconds = (double)stage->clock.micros / SECOND;
+    event->deck = stage->number;
+    event->track = track;
+    event->track_name = track == NO_TRACK ? NULL : stage->song->tracks[track].info.name;
+}
+
+static inline WendEvent wend_stage_event(const Stage *stage, WendEventType type, int32_t track)
+{
+    WendEvent event;
+    wend_stage_stamp(stage, &event, type, track);
+    return event;
+}
+
+static inline void wend_stage_emit_from(const Stage *stage, const WendEvent *event, Batch *source)
+{
+    if (!stage->muffled) {
+        stage->venue->sink(stage->venue->user, event, source);
+    }
+}
+
+static inline void wend_stage_emit(const Stage *stage, const WendEvent *event)
+{
+    wend_stage_emit_from(stage, event, NULL);
+}
+
+// Emits an event that has only a text, which must last as long as the song.
+static inline void wend_stage_say(const Stage *stage, WendEventType type, int32_t track,
+                                  const char *text)
+{
+    WendEvent event = wend_stage_event(stage, type, track);
+    event.text = text;
+    wend_stage_emit(stage, &event);
+}
+
+// Tells that a cue, or a section if `track` is NO_TRACK, is due at this time in the song.
+static inline void wend_stage_foretell(const Stage *stage, int32_t track, const char *name,
+                                       Tick due, bool called_off)
+{
+    const Tick tick = due + wend_clock_lead(&stage->clock);
+    const Micros wait = wend_tempo_map_micros(stage->clock.map, tick) - stage->clock.micros;
+    WendEvent event = wend_stage_event(stage, WEND_EVENT_UPCOMING, track);
+    event.text = name;
+    event.upcoming = (WendUpcoming){(double)tick / BEAT, (double)wait / SECOND, called_off};
+    wend_stage_emit(stage, &event);
+}
+
+static inline uint32_t wend_stage_new_id(const Stage *stage)
+{
+    return stage->venue->last_id = stage->venue->last_id % UINT32_MAX + 1;
+}
+
+#endif

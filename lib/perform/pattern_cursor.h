@@ -1,0 +1,41 @@
+// A pattern looping in time. Its place follows from the time alone, so it can start anywhere.
+//
+// Turns number the slots as they are played, from its origin. With a rhythm, a turn is a hit.
+#ifndef WEND_PERFORM_PATTERN_CURSOR_H
+#define WEND_PERFORM_PATTERN_CURSOR_H
+
+#include "perform/onset.h"
+
+// How far the cells of a shuffled pass have been laid out.
+typedef struct Shuffle {
+    int64_t pass;
+    uint32_t place;
+    int64_t first_slot;
+} Shuffle;
+
+typedef struct Line {
+    const Pattern *pattern;
+    const Pattern *rhythm; // or null
+    Direction direction;
+    Tick rate;
+    Tick origin;
+    int64_t phase; // added to the turn, once a direction command has turned the line round
+    Shuffle shuffle;
+
+    // The next note, which is heard at `due`. After any change above, seek before reading it.
+    Onset next;
+    Tick due;
+    const Note *note;
+    const Note *slot_end;
+} Line;
+
+// Goes to the first note heard at or after `now` or, with `under_way`, far enough back to include
+// every note that could still be sounding then.
+void wend_line_seek(Line *line, const Grid *grid, Tick now, bool under_way);
+
+void wend_line_advance(Line *line, const Grid *grid);
+
+// Changes direction so that the next cell is a neighbour of the one that began before `now`.
+void wend_line_turn(Line *line, const Grid *grid, Tick now, Direction direction);
+
+#endif

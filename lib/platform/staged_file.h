@@ -1,0 +1,34 @@
+// A file that takes its name only when it is whole, so that a failure harms nothing.
+#ifndef WEND_PLATFORM_STAGED_FILE_H
+#define WEND_PLATFORM_STAGED_FILE_H
+
+#include <wend/diagnostics.h>
+
+#include <stdio.h>
+
+// All zeros is one that was never opened.
+typedef struct StagedFile {
+    const char *path; // as the caller gave it
+    FILE *stream;     // always seekable
+    // What `path` leads to through any symbolic links, and the file beside it that will replace it.
+    // Both are null for a FIFO or a device, which is written to and never replaced.
+    char *target;
+    char *temporary;
+} StagedFile;
+
+// Each of these fails with FILE or MEMORY. `path` must outlive the file.
+WendStatus wend_staged_file_open(StagedFile *file, const char *path, WendDiagnostics *diagnostics);
+
+// Does all that can fail for lack of space. A FIFO or a device gets its contents now.
+WendStatus wend_staged_file_close(StagedFile *file, WendDiagnostics *diagnostics);
+
+// Gives a closed file its name.
+WendStatus wend_staged_file_publish(StagedFile *file, WendDiagnostics *diagnostics);
+
+// Also removes whatever was not published.
+void wend_staged_file_free(StagedFile *file);
+
+// Reports that `path` cannot be written because of `error`, an errno, and returns the status.
+WendStatus wend_report_unwritable(WendDiagnostics *diagnostics, const char *path, int error);
+
+#endif

@@ -1,0 +1,22 @@
+// The time and spacing of a clock's pulses, with their jitter smoothed away. It fits a line through
+// ever more of them while the tempo holds, and through fewer again when that changes.
+#ifndef WEND_PLAYER_CLOCK_FILTER_H
+#define WEND_PLAYER_CLOCK_FILTER_H
+
+// All zeros has heard nothing.
+typedef struct Tracker {
+    double time;   // at which the last pulse was meant
+    double period; // 0 until there have been two
+    double span;   // the seconds since the first
+    double memory; // about how many pulses the line is fitted through
+    double error;  // of the last pulse
+    double drift;  // the recent errors' mean, which leaves zero when the tempo changes
+    double jitter; // the usual difference between one error and the next
+} Tracker;
+
+void wend_tracker_hear(Tracker *tracker, double time);
+
+// The same, for a pulse that begins a new run: the tempo may have held, but not the phase.
+void wend_tracker_restart(Tracker *tracker, double time);
+
+#endif

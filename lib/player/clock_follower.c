@@ -1,0 +1,198 @@
+#include "player/clock_follower.h"
+
+#include "base/decimal.h"
+#include "base/macros.h"
+#include "player/clock_out.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define SLOWEST 4.0 // what `tempo` takes
+#define FASTEST 2000.0
+
+// A clock has vanished after this many seconds and this many pulses of silence.
+#define SILENCE 0.3
+#define SILENT_PULSES 4
+
+// Pulses that came within less time than this may have been delivered in one lump.
+#define ENOUGH_SPAN 0.05
+
+// An error of phase is made up at a rate that would end it in this many beats.
+#define CATCH_UP 0.5
+#define MOST_HASTE 0.5
+
+// The tempo is changed once a sixteenth for the first share of it, and at once for the second.
+#define SMALL_CHANGE 0.0005
+#define LARGE_CHANGE 0.05
+
+// Errors of so many beats are not played away, but jumped: when coming in, and when playing.
+#define NEAR_ENOUGH (2.0 / PULSES_PER_BEAT)
+#define TOO_FAR 2.0
+
+// The block that is under way when a command is sent does not have it yet; the next does.
+#define SETTLING_BLOCKS 2
+
+static bool has_vanished(const Follower *follower, double now)
+{
+    return now - follower->heard_at > fmax(SILENCE, SILENT_PULSES * follower->tracker.period);
+}
+
+// Many leaders keep their clock running while they are stopped, which gives the tempo in advance.
+static void hear_pulse(Follower *follower, double time)
+{
+    if (has_vanished(follower, time)) {
+        follower->tracker = (Tracker){0};
+    }
+    if (follower->started && !follower->rolling) {
+        wend_tracker_restart(&follower->tracker, time);
+        follower->rolling = true;
+        follower->entry = follower->next_pulse;
+        follower->entering = true;
+    } else {
+        wend_tracker_hear(&follower->tracker, time);
+    }
+    follower->heard_at = time;
+    follower->next_pulse += follower->started;
+}
+
+static void move_to(Follower *follower, int64_t pulse)
+{
+    follower->next_pulse = pulse;
+    follower->rolling = false;
+    follower->moved = true;
+}
+
+void wend_follower_hear(Follower *follower, const TimedMessage *timed)
+{
+    const uint8_t *bytes = timed->message.bytes;
+    switch (bytes[0]) {
+    case MIDI_CLOCK:
+        hear_pulse(follower, timed->time);
+        break;
+    case MIDI_START:
+        move_to(follower, 0);
+        follower->started = true;
+        break;
+    case MIDI_CONTINUE:
+        follower->started = true;
+        break;
+    case MIDI_STOP:
+        follower->started = false;
+        follower->rolling = false;
+        break;
+    case MIDI_SONG_POSITION:
+        move_to(follower, (int64_t)(bytes[2] << 7 | bytes[1]) * PULSES_PER_POSITION);
+        break;
+    default:
+        break;
+    }
+}
+
+static void add(char *commands, const char *verb, const char *value)
+{
+    const size_t length = strlen(commands);
+    snprintf(commands + length, FOLLOWER_TEXT_SIZE - length, "%s%s\n", verb, value);
+}
+
+// 0 while it is not known.
+static double leaders_tempo(const Follower *follower)
+{
+    const Tracker *tracker = &follower->tracker;
+    return tracker->span >= ENOUGH_SPAN ? 60 / (PULSES_PER_BEAT * tracker->period) : 0;
+}
+
+static void set_tempo(Follower *follower, double tempo, char *commands)
+{
+    add(commands, "tempo ", wend_decimal(CLAMP(tempo, SLOWEST, FASTEST), 3).text);
+    follower->steered_at = follower->next_pulse;
+}
+
+static void seek(Follower *follower, double beat, char *commands)
+{
+    add(commands, "seek ", wend_decimal(fmax(beat, 0), 6).text);
+    follower->unsettled = SETTLING_BLOCKS;
+}
+
+// The song runs a little past a Stop before it hears of it, and a long way past a clock that
+// vanishes. A seek is still avoided where it can be, since it clears a chart.
+static void enter(Follower *follower, const WendPosition *position, char *commands)
+{
+    follower->offset = follower->moved ? 0 : follower->offset;
+    const double beat = (double)follower->entry / PULSES_PER_BEAT + follower->offset;
+    if (fabs(position->song_beat - beat) > (follower->moved ? 0 : NEAR_ENOUGH)) {
+        seek(follower, beat, commands);
+    }
+    if (leaders_tempo(follower) > 0) {
+        set_tempo(follower, leaders_tempo(follower), commands);
+    }
+    add(commands, "resume", "");
+    follower->playing = true;
+    follower->entering = false;
+    follower->moved = false;
+    follower->unsettled = SETTLING_BLOCKS;
+}
+
+// How many beats the song is behind. If it has jumped, it goes on from its new place: a song that
+// was loaded on the leader's nearest sixteenth, and one moved or paused by hand on its nearest
+// beat.
+static double phase_error(Follower *follower, const WendPosition *position)
+{
+    const Tracker *tracker = &follower->tracker;
+    const double since = (position->heard_at - tracker->time) / tracker->period;
+    const double leader = ((double)follower->next_pulse - 1 + since) / PULSES_PER_BEAT;
+    const double lag = position->beat - position->song_beat;
+    if (fabs(lag - follower->lag) > 0.001) {
+        const double grid = position->deck != follower->deck ? 0.25 : 1;
+        follower->offset += grid * round((position->song_beat - leader - follower->offset) / grid);
+    }
+    follower->lag = lag;
+    follower->deck = position->deck;
+    return leader + follower->offset - position->song_beat;
+}
+
+static void keep_time(Follower *follower, const WendPosition *position, char *commands)
+{
+    const bool in_step = follower->unsettled == 0 && !position->paused;
+    double error = in_step ? phase_error(follower, position) : 0;
+    if (fabs(error) > TOO_FAR) {
+        seek(follower, position->song_beat + error, commands);
+        error = 0;
+    }
+    const double haste = CLAMP(error / CATCH_UP, -MOST_HASTE, MOST_HASTE);
+    const double tempo = leaders_tempo(follower) * (1 + haste);
+    const bool is_time = llabs(follower->next_pulse - follower->steered_at) >= PULSES_PER_POSITION;
+    if (fabs(tempo / position->tempo - 1) > (is_time ? SMALL_CHANGE : LARGE_CHANGE)) {
+        set_tempo(follower, tempo, commands);
+    }
+}
+
+static void settle(Follower *follower, const WendPosition *position)
+{
+    if (follower->unsettled > 0 && position->seconds != follower->seen_at) {
+        follower->unsettled--;
+        follower->lag = position->beat - position->song_beat;
+        follower->deck = position->deck;
+    }
+    follower->seen_at = position->seconds;
+}
+
+void wend_follower_steer(Follower *follower, double now, const WendPosition *position,
+                         char commands[FOLLOWER_TEXT_SIZE])
+{
+    commands[0] = '\0';
+    settle(follower, position);
+    const bool vanished = has_vanished(follower, now);
+    follower->rolling &= !vanished;
+    if (follower->rolling && follower->entering) {
+        enter(follower, position, commands);
+    } else if (follower->playing && (!follower->started || vanished)) {
+        add(commands, "pause", "");
+        follower->playing = false;
+    } else if (follower->rolling && follower->checked_at != follower->next_pulse &&
+               leaders_tempo(follower) > 0) {
+        follower->checked_at = follower->next_pulse;
+        keep_time(follower, position, commands);
+    }
+}

@@ -1,0 +1,45 @@
+// Following another device's MIDI clock. It is a phase-locked loop whose output is ordinary
+// commands, so that a recording replays it. It knows no device, thread or clock of its own.
+#ifndef WEND_PLAYER_CLOCK_FOLLOWER_H
+#define WEND_PLAYER_CLOCK_FOLLOWER_H
+
+#include "player/clock_filter.h"
+#include "player/timeline.h"
+
+#include <wend/engine.h>
+
+enum {
+    FOLLOWER_TEXT_SIZE = 96,
+};
+
+// All zeros waits for Start, with the song at its beginning and not playing.
+typedef struct Follower {
+    // What the leader has said.
+    Tracker tracker;
+    double heard_at;    // the last pulse, as it came
+    int64_t next_pulse; // of the leader's song
+    int64_t entry;      // the pulse with which it last began to play
+    bool started;       // it has said Start or Continue, and not Stop
+    bool rolling;       // and its pulses are coming
+    bool entering;      // the song has not been told of that yet
+    bool moved;         // it has named a place that the song has not been taken to
+
+    // What the engine has been told.
+    bool playing;
+    int unsettled;  // blocks to wait for before its position shows that
+    double seen_at; // its seconds when that was last counted
+    double offset;  // beats that the song is meant to be ahead, after `load` or `seek`
+    double lag;     // of the song behind the performance, which changes when it jumps
+    uint32_t deck;
+    int64_t steered_at; // the pulse at which its tempo was last set
+    int64_t checked_at; // and last looked at
+} Follower;
+
+void wend_follower_hear(Follower *follower, const TimedMessage *timed);
+
+// Writes the commands that keep the song with the leader, or "". Call it at least once a block.
+// `now` and the position's `heard_at` are on the clock of the messages.
+void wend_follower_steer(Follower *follower, double now, const WendPosition *position,
+                         char commands[FOLLOWER_TEXT_SIZE]);
+
+#endif

@@ -1,0 +1,103 @@
+// Silencing synths, whatever left them sounding.
+#include "base/diagnostics.h"
+#include "platform/realtime.h"
+#include "player/midi_systems.h"
+#include "player/routing.h"
+
+enum {
+    ALL_SOUND_OFF = 120,
+    ALL_NOTES_OFF = 123,
+};
+
+typedef struct Targets {
+    Wire **wires;
+    size_t count;
+} Targets;
+
+// No faster than a cable carries them, or an interface would overflow and drop some.
+static void send_to_all(const Targets *targets, MidiMessage message)
+{
+    for (size_t i = 0; i < targets->count; i++) {
+        targets->wires[i]->send(targets->wires[i], &(TimedMessage){0, message});
+    }
+    wend_sleep(MILLISECOND);
+}
+
+// The controllers come first, since they act at once. Each key's off is for synths that lack them.
+static void silence(const Targets *targets)
+{
+    static const int controls[] = {MIDI_CONTROL_SUSTAIN, MIDI_CONTROL_SOSTENUTO, MIDI_CONTROL_HOLD,
+                                   ALL_NOTES_OFF, ALL_SOUND_OFF};
+    for (int channel = 0; channel < MIDI_CHANNELS; channel++) {
+        for (size_t i = 0; i < COUNT_OF(controls); i++) {
+            send_to_all(targets, wend_midi_message(MIDI_CONTROL, channel, controls[i], 0));
+        }
+    }
+    for (int voice = 0; voice < MIDI_VOICES; voice++) {
+        send_to_all(targets, wend_midi_note(MIDI_NOTE_OFF, voice, MIDI_RELEASE_VELOCITY));
+    }
+}
+
+static WendStatus choose(const PortNames *all, const char *const *ports, uint32_t count,
+                         PortNames *chosen, WendDiagnostics *diagnostics)
+{
+    for (uint32_t i = 0; i < count; i++) {
+        const PortName *name = NULL;
+        const WendStatus status =
+            wend_port_names_find(all, wend_route_port(ports[i]), &name, diagnostics);
+        if (status != WEND_OK) {
+            return status;
+        }
+        if (!wend_port_names_have(chosen, name->text, name->api) &&
+            !wend_port_names_add(chosen, name->text, name->api)) {
+            return wend_report_no_memory(diagnostics);
+        }
+    }
+    return WEND_OK;
+}
+
+// A port that does not open is no reason to leave the others sounding.
+static WendStatus silence_all(MidiSystems *systems, PortNames *names, WendDiagnostics *diagnostics)
+{
+    size_t count = 0;
+    for (const PortName *name = names->first; name; name = name->next) {
+        count++;
+    }
+    if (count == 0) {
+        return wend_report(diagnostics, WEND_ERROR_DEVICE, NULL, "there are no MIDI outputs");
+    }
+    Targets targets = {ARENA_NEW(&names->arena, Wire *, count), 0};
+    if (!targets.wires) {
+        return wend_report_no_memory(diagnostics);
+    }
+    for (const PortName *name = names->first; name; name = name->next) {
+        targets.count += wend_wire_open(systems, &(WirePlan){.name = name},
+                                        &targets.wires[targets.count], diagnostics) == WEND_OK;
+    }
+    if (targets.count > 0) {
+        silence(&targets);
+    }
+    for (size_t i = 0; i < targets.count; i++) {
+        targets.wires[i]->close(targets.wires[i]);
+    }
+    return targets.count == count ? WEND_OK : WEND_ERROR_DEVICE;
+}
+
+WendStatus wend_ports_panic(const char *const *ports, uint32_t count, WendDiagnostics *diagnostics)
+{
+    MidiSystems systems;
+    PortNames all = {0};
+    PortNames chosen = {0};
+    wend_midi_systems_open(&systems, MIDI_TO_SEND_AT_ONCE);
+    WendStatus status = wend_midi_systems_list(&systems, &all, diagnostics);
+    if (status == WEND_OK) {
+        status = choose(&all, ports, count, &chosen, diagnostics);
+    }
+    if (status == WEND_OK) {
+        status = silence_all(&systems, count > 0 ? &chosen : &all, diagnostics);
+    }
+    wend_midi_systems_close(&systems);
+    wend_port_names_free(&chosen);
+    wend_port_names_free(&all);
+    return status;
+}

@@ -1,0 +1,51 @@
+// A player's [clock] side. Whichever driver calls it, it runs the engine far enough ahead for the
+// track with the most latency, holds the sound back by as much, and feeds the ports.
+#ifndef WEND_PLAYER_PLAYOUT_H
+#define WEND_PLAYER_PLAYOUT_H
+
+#include "player/midi_output.h"
+#include "player/port_set.h"
+
+typedef struct Outlet {
+    Feed feed;
+    Port *port;
+    uint32_t returns; // of its device, that have been seen to
+} Outlet;
+
+// Frames are the driver's, and seconds the rack's timeline's.
+typedef struct Playout {
+    // Set before it is opened.
+    WendEngine *engine;
+    Rack *rack;
+    uint32_t rate;
+    bool has_synth;
+    double wait; // nothing is sent before this
+
+    // Between threads.
+    atomic_bool held; // the performance must not begin yet
+    atomic_bool stopping;
+    _Atomic double start;     // the performance's second 0
+    _Atomic double silent_at; // the wend_now() by which all has been heard; infinite until known
+
+    // For the driver's thread.
+    Outlet *outlets;
+    size_t outlet_count;
+    int64_t frame; // the next
+    bool begun;
+    int64_t first_frame; // of the performance
+    int64_t performed;   // frames that the engine has been given
+    int64_t length;      // of the performance, once it has ended
+    float *delay;        // a ring of the sound that is rendered but not yet due
+    int64_t delay_frames;
+} Playout;
+
+// Listens to the engine. Close it even if this fails. Errors: MEMORY.
+WendStatus wend_playout_open(Playout *playout, bool sends_clock, WendDiagnostics *diagnostics);
+
+// Call it once the driver has stopped.
+void wend_playout_close(Playout *playout);
+
+// A FillFunc, whose `user` is the playout. Without a synth it leaves `samples` alone.
+void wend_playout_fill(void *user, float *samples, uint32_t frames, double heard_at);
+
+#endif

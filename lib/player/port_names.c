@@ -1,0 +1,181 @@
+#include "player/port_names.h"
+
+#include "base/diagnostics.h"
+
+#include <rtmidi_c.h>
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define SEVERAL "several MIDI ports match \"%s\"; give more of one of these names:"
+#define NO_MATCH "no MIDI port matches \"%s\"; choose one of these ports, " NO_PORT_ADVICE ":"
+#define NO_PORTS "no MIDI port matches \"%s\": there are no ports. Connect a synth, " NO_PORT_ADVICE
+#define NO_INPUT "no MIDI input matches \"%s\"; choose one of these:"
+#define NO_INPUTS "no MIDI input matches \"%s\": there are none. Connect the device first"
+
+#define DIGITS "0123456789"
+
+bool wend_port_names_add(PortNames *names, const char *text, int api)
+{
+    PortName *name = ARENA_NEW(&names->arena, PortName, 1);
+    const char *copy = wend_arena_string(&names->arena, text, strlen(text));
+    if (!name || !copy) {
+        return false;
+    }
+    *name = (PortName){.text = copy, .api = api};
+    *(names->last ? &names->last->next : &names->first) = name;
+    names->last = name;
+    return true;
+}
+
+void wend_port_names_free(PortNames *names)
+{
+    wend_arena_free(&names->arena);
+    *names = (PortNames){0};
+}
+
+// Not tolower(), which follows the host's locale.
+static int lower(char letter)
+{
+    return letter >= 'A' && letter <= 'Z' ? letter - 'A' + 'a' : letter;
+}
+
+static bool starts_with(const char *text, const char *part)
+{
+    while (*part && lower(*text) == lower(*part)) {
+        text++;
+        part++;
+    }
+    return *part == '\0';
+}
+
+static bool contains(const char *text, const char *part)
+{
+    while (*text && !starts_with(text, part)) {
+        text++;
+    }
+    return starts_with(text, part);
+}
+
+// Reports the problem with `part`, followed by each name that contains `filter`.
+static WendStatus refuse(const PortNames *names, const char *format, const char *part,
+                         const char *filter, WendDiagnostics *diagnostics)
+{
+    char *text = NULL;
+    size_t length = 0;
+    FILE *out = open_memstream(&text, &length);
+    if (!out) {
+        return wend_report_no_memory(diagnostics);
+    }
+    fprintf(out, format, part);
+    for (const PortName *name = names->first; name; name = name->next) {
+        if (contains(name->text, filter)) {
+            fprintf(out, "\n  %s", name->text);
+        }
+    }
+    const WendStatus status = fclose(out) == 0 && text
+                                  ? wend_report(diagnostics, WEND_ERROR_DEVICE, NULL, "%s", text)
+                                  : wend_report_no_memory(diagnostics);
+    free(text);
+    return status;
+}
+
+static const PortName *find_whole(const PortNames *names, const char *text)
+{
+    const PortName *in_other_case = NULL;
+    for (const PortName *name = names->first; name; name = name->next) {
+        if (strcmp(name->text, text) == 0) {
+            return name;
+        }
+        if (!in_other_case && starts_with(name->text, text) && starts_with(text, name->text)) {
+            in_other_case = name;
+        }
+    }
+    return in_other_case;
+}
+
+WendStatus wend_port_names_find(const PortNames *names, const char *part, const PortName **found,
+                                WendDiagnostics *diagnostics)
+{
+    if (!part || *part == '\0') {
+        return wend_report(diagnostics, WEND_ERROR_ARGUMENT, NULL,
+                           "the name of the MIDI port is empty: give a part of it");
+    }
+    *found = find_whole(names, part);
+    if (*found) {
+        return WEND_OK;
+    }
+    for (const PortName *name = names->first; name; name = name->next) {
+        if (!contains(name->text, part)) {
+            continue;
+        }
+        if (*found) {
+            return refuse(names, SEVERAL, part, part, diagnostics);
+        }
+        *found = name;
+    }
+    if (*found) {
+        return WEND_OK;
+    }
+    if (names->are_inputs) {
+        return refuse(names, names->first ? NO_INPUT : NO_INPUTS, part, "", diagnostics);
+    }
+    return refuse(names, names->first ? NO_MATCH : NO_PORTS, part, "", diagnostics);
+}
+
+static const PortName *find_exact(const PortNames *names, const char *text, int api)
+{
+    const PortName *name = names->first;
+    while (name && (name->api != api || strcmp(name->text, text) != 0)) {
+        name = name->next;
+    }
+    return name;
+}
+
+bool wend_port_names_have(const PortNames *names, const char *text, int api)
+{
+    return find_exact(names, text, api) != NULL;
+}
+
+// Passes over a number that the system gave out: the 24 of ALSA's "Synth:MIDI 1 24:0" and of
+// "a2j:Synth [24] (playback): MIDI 1" in JACK, or the place in the list that ends a Windows name.
+static const char *skip_serial(const char *at, int api)
+{
+    const char *number = *at == ' ' || *at == '[' ? at + 1 : at;
+    const char *end = number + strspn(number, DIGITS);
+    if (number == at || end == number) {
+        return at;
+    }
+    if (api == RTMIDI_API_LINUX_ALSA) {
+        return *end == ':' && end[1 + strspn(end + 1, DIGITS)] == '\0' ? end : at;
+    }
+    if (api == RTMIDI_API_WINDOWS_MM) {
+        return *end == '\0' ? end : at;
+    }
+    return api == RTMIDI_API_UNIX_JACK && *at == '[' && *end == ']' ? end : at;
+}
+
+static bool differ_in_serials_alone(const char *a, const char *b, int api)
+{
+    for (;; a++, b++) {
+        a = skip_serial(a, api);
+        b = skip_serial(b, api);
+        if (*a != *b || *a == '\0') {
+            return *a == *b;
+        }
+    }
+}
+
+const PortName *wend_port_names_recognise(const PortNames *now, const PortNames *before,
+                                          const PortName *lost)
+{
+    const PortName *found = find_exact(now, lost->text, lost->api);
+    for (const PortName *name = now->first; name && !found; name = name->next) {
+        if (name->api == lost->api && differ_in_serials_alone(name->text, lost->text, lost->api) &&
+            !find_exact(before, name->text, name->api)) {
+            found = name;
+        }
+    }
+    return found;
+}

@@ -1,0 +1,130 @@
+#include "theory/pattern.h"
+
+#include "base/macros.h"
+
+#include <stdlib.h>
+
+// A note or chord with the holds that follow it.
+typedef struct Sound {
+    const Piece *notes;
+    uint32_t note_count;
+    const Piece *last; // the last hold, or the last of the notes
+} Sound;
+
+static size_t gather_sounds(const Piece *pieces, size_t piece_count, Sound *sounds)
+{
+    size_t count = 0;
+    Sound *open = NULL;
+    for (const Piece *piece = pieces; piece < pieces + piece_count; piece++) {
+        if (piece->kind == PIECE_NOTE) {
+            open = &sounds[count++];
+            *open = (Sound){.notes = piece};
+        } else if (piece->kind == PIECE_REST) {
+            open = NULL;
+        }
+        if (open) {
+            open->note_count += piece->kind != PIECE_HOLD;
+            open->last = piece;
+        }
+    }
+    return count;
+}
+
+// The timing of a sound on one side of the pattern.
+static Note place_sound(const Sound *sound, bool mirrored, uint32_t slot_count)
+{
+    const int64_t length = slot_count * ONE_SLOT;
+    const int64_t start = mirrored ? length - sound->last->end : sound->notes->start;
+    const int64_t end = mirrored ? length - sound->notes->start : sound->last->end;
+    const Piece *last = mirrored ? sound->notes : sound->last;
+    const int64_t first_slot = start / ONE_SLOT;
+    const int64_t last_slot = (end - 1) / ONE_SLOT;
+    return (Note){
+        .slot = (uint32_t)first_slot,
+        .start = (uint32_t)(start - first_slot * ONE_SLOT),
+        .held_slots = (uint32_t)(last_slot - first_slot),
+        .end = (uint32_t)(end - last_slot * ONE_SLOT),
+        .last = (uint32_t)(last->end - last->start),
+    };
+}
+
+static bool build_side(Pattern *pattern, Arena *arena, const Sound *sounds, size_t sound_count,
+                       bool mirrored)
+{
+    Note *notes = ARENA_NEW(arena, Note, pattern->note_count);
+    uint32_t *first = ARENA_NEW(arena, uint32_t, pattern->slot_count + 1);
+    if (!notes || !first) {
+        return false;
+    }
+    uint32_t count = 0;
+    for (size_t i = 0; i < sound_count; i++) {
+        const Sound *sound = &sounds[mirrored ? sound_count - 1 - i : i];
+        Note note = place_sound(sound, mirrored, pattern->slot_count);
+        first[note.slot + 1] += sound->note_count;
+        for (uint32_t member = 0; member < sound->note_count; member++) {
+            note.strike = sound->notes[member].strike;
+            notes[count++] = note;
+        }
+    }
+    for (uint32_t slot = 0; slot < pattern->slot_count; slot++) {
+        first[slot + 1] += first[slot];
+    }
+    pattern->sides[mirrored] = (Side){notes, first};
+    return true;
+}
+
+static bool find_cells(Pattern *pattern, Arena *arena)
+{
+    uint32_t *starts = ARENA_NEW(arena, uint32_t, pattern->slot_count + 1);
+    if (!starts) {
+        return false;
+    }
+    const Side *side = &pattern->sides[0];
+    uint32_t free_from = 0;
+    for (uint32_t slot = 0; slot < pattern->slot_count; slot++) {
+        if (slot >= free_from) {
+            starts[pattern->cell_count++] = slot;
+        }
+        for (uint32_t i = side->first[slot]; i < side->first[slot + 1]; i++) {
+            free_from = slot + side->notes[i].held_slots + 1;
+            pattern->longest_hold = MAX(pattern->longest_hold, side->notes[i].held_slots);
+        }
+    }
+    starts[pattern->cell_count] = pattern->slot_count;
+    pattern->cell_starts = starts;
+    return true;
+}
+
+const Pattern *wend_pattern_new(Arena *arena, const Piece *pieces, size_t piece_count,
+                                uint32_t slot_count)
+{
+    Pattern *pattern = ARENA_NEW(arena, Pattern, 1);
+    Sound *sounds = calloc(piece_count, sizeof *sounds);
+    bool built = pattern && sounds;
+    if (built) {
+        *pattern = (Pattern){.slot_count = slot_count, .shortest = ONE_SLOT};
+        for (const Piece *piece = pieces; piece < pieces + piece_count; piece++) {
+            pattern->note_count += piece->kind == PIECE_NOTE || piece->kind == PIECE_CHORD_NOTE;
+        }
+        const size_t sound_count = gather_sounds(pieces, piece_count, sounds);
+        for (const Sound *sound = sounds; sound < sounds + sound_count; sound++) {
+            const int64_t length = sound->last->end - sound->notes->start;
+            pattern->shortest = (uint32_t)MIN(pattern->shortest, length);
+        }
+        built = build_side(pattern, arena, sounds, sound_count, false) &&
+                build_side(pattern, arena, sounds, sound_count, true) && find_cells(pattern, arena);
+    }
+    free(sounds);
+    return built ? pattern : NULL;
+}
+
+uint32_t wend_pattern_cell_at(const Pattern *pattern, uint32_t slot)
+{
+    uint32_t low = 0;
+    uint32_t high = pattern->cell_count;
+    while (high - low > 1) {
+        const uint32_t middle = (low + high) / 2;
+        *(pattern->cell_starts[middle] <= slot ? &low : &high) = middle;
+    }
+    return low;
+}

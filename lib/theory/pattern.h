@@ -1,0 +1,85 @@
+// A row of slots with notes in them: what step notation and hits compile to.
+#ifndef WEND_THEORY_PATTERN_H
+#define WEND_THEORY_PATTERN_H
+
+#include "base/arena.h"
+#include "base/ticks.h"
+#include "theory/pitch.h"
+
+// Places within a slot are fractions of this, fine enough to land on the exact tick at any rate.
+#define SLOT_BITS 30
+#define ONE_SLOT ((int64_t)1 << SLOT_BITS)
+
+enum {
+    ACCENT = 24,
+    ALWAYS = 100,
+};
+
+// What is played, apart from when.
+typedef struct Strike {
+    bool fixed;   // `pitch` is the note itself
+    int16_t step; // otherwise it is this step, with `pitch.key` semitones added
+    Pitch pitch;
+    uint8_t velocity; // 0 takes the clip's
+    bool accent;
+    uint8_t percent; // how often it plays
+    uint8_t on_pass; // with `passes`: plays on that pass of so many, from 0
+    uint8_t passes;
+    uint32_t draw; // notes of one slot with the same number share a toss of the coin
+} Strike;
+
+typedef struct Note {
+    Strike strike;
+    uint32_t slot;       // it starts in this slot,
+    uint32_t start;      // at this place;
+    uint32_t held_slots; // it ends this many slots later,
+    uint32_t end;        // at this place within that one
+    uint32_t last;       // the length of its last slot, or share of a slot, which the gate shortens
+} Note;
+
+// The notes in order of time. Those of slot s are first[s] up to first[s + 1].
+typedef struct Side {
+    const Note *notes;
+    const uint32_t *first;
+} Side;
+
+// A cell is a slot with the slots that its notes are held through. Directions keep cells whole.
+typedef struct Pattern {
+    Side sides[2]; // forward, and mirrored in time
+    uint32_t slot_count;
+    uint32_t note_count;
+    uint32_t cell_count;
+    const uint32_t *cell_starts; // and slot_count after the last
+    uint32_t longest_hold;       // in slots
+    uint32_t shortest;           // the shortest note with its holds, as a share of up to a slot
+} Pattern;
+
+typedef enum PieceKind {
+    PIECE_NOTE,
+    PIECE_CHORD_NOTE, // sounds with the piece before
+    PIECE_REST,
+    PIECE_HOLD,
+} PieceKind;
+
+// One item of the notation. Its start and end count ONE_SLOT a slot from the pattern's start.
+typedef struct Piece {
+    PieceKind kind;
+    Strike strike;
+    int64_t start;
+    int64_t end;
+} Piece;
+
+// Compiles pieces that fill `slot_count` slots in order. Null if there is no memory.
+const Pattern *wend_pattern_new(Arena *arena, const Piece *pieces, size_t piece_count,
+                                uint32_t slot_count);
+
+// The cell that a slot of the forward side belongs to.
+uint32_t wend_pattern_cell_at(const Pattern *pattern, uint32_t slot);
+
+// A place within a slot, in ticks.
+static inline Tick wend_slot_ticks(uint32_t place, Tick slot_length)
+{
+    return (place * slot_length + ONE_SLOT / 2) >> SLOT_BITS;
+}
+
+#endif

@@ -1,0 +1,35 @@
+foreach name : ['alarm', 'throttle', 'input_commands', 'midi_output', 'clock_follower',
+                'port_names', 'midi_queue']
+  test(name,
+    executable('test_' + name, 'test_' + name + '.c',
+      dependencies: [process_dep, wend_internal_dep]),
+    suite: 'player')
+endforeach
+
+live_suites = ['port_set', 'ports'] + (have_audio ? ['soundcard', 'synth_and_ports'] : [])
+
+jackd = find_program('jackd', required: false)
+if not (jackd.found() and jack_dep.found())
+  foreach name : live_suites
+    test(name, find_program('sh'), args: ['-c', 'echo needs jackd and libjack; exit 77'],
+      suite: 'player')
+  endforeach
+  subdir_done()
+endif
+
+live_lib = static_library('test_live', 'listener.c', 'server.c',
+  c_args: ['-DJACKD="@0@"'.format(jackd.full_path()),
+           '-DBUILD_ROOT="@0@"'.format(meson.project_build_root())],
+  dependencies: [process_dep, jack_dep])
+
+# They take turns, since they share one server name.
+foreach name : live_suites
+  test(name,
+    executable('test_' + name, 'test_' + name + '.c',
+      c_args: '-DWEND="@0@"'.format(wend_exe.full_path()),
+      link_with: live_lib, dependencies: [process_dep, wend_internal_dep]),
+    depends: wend_exe,
+    is_parallel: false,
+    timeout: 300,
+    suite: 'player')
+endforeach
