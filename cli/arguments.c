@@ -40,24 +40,24 @@ static Options make_options(void)
     return options;
 }
 
-static bool takes(const Command *command, FlagId id)
+static bool takes(const Subcommand *command, FlagId id)
 {
     return flags[id].group & (command->groups | GROUP_HELP);
 }
 
-static Exit refuse_unknown(const Command *command, const char *word)
+static Exit refuse_unknown(const Subcommand *command, const char *word)
 {
     const int length = (int)strcspn(word, "=");
     const int dashes = (int)strspn(word, "-");
-    Text typed = {0};
-    text_add(&typed, "%.*s", length - dashes, word + dashes);
+    StrBuf typed = {0};
+    strbuf_add(&typed, "%.*s", length - dashes, word + dashes);
     Suggestion suggestion = {.typed = typed.bytes};
     for (FlagId id = 0; id < FLAG_COUNT; id++) {
         if (takes(command, id)) {
             suggestion_offer(&suggestion, flags[id].name);
         }
     }
-    text_free(&typed);
+    strbuf_free(&typed);
     if (suggestion.best) {
         return fail(EXIT_USAGE, "unknown flag %.*s; did you mean --%s?", length, word,
                     suggestion.best);
@@ -65,9 +65,9 @@ static Exit refuse_unknown(const Command *command, const char *word)
     return fail(EXIT_USAGE, "unknown flag %.*s; see `wend %s --help`", length, word, command->name);
 }
 
-static Exit refuse_misplaced(const Command *command, FlagId id)
+static Exit refuse_misplaced(const Subcommand *command, FlagId id)
 {
-    const Command *const *owner = commands;
+    const Subcommand *const *owner = commands;
     while (owner[1] && !takes(*owner, id)) {
         owner++;
     }
@@ -133,7 +133,7 @@ static Exit take_operand(Arguments *arguments, char **word)
                     "round the whole value",
                     *word);
     }
-    text_add(&arguments->phrase, "%s%s", arguments->operand_count++ ? " " : "", *word);
+    strbuf_add(&arguments->phrase, "%s%s", arguments->operand_count++ ? " " : "", *word);
     return EXIT_OK;
 }
 
@@ -143,10 +143,10 @@ static bool is_flag(const char *word)
     return word[0] == '-' && (word[1] == '-' || isalpha((unsigned char)word[1]));
 }
 
-Exit arguments_parse(Arguments *arguments, const Command *command, int argc, char **argv)
+Exit arguments_parse(Arguments *arguments, const Subcommand *command, int argc, char **argv)
 {
     *arguments = (Arguments){.command = command};
-    text_add_bytes(&arguments->phrase, "", 0);
+    strbuf_add_bytes(&arguments->phrase, "", 0);
     const Options options = make_options();
     bool flags_ended = false;
     Exit status = EXIT_OK;
@@ -166,7 +166,7 @@ Exit arguments_parse(Arguments *arguments, const Command *command, int argc, cha
 void arguments_free(Arguments *arguments)
 {
     free(arguments->uses);
-    text_free(&arguments->phrase);
+    strbuf_free(&arguments->phrase);
 }
 
 const char **arguments_values(const Arguments *arguments, FlagId id, uint32_t *count)

@@ -11,17 +11,17 @@ typedef struct FlagUse {
 } FlagUse;
 
 struct Arguments {
-    const Command *command;
+    const Subcommand *command;
     const char *values[FLAG_COUNT]; // each flag's last value: "" if it takes none, null if absent
     FlagUse *uses;                  // all of them in order, for the flags that may be repeated
     size_t use_count;
     char **operands; // the other arguments, which stand together
     size_t operand_count;
-    Text phrase; // the operands, with spaces between
+    StrBuf phrase; // the operands, with spaces between
 };
 
 // Parses what follows the command's name, which is `argv[0]`. Free the result even if it fails.
-Exit arguments_parse(Arguments *arguments, const Command *command, int argc, char **argv);
+Exit arguments_parse(Arguments *arguments, const Subcommand *command, int argc, char **argv);
 
 void arguments_free(Arguments *arguments);
 

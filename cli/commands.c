@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-const Command *const commands[] = {
+const Subcommand *const commands[] = {
     &play_command,      &render_command,
     &notes_command,     &check_command,
     &import_command,    &jam_command,
@@ -14,10 +14,10 @@ const Command *const commands[] = {
     &help_command,      NULL,
 };
 
-const Command *command_find(const char *name)
+const Subcommand *command_find(const char *name)
 {
     Suggestion suggestion = {.typed = name + strspn(name, "-")};
-    for (const Command *const *command = commands; *command; command++) {
+    for (const Subcommand *const *command = commands; *command; command++) {
         if (strcmp(name, (*command)->name) == 0) {
             return *command;
         }

@@ -6,7 +6,7 @@
 
 typedef struct Arguments Arguments;
 
-typedef struct Command {
+typedef struct Subcommand {
     const char *name;
     const char *operands; // as help shows them; "" if it takes none
     const char *summary;
@@ -15,31 +15,31 @@ typedef struct Command {
     unsigned groups;      // the FlagGroup bits that it takes
     WendFileAccess files; // that its song may name
     Exit (*run)(const Arguments *arguments, WendDiagnostics *diagnostics);
-} Command;
+} Subcommand;
 
-extern const Command play_command;
-extern const Command render_command;
-extern const Command notes_command;
-extern const Command check_command;
-extern const Command jam_command;
-extern const Command calibrate_command;
-extern const Command import_command;
-extern const Command serve_command;
-extern const Command scales_command;
-extern const Command instruments_command;
-extern const Command ports_command;
-extern const Command panic_command;
-extern const Command help_command;
+extern const Subcommand play_command;
+extern const Subcommand render_command;
+extern const Subcommand notes_command;
+extern const Subcommand check_command;
+extern const Subcommand jam_command;
+extern const Subcommand calibrate_command;
+extern const Subcommand import_command;
+extern const Subcommand serve_command;
+extern const Subcommand scales_command;
+extern const Subcommand instruments_command;
+extern const Subcommand ports_command;
+extern const Subcommand panic_command;
+extern const Subcommand help_command;
 
 // All of them, and then null.
-extern const Command *const commands[];
+extern const Subcommand *const commands[];
 
 // The command of that name. If there is none it says so, and returns null.
-const Command *command_find(const char *name);
+const Subcommand *command_find(const char *name);
 
 // What INPUT may be.
 extern const char input_help[];
 
-void help_print_command(const Command *command);
+void help_print_command(const Subcommand *command);
 
 #endif

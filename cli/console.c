@@ -21,7 +21,7 @@ static bool in_background(void)
 
 static const char *first_line_end(const Console *console)
 {
-    const Text *unsent = &console->unsent;
+    const StrBuf *unsent = &console->unsent;
     return unsent->length ? memchr(unsent->bytes, '\n', unsent->length) : NULL;
 }
 
@@ -42,9 +42,9 @@ static void read_more(Console *console)
     const ssize_t count = read(STDIN_FILENO, bytes, sizeof bytes);
     console->read_at = wend_now();
     if (count > 0) {
-        text_add_bytes(&console->unsent, bytes, (size_t)count);
+        strbuf_add_bytes(&console->unsent, bytes, (size_t)count);
     } else if (count == 0 || (errno != EINTR && errno != EAGAIN && !in_background())) {
-        text_add_bytes(&console->unsent, "\n", 1); // the last line may lack its own
+        strbuf_add_bytes(&console->unsent, "\n", 1); // the last line may lack its own
         console->ended = true;
     }
 }
@@ -72,7 +72,7 @@ static bool send_line(const Console *console, const Performance *performance, co
 
 static void send_lines(Console *console, const Performance *performance)
 {
-    Text *unsent = &console->unsent;
+    StrBuf *unsent = &console->unsent;
     size_t done = 0;
     while (done < unsent->length) {
         char *line = unsent->bytes + done;
@@ -88,7 +88,7 @@ static void send_lines(Console *console, const Performance *performance)
         console->skipping = false;
         done += (size_t)(end - line) + 1;
     }
-    text_drop_front(unsent, done);
+    strbuf_drop_front(unsent, done);
 }
 
 void console_serve(Console *console, const Performance *performance)
@@ -100,11 +100,11 @@ void console_serve(Console *console, const Performance *performance)
             say("skipped a command of more than %d bytes", MAX_LINE);
         }
         console->skipping = true;
-        text_drop_front(&console->unsent, console->unsent.length);
+        strbuf_drop_front(&console->unsent, console->unsent.length);
     }
 }
 
 void console_free(Console *console)
 {
-    text_free(&console->unsent);
+    strbuf_free(&console->unsent);
 }

@@ -6,7 +6,7 @@
 
 // All zeros is a new one.
 typedef struct Console {
-    Text unsent;
+    StrBuf unsent;
     double read_at; // when the last of it came
     bool ended;
     bool skipping; // the rest of a line that was too long

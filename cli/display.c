@@ -20,7 +20,7 @@ Display display_open(const Performance *performance)
     Display display = {.json = performance->arguments->values[FLAG_JSON],
                        .follows_clock = performance->arguments->values[FLAG_CLOCK_IN]};
     if (!display.json) {
-        display.table = table_begin(performance, true, &display.backlog);
+        display.table = event_table_begin(performance, true, &display.backlog);
     }
     return display;
 }
@@ -35,9 +35,9 @@ void display_add(Display *display, const WendEvent *event)
     if (display->backlog.length > MAX_BACKLOG) {
         display->skipped++;
     } else if (display->json) {
-        text_add_event(&display->backlog, event, wend_event_to_json);
+        strbuf_add_event(&display->backlog, event, wend_event_to_json);
     } else if (!display->follows_clock || !sets_tempo(event)) {
-        table_add(&display->table, event, &display->backlog);
+        event_table_add(&display->table, event, &display->backlog);
     }
 }
 
@@ -50,7 +50,7 @@ static short output_state(int wait_ms)
 // A pipe that polls as writable takes _POSIX_PIPE_BUF bytes without waiting.
 void display_flush(Display *display)
 {
-    Text *backlog = &display->backlog;
+    StrBuf *backlog = &display->backlog;
     size_t done = 0;
     while (done < backlog->length && !display->error && output_state(0)) {
         const size_t left = backlog->length - done;
@@ -62,7 +62,7 @@ void display_flush(Display *display)
         }
         done += (size_t)count;
     }
-    text_drop_front(backlog, done);
+    strbuf_drop_front(backlog, done);
 
     // With nothing to write, as in a long note, no write would find out.
     if (!display->error && !isatty(STDOUT_FILENO) && output_state(0) & (POLLERR | POLLHUP)) {
@@ -82,7 +82,7 @@ Exit display_close(Display *display)
         }
         display_flush(display);
     }
-    text_free(&display->backlog);
+    strbuf_free(&display->backlog);
     if (signal_caught()) {
         return EXIT_OK;
     }

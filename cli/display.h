@@ -8,8 +8,8 @@
 typedef struct Display {
     bool json;
     bool follows_clock; // whose steering would fill the table with `tempo`
-    Table table;
-    Text backlog;
+    EventTable table;
+    StrBuf backlog;
     uint64_t skipped; // events left out because the backlog was full
     int error;        // of the write that failed, or 0
 } Display;

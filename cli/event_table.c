@@ -26,10 +26,10 @@ enum {
 #define RED "31"
 #define GREEN "32"
 
-static void paint(const Table *table, Text *text, const char *style)
+static void paint(const EventTable *table, StrBuf *text, const char *style)
 {
     if (table->colour) {
-        text_add(text, "\033[%sm", style);
+        strbuf_add(text, "\033[%sm", style);
     }
 }
 
@@ -44,7 +44,7 @@ static int clamp(int value, int low, int high)
     return value < low ? low : value > high ? high : value;
 }
 
-static int contour_width(const Table *table)
+static int contour_width(const EventTable *table)
 {
     struct winsize window = {0};
     if (ioctl(STDOUT_FILENO, TIOCGWINSZ, &window) != 0) {
@@ -68,13 +68,13 @@ static int64_t bar_ticks(int32_t count, int32_t unit)
     return (int64_t)count * 4 * WEND_TICKS_PER_BEAT / unit;
 }
 
-Table table_begin(const Performance *performance, bool live, Text *text)
+EventTable event_table_begin(const Performance *performance, bool live, StrBuf *text)
 {
     const WendSongInfo *song = performance->info;
-    Table table = {.track_width = (int)strlen("track"),
-                   .name_width = PITCH_WIDTH,
-                   .colour = wants_colour(),
-                   .bar = bar_ticks(song->meter_count, song->meter_unit)};
+    EventTable table = {.track_width = (int)strlen("track"),
+                        .name_width = PITCH_WIDTH,
+                        .colour = wants_colour(),
+                        .bar = bar_ticks(song->meter_count, song->meter_unit)};
     for (uint32_t i = 0; i < song->track_count; i++) {
         const int width = count_characters(song->tracks[i]->name);
         table.track_width = clamp(width, table.track_width, MAX_TRACK_WIDTH);
@@ -86,14 +86,14 @@ Table table_begin(const Performance *performance, bool live, Text *text)
     performance_describe(performance, text);
     paint(&table, text, PLAIN ";" FAINT);
     if (table.contour_width) {
-        text_add(text, "\n%-*s %-*s  step  note", TIME_WIDTH, "bar:beat", table.track_width,
-                 "track");
+        strbuf_add(text, "\n%-*s %-*s  step  note", TIME_WIDTH, "bar:beat", table.track_width,
+                   "track");
     } else {
-        text_add(text, "\n%-*s seconds  %-*s  step  %-*s key  velocity  beats", TIME_WIDTH,
-                 "bar:beat", table.track_width, "track", table.name_width, "note");
+        strbuf_add(text, "\n%-*s seconds  %-*s  step  %-*s key  velocity  beats", TIME_WIDTH,
+                   "bar:beat", table.track_width, "track", table.name_width, "note");
     }
     paint(&table, text, PLAIN);
-    text_add(text, "\n");
+    strbuf_add(text, "\n");
     return table;
 }
 
@@ -102,7 +102,7 @@ typedef struct Time {
 } Time;
 
 // Beats are quarter notes, as in a script. The bar is padded to `width`.
-static Time time_of(const Table *table, int64_t tick, int width)
+static Time time_of(const EventTable *table, int64_t tick, int width)
 {
     const int64_t since = tick - table->meter_start;
     const int64_t thousandths = since % table->bar * 1000 / WEND_TICKS_PER_BEAT;
@@ -112,7 +112,7 @@ static Time time_of(const Table *table, int64_t tick, int width)
     return time;
 }
 
-static void follow_meter(Table *table, const WendEvent *event)
+static void follow_meter(EventTable *table, const WendEvent *event)
 {
     const int64_t bar = bar_ticks(event->meter.count, event->meter.unit);
     if (bar != table->bar) {
@@ -123,68 +123,68 @@ static void follow_meter(Table *table, const WendEvent *event)
 }
 
 // What follows has the track's colour.
-static void start_row(const Table *table, const WendEvent *event, Text *text)
+static void start_row(const EventTable *table, const WendEvent *event, StrBuf *text)
 {
     paint(table, text, FAINT);
-    text_add(text, "%-*s ", TIME_WIDTH, time_of(table, event->tick, 3).text);
+    strbuf_add(text, "%-*s ", TIME_WIDTH, time_of(table, event->tick, 3).text);
     if (!table->contour_width) {
-        text_add(text, "%7.3f  ", event->seconds);
+        strbuf_add(text, "%7.3f  ", event->seconds);
     }
     paint(table, text, PLAIN);
     if (event->track >= 0) {
         paint(table, text, track_colour(event->track));
     }
-    text_add_printable(text, event->track_name ? event->track_name : "", table->track_width);
-    text_add(text, "  ");
+    strbuf_add_printable(text, event->track_name ? event->track_name : "", table->track_width);
+    strbuf_add(text, "  ");
 }
 
-static void add_note(const Table *table, const WendEvent *event, Text *text)
+static void add_note(const EventTable *table, const WendEvent *event, StrBuf *text)
 {
     const WendNote *note = &event->note;
     const bool is_drum = event->track >= 0 && event->song->tracks[event->track]->drums;
     const WendName *drum = is_drum ? wend_drum_name(note->key) : NULL;
     const char *name = drum ? drum->name : note->name;
-    text_add(text, note->has_step ? "%4d  " : "      ", note->step);
+    strbuf_add(text, note->has_step ? "%4d  " : "      ", note->step);
 
     if (!table->contour_width) {
-        text_add(text, "%-*s %3d  %8d  %5.3f", table->name_width, name, note->key, note->velocity,
-                 note->beats);
+        strbuf_add(text, "%-*s %3d  %8d  %5.3f", table->name_width, name, note->key, note->velocity,
+                   note->beats);
         if (note->mean_gain < 1) {
-            text_add(text, "  faded to %.0f%%", 100 * note->mean_gain);
+            strbuf_add(text, "  faded to %.0f%%", 100 * note->mean_gain);
         }
     } else if (is_drum) {
         paint(table, text, FAINT);
-        text_add(text, "%s", name);
+        strbuf_add(text, "%s", name);
     } else {
         const int column = note->key - CONTOUR_CENTRE + table->contour_width / 2;
-        text_add(text, "%-*s %*s\u25CF", PITCH_WIDTH, name,
-                 clamp(column, 0, table->contour_width - 1), "");
+        strbuf_add(text, "%-*s %*s\u25CF", PITCH_WIDTH, name,
+                   clamp(column, 0, table->contour_width - 1), "");
     }
 }
 
-static void add_judgement(const Table *table, const WendJudgement *judge, Text *text)
+static void add_judgement(const EventTable *table, const WendJudgement *judge, StrBuf *text)
 {
     paint(table, text, judge->grade >= WEND_GRADE_MISS ? RED : GREEN);
-    text_add(text, "%s", wend_grade_text(judge->grade));
+    strbuf_add(text, "%s", wend_grade_text(judge->grade));
     paint(table, text, PLAIN);
     if (judge->lane >= 0) {
-        text_add(text, " in lane %d", judge->lane);
+        strbuf_add(text, " in lane %d", judge->lane);
     }
     if (judge->has_error && (judge->error_ms >= 0.5 || judge->error_ms <= -0.5)) {
         const bool late = judge->error_ms > 0;
-        text_add(text, " (%.0f ms %s)", late ? judge->error_ms : -judge->error_ms,
-                 late ? "late" : "early");
+        strbuf_add(text, " (%.0f ms %s)", late ? judge->error_ms : -judge->error_ms,
+                   late ? "late" : "early");
     }
-    text_add(text, ": streak %d, level %d, score %" PRId64, judge->streak, judge->level,
-             judge->score);
+    strbuf_add(text, ": streak %d, level %d, score %" PRId64, judge->streak, judge->level,
+               judge->score);
 }
 
-static void add_announcement(const Table *table, const WendChartNote *note, Text *text)
+static void add_announcement(const EventTable *table, const WendChartNote *note, StrBuf *text)
 {
     paint(table, text, FAINT);
-    text_add(text, "lane %d is due at %s, for %.3g beat%s", note->lane,
-             time_of(table, llround(note->due * WEND_TICKS_PER_BEAT), 0).text, note->beats,
-             note->beats == 1 ? "" : "s");
+    strbuf_add(text, "lane %d is due at %s, for %.3g beat%s", note->lane,
+               time_of(table, llround(note->due * WEND_TICKS_PER_BEAT), 0).text, note->beats,
+               note->beats == 1 ? "" : "s");
 }
 
 // The words that go before the event's `text`, or null if it has no row.
@@ -218,33 +218,35 @@ static const char *lead_of(const WendEvent *event)
     }
 }
 
-static void add_pass(const WendEvent *event, Text *text)
+static void add_pass(const WendEvent *event, StrBuf *text)
 {
     const WendAudio *pass = &event->audio;
-    text_add(text, "      audio ");
-    text_add_printable(text, event->song->tracks[event->track]->clips[pass->clip]->audio, 0);
+    strbuf_add(text, "      audio ");
+    strbuf_add_printable(text, event->song->tracks[event->track]->clips[pass->clip]->audio, 0);
     if (pass->offset != 0) {
-        text_add(text, pass->offset < 0 ? ", with a pickup of %.3g beats" : ", from %.4g beats in",
-                 fabs(pass->offset));
+        strbuf_add(text,
+                   pass->offset < 0 ? ", with a pickup of %.3g beats" : ", from %.4g beats in",
+                   fabs(pass->offset));
     }
 }
 
-static void add_words(const Table *table, const WendEvent *event, const char *lead, Text *text)
+static void add_words(const EventTable *table, const WendEvent *event, const char *lead,
+                      StrBuf *text)
 {
     const bool untitled = event->type == WEND_EVENT_LOAD && !*event->text;
     const char *subject = untitled ? event->song->file : event->text;
     paint(table, text, BOLD);
-    text_add(text, "%s", lead);
-    text_add_printable(text, subject && event->type != WEND_EVENT_END ? subject : "", 0);
+    strbuf_add(text, "%s", lead);
+    strbuf_add_printable(text, subject && event->type != WEND_EVENT_END ? subject : "", 0);
     char reason[MAX_REASON_LENGTH];
     if (wend_event_explain(event, reason, sizeof reason)) {
         paint(table, text, PLAIN ";" FAINT);
-        text_add(text, ": ");
-        text_add_printable(text, reason, 0);
+        strbuf_add(text, ": ");
+        strbuf_add_printable(text, reason, 0);
     }
 }
 
-void table_add(Table *table, const WendEvent *event, Text *text)
+void event_table_add(EventTable *table, const WendEvent *event, StrBuf *text)
 {
     if (event->type == WEND_EVENT_METER) {
         follow_meter(table, event);
@@ -264,10 +266,10 @@ void table_add(Table *table, const WendEvent *event, Text *text)
         add_pass(event, text);
     } else if (event->type == WEND_EVENT_MIX) {
         paint(table, text, BOLD);
-        text_add(text, "a mix of %d bar%s", event->mix.bars, plural((uint32_t)event->mix.bars));
+        strbuf_add(text, "a mix of %d bar%s", event->mix.bars, plural((uint32_t)event->mix.bars));
     } else {
         add_words(table, event, lead, text);
     }
     paint(table, text, PLAIN);
-    text_add(text, "\n");
+    strbuf_add(text, "\n");
 }

@@ -4,7 +4,7 @@
 
 #include "performance.h"
 
-typedef struct Table {
+typedef struct EventTable {
     int track_width;
     int name_width;
     bool colour;
@@ -12,13 +12,13 @@ typedef struct Table {
     int64_t bar;         // in ticks,
     int64_t meter_start; // since this one,
     int64_t bars_before; // which this many bars came before
-} Table;
+} EventTable;
 
 // Starts a table for standard output, and adds its heading. On a terminal a `live` one draws the
 // shape of the melody.
-Table table_begin(const Performance *performance, bool live, Text *text);
+EventTable event_table_begin(const Performance *performance, bool live, StrBuf *text);
 
 // Adds the event's row, if it has one.
-void table_add(Table *table, const WendEvent *event, Text *text);
+void event_table_add(EventTable *table, const WendEvent *event, StrBuf *text);
 
 #endif

@@ -20,7 +20,7 @@ static Exit run(int argc, char **argv)
         return EXIT_OK;
     }
     const bool wants_help = strcmp(name, "--help") == 0 || strcmp(name, "-h") == 0;
-    const Command *command = wants_help ? &help_command : command_find(name);
+    const Subcommand *command = wants_help ? &help_command : command_find(name);
     if (!command) {
         return EXIT_USAGE;
     }

@@ -3,7 +3,7 @@ subdir('serve')
 
 # All but main(), so that the manual can be made from its tables.
 cli_lib = static_library('cli',
-  'commands.c', 'arguments.c', 'flags.c', 'suggest.c', 'report.c', 'text.c', 'signals.c',
+  'commands.c', 'arguments.c', 'flags.c', 'suggest.c', 'report.c', 'strbuf.c', 'signals.c',
   'input.c', 'performance.c', 'event_table.c', 'console.c', 'display.c', 'recording.c', 'phrases.c',
   'watch.c',
   # One for each command.

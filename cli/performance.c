@@ -35,15 +35,15 @@ static Exit read_numbers(Performance *performance, WendEngineOptions *options)
 }
 
 // Adds one word of a command, in quotes if it needs them to be one.
-static void add_word(Text *line, const char *word, size_t length)
+static void add_word(StrBuf *line, const char *word, size_t length)
 {
     const bool bare = length > 0 && strcspn(word, " \t") >= length && *word != '#';
     const char *quote = bare || *word == '"' ? "" : "\"";
-    text_add(line, " %s%.*s%s", quote, (int)length, word, quote);
+    strbuf_add(line, " %s%.*s%s", quote, (int)length, word, quote);
 }
 
 // Writes the script line that a flag stands for, if it stands for one.
-static Exit spell_command(FlagUse use, Text *line)
+static Exit spell_command(FlagUse use, StrBuf *line)
 {
     const char *equals = strchr(use.value, '=');
     switch (use.id) {
@@ -51,19 +51,19 @@ static Exit spell_command(FlagUse use, Text *line)
         if (!equals) {
             return fail(EXIT_FAILED, "--set needs NAME=VALUE, not \"%s\"", use.value);
         }
-        text_add(line, "0 set");
+        strbuf_add(line, "0 set");
         add_word(line, use.value, (size_t)(equals - use.value));
         add_word(line, equals + 1, strlen(equals + 1));
         break;
     case FLAG_SOLO:
-        text_add(line, "0 solo");
+        strbuf_add(line, "0 solo");
         add_word(line, use.value, strlen(use.value));
         break;
     case FLAG_GO:
-        text_add(line, "0 go %s", use.value);
+        strbuf_add(line, "0 go %s", use.value);
         break;
     case FLAG_AUTO:
-        text_add(line, "0 auto on");
+        strbuf_add(line, "0 auto on");
         break;
     default:
         return EXIT_OK;
@@ -78,7 +78,7 @@ static Exit spell_command(FlagUse use, Text *line)
 static Exit schedule_flag(const Performance *performance, FlagUse use)
 {
     WendDiagnostics *diagnostics = performance->diagnostics;
-    Text line = {0};
+    StrBuf line = {0};
     Exit status = spell_command(use, &line);
     if (status == EXIT_OK && line.length > 0) {
         const WendStatus result =
@@ -88,7 +88,7 @@ static Exit schedule_flag(const Performance *performance, FlagUse use)
                      ? fail(EXIT_FAILED, "--%s: %s", flags[use.id].name, why->message)
                      : report(result, diagnostics);
     }
-    text_free(&line);
+    strbuf_free(&line);
     return status;
 }
 
@@ -234,13 +234,13 @@ void performance_tell_of_dropped_events(const Performance *performance)
     }
 }
 
-void performance_describe(const Performance *performance, Text *text)
+void performance_describe(const Performance *performance, StrBuf *text)
 {
     const WendSongInfo *info = performance->info;
     if (*info->title) {
-        text_add_printable(text, info->title, 0);
-        text_add(text, ": ");
+        strbuf_add_printable(text, info->title, 0);
+        strbuf_add(text, ": ");
     }
-    text_add_printable(text, info->scale, 0);
-    text_add(text, ", %g BPM, %d/%d", info->tempo, info->meter_count, info->meter_unit);
+    strbuf_add_printable(text, info->scale, 0);
+    strbuf_add(text, ", %g BPM, %d/%d", info->tempo, info->meter_count, info->meter_unit);
 }

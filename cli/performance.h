@@ -46,6 +46,6 @@ uint64_t performance_dropped_events(const Performance *performance);
 void performance_tell_of_dropped_events(const Performance *performance);
 
 // Adds the song's title, scale, tempo and meter, without a newline.
-void performance_describe(const Performance *performance, Text *text);
+void performance_describe(const Performance *performance, StrBuf *text);
 
 #endif

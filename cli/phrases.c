@@ -8,7 +8,7 @@
 typedef struct Listing {
     const char *track; // the only one to list, or null
     size_t clip_count;
-    Text rate; // of the last bare line
+    StrBuf rate; // of the last bare line
 } Listing;
 
 static bool is_wanted(const Listing *listing, const WendPhrase *phrase)
@@ -23,14 +23,14 @@ static bool count_clip(void *user, const WendPhrase *phrase)
     return true;
 }
 
-static void add_label(const WendPhrase *phrase, Text *line)
+static void add_label(const WendPhrase *phrase, StrBuf *line)
 {
-    text_add_printable(line, phrase->track, 0);
+    strbuf_add_printable(line, phrase->track, 0);
     if (strcmp(phrase->clip, phrase->track) != 0) {
-        text_add(line, "/");
-        text_add_printable(line, phrase->clip, 0);
+        strbuf_add(line, "/");
+        strbuf_add_printable(line, phrase->clip, 0);
     }
-    text_add(line, strcmp(phrase->rate, USUAL_RATE) != 0 ? " at rate %s: " : ": ", phrase->rate);
+    strbuf_add(line, strcmp(phrase->rate, USUAL_RATE) != 0 ? " at rate %s: " : ": ", phrase->rate);
 }
 
 static bool print_phrase(void *user, const WendPhrase *phrase)
@@ -39,19 +39,19 @@ static bool print_phrase(void *user, const WendPhrase *phrase)
     if (!is_wanted(listing, phrase)) {
         return true;
     }
-    Text line = {0};
+    StrBuf line = {0};
     if (listing->clip_count > 1) {
         add_label(phrase, &line);
     } else if (strcmp(phrase->rate, listing->rate.bytes) != 0) {
         fflush(stdout);
         say("each slot lasts %s: play these steps with --rate \"%s\", or keep them with `rate: %s`",
             phrase->rate, phrase->rate, phrase->rate);
-        text_drop_front(&listing->rate, listing->rate.length);
-        text_add(&listing->rate, "%s", phrase->rate);
+        strbuf_drop_front(&listing->rate, listing->rate.length);
+        strbuf_add(&listing->rate, "%s", phrase->rate);
     }
-    text_add(&line, "%s\n", phrase->steps);
-    text_print(&line);
-    text_free(&line);
+    strbuf_add(&line, "%s\n", phrase->steps);
+    strbuf_print(&line);
+    strbuf_free(&line);
     return !ferror(stdout);
 }
 
@@ -84,8 +84,8 @@ Exit phrases_print(Performance *performance)
                     listing.track ? listing.track : "this music");
     }
     performance_tell_seed(performance);
-    text_add(&listing.rate, USUAL_RATE);
+    strbuf_add(&listing.rate, USUAL_RATE);
     const WendStatus status = wend_song_phrases(song, bars, print_phrase, &listing, diagnostics);
-    text_free(&listing.rate);
+    strbuf_free(&listing.rate);
     return report(status, diagnostics);
 }

@@ -52,57 +52,58 @@ static void drop_broken_line(const Recording *recording)
 // Each line is flushed, so that even a killed run leaves all that it played.
 static void write_line(Recording *recording)
 {
-    Text *line = &recording->line;
+    StrBuf *line = &recording->line;
     if (line->length > 0 && !recording->failed &&
         (fputs(line->bytes, recording->file) < 0 || fflush(recording->file) != 0)) {
         give_up(recording);
         drop_broken_line(recording);
     }
     recording->length += line->length;
-    text_drop_front(line, line->length);
+    strbuf_drop_front(line, line->length);
 }
 
-static void add_shell_word(Text *text, const char *word)
+static void add_shell_word(StrBuf *text, const char *word)
 {
     static const char safe[] =
         "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-_./+,:";
     const bool bare = *word && !word[strspn(word, safe)];
-    text_add(text, bare ? " " : " '");
+    strbuf_add(text, bare ? " " : " '");
     for (; *word; word++) {
-        text_add(text, *word == '\'' ? "'\\''" : "%c", *word);
+        strbuf_add(text, *word == '\'' ? "'\\''" : "%c", *word);
     }
-    text_add(text, bare ? "" : "'");
+    strbuf_add(text, bare ? "" : "'");
 }
 
 // The flags that stand for commands are left out: those are in the recording itself.
-static void spell_replay(Text *text, const Performance *performance, const char *path)
+static void spell_replay(StrBuf *text, const Performance *performance, const char *path)
 {
     const Arguments *arguments = performance->arguments;
-    text_add(text, "wend play");
+    strbuf_add(text, "wend play");
     if (arguments->operand_count > 0) {
         add_shell_word(text, arguments->phrase.bytes);
     }
     for (FlagId id = 0; id < FLAG_COUNT; id++) {
         if (id == FLAG_SEED && performance->info->seed_was_drawn) {
-            text_add(text, " --seed %" PRIu64, performance->info->seed);
+            strbuf_add(text, " --seed %" PRIu64, performance->info->seed);
         } else if (arguments->values[id] &&
                    flags[id].group & (GROUP_MUSIC | GROUP_LENGTH | GROUP_SOUND)) {
-            text_add(text, " --%s", flags[id].name);
+            strbuf_add(text, " --%s", flags[id].name);
             if (flags[id].value) {
                 add_shell_word(text, arguments->values[id]);
             }
         }
     }
-    text_add(text, " --script");
+    strbuf_add(text, " --script");
     add_shell_word(text, path);
 }
 
-void recording_spell_replay(const Recording *recording, const Performance *performance, Text *text)
+void recording_spell_replay(const Recording *recording, const Performance *performance,
+                            StrBuf *text)
 {
-    Text replay = {0};
+    StrBuf replay = {0};
     spell_replay(&replay, performance, recording->path);
-    text_add_printable(text, replay.bytes, 0);
-    text_free(&replay);
+    strbuf_add_printable(text, replay.bytes, 0);
+    strbuf_free(&replay);
 }
 
 void recording_begin(Recording *recording, const Performance *performance)
@@ -115,16 +116,16 @@ void recording_begin(Recording *recording, const Performance *performance)
     if (ftruncate(fileno(recording->file), 0) != 0 && errno != EINVAL) {
         give_up(recording);
     }
-    text_add(&recording->line, "# Recorded by wend %s. To replay it:\n#   ", wend_version());
+    strbuf_add(&recording->line, "# Recorded by wend %s. To replay it:\n#   ", wend_version());
     recording_spell_replay(recording, performance, &recording->line);
-    text_add(&recording->line, "\n");
+    strbuf_add(&recording->line, "\n");
     write_line(recording);
 }
 
 void recording_add(Recording *recording, const WendEvent *event)
 {
     if (recording->file) {
-        text_add_event(&recording->line, event, wend_event_to_script);
+        strbuf_add_event(&recording->line, event, wend_event_to_script);
         write_line(recording);
         recording->ended |= event->type == WEND_EVENT_END;
     }
@@ -152,6 +153,6 @@ Exit recording_close(Recording *recording)
     if (recording->file && recording->is_new && !recording->engine) {
         remove(recording->path);
     }
-    text_free(&recording->line);
+    strbuf_free(&recording->line);
     return recording->failed ? EXIT_FAILED : EXIT_OK;
 }

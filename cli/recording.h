@@ -15,14 +15,15 @@ typedef struct Recording {
     bool ended;
     bool failed;
     size_t length; // of its whole lines
-    Text line;
+    StrBuf line;
 } Recording;
 
 // Makes sure that the file can be written, and leaves what it holds alone.
 Exit recording_open(Recording *recording, const Arguments *arguments);
 
 // Adds the command line that replays it.
-void recording_spell_replay(const Recording *recording, const Performance *performance, Text *text);
+void recording_spell_replay(const Recording *recording, const Performance *performance,
+                            StrBuf *text);
 
 // Replaces what the file held, now that the music has started.
 void recording_begin(Recording *recording, const Performance *performance);

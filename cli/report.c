@@ -4,13 +4,13 @@
 
 static void say_list(const char *format, va_list arguments)
 {
-    Text message = {0};
-    Text line = {0};
-    text_add_list(&message, format, arguments);
-    text_add_printable(&line, message.bytes, 0);
+    StrBuf message = {0};
+    StrBuf line = {0};
+    strbuf_add_list(&message, format, arguments);
+    strbuf_add_printable(&line, message.bytes, 0);
     fprintf(stderr, "wend: %s\n", line.bytes);
-    text_free(&line);
-    text_free(&message);
+    strbuf_free(&line);
+    strbuf_free(&message);
 }
 
 void say(const char *format, ...)

@@ -2,7 +2,7 @@
 #ifndef CLI_REPORT_H
 #define CLI_REPORT_H
 
-#include "text.h"
+#include "strbuf.h"
 
 #include <wend/diagnostics.h>
 

@@ -1,10 +1,10 @@
 #include "input.h"
 #include "performance.h"
 
-static void add_count(Text *text, uint32_t count, const char *noun)
+static void add_count(StrBuf *text, uint32_t count, const char *noun)
 {
     if (count > 0) {
-        text_add(text, ", %u %s%s", count, noun, plural(count));
+        strbuf_add(text, ", %u %s%s", count, noun, plural(count));
     }
 }
 
@@ -16,9 +16,10 @@ static Exit check(Performance *performance)
     }
     const Arguments *arguments = performance->arguments;
     const WendSongInfo *info = performance->info;
-    Text text = {0};
-    text_add_printable(&text, input_is_file(arguments) ? arguments->phrase.bytes : "<steps>", 0);
-    text_add(&text, ": no errors%s (", arguments->values[FLAG_SCRIPT] ? ", nor in its script" : "");
+    StrBuf text = {0};
+    strbuf_add_printable(&text, input_is_file(arguments) ? arguments->phrase.bytes : "<steps>", 0);
+    strbuf_add(&text, ": no errors%s (",
+               arguments->values[FLAG_SCRIPT] ? ", nor in its script" : "");
     performance_describe(performance, &text);
     uint32_t cues = 0;
     for (uint32_t i = 0; i < info->track_count; i++) {
@@ -29,9 +30,9 @@ static Exit check(Performance *performance)
     add_count(&text, info->section_count, "section");
     add_count(&text, info->place_count, "place");
     add_count(&text, info->path_count, "path");
-    text_add(&text, ")\n");
-    text_print(&text);
-    text_free(&text);
+    strbuf_add(&text, ")\n");
+    strbuf_print(&text);
+    strbuf_free(&text);
     return EXIT_OK;
 }
 
@@ -40,7 +41,7 @@ static Exit run(const Arguments *arguments, WendDiagnostics *diagnostics)
     return perform(arguments, 0, diagnostics, check);
 }
 
-const Command check_command = {
+const Subcommand check_command = {
     .name = "check",
     .operands = "INPUT",
     .summary = "find errors, and what can never play",

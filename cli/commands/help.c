@@ -15,8 +15,8 @@ static void print_overview(void)
 {
     puts("Wend plays melodies written as steps in a scale, and arranges them as you play.\n\n"
          "Usage: wend COMMAND [ARGUMENTS] [FLAGS]\n");
-    for (const Command *const *each = commands; *each; each++) {
-        const Command *command = *each;
+    for (const Subcommand *const *each = commands; *each; each++) {
+        const Subcommand *command = *each;
         printf("  %s %-*s%s\n", command->name, 23 - (int)strlen(command->name), command->operands,
                command->summary);
     }
@@ -45,7 +45,7 @@ static void print_group(const char *heading, unsigned groups)
     }
 }
 
-void help_print_command(const Command *command)
+void help_print_command(const Subcommand *command)
 {
     printf("Usage: wend %s%s%s%s\n\n%s", command->name, *command->operands ? " " : "",
            command->operands, command->groups ? " [FLAGS]" : "", command->details);
@@ -68,7 +68,7 @@ static Exit run(const Arguments *arguments, WendDiagnostics *diagnostics)
         print_overview();
         return EXIT_OK;
     }
-    const Command *command = command_find(arguments->phrase.bytes);
+    const Subcommand *command = command_find(arguments->phrase.bytes);
     if (!command) {
         return EXIT_USAGE;
     }
@@ -76,7 +76,7 @@ static Exit run(const Arguments *arguments, WendDiagnostics *diagnostics)
     return EXIT_OK;
 }
 
-const Command help_command = {
+const Subcommand help_command = {
     .name = "help",
     .operands = "[COMMAND]",
     .summary = "show this, or a command's flags",

@@ -20,7 +20,7 @@ static Exit run(const Arguments *arguments, WendDiagnostics *diagnostics)
     return report(wend_import(arguments->operands[0], song, &options, diagnostics), diagnostics);
 }
 
-const Command import_command = {
+const Subcommand import_command = {
     .name = "import",
     .operands = "FILE.mid -o SONG",
     .summary = "turn a MIDI file into steps in its key",

@@ -41,7 +41,7 @@ static Exit run(const Arguments *arguments, WendDiagnostics *diagnostics)
     return EXIT_OK;
 }
 
-const Command instruments_command = {
+const Subcommand instruments_command = {
     .name = "instruments",
     .operands = "[FILTER]",
     .summary = "list the instruments and drums",

@@ -34,8 +34,8 @@ static Exit list_events(Performance *performance)
 {
     performance_tell_seed(performance);
     const bool json = performance->arguments->values[FLAG_JSON];
-    Text text = {0};
-    Table table = json ? (Table){0} : table_begin(performance, false, &text);
+    StrBuf text = {0};
+    EventTable table = json ? (EventTable){0} : event_table_begin(performance, false, &text);
 
     bool ended = false;
     bool lost = false;
@@ -46,15 +46,15 @@ static Exit list_events(Performance *performance)
         while (!lost && (event = wend_engine_poll(performance->engine))) {
             report_warning(event);
             if (!json) {
-                table_add(&table, event, &text);
+                event_table_add(&table, event, &text);
             } else if (belongs_in_json(event)) {
-                text_add_event(&text, event, wend_event_to_json);
+                strbuf_add_event(&text, event, wend_event_to_json);
             }
             ended |= event->type == WEND_EVENT_END;
         }
-        text_print(&text);
+        strbuf_print(&text);
     }
-    text_free(&text);
+    strbuf_free(&text);
     return lost ? fail(EXIT_FAILED, "too many events at one moment to list them all") : EXIT_OK;
 }
 
@@ -68,7 +68,7 @@ static Exit run(const Arguments *arguments, WendDiagnostics *diagnostics)
                    steps ? phrases_print : list_events);
 }
 
-const Command notes_command = {
+const Subcommand notes_command = {
     .name = "notes",
     .operands = "INPUT",
     .summary = "list what plays, and why",

@@ -13,7 +13,7 @@ static Exit run(const Arguments *arguments, WendDiagnostics *diagnostics)
     return report(status, diagnostics);
 }
 
-const Command panic_command = {
+const Subcommand panic_command = {
     .name = "panic",
     .operands = "",
     .summary = "silence a synth that is stuck",

@@ -139,7 +139,7 @@ static Exit run(const Arguments *arguments, WendDiagnostics *diagnostics)
     return perform(arguments, 0, diagnostics, play);
 }
 
-const Command play_command = {
+const Subcommand play_command = {
     .name = "play",
     .operands = "INPUT",
     .summary = "sound it now, on the built-in synth or a MIDI port",

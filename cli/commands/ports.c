@@ -4,14 +4,14 @@
 
 static void add_port(void *user, const char *name)
 {
-    text_add_printable(user, name, 0);
-    text_add(user, "\n");
+    strbuf_add_printable(user, name, 0);
+    strbuf_add(user, "\n");
 }
 
 static Exit run(const Arguments *arguments, WendDiagnostics *diagnostics)
 {
     const bool inputs = arguments->values[FLAG_INPUTS];
-    Text list = {0};
+    StrBuf list = {0};
     const Exit status = report(
         (inputs ? wend_ports_list_inputs : wend_ports_list_outputs)(add_port, &list, diagnostics),
         diagnostics);
@@ -20,12 +20,12 @@ static Exit run(const Arguments *arguments, WendDiagnostics *diagnostics)
                    : "no MIDI outputs; connect a synth, or make a port with `wend play --virtual "
                      "NAME`");
     }
-    text_print(&list);
-    text_free(&list);
+    strbuf_print(&list);
+    strbuf_free(&list);
     return status;
 }
 
-const Command ports_command = {
+const Subcommand ports_command = {
     .name = "ports",
     .operands = "",
     .summary = "list the MIDI outputs or inputs",

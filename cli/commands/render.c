@@ -71,7 +71,7 @@ static Exit run(const Arguments *arguments, WendDiagnostics *diagnostics)
     return perform(arguments, WEND_EXPORT_FALLBACK_BARS, diagnostics, render);
 }
 
-const Command render_command = {
+const Subcommand render_command = {
     .name = "render",
     .operands = "INPUT -o FILE",
     .summary = "write audio, a MIDI file or a piano roll",

@@ -54,21 +54,21 @@ static Exit show_steps(const char *text, WendDiagnostics *diagnostics)
 
 static Exit print_entry(const WendName *entry, WendDiagnostics *diagnostics)
 {
-    Text text = {0};
-    text_add(&text, "C %s", entry->name);
+    StrBuf text = {0};
+    strbuf_add(&text, "C %s", entry->name);
     WendScale *scale = NULL;
     const Exit status = report(wend_scale_new(text.bytes, &scale, diagnostics), diagnostics);
-    text_drop_front(&text, text.length);
+    strbuf_drop_front(&text, text.length);
     for (int32_t step = 0; scale && step < wend_scale_length(scale); step++) {
         char name[WEND_NOTE_NAME_SIZE];
         wend_scale_key(scale, step, OCTAVE, name);
-        text_add(&text, "%s%.*s", step ? " " : "", (int)strcspn(name, "0123456789"), name);
+        strbuf_add(&text, "%s%.*s", step ? " " : "", (int)strcspn(name, "0123456789"), name);
     }
     const bool has_aliases = *entry->aliases;
     printf("%-*s %-*s%s%s\n", NAME_WIDTH, entry->name, has_aliases ? NOTES_WIDTH : 0, text.bytes,
            has_aliases ? "  " : "", entry->aliases);
     wend_scale_free(scale);
-    text_free(&text);
+    strbuf_free(&text);
     return status;
 }
 
@@ -104,7 +104,7 @@ static Exit run(const Arguments *arguments, WendDiagnostics *diagnostics)
     return any ? status : show_steps(filter, diagnostics);
 }
 
-const Command scales_command = {
+const Subcommand scales_command = {
     .name = "scales",
     .operands = "[FILTER]",
     .summary = "list the scales, or the steps of one",

@@ -17,45 +17,45 @@ static const char click[] = "tempo: 100\n"
 
 #define FLASH_BEATS 0.2
 
-typedef struct Calibration {
-    Sound sound;
+typedef struct CalibrateScreen {
+    Playback sound;
     Terminal terminal;
-    Repeats repeats;
-    double errors[TAKE_TAPS];
+    KeyRepeat repeats;
+    double errors[CALIBRATION_TAPS];
     int count;
     bool quit;
-} Calibration;
+} CalibrateScreen;
 
-static void take_keys(Calibration *self)
+static void take_keys(CalibrateScreen *self)
 {
     Key key;
-    while (self->count < TAKE_TAPS && terminal_next_key(&self->terminal, &key)) {
+    while (self->count < CALIBRATION_TAPS && terminal_next_key(&self->terminal, &key)) {
         if (key.action != ACTION_PRESS) {
             continue;
         }
         self->quit |= key.code == CODE_ESCAPE || key.code == 'q';
-        if (key.code == ' ' && repeats_admit(&self->repeats, key, true)) {
-            const double heard = sound_heard(&self->sound, key.at).seconds;
+        if (key.code == ' ' && key_repeat_admit(&self->repeats, key, true)) {
+            const double heard = playback_heard(&self->sound, key.at).seconds;
             self->errors[self->count++] = remainder(heard, PERIOD);
         }
     }
 }
 
 // With sound nothing moves in time, or the eyes would lead the ears.
-static void draw(const Calibration *self, Pane screen)
+static void draw(const CalibrateScreen *self, Pane screen)
 {
     const WendPlayer *player = self->sound.player;
     pane_take_top(&screen, (screen.height - 9) / 2);
     paint_centred(screen, 0, STYLE_BOLD, "Tap space on each %s", player ? "click" : "flash");
-    const int left = clamp((screen.width - 2 * TAKE_TAPS + 1) / 2, 0, screen.width);
+    const int left = clamp((screen.width - 2 * CALIBRATION_TAPS + 1) / 2, 0, screen.width);
     const int x = paint_run(screen, left, 2, INK_GREEN, glyph("● ", "* "), self->count);
-    paint_run(screen, x, 2, INK_FAINT, glyph("○ ", ". "), TAKE_TAPS - self->count);
-    paint_centred(screen, 3, INK_FAINT, "%d of %d", self->count, TAKE_TAPS);
+    paint_run(screen, x, 2, INK_FAINT, glyph("○ ", ". "), CALIBRATION_TAPS - self->count);
+    paint_centred(screen, 3, INK_FAINT, "%d of %d", self->count, CALIBRATION_TAPS);
     if (player) {
         paint_centred(screen, 5, INK_PLAIN, "Listen to a few first, and go by ear.");
         paint_centred(screen, 7, INK_FAINT, "on %s", wend_player_output(player));
     } else {
-        const double beat = sound_heard(&self->sound, wend_now()).beat;
+        const double beat = playback_heard(&self->sound, wend_now()).beat;
         const bool lit = beat - floor(beat) < FLASH_BEATS;
         paint_centred(screen, 5, INK_CYAN | STYLE_REVERSE, "%s", lit ? "    tap    " : "");
         paint_centred(screen, 7, INK_YELLOW, "no sound device: playing silently");
@@ -63,22 +63,22 @@ static void draw(const Calibration *self, Pane screen)
     paint_centred(screen, 8, INK_FAINT, "esc cancels");
 }
 
-static void collect(Calibration *self)
+static void collect(CalibrateScreen *self)
 {
     Terminal *terminal = &self->terminal;
-    while (self->count < TAKE_TAPS && !self->quit && !terminal->gone && !signal_caught() &&
-           !sound_is_over(&self->sound)) {
+    while (self->count < CALIBRATION_TAPS && !self->quit && !terminal->gone && !signal_caught() &&
+           !playback_is_over(&self->sound)) {
         terminal_wait(terminal);
-        sound_step(&self->sound);
+        playback_step(&self->sound);
         take_keys(self);
         while (wend_engine_poll(self->sound.performance->engine)) {
         }
         Pane screen;
         if (terminal_must_suspend()) {
-            sound_send(&self->sound, "mute click"); // a pause would move the beat
-            sound_settle(&self->sound);
+            playback_send(&self->sound, "mute click"); // a pause would move the beat
+            playback_settle(&self->sound);
             terminal_suspend(terminal);
-            sound_send(&self->sound, "unmute click");
+            playback_send(&self->sound, "unmute click");
         } else if (terminal_begin_frame(terminal, &screen)) {
             draw(self, screen);
             terminal_end_frame();
@@ -86,39 +86,39 @@ static void collect(Calibration *self)
     }
 }
 
-static Exit conclude(const Calibration *self)
+static Exit conclude(const CalibrateScreen *self)
 {
-    if (self->count < TAKE_TAPS) {
+    if (self->count < CALIBRATION_TAPS) {
         return fail(EXIT_FAILED, "cancelled; the offset stays as it was");
     }
-    const Take take = take_measure(self->errors, PERIOD);
+    const Calibration take = calibration_measure(self->errors, PERIOD);
     if (!take.steady) {
         return fail(EXIT_FAILED, "those taps were too uneven to measure, so the offset stays as it "
                                  "was; try again, with one tap on each click");
     }
     printf("Your offset is %+ld ms: you tap %s, give or take %.0f ms, in %d of %d taps.\n",
            lround(take.offset * 1000), take.offset < 0 ? "early" : "late", take.spread * 1000,
-           take.kept, TAKE_TAPS);
+           take.kept, CALIBRATION_TAPS);
     fflush(stdout);
     return offset_store(take.offset);
 }
 
 static Exit calibrate(Performance *performance)
 {
-    Calibration self = {0};
+    CalibrateScreen self = {0};
     if (terminal_check("calibrate", "run it at one") != EXIT_OK) {
         return EXIT_FAILED;
     }
     signals_defer();
-    if (sound_open(&self.sound, performance) != EXIT_OK) {
+    if (playback_open(&self.sound, performance) != EXIT_OK) {
         return EXIT_FAILED;
     }
     if (terminal_open(&self.terminal) != EXIT_OK) {
-        sound_close(&self.sound);
+        playback_close(&self.sound);
         return EXIT_FAILED;
     }
     collect(&self);
-    sound_close(&self.sound);
+    playback_close(&self.sound);
     terminal_close(&self.terminal);
     return report(self.sound.status, performance->diagnostics) ? EXIT_FAILED : conclude(&self);
 }

@@ -18,9 +18,9 @@ static double middle_tap(const double *errors, double period)
 {
     double middle = 0;
     double least = INFINITY;
-    for (int i = 0; i < TAKE_TAPS; i++) {
+    for (int i = 0; i < CALIBRATION_TAPS; i++) {
         double distance = 0;
-        for (int j = 0; j < TAKE_TAPS; j++) {
+        for (int j = 0; j < CALIBRATION_TAPS; j++) {
             distance += fabs(remainder(errors[j] - errors[i], period));
         }
         if (distance < least) {
@@ -38,21 +38,21 @@ static int by_size(const void *a, const void *b)
     return (first > second) - (first < second);
 }
 
-Take take_measure(const double errors[TAKE_TAPS], double period)
+Calibration calibration_measure(const double errors[CALIBRATION_TAPS], double period)
 {
     const double middle = middle_tap(errors, period);
-    double deviations[TAKE_TAPS];
-    for (int i = 0; i < TAKE_TAPS; i++) {
+    double deviations[CALIBRATION_TAPS];
+    for (int i = 0; i < CALIBRATION_TAPS; i++) {
         deviations[i] = remainder(errors[i] - middle, period);
     }
-    qsort(deviations, TAKE_TAPS, sizeof *deviations, by_size);
+    qsort(deviations, CALIBRATION_TAPS, sizeof *deviations, by_size);
     const double reach =
-        fmin(fmax(DEVIATIONS * fabs(deviations[TAKE_TAPS / 2]), LEAST_REACH), MOST_REACH);
+        fmin(fmax(DEVIATIONS * fabs(deviations[CALIBRATION_TAPS / 2]), LEAST_REACH), MOST_REACH);
 
-    Take take = {0};
+    Calibration take = {0};
     double sum = 0;
     double squares = 0;
-    for (; take.kept < TAKE_TAPS && fabs(deviations[take.kept]) <= reach; take.kept++) {
+    for (; take.kept < CALIBRATION_TAPS && fabs(deviations[take.kept]) <= reach; take.kept++) {
         sum += deviations[take.kept];
         squares += deviations[take.kept] * deviations[take.kept];
     }

@@ -5,19 +5,19 @@
 #include <stdbool.h>
 
 enum {
-    TAKE_TAPS = 16
+    CALIBRATION_TAPS = 16
 };
 
 // All in seconds; late is positive.
-typedef struct Take {
+typedef struct Calibration {
     double offset; // the mean of the taps that were kept
     double spread; // their standard deviation
     int kept;
     bool steady; // enough of them agree for the offset to mean something
-} Take;
+} Calibration;
 
 // `errors` are the times from any click to each tap, and `period` is that between two clicks.
 // Sound is late more often than players are early, so the offset is from -1/3 to 2/3 of the period.
-Take take_measure(const double errors[TAKE_TAPS], double period);
+Calibration calibration_measure(const double errors[CALIBRATION_TAPS], double period);
 
 #endif

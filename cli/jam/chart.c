@@ -33,7 +33,7 @@ static void add_note(Chart *chart, const WendEvent *event)
         chart->notes = checked(realloc(chart->notes, chart->capacity * sizeof *chart->notes));
     }
     const WendChartNote *note = &event->chart;
-    const double due = pulse_played(chart->pulse, event->beat) + note->due - event->beat;
+    const double due = metronome_played(chart->pulse, event->beat) + note->due - event->beat;
     chart->notes[chart->count++] =
         (ChartNote){note->id, note->lane, due, note->beats, FATE_WAITING};
 }
@@ -74,7 +74,7 @@ void chart_hear(Chart *chart, const WendEvent *event)
     } else if (event->type == WEND_EVENT_COMMAND) {
         follow_command(chart, event->text);
     } else if (event->type == WEND_EVENT_BAR) {
-        forget_old_notes(chart, pulse_played(chart->pulse, event->beat));
+        forget_old_notes(chart, metronome_played(chart->pulse, event->beat));
     }
 }
 
@@ -90,7 +90,7 @@ int chart_lane(const Chart *chart, int code)
 
 bool chart_expects(const Chart *chart, int lane, double beat, double reach)
 {
-    const double played = pulse_played(chart->pulse, beat);
+    const double played = metronome_played(chart->pulse, beat);
     for (size_t i = 0; i < chart->count; i++) {
         const ChartNote *note = &chart->notes[i];
         if (note->lane == lane && note->fate == FATE_WAITING && fabs(note->due - played) < reach) {

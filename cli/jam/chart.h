@@ -14,7 +14,7 @@ typedef enum Fate {
     FATE_MISSED,
 } Fate;
 
-// Its time is in beats as pulse_played() counts them.
+// Its time is in beats as metronome_played() counts them.
 typedef struct ChartNote {
     uint32_t id;
     int lane;
@@ -32,7 +32,7 @@ typedef struct Lane {
 
 // Start with `pulse` set and the rest at zero.
 typedef struct Chart {
-    const Pulse *pulse;
+    const Metronome *pulse;
     ChartNote *notes;
     size_t count;
     size_t capacity;

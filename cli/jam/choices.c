@@ -1,7 +1,7 @@
 // The row under the map that lists the ways on.
 #include "map_view.h"
 
-static int draw_way(const Walk *walk, int number, bool with_place, Pane row, int x)
+static int draw_way(const Steering *walk, int number, bool with_place, Pane row, int x)
 {
     const WendSongInfo *song = walk->graph.song;
     const Way way = graph_ways(&walk->graph, walk->ahead)[number];
@@ -14,7 +14,7 @@ static int draw_way(const Walk *walk, int number, bool with_place, Pane row, int
 }
 
 // Returns the column after way `last`. A pane with no height only measures.
-static int draw_ways(const Walk *walk, int first, int last, bool with_places, Pane row, int x)
+static int draw_ways(const Steering *walk, int first, int last, bool with_places, Pane row, int x)
 {
     x = paint(row, x, 0, INK_FAINT, "from %s: ", walk->graph.song->places[walk->ahead]);
     for (int i = first; i <= last && x <= row.width; i++) {
@@ -23,7 +23,7 @@ static int draw_ways(const Walk *walk, int first, int last, bool with_places, Pa
     return x;
 }
 
-void map_draw_choices(const Walk *walk, Pane row)
+void map_draw_choices(const Steering *walk, Pane row)
 {
     const Pane ruler = {.width = row.width};
     const int last = graph_way_count(&walk->graph, walk->ahead) - 1;

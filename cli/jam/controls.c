@@ -11,7 +11,7 @@
 
 void controls_pause(Game *game, bool paused)
 {
-    if (paused != game->paused && sound_send(&game->sound, paused ? "pause" : "resume")) {
+    if (paused != game->paused && playback_send(&game->sound, paused ? "pause" : "resume")) {
         game->paused = paused;
     }
 }
@@ -33,17 +33,17 @@ static void play_lane(Game *game, int lane, Key key)
     }
 }
 
-static void steer(Walk *walk, int code)
+static void steer(Steering *walk, int code)
 {
     static const Point arrows[] = {{0, -1}, {0, 1}, {1, 0}, {-1, 0}};
     if (code >= '1' && code <= '9') {
-        walk_pick(walk, code - '1');
+        steering_pick(walk, code - '1');
     } else if (code >= CODE_UP && code <= CODE_LEFT) {
-        walk_pick_towards(walk, arrows[code - CODE_UP]);
+        steering_pick_towards(walk, arrows[code - CODE_UP]);
     } else if (code == CODE_TAB) {
-        walk_pick_next(walk);
+        steering_pick_next(walk);
     } else if (code == CODE_BACKSPACE || code == 't') {
-        walk_turn(walk);
+        steering_turn(walk);
     }
 }
 
@@ -70,12 +70,12 @@ static void press(Game *game, Key key)
     case '[':
     case ']':
     case 's':
-        tuning_change_scale(&game->tuning, &game->sound, key.code == '[' ? -1 : 1);
+        scale_choice_change_scale(&game->tuning, &game->sound, key.code == '[' ? -1 : 1);
         break;
     case '-':
     case '+':
     case '=':
-        tuning_change_octave(&game->tuning, &game->sound, key.code == '-' ? -1 : 1);
+        scale_choice_change_octave(&game->tuning, &game->sound, key.code == '-' ? -1 : 1);
         break;
     default:
         if (song->path_count > 0) {
@@ -97,7 +97,7 @@ static void act(Game *game, Key key)
 static bool is_expected(const Game *game, Key key)
 {
     const int lane = chart_lane(&game->chart, key.code);
-    const double beat = sound_heard(&game->sound, key.at - game->offset).beat;
+    const double beat = playback_heard(&game->sound, key.at - game->offset).beat;
     return lane < 0 ||
            chart_expects(&game->chart, lane, beat, NEAR_SECONDS * game->sound.position.tempo / 60);
 }
@@ -107,15 +107,15 @@ void controls_serve(Game *game)
     Key key;
     Key held_back;
     while (!game->quit && terminal_next_key(&game->terminal, &key)) {
-        if (repeats_release(&game->repeats, key.code, key.at, &held_back)) {
+        if (key_repeat_release(&game->repeats, key.code, key.at, &held_back)) {
             act(game, held_back);
         }
         if (game->terminal.decoder.has_releases ||
-            repeats_admit(&game->repeats, key, is_expected(game, key))) {
+            key_repeat_admit(&game->repeats, key, is_expected(game, key))) {
             act(game, key);
         }
     }
-    if (repeats_release(&game->repeats, 0, game->terminal.read_at, &held_back)) {
+    if (key_repeat_release(&game->repeats, 0, game->terminal.read_at, &held_back)) {
         act(game, held_back);
     }
 }

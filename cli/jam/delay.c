@@ -1,6 +1,6 @@
 #include "delay.h"
 
-#include "../text.h"
+#include "../strbuf.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -14,29 +14,29 @@
 
 typedef struct Game {
     const WendSongInfo *song;
-    Sound sound;
+    Playback sound;
     Terminal terminal;
     Recording recording;
     double offset; // the player's, in seconds
-    Repeats repeats;
-    Tuning tuning;
-    Walk walk;   // if the song has paths
-    bool paused; // as last asked for
+    KeyRepeat repeats;
+    ScaleChoice tuning;
+    Steering walk; // if the song has paths
+    bool paused;   // as last asked for
     bool quit;
     bool replaced; // a script has loaded another song
 
     // What has been heard by `now`.
     Delay delay;
     Moment now;
-    Pulse pulse;
-    Tally tally;
-    Band band;
-    Map map;
+    Metronome pulse;
+    Scoreboard tally;
+    TrackMeters band;
+    MapView map;
     Chart chart;
-    Text scale;
-    Text warning; // the latest
+    StrBuf scale;
+    StrBuf warning; // the latest
     double warned_at;
-    Text warnings; // all of them, for standard error once the screen is given back
+    StrBuf warnings; // all of them, for standard error once the screen is given back
 } Game;
 
 // Acts on the keys that have come.

@@ -1,6 +1,6 @@
 #include "games.h"
 
-const Command jam_command = {
+const Subcommand jam_command = {
     .name = "jam",
     .operands = "SONG",
     .summary = "walk the paths or play the chart from the keyboard",
@@ -18,7 +18,7 @@ const Command jam_command = {
     .run = jam_run,
 };
 
-const Command calibrate_command = {
+const Subcommand calibrate_command = {
     .name = "calibrate",
     .operands = "",
     .summary = "measure how late you tap, for jam to allow for",

@@ -1,6 +1,6 @@
 #include "graph.h"
 
-#include "../text.h"
+#include "../strbuf.h"
 
 #include <stdlib.h>
 

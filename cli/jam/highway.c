@@ -103,11 +103,11 @@ static void draw_note(const Highway *highway, const ChartNote *note)
 static void draw_road(const Highway *highway, double beat)
 {
     const Pane pane = highway->pane;
-    const Pulse *pulse = highway->chart->pulse;
+    const Metronome *pulse = highway->chart->pulse;
     const int width = highway->lanes * highway->lane_width + 1;
-    const double now = pulse_in_song(pulse, beat);
-    const double bar = pulse_bar_beats(pulse);
-    const double bar_line = now - pulse_in_bar(pulse, beat);
+    const double now = metronome_in_song(pulse, beat);
+    const double bar = metronome_bar_beats(pulse);
+    const double bar_line = now - metronome_in_bar(pulse, beat);
     for (int y = 0; y <= highway->line; y++) {
         // The beats from the foot of this row to its top.
         const double from = now + (highway->line - 1 - y) / highway->rows_per_beat;
@@ -163,7 +163,7 @@ void chart_draw(const Chart *chart, double beat, double seconds, Pane pane)
         .pane = pane,
         .lanes = (int)song->lane_count,
         .line = clamp(pane.height - ROWS_BELOW, 1, pane.height),
-        .played = pulse_played(chart->pulse, beat),
+        .played = metronome_played(chart->pulse, beat),
     };
     highway.lane_width = clamp((pane.width - 1) / highway.lanes, NARROWEST_LANE, WIDEST_LANE);
     highway.lane_width -= highway.lane_width % 2; // so that a lane has a middle column

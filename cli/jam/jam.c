@@ -11,17 +11,17 @@ enum {
     MOST_WARNING_BYTES = 4096
 };
 
-static void replace(Text *text, const char *with)
+static void replace(StrBuf *text, const char *with)
 {
-    text_drop_front(text, text->length);
-    text_add(text, "%s", with);
+    strbuf_drop_front(text, text->length);
+    strbuf_add(text, "%s", with);
 }
 
 static void hear(Game *game, const WendEvent *event)
 {
-    pulse_hear(&game->pulse, event);
-    tally_hear(&game->tally, event);
-    band_hear(&game->band, event);
+    metronome_hear(&game->pulse, event);
+    scoreboard_hear(&game->tally, event);
+    track_meters_hear(&game->band, event);
     chart_hear(&game->chart, event);
     map_hear(&game->map, game->song, event);
     if (event->type == WEND_EVENT_SCALE) {
@@ -34,9 +34,9 @@ static void hear(Game *game, const WendEvent *event)
         replace(&game->warning, event->text);
         game->warned_at = event->seconds;
         if (game->warnings.length < MOST_WARNING_BYTES) {
-            text_add(&game->warnings, "wend: warning: ");
-            text_add_printable(&game->warnings, event->text, 0);
-            text_add(&game->warnings, "\n");
+            strbuf_add(&game->warnings, "wend: warning: ");
+            strbuf_add_printable(&game->warnings, event->text, 0);
+            strbuf_add(&game->warnings, "\n");
         }
     }
 }
@@ -51,7 +51,7 @@ static void take_events(Game *game, double heard_seconds)
             continue;
         }
         if (game->song->path_count > 0) {
-            walk_follow(&game->walk, event);
+            steering_follow(&game->walk, event);
         }
         delay_add(&game->delay, event);
     }
@@ -63,22 +63,22 @@ static void take_events(Game *game, double heard_seconds)
 // An offset is mostly sound that comes later than its device says, so the picture waits for it too.
 static void keep_time(Game *game)
 {
-    sound_step(&game->sound);
-    game->now = sound_heard(&game->sound, wend_now() - (game->sound.player ? game->offset : 0));
+    playback_step(&game->sound);
+    game->now = playback_heard(&game->sound, wend_now() - (game->sound.player ? game->offset : 0));
     take_events(game, game->now.seconds);
 }
 
 static void play_to_end(Game *game)
 {
     Terminal *terminal = &game->terminal;
-    while (!game->quit && !terminal->gone && !signal_caught() && !sound_is_over(&game->sound)) {
+    while (!game->quit && !terminal->gone && !signal_caught() && !playback_is_over(&game->sound)) {
         terminal_wait(terminal);
         controls_serve(game);
         keep_time(game);
         Pane screen;
         if (terminal_must_suspend()) {
             controls_pause(game, true);
-            sound_settle(&game->sound);
+            playback_settle(&game->sound);
             terminal_suspend(terminal);
         } else if (terminal_begin_frame(terminal, &screen)) {
             screen_draw(game, screen);
@@ -90,22 +90,22 @@ static void play_to_end(Game *game)
 static void summarise(const Game *game)
 {
     const WendSongInfo *song = game->song;
-    const long seconds = pulse_played_seconds(&game->pulse, game->now);
-    Text text = {0};
-    text_add_printable(&text, *song->title ? song->title : "Jam", 0);
-    text_add(&text, ", %ld:%02ld\n", seconds / 60, seconds % 60);
-    tally_summarise(&game->tally, &text);
+    const long seconds = metronome_played_seconds(&game->pulse, game->now);
+    StrBuf text = {0};
+    strbuf_add_printable(&text, *song->title ? song->title : "Jam", 0);
+    strbuf_add(&text, ", %ld:%02ld\n", seconds / 60, seconds % 60);
+    scoreboard_summarise(&game->tally, &text);
     if (song->path_count > 0) {
-        text_add(&text, "  %d of %u place%s visited\n", game->walk.visit_count, song->place_count,
-                 plural(song->place_count));
+        strbuf_add(&text, "  %d of %u place%s visited\n", game->walk.visit_count, song->place_count,
+                   plural(song->place_count));
     }
     if (game->recording.file && !game->recording.failed) {
-        text_add(&text, "  to hear it again: ");
+        strbuf_add(&text, "  to hear it again: ");
         recording_spell_replay(&game->recording, game->sound.performance, &text);
-        text_add(&text, "\n");
+        strbuf_add(&text, "\n");
     }
-    text_print(&text);
-    text_free(&text);
+    strbuf_print(&text);
+    strbuf_free(&text);
     fflush(stdout);
 }
 
@@ -128,16 +128,16 @@ static Exit report_troubles(const Game *game)
 
 static Exit play(Game *game, Performance *performance)
 {
-    if (sound_open(&game->sound, performance) != EXIT_OK) {
+    if (playback_open(&game->sound, performance) != EXIT_OK) {
         return EXIT_FAILED;
     }
     if (terminal_open(&game->terminal) != EXIT_OK) {
-        sound_close(&game->sound);
+        playback_close(&game->sound);
         return EXIT_FAILED;
     }
     recording_begin(&game->recording, performance);
     play_to_end(game);
-    sound_close(&game->sound);
+    playback_close(&game->sound);
     take_events(game, INFINITY);
     terminal_close(&game->terminal);
     summarise(game);
@@ -158,18 +158,18 @@ static Exit jam(Performance *performance)
     }
     performance_tell_seed(performance);
     if (song->path_count > 0) {
-        walk_start(&game.walk, &game.sound, song, values[FLAG_GO] || values[FLAG_SCRIPT]);
-        walk_set_out(&game.walk);
+        steering_start(&game.walk, &game.sound, song, values[FLAG_GO] || values[FLAG_SCRIPT]);
+        steering_set_out(&game.walk);
         game.map.at = game.walk.at;
     }
     signals_defer();
     bool failed = play(&game, performance) != EXIT_OK;
     failed |= recording_close(&game.recording) != EXIT_OK;
-    walk_free(&game.walk);
+    steering_free(&game.walk);
     chart_free(&game.chart);
-    text_free(&game.scale);
-    text_free(&game.warning);
-    text_free(&game.warnings);
+    strbuf_free(&game.scale);
+    strbuf_free(&game.warning);
+    strbuf_free(&game.warnings);
     return failed ? EXIT_FAILED : EXIT_OK;
 }
 

@@ -4,7 +4,7 @@
 #define LONGEST_GAP 0.095
 #define LONGEST_DELAY 0.75
 
-bool repeats_release(Repeats *repeats, int code, double now, Key *key)
+bool key_repeat_release(KeyRepeat *repeats, int code, double now, Key *key)
 {
     const bool other = code != 0 && code != repeats->last.code;
     if (!repeats->held_back || (!other && now - repeats->last.at < LONGEST_GAP)) {
@@ -15,7 +15,7 @@ bool repeats_release(Repeats *repeats, int code, double now, Key *key)
     return true;
 }
 
-bool repeats_admit(Repeats *repeats, Key key, bool expected)
+bool key_repeat_admit(KeyRepeat *repeats, Key key, bool expected)
 {
     const bool same = key.code == repeats->last.code;
     const double gap = key.at - repeats->last.at;

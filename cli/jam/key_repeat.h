@@ -9,16 +9,16 @@
 #include "keys.h"
 
 // All zeros is a new one.
-typedef struct Repeats {
+typedef struct KeyRepeat {
     Key last;
     bool held_back;
-} Repeats;
+} KeyRepeat;
 
 // True, with the key, if one that was held back has proved real by the time `now`, or by the coming
-// of a key with another `code` (0 for none). Call it before each repeats_admit(), and often.
-bool repeats_release(Repeats *repeats, int code, double now, Key *key);
+// of a key with another `code` (0 for none). Call it before each key_repeat_admit(), and often.
+bool key_repeat_release(KeyRepeat *repeats, int code, double now, Key *key);
 
 // Whether a press counts now. It is `expected` unless it is sure to miss.
-bool repeats_admit(Repeats *repeats, Key key, bool expected);
+bool key_repeat_admit(KeyRepeat *repeats, Key key, bool expected);
 
 #endif

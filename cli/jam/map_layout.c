@@ -1,6 +1,6 @@
 #include "map_layout.h"
 
-#include "../text.h"
+#include "../strbuf.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -161,7 +161,7 @@ static Curve bow(Point from, Point to, double aside)
 }
 
 // The loop points to where the place has most room. `rank` counts its loops before this one.
-static Curve loop(const Graph *graph, const Layout *layout, int place, int rank)
+static Curve loop(const Graph *graph, const MapLayout *layout, int place, int rank)
 {
     const Point here = layout->places[place];
     const Way *ways = graph_ways(graph, place);
@@ -195,7 +195,7 @@ typedef struct Bundle {
 } Bundle;
 
 // Draws the paths that lead to no earlier place. `bundles` is all zeros before and after.
-static void draw_paths_from(const Graph *graph, Layout *layout, int place, Bundle *bundles)
+static void draw_paths_from(const Graph *graph, MapLayout *layout, int place, Bundle *bundles)
 {
     const Way *ways = graph_ways(graph, place);
     const Way *end = ways + graph_way_count(graph, place);
@@ -220,10 +220,10 @@ static void draw_paths_from(const Graph *graph, Layout *layout, int place, Bundl
     }
 }
 
-Layout layout_new(const Graph *graph)
+MapLayout map_layout_new(const Graph *graph)
 {
     const WendSongInfo *song = graph->song;
-    Layout layout = {
+    MapLayout layout = {
         .places = checked(calloc(song->place_count + 1, sizeof(Point))),
         .paths = checked(calloc(song->path_count + 1, sizeof(Curve))),
     };
@@ -245,7 +245,7 @@ Layout layout_new(const Graph *graph)
     return layout;
 }
 
-void layout_free(Layout *layout)
+void map_layout_free(MapLayout *layout)
 {
     free(layout->places);
     free(layout->paths);

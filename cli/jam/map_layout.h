@@ -14,16 +14,16 @@ typedef struct Curve {
     Point controls[4];
 } Curve;
 
-typedef struct Layout {
+typedef struct MapLayout {
     Point *places;
     Curve *paths;
     Point low; // the corners of a box round it all
     Point high;
-} Layout;
+} MapLayout;
 
 // The same song always gets the same layout.
-Layout layout_new(const Graph *graph);
-void layout_free(Layout *layout);
+MapLayout map_layout_new(const Graph *graph);
+void map_layout_free(MapLayout *layout);
 
 // `along` is from 0 to 1.
 Point curve_point(const Curve *curve, double along);

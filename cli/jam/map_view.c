@@ -27,7 +27,7 @@ enum {
 };
 
 typedef struct View {
-    const Walk *walk;
+    const Steering *walk;
     const WendSongInfo *song;
     Pane pane;
     Point scale;
@@ -41,7 +41,7 @@ typedef struct Span {
     double to;
 } Span;
 
-void map_hear(Map *map, const WendSongInfo *song, const WendEvent *event)
+void map_hear(MapView *map, const WendSongInfo *song, const WendEvent *event)
 {
     if (event->type == WEND_EVENT_MOVE) {
         map->at = event->move;
@@ -137,7 +137,7 @@ static bool trace(const View *view, const Canvas *canvas, int path, Style style)
 
 static void draw_paths(const View *view, WendMove at)
 {
-    const Walk *walk = view->walk;
+    const Steering *walk = view->walk;
     Canvas canvas = canvas_new(view->pane);
     for (int path = 0, drawn = 0; path < (int)view->song->path_count && drawn < MOST_PATHS;
          path++) {
@@ -172,7 +172,7 @@ static void draw_stones(const View *view, WendMove at)
 
 static void draw_way_numbers(const View *view, WendMove at)
 {
-    const Walk *walk = view->walk;
+    const Steering *walk = view->walk;
     const Way *ways = graph_ways(&walk->graph, walk->ahead);
     for (int i = 0; i < graph_way_count(&walk->graph, walk->ahead) && i < NUMBERED_WAYS; i++) {
         const Span span = path_span(view, ways[i].path);
@@ -199,7 +199,7 @@ static void draw_place(const View *view, int place, Style style)
     paint(view->pane, x + width - 1, (int)cell.y, style, " ");
 }
 
-static void draw_walker(const View *view, const Map *map, Style flash)
+static void draw_walker(const View *view, const MapView *map, Style flash)
 {
     const Style style = (flash ? flash : PRESENT_STYLE) | STYLE_REVERSE;
     Point cell;
@@ -233,9 +233,9 @@ static double least_columns(const WendSongInfo *song)
     return columns;
 }
 
-static View aim(Map *map, const Walk *walk, double seconds, Pane pane)
+static View aim(MapView *map, const Steering *walk, double seconds, Pane pane)
 {
-    const Layout *layout = &walk->layout;
+    const MapLayout *layout = &walk->layout;
     const WendSongInfo *song = walk->graph.song;
     if (!map->aimed) {
         map->least_columns = least_columns(song);
@@ -267,7 +267,7 @@ static View aim(Map *map, const Walk *walk, double seconds, Pane pane)
                           round((pane.height - 1) / 2.0 - middle.y * scale.y)}};
 }
 
-void map_draw(Map *map, const Walk *walk, double seconds, Style flash, Pane pane)
+void map_draw(MapView *map, const Steering *walk, double seconds, Style flash, Pane pane)
 {
     const View view = aim(map, walk, seconds, pane);
     draw_paths(&view, map->at);

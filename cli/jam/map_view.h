@@ -5,23 +5,23 @@
 #include "paint.h"
 #include "steering.h"
 
-// What the picture has heard, which is a little behind what the Walk knows.
-// Start with `at` set as the Walk's and the rest at zero.
-typedef struct Map {
+// What the picture has heard, which is a little behind what the Steering knows.
+// Start with `at` set as the Steering's and the rest at zero.
+typedef struct MapView {
     WendMove at;
     char note[WEND_NOTE_NAME_SIZE]; // that the walker last played
     Point camera;                   // what is in the middle, when the map is larger than its pane
     double drawn_at;
     double least_columns; // to a unit of the layout
     bool aimed;           // the last three have been set
-} Map;
+} MapView;
 
-void map_hear(Map *map, const WendSongInfo *song, const WendEvent *event);
+void map_hear(MapView *map, const WendSongInfo *song, const WendEvent *event);
 
 // The walker has the style `flash` unless that is 0.
-void map_draw(Map *map, const Walk *walk, double seconds, Style flash, Pane pane);
+void map_draw(MapView *map, const Steering *walk, double seconds, Style flash, Pane pane);
 
 // One row: the ways out of the place ahead.
-void map_draw_choices(const Walk *walk, Pane row);
+void map_draw_choices(const Steering *walk, Pane row);
 
 #endif

@@ -11,43 +11,43 @@ enum {
     FEWEST_COLUMNS_PER_POINT = 3,
 };
 
-double pulse_played(const Pulse *pulse, double beat)
+double metronome_played(const Metronome *pulse, double beat)
 {
     return (pulse->paused ? pulse->paused_at.beat : beat) - pulse->in_pauses.beat;
 }
 
-long pulse_played_seconds(const Pulse *pulse, Moment now)
+long metronome_played_seconds(const Metronome *pulse, Moment now)
 {
     return (long)fmax((pulse->paused ? pulse->paused_at : now).seconds - pulse->in_pauses.seconds,
                       0);
 }
 
-double pulse_in_song(const Pulse *pulse, double beat)
+double metronome_in_song(const Metronome *pulse, double beat)
 {
-    return pulse_played(pulse, beat) + pulse->sought;
+    return metronome_played(pulse, beat) + pulse->sought;
 }
 
-double pulse_in_bar(const Pulse *pulse, double beat)
+double metronome_in_bar(const Metronome *pulse, double beat)
 {
-    return pulse_played(pulse, beat) - pulse->bar_line;
+    return metronome_played(pulse, beat) - pulse->bar_line;
 }
 
-double pulse_bar_beats(const Pulse *pulse)
+double metronome_bar_beats(const Metronome *pulse)
 {
     return pulse->meter.unit ? 4.0 * pulse->meter.count / pulse->meter.unit
                              : 4.0 * pulse->song->meter_count / pulse->song->meter_unit;
 }
 
-void pulse_hear(Pulse *pulse, const WendEvent *event)
+void metronome_hear(Metronome *pulse, const WendEvent *event)
 {
     const char *command = event->type == WEND_EVENT_COMMAND ? event->text : "";
     if (event->type == WEND_EVENT_BEAT) {
-        pulse->bar_line = pulse_played(pulse, event->beat) - (event->metronome.beat - 1);
+        pulse->bar_line = metronome_played(pulse, event->beat) - (event->metronome.beat - 1);
     } else if (event->type == WEND_EVENT_METER) {
         pulse->meter = event->meter;
     } else if (event->type == WEND_EVENT_TRANSPORT && event->transport.jumped) {
         pulse->sought = (double)event->transport.song_tick / WEND_TICKS_PER_BEAT -
-                        pulse_played(pulse, event->beat);
+                        metronome_played(pulse, event->beat);
     } else if (!pulse->paused && strcmp(command, "pause") == 0) {
         pulse->paused = true;
         pulse->paused_at = (Moment){event->beat, event->seconds};
@@ -58,11 +58,11 @@ void pulse_hear(Pulse *pulse, const WendEvent *event)
     }
 }
 
-int pulse_draw_lamps(const Pulse *pulse, double beat, Pane row)
+int metronome_draw_lamps(const Metronome *pulse, double beat, Pane row)
 {
-    const double bar = pulse_bar_beats(pulse);
+    const double bar = metronome_bar_beats(pulse);
     const int count = clamp((int)ceil(2 * bar), 1, clamp(row.width / 8 * 2, 2, MOST_LAMPS));
-    const int lit = (int)(2 * fmod(fmax(pulse_in_bar(pulse, beat), 0), bar)) % count;
+    const int lit = (int)(2 * fmod(fmax(metronome_in_bar(pulse, beat), 0), bar)) % count;
     const int left = row.width - 2 * count;
     for (int i = 0; i < count; i++) {
         const char *on = i % 2 ? glyph("•", "o") : glyph("●", "O");
@@ -87,10 +87,10 @@ static void draw_target(Pane pane, int x, Style style)
     paint(pane, x - 2, 2, style, "%s", glyph("╰───╯", "'---'"));
 }
 
-void pulse_draw_runway(const Pulse *pulse, double beat, Style verdict, Pane pane)
+void metronome_draw_runway(const Metronome *pulse, double beat, Style verdict, Pane pane)
 {
-    const double now = pulse_in_song(pulse, beat);
-    const double bar_line = now - pulse_in_bar(pulse, beat);
+    const double now = metronome_in_song(pulse, beat);
+    const double bar_line = now - metronome_in_bar(pulse, beat);
     const double grid = pulse->song->grid;
     const double columns = fmax(COLUMNS_PER_BEAT, FEWEST_COLUMNS_PER_POINT / grid);
     const int target = pane.width / 2;
@@ -104,7 +104,7 @@ void pulse_draw_runway(const Pulse *pulse, double beat, Style verdict, Pane pane
             break;
         }
         const Style ink =
-            is_multiple(point - bar_line, pulse_bar_beats(pulse)) ? INK_YELLOW : INK_CYAN;
+            is_multiple(point - bar_line, metronome_bar_beats(pulse)) ? INK_YELLOW : INK_CYAN;
         if (x >= target - 0.5 * columns) {
             paint(pane, (int)x, 1, x < target - 1 ? INK_FAINT : ink | STYLE_BOLD, "%s",
                   is_multiple(point, 1) ? glyph("●", "O") : glyph("•", "o"));

@@ -13,15 +13,15 @@ enum {
 };
 
 // Empty if there is no home. The XDG specification says to ignore a relative folder.
-static Text offset_path(void)
+static StrBuf offset_path(void)
 {
     const char *config = getenv("XDG_CONFIG_HOME");
     const char *home = getenv("HOME");
-    Text path = {0};
+    StrBuf path = {0};
     if (config && *config == '/') {
-        text_add(&path, "%s/wend/offset", config);
+        strbuf_add(&path, "%s/wend/offset", config);
     } else if (home && *home) {
-        text_add(&path, "%s/.config/wend/offset", home);
+        strbuf_add(&path, "%s/.config/wend/offset", home);
     }
     return path;
 }
@@ -46,7 +46,7 @@ static Exit read_offset(FILE *file, const char *path, double *seconds)
 Exit offset_load(double *seconds)
 {
     *seconds = 0;
-    Text path = offset_path();
+    StrBuf path = offset_path();
     FILE *file = path.bytes ? fopen(path.bytes, "r") : NULL;
     Exit status = EXIT_OK;
     if (file) {
@@ -55,7 +55,7 @@ Exit offset_load(double *seconds)
     } else if (path.bytes && errno != ENOENT && errno != ENOTDIR) {
         status = fail(EXIT_FAILED, "cannot read %s: %s", path.bytes, strerror(errno));
     }
-    text_free(&path);
+    strbuf_free(&path);
     return status;
 }
 
@@ -81,13 +81,13 @@ static bool write_offset(const char *path, long milliseconds)
 
 Exit offset_store(double seconds)
 {
-    Text path = offset_path();
+    StrBuf path = offset_path();
     if (!path.bytes) {
         return fail(EXIT_FAILED, "there is nowhere to store it: set HOME or XDG_CONFIG_HOME");
     }
     make_folders(path.bytes);
-    Text draft = {0};
-    text_add(&draft, "%s.%ld", path.bytes, (long)getpid());
+    StrBuf draft = {0};
+    strbuf_add(&draft, "%s.%ld", path.bytes, (long)getpid());
     Exit status = EXIT_OK;
     if (write_offset(draft.bytes, lround(seconds * 1000)) && rename(draft.bytes, path.bytes) == 0) {
         say("stored it in %s for `wend jam`", path.bytes);
@@ -95,7 +95,7 @@ Exit offset_store(double seconds)
         status = fail(EXIT_FAILED, "cannot write %s: %s", path.bytes, strerror(errno));
         remove(draft.bytes);
     }
-    text_free(&draft);
-    text_free(&path);
+    strbuf_free(&draft);
+    strbuf_free(&path);
     return status;
 }

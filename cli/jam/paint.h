@@ -2,7 +2,7 @@
 #ifndef JAM_PAINT_H
 #define JAM_PAINT_H
 
-#include "../text.h"
+#include "../strbuf.h"
 
 // An ink, with any of the two effects.
 typedef unsigned Style;

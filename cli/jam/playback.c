@@ -9,9 +9,9 @@
 // Longer than a block of sound, and than the way of a note-off to its port.
 #define SETTLING_SECONDS 0.06
 
-Exit sound_open(Sound *sound, Performance *performance)
+Exit playback_open(Playback *sound, Performance *performance)
 {
-    *sound = (Sound){.performance = performance, .position.size = sizeof(WendPosition)};
+    *sound = (Playback){.performance = performance, .position.size = sizeof(WendPosition)};
     const bool on_ports = performance_uses_ports(performance);
     const WendStatus status = performance_open_player(performance, &sound->player);
     sound->silent_until = wend_now();
@@ -24,7 +24,7 @@ Exit sound_open(Sound *sound, Performance *performance)
     return report(status, performance->diagnostics);
 }
 
-void sound_step(Sound *sound)
+void playback_step(Playback *sound)
 {
     WendEngine *engine = sound->performance->engine;
     if (!sound->player) {
@@ -38,40 +38,40 @@ void sound_step(Sound *sound)
     wend_engine_position(engine, &sound->position);
 }
 
-bool sound_is_over(const Sound *sound)
+bool playback_is_over(const Playback *sound)
 {
     return sound->status != WEND_OK ||
            (sound->player ? wend_player_finished(sound->player) : sound->position.finished);
 }
 
-void sound_settle(Sound *sound)
+void playback_settle(Playback *sound)
 {
     const double deadline = wend_now() + LONGEST_GAP;
-    sound_step(sound);
+    playback_step(sound);
     const double enough = fmax(sound->position.heard_at, wend_now()) + SETTLING_SECONDS;
-    while (!sound_is_over(sound) && fmin(sound->position.heard_at, wend_now()) < enough &&
+    while (!playback_is_over(sound) && fmin(sound->position.heard_at, wend_now()) < enough &&
            wend_now() < deadline) {
         poll(NULL, 0, 2);
-        sound_step(sound);
+        playback_step(sound);
     }
 }
 
-void sound_close(Sound *sound)
+void playback_close(Playback *sound)
 {
-    sound_send(sound, "stop");
-    sound_settle(sound);
+    playback_send(sound, "stop");
+    playback_settle(sound);
     wend_player_free(sound->player);
     sound->player = NULL;
 }
 
-Moment sound_heard(const Sound *sound, double at)
+Moment playback_heard(const Playback *sound, double at)
 {
     const WendPosition *position = &sound->position;
     const double since = position->heard_at != 0 ? fmin(at - position->heard_at, LONGEST_GAP) : 0;
     return (Moment){position->beat + since * position->tempo / 60, position->seconds + since};
 }
 
-bool sound_send(const Sound *sound, const char *lines)
+bool playback_send(const Playback *sound, const char *lines)
 {
     return wend_engine_send(sound->performance->engine, lines, NULL) == WEND_OK;
 }

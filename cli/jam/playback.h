@@ -4,13 +4,13 @@
 
 #include "../performance.h"
 
-typedef struct Sound {
+typedef struct Playback {
     Performance *performance;
-    WendPlayer *player; // null with no sound device: sound_step() then keeps the time
+    WendPlayer *player; // null with no sound device: playback_step() then keeps the time
     double silent_until;
     WendPosition position;
     WendStatus status; // of the output; its reason is left in the performance's diagnostics
-} Sound;
+} Playback;
 
 // A moment on the performance's clock.
 typedef struct Moment {
@@ -19,24 +19,24 @@ typedef struct Moment {
 } Moment;
 
 // Starts the music. Ports that were asked for must open, but a sound card need not.
-Exit sound_open(Sound *sound, Performance *performance);
+Exit playback_open(Playback *sound, Performance *performance);
 
 // Ends it with a `stop`, which a recording needs, and closes the devices.
-void sound_close(Sound *sound);
+void playback_close(Playback *sound);
 
 // Call it every few milliseconds.
-void sound_step(Sound *sound);
+void playback_step(Playback *sound);
 
 // Steps until all that has been sent has been heard, or for a second at most.
-void sound_settle(Sound *sound);
+void playback_settle(Playback *sound);
 
 // Whether the song has been heard to its end, or the output has failed.
-bool sound_is_over(const Sound *sound);
+bool playback_is_over(const Playback *sound);
 
 // What is heard at the time `at` of wend_now(), which is near the present.
-Moment sound_heard(const Sound *sound, double at);
+Moment playback_heard(const Playback *sound, double at);
 
 // Sends commands, one a line. False if the engine refuses them.
-bool sound_send(const Sound *sound, const char *lines);
+bool playback_send(const Playback *sound, const char *lines);
 
 #endif

@@ -18,7 +18,7 @@ static const char *const scales[] = {
     "whole tone",
 };
 
-void tuning_change_scale(Tuning *tuning, const Sound *sound, int by)
+void scale_choice_change_scale(ScaleChoice *tuning, const Playback *sound, int by)
 {
     const int count = sizeof scales / sizeof *scales;
     const char *own = sound->performance->info->scale;
@@ -28,11 +28,11 @@ void tuning_change_scale(Tuning *tuning, const Sound *sound, int by)
         tuning->scale = (tuning->scale + by + count) % count;
     } while (tuning->scale != 0 && strcmp(scales[tuning->scale], own_name) == 0);
 
-    Text command = {0};
-    text_add(&command, "scale %.*s %s", root_length, own,
-             tuning->scale ? scales[tuning->scale] : own_name);
-    sound_send(sound, command.bytes);
-    text_free(&command);
+    StrBuf command = {0};
+    strbuf_add(&command, "scale %.*s %s", root_length, own,
+               tuning->scale ? scales[tuning->scale] : own_name);
+    playback_send(sound, command.bytes);
+    strbuf_free(&command);
 }
 
 static bool is_played(const WendTrackInfo *track)
@@ -40,7 +40,7 @@ static bool is_played(const WendTrackInfo *track)
     return !track->drums && (track->walks || track->chart);
 }
 
-void tuning_change_octave(Tuning *tuning, const Sound *sound, int by)
+void scale_choice_change_octave(ScaleChoice *tuning, const Playback *sound, int by)
 {
     const WendSongInfo *song = sound->performance->info;
     bool any_played = false;
@@ -48,16 +48,16 @@ void tuning_change_octave(Tuning *tuning, const Sound *sound, int by)
         any_played |= is_played(song->tracks[i]);
     }
     const int octaves = tuning->octaves + by;
-    Text lines = {0};
+    StrBuf lines = {0};
     for (uint32_t i = 0; i < song->track_count && abs(octaves) <= MOST_OCTAVES; i++) {
         const WendTrackInfo *track = song->tracks[i];
         if (any_played ? is_played(track) : !track->drums) {
-            text_add(&lines, "octave \"%s\" %d\n", track->name,
-                     clamp(track->octave + octaves, LOWEST_OCTAVE, HIGHEST_OCTAVE));
+            strbuf_add(&lines, "octave \"%s\" %d\n", track->name,
+                       clamp(track->octave + octaves, LOWEST_OCTAVE, HIGHEST_OCTAVE));
         }
     }
-    if (lines.bytes && sound_send(sound, lines.bytes)) {
+    if (lines.bytes && playback_send(sound, lines.bytes)) {
         tuning->octaves = octaves;
     }
-    text_free(&lines);
+    strbuf_free(&lines);
 }

@@ -5,15 +5,15 @@
 #include "playback.h"
 
 // All zeros is the song's own.
-typedef struct Tuning {
+typedef struct ScaleChoice {
     int scale; // a place in the round of scales
     int octaves;
-} Tuning;
+} ScaleChoice;
 
 // Takes the next scale on the song's root, or with -1 the one before.
-void tuning_change_scale(Tuning *tuning, const Sound *sound, int by);
+void scale_choice_change_scale(ScaleChoice *tuning, const Playback *sound, int by);
 
 // Moves the tracks that the player plays, or if there are none all that have pitches.
-void tuning_change_octave(Tuning *tuning, const Sound *sound, int by);
+void scale_choice_change_octave(ScaleChoice *tuning, const Playback *sound, int by);
 
 #endif

@@ -20,7 +20,7 @@ Style grade_ink(WendGrade grade)
     return grade < WEND_GRADE_IDLE ? inks[grade] : INK_FAINT;
 }
 
-void tally_hear(Tally *tally, const WendEvent *event)
+void scoreboard_hear(Scoreboard *tally, const WendEvent *event)
 {
     if (event->type != WEND_EVENT_JUDGE) {
         return;
@@ -37,7 +37,7 @@ void tally_hear(Tally *tally, const WendEvent *event)
     tally->best_level = judge->level > tally->best_level ? judge->level : tally->best_level;
 }
 
-Style tally_flash(const Tally *tally, double seconds)
+Style scoreboard_flash(const Scoreboard *tally, double seconds)
 {
     const bool fresh = tally->judged && seconds - tally->last_at < FLASH_SECONDS;
     return fresh ? grade_ink(tally->last.grade) | STYLE_BOLD : 0;
@@ -55,14 +55,14 @@ static int draw_gauge(const WendJudgement *judge, Pane row, int x)
     return x + 1;
 }
 
-bool tally_draw_verdict(const Tally *tally, double seconds, Pane row)
+bool scoreboard_draw_verdict(const Scoreboard *tally, double seconds, Pane row)
 {
     if (!tally->judged || seconds - tally->last_at > VERDICT_SECONDS) {
         return false;
     }
     const WendJudgement *judge = &tally->last;
     const bool roomy = row.width >= VERDICT_WIDTH;
-    const Style flash = tally_flash(tally, seconds) ? STYLE_REVERSE : 0;
+    const Style flash = scoreboard_flash(tally, seconds) ? STYLE_REVERSE : 0;
     int x = roomy ? row.width / 2 - GAUGE_REACH - 10 : 0;
     paint(row, x, 0, grade_ink(judge->grade) | STYLE_BOLD | flash, " %s ",
           wend_grade_text(judge->grade));
@@ -82,7 +82,7 @@ static void draw_figure(Pane pane, int y, Style label, const char *name, Style s
     paint(pane, 8, y, style, "%*" PRId64, pane.width - 9, value);
 }
 
-void tally_draw_column(const Tally *tally, Pane pane)
+void scoreboard_draw_column(const Scoreboard *tally, Pane pane)
 {
     const WendJudgement *last = &tally->last;
     draw_figure(pane, 0, INK_PLAIN, "score", STYLE_BOLD, last->score);
@@ -95,30 +95,30 @@ void tally_draw_column(const Tally *tally, Pane pane)
     }
 }
 
-void tally_draw_row(const Tally *tally, Pane row)
+void scoreboard_draw_row(const Scoreboard *tally, Pane row)
 {
     paint_centred(row, 0, INK_PLAIN, "score %" PRId64 "  streak %d  level %d", tally->last.score,
                   tally->last.streak, tally->last.level);
 }
 
-void tally_summarise(const Tally *tally, Text *text)
+void scoreboard_summarise(const Scoreboard *tally, StrBuf *text)
 {
     const int *counts = tally->counts;
     const int hits = counts[WEND_GRADE_PERFECT] + counts[WEND_GRADE_GOOD] + counts[WEND_GRADE_OK];
-    text_add(text, "  score %" PRId64 ", best streak %d, highest level %d\n", tally->last.score,
-             tally->best_streak, tally->best_level);
+    strbuf_add(text, "  score %" PRId64 ", best streak %d, highest level %d\n", tally->last.score,
+               tally->best_streak, tally->best_level);
     for (WendGrade grade = 0; grade < WEND_GRADE_IDLE; grade++) {
-        text_add(text, "%s%d %s", grade ? ", " : "  ", counts[grade], wend_grade_text(grade));
+        strbuf_add(text, "%s%d %s", grade ? ", " : "  ", counts[grade], wend_grade_text(grade));
     }
     if (hits == 0) {
-        text_add(text, "\n");
+        strbuf_add(text, "\n");
         return;
     }
-    text_add(text, ": %d%% hit\n", (int)(100.0 * hits / (hits + counts[WEND_GRADE_MISS])));
+    strbuf_add(text, ": %d%% hit\n", (int)(100.0 * hits / (hits + counts[WEND_GRADE_MISS])));
     const double mean = round(tally->error_sum / hits);
     const bool advise = hits >= FEWEST_FOR_ADVICE && fabs(mean) >= ADVICE_MILLISECONDS;
     if (mean != 0) {
-        text_add(text, "  hits were %.0f ms %s on average%s\n", fabs(mean),
-                 mean < 0 ? "early" : "late", advise ? "; `wend calibrate` allows for that" : "");
+        strbuf_add(text, "  hits were %.0f ms %s on average%s\n", fabs(mean),
+                   mean < 0 ? "early" : "late", advise ? "; `wend calibrate` allows for that" : "");
     }
 }

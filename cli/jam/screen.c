@@ -14,7 +14,7 @@ enum {
 
 static void draw_heading(const Game *game, Pane row)
 {
-    row.width = clamp(pulse_draw_lamps(&game->pulse, game->now.beat, row) - 1, 0, row.width);
+    row.width = clamp(metronome_draw_lamps(&game->pulse, game->now.beat, row) - 1, 0, row.width);
     int x = 1;
     if (*game->song->title && row.width >= WIDTH_BESIDE_SIDE) {
         Pane title = row;
@@ -25,7 +25,7 @@ static void draw_heading(const Game *game, Pane row)
     if (game->tuning.octaves != 0) {
         x = paint(row, x, 0, INK_CYAN, "octave %+d  ", game->tuning.octaves);
     }
-    const long seconds = pulse_played_seconds(&game->pulse, game->now);
+    const long seconds = metronome_played_seconds(&game->pulse, game->now);
     paint(row, x, 0, INK_FAINT, "%.0f BPM  %ld:%02ld", game->sound.position.tempo, seconds / 60,
           seconds % 60);
 }
@@ -90,7 +90,7 @@ static void draw_verdict(const Game *game, Pane row)
 {
     if (game->pulse.paused) {
         paint_centred(row, 0, INK_YELLOW | STYLE_BOLD | STYLE_REVERSE, " paused: enter resumes ");
-    } else if (!tally_draw_verdict(&game->tally, game->now.seconds, row) &&
+    } else if (!scoreboard_draw_verdict(&game->tally, game->now.seconds, row) &&
                game->tally.last.score == 0) {
         paint_centred(row, 0, INK_PLAIN, "%s",
                       game->song->lane_count ? "press a note's key as it lands on the line"
@@ -100,13 +100,13 @@ static void draw_verdict(const Game *game, Pane row)
 
 static void draw_walk(Game *game, Pane pane)
 {
-    const Style flash = tally_flash(&game->tally, game->now.seconds);
+    const Style flash = scoreboard_flash(&game->tally, game->now.seconds);
     const bool walks = game->song->path_count > 0;
     if (!walks) {
         pane_take_bottom(&pane, (pane.height - 3) / 2);
     }
     Pane runway = pane_take_bottom(&pane, !walks || pane.height >= 10 ? 3 : 0);
-    pulse_draw_runway(&game->pulse, game->now.beat, flash, runway);
+    metronome_draw_runway(&game->pulse, game->now.beat, flash, runway);
     if (walks) {
         map_draw_choices(&game->walk, pane_take_bottom(&pane, 1));
         map_draw(&game->map, &game->walk, game->now.seconds, flash, pane);
@@ -135,8 +135,8 @@ static void draw_side(const Game *game, Pane pane)
         paint(pane, 0, y, INK_FAINT, "%s", glyph("│", "|"));
     }
     pane = pane_take_right(&pane, pane.width - 2);
-    tally_draw_column(&game->tally, pane_take_top(&pane, TALLY_ROWS));
-    band_draw(&game->band, game->now.seconds, pane);
+    scoreboard_draw_column(&game->tally, pane_take_top(&pane, SCOREBOARD_ROWS));
+    track_meters_draw(&game->band, game->now.seconds, pane);
 }
 
 void screen_draw(Game *game, Pane screen)
@@ -156,7 +156,7 @@ void screen_draw(Game *game, Pane screen)
     if (screen.width - SIDE_WIDTH >= clamp(least_width, WIDTH_BESIDE_SIDE, INT16_MAX)) {
         draw_side(game, pane_take_right(&screen, SIDE_WIDTH));
     } else {
-        tally_draw_row(&game->tally, pane_take_top(&screen, 1));
+        scoreboard_draw_row(&game->tally, pane_take_top(&screen, 1));
     }
     draw_field(game, screen);
 }

@@ -2,7 +2,7 @@
 // distance one at a time, ever more gently.
 #include "spread.h"
 
-#include "../text.h"
+#include "../strbuf.h"
 
 #include <math.h>
 #include <stdlib.h>

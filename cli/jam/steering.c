@@ -8,13 +8,13 @@
 // The cosine of the widest angle between an arrow key and a way that it picks.
 #define ROUGHLY 0.2
 
-static const WendPathInfo *present_path(const Walk *walk)
+static const WendPathInfo *present_path(const Steering *walk)
 {
     return walk->graph.song->paths[walk->at.path];
 }
 
 // The least walked, so that tapping alone explores the map; back only from a dead end.
-static int usual_choice(const Walk *walk)
+static int usual_choice(const Steering *walk)
 {
     const Way *ways = graph_ways(&walk->graph, walk->ahead);
     int choice = 0;
@@ -28,22 +28,22 @@ static int usual_choice(const Walk *walk)
     return choice;
 }
 
-static void face_along_path(Walk *walk)
+static void face_along_path(Steering *walk)
 {
     walk->ahead = walk->at.backward ? present_path(walk)->from : present_path(walk)->to;
     walk->choice = usual_choice(walk);
     walk->arrow = (Point){0, 0};
 }
 
-static void visit(Walk *walk, int place)
+static void visit(Steering *walk, int place)
 {
     walk->visit_count += !walk->visited[place];
     walk->visited[place] = true;
 }
 
-void walk_start(Walk *walk, const Sound *sound, const WendSongInfo *song, bool guided)
+void steering_start(Steering *walk, const Playback *sound, const WendSongInfo *song, bool guided)
 {
-    *walk = (Walk){
+    *walk = (Steering){
         .sound = sound,
         .graph = graph_new(song),
         .at = {.path = -1, .place = song->start_place},
@@ -53,27 +53,27 @@ void walk_start(Walk *walk, const Sound *sound, const WendSongInfo *song, bool g
         .crossings = checked(calloc(song->path_count, sizeof(int))),
         .visited = checked(calloc(song->place_count, sizeof(bool))),
     };
-    walk->layout = layout_new(&walk->graph);
+    walk->layout = map_layout_new(&walk->graph);
     visit(walk, song->start_place);
 }
 
-void walk_free(Walk *walk)
+void steering_free(Steering *walk)
 {
-    layout_free(&walk->layout);
+    map_layout_free(&walk->layout);
     graph_free(&walk->graph);
     free(walk->crossings);
     free(walk->visited);
 }
 
-static void go(Walk *walk, const char *name)
+static void go(Steering *walk, const char *name)
 {
-    Text command = {0};
-    text_add(&command, strpbrk(name, " #") ? "go \"%s\"" : "go %s", name);
-    sound_send(walk->sound, command.bytes);
-    text_free(&command);
+    StrBuf command = {0};
+    strbuf_add(&command, strpbrk(name, " #") ? "go \"%s\"" : "go %s", name);
+    playback_send(walk->sound, command.bytes);
+    strbuf_free(&command);
 }
 
-void walk_set_out(Walk *walk)
+void steering_set_out(Steering *walk)
 {
     if (walk->at.place >= 0 && !walk->guided) {
         const Way way = graph_ways(&walk->graph, walk->ahead)[walk->choice];
@@ -81,7 +81,7 @@ void walk_set_out(Walk *walk)
     }
 }
 
-static void follow_move(Walk *walk, WendMove move)
+static void follow_move(Steering *walk, WendMove move)
 {
     const bool same_course =
         walk->at.place < 0 && move.path == walk->at.path && move.backward == walk->at.backward;
@@ -94,16 +94,16 @@ static void follow_move(Walk *walk, WendMove move)
     if (move.place >= 0) {
         walk->crossings[move.path]++;
         visit(walk, move.place);
-        walk_set_out(walk);
+        steering_set_out(walk);
     }
 }
 
-void walk_follow(Walk *walk, const WendEvent *event)
+void steering_follow(Steering *walk, const WendEvent *event)
 {
     if (walk->hit_at >= 0 && event->tick > walk->hit_at) { // the route has run out
         walk->hit_at = -1;
         walk->guided &= walk->at.place < 0;
-        walk_set_out(walk);
+        steering_set_out(walk);
     }
     if (event->type == WEND_EVENT_MOVE) {
         follow_move(walk, event->move);
@@ -119,22 +119,22 @@ void walk_follow(Walk *walk, const WendEvent *event)
     }
 }
 
-void walk_pick(Walk *walk, int choice)
+void steering_pick(Steering *walk, int choice)
 {
     if (choice < graph_way_count(&walk->graph, walk->ahead)) {
         walk->choice = choice;
         walk->arrow = (Point){0, 0};
         walk->guided = false;
-        walk_set_out(walk);
+        steering_set_out(walk);
     }
 }
 
-void walk_pick_next(Walk *walk)
+void steering_pick_next(Steering *walk)
 {
-    walk_pick(walk, (walk->choice + 1) % graph_way_count(&walk->graph, walk->ahead));
+    steering_pick(walk, (walk->choice + 1) % graph_way_count(&walk->graph, walk->ahead));
 }
 
-static double alignment(const Walk *walk, int choice, Point direction)
+static double alignment(const Steering *walk, int choice, Point direction)
 {
     const Way way = graph_ways(&walk->graph, walk->ahead)[choice];
     const Point here = walk->layout.places[walk->ahead];
@@ -143,7 +143,7 @@ static double alignment(const Walk *walk, int choice, Point direction)
     return (away.x * direction.x + away.y * direction.y) / hypot(away.x, away.y);
 }
 
-void walk_pick_towards(Walk *walk, Point direction)
+void steering_pick_towards(Steering *walk, Point direction)
 {
     const int count = graph_way_count(&walk->graph, walk->ahead);
     const bool again = walk->arrow.x == direction.x && walk->arrow.y == direction.y;
@@ -158,16 +158,16 @@ void walk_pick_towards(Walk *walk, Point direction)
         }
     }
     if (choice >= 0) {
-        walk_pick(walk, choice);
+        steering_pick(walk, choice);
         walk->arrow = direction;
     }
 }
 
 // At a place, the way back is picked. The engine's `turn` does that once; twice, it would stand.
-void walk_turn(Walk *walk)
+void steering_turn(Steering *walk)
 {
     if (walk->at.path < 0) {
-        walk_pick_next(walk);
+        steering_pick_next(walk);
         return;
     }
     walk->guided = false;
@@ -178,9 +178,9 @@ void walk_turn(Walk *walk)
         }
     }
     if (walk->at.place >= 0 && walk->turned) {
-        walk_set_out(walk);
+        steering_set_out(walk);
     } else {
-        sound_send(walk->sound, "turn");
+        playback_send(walk->sound, "turn");
     }
     walk->turned = true;
 }

@@ -6,10 +6,10 @@
 #include "map_layout.h"
 #include "playback.h"
 
-typedef struct Walk {
-    const Sound *sound;
+typedef struct Steering {
+    const Playback *sound;
     Graph graph;
-    Layout layout;
+    MapLayout layout;
     WendMove at;     // as the engine has it; `path` is -1 before the first move
     int ahead;       // the place where it stands, or that it faces
     int choice;      // among the ways out of that place
@@ -20,25 +20,25 @@ typedef struct Walk {
     int *crossings;  // for each path, how often it was walked to an end
     bool *visited;   // for each place
     int visit_count; // of different places
-} Walk;
+} Steering;
 
 // Call it before the music starts. The song must have paths.
-void walk_start(Walk *walk, const Sound *sound, const WendSongInfo *song, bool guided);
-void walk_free(Walk *walk);
+void steering_start(Steering *walk, const Playback *sound, const WendSongInfo *song, bool guided);
+void steering_free(Steering *walk);
 
 // Tells the engine of the picked way, if the walker stands at a place and no route leads it.
-void walk_set_out(Walk *walk);
+void steering_set_out(Steering *walk);
 
 // Takes each event as soon as the engine has it.
-void walk_follow(Walk *walk, const WendEvent *event);
+void steering_follow(Steering *walk, const WendEvent *event);
 
 // Picks a way out of the place ahead. A number that it lacks changes nothing.
-void walk_pick(Walk *walk, int choice);
-void walk_pick_next(Walk *walk);
+void steering_pick(Steering *walk, int choice);
+void steering_pick_next(Steering *walk);
 
 // Picks the way that leads most nearly in that direction on the map; again, the next such.
-void walk_pick_towards(Walk *walk, Point direction);
+void steering_pick_towards(Steering *walk, Point direction);
 
-void walk_turn(Walk *walk);
+void steering_turn(Steering *walk);
 
 #endif

@@ -9,7 +9,7 @@ enum {
     METER_WIDTH = 5
 };
 
-void band_hear(Band *band, const WendEvent *event)
+void track_meters_hear(TrackMeters *band, const WendEvent *event)
 {
     if (event->track < 0 || event->track >= WEND_MAX_TRACKS) {
         return;
@@ -49,7 +49,7 @@ static void draw_layer(const Layer *layer, const char *name, double seconds, Pan
     paint_run(meter, 1, 0, INK_GREEN, glyph("■", "="), (int)(level * METER_WIDTH + 0.7));
 }
 
-void band_draw(const Band *band, double seconds, Pane pane)
+void track_meters_draw(const TrackMeters *band, double seconds, Pane pane)
 {
     const int count = (int)band->song->track_count;
     int spare_rows = pane.height;

@@ -14,14 +14,14 @@ typedef struct Layer {
 } Layer;
 
 // Start with `song` set and the rest at zero.
-typedef struct Band {
+typedef struct TrackMeters {
     const WendSongInfo *song;
     Layer layers[WEND_MAX_TRACKS];
-} Band;
+} TrackMeters;
 
-void band_hear(Band *band, const WendEvent *event);
+void track_meters_hear(TrackMeters *band, const WendEvent *event);
 
 // A row for each track. If they do not all fit, those that play come first.
-void band_draw(const Band *band, double seconds, Pane pane);
+void track_meters_draw(const TrackMeters *band, double seconds, Pane pane);
 
 #endif

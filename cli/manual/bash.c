@@ -67,7 +67,7 @@ static void print_values(void)
 static void print_commands(void)
 {
     puts("    case ${COMP_WORDS[1]} in");
-    for (const Command *const *command = commands; *command; command++) {
+    for (const Subcommand *const *command = commands; *command; command++) {
         printf("    %s)\n        flags='", (*command)->name);
         for (const Flag *flag = NULL; (flag = next_flag(*command, flag));) {
             printf(" --%s", flag->name);

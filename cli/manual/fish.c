@@ -26,7 +26,7 @@ static void print_offer(Offer offer)
     }
 }
 
-static void print_command(const Command *command)
+static void print_command(const Subcommand *command)
 {
     printf("\ncomplete -c wend -n __fish_is_first_arg -a %s", command->name);
     print_description(command->summary);
@@ -56,7 +56,7 @@ void print_fish_completion(void)
          "complete -c wend -n __fish_is_first_arg -f\n"
          "complete -c wend -n __fish_is_first_arg -l help -d 'list the commands'\n"
          "complete -c wend -n __fish_is_first_arg -l version -d 'show the version'");
-    for (const Command *const *command = commands; *command; command++) {
+    for (const Subcommand *const *command = commands; *command; command++) {
         print_command(*command);
     }
 }

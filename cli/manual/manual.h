@@ -31,10 +31,10 @@ typedef struct Offer {
 } Offer;
 
 Offer flag_offer(const Flag *flag);
-Offer operand_offer(const Command *command);
+Offer operand_offer(const Subcommand *command);
 void print_command_names(void);
 
 // The flag that follows `previous`, or with null the first, among those that `command` takes.
-const Flag *next_flag(const Command *command, const Flag *previous);
+const Flag *next_flag(const Subcommand *command, const Flag *previous);
 
 #endif

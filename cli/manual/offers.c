@@ -38,7 +38,7 @@ static void print_directions(void)
 
 void print_command_names(void)
 {
-    for (const Command *const *command = commands; *command; command++) {
+    for (const Subcommand *const *command = commands; *command; command++) {
         print_as_word((*command)->name, command == commands);
     }
 }
@@ -66,7 +66,7 @@ Offer flag_offer(const Flag *flag)
     return (Offer){.kind = strcmp(flag->value, "FILE") == 0 ? OFFER_FILES : OFFER_NOTHING};
 }
 
-Offer operand_offer(const Command *command)
+Offer operand_offer(const Subcommand *command)
 {
     const char *operands = command->operands;
     if (strstr(operands, "COMMAND")) {
@@ -77,7 +77,7 @@ Offer operand_offer(const Command *command)
     return (Offer){.kind = files ? OFFER_FILES : OFFER_NOTHING};
 }
 
-const Flag *next_flag(const Command *command, const Flag *previous)
+const Flag *next_flag(const Subcommand *command, const Flag *previous)
 {
     for (const Flag *flag = previous ? previous + 1 : flags; flag < flags + FLAG_COUNT; flag++) {
         if (flag->group & (command->groups | GROUP_HELP)) {

@@ -42,7 +42,7 @@ static void print_text(const char *text)
     fputs(shaped ? ".EE\n" : "", stdout);
 }
 
-static void print_usage(const Command *command)
+static void print_usage(const Subcommand *command)
 {
     printf("\\fBwend %s\\fR%s", command->name, *command->operands ? " " : "");
     roff_literal(command->operands, strlen(command->operands));
@@ -66,7 +66,7 @@ static void print_flags(unsigned groups)
     }
 }
 
-static void print_command(const Command *command)
+static void print_command(const Subcommand *command)
 {
     const bool shares = (command->groups & SHARED_GROUPS) == SHARED_GROUPS;
     printf(".SS %s\n", command->name);
@@ -81,7 +81,7 @@ void print_program_page(void)
 {
     roff_begin("wend", 1, "play and arrange melodies written as steps in a scale");
     puts(".SH SYNOPSIS\n.nf");
-    for (const Command *const *command = commands; *command; command++) {
+    for (const Subcommand *const *command = commands; *command; command++) {
         print_usage(*command);
     }
     puts("\\fBwend \\-\\-version\\fR\n.fi\n.SH DESCRIPTION\n"
@@ -89,7 +89,7 @@ void print_program_page(void)
          "It sounds through a built-in synth or on MIDI ports, and writes files.\n.PP");
     print_text(input_help);
     puts(".SH COMMANDS\nEach explains itself with \\fB\\-h\\fR or \\fB\\-\\-help\\fR.");
-    for (const Command *const *command = commands; *command; command++) {
+    for (const Subcommand *const *command = commands; *command; command++) {
         print_command(*command);
     }
     puts(".SH SHARED FLAGS\nThose for the music replace the song's own values.\n"

@@ -53,7 +53,7 @@ static void print_flag_spec(const Flag *flag, const char *joiner)
     putchar('\'');
 }
 
-static void print_command(const Command *command)
+static void print_command(const Subcommand *command)
 {
     printf("%s)\n    _arguments", command->name);
     for (const Flag *flag = NULL; (flag = next_flag(command, flag));) {
@@ -78,13 +78,13 @@ void print_zsh_completion(void)
           "if ((CURRENT == 2)); then\n"
           "    _values command '--help[list the commands]' '--version[show the version]'",
           stdout);
-    for (const Command *const *command = commands; *command; command++) {
+    for (const Subcommand *const *command = commands; *command; command++) {
         printf(" \\\n        '%s[", (*command)->name);
         print_escaped((*command)->summary);
         fputs("]'", stdout);
     }
     puts("\n    return\nfi\n\nshift words\n((CURRENT--))\ncase $words[1] in");
-    for (const Command *const *command = commands; *command; command++) {
+    for (const Subcommand *const *command = commands; *command; command++) {
         print_command(*command);
     }
     puts("esac");

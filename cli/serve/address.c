@@ -76,13 +76,13 @@ Address address_of_socket(int descriptor)
     return address;
 }
 
-void address_spell(const Address *address, Text *text)
+void address_spell(const Address *address, StrBuf *text)
 {
     char host[INET6_ADDRSTRLEN] = "";
     const void *bytes =
         is_v6(address) ? (const void *)&address->v6.sin6_addr : (const void *)&address->v4.sin_addr;
     inet_ntop(address->any.sa_family, bytes, host, sizeof host);
-    text_add(text, is_v6(address) ? "[%s]:%u" : "%s:%u", host, address_port(address));
+    strbuf_add(text, is_v6(address) ? "[%s]:%u" : "%s:%u", host, address_port(address));
 }
 
 static bool set_up(int descriptor, const Address *address, int type)
@@ -107,7 +107,7 @@ Exit address_bind(const Address *address, int type, int *descriptor)
         close(*descriptor);
     }
     *descriptor = -1;
-    Text name = {0};
+    StrBuf name = {0};
     address_spell(address, &name);
     say("cannot listen for %s on %s: %s", type == SOCK_STREAM ? "HTTP" : "OSC", name.bytes,
         strerror(error));
@@ -115,6 +115,6 @@ Exit address_bind(const Address *address, int type, int *descriptor)
         say("name another port with %s, or 0 for any that is free",
             type == SOCK_STREAM ? "--http" : "--osc");
     }
-    text_free(&name);
+    strbuf_free(&name);
     return EXIT_FAILED;
 }

@@ -1,7 +1,7 @@
 // What help says of `wend serve`, in every build.
 #include "serve.h"
 
-const Command serve_command = {
+const Subcommand serve_command = {
     .name = "serve",
     .operands = "[SONG]",
     .summary = "play it under HTTP and OSC control, with a mixer page",

@@ -116,9 +116,9 @@ static json_t *meter_of(int32_t count, int32_t unit)
     return json_sprintf("%d/%d", count, unit);
 }
 
-json_t *describe_song(Stage *stage)
+json_t *describe_song(LiveSong *stage)
 {
-    stage_settle(stage);
+    live_song_settle(stage);
     pthread_mutex_lock(&stage->lock);
     const WendSongInfo *song = wend_engine_song(stage->engine);
     const char *slash = strrchr(song->file, '/');
@@ -134,7 +134,7 @@ json_t *describe_song(Stage *stage)
     return json;
 }
 
-static json_t *remembered(const Text *text)
+static json_t *remembered(const StrBuf *text)
 {
     return json_of_text(text->length ? text->bytes : NULL);
 }
@@ -148,7 +148,7 @@ static bool holds(WendEngine *engine, const char *condition)
     return result;
 }
 
-static json_t *track_state(Stage *stage, const WendSongInfo *song, uint32_t index)
+static json_t *track_state(LiveSong *stage, const WendSongInfo *song, uint32_t index)
 {
     const WendTrackInfo *track = song->tracks[index];
     WendTrackState state = {.size = sizeof state, .clip = -1};
@@ -166,7 +166,7 @@ static json_t *track_state(Stage *stage, const WendSongInfo *song, uint32_t inde
                      remembered(&stage->memo.why[index]));
 }
 
-static void put_levers(json_t *json, Stage *stage, const WendSongInfo *song)
+static void put_levers(json_t *json, LiveSong *stage, const WendSongInfo *song)
 {
     json_t *params = json_object();
     json_t *tracks = json_object();
@@ -215,9 +215,9 @@ static void put_position(json_t *json, const WendPosition *now, const WendSongIn
     put(json, "tempo", json_of_number(now->tempo));
 }
 
-json_t *describe_state(Stage *stage)
+json_t *describe_state(LiveSong *stage)
 {
-    stage_settle(stage);
+    live_song_settle(stage);
     pthread_mutex_lock(&stage->lock);
     const Memo *memo = &stage->memo;
     const WendSongInfo *song = wend_engine_song(stage->engine);

@@ -6,7 +6,7 @@
 
 #include <jansson.h>
 
-json_t *describe_song(Stage *stage);
-json_t *describe_state(Stage *stage);
+json_t *describe_song(LiveSong *stage);
+json_t *describe_state(LiveSong *stage);
 
 #endif

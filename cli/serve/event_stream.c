@@ -1,7 +1,7 @@
 #include "event_stream.h"
 
 #include "service_limits.h"
-#include "text.h"
+#include "strbuf.h"
 #include "waiting.h"
 
 #include <pthread.h>
@@ -16,7 +16,7 @@ enum {
 // Only a write shows that a listener has gone, and proxies close a stream that is silent.
 static const char heartbeat[] = ":\n\n";
 
-struct Feed {
+struct EventStream {
     pthread_mutex_t lock;
     pthread_cond_t grown;
     uint64_t written;
@@ -26,7 +26,7 @@ struct Feed {
 };
 
 struct Listener {
-    Feed *feed;
+    EventStream *feed;
     uint64_t read;
     bool greeted;
 };
@@ -36,15 +36,15 @@ static size_t least(size_t a, size_t b)
     return a < b ? a : b;
 }
 
-Feed *feed_new(void)
+EventStream *event_stream_new(void)
 {
-    Feed *feed = checked(calloc(1, sizeof *feed));
+    EventStream *feed = checked(calloc(1, sizeof *feed));
     pthread_mutex_init(&feed->lock, NULL);
     pthread_cond_init(&feed->grown, NULL);
     return feed;
 }
 
-void feed_write(Feed *feed, const char *bytes, size_t length)
+void event_stream_write(EventStream *feed, const char *bytes, size_t length)
 {
     pthread_mutex_lock(&feed->lock);
     for (size_t done = 0, part = 0; done < length; done += part) {
@@ -57,7 +57,7 @@ void feed_write(Feed *feed, const char *bytes, size_t length)
     pthread_cond_broadcast(&feed->grown);
 }
 
-void feed_close(Feed *feed)
+void event_stream_close(EventStream *feed)
 {
     pthread_mutex_lock(&feed->lock);
     feed->closed = true;
@@ -65,14 +65,14 @@ void feed_close(Feed *feed)
     pthread_cond_broadcast(&feed->grown);
 }
 
-void feed_free(Feed *feed)
+void event_stream_free(EventStream *feed)
 {
     pthread_cond_destroy(&feed->grown);
     pthread_mutex_destroy(&feed->lock);
     free(feed);
 }
 
-Listener *feed_join(Feed *feed)
+Listener *event_stream_join(EventStream *feed)
 {
     Listener *listener = NULL;
     pthread_mutex_lock(&feed->lock);
@@ -85,9 +85,9 @@ Listener *feed_join(Feed *feed)
     return listener;
 }
 
-size_t feed_read(Listener *listener, char *buffer, size_t size)
+size_t event_stream_read(Listener *listener, char *buffer, size_t size)
 {
-    Feed *feed = listener->feed;
+    EventStream *feed = listener->feed;
     const struct timespec deadline = deadline_in(HEARTBEAT_SECONDS);
     pthread_mutex_lock(&feed->lock);
     // Some clients count a stream as open only once it has a body.
@@ -110,9 +110,9 @@ size_t feed_read(Listener *listener, char *buffer, size_t size)
     return length;
 }
 
-void feed_leave(Listener *listener)
+void event_stream_leave(Listener *listener)
 {
-    Feed *feed = listener->feed;
+    EventStream *feed = listener->feed;
     pthread_mutex_lock(&feed->lock);
     feed->listener_count--;
     pthread_mutex_unlock(&feed->lock);

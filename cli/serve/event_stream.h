@@ -5,26 +5,26 @@
 
 #include <stddef.h>
 
-typedef struct Feed Feed;
+typedef struct EventStream EventStream;
 typedef struct Listener Listener;
 
-Feed *feed_new(void);
+EventStream *event_stream_new(void);
 
 // `bytes` are whole events.
-void feed_write(Feed *feed, const char *bytes, size_t length);
+void event_stream_write(EventStream *feed, const char *bytes, size_t length);
 
 // Listeners get what is left, and then the end.
-void feed_close(Feed *feed);
+void event_stream_close(EventStream *feed);
 
 // Once every listener has left.
-void feed_free(Feed *feed);
+void event_stream_free(EventStream *feed);
 
 // A listener who hears what is written from now on, or null if there are too many.
-Listener *feed_join(Feed *feed);
+Listener *event_stream_join(EventStream *feed);
 
 // Waits for more of the stream, and returns its length, or 0 once the listener is done for.
-size_t feed_read(Listener *listener, char *buffer, size_t size);
+size_t event_stream_read(Listener *listener, char *buffer, size_t size);
 
-void feed_leave(Listener *listener);
+void event_stream_leave(Listener *listener);
 
 #endif

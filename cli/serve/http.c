@@ -118,7 +118,7 @@ static Reply admit(Request *request, const char *method)
 static ssize_t read_stream(void *listener, uint64_t place, char *buffer, size_t size)
 {
     (void)place;
-    const size_t length = feed_read(listener, buffer, size);
+    const size_t length = event_stream_read(listener, buffer, size);
     return length ? (ssize_t)length : MHD_CONTENT_READER_END_OF_STREAM;
 }
 
@@ -188,7 +188,7 @@ static enum MHD_Result begin(Request *request, const char *method)
 {
     request->http->request_count++;
     request->route = route_find(request->call.path);
-    text_add_bytes(&request->call.body, "", 0);
+    strbuf_add_bytes(&request->call.body, "", 0);
     const Reply reply = admit(request, method);
     if (!reply.status) {
         return MHD_YES;
@@ -202,7 +202,7 @@ static enum MHD_Result receive(Request *request, const char *bytes, size_t *coun
 {
     request->received += *count;
     if (request->received <= MAX_BODY_BYTES) {
-        text_add_bytes(&request->call.body, bytes, *count);
+        strbuf_add_bytes(&request->call.body, bytes, *count);
     }
     *count = 0;
     return request->received <= 64 * (size_t)MAX_BODY_BYTES ? MHD_YES : MHD_NO;
@@ -218,7 +218,7 @@ static Reply answer(Request *request)
     }
     // A file that was saved on Windows may start with a byte order mark.
     if (strncmp(request->call.body.bytes, "\xEF\xBB\xBF", 3) == 0) {
-        text_drop_front(&request->call.body, 3);
+        strbuf_drop_front(&request->call.body, 3);
     }
     return request->route->answer(&request->call);
 }
@@ -266,10 +266,10 @@ static void on_request_end(void *user, struct MHD_Connection *connection, void *
         linger(request);
     }
     if (request->call.listener) {
-        feed_leave(request->call.listener);
+        event_stream_leave(request->call.listener);
     }
     reply_free(&request->reply);
-    text_free(&request->call.body);
+    strbuf_free(&request->call.body);
     free(request);
     *state = NULL;
 }

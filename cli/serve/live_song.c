@@ -9,13 +9,13 @@
 #define RECENT_SECONDS 0.5   // commands older than this have been applied
 #define PATIENCE_SECONDS 2.0 // with a clock that has stalled
 
-void stage_init(Stage *stage, WendEngine *engine)
+void live_song_init(LiveSong *stage, WendEngine *engine)
 {
-    *stage = (Stage){.engine = engine, .sent_at = -RECENT_SECONDS};
+    *stage = (LiveSong){.engine = engine, .sent_at = -RECENT_SECONDS};
     pthread_mutex_init(&stage->lock, NULL);
 }
 
-double stage_seconds(const Stage *stage)
+double live_song_seconds(const LiveSong *stage)
 {
     WendPosition position = {.size = sizeof position};
     wend_engine_position(stage->engine, &position);
@@ -30,8 +30,8 @@ static bool is_script(const char *text)
     return isdigit((unsigned char)*text) || *text == '.';
 }
 
-WendStatus stage_send(Stage *stage, const char *commands, double came_at,
-                      WendDiagnostics *diagnostics)
+WendStatus live_song_send(LiveSong *stage, const char *commands, double came_at,
+                          WendDiagnostics *diagnostics)
 {
     WendEngine *engine = stage->engine;
     const WendStatus status =
@@ -39,23 +39,23 @@ WendStatus stage_send(Stage *stage, const char *commands, double came_at,
             ? wend_engine_schedule(engine, commands, strlen(commands), "<command>", diagnostics)
             : wend_engine_send_stamped(engine, commands, came_at, diagnostics);
     if (status == WEND_OK) {
-        stage->sent_at = stage_seconds(stage);
+        stage->sent_at = live_song_seconds(stage);
     }
     return status;
 }
 
 // The block under way may have begun too soon to take them, so it is the next that counts.
-void stage_settle(Stage *stage)
+void live_song_settle(LiveSong *stage)
 {
     if (stage->noted_until >= stage->sent_at + RECENT_SECONDS) {
         return;
     }
     const double deadline = wend_now() + PATIENCE_SECONDS;
-    double seconds = stage_seconds(stage);
+    double seconds = live_song_seconds(stage);
     for (int blocks = 0; blocks < 2 && wend_now() < deadline;) {
         const double before = seconds;
         poll(NULL, 0, 1);
-        seconds = stage_seconds(stage);
+        seconds = live_song_seconds(stage);
         blocks += seconds != before;
     }
     while (stage->noted_until < seconds && wend_now() < deadline) {
@@ -63,29 +63,29 @@ void stage_settle(Stage *stage)
     }
 }
 
-static void keep(Text *text, const char *string)
+static void keep(StrBuf *text, const char *string)
 {
     text->length = 0;
-    text_add(text, "%s", string ? string : "");
+    strbuf_add(text, "%s", string ? string : "");
 }
 
 static void forget_reasons(Memo *memo)
 {
     for (int track = 0; track < WEND_MAX_TRACKS; track++) {
-        text_free(&memo->why[track]);
+        strbuf_free(&memo->why[track]);
     }
 }
 
-static void keep_reason(Text *why, const WendEvent *event)
+static void keep_reason(StrBuf *why, const WendEvent *event)
 {
     why->length = 0;
-    text_add_event(why, event, wend_event_explain);
+    strbuf_add_event(why, event, wend_event_explain);
     if (why->length > 0) {
         why->bytes[--why->length] = '\0'; // its newline
     }
 }
 
-void stage_note(Stage *stage, const WendEvent *event)
+void live_song_note(LiveSong *stage, const WendEvent *event)
 {
     Memo *memo = &stage->memo;
     const WendEventType type = event->type;
@@ -109,18 +109,18 @@ void stage_note(Stage *stage, const WendEvent *event)
     pthread_mutex_unlock(&stage->lock);
 }
 
-void stage_note_watch(Stage *stage, const char *error)
+void live_song_note_watch(LiveSong *stage, const char *error)
 {
     pthread_mutex_lock(&stage->lock);
     keep(&stage->memo.watch_error, error);
     pthread_mutex_unlock(&stage->lock);
 }
 
-void stage_free(Stage *stage)
+void live_song_free(LiveSong *stage)
 {
     Memo *memo = &stage->memo;
     forget_reasons(memo);
-    text_free(&memo->scale);
-    text_free(&memo->watch_error);
+    strbuf_free(&memo->scale);
+    strbuf_free(&memo->watch_error);
     pthread_mutex_destroy(&stage->lock);
 }

@@ -2,7 +2,7 @@
 #ifndef CLI_SERVE_LIVE_SONG_H
 #define CLI_SERVE_LIVE_SONG_H
 
-#include "text.h"
+#include "strbuf.h"
 
 #include <wend/engine.h>
 
@@ -11,13 +11,13 @@
 // What only events tell, kept for clients that were not there to hear them.
 typedef struct Memo {
     uint32_t deck;
-    Text scale;
+    StrBuf scale;
     WendMeter meter;
-    Text why[WEND_MAX_TRACKS]; // each track has the clip that it has
-    Text watch_error;
+    StrBuf why[WEND_MAX_TRACKS]; // each track has the clip that it has
+    StrBuf watch_error;
 } Memo;
 
-typedef struct Stage {
+typedef struct LiveSong {
     WendEngine *engine;
     // In seconds of the performance:
     _Atomic double sent_at;     // when commands last came
@@ -25,25 +25,25 @@ typedef struct Stage {
     // It guards `memo`, and the result of wend_engine_song(), which the next call would end.
     pthread_mutex_t lock;
     Memo memo;
-} Stage;
+} LiveSong;
 
-void stage_init(Stage *stage, WendEngine *engine);
+void live_song_init(LiveSong *stage, WendEngine *engine);
 
 // Sends commands that came at `came_at`, or a script if the first is behind a time. Any thread.
-WendStatus stage_send(Stage *stage, const char *commands, double came_at,
-                      WendDiagnostics *diagnostics);
+WendStatus live_song_send(LiveSong *stage, const char *commands, double came_at,
+                          WendDiagnostics *diagnostics);
 
 // Waits until the engine and the memo show the commands sent so far. Any thread.
-void stage_settle(Stage *stage);
+void live_song_settle(LiveSong *stage);
 
 // Where the engine stands. It has queued every event before then.
-double stage_seconds(const Stage *stage);
+double live_song_seconds(const LiveSong *stage);
 
-void stage_note(Stage *stage, const WendEvent *event);
+void live_song_note(LiveSong *stage, const WendEvent *event);
 
 // `error` is null once the song loads again.
-void stage_note_watch(Stage *stage, const char *error);
+void live_song_note_watch(LiveSong *stage, const char *error);
 
-void stage_free(Stage *stage);
+void live_song_free(LiveSong *stage);
 
 #endif

@@ -13,10 +13,10 @@ enum {
     PACKETS_AT_ONCE = 64, // so that a flood of them cannot keep events waiting
 };
 
-void osc_init(Osc *osc, Stage *stage, int socket)
+void osc_init(Osc *osc, LiveSong *stage, int socket)
 {
     *osc = (Osc){.stage = stage};
-    audience_init(&osc->audience, socket);
+    osc_subscribers_init(&osc->audience, socket);
 }
 
 static double *free_place(Osc *osc, double now)
@@ -30,21 +30,21 @@ static double *free_place(Osc *osc, double now)
 }
 
 // A bundle's commands are taken all or none, like those of one HTTP request.
-static void send_commands(Osc *osc, Packet *packet, double now)
+static void send_commands(Osc *osc, OscPacket *packet, double now)
 {
     double *due = packet->delay > 0 ? free_place(osc, now) : NULL;
     if (packet->delay > 0 && !due) {
-        text_add(&packet->error, "%d bundles are already waiting", MAX_WAITING_BUNDLES);
+        strbuf_add(&packet->error, "%d bundles are already waiting", MAX_WAITING_BUNDLES);
         return;
     }
     WendDiagnostics *diagnostics = checked(wend_diagnostics_new());
-    const Text *lines = due ? &packet->script : &packet->commands;
-    const WendStatus status = stage_send(osc->stage, lines->bytes, now, diagnostics);
+    const StrBuf *lines = due ? &packet->script : &packet->commands;
+    const WendStatus status = live_song_send(osc->stage, lines->bytes, now, diagnostics);
     if (status != WEND_OK) {
         // A line and a column would point into text that the sender never saw.
-        const WendDiagnostic *error = text_add_error(&packet->error, status, diagnostics);
+        const WendDiagnostic *error = strbuf_add_error(&packet->error, status, diagnostics);
         if (error && strcmp(error->file, "<command>") == 0) {
-            text_drop_front(&packet->error, packet->error.length - strlen(error->message));
+            strbuf_drop_front(&packet->error, packet->error.length - strlen(error->message));
         }
     } else if (due) {
         *due = now + packet->delay;
@@ -59,23 +59,23 @@ static void carry_out(Osc *osc, const Address *sender, char *bytes, size_t lengt
         return;
     }
     const double now = wend_now();
-    Packet packet;
-    packet_read(&packet, osc->stage, bytes, length);
+    OscPacket packet;
+    osc_packet_read(&packet, osc->stage, bytes, length);
     if (!packet.error.length && packet.commands.length) {
         send_commands(osc, &packet, now);
     }
     if (packet.error.length) {
-        audience_refuse(&osc->audience, sender, packet.error.bytes);
+        osc_subscribers_refuse(&osc->audience, sender, packet.error.bytes);
         if (now >= osc->quiet_until) { // many senders never read the answer
             osc->quiet_until = now + 1;
             say("refused over OSC: %s", packet.error.bytes);
         }
     } else if (packet.subscription == SUBSCRIPTION_BEGIN) {
-        audience_add(&osc->audience, sender, packet.types.bytes);
+        osc_subscribers_add(&osc->audience, sender, packet.types.bytes);
     } else if (packet.subscription == SUBSCRIPTION_END) {
-        audience_remove(&osc->audience, sender);
+        osc_subscribers_remove(&osc->audience, sender);
     }
-    packet_free(&packet);
+    osc_packet_free(&packet);
 }
 
 void osc_serve(Osc *osc, int milliseconds)
@@ -83,7 +83,7 @@ void osc_serve(Osc *osc, int milliseconds)
     struct pollfd input = {.fd = osc->audience.socket, .events = POLLIN};
     for (int i = 0; i < PACKETS_AT_ONCE && poll(&input, 1, i ? 0 : milliseconds) > 0; i++) {
         if (input.revents & POLLERR) {
-            audience_prune(&osc->audience);
+            osc_subscribers_prune(&osc->audience);
         }
         char bytes[MAX_DATAGRAM + 1];
         Address sender = {.v6 = {0}};
@@ -98,5 +98,5 @@ void osc_serve(Osc *osc, int milliseconds)
 
 void osc_free(Osc *osc)
 {
-    audience_free(&osc->audience);
+    osc_subscribers_free(&osc->audience);
 }

@@ -22,8 +22,8 @@ enum {
 };
 
 typedef struct Reader {
-    Packet *packet;
-    Stage *stage;
+    OscPacket *packet;
+    LiveSong *stage;
     lo_timetag clock; // now, as the sender's time tags count
     double heard;     // now, on the performance's clock, as a listener hears it
 } Reader;
@@ -31,8 +31,8 @@ typedef struct Reader {
 // One command, as it grows.
 typedef struct Line {
     Reader *reader;
-    Text text;
-    Text last; // word
+    StrBuf text;
+    StrBuf last; // word
     int word_count;
     bool in_free_text; // such as a duration or steps, which runs on and takes no quotes
 } Line;
@@ -40,7 +40,7 @@ typedef struct Line {
 static void refuse(Reader *reader, const char *reason)
 {
     if (!reader->packet->error.length) {
-        text_add(&reader->packet->error, "%s", reason);
+        strbuf_add(&reader->packet->error, "%s", reason);
     }
 }
 
@@ -61,7 +61,7 @@ static bool leads_to_free_text(const Line *line)
 static void add_word(Line *line, const char *word, size_t length)
 {
     line->last.length = 0;
-    text_add_bytes(&line->last, word, length);
+    strbuf_add_bytes(&line->last, word, length);
     word = line->last.bytes;
     if (length == 0 || strpbrk(word, "\r\n\"")) {
         refuse(line->reader, "a word cannot be empty, or have a line break or a double quote");
@@ -71,7 +71,7 @@ static void add_word(Line *line, const char *word, size_t length)
         refuse(line->reader, ADDRESS_FORM);
     }
     const bool quoted = (strpbrk(word, " \t") || *word == '#') && !line->in_free_text;
-    text_add(&line->text, quoted ? "%s\"%s\"" : "%s%s", line->word_count ? " " : "", word);
+    strbuf_add(&line->text, quoted ? "%s\"%s\"" : "%s%s", line->word_count ? " " : "", word);
     line->word_count++;
     line->in_free_text |= leads_to_free_text(line);
 }
@@ -89,7 +89,7 @@ static const WendParamInfo *find_param(const WendSongInfo *song, const char *nam
 // Faders and buttons can send nothing but numbers, whatever the kind of param.
 static void add_value(Line *line, double number, const char *digits)
 {
-    Stage *stage = line->reader->stage;
+    LiveSong *stage = line->reader->stage;
     pthread_mutex_lock(&stage->lock);
     const WendParamInfo *param = find_param(wend_engine_song(stage->engine), line->last.bytes);
     const char *word = digits;
@@ -144,17 +144,17 @@ static const char *after(const Line *line, const char *verb)
 
 static void finish_line(const Line *line, double delay)
 {
-    Packet *packet = line->reader->packet;
+    OscPacket *packet = line->reader->packet;
     const char *text = line->text.bytes;
     const char *types = after(line, "subscribe");
     if (types) {
         packet->subscription = SUBSCRIPTION_BEGIN;
-        text_add(&packet->types, *types ? "%s " : "%s", types);
+        strbuf_add(&packet->types, *types ? "%s " : "%s", types);
     } else if (after(line, "unsubscribe")) {
         packet->subscription = SUBSCRIPTION_END;
     } else {
-        text_add(&packet->commands, "%s\n", text);
-        text_add(&packet->script, "%.6fs %s\n", line->reader->heard + delay, text);
+        strbuf_add(&packet->commands, "%s\n", text);
+        strbuf_add(&packet->script, "%.6fs %s\n", line->reader->heard + delay, text);
         packet->delay = fmax(packet->delay, delay);
     }
 }
@@ -182,8 +182,8 @@ static void read_message(Reader *reader, char *bytes, size_t length, double dela
         add_argument(&line, types[i], (const char *)arguments[i]);
     }
     finish_line(&line, delay);
-    text_free(&line.text);
-    text_free(&line.last);
+    strbuf_free(&line.text);
+    strbuf_free(&line.last);
     lo_message_free(message);
 }
 
@@ -227,9 +227,9 @@ static void read_element(Reader *reader, char *bytes, size_t length, double dela
     }
 }
 
-void packet_read(Packet *packet, Stage *stage, char *bytes, size_t length)
+void osc_packet_read(OscPacket *packet, LiveSong *stage, char *bytes, size_t length)
 {
-    *packet = (Packet){0};
+    *packet = (OscPacket){0};
     WendPosition position = {.size = sizeof position};
     wend_engine_position(stage->engine, &position);
     Reader reader = {.packet = packet, .stage = stage};
@@ -239,10 +239,10 @@ void packet_read(Packet *packet, Stage *stage, char *bytes, size_t length)
     read_element(&reader, bytes, length, 0, 0);
 }
 
-void packet_free(Packet *packet)
+void osc_packet_free(OscPacket *packet)
 {
-    text_free(&packet->commands);
-    text_free(&packet->script);
-    text_free(&packet->types);
-    text_free(&packet->error);
+    strbuf_free(&packet->commands);
+    strbuf_free(&packet->script);
+    strbuf_free(&packet->types);
+    strbuf_free(&packet->error);
 }

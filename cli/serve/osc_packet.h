@@ -10,18 +10,19 @@ typedef enum Subscription {
     SUBSCRIPTION_END,
 } Subscription;
 
-typedef struct Packet {
-    Text commands; // a line for each message
-    Text script;   // the same, each behind its time
-    double delay;  // the seconds until the last is due; 0 if all are for now
+typedef struct OscPacket {
+    StrBuf commands; // a line for each message
+    StrBuf script;   // the same, each behind its time
+    double delay;    // the seconds until the last is due; 0 if all are for now
     Subscription subscription;
-    Text types; // of the events to subscribe to, each with a space before and after; empty for all
-    Text error; // why it is refused, or empty
-} Packet;
+    StrBuf
+        types; // of the events to subscribe to, each with a space before and after; empty for all
+    StrBuf error; // why it is refused, or empty
+} OscPacket;
 
 // Free the packet whether or not it has an error.
-void packet_read(Packet *packet, Stage *stage, char *bytes, size_t length);
+void osc_packet_read(OscPacket *packet, LiveSong *stage, char *bytes, size_t length);
 
-void packet_free(Packet *packet);
+void osc_packet_free(OscPacket *packet);
 
 #endif

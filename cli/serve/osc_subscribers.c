@@ -7,9 +7,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-void audience_init(Audience *audience, int socket)
+void osc_subscribers_init(OscSubscribers *audience, int socket)
 {
-    *audience = (Audience){.socket = socket};
+    *audience = (OscSubscribers){.socket = socket};
 #ifdef __linux__ // elsewhere, one that has gone keeps its place until that is needed
     const int on = 1;
     setsockopt(socket, IPPROTO_IP, IP_RECVERR, &on, sizeof on);
@@ -17,7 +17,7 @@ void audience_init(Audience *audience, int socket)
 #endif
 }
 
-void audience_remove(Audience *audience, const Address *address)
+void osc_subscribers_remove(OscSubscribers *audience, const Address *address)
 {
     for (int i = 0; i < audience->count; i++) {
         Subscriber *subscriber = &audience->subscribers[i];
@@ -31,24 +31,25 @@ void audience_remove(Audience *audience, const Address *address)
     }
 }
 
-void audience_add(Audience *audience, const Address *address, const char *types)
+void osc_subscribers_add(OscSubscribers *audience, const Address *address, const char *types)
 {
-    audience_remove(audience, address);
+    osc_subscribers_remove(audience, address);
     if (audience->count == MAX_SUBSCRIBERS) {
         const Address first = audience->subscribers[0].address;
-        audience_refuse(audience, &first, "unsubscribed, to make room for a newer subscriber");
-        audience_remove(audience, &first);
+        osc_subscribers_refuse(audience, &first,
+                               "unsubscribed, to make room for a newer subscriber");
+        osc_subscribers_remove(audience, &first);
     }
     audience->subscribers[audience->count++] = (Subscriber){*address, checked(strdup(types))};
 }
 
-void audience_prune(Audience *audience)
+void osc_subscribers_prune(OscSubscribers *audience)
 {
 #ifdef __linux__
     Address closed = {.v6 = {0}};
     struct msghdr report = {.msg_name = &closed, .msg_namelen = sizeof closed};
     while (recvmsg(audience->socket, &report, MSG_ERRQUEUE) >= 0) {
-        audience_remove(audience, &closed);
+        osc_subscribers_remove(audience, &closed);
         report.msg_namelen = sizeof closed;
     }
 #else
@@ -56,7 +57,8 @@ void audience_prune(Audience *audience)
 #endif
 }
 
-static void send_bytes(const Audience *audience, const Address *to, const void *bytes, size_t size)
+static void send_bytes(const OscSubscribers *audience, const Address *to, const void *bytes,
+                       size_t size)
 {
     // The news that one port is closed fails the next send, whoever that is for.
     if (sendto(audience->socket, bytes, size, 0, &to->any, address_size(to)) < 0) {
@@ -91,7 +93,7 @@ static void *serialise(json_t *event, const char *type, size_t *size)
     return bytes;
 }
 
-void audience_tell(Audience *audience, const char *json, size_t length)
+void osc_subscribers_tell(OscSubscribers *audience, const char *json, size_t length)
 {
     json_t *event = audience->count ? json_loadb(json, length, 0, NULL) : NULL;
     if (!event) {
@@ -112,7 +114,7 @@ void audience_tell(Audience *audience, const char *json, size_t length)
     json_decref(event);
 }
 
-void audience_refuse(Audience *audience, const Address *address, const char *error)
+void osc_subscribers_refuse(OscSubscribers *audience, const Address *address, const char *error)
 {
     lo_message message = checked(lo_message_new());
     lo_message_add_string(message, error);
@@ -123,7 +125,7 @@ void audience_refuse(Audience *audience, const Address *address, const char *err
     lo_message_free(message);
 }
 
-void audience_free(Audience *audience)
+void osc_subscribers_free(OscSubscribers *audience)
 {
     for (int i = 0; i < audience->count; i++) {
         free(audience->subscribers[i].types);

@@ -7,30 +7,30 @@
 
 typedef struct Subscriber {
     Address address;
-    char *types; // as in a Packet
+    char *types; // as in a OscPacket
 } Subscriber;
 
-typedef struct Audience {
+typedef struct OscSubscribers {
     int socket;
     int count;
     Subscriber subscribers[MAX_SUBSCRIBERS]; // the longest since it subscribed comes first
-} Audience;
+} OscSubscribers;
 
-void audience_init(Audience *audience, int socket);
+void osc_subscribers_init(OscSubscribers *audience, int socket);
 
 // If there is no room, the first is told so and dropped.
-void audience_add(Audience *audience, const Address *address, const char *types);
+void osc_subscribers_add(OscSubscribers *audience, const Address *address, const char *types);
 
-void audience_remove(Audience *audience, const Address *address);
+void osc_subscribers_remove(OscSubscribers *audience, const Address *address);
 
 // Drops those whose port has been reported closed. Call it when the socket has an error.
-void audience_prune(Audience *audience);
+void osc_subscribers_prune(OscSubscribers *audience);
 
 // Sends the JSON of an event as /wend/event/TYPE, with a name and a value for each other field.
-void audience_tell(Audience *audience, const char *json, size_t length);
+void osc_subscribers_tell(OscSubscribers *audience, const char *json, size_t length);
 
-void audience_refuse(Audience *audience, const Address *address, const char *error);
+void osc_subscribers_refuse(OscSubscribers *audience, const Address *address, const char *error);
 
-void audience_free(Audience *audience);
+void osc_subscribers_free(OscSubscribers *audience);
 
 #endif

@@ -21,7 +21,7 @@ enum {
 };
 
 typedef struct Work {
-    const Order *order;
+    const RenderRequest *order;
     const atomic_bool *cancelled;
     WendDiagnostics *diagnostics;
     WendSong *song;
@@ -63,7 +63,7 @@ static Reply refuse_for_time(const Work *work)
 
 static WendStatus load(Work *work)
 {
-    const Order *order = work->order;
+    const RenderRequest *order = work->order;
     const WendSongOptions *options = &order->song_options;
     if (order->steps) {
         return wend_song_load_steps(order->steps, options, &work->song, work->diagnostics);
@@ -128,19 +128,19 @@ static Reply rehearse(Work *work, WendEngine *engine, WendFont *font)
 static Reply list_events(Work *work, WendEngine *engine, WendFont *font)
 {
     (void)font;
-    Text text = {0};
+    StrBuf text = {0};
     for (bool ended = false; !ended && text.length <= MAX_LIST_BYTES;) {
         wend_engine_advance(engine, STEP_SECONDS, 0);
         for (const WendEvent *event;
              text.length <= MAX_LIST_BYTES && (event = wend_engine_poll(engine));) {
             if (belongs_in_json(event)) {
-                text_add_event(&text, event, wend_event_to_json);
+                strbuf_add_event(&text, event, wend_event_to_json);
             }
             ended |= event->type == WEND_EVENT_END;
         }
     }
     if (text.length > MAX_LIST_BYTES) {
-        text_free(&text);
+        strbuf_free(&text);
         return reply_error(HTTP_BAD_REQUEST, "the events come to more than the limit of %d MB",
                            MAX_LIST_BYTES >> 20);
     }
@@ -198,7 +198,7 @@ static Reply perform_order(Work *work, Fonts *fonts)
     return reply;
 }
 
-Reply work_render(const Order *order, Fonts *fonts, const atomic_bool *cancelled)
+Reply render_job_run(const RenderRequest *order, Fonts *fonts, const atomic_bool *cancelled)
 {
     Work work = {
         .order = order,

@@ -88,7 +88,7 @@ static Reply read_member(const Key *keys, json_t *object, void *member)
                              name);
 }
 
-static Reply read_members(Order *order, const char **format)
+static Reply read_members(RenderRequest *order, const char **format)
 {
     WendSongOptions *song = &order->song_options;
     WendEngineOptions *engine = &order->engine_options;
@@ -119,7 +119,7 @@ static Reply read_members(Order *order, const char **format)
     return refusal;
 }
 
-static Reply complete(Order *order, const char *format)
+static Reply complete(RenderRequest *order, const char *format)
 {
     if (!!order->song + !!order->steps + !!order->choose != 1) {
         return reply_error(HTTP_BAD_REQUEST,
@@ -141,10 +141,10 @@ static Reply complete(Order *order, const char *format)
                        "`format` is mid, json, svg, wav, flac, ogg or mp3, not `%.60s`", format);
 }
 
-Reply order_read(Order *order, const Text *body)
+Reply render_request_read(RenderRequest *order, const StrBuf *body)
 {
     json_error_t error;
-    *order = (Order){
+    *order = (RenderRequest){
         .json =
             json_loadb(body->bytes, body->length, JSON_REJECT_DUPLICATES | JSON_DECODE_ANY, &error),
         .song_options = {.size = sizeof(WendSongOptions), .files = WEND_FILES_NONE},
@@ -163,7 +163,7 @@ Reply order_read(Order *order, const Text *body)
     return refusal.status ? refusal : complete(order, format);
 }
 
-void order_free(Order *order)
+void render_request_free(RenderRequest *order)
 {
     json_decref(order->json);
 }

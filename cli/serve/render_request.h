@@ -13,7 +13,7 @@ typedef struct RenderFormat {
 } RenderFormat;
 
 // Its strings belong to `json`. Those that were not given are null.
-typedef struct Order {
+typedef struct RenderRequest {
     json_t *json;
     const char *song;
     const char *steps;
@@ -23,11 +23,11 @@ typedef struct Order {
     WendSongOptions song_options;
     WendEngineOptions engine_options;
     uint32_t sample_rate; // or 0
-} Order;
+} RenderRequest;
 
 // Gives NO_REPLY, or the refusal. Free the order either way.
-Reply order_read(Order *order, const Text *body);
+Reply render_request_read(RenderRequest *order, const StrBuf *body);
 
-void order_free(Order *order);
+void render_request_free(RenderRequest *order);
 
 #endif

@@ -4,7 +4,7 @@
 
 typedef struct Job {
     Renderer *renderer;
-    const Text *body;
+    const StrBuf *body;
     Reply reply;
 } Job;
 
@@ -12,7 +12,7 @@ Exit renderer_open(Renderer *renderer, const Settings *settings, WendDiagnostics
 {
     const char *font_flag = settings->arguments->values[FLAG_SOUNDFONT];
     renderer->sample_rate = settings->sample_rate;
-    renderer->pool = pool_new(settings->workers, settings->has_song);
+    renderer->pool = worker_pool_new(settings->workers, settings->has_song);
     atomic_init(&renderer->cancelled, false);
     fonts_init(&renderer->fonts, font_flag);
     if (!renderer->pool) {
@@ -30,19 +30,19 @@ static void carry_out(void *user)
 {
     Job *job = user;
     Renderer *renderer = job->renderer;
-    Order order;
-    job->reply = order_read(&order, job->body);
+    RenderRequest order;
+    job->reply = render_request_read(&order, job->body);
     if (!job->reply.status) {
         order.sample_rate = order.sample_rate ? order.sample_rate : renderer->sample_rate;
-        job->reply = work_render(&order, &renderer->fonts, &renderer->cancelled);
+        job->reply = render_job_run(&order, &renderer->fonts, &renderer->cancelled);
     }
-    order_free(&order);
+    render_request_free(&order);
 }
 
-Reply renderer_answer(Renderer *renderer, const Text *body)
+Reply renderer_answer(Renderer *renderer, const StrBuf *body)
 {
     Job job = {.renderer = renderer, .body = body};
-    if (!pool_run(renderer->pool, carry_out, &job)) {
+    if (!worker_pool_run(renderer->pool, carry_out, &job)) {
         return reply_error(HTTP_BUSY, "every worker is busy; try again shortly");
     }
     return job.reply;
@@ -51,7 +51,7 @@ Reply renderer_answer(Renderer *renderer, const Text *body)
 void renderer_free(Renderer *renderer)
 {
     if (renderer->pool) {
-        pool_free(renderer->pool);
+        worker_pool_free(renderer->pool);
     }
     fonts_free(&renderer->fonts);
 }

@@ -10,7 +10,7 @@
 #include <stdatomic.h>
 
 typedef struct Renderer {
-    Pool *pool;
+    WorkerPool *pool;
     Fonts fonts;
     uint32_t sample_rate;
     atomic_bool cancelled; // set it to make every render give up
@@ -20,7 +20,7 @@ typedef struct Renderer {
 Exit renderer_open(Renderer *renderer, const Settings *settings, WendDiagnostics *diagnostics);
 
 // Waits for the result.
-Reply renderer_answer(Renderer *renderer, const Text *body);
+Reply renderer_answer(Renderer *renderer, const StrBuf *body);
 
 void renderer_free(Renderer *renderer);
 

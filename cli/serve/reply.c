@@ -21,13 +21,13 @@ Reply reply_json(HttpStatus status, json_t *json)
 
 Reply reply_error(HttpStatus status, const char *format, ...)
 {
-    Text message = {0};
+    StrBuf message = {0};
     va_list arguments;
     va_start(arguments, format);
-    text_add_list(&message, format, arguments);
+    strbuf_add_list(&message, format, arguments);
     va_end(arguments);
     json_t *json = json_pack("{so}", "error", json_of_text(message.bytes));
-    text_free(&message);
+    strbuf_free(&message);
     return reply_json(status, json);
 }
 
@@ -47,14 +47,14 @@ static HttpStatus http_status_of(WendStatus status)
 
 Reply reply_refusal(WendStatus status, const WendDiagnostics *diagnostics)
 {
-    Text message = {0};
-    const WendDiagnostic *error = text_add_error(&message, status, diagnostics);
+    StrBuf message = {0};
+    const WendDiagnostic *error = strbuf_add_error(&message, status, diagnostics);
     json_t *json = json_pack("{so}", "error", json_of_text(message.bytes));
     if (error && error->line) {
         json_object_set_new(json, "line", json_integer(error->line));
         json_object_set_new(json, "column", json_integer(error->column));
     }
-    text_free(&message);
+    strbuf_free(&message);
     return reply_json(http_status_of(status), json);
 }
 
@@ -66,19 +66,19 @@ void reply_free(Reply *reply)
     *reply = NO_REPLY;
 }
 
-const WendDiagnostic *text_add_error(Text *text, WendStatus status,
-                                     const WendDiagnostics *diagnostics)
+const WendDiagnostic *strbuf_add_error(StrBuf *text, WendStatus status,
+                                       const WendDiagnostics *diagnostics)
 {
     const WendDiagnostic *error = wend_diagnostics_get(diagnostics, 0);
     for (size_t i = 1; error && error->status == WEND_OK; i++) {
         error = wend_diagnostics_get(diagnostics, i);
     }
     if (error && error->line) {
-        text_add(text, "%s:%u:%u: ", error->file, error->line, error->column);
+        strbuf_add(text, "%s:%u:%u: ", error->file, error->line, error->column);
     } else if (error && *error->file) {
-        text_add(text, "%s: ", error->file);
+        strbuf_add(text, "%s: ", error->file);
     }
-    text_add(text, "%s", error ? error->message : wend_status_text(status));
+    strbuf_add(text, "%s", error ? error->message : wend_status_text(status));
     return error;
 }
 

@@ -2,7 +2,7 @@
 #ifndef CLI_SERVE_REPLY_H
 #define CLI_SERVE_REPLY_H
 
-#include "text.h"
+#include "strbuf.h"
 
 #include <jansson.h>
 
@@ -46,8 +46,8 @@ Reply reply_refusal(WendStatus status, const WendDiagnostics *diagnostics);
 void reply_free(Reply *reply);
 
 // Adds the first error as FILE:LINE:COLUMN: message, and returns it if there was one.
-const WendDiagnostic *text_add_error(Text *text, WendStatus status,
-                                     const WendDiagnostics *diagnostics);
+const WendDiagnostic *strbuf_add_error(StrBuf *text, WendStatus status,
+                                       const WendDiagnostics *diagnostics);
 
 // A JSON string, or null for null. Bytes that are not UTF-8, as in a file's name, become `?`.
 json_t *json_of_text(const char *text);

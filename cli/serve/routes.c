@@ -41,7 +41,7 @@ static Reply get_state(Call *call)
 
 static Reply get_events(Call *call)
 {
-    call->listener = feed_join(call->service->feed);
+    call->listener = event_stream_join(call->service->feed);
     if (!call->listener) {
         return reply_error(HTTP_TOO_MANY, "the limit is %d listeners at once", MAX_LISTENERS);
     }
@@ -67,7 +67,8 @@ static Reply post_command(Call *call)
                                              "as `tempo 90`");
     }
     WendDiagnostics *diagnostics = checked(wend_diagnostics_new());
-    const WendStatus status = stage_send(call->service->stage, lines, call->came_at, diagnostics);
+    const WendStatus status =
+        live_song_send(call->service->stage, lines, call->came_at, diagnostics);
     const Reply reply = status ? reply_refusal(status, diagnostics) : accept_commands(diagnostics);
     wend_diagnostics_free(diagnostics);
     return reply;

@@ -7,7 +7,7 @@
 typedef struct Call {
     Service *service;
     const char *path;
-    Text body;
+    StrBuf body;
     double came_at;
     Listener *listener; // set by a route whose reply goes on as a stream
 } Call;

@@ -33,22 +33,22 @@ typedef struct Live {
     Performance performance;
     WendPlayer *player;
     Ticker *ticker;
-    Stage stage;
+    LiveSong stage;
     Osc osc;
     Watch watch;
     Recording recording;
-    Text stream; // events on their way to the feed
+    StrBuf stream; // events on their way to the feed
 } Live;
 
 static void print_address(const char *label, const char *scheme, int socket)
 {
     const Address address = address_of_socket(socket);
-    Text text = {0};
-    text_add(&text, "%-6s%s://", label, scheme);
+    StrBuf text = {0};
+    strbuf_add(&text, "%-6s%s://", label, scheme);
     address_spell(&address, &text);
-    text_add(&text, "/\n");
-    text_print(&text);
-    text_free(&text);
+    strbuf_add(&text, "/\n");
+    strbuf_print(&text);
+    strbuf_free(&text);
 }
 
 static Exit open_doors(Live *live)
@@ -97,33 +97,34 @@ static Exit start_clock(Live *live)
 // Takes the JSON that was added to the stream from `start` on, with its newline, as one event.
 static void end_event(Live *live, size_t start)
 {
-    audience_tell(&live->osc.audience, live->stream.bytes + start, live->stream.length - start);
-    text_add_bytes(&live->stream, "\n", 1);
+    osc_subscribers_tell(&live->osc.audience, live->stream.bytes + start,
+                         live->stream.length - start);
+    strbuf_add_bytes(&live->stream, "\n", 1);
 }
 
 static size_t begin_event(Live *live)
 {
-    text_add(&live->stream, "data: ");
+    strbuf_add(&live->stream, "data: ");
     return live->stream.length;
 }
 
 static void pass_on_events(Live *live)
 {
-    const double reached = stage_seconds(&live->stage);
+    const double reached = live_song_seconds(&live->stage);
     for (const WendEvent *event; (event = wend_engine_poll(live->performance.engine));) {
         recording_add(&live->recording, event);
         report_warning(event);
         watch_follow(&live->watch, event);
-        stage_note(&live->stage, event);
+        live_song_note(&live->stage, event);
         if (event->type != WEND_EVENT_CLOCK) {
             const size_t start = begin_event(live);
-            text_add_event(&live->stream, event, wend_event_to_json);
+            strbuf_add_event(&live->stream, event, wend_event_to_json);
             end_event(live, start);
         }
     }
     live->stage.noted_until = reached;
     if (live->stream.length > 0) {
-        feed_write(live->service.feed, live->stream.bytes, live->stream.length);
+        event_stream_write(live->service.feed, live->stream.bytes, live->stream.length);
         live->stream.length = 0;
     }
 }
@@ -132,13 +133,13 @@ static void pass_on_events(Live *live)
 static void tell_of_save(Live *live, WendStatus status)
 {
     const WendDiagnostics *diagnostics = live->performance.diagnostics;
-    Text message = {0};
+    StrBuf message = {0};
     const char *error = NULL;
     if (status != WEND_OK) {
-        const WendDiagnostic *first = text_add_error(&message, status, diagnostics);
+        const WendDiagnostic *first = strbuf_add_error(&message, status, diagnostics);
         error = first ? first->text : message.bytes;
     }
-    stage_note_watch(&live->stage, error);
+    live_song_note_watch(&live->stage, error);
 
     WendPosition position = {.size = sizeof position};
     wend_engine_position(live->performance.engine, &position);
@@ -147,10 +148,10 @@ static void tell_of_save(Live *live, WendStatus status)
                               position.seconds, "error", json_of_text(error));
     Reply line = reply_json(HTTP_OK, event);
     const size_t start = begin_event(live);
-    text_add_bytes(&live->stream, line.bytes, line.length);
+    strbuf_add_bytes(&live->stream, line.bytes, line.length);
     end_event(live, start);
     reply_free(&line);
-    text_free(&message);
+    strbuf_free(&message);
     watch_report(&live->watch, &live->performance, status);
 }
 
@@ -197,10 +198,10 @@ static Exit play_to_end(Live *live)
 static Exit serve_song(Live *live)
 {
     Performance *performance = &live->performance;
-    stage_init(&live->stage, performance->engine);
+    live_song_init(&live->stage, performance->engine);
     osc_init(&live->osc, &live->stage, live->osc_socket);
     live->service.stage = &live->stage;
-    live->service.feed = feed_new();
+    live->service.feed = event_stream_new();
     performance_tell_seed(performance);
 
     Exit status = watch_open(&live->watch, performance);
@@ -218,13 +219,13 @@ static Exit serve_song(Live *live)
     live->stage.noted_until = INFINITY; // no request need wait for more
     performance_tell_of_dropped_events(performance);
 
-    feed_close(live->service.feed);
+    event_stream_close(live->service.feed);
     http_stop(live->http);
-    feed_free(live->service.feed);
+    event_stream_free(live->service.feed);
     osc_free(&live->osc);
-    stage_free(&live->stage);
+    live_song_free(&live->stage);
     watch_free(&live->watch);
-    text_free(&live->stream);
+    strbuf_free(&live->stream);
     const Exit recorded = recording_close(&live->recording);
     return status ? status : recorded;
 }

@@ -9,8 +9,8 @@
 typedef struct Service {
     Settings settings;
     Renderer renderer;
-    Stage *stage; // these two are null with no song
-    Feed *feed;
+    LiveSong *stage; // these two are null with no song
+    EventStream *feed;
 } Service;
 
 #endif

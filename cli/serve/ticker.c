@@ -1,6 +1,6 @@
 #include "ticker.h"
 
-#include "text.h"
+#include "strbuf.h"
 
 #include <wend/player.h>
 

@@ -1,7 +1,7 @@
 #include "worker_pool.h"
 
 #include "service_limits.h"
-#include "text.h"
+#include "strbuf.h"
 #include "waiting.h"
 
 #include <errno.h>
@@ -24,7 +24,7 @@ typedef struct Task {
     struct Task *next;
 } Task;
 
-struct Pool {
+struct WorkerPool {
     pthread_mutex_t lock;
     pthread_cond_t stirred;
     Task *queue;
@@ -36,7 +36,7 @@ struct Pool {
 };
 
 // The link that leads to `task`; for null, the end of the queue.
-static Task **link_to(Pool *pool, const Task *task)
+static Task **link_to(WorkerPool *pool, const Task *task)
 {
     Task **link = &pool->queue;
     while (*link != task) {
@@ -47,7 +47,7 @@ static Task **link_to(Pool *pool, const Task *task)
 
 static void *serve_queue(void *user)
 {
-    Pool *pool = user;
+    WorkerPool *pool = user;
 #ifdef __linux__ // elsewhere this would slow the whole process
     if (pool->humble) {
         setpriority(PRIO_PROCESS, 0, getpriority(PRIO_PROCESS, 0) + HUMBLE_NICENESS);
@@ -72,9 +72,9 @@ static void *serve_queue(void *user)
     return NULL;
 }
 
-Pool *pool_new(uint32_t workers, bool humble)
+WorkerPool *worker_pool_new(uint32_t workers, bool humble)
 {
-    Pool *pool = checked(calloc(1, sizeof *pool));
+    WorkerPool *pool = checked(calloc(1, sizeof *pool));
     pthread_mutex_init(&pool->lock, NULL);
     pthread_cond_init(&pool->stirred, NULL);
     pool->humble = humble;
@@ -87,13 +87,13 @@ Pool *pool_new(uint32_t workers, bool humble)
     }
     pthread_attr_destroy(&attributes);
     if (pool->worker_count < workers) {
-        pool_free(pool);
+        worker_pool_free(pool);
         return NULL;
     }
     return pool;
 }
 
-static void await(Pool *pool, Task *task)
+static void await(WorkerPool *pool, Task *task)
 {
     const struct timespec deadline = deadline_in(MAX_WAIT_SECONDS);
     while (!task->done) {
@@ -107,7 +107,7 @@ static void await(Pool *pool, Task *task)
     }
 }
 
-bool pool_run(Pool *pool, void (*work)(void *user), void *user)
+bool worker_pool_run(WorkerPool *pool, void (*work)(void *user), void *user)
 {
     Task task = {.work = work, .user = user};
     pthread_cond_init(&task.finished, NULL);
@@ -124,7 +124,7 @@ bool pool_run(Pool *pool, void (*work)(void *user), void *user)
     return task.done;
 }
 
-void pool_free(Pool *pool)
+void worker_pool_free(WorkerPool *pool)
 {
     pthread_mutex_lock(&pool->lock);
     pool->closing = true;

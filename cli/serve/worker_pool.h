@@ -5,16 +5,16 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-typedef struct Pool Pool;
+typedef struct WorkerPool WorkerPool;
 
 // `humble` workers give way to the process's other threads. Null if they cannot be started.
-Pool *pool_new(uint32_t workers, bool humble);
+WorkerPool *worker_pool_new(uint32_t workers, bool humble);
 
 // Has a worker call `work`, and waits for it to return. False if it was never called, because the
 // queue was full or no worker came free in time.
-bool pool_run(Pool *pool, void (*work)(void *user), void *user);
+bool worker_pool_run(WorkerPool *pool, void (*work)(void *user), void *user);
 
-// Once no thread is in pool_run().
-void pool_free(Pool *pool);
+// Once no thread is in worker_pool_run().
+void worker_pool_free(WorkerPool *pool);
 
 #endif

@@ -50,7 +50,7 @@ void wend_mixer_free(Mixer *mixer)
     (void)mixer;
 }
 
-WendStatus wend_mixer_prepare(Mixer *mixer, const WendSongInfo *song, Ensemble **ensemble,
+WendStatus wend_mixer_prepare(Mixer *mixer, const WendSongInfo *song, SongMixer **ensemble,
                               WendDiagnostics *diagnostics)
 {
     (void)mixer, (void)song;
@@ -63,7 +63,7 @@ void wend_mixer_collect(Mixer *mixer)
     (void)mixer;
 }
 
-void wend_mixer_load(Mixer *mixer, const WendEvent *event, Ensemble *ensemble)
+void wend_mixer_load(Mixer *mixer, const WendEvent *event, SongMixer *ensemble)
 {
     (void)mixer, (void)event, (void)ensemble;
 }
@@ -73,7 +73,7 @@ void wend_mixer_dismiss(Mixer *mixer)
     (void)mixer;
 }
 
-void wend_ensemble_release(Ensemble *ensemble)
+void wend_song_mixer_release(SongMixer *ensemble)
 {
     (void)ensemble;
 }

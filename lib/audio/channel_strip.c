@@ -6,11 +6,12 @@
 #define PITCHED_SEND 0.16F
 #define DRUM_SEND 0.07F
 
-void wend_strip_init(Strip *strip, const WendTrackInfo *track, bool for_audio, uint32_t sample_rate)
+void wend_strip_init(ChannelStrip *strip, const WendTrackInfo *track, bool for_audio,
+                     uint32_t sample_rate)
 {
     const float send = track->drums ? DRUM_SEND : PITCHED_SEND;
     // Equal power, scaled so that the centre changes nothing.
-    *strip = (Strip){
+    *strip = (ChannelStrip){
         .tone = OPEN_TONE,
         .wanted = 1,
         .target = 1,
@@ -24,7 +25,7 @@ void wend_strip_init(Strip *strip, const WendTrackInfo *track, bool for_audio, u
     wend_filter_init(&strip->filter, sample_rate);
 }
 
-void wend_strip_fade(Strip *strip, double gain, int64_t blocks)
+void wend_strip_fade(ChannelStrip *strip, double gain, int64_t blocks)
 {
     strip->target = gain;
     strip->blocks_left = blocks;
@@ -36,7 +37,7 @@ void wend_strip_fade(Strip *strip, double gain, int64_t blocks)
     }
 }
 
-static void move_fader(Strip *strip)
+static void move_fader(ChannelStrip *strip)
 {
     if (strip->blocks_left > 0) {
         strip->wanted += (strip->target - strip->wanted) / (double)strip->blocks_left--;
@@ -45,7 +46,7 @@ static void move_fader(Strip *strip)
         CLAMP((float)strip->wanted, strip->gain - strip->max_step, strip->gain + strip->max_step);
 }
 
-bool wend_strip_process(Strip *strip, Block *block, bool has_sound)
+bool wend_strip_process(ChannelStrip *strip, Block *block, bool has_sound)
 {
     const float before = strip->gain;
     move_fader(strip);
@@ -57,7 +58,8 @@ bool wend_strip_process(Strip *strip, Block *block, bool has_sound)
     return true;
 }
 
-void wend_strip_feed(const Strip *restrict strip, const Block *restrict block, Bus *restrict bus)
+void wend_strip_feed(const ChannelStrip *restrict strip, const Block *restrict block,
+                     Bus *restrict bus)
 {
     // Pans the middle and narrows the sides, so that a stereo sound loses neither of its channels.
     for (int i = 0; i < BLOCK_FRAMES; i++) {

@@ -7,7 +7,7 @@
 
 #include <wend/song.h>
 
-typedef struct Strip {
+typedef struct ChannelStrip {
     Tone tone;
     Filter filter;
     double wanted; // the gain that the events ask for now, on its way to `target`
@@ -20,20 +20,20 @@ typedef struct Strip {
     float width;
     float send;
     bool sounding; // there was sound in the last block
-} Strip;
+} ChannelStrip;
 
 // Audio clips come with a room of their own, so a strip `for_audio` sends nothing to the reverb.
-void wend_strip_init(Strip *strip, const WendTrackInfo *track, bool for_audio,
+void wend_strip_init(ChannelStrip *strip, const WendTrackInfo *track, bool for_audio,
                      uint32_t sample_rate);
 
 // Starts a straight line from the present gain to `gain`.
-void wend_strip_fade(Strip *strip, double gain, int64_t blocks);
+void wend_strip_fade(ChannelStrip *strip, double gain, int64_t blocks);
 
 // Applies the filter and the fader to the next block, which is not read unless it `has_sound`.
 // Returns whether there is anything to hear.
-bool wend_strip_process(Strip *strip, Block *block, bool has_sound);
+bool wend_strip_process(ChannelStrip *strip, Block *block, bool has_sound);
 
 // Adds that block to a bus.
-void wend_strip_feed(const Strip *strip, const Block *block, Bus *bus);
+void wend_strip_feed(const ChannelStrip *strip, const Block *block, Bus *bus);
 
 #endif

@@ -12,7 +12,7 @@ enum {
 
 typedef struct Decoder {
     AudioInput *input;
-    Tape *tape;
+    Sample *tape;
     SRC_STATE *resampler;
     int64_t at; // the tape's next frame; negative while the resampler is being led in
     float decoded[2 * CHUNK_FRAMES];
@@ -21,7 +21,7 @@ typedef struct Decoder {
 
 static void store(Decoder *decoder, int64_t count)
 {
-    const Tape *tape = decoder->tape;
+    const Sample *tape = decoder->tape;
     const int64_t first = MAX(decoder->at, 0);
     const int64_t end = MIN(decoder->at + count, tape->frames);
     if (first < end) {
@@ -91,7 +91,7 @@ static bool run(Decoder *decoder)
     return resample(decoder, 1, true);
 }
 
-WendStatus wend_decode(AudioInput *input, Tape *tape)
+WendStatus wend_decode(AudioInput *input, Sample *tape)
 {
     if (input->rate == (int32_t)tape->rate) {
         return wend_audio_read(input, 0, tape->frames, tape->samples) ? WEND_OK : WEND_ERROR_INPUT;

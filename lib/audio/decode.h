@@ -6,6 +6,6 @@
 
 // Fills the samples of `tape`, which is as long as the file. Errors: INPUT (the file is damaged),
 // MEMORY.
-WendStatus wend_decode(AudioInput *input, Tape *tape);
+WendStatus wend_decode(AudioInput *input, Sample *tape);
 
 #endif

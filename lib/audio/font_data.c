@@ -15,14 +15,14 @@ extern const size_t wend_builtin_font_size;
 // It also shares samples between fonts of one name. No real file can be under /dev/null.
 #define NAME_FORMAT "/dev/null/wend-%p"
 
-typedef struct Reader {
+typedef struct SampleReader {
     const FontData *data;
     size_t offset;
     // FluidSynth reads its tables a field at a time, which would be a system call each.
     unsigned char window[4096];
     size_t window_start;
     size_t window_end;
-} Reader;
+} SampleReader;
 
 FontData wend_font_data_builtin(void)
 {
@@ -53,14 +53,14 @@ bool wend_font_data_read(const FontData *data, size_t offset, void *buffer, size
 static void *reader_open(const char *name)
 {
     void *data = NULL;
-    Reader *reader = sscanf(name, NAME_FORMAT, &data) == 1 ? calloc(1, sizeof *reader) : NULL;
+    SampleReader *reader = sscanf(name, NAME_FORMAT, &data) == 1 ? calloc(1, sizeof *reader) : NULL;
     if (reader) {
         reader->data = data;
     }
     return reader;
 }
 
-static bool read_through_window(Reader *reader, void *buffer, size_t count)
+static bool read_through_window(SampleReader *reader, void *buffer, size_t count)
 {
     const size_t offset = reader->offset;
     if (offset < reader->window_start || offset + count > reader->window_end) {
@@ -77,7 +77,7 @@ static bool read_through_window(Reader *reader, void *buffer, size_t count)
 
 static int reader_read(void *buffer, fluid_long_long_t count, void *handle)
 {
-    Reader *reader = handle;
+    SampleReader *reader = handle;
     const size_t size = (size_t)count;
     const bool whole = size < sizeof reader->window
                            ? read_through_window(reader, buffer, size)
@@ -88,7 +88,7 @@ static int reader_read(void *buffer, fluid_long_long_t count, void *handle)
 
 static int reader_seek(void *handle, fluid_long_long_t offset, int origin)
 {
-    Reader *reader = handle;
+    SampleReader *reader = handle;
     if (origin != SEEK_SET) {
         offset += (fluid_long_long_t)(origin == SEEK_CUR ? reader->offset : reader->data->size);
     }
@@ -101,7 +101,7 @@ static int reader_seek(void *handle, fluid_long_long_t offset, int origin)
 
 static fluid_long_long_t reader_tell(void *handle)
 {
-    return (fluid_long_long_t)((const Reader *)handle)->offset;
+    return (fluid_long_long_t)((const SampleReader *)handle)->offset;
 }
 
 static int reader_close(void *handle)

@@ -9,12 +9,13 @@
 #include <stdlib.h>
 #include <string.h>
 
-static void find_stems(const Mixer *mixer, const WendSongInfo *song, Ensemble *ensemble,
+static void find_stems(const Mixer *mixer, const WendSongInfo *song, SongMixer *ensemble,
                        WendDiagnostics *diagnostics)
 {
     for (int i = 0; i < ensemble->member_count; i++) {
         const char *name = song->tracks[i]->name;
-        const int stem = mixer->made ? wend_index_find(&mixer->stem_names, name, strlen(name)) : i;
+        const int stem =
+            mixer->made ? wend_name_index_find(&mixer->stem_names, name, strlen(name)) : i;
         ensemble->members[i].stem = stem == NOT_FOUND ? NO_STEM : stem;
         if (stem == NOT_FOUND) {
             wend_report(diagnostics, WEND_OK, song->file,
@@ -24,21 +25,21 @@ static void find_stems(const Mixer *mixer, const WendSongInfo *song, Ensemble *e
     }
 }
 
-WendStatus wend_mixer_prepare(Mixer *mixer, const WendSongInfo *song, Ensemble **ensemble,
+WendStatus wend_mixer_prepare(Mixer *mixer, const WendSongInfo *song, SongMixer **ensemble,
                               WendDiagnostics *diagnostics)
 {
     *ensemble = NULL;
-    Ensemble *made = calloc(1, sizeof *made);
+    SongMixer *made = calloc(1, sizeof *made);
     if (!made) {
         return wend_report_no_memory(diagnostics);
     }
-    WendStatus status =
-        wend_ensemble_init(made, song, mixer->font, mixer->sample_rate, &mixer->shelf, diagnostics);
-    if (!status && mixer->offline && !wend_ensemble_cache_notes(made, song)) {
+    WendStatus status = wend_song_mixer_init(made, song, mixer->font, mixer->sample_rate,
+                                             &mixer->shelf, diagnostics);
+    if (!status && mixer->offline && !wend_song_mixer_cache_notes(made, song)) {
         status = wend_report_no_memory(diagnostics);
     }
     if (status) {
-        wend_ensemble_clear(made, &mixer->shelf);
+        wend_song_mixer_clear(made, &mixer->shelf);
         free(made);
         return status;
     }
@@ -51,7 +52,7 @@ WendStatus wend_mixer_prepare(Mixer *mixer, const WendSongInfo *song, Ensemble *
     return WEND_OK;
 }
 
-void wend_ensemble_release(Ensemble *ensemble)
+void wend_song_mixer_release(SongMixer *ensemble)
 {
     if (ensemble) {
         atomic_fetch_sub(&ensemble->holds, 1);
@@ -60,11 +61,11 @@ void wend_ensemble_release(Ensemble *ensemble)
 
 static void free_ensembles(Mixer *mixer, bool even_held)
 {
-    for (Ensemble **link = &mixer->made; *link;) {
-        Ensemble *ensemble = *link;
+    for (SongMixer **link = &mixer->made; *link;) {
+        SongMixer *ensemble = *link;
         if (even_held || atomic_load(&ensemble->holds) == 0) {
             *link = ensemble->next_made;
-            wend_ensemble_clear(ensemble, &mixer->shelf);
+            wend_song_mixer_clear(ensemble, &mixer->shelf);
             free(ensemble);
         } else {
             link = &ensemble->next_made;
@@ -75,7 +76,7 @@ static void free_ensembles(Mixer *mixer, bool even_held)
 bool wend_mixer_failed(const Mixer *mixer)
 {
     bool failed = false;
-    for (const Ensemble *ensemble = mixer->made; ensemble; ensemble = ensemble->next_made) {
+    for (const SongMixer *ensemble = mixer->made; ensemble; ensemble = ensemble->next_made) {
         for (int i = 0; i < ensemble->synth_count; i++) {
             failed |= wend_synth_failed(ensemble->synths[i]);
         }
@@ -90,14 +91,14 @@ void wend_mixer_collect(Mixer *mixer)
 
 static bool add_buses(Mixer *mixer, const WendSongInfo *song)
 {
-    bool added = wend_index_init(&mixer->stem_names, &mixer->arena, (size_t)mixer->bus_count);
+    bool added = wend_name_index_init(&mixer->stem_names, &mixer->arena, (size_t)mixer->bus_count);
     for (int i = 0; i < mixer->bus_count && added; i++) {
         added = wend_bus_init(&mixer->buses[i], mixer->sample_rate);
     }
     for (int i = 0; i < mixer->bus_count - 1 && added; i++) {
         const char *name = song->tracks[i]->name;
         const char *copy = wend_arena_string(&mixer->arena, name, strlen(name));
-        added = copy && wend_index_add(&mixer->stem_names, copy) == i;
+        added = copy && wend_name_index_add(&mixer->stem_names, copy) == i;
     }
     return added;
 }
@@ -121,7 +122,7 @@ WendStatus wend_mixer_new(const WendSongInfo *song, unsigned flags, WendFont *fo
     made->offline = flags & MIXER_OFFLINE;
     made->bus_count = (int)bus_count;
     made->line.beats_per_frame = song->tempo / 60 / sample_rate;
-    wend_ending_init(&made->ending, sample_rate);
+    wend_ring_out_init(&made->ending, sample_rate);
     const WendStatus status = add_buses(made, song)
                                   ? wend_mixer_prepare(made, song, &made->playing, diagnostics)
                                   : wend_report_no_memory(diagnostics);

@@ -21,7 +21,7 @@ typedef enum MixerFlag {
 typedef struct Mixer Mixer;
 
 // All that a mixer needs to play one song.
-typedef struct Ensemble Ensemble;
+typedef struct SongMixer SongMixer;
 
 // A mixer for the song's tracks, which holds `font`.
 // Errors: ARGUMENT (the rate), INPUT, MEMORY, UNSUPPORTED.
@@ -33,7 +33,7 @@ void wend_mixer_free(Mixer *mixer);
 
 // Makes a song ready to be loaded, and decodes its audio. The caller holds `*ensemble`, which needs
 // the song no longer. Its tracks go to the stems of the same names. Errors: INPUT, MEMORY.
-WendStatus wend_mixer_prepare(Mixer *mixer, const WendSongInfo *song, Ensemble **ensemble,
+WendStatus wend_mixer_prepare(Mixer *mixer, const WendSongInfo *song, SongMixer **ensemble,
                               WendDiagnostics *diagnostics);
 
 // Frees the ensembles that nobody holds and that have rung out.
@@ -49,14 +49,14 @@ void wend_mixer_handle(Mixer *mixer, const WendEvent *event);
 
 // Takes a WEND_EVENT_LOAD in the same way, with what was prepared for its song. The mixer takes a
 // hold of its own. An ensemble plays only once.
-void wend_mixer_load(Mixer *mixer, const WendEvent *event, Ensemble *ensemble);
+void wend_mixer_load(Mixer *mixer, const WendEvent *event, SongMixer *ensemble);
 
 // Says that the song before the last load has had all its events, which the next load implies too.
 // The mixer gives up its hold when the tails have rung out.
 void wend_mixer_dismiss(Mixer *mixer);
 
 // Gives up a hold, on any thread. `ensemble` may be null.
-void wend_ensemble_release(Ensemble *ensemble);
+void wend_song_mixer_release(SongMixer *ensemble);
 
 // Writes the next `frames`, at most MIXER_MAX_BLOCK, as interleaved stereo.
 void wend_mixer_render(Mixer *mixer, float *samples, uint32_t frames);

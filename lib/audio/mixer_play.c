@@ -16,8 +16,8 @@ _Static_assert(MIXER_MAX_BLOCK + MIXER_LOOKAHEAD + 2 * BLOCK_FRAMES <= BUS_BLOCK
 static void synthesize(Mixer *mixer)
 {
     if (!mixer->synthesized) {
-        for (Ensemble *ensemble = mixer->playing; ensemble; ensemble = ensemble->next_playing) {
-            wend_ensemble_synthesize(ensemble);
+        for (SongMixer *ensemble = mixer->playing; ensemble; ensemble = ensemble->next_playing) {
+            wend_song_mixer_synthesize(ensemble);
         }
         mixer->synthesized = true;
     }
@@ -27,13 +27,13 @@ static void fill_buses(Mixer *mixer)
 {
     synthesize(mixer);
     mixer->synthesized = false;
-    for (Ensemble **link = &mixer->playing; *link;) {
-        Ensemble *ensemble = *link;
+    for (SongMixer **link = &mixer->playing; *link;) {
+        SongMixer *ensemble = *link;
         const bool playing =
-            wend_ensemble_mix(ensemble, &mixer->line, mixer->blocks_mixed, mixer->buses);
+            wend_song_mixer_mix(ensemble, &mixer->line, mixer->blocks_mixed, mixer->buses);
         if (ensemble->dismissed && !playing) {
             *link = ensemble->next_playing;
-            wend_ensemble_release(ensemble);
+            wend_song_mixer_release(ensemble);
         } else {
             link = &ensemble->next_playing;
         }
@@ -45,17 +45,17 @@ static void fill_buses(Mixer *mixer)
 
 static void apply_ending(Mixer *mixer)
 {
-    const float before = wend_ending_gain(&mixer->ending);
-    wend_ending_watch(&mixer->ending, &mixer->buses[0].sum);
+    const float before = wend_ring_out_gain(&mixer->ending);
+    wend_ring_out_watch(&mixer->ending, &mixer->buses[0].sum);
     for (int i = 0; i < mixer->bus_count; i++) {
-        wend_block_ramp(&mixer->buses[i].sum, before, wend_ending_gain(&mixer->ending));
+        wend_block_ramp(&mixer->buses[i].sum, before, wend_ring_out_gain(&mixer->ending));
     }
 }
 
 static void mix_until(Mixer *mixer, int64_t block)
 {
     for (; mixer->blocks_mixed < block; mixer->blocks_mixed++) {
-        if (!wend_ending_is_over(&mixer->ending)) {
+        if (!wend_ring_out_is_over(&mixer->ending)) {
             fill_buses(mixer);
             apply_ending(mixer);
             mixer->blocks_of_sound++;
@@ -84,7 +84,7 @@ void wend_mixer_dismiss(Mixer *mixer)
     }
 }
 
-void wend_mixer_load(Mixer *mixer, const WendEvent *event, Ensemble *ensemble)
+void wend_mixer_load(Mixer *mixer, const WendEvent *event, SongMixer *ensemble)
 {
     catch_up(mixer, event);
     wend_mixer_dismiss(mixer);
@@ -98,14 +98,14 @@ void wend_mixer_handle(Mixer *mixer, const WendEvent *event)
 {
     catch_up(mixer, event);
     if (event->type == WEND_EVENT_END) {
-        wend_ending_begin(&mixer->ending, event->end.ring_out);
+        wend_ring_out_begin(&mixer->ending, event->end.ring_out);
     } else if (event->type == WEND_EVENT_TEMPO) {
         mixer->line = (BeatLine){event->seconds * mixer->sample_rate, event->beat,
                                  event->tempo.bpm / 60 / mixer->sample_rate};
     } else if (event->track >= 0) {
-        for (Ensemble *ensemble = mixer->playing; ensemble; ensemble = ensemble->next_playing) {
+        for (SongMixer *ensemble = mixer->playing; ensemble; ensemble = ensemble->next_playing) {
             if (ensemble->deck == event->deck) {
-                wend_ensemble_handle(ensemble, event, mixer->blocks_mixed);
+                wend_song_mixer_handle(ensemble, event, mixer->blocks_mixed);
             }
         }
     }
@@ -125,6 +125,6 @@ void wend_mixer_read_stem(const Mixer *mixer, int track, float *samples, uint32_
 
 bool wend_mixer_finished(const Mixer *mixer)
 {
-    return wend_ending_is_over(&mixer->ending) &&
+    return wend_ring_out_is_over(&mixer->ending) &&
            mixer->frames_rendered >= mixer->blocks_of_sound * BLOCK_FRAMES;
 }

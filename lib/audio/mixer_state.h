@@ -11,15 +11,15 @@ struct Mixer {
     bool offline;
 
     // The control thread's.
-    Ensemble *made;
-    Shelf shelf;
+    SongMixer *made;
+    SampleCache shelf;
     Arena arena;
-    Index stem_names;
+    NameIndex stem_names;
 
     // The audio thread's.
-    Ensemble *playing; // the newest first
+    SongMixer *playing; // the newest first
     BeatLine line;
-    Ending ending;
+    RingOut ending;
     bool synthesized;        // the synths have made the next block
     int64_t blocks_mixed;    // the last LIMITER_DELAY of them are not finished yet
     int64_t blocks_of_sound; // those mixed before the ending was over

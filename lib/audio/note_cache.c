@@ -27,7 +27,7 @@ typedef struct Take {
 } Take;
 
 typedef struct Note {
-    Strike strike; // its preset is null in an empty place of the table
+    SynthNote strike; // its preset is null in an empty place of the table
     int strikes;
     bool plain;
     Take held;
@@ -44,7 +44,7 @@ typedef struct Copy {
 
 struct NoteCache {
     fluid_synth_t *recorder;
-    Washer washer;
+    VoiceReset washer;
     int64_t blocks_kept;
     bool failed;
     int note_count;
@@ -63,7 +63,7 @@ NoteCache *wend_note_cache_new(uint32_t sample_rate, float gain)
     }
     fluid_synth_set_gain(recorder, gain);
     cache->recorder = recorder;
-    if (!wend_washer_init(&cache->washer, recorder, 1, sample_rate)) {
+    if (!wend_voice_reset_init(&cache->washer, recorder, 1, sample_rate)) {
         wend_note_cache_free(cache);
         return NULL;
     }
@@ -85,16 +85,16 @@ void wend_note_cache_free(NoteCache *cache)
         }
     }
     wend_fluid_free(cache->recorder);
-    wend_washer_free(&cache->washer);
+    wend_voice_reset_free(&cache->washer);
     free(cache);
 }
 
 static void strike(NoteCache *cache, Note *note)
 {
-    const Strike *wanted = &note->strike;
+    const SynthNote *wanted = &note->strike;
     fluid_voice_t *voices[MAX_VOICES + 1];
     fluid_synth_start(cache->recorder, 1, wanted->preset, 0, 0, wanted->key, wanted->velocity);
-    wend_strike_tune(wanted, cache->recorder, 0, voices);
+    wend_synth_note_tune(wanted, cache->recorder, 0, voices);
     note->plain |= cache->blocks_kept > BUDGET_BLOCKS;
     for (fluid_voice_t **voice = voices; *voice; voice++) {
         // Such notes cut each other off, as hi-hats do.
@@ -141,7 +141,7 @@ static void record(NoteCache *cache, Take *take, int32_t most)
     }
     fluid_synth_all_sounds_off(cache->recorder, 0);
     skip_blocks(cache, 1);
-    wend_washer_wash_all(&cache->washer);
+    wend_voice_reset_all(&cache->washer);
 }
 
 static void hold_longer(NoteCache *cache, Note *note)
@@ -175,14 +175,14 @@ static const Take *release_after(NoteCache *cache, Note *note, int32_t hold)
     return take;
 }
 
-static bool same_strike(const Strike *a, const Strike *b)
+static bool same_strike(const SynthNote *a, const SynthNote *b)
 {
     return a->preset == b->preset && a->key == b->key && a->velocity == b->velocity &&
            a->cents == b->cents;
 }
 
 // Null if it is new and the table is full.
-static Note *find_note(NoteCache *cache, const Strike *wanted)
+static Note *find_note(NoteCache *cache, const SynthNote *wanted)
 {
     unsigned place = (unsigned)(wanted->key * 31 + wanted->velocity * 997 + wanted->cents * 7);
     Note *note = &cache->notes[place % TABLE_SIZE];
@@ -199,7 +199,7 @@ static Note *find_note(NoteCache *cache, const Strike *wanted)
     return note;
 }
 
-bool wend_note_cache_start(NoteCache *cache, int channel, const Strike *wanted)
+bool wend_note_cache_start(NoteCache *cache, int channel, const SynthNote *wanted)
 {
     Note *note = find_note(cache, wanted);
     if (!note || cache->copy_count == MAX_COPIES) {

@@ -6,28 +6,28 @@
 
 #include <stdbool.h>
 
-#define ENDING_MAX_SECONDS 10.0 // that tails may ring
+#define RING_OUT_MAX_SECONDS 10.0 // that tails may ring
 
-typedef struct Ending {
+typedef struct RingOut {
     uint32_t sample_rate;
     bool begun;
     int64_t blocks_left; // once it has begun
     int64_t fade_blocks; // the last of those fade out
     int64_t silent_blocks;
-} Ending;
+} RingOut;
 
-void wend_ending_init(Ending *ending, uint32_t sample_rate);
+void wend_ring_out_init(RingOut *ending, uint32_t sample_rate);
 
 // The song ends before the next block.
-void wend_ending_begin(Ending *ending, bool ring_out);
+void wend_ring_out_begin(RingOut *ending, bool ring_out);
 
 // Watches each block of the mix, from the start of the song until it is over.
-void wend_ending_watch(Ending *ending, const Block *mix);
+void wend_ring_out_watch(RingOut *ending, const Block *mix);
 
 // The gain that the last block watched must reach by its end.
-float wend_ending_gain(const Ending *ending);
+float wend_ring_out_gain(const RingOut *ending);
 
-static inline bool wend_ending_is_over(const Ending *ending)
+static inline bool wend_ring_out_is_over(const RingOut *ending)
 {
     return ending->begun && ending->blocks_left == 0;
 }

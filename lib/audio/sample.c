@@ -28,17 +28,17 @@ static WendStatus refuse(const AudioFile *file, WendDiagnostics *diagnostics, co
     return WEND_ERROR_INPUT;
 }
 
-static size_t bytes_of(const Tape *tape)
+static size_t bytes_of(const Sample *tape)
 {
     return (size_t)tape->frames * (size_t)tape->channels * sizeof(float);
 }
 
-static Tape describe(const AudioInput *input, const AudioFile *file, Tempo tempo, uint32_t rate)
+static Sample describe(const AudioInput *input, const AudioFile *file, Tempo tempo, uint32_t rate)
 {
     const double seconds = (double)input->frames / input->rate;
     const double bars_seconds = (double)wend_ticks_to_micros(file->length, file->tempo) / SECOND;
     const double stretch = (double)file->tempo / tempo;
-    return (Tape){
+    return (Sample){
         .frames = MAX(llround(seconds * rate * stretch), 1),
         .channels = input->channels,
         .rate = rate,
@@ -46,7 +46,7 @@ static Tape describe(const AudioInput *input, const AudioFile *file, Tempo tempo
         .stretch = stretch,
         // Only the resampler asks.
         .cyclic = input->rate != (int32_t)rate && file->pickup == 0 &&
-                  fabs(seconds - bars_seconds) < TAPE_FIT_SECONDS,
+                  fabs(seconds - bars_seconds) < SAMPLE_FIT_SECONDS,
     };
 }
 
@@ -56,9 +56,9 @@ static bool same_stamp(const FileStamp *a, const FileStamp *b)
            a->changed == b->changed;
 }
 
-static Tape *find(const Shelf *shelf, const Tape *wanted)
+static Sample *find(const SampleCache *shelf, const Sample *wanted)
 {
-    Tape *tape = shelf->tapes;
+    Sample *tape = shelf->tapes;
     while (tape && !(same_stamp(&tape->stamp, &wanted->stamp) && tape->stretch == wanted->stretch &&
                      tape->cyclic == wanted->cyclic)) {
         tape = tape->next;
@@ -66,12 +66,12 @@ static Tape *find(const Shelf *shelf, const Tape *wanted)
     return tape;
 }
 
-WendStatus wend_shelf_take(Shelf *shelf, const AudioFile *file, Tempo tempo, uint32_t rate,
-                           Tape **tape, WendDiagnostics *diagnostics)
+WendStatus wend_sample_cache_take(SampleCache *shelf, const AudioFile *file, Tempo tempo,
+                                  uint32_t rate, Sample **tape, WendDiagnostics *diagnostics)
 {
     AudioInput input;
     const char *problem = wend_audio_open(&input, file->path);
-    const Tape wanted = problem ? (Tape){0} : describe(&input, file, tempo, rate);
+    const Sample wanted = problem ? (Sample){0} : describe(&input, file, tempo, rate);
     wend_audio_close(&input);
     if (problem) {
         return refuse(file, diagnostics, "cannot play '%s': %s", file->path, problem);
@@ -106,7 +106,7 @@ static int64_t first_above(const float *samples, int64_t count, double power)
     return i;
 }
 
-static bool find_attacks(Tape *tape)
+static bool find_attacks(Sample *tape)
 {
     const int64_t moment = llround(ATTACK_MOMENT_SECONDS * tape->rate);
     const int64_t gap = llround(ATTACK_GAP_SECONDS * tape->rate);
@@ -138,9 +138,9 @@ static bool find_attacks(Tape *tape)
 }
 
 // A tape is stretched within its own memory, so that a long file needs no copy beside it.
-static WendStatus fill(Tape *tape, AudioInput *input)
+static WendStatus fill(Sample *tape, AudioInput *input)
 {
-    Tape plain = *tape;
+    Sample plain = *tape;
     plain.frames = MAX(llround((double)input->frames * tape->rate / input->rate), 1);
     const size_t size = MAX(bytes_of(&plain), bytes_of(tape));
     tape->samples = calloc(1, size);
@@ -162,8 +162,8 @@ static WendStatus fill(Tape *tape, AudioInput *input)
     return WEND_OK;
 }
 
-WendStatus wend_shelf_decode(Shelf *shelf, Tape *tape, const AudioFile *file,
-                             WendDiagnostics *diagnostics)
+WendStatus wend_sample_cache_decode(SampleCache *shelf, Sample *tape, const AudioFile *file,
+                                    WendDiagnostics *diagnostics)
 {
     if (tape->samples) {
         return WEND_OK;
@@ -183,12 +183,12 @@ WendStatus wend_shelf_decode(Shelf *shelf, Tape *tape, const AudioFile *file,
     return status ? wend_report_no_memory(diagnostics) : WEND_OK;
 }
 
-void wend_shelf_return(Shelf *shelf, Tape *tape)
+void wend_sample_cache_return(SampleCache *shelf, Sample *tape)
 {
     if (!tape || --tape->users > 0) {
         return;
     }
-    Tape **link = &shelf->tapes;
+    Sample **link = &shelf->tapes;
     while (*link != tape) {
         link = &(*link)->next;
     }

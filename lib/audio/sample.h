@@ -6,9 +6,9 @@
 #include "song/song.h"
 
 // One that is this close to the end of its bars has no tail, and joins the next pass exactly.
-#define TAPE_FIT_SECONDS 0.001
+#define SAMPLE_FIT_SECONDS 0.001
 
-typedef struct Tape {
+typedef struct Sample {
     float *samples; // interleaved; null until it is decoded
     int64_t frames;
     int32_t channels;
@@ -22,29 +22,29 @@ typedef struct Tape {
     bool cyclic;    // its end leads into its start
 
     int32_t users;
-    struct Tape *next;
-} Tape;
+    struct Sample *next;
+} Sample;
 
 // The tapes of a mixer, so that clips and songs with the same file share one. All zeros is empty.
 // A shelf belongs to the control thread.
-typedef struct Shelf {
-    Tape *tapes;
+typedef struct SampleCache {
+    Sample *tapes;
     size_t new_bytes; // that the tapes which are not decoded yet will take
-} Shelf;
+} SampleCache;
 
 // Finds or adds the tape that plays `file` at `tempo`, without decoding it. Errors: INPUT, MEMORY.
-WendStatus wend_shelf_take(Shelf *shelf, const AudioFile *file, Tempo tempo, uint32_t rate,
-                           Tape **tape, WendDiagnostics *diagnostics);
+WendStatus wend_sample_cache_take(SampleCache *shelf, const AudioFile *file, Tempo tempo,
+                                  uint32_t rate, Sample **tape, WendDiagnostics *diagnostics);
 
 // Does nothing if that has been done. Errors: INPUT, MEMORY.
-WendStatus wend_shelf_decode(Shelf *shelf, Tape *tape, const AudioFile *file,
-                             WendDiagnostics *diagnostics);
+WendStatus wend_sample_cache_decode(SampleCache *shelf, Sample *tape, const AudioFile *file,
+                                    WendDiagnostics *diagnostics);
 
 // Gives back a tape, which may be null.
-void wend_shelf_return(Shelf *shelf, Tape *tape);
+void wend_sample_cache_return(SampleCache *shelf, Sample *tape);
 
 // A sample of the left or right channel. Beyond either end the nearest one holds.
-static inline float wend_tape_sample(const Tape *tape, int64_t frame, int channel)
+static inline float wend_sample_at(const Sample *tape, int64_t frame, int channel)
 {
     return tape->samples[CLAMP(frame, 0, tape->frames - 1) * tape->channels +
                          MIN(channel, tape->channels - 1)];

@@ -13,14 +13,14 @@ enum {
     ROUNDING_FRAMES = 3, // a drift that is not worth a splice
 };
 
-static int64_t frames_in(const Reader *reader, double seconds)
+static int64_t frames_in(const SampleReader *reader, double seconds)
 {
     return (int64_t)(seconds * reader->tape->rate);
 }
 
-void wend_reader_start(Reader *reader, const Tape *tape, int64_t position)
+void wend_sample_reader_start(SampleReader *reader, const Sample *tape, int64_t position)
 {
-    *reader = (Reader){
+    *reader = (SampleReader){
         .tape = tape,
         .position = position,
         .splice_blocks = (int32_t)MAX(wend_blocks_in(SPLICE_SECONDS, tape->rate), 1),
@@ -28,7 +28,7 @@ void wend_reader_start(Reader *reader, const Tape *tape, int64_t position)
     reader->hold_until = position + frames_in(reader, HOLD_SECONDS);
 }
 
-static void splice_to(Reader *reader, int64_t position)
+static void splice_to(SampleReader *reader, int64_t position)
 {
     if (llabs(position - reader->position) > ROUNDING_FRAMES) {
         reader->leaving = reader->position;
@@ -38,7 +38,7 @@ static void splice_to(Reader *reader, int64_t position)
 }
 
 // How like the frames at the reader's position those at `other` are, from every `stride`th.
-static float likeness(const Reader *reader, int64_t other, int64_t stride)
+static float likeness(const SampleReader *reader, int64_t other, int64_t stride)
 {
     const int64_t channels = reader->tape->channels;
     const float *here = reader->tape->samples + reader->position * channels;
@@ -55,7 +55,7 @@ static float likeness(const Reader *reader, int64_t other, int64_t stride)
 }
 
 // The best of every `step`th place within `reach` of `middle`, which wins a tie.
-static int64_t search(const Reader *reader, int64_t middle, int64_t reach, int64_t step,
+static int64_t search(const SampleReader *reader, int64_t middle, int64_t reach, int64_t step,
                       int64_t stride)
 {
     int64_t best = middle;
@@ -70,7 +70,7 @@ static int64_t search(const Reader *reader, int64_t middle, int64_t reach, int64
     return best;
 }
 
-static void splice_near(Reader *reader, int64_t due)
+static void splice_near(SampleReader *reader, int64_t due)
 {
     const int64_t coarse = reader->tape->rate / COARSE_RATE;
     const int64_t reach = frames_in(reader, SEARCH_SECONDS);
@@ -84,9 +84,9 @@ static void splice_near(Reader *reader, int64_t due)
     }
 }
 
-static void steer(Reader *reader, double due, double speed)
+static void steer(SampleReader *reader, double due, double speed)
 {
-    const Tape *tape = reader->tape;
+    const Sample *tape = reader->tape;
     if (fabs(speed - 1) < 1e-9) {
         splice_to(reader, llround(due));
         return;
@@ -112,12 +112,12 @@ static void steer(Reader *reader, double due, double speed)
     }
 }
 
-static void copy_block(const Tape *tape, int64_t position, Block *restrict block)
+static void copy_block(const Sample *tape, int64_t position, Block *restrict block)
 {
     if (position < 0 || position + BLOCK_FRAMES > tape->frames) {
         for (int i = 0; i < BLOCK_FRAMES; i++) {
-            block->left[i] = wend_tape_sample(tape, position + i, 0);
-            block->right[i] = wend_tape_sample(tape, position + i, 1);
+            block->left[i] = wend_sample_at(tape, position + i, 0);
+            block->right[i] = wend_sample_at(tape, position + i, 1);
         }
     } else if (tape->channels == 2) {
         const float *samples = tape->samples + 2 * position;
@@ -132,7 +132,7 @@ static void copy_block(const Tape *tape, int64_t position, Block *restrict block
     }
 }
 
-void wend_reader_read(Reader *reader, double due, double speed, Block *block)
+void wend_sample_reader_read(SampleReader *reader, double due, double speed, Block *block)
 {
     if (reader->blocks_left == 0 && reader->position >= reader->hold_until) {
         steer(reader, due, speed);

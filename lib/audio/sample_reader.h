@@ -9,20 +9,20 @@
 #include "audio/block.h"
 #include "audio/sample.h"
 
-typedef struct Reader {
-    const Tape *tape;
+typedef struct SampleReader {
+    const Sample *tape;
     int64_t position; // of the next block's first frame
     int64_t leaving;  // the same for the place that a splice is fading out
     int32_t splice_blocks;
     int32_t blocks_left; // of that splice
     int32_t attack;      // the next one to aim for
     int64_t hold_until;  // no splice starts before this position, so an attack stays whole
-} Reader;
+} SampleReader;
 
-void wend_reader_start(Reader *reader, const Tape *tape, int64_t position);
+void wend_sample_reader_start(SampleReader *reader, const Sample *tape, int64_t position);
 
 // Writes the next block, which ought to start at frame `due` of the tape and move through it at
 // `speed`.
-void wend_reader_read(Reader *reader, double due, double speed, Block *block);
+void wend_sample_reader_read(SampleReader *reader, double due, double speed, Block *block);
 
 #endif

@@ -32,14 +32,14 @@ void wend_sampler_init(Sampler *sampler, uint32_t sample_rate)
 
 static void drop(Sampler *sampler, int index)
 {
-    Pass *pass = &sampler->passes[index];
+    SamplerPass *pass = &sampler->passes[index];
     memmove(pass, pass + 1, (size_t)(--sampler->count - index) * sizeof *pass);
 }
 
 static void make_room(Sampler *sampler, int64_t frame)
 {
     for (int i = 0; i < sampler->count && sampler->count >= CROWDED; i++) {
-        Pass *pass = &sampler->passes[i];
+        SamplerPass *pass = &sampler->passes[i];
         if (pass->id == 0 && sampler->count == SAMPLER_PASSES) {
             drop(sampler, i--);
         } else if (pass->id == 0 && pass->stop == NEVER) {
@@ -50,7 +50,7 @@ static void make_room(Sampler *sampler, int64_t frame)
     }
 }
 
-void wend_sampler_start(Sampler *sampler, const Sample *sample, const WendEvent *event,
+void wend_sampler_start(Sampler *sampler, const ClipSample *sample, const WendEvent *event,
                         int64_t frame, int64_t block_start)
 {
     const double beats_in = event->audio.offset + sample->pickup;
@@ -59,8 +59,8 @@ void wend_sampler_start(Sampler *sampler, const Sample *sample, const WendEvent 
     if (position >= sample->tape->frames || sampler->count == SAMPLER_PASSES) {
         return;
     }
-    Pass *pass = &sampler->passes[sampler->count++];
-    *pass = (Pass){
+    SamplerPass *pass = &sampler->passes[sampler->count++];
+    *pass = (SamplerPass){
         .sample = sample,
         .id = event->audio.id,
         .origin = event->beat - beats_in,
@@ -68,13 +68,13 @@ void wend_sampler_start(Sampler *sampler, const Sample *sample, const WendEvent 
         .stop = NEVER,
         .fades_in = position > 0,
     };
-    wend_reader_start(&pass->reader, sample->tape, position - (frame - block_start));
+    wend_sample_reader_start(&pass->reader, sample->tape, position - (frame - block_start));
 }
 
 void wend_sampler_stop(Sampler *sampler, const WendAudio *off, int64_t frame)
 {
     for (int i = 0; i < sampler->count; i++) {
-        Pass *pass = &sampler->passes[i];
+        SamplerPass *pass = &sampler->passes[i];
         if (pass->id != off->id) {
             continue;
         }
@@ -91,7 +91,7 @@ void wend_sampler_stop(Sampler *sampler, const WendAudio *off, int64_t frame)
 
 // Notes that frame `at` of the block gains its sample `times` over, or with a minus loses it.
 // It came from about `position` on the tape.
-static void add_edge(Edges *edges, const Block *block, int64_t at, float times, const Tape *tape,
+static void add_edge(Edges *edges, const Block *block, int64_t at, float times, const Sample *tape,
                      int64_t position)
 {
     if (!edges->any) {
@@ -102,14 +102,14 @@ static void add_edge(Edges *edges, const Block *block, int64_t at, float times, 
         edges->steps[channel][at] += times * (channel ? block->right : block->left)[at];
         for (int64_t i = position - NEARBY_FRAMES; i < position + NEARBY_FRAMES; i++) {
             const float step =
-                wend_tape_sample(tape, i + 1, channel) - wend_tape_sample(tape, i, channel);
+                wend_sample_at(tape, i + 1, channel) - wend_sample_at(tape, i, channel);
             edges->natural[channel][at] =
                 fmaxf(edges->natural[channel][at], NATURAL_STEP * fabsf(step));
         }
     }
 }
 
-static float entry_gain(const Pass *pass, int64_t fade_frames, int64_t frame)
+static float entry_gain(const SamplerPass *pass, int64_t fade_frames, int64_t frame)
 {
     if (frame < pass->start) {
         return 0;
@@ -117,7 +117,8 @@ static float entry_gain(const Pass *pass, int64_t fade_frames, int64_t frame)
     return pass->fades_in ? fminf((float)(frame - pass->start) / (float)fade_frames, 1) : 1;
 }
 
-static void apply_envelope(const Pass *pass, int64_t fade_frames, int64_t frame, Block *block)
+static void apply_envelope(const SamplerPass *pass, int64_t fade_frames, int64_t frame,
+                           Block *block)
 {
     for (int i = 0; i < BLOCK_FRAMES; i++, frame++) {
         float gain = entry_gain(pass, fade_frames, frame);
@@ -130,13 +131,13 @@ static void apply_envelope(const Pass *pass, int64_t fade_frames, int64_t frame,
 }
 
 // Writes the pass's share of the block at `frame`, and returns whether it has more to play.
-static bool play(Pass *pass, int64_t fade_frames, const BeatLine *line, int64_t frame, Edges *edges,
-                 Block *block)
+static bool play(SamplerPass *pass, int64_t fade_frames, const BeatLine *line, int64_t frame,
+                 Edges *edges, Block *block)
 {
-    const Sample *sample = pass->sample;
+    const ClipSample *sample = pass->sample;
     const double beat = line->beat + ((double)frame - line->frame) * line->beats_per_frame;
-    wend_reader_read(&pass->reader, (beat - pass->origin) * sample->frames_per_beat,
-                     line->beats_per_frame * sample->frames_per_beat, block);
+    wend_sample_reader_read(&pass->reader, (beat - pass->origin) * sample->frames_per_beat,
+                            line->beats_per_frame * sample->frames_per_beat, block);
     const int64_t end = frame + BLOCK_FRAMES;
     const int64_t position = pass->reader.position - BLOCK_FRAMES;
     const int64_t tape_end = frame + MAX(sample->tape->frames - position, 0);

@@ -18,26 +18,26 @@ typedef struct BeatLine {
 } BeatLine;
 
 // A clip's tape, and where the beats lie on it.
-typedef struct Sample {
-    Tape *tape; // null for a clip of notes
+typedef struct ClipSample {
+    Sample *tape; // null for a clip of notes
     double frames_per_beat;
     double pickup; // in beats
     bool fits;     // it ends with its bars
-} Sample;
+} ClipSample;
 
-typedef struct Pass {
-    const Sample *sample;
-    Reader reader;
+typedef struct SamplerPass {
+    const ClipSample *sample;
+    SampleReader reader;
     uint32_t id;   // 0 once it has had its off
     double origin; // the beat of the tape's first frame
     int64_t start; // a frame of the mix
     int64_t stop;  // the same, or NEVER
     bool fades_in; // it starts in the middle of the tape
     bool cut;      // it fades out from `stop`
-} Pass;
+} SamplerPass;
 
 typedef struct Sampler {
-    Pass passes[SAMPLER_PASSES]; // oldest first
+    SamplerPass passes[SAMPLER_PASSES]; // oldest first
     int count;
     int64_t fade_frames;
     float offsets[2]; // that cancel a step in each channel, and die away
@@ -47,7 +47,7 @@ typedef struct Sampler {
 void wend_sampler_init(Sampler *sampler, uint32_t sample_rate);
 
 // These take an event at `frame`, which is in the next block. That block starts at `block_start`.
-void wend_sampler_start(Sampler *sampler, const Sample *sample, const WendEvent *event,
+void wend_sampler_start(Sampler *sampler, const ClipSample *sample, const WendEvent *event,
                         int64_t frame, int64_t block_start);
 void wend_sampler_stop(Sampler *sampler, const WendAudio *off, int64_t frame);
 

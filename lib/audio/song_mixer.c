@@ -24,7 +24,7 @@ static const AudioFile *file_of(const WendTrackInfo *track, uint32_t clip)
     return track_of(track)->clips[clip].audio;
 }
 
-static bool add_sources(Ensemble *ensemble, Member *member, const WendTrackInfo *track,
+static bool add_sources(SongMixer *ensemble, TrackSources *member, const WendTrackInfo *track,
                         Channels *channels)
 {
     const int sides = track->crossfades ? 2 : 1;
@@ -49,7 +49,7 @@ static bool add_sources(Ensemble *ensemble, Member *member, const WendTrackInfo 
     return member->sources != NULL;
 }
 
-static WendStatus add_synths(Ensemble *ensemble, const Channels *channels, WendFont *font,
+static WendStatus add_synths(SongMixer *ensemble, const Channels *channels, WendFont *font,
                              WendDiagnostics *diagnostics)
 {
     for (int first = 0; first < channels->count; first += SYNTH_CHANNELS) {
@@ -81,25 +81,26 @@ static Tempo resting_tempo(const WendSong *song, const AudioFile *file)
     return CLAMP(song->tempo, file->tempo / MAX_STRETCH, file->tempo * MAX_STRETCH);
 }
 
-static WendStatus take_tape(Sample *sample, const AudioFile *file, Tempo tempo, uint32_t rate,
-                            Shelf *shelf, WendDiagnostics *diagnostics)
+static WendStatus take_tape(ClipSample *sample, const AudioFile *file, Tempo tempo, uint32_t rate,
+                            SampleCache *shelf, WendDiagnostics *diagnostics)
 {
-    const WendStatus status = wend_shelf_take(shelf, file, tempo, rate, &sample->tape, diagnostics);
+    const WendStatus status =
+        wend_sample_cache_take(shelf, file, tempo, rate, &sample->tape, diagnostics);
     if (!status) {
         sample->frames_per_beat = 60.0 * ONE_BPM * rate / tempo;
         sample->pickup = (double)file->pickup / BEAT;
         const double end = (double)(file->pickup + file->length) / BEAT * sample->frames_per_beat;
-        sample->fits = fabs(end - (double)sample->tape->frames) < TAPE_FIT_SECONDS * rate;
+        sample->fits = fabs(end - (double)sample->tape->frames) < SAMPLE_FIT_SECONDS * rate;
     }
     return status;
 }
 
-static WendStatus take_tapes(Ensemble *ensemble, const WendSongInfo *song, int index, Shelf *shelf,
-                             WendDiagnostics *diagnostics)
+static WendStatus take_tapes(SongMixer *ensemble, const WendSongInfo *song, int index,
+                             SampleCache *shelf, WendDiagnostics *diagnostics)
 {
     const WendTrackInfo *track = song->tracks[index];
-    Member *member = &ensemble->members[index];
-    member->samples = ARENA_NEW(&ensemble->arena, Sample, track->clip_count);
+    TrackSources *member = &ensemble->members[index];
+    member->samples = ARENA_NEW(&ensemble->arena, ClipSample, track->clip_count);
     if (!member->samples) {
         return wend_report_no_memory(diagnostics);
     }
@@ -115,19 +116,21 @@ static WendStatus take_tapes(Ensemble *ensemble, const WendSongInfo *song, int i
     return status;
 }
 
-static WendStatus decode_tapes(const Member *member, const WendTrackInfo *track, Shelf *shelf,
-                               WendDiagnostics *diagnostics)
+static WendStatus decode_tapes(const TrackSources *member, const WendTrackInfo *track,
+                               SampleCache *shelf, WendDiagnostics *diagnostics)
 {
     WendStatus status = WEND_OK;
     for (uint32_t clip = 0; clip < member->sample_count && !status; clip++) {
-        Tape *tape = member->samples[clip].tape;
-        status = tape ? wend_shelf_decode(shelf, tape, file_of(track, clip), diagnostics) : WEND_OK;
+        Sample *tape = member->samples[clip].tape;
+        status = tape ? wend_sample_cache_decode(shelf, tape, file_of(track, clip), diagnostics)
+                      : WEND_OK;
     }
     return status;
 }
 
-WendStatus wend_ensemble_init(Ensemble *ensemble, const WendSongInfo *song, WendFont *font,
-                              uint32_t sample_rate, Shelf *shelf, WendDiagnostics *diagnostics)
+WendStatus wend_song_mixer_init(SongMixer *ensemble, const WendSongInfo *song, WendFont *font,
+                                uint32_t sample_rate, SampleCache *shelf,
+                                WendDiagnostics *diagnostics)
 {
     ensemble->sample_rate = sample_rate;
     ensemble->member_count = (int)song->track_count;
@@ -159,11 +162,11 @@ static bool is_played_with(const Track *track)
     return false;
 }
 
-bool wend_ensemble_cache_notes(Ensemble *ensemble, const WendSongInfo *song)
+bool wend_song_mixer_cache_notes(SongMixer *ensemble, const WendSongInfo *song)
 {
     bool cached = true;
     for (uint32_t i = 0; i < song->track_count; i++) {
-        const Member *member = &ensemble->members[i];
+        const TrackSources *member = &ensemble->members[i];
         for (int k = 0; k < member->source_count && cached; k++) {
             const Source *source = &member->sources[k];
             cached = !source->synth || is_played_with(track_of(song->tracks[i])) ||
@@ -173,14 +176,14 @@ bool wend_ensemble_cache_notes(Ensemble *ensemble, const WendSongInfo *song)
     return cached;
 }
 
-void wend_ensemble_clear(Ensemble *ensemble, Shelf *shelf)
+void wend_song_mixer_clear(SongMixer *ensemble, SampleCache *shelf)
 {
     for (int i = 0; i < ensemble->synth_count; i++) {
         wend_synth_free(ensemble->synths[i]);
     }
     for (int i = 0; i < ensemble->member_count; i++) {
         for (uint32_t clip = 0; clip < ensemble->members[i].sample_count; clip++) {
-            wend_shelf_return(shelf, ensemble->members[i].samples[clip].tape);
+            wend_sample_cache_return(shelf, ensemble->members[i].samples[clip].tape);
         }
     }
     wend_arena_free(&ensemble->arena);

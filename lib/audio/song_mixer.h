@@ -15,7 +15,7 @@ enum {
 };
 
 typedef struct Source {
-    Strip strip;
+    ChannelStrip strip;
     int side;
     Sampler *sampler; // or else:
     Synth *synth;
@@ -23,17 +23,17 @@ typedef struct Source {
 } Source;
 
 // A track or a cue.
-typedef struct Member {
+typedef struct TrackSources {
     Source *sources;
     int source_count;
-    Sample *samples; // one for each clip, if any is audio
+    ClipSample *samples; // one for each clip, if any is audio
     uint32_t sample_count;
     int stem; // or NO_STEM
-} Member;
+} TrackSources;
 
-struct Ensemble {
+struct SongMixer {
     Arena arena;
-    Member members[WEND_MAX_TRACKS];
+    TrackSources members[WEND_MAX_TRACKS];
     int member_count;
     Synth *synths[MAX_SYNTHS];
     int synth_count;
@@ -41,29 +41,30 @@ struct Ensemble {
 
     // The mixer's.
     atomic_int holds;
-    Ensemble *next_made;
-    Ensemble *next_playing;
+    SongMixer *next_made;
+    SongMixer *next_playing;
     uint32_t deck;
     bool dismissed; // it gets no more events, and leaves once its tails have rung out
 };
 
 // For an ensemble that is all zeros. Clear it even if this fails. Errors: INPUT, MEMORY.
-WendStatus wend_ensemble_init(Ensemble *ensemble, const WendSongInfo *song, WendFont *font,
-                              uint32_t sample_rate, Shelf *shelf, WendDiagnostics *diagnostics);
-void wend_ensemble_clear(Ensemble *ensemble, Shelf *shelf);
+WendStatus wend_song_mixer_init(SongMixer *ensemble, const WendSongInfo *song, WendFont *font,
+                                uint32_t sample_rate, SampleCache *shelf,
+                                WendDiagnostics *diagnostics);
+void wend_song_mixer_clear(SongMixer *ensemble, SampleCache *shelf);
 
 // Lets the tracks that can play copies of their notes. False if there is no memory.
-bool wend_ensemble_cache_notes(Ensemble *ensemble, const WendSongInfo *song);
+bool wend_song_mixer_cache_notes(SongMixer *ensemble, const WendSongInfo *song);
 
 // The rest never allocate or lock.
 
 // Takes an event of one of its tracks. `block` is the next to be mixed.
-void wend_ensemble_handle(Ensemble *ensemble, const WendEvent *event, int64_t block);
+void wend_song_mixer_handle(SongMixer *ensemble, const WendEvent *event, int64_t block);
 
 // The two steps of each block. Notes that come between them are for the next one.
-void wend_ensemble_synthesize(Ensemble *ensemble);
+void wend_song_mixer_synthesize(SongMixer *ensemble);
 
 // Adds to `buses`, which are the mix and then any stems. Returns whether anything was playing.
-bool wend_ensemble_mix(Ensemble *ensemble, const BeatLine *line, int64_t block, Bus *buses);
+bool wend_song_mixer_mix(SongMixer *ensemble, const BeatLine *line, int64_t block, Bus *buses);
 
 #endif

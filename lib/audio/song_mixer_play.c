@@ -22,7 +22,7 @@ static void take_note(const Source *source, const WendEvent *event)
     }
 }
 
-static void take_pass(const Member *member, const Source *source, const WendEvent *event,
+static void take_pass(const TrackSources *member, const Source *source, const WendEvent *event,
                       uint32_t sample_rate, int64_t block)
 {
     const int64_t first = block * BLOCK_FRAMES;
@@ -46,9 +46,9 @@ static void take_gain(Source *source, const WendEvent *event, uint32_t sample_ra
     }
 }
 
-void wend_ensemble_handle(Ensemble *ensemble, const WendEvent *event, int64_t block)
+void wend_song_mixer_handle(SongMixer *ensemble, const WendEvent *event, int64_t block)
 {
-    const Member *member = &ensemble->members[event->track];
+    const TrackSources *member = &ensemble->members[event->track];
     for (int i = 0; i < member->source_count; i++) {
         Source *source = &member->sources[i];
         if (event->type == WEND_EVENT_GAIN) {
@@ -63,7 +63,7 @@ void wend_ensemble_handle(Ensemble *ensemble, const WendEvent *event, int64_t bl
     }
 }
 
-void wend_ensemble_synthesize(Ensemble *ensemble)
+void wend_song_mixer_synthesize(SongMixer *ensemble)
 {
     for (int i = 0; i < ensemble->synth_count; i++) {
         wend_synth_render(ensemble->synths[i]);
@@ -87,11 +87,11 @@ static bool mix_source(Source *source, int stem, const BeatLine *line, int64_t i
     return source->strip.sounding;
 }
 
-bool wend_ensemble_mix(Ensemble *ensemble, const BeatLine *line, int64_t block, Bus *buses)
+bool wend_song_mixer_mix(SongMixer *ensemble, const BeatLine *line, int64_t block, Bus *buses)
 {
     bool playing = false;
     for (int i = 0; i < ensemble->member_count; i++) {
-        const Member *member = &ensemble->members[i];
+        const TrackSources *member = &ensemble->members[i];
         for (int k = 0; k < member->source_count; k++) {
             playing |= mix_source(&member->sources[k], member->stem, line, block, buses);
         }

@@ -28,7 +28,7 @@ typedef struct Span {
     int64_t frames;
 } Span;
 
-static HANDLE new_stretcher(const Tape *tape)
+static HANDLE new_stretcher(const Sample *tape)
 {
     HANDLE stretcher = soundtouch_createInstance();
     if (stretcher) {
@@ -53,7 +53,7 @@ static void receive(HANDLE stretcher, Span *rest, int channels)
     rest->frames -= count;
 }
 
-static bool stretch_piece(HANDLE stretcher, const Tape *tape, Span from, Span to)
+static bool stretch_piece(HANDLE stretcher, const Sample *tape, Span from, Span to)
 {
     const int channels = tape->channels;
     const int64_t kept =
@@ -81,7 +81,7 @@ static bool stretch_piece(HANDLE stretcher, const Tape *tape, Span from, Span to
     return true;
 }
 
-bool wend_stretch(const Tape *plain, Tape *tape)
+bool wend_stretch(const Sample *plain, Sample *tape)
 {
     HANDLE stretcher = new_stretcher(tape);
     if (!stretcher) {

@@ -6,6 +6,6 @@
 
 // Fills the tape from `plain`, whose samples may be the last of the same memory as the tape's own,
 // or all of it. The two share their attacks, which it moves. False if there is no memory.
-bool wend_stretch(const Tape *plain, Tape *tape);
+bool wend_stretch(const Sample *plain, Sample *tape);
 
 #endif

@@ -34,7 +34,7 @@ struct Synth {
     int max_starts;                // of notes in one block
     int starts;
     bool sounding; // a note played in the last block
-    Washer washer;
+    VoiceReset washer;
     uint32_t sample_rate;
     NoteCache *cache; // or null
     bool cached[SYNTH_CHANNELS];
@@ -127,7 +127,7 @@ static WendStatus start(Synth *synth, const WendTrackInfo *const *tracks, int co
     synth->sample_rate = sample_rate;
     synth->max_starts = voices / VOICES_PER_NOTE;
     fluid_synth_set_gain(synth->fluid, GAIN);
-    if (!wend_washer_init(&synth->washer, synth->fluid, count, sample_rate)) {
+    if (!wend_voice_reset_init(&synth->washer, synth->fluid, count, sample_rate)) {
         return wend_report_no_memory(diagnostics);
     }
     synth->sounds = wend_font_attach(synth->font, synth->fluid);
@@ -165,7 +165,7 @@ void wend_synth_free(Synth *synth)
     if (synth) {
         wend_note_cache_free(synth->cache);
         wend_font_free_fluid(synth->font, synth->fluid, synth->sounds);
-        wend_washer_free(&synth->washer);
+        wend_voice_reset_free(&synth->washer);
         wend_font_release(synth->font);
         free(synth);
     }
@@ -191,14 +191,14 @@ void wend_synth_note_on(Synth *synth, int channel, const WendNote *note)
     synth->starts++;
     // FluidSynth would floor a fraction of a cent.
     const double cents = round(1200 * log2(note->hz / 440) - 100 * (note->key - A4));
-    const Strike strike = {fluid_synth_get_channel_preset(synth->fluid, channel), note->key,
-                           note->velocity, isfinite(cents) ? (int)cents : 0};
+    const SynthNote strike = {fluid_synth_get_channel_preset(synth->fluid, channel), note->key,
+                              note->velocity, isfinite(cents) ? (int)cents : 0};
     if (!synth->cached[channel] || note->beats > LONGEST_CACHED_BEATS || !strike.preset ||
         !wend_note_cache_start(synth->cache, channel, &strike)) {
         fluid_synth_noteon(synth->fluid, channel, note->key, note->velocity);
         fluid_voice_t *voices[MAX_VOICES + 1];
-        wend_strike_tune(&strike, synth->fluid, channel, voices);
-        wend_washer_watch(&synth->washer, voices);
+        wend_synth_note_tune(&strike, synth->fluid, channel, voices);
+        wend_voice_reset_watch(&synth->washer, voices);
     }
 }
 
@@ -241,7 +241,7 @@ void wend_synth_render(Synth *synth)
     if (has_voices) {
         fluid_synth_process(synth->fluid, BLOCK_FRAMES, 0, NULL, synth->output_count,
                             synth->outputs);
-        wend_washer_wash(&synth->washer);
+        wend_voice_reset_ended(&synth->washer);
     }
     if (has_copies) {
         wend_note_cache_render(synth->cache, synth->blocks);

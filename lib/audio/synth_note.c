@@ -1,7 +1,7 @@
 #include "audio/synth_note.h"
 
-void wend_strike_tune(const Strike *strike, fluid_synth_t *fluid, int channel,
-                      fluid_voice_t *voices[MAX_VOICES + 1])
+void wend_synth_note_tune(const SynthNote *strike, fluid_synth_t *fluid, int channel,
+                          fluid_voice_t *voices[MAX_VOICES + 1])
 {
     fluid_synth_get_voicelist(fluid, voices, MAX_VOICES + 1, -1);
     int count = 0;

@@ -11,16 +11,16 @@ enum {
 };
 
 // All that decides how a note sounds, but for its length and its channel's controllers.
-typedef struct Strike {
+typedef struct SynthNote {
     fluid_preset_t *preset;
     int key;
     int velocity;
     int cents; // from its key
-} Strike;
+} SynthNote;
 
 // Finds the voices that the note has just started, with a null after them, and tunes them.
 // FluidSynth's own tuning calls allocate.
-void wend_strike_tune(const Strike *strike, fluid_synth_t *fluid, int channel,
-                      fluid_voice_t *voices[MAX_VOICES + 1]);
+void wend_synth_note_tune(const SynthNote *strike, fluid_synth_t *fluid, int channel,
+                          fluid_voice_t *voices[MAX_VOICES + 1]);
 
 #endif

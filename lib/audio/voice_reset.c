@@ -10,7 +10,8 @@ enum {
     MAX_WASHES = 64,     // in a block, which leaves FluidSynth's queue room for the notes
 };
 
-bool wend_washer_init(Washer *washer, fluid_synth_t *fluid, int channel, uint32_t sample_rate)
+bool wend_voice_reset_init(VoiceReset *washer, fluid_synth_t *fluid, int channel,
+                           uint32_t sample_rate)
 {
     static short zeros[SILENCE_FRAMES]; // only ever read
     washer->fluid = fluid;
@@ -21,23 +22,23 @@ bool wend_washer_init(Washer *washer, fluid_synth_t *fluid, int channel, uint32_
     }
     fluid_sample_set_sound_data(washer->silence, zeros, NULL, SILENCE_FRAMES, sample_rate, false);
     fluid_sample_set_pitch(washer->silence, KEY, 0);
-    wend_washer_wash_all(washer);
+    wend_voice_reset_all(washer);
     return true;
 }
 
-void wend_washer_free(Washer *washer)
+void wend_voice_reset_free(VoiceReset *washer)
 {
     delete_fluid_sample(washer->silence);
 }
 
-static int free_voices(const Washer *washer)
+static int free_voices(const VoiceReset *washer)
 {
     return fluid_synth_get_polyphony(washer->fluid) -
            fluid_synth_get_active_voice_count(washer->fluid);
 }
 
 // There is no choosing: FluidSynth hands out the first voice that is free.
-static void wash_next(const Washer *washer)
+static void wash_next(const VoiceReset *washer)
 {
     fluid_voice_t *voice =
         fluid_synth_alloc_voice(washer->fluid, washer->silence, washer->channel, KEY, 127);
@@ -46,7 +47,7 @@ static void wash_next(const Washer *washer)
     }
 }
 
-void wend_washer_wash_all(Washer *washer)
+void wend_voice_reset_all(VoiceReset *washer)
 {
     for (int count = free_voices(washer); count > 0; count--) {
         wash_next(washer);
@@ -59,14 +60,14 @@ void wend_washer_wash_all(Washer *washer)
     }
 }
 
-static bool is_panned(const Washer *washer, fluid_voice_t *voice)
+static bool is_panned(const VoiceReset *washer, fluid_voice_t *voice)
 {
     int pan = CENTRE;
     fluid_synth_get_cc(washer->fluid, fluid_voice_get_channel(voice), CC_PAN, &pan);
     return pan != CENTRE || fluid_voice_gen_get(voice, GEN_PAN) != 0;
 }
 
-void wend_washer_watch(Washer *washer, fluid_voice_t *const *voices)
+void wend_voice_reset_watch(VoiceReset *washer, fluid_voice_t *const *voices)
 {
     for (; *voices; voices++) {
         int place = 0; // a voice that was stolen is there already
@@ -79,7 +80,7 @@ void wend_washer_watch(Washer *washer, fluid_voice_t *const *voices)
     }
 }
 
-void wend_washer_wash(Washer *washer)
+void wend_voice_reset_ended(VoiceReset *washer)
 {
     // Asking also frees the voices that ended in the last block.
     int washes = washer->panned_count ? free_voices(washer) / 2 : 0;

@@ -8,27 +8,28 @@
 
 #include <stdint.h>
 
-typedef struct Washer {
+typedef struct VoiceReset {
     fluid_synth_t *fluid;
     int channel; // a spare one
     fluid_sample_t *silence;
     fluid_voice_t *panned[MAX_VOICES];
     int panned_count;
-} Washer;
+} VoiceReset;
 
 // For a washer that is all zeros. False if there is no memory. Free it after `fluid`.
-bool wend_washer_init(Washer *washer, fluid_synth_t *fluid, int channel, uint32_t sample_rate);
-void wend_washer_free(Washer *washer);
+bool wend_voice_reset_init(VoiceReset *washer, fluid_synth_t *fluid, int channel,
+                           uint32_t sample_rate);
+void wend_voice_reset_free(VoiceReset *washer);
 
 // The rest never allocate or lock.
 
 // Washes every voice of a synth that is silent.
-void wend_washer_wash_all(Washer *washer);
+void wend_voice_reset_all(VoiceReset *washer);
 
 // Takes note of the voices of a note that has just started.
-void wend_washer_watch(Washer *washer, fluid_voice_t *const *voices);
+void wend_voice_reset_watch(VoiceReset *washer, fluid_voice_t *const *voices);
 
 // Washes those that have ended, during the next block. Call it before that block's notes start.
-void wend_washer_wash(Washer *washer);
+void wend_voice_reset_ended(VoiceReset *washer);
 
 #endif

@@ -9,13 +9,13 @@
 
 // A writer's own struct starts with this one. It writes to a stream that it does not own, whose
 // errors are the owner's to check.
-typedef struct Writer Writer;
-struct Writer {
+typedef struct EventWriter EventWriter;
+struct EventWriter {
     // Takes each event in turn, up to WEND_EVENT_END. The event's `text` lasts only for the call.
-    WendStatus (*handle)(Writer *writer, const WendEvent *event, WendDiagnostics *diagnostics);
+    WendStatus (*handle)(EventWriter *writer, const WendEvent *event, WendDiagnostics *diagnostics);
     // Writes whatever is left.
-    WendStatus (*finish)(Writer *writer, WendDiagnostics *diagnostics);
-    void (*free)(Writer *writer);
+    WendStatus (*finish)(EventWriter *writer, WendDiagnostics *diagnostics);
+    void (*free)(EventWriter *writer);
 };
 
 #endif

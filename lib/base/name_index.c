@@ -4,9 +4,9 @@
 
 #include <string.h>
 
-bool wend_index_init(Index *index, Arena *arena, size_t capacity)
+bool wend_name_index_init(NameIndex *index, Arena *arena, size_t capacity)
 {
-    *index = (Index){
+    *index = (NameIndex){
         .names = ARENA_NEW(arena, const char *, capacity),
         .buckets = ARENA_NEW(arena, int32_t, 2 * capacity + 1),
     };
@@ -15,7 +15,7 @@ bool wend_index_init(Index *index, Arena *arena, size_t capacity)
 }
 
 // The bucket that has the name, or the empty one where it would go.
-static int32_t *bucket_for(const Index *index, const char *name, size_t length)
+static int32_t *bucket_for(const NameIndex *index, const char *name, size_t length)
 {
     size_t at = wend_hash_text(0, name, length) % index->bucket_count;
     for (; index->buckets[at]; at = (at + 1) % index->bucket_count) {
@@ -27,12 +27,12 @@ static int32_t *bucket_for(const Index *index, const char *name, size_t length)
     return &index->buckets[at];
 }
 
-int32_t wend_index_find(const Index *index, const char *name, size_t length)
+int32_t wend_name_index_find(const NameIndex *index, const char *name, size_t length)
 {
     return index->count ? *bucket_for(index, name, length) - 1 : NOT_FOUND;
 }
 
-int32_t wend_index_add(Index *index, const char *name)
+int32_t wend_name_index_add(NameIndex *index, const char *name)
 {
     *bucket_for(index, name, strlen(name)) = index->count + 1;
     index->names[index->count] = name;

@@ -6,13 +6,13 @@
 
 #include <string.h>
 
-typedef struct Output {
+typedef struct TextBuffer {
     char *buffer;
     size_t size;
     size_t length;
-} Output;
+} TextBuffer;
 
-static inline void put_bytes(Output *out, const char *bytes, size_t count)
+static inline void put_bytes(TextBuffer *out, const char *bytes, size_t count)
 {
     if (out->length < out->size) {
         const size_t fitting = MIN(count, out->size - 1 - out->length);
@@ -22,14 +22,14 @@ static inline void put_bytes(Output *out, const char *bytes, size_t count)
     out->length += count;
 }
 
-static inline void put(Output *out, const char *text)
+static inline void put(TextBuffer *out, const char *text)
 {
     put_bytes(out, text, strlen(text));
 }
 
-static inline Output output_to(char *buffer, size_t size)
+static inline TextBuffer output_to(char *buffer, size_t size)
 {
-    Output out = {.size = size};
+    TextBuffer out = {.size = size};
     out.buffer = buffer;
     put(&out, "");
     return out;

@@ -49,16 +49,16 @@ typedef struct Steps {
 } Steps;
 
 // A song and all that playing it needs, made ready on the control thread.
-typedef struct Loading {
-    WendSong *song;            // held
-    struct Batch *batch;       // that it lives in
-    Survey survey;             // for the control thread, to plan routes over its map
-    bool may_have_jumped;      // `at` has been used, so the walker could be on any island
-    struct Deck *deck;         // the performer's
-    struct Ensemble *ensemble; // the mixer's, held; null without a synth
-    atomic_bool applied;       // the performer has had its command
-    struct Loading *next;
-} Loading;
+typedef struct LoadedSong {
+    WendSong *song;             // held
+    struct Batch *batch;        // that it lives in
+    Survey survey;              // for the control thread, to plan routes over its map
+    bool may_have_jumped;       // `at` has been used, so the walker could be on any island
+    struct Deck *deck;          // the performer's
+    struct SongMixer *ensemble; // the mixer's, held; null without a synth
+    atomic_bool applied;        // the performer has had its command
+    struct LoadedSong *next;
+} LoadedSong;
 
 typedef struct Command {
     Verb verb;
@@ -77,7 +77,7 @@ typedef struct Command {
         const WendScale *scale;
         const Steps *steps;
         const Route *route;
-        Loading *loading;
+        LoadedSong *loading;
     };
 } Command;
 
@@ -97,8 +97,8 @@ typedef struct Batch {
     // Which of a time in beats and one in seconds comes first depends on the tempo by then.
     CommandQueue by_ticks;
     CommandQueue by_micros;
-    WendSong *songs[2]; // held, for the commands before its first load
-    Loading *loadings;  // the last in the text first
+    WendSong *songs[2];   // held, for the commands before its first load
+    LoadedSong *loadings; // the last in the text first
     bool has_ending;
     Moment ending; // the time of a line with `end` or `stop`
 

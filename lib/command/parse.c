@@ -15,7 +15,7 @@ enum {
 typedef struct Call {
     Parser *parser;
     CommandContext *context;
-    Loading *loading; // of the song that it is read for
+    LoadedSong *loading; // of the song that it is read for
     const WendSong *song;
     Command *command;
     Text verb;
@@ -71,9 +71,9 @@ static void split_off_over(Call *call)
 // A track's name wins over `wildcard`, which is the word for every track.
 static void take_track_or(Call *call, const char *wildcard)
 {
-    const Index *tracks = &call->song->track_names;
+    const NameIndex *tracks = &call->song->track_names;
     const Text name = next_word(call);
-    const bool named = wend_index_find(tracks, name.at, wend_text_length(name)) != NOT_FOUND;
+    const bool named = wend_name_index_find(tracks, name.at, wend_text_length(name)) != NOT_FOUND;
     call->command->target = !named && wend_text_is(name, wildcard)
                                 ? EVERY_TRACK
                                 : wend_parse_reference(call->parser, name, "track", tracks);
@@ -145,9 +145,9 @@ static void require_paths(Call *call)
 static Waypoint parse_waypoint(Call *call, Text name)
 {
     const Map *map = &call->song->map;
-    const Index *const indexes[] = {&map->place_names, &map->path_names};
+    const NameIndex *const indexes[] = {&map->place_names, &map->path_names};
     for (size_t i = 0; i < COUNT_OF(indexes); i++) {
-        const int32_t index = wend_index_find(indexes[i], name.at, wend_text_length(name));
+        const int32_t index = wend_name_index_find(indexes[i], name.at, wend_text_length(name));
         if (index != NOT_FOUND) {
             return (Waypoint){.is_path = indexes[i] == &map->path_names, .index = index};
         }
@@ -211,7 +211,7 @@ static void parse_go(Call *call)
 static void parse_at(Call *call)
 {
     require_paths(call);
-    const Index *paths = &call->song->map.path_names;
+    const NameIndex *paths = &call->song->map.path_names;
     call->command->target = wend_parse_reference(call->parser, next_word(call), "path", paths);
     call->command->number = wend_parse_number(call->parser, next_word(call), "the fraction", 0, 1);
     call->loading->may_have_jumped = true;
@@ -417,7 +417,7 @@ static const struct {
     [VERB_STOP] = {"stop", "stop", NULL},
 };
 
-static void parse_for(Loading *loading, Parser *parser, CommandContext *context, Text text,
+static void parse_for(LoadedSong *loading, Parser *parser, CommandContext *context, Text text,
                       Command *command)
 {
     const char *names[VERB_COUNT];
@@ -442,7 +442,7 @@ static void parse_for(Loading *loading, Parser *parser, CommandContext *context,
     command->text = wend_parser_string(parser, wend_text_trim(text));
 }
 
-static bool reads_for(Loading *loading, const Parser *parser, CommandContext *context, Text text)
+static bool reads_for(LoadedSong *loading, const Parser *parser, CommandContext *context, Text text)
 {
     Parser quiet = {.arena = parser->arena, .cost = parser->cost};
     parse_for(loading, &quiet, context, text, &(Command){0});

@@ -7,8 +7,8 @@
 
 // The songs that commands are read for.
 typedef struct CommandContext {
-    Loading *newest;
-    Loading *playing;    // until the newest takes over; or the same
+    LoadedSong *newest;
+    LoadedSong *playing; // until the newest takes over; or the same
     Tick opening_bar;    // which a script's times count in
     Batch *batch;        // that is being read
     int32_t loads;       // in it so far
@@ -26,7 +26,7 @@ WendStatus wend_batch_parse(CommandContext context, const char *name, const char
 Batch *wend_batch_of_song(WendSong *song);
 
 // Adds a loading to a batch, which takes over the caller's hold on `song`. Null on failure.
-Loading *wend_batch_add_song(Batch *batch, Parser *parser, WendSong *song);
+LoadedSong *wend_batch_add_song(Batch *batch, Parser *parser, WendSong *song);
 
 void wend_batch_free(Batch *batch);
 

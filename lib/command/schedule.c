@@ -22,7 +22,7 @@ static bool is_done(const Batch *batch)
            batch->by_micros.next == batch->by_micros.end;
 }
 
-void wend_agenda_add(Agenda *agenda, Batch *batch)
+void wend_schedule_add(CommandSchedule *agenda, Batch *batch)
 {
     if (is_done(batch)) {
         wend_batch_use(&batch, NULL);
@@ -32,7 +32,7 @@ void wend_agenda_add(Agenda *agenda, Batch *batch)
     agenda->last = batch;
 }
 
-Tick wend_agenda_due(const Agenda *agenda, const TempoMap *map)
+Tick wend_schedule_due(const CommandSchedule *agenda, const TempoMap *map)
 {
     Tick due = NEVER;
     for (const Batch *batch = agenda->first; batch; batch = batch->next_pending) {
@@ -56,7 +56,8 @@ static const Command *take_from(Batch *batch, const TempoMap *map, Tick now)
     return ticks_first ? *batch->by_ticks.next++ : *batch->by_micros.next++;
 }
 
-const Command *wend_agenda_take(Agenda *agenda, const TempoMap *map, Tick now, Batch **batch)
+const Command *wend_schedule_take(CommandSchedule *agenda, const TempoMap *map, Tick now,
+                                  Batch **batch)
 {
     Batch *previous = NULL;
     for (Batch *each = agenda->first; each; previous = each, each = each->next_pending) {

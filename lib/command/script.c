@@ -98,14 +98,14 @@ static void find_ending(Batch *batch, const Command *commands, size_t count)
     }
 }
 
-Loading *wend_batch_add_song(Batch *batch, Parser *parser, WendSong *song)
+LoadedSong *wend_batch_add_song(Batch *batch, Parser *parser, WendSong *song)
 {
-    Loading *loading = PARSER_NEW(parser, Loading, 1);
+    LoadedSong *loading = PARSER_NEW(parser, LoadedSong, 1);
     if (!loading) {
         wend_song_release(song);
         return NULL;
     }
-    *loading = (Loading){.song = song, .batch = batch, .next = batch->loadings};
+    *loading = (LoadedSong){.song = song, .batch = batch, .next = batch->loadings};
     batch->loadings = loading;
     wend_require_memory(parser, wend_survey_init(&loading->survey, &song->map, parser->arena));
     return parser->status ? NULL : loading;
@@ -172,7 +172,7 @@ WendStatus wend_batch_parse(CommandContext context, const char *name, const char
 
 void wend_batch_free(Batch *batch)
 {
-    for (const Loading *loading = batch->loadings; loading; loading = loading->next) {
+    for (const LoadedSong *loading = batch->loadings; loading; loading = loading->next) {
         wend_song_release(loading->song);
     }
     wend_song_release(batch->songs[0]);

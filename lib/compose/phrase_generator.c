@@ -2,7 +2,6 @@
 
 #include "base/macros.h"
 #include "base/random.h"
-#include "song/chart_lanes.h"
 
 enum {
     // A phrase that grows out of the one before needs all those before it. Starting afresh this
@@ -23,10 +22,11 @@ typedef struct Stretch {
     bool vary; // each should differ from what it was, where it can
 } Stretch;
 
-bool wend_composer_init(Composer *composer, const Generator *generator, uint64_t dice, Arena *arena)
+bool wend_phrase_generator_init(PhraseGenerator *composer, const PhraseRules *generator,
+                                uint64_t dice, Arena *arena)
 {
     const size_t states = generator->chain.unbound ? 0 : (size_t)generator->chain.state_count;
-    *composer = (Composer){
+    *composer = (PhraseGenerator){
         .generator = generator,
         .dice = wend_hash(dice, PURPOSE_PHRASE),
         .number = -1,
@@ -36,15 +36,15 @@ bool wend_composer_init(Composer *composer, const Generator *generator, uint64_t
     return composer->notes && composer->leads_on;
 }
 
-static uint32_t draw(Composer *composer, uint32_t count)
+static uint32_t draw(PhraseGenerator *composer, uint32_t count)
 {
     composer->draws = wend_hash(composer->draws, 0);
     return wend_random_below(composer->draws, count);
 }
 
-static const Figure *draw_figure(Composer *composer, Tick left)
+static const Figure *draw_figure(PhraseGenerator *composer, Tick left)
 {
-    const Generator *generator = composer->generator;
+    const PhraseRules *generator = composer->generator;
     const Figure *drawn = generator->figures;
     uint32_t total = 0;
     for (const Figure *figure = drawn; figure < generator->figures + generator->figure_count;
@@ -57,7 +57,7 @@ static const Figure *draw_figure(Composer *composer, Tick left)
     return drawn;
 }
 
-static void add_note(Composer *composer, Tick start, Tick length, bool accent)
+static void add_note(PhraseGenerator *composer, Tick start, Tick length, bool accent)
 {
     const Tick limit = composer->generator->length;
     if (start < limit) {
@@ -66,9 +66,9 @@ static void add_note(Composer *composer, Tick start, Tick length, bool accent)
     }
 }
 
-static void lay_out_rhythm(Composer *composer)
+static void lay_out_rhythm(PhraseGenerator *composer)
 {
-    const Generator *generator = composer->generator;
+    const PhraseRules *generator = composer->generator;
     const Pattern *rhythm = generator->rhythm;
     composer->count = 0;
     for (Tick at = 0; rhythm && at < generator->length;
@@ -100,7 +100,7 @@ static bool has_edge(const Chain *chain, int32_t from, int32_t to, const bool *a
 }
 
 // Works back from the state after the stretch, marking those that can reach it on time.
-static void mark_ways(Composer *composer, Stretch stretch)
+static void mark_ways(PhraseGenerator *composer, Stretch stretch)
 {
     const Chain *chain = &composer->generator->chain;
     for (uint32_t note = stretch.count; note-- > 0;) {
@@ -114,7 +114,8 @@ static void mark_ways(Composer *composer, Stretch stretch)
 
 // Draws an edge that `allowed` lets through and that does not sound like `avoid`; either may be
 // null. Returns its state, or ANY_STATE if there is none.
-static int32_t draw_edge(Composer *composer, int32_t from, const bool *allowed, const Strike *avoid)
+static int32_t draw_edge(PhraseGenerator *composer, int32_t from, const bool *allowed,
+                         const Strike *avoid)
 {
     const Chain *chain = &composer->generator->chain;
     const int32_t list = from == ANY_STATE ? chain->state_count : from;
@@ -131,7 +132,7 @@ static int32_t draw_edge(Composer *composer, int32_t from, const bool *allowed, 
 }
 
 // False, with nothing changed, if no walk of that length joins the two sides.
-static bool walk(Composer *composer, Stretch stretch)
+static bool walk(PhraseGenerator *composer, Stretch stretch)
 {
     const Chain *chain = &composer->generator->chain;
     const bool bound = !chain->unbound && stretch.after != ANY_STATE;
@@ -158,14 +159,14 @@ static bool walk(Composer *composer, Stretch stretch)
 }
 
 // Gives pitches to the notes after the first, so that the last leads to `after`.
-static bool walk_on(Composer *composer, int32_t after)
+static bool walk_on(PhraseGenerator *composer, int32_t after)
 {
     return walk(composer,
                 (Stretch){1, composer->count - 1, composer->notes[0].state, after, false});
 }
 
 // Tries the first notes in turn, for a round that is too rare to be met by chance.
-static bool search_for_round(Composer *composer, int32_t before)
+static bool search_for_round(PhraseGenerator *composer, int32_t before)
 {
     const Chain *chain = &composer->generator->chain;
     const int32_t list = before == ANY_STATE ? chain->state_count : before;
@@ -184,7 +185,7 @@ static bool search_for_round(Composer *composer, int32_t before)
     return false;
 }
 
-static void begin_phrase(Composer *composer, int32_t before)
+static void begin_phrase(PhraseGenerator *composer, int32_t before)
 {
     lay_out_rhythm(composer);
     composer->notes[0].state = (State)draw_edge(composer, before, NULL, NULL);
@@ -192,7 +193,7 @@ static void begin_phrase(Composer *composer, int32_t before)
 
 // A phrase that will be heard again, as it is or mutated, should end where it can lead back to its
 // start. Some melodies have no such round of the right length, and then that one move is free.
-static void invent(Composer *composer, int32_t before)
+static void invent(PhraseGenerator *composer, int32_t before)
 {
     if (composer->generator->repeats > 1 || composer->generator->mutates) {
         for (int tries = 0; tries < CLOSING_TRIES; tries++) {
@@ -209,7 +210,7 @@ static void invent(Composer *composer, int32_t before)
     walk_on(composer, ANY_STATE);
 }
 
-static uint32_t count_changed(const Composer *composer, Stretch stretch)
+static uint32_t count_changed(const PhraseGenerator *composer, Stretch stretch)
 {
     const Strike **strikes = composer->generator->chain.strikes;
     uint32_t changed = 0;
@@ -221,7 +222,7 @@ static uint32_t count_changed(const Composer *composer, Stretch stretch)
 }
 
 // Changes the note at `first` and as few after it as the chain allows. Returns how many changed.
-static uint32_t mutate_at(Composer *composer, uint32_t first)
+static uint32_t mutate_at(PhraseGenerator *composer, uint32_t first)
 {
     const PhraseNote *notes = composer->notes;
     const PhraseNote *last = &notes[composer->count - 1];
@@ -244,7 +245,7 @@ static uint32_t mutate_at(Composer *composer, uint32_t first)
     return 0;
 }
 
-static void mutate(Composer *composer)
+static void mutate(PhraseGenerator *composer)
 {
     const double share = composer->generator->mutation;
     const uint32_t count = composer->count;
@@ -259,9 +260,9 @@ static void mutate(Composer *composer)
     }
 }
 
-void wend_composer_compose(Composer *composer, int64_t number, Watchdog *watchdog)
+void wend_phrase_generate(PhraseGenerator *composer, int64_t number, Watchdog *watchdog)
 {
-    const Generator *generator = composer->generator;
+    const PhraseRules *generator = composer->generator;
     const bool inherits = generator->mutates || !generator->chain.unbound;
     const int64_t eldest = inherits ? number - number % LONGEST_LINEAGE : number;
     if (composer->number < eldest || composer->number > number) {

@@ -14,24 +14,25 @@ typedef struct PhraseNote {
     State was; // its state in the phrase before, while this one is being mutated
 } PhraseNote;
 
-typedef struct Composer {
-    const Generator *generator;
+typedef struct PhraseGenerator {
+    const PhraseRules *generator;
     uint64_t dice;
     int64_t number; // of the phrase in `notes`, or -1
     PhraseNote *notes;
     uint32_t count;
     uint64_t draws; // the latest of this phrase's random numbers
     bool *leads_on; // for each note of a stretch and each state: it can get to where it must
-} Composer;
+} PhraseGenerator;
 
 // False if there is no memory. Composing allocates nothing.
-bool wend_composer_init(Composer *composer, const Generator *generator, uint64_t dice,
-                        Arena *arena);
+bool wend_phrase_generator_init(PhraseGenerator *composer, const PhraseRules *generator,
+                                uint64_t dice, Arena *arena);
 
 // Once the watchdog refuses, the phrase is whatever is quickest to make.
-void wend_composer_compose(Composer *composer, int64_t number, Watchdog *watchdog);
+void wend_phrase_generate(PhraseGenerator *composer, int64_t number, Watchdog *watchdog);
 
-static inline const Strike *wend_composer_strike(const Composer *composer, uint32_t note)
+static inline const Strike *wend_phrase_generator_strike(const PhraseGenerator *composer,
+                                                         uint32_t note)
 {
     return composer->generator->chain.strikes[composer->notes[note].state];
 }

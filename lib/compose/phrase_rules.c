@@ -108,7 +108,7 @@ static bool is_rigid(const Figure *figure)
     return figure->length < BEAT && wend_figure_span(figure) > BEAT;
 }
 
-bool wend_figure_fits(const Generator *generator, const Figure *figure, Tick left)
+bool wend_figure_fits(const PhraseRules *generator, const Figure *figure, Tick left)
 {
     const Tick rest = left - wend_figure_span(figure);
     if (generator->fillable) {
@@ -117,7 +117,7 @@ bool wend_figure_fits(const Generator *generator, const Figure *figure, Tick lef
     return rest >= 0 || !is_rigid(figure);
 }
 
-bool wend_figures_plan(Generator *generator, Arena *arena)
+bool wend_figures_plan(PhraseRules *generator, Arena *arena)
 {
     plan_runs(generator->figures, generator->figure_count);
     const Figure *end = generator->figures + generator->figure_count;
@@ -140,7 +140,7 @@ bool wend_figures_plan(Generator *generator, Arena *arena)
     return true;
 }
 
-bool wend_generator_same_timing(const Generator *a, const Generator *b)
+bool wend_phrase_rules_same_timing(const PhraseRules *a, const PhraseRules *b)
 {
     bool same = a->rate == b->rate && a->length == b->length;
     for (int32_t i = 0; same && i < a->figure_count; i++) {

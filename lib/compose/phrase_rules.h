@@ -35,7 +35,7 @@ typedef struct Figure {
     uint32_t weight;
 } Figure;
 
-typedef struct Generator {
+typedef struct PhraseRules {
     Chain chain;
     Figure *figures; // or else a rhythm gives the timing
     int32_t figure_count;
@@ -48,7 +48,7 @@ typedef struct Generator {
     bool mutates;
     double mutation;
     uint32_t most_notes; // in a phrase
-} Generator;
+} PhraseRules;
 
 // These return false if there is no memory. `leap` is in places of the list.
 bool wend_chain_choose(Chain *chain, Arena *arena, const Pattern *chosen, int32_t leap);
@@ -56,7 +56,7 @@ bool wend_chain_learn(Chain *chain, Arena *arena, const Pattern *melody, int32_t
 
 // Completes the figures, of which `length` and `weight` are set, for the length of the phrase.
 // False if there is no memory.
-bool wend_figures_plan(Generator *generator, Arena *arena);
+bool wend_figures_plan(PhraseRules *generator, Arena *arena);
 
 static inline Tick wend_figure_span(const Figure *figure)
 {
@@ -64,9 +64,9 @@ static inline Tick wend_figure_span(const Figure *figure)
 }
 
 // Whether a figure may be drawn with `left` ticks of the phrase to fill.
-bool wend_figure_fits(const Generator *generator, const Figure *figure, Tick left);
+bool wend_figure_fits(const PhraseRules *generator, const Figure *figure, Tick left);
 
-bool wend_generator_same_timing(const Generator *a, const Generator *b);
+bool wend_phrase_rules_same_timing(const PhraseRules *a, const PhraseRules *b);
 
 Tick wend_common_divisor(Tick a, Tick b);
 

@@ -8,8 +8,8 @@
 
 static void release_ensembles(Batch *batch)
 {
-    for (Loading *loading = batch->loadings; loading; loading = loading->next) {
-        wend_ensemble_release(loading->ensemble);
+    for (LoadedSong *loading = batch->loadings; loading; loading = loading->next) {
+        wend_song_mixer_release(loading->ensemble);
         loading->ensemble = NULL;
     }
 }
@@ -64,7 +64,7 @@ typedef struct Message {
 static WendStatus prepare_ensembles(Mixer *mixer, Batch *batch, WendDiagnostics *diagnostics)
 {
     WendStatus status = WEND_OK;
-    for (Loading *loading = batch->loadings; loading && !status; loading = loading->next) {
+    for (LoadedSong *loading = batch->loadings; loading && !status; loading = loading->next) {
         status = wend_mixer_prepare(mixer, &loading->song->info, &loading->ensemble, diagnostics);
     }
     return status;
@@ -98,7 +98,7 @@ static void note_latency(WendEngine *engine, const WendSongInfo *song)
 WendStatus wend_engine_prepare(WendEngine *engine, Batch *batch, WendDiagnostics *diagnostics)
 {
     WendStatus status = WEND_OK;
-    for (Loading *loading = batch->loadings; loading && !status; loading = loading->next) {
+    for (LoadedSong *loading = batch->loadings; loading && !status; loading = loading->next) {
         note_latency(engine, &loading->song->info);
         loading->deck = wend_deck_new(loading, &engine->performer.venue);
         status = loading->deck ? WEND_OK : wend_report_no_memory(diagnostics);

@@ -6,7 +6,7 @@
 
 #include <math.h>
 
-static void put_raw(Output *out, const char *key, const char *value)
+static void put_raw(TextBuffer *out, const char *key, const char *value)
 {
     put(out, out->length ? ",\"" : "{\"");
     put(out, key);
@@ -14,7 +14,7 @@ static void put_raw(Output *out, const char *key, const char *value)
     put(out, value);
 }
 
-static void put_string(Output *out, const char *key, const char *text)
+static void put_string(TextBuffer *out, const char *key, const char *text)
 {
     static const char hex[] = "0123456789abcdef";
     if (!text) {
@@ -33,17 +33,17 @@ static void put_string(Output *out, const char *key, const char *text)
     put(out, "\"");
 }
 
-static void put_number(Output *out, const char *key, double value)
+static void put_number(TextBuffer *out, const char *key, double value)
 {
     put_raw(out, key, wend_decimal(value, 6).text);
 }
 
-static void put_number_or_null(Output *out, const char *key, double value, bool present)
+static void put_number_or_null(TextBuffer *out, const char *key, double value, bool present)
 {
     put_raw(out, key, present ? wend_decimal(value, 6).text : "null");
 }
 
-static void put_flag(Output *out, const char *key, bool value)
+static void put_flag(TextBuffer *out, const char *key, bool value)
 {
     put_raw(out, key, value ? "true" : "false");
 }
@@ -54,7 +54,7 @@ const char *wend_grade_text(WendGrade grade)
     return (size_t)grade < COUNT_OF(names) ? names[grade] : "";
 }
 
-static void put_note(Output *out, const WendNote *note)
+static void put_note(TextBuffer *out, const WendNote *note)
 {
     put_string(out, "clip", note->clip);
     put_number_or_null(out, "step", note->step, note->has_step);
@@ -67,7 +67,7 @@ static void put_note(Output *out, const WendNote *note)
     put_number(out, "beats", note->beats);
 }
 
-static void put_judgement(Output *out, const WendJudgement *judge)
+static void put_judgement(TextBuffer *out, const WendJudgement *judge)
 {
     put_string(out, "grade", wend_grade_text(judge->grade));
     put_number_or_null(out, "error_ms", judge->error_ms, judge->has_error);
@@ -79,7 +79,7 @@ static void put_judgement(Output *out, const WendJudgement *judge)
     }
 }
 
-static void put_choice(Output *out, const WendChoice *choice)
+static void put_choice(TextBuffer *out, const WendChoice *choice)
 {
     static const char *const reasons[] = {"start", "condition", "fallback", "ended", "mix",
                                           "left",  "command",   "lead_in",  "ending"};
@@ -88,7 +88,7 @@ static void put_choice(Output *out, const WendChoice *choice)
     put_string(out, "when", choice->when);
 }
 
-static void put_control(Output *out, const WendControl *control)
+static void put_control(TextBuffer *out, const WendControl *control)
 {
     static const char *const kinds[] = {"cc", "pressure", "bend", "nrpn"};
     put_string(out, "kind", (size_t)control->kind < COUNT_OF(kinds) ? kinds[control->kind] : NULL);
@@ -99,7 +99,7 @@ static void put_control(Output *out, const WendControl *control)
 }
 
 // As `set` would take it.
-static void put_param(Output *out, const WendParamInfo *param, double value)
+static void put_param(TextBuffer *out, const WendParamInfo *param, double value)
 {
     if (param->kind == WEND_PARAM_FLAG) {
         put_flag(out, "value", value != 0);
@@ -110,7 +110,7 @@ static void put_param(Output *out, const WendParamInfo *param, double value)
     }
 }
 
-static void put_arranging_details(Output *out, const WendEvent *event)
+static void put_arranging_details(TextBuffer *out, const WendEvent *event)
 {
     switch (event->type) {
     case WEND_EVENT_CLIP:
@@ -153,7 +153,7 @@ static void put_arranging_details(Output *out, const WendEvent *event)
     }
 }
 
-static void put_details(Output *out, const WendEvent *event)
+static void put_details(TextBuffer *out, const WendEvent *event)
 {
     switch (event->type) {
     case WEND_EVENT_NOTE:
@@ -238,7 +238,7 @@ size_t wend_event_to_json(const WendEvent *event, char *buffer, size_t size)
         [WEND_EVENT_CLOCK] = {"clock", NULL},
     };
     const size_t type = (size_t)event->type < COUNT_OF(types) ? event->type : 0;
-    Output out = output_to(buffer, size);
+    TextBuffer out = output_to(buffer, size);
     put_string(&out, "type", types[type].name);
     put_number(&out, "beat", event->beat);
     put_number(&out, "seconds", event->seconds);
@@ -271,7 +271,7 @@ static Decimal exact_beat(int64_t tick)
 
 size_t wend_event_to_script(const WendEvent *event, char *buffer, size_t size)
 {
-    Output out = output_to(buffer, size);
+    TextBuffer out = output_to(buffer, size);
     if (event->type == WEND_EVENT_COMMAND || (event->type == WEND_EVENT_END && event->text)) {
         put(&out, exact_beat(event->tick).text);
         put(&out, " ");

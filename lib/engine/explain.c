@@ -4,7 +4,7 @@
 
 #include <wend/event.h>
 
-static void put_part(Output *out, const char *before, const char *text, const char *after)
+static void put_part(TextBuffer *out, const char *before, const char *text, const char *after)
 {
     put(out, out->length ? "; " : "");
     put(out, before);
@@ -26,7 +26,7 @@ static const char *occasion_for_clip(WendReason reason)
     }
 }
 
-static void explain_clip(Output *out, const WendEvent *event)
+static void explain_clip(TextBuffer *out, const WendEvent *event)
 {
     const WendChoice *choice = &event->choice;
     if (choice->reason == WEND_REASON_LEFT) {
@@ -44,7 +44,7 @@ static void explain_clip(Output *out, const WendEvent *event)
     }
 }
 
-static void explain_section(Output *out, const WendChoice *choice)
+static void explain_section(TextBuffer *out, const WendChoice *choice)
 {
     if (choice->reason == WEND_REASON_ENDED) {
         put(out, "the last section's bars are over");
@@ -58,7 +58,7 @@ static void explain_section(Output *out, const WendChoice *choice)
     }
 }
 
-static void explain_cue(Output *out, const WendChoice *choice)
+static void explain_cue(TextBuffer *out, const WendChoice *choice)
 {
     if (choice->when) {
         put_part(out, "", choice->when, " turned true");
@@ -71,7 +71,7 @@ static void explain_cue(Output *out, const WendChoice *choice)
 
 size_t wend_event_explain(const WendEvent *event, char *buffer, size_t size)
 {
-    Output out = output_to(buffer, size);
+    TextBuffer out = output_to(buffer, size);
     if (event->type == WEND_EVENT_CLIP) {
         explain_clip(&out, event);
     } else if (event->type == WEND_EVENT_SECTION) {

@@ -9,7 +9,7 @@ const WendSongInfo *wend_engine_song(WendEngine *engine)
 {
     pthread_mutex_lock(&engine->control);
     Batch *held = engine->described ? engine->described->batch : NULL;
-    Loading *playing = atomic_load(&engine->performer.playing);
+    LoadedSong *playing = atomic_load(&engine->performer.playing);
     engine->described = playing;
     wend_batch_use(&held, playing->batch);
     pthread_mutex_unlock(&engine->control);
@@ -34,7 +34,7 @@ uint64_t wend_engine_send_count(const WendEngine *engine)
     return atomic_load(&engine->inbox.written);
 }
 
-static double read_value(const WendEngine *engine, const Loading *loading, int32_t value)
+static double read_value(const WendEngine *engine, const LoadedSong *loading, int32_t value)
 {
     if (value != VALUE_SECONDS) {
         return atomic_load_explicit(&loading->deck->value_readout[value], memory_order_relaxed);
@@ -48,7 +48,7 @@ WendStatus wend_engine_get(WendEngine *engine, const char *name, double *value,
     Parser parser = {.diagnostics = diagnostics};
     Origin origin;
     pthread_mutex_lock(&engine->control);
-    const Loading *playing = atomic_load(&engine->performer.playing);
+    const LoadedSong *playing = atomic_load(&engine->performer.playing);
     const Text text = wend_text_of_file(&origin, "<name>", name, strlen(name));
     const int32_t found = wend_parse_value_name(&parser, text, playing->song);
     *value = found == NOT_FOUND ? 0 : read_value(engine, playing, found);
@@ -63,7 +63,7 @@ WendStatus wend_engine_test(WendEngine *engine, const char *condition, bool *hol
     Parser parser = {.arena = &arena, .diagnostics = diagnostics};
     Origin origin;
     pthread_mutex_lock(&engine->control);
-    const Loading *playing = atomic_load(&engine->performer.playing);
+    const LoadedSong *playing = atomic_load(&engine->performer.playing);
     const Text text = wend_text_of_file(&origin, "<condition>", condition, strlen(condition));
     const Condition *parsed = wend_parse_condition(&parser, text, playing->song);
     const int32_t count = BUILT_IN_COUNT + playing->song->param_names.count;
@@ -80,7 +80,7 @@ WendStatus wend_engine_test(WendEngine *engine, const char *condition, bool *hol
 WendStatus wend_engine_track(WendEngine *engine, int32_t track, WendTrackState *state)
 {
     pthread_mutex_lock(&engine->control);
-    const Loading *loading =
+    const LoadedSong *loading =
         engine->described ? engine->described : atomic_load(&engine->performer.playing);
     const bool exists = track >= 0 && (uint32_t)track < loading->song->info.track_count;
     if (exists) {

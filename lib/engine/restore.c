@@ -8,7 +8,7 @@
 #include <string.h>
 
 typedef struct Reader {
-    Guide guide;
+    ArchiveCodec guide;
     Parser parser;
     CommandContext context;
     Text rest;
@@ -25,7 +25,7 @@ static void refuse_at(Reader *reader, Text where)
     wend_fail(&reader->parser, where, "this save is damaged");
 }
 
-static void refuse(Guide *guide)
+static void refuse(ArchiveCodec *guide)
 {
     refuse_at((Reader *)guide, ((Reader *)guide)->rest);
 }
@@ -60,7 +60,7 @@ static int64_t read_decimal(Reader *reader, Text word)
     return negative ? -size : size;
 }
 
-static void read_heading(Guide *guide, const char *name)
+static void read_heading(ArchiveCodec *guide, const char *name)
 {
     const Text word = next_word((Reader *)guide);
     if (!wend_text_is(word, name)) {
@@ -68,7 +68,7 @@ static void read_heading(Guide *guide, const char *name)
     }
 }
 
-static int64_t read_whole(Guide *guide, int64_t value, int64_t low, int64_t high)
+static int64_t read_whole(ArchiveCodec *guide, int64_t value, int64_t low, int64_t high)
 {
     Reader *reader = (Reader *)guide;
     const Text word = next_word(reader);
@@ -79,7 +79,7 @@ static int64_t read_whole(Guide *guide, int64_t value, int64_t low, int64_t high
     return reader->parser.status ? low : value;
 }
 
-static double read_real(Guide *guide, double value, double low, double high)
+static double read_real(ArchiveCodec *guide, double value, double low, double high)
 {
     Reader *reader = (Reader *)guide;
     Text word = next_word(reader);
@@ -95,7 +95,7 @@ static double read_real(Guide *guide, double value, double low, double high)
     return reader->parser.status ? low : value;
 }
 
-static const Command *read_command(Guide *guide, const Command *given, Verb verb)
+static const Command *read_command(ArchiveCodec *guide, const Command *given, Verb verb)
 {
     static const char *const names[VERB_COUNT] = {
         [VERB_GO] = "go", [VERB_SCALE] = "scale", [VERB_STEPS] = "steps"};
@@ -117,7 +117,7 @@ static const Command *read_command(Guide *guide, const Command *given, Verb verb
 }
 
 // Returns the song that it is for, of the two that commands are read for, or null.
-static const Loading *read_head(Reader *reader, CommandContext songs, uint64_t *seed)
+static const LoadedSong *read_head(Reader *reader, CommandContext songs, uint64_t *seed)
 {
     Parser *parser = &reader->parser;
     const Text mark = next_word(reader);
@@ -137,7 +137,7 @@ static const Loading *read_head(Reader *reader, CommandContext songs, uint64_t *
     const Text song = next_word(reader);
     const uint64_t fingerprint = read_hex(reader, song);
     *seed = read_hex(reader, next_word(reader));
-    const Loading *loading =
+    const LoadedSong *loading =
         fingerprint == songs.newest->song->fingerprint ? songs.newest : songs.playing;
     if (fingerprint != loading->song->fingerprint) {
         wend_fail(parser, song, "this save is of another song than %s, or of another version of it",
@@ -167,12 +167,12 @@ static WendStatus make_batch(WendEngine *engine, WendSong *song, uint64_t seed, 
 
 static void read_deck(Reader *reader, Batch *batch)
 {
-    Loading *loading = batch->loadings;
+    LoadedSong *loading = batch->loadings;
     Parser *parser = &reader->parser;
     parser->arena = &batch->arena;
     loading->may_have_jumped = true;
     reader->context = (CommandContext){.newest = loading, .playing = loading, .batch = batch};
-    wend_deck_tour(loading->deck, &(Tour){.guide = &reader->guide, .restores = true});
+    wend_serialize_deck(loading->deck, &(Archive){.guide = &reader->guide, .restores = true});
     if (!wend_text_empty(wend_text_trim(reader->rest))) {
         refuse(&reader->guide);
     }
@@ -190,7 +190,8 @@ static WendStatus restore(WendEngine *engine, Reader *reader, WendDiagnostics *d
     uint64_t seed = 0;
     Batch *batch = NULL;
     WendStatus status = wend_engine_make_room(engine, diagnostics);
-    const Loading *loading = status ? NULL : read_head(reader, wend_engine_context(engine), &seed);
+    const LoadedSong *loading =
+        status ? NULL : read_head(reader, wend_engine_context(engine), &seed);
     if (!loading || (status = make_batch(engine, loading->song, seed, &batch, diagnostics))) {
         return status ? status : reader->parser.status;
     }

@@ -27,41 +27,41 @@ typedef struct Item {
     };
 } Item;
 
-typedef struct Scribe {
-    Guide guide;
+typedef struct SaveWriter {
+    ArchiveCodec guide;
     Item *items;
     size_t room;
     size_t count; // it may pass the room, and then says how much is needed
     const WendSong *song;
-} Scribe;
+} SaveWriter;
 
-static void note(Guide *guide, Item item)
+static void note(ArchiveCodec *guide, Item item)
 {
-    Scribe *scribe = (Scribe *)guide;
+    SaveWriter *scribe = (SaveWriter *)guide;
     if (scribe->count < scribe->room) {
         scribe->items[scribe->count] = item;
     }
     scribe->count++;
 }
 
-static void note_heading(Guide *guide, const char *name)
+static void note_heading(ArchiveCodec *guide, const char *name)
 {
     note(guide, (Item){HEADING, .text = name});
 }
 
-static int64_t note_whole(Guide *guide, int64_t value, int64_t low, int64_t high)
+static int64_t note_whole(ArchiveCodec *guide, int64_t value, int64_t low, int64_t high)
 {
     note(guide, (Item){WHOLE, .whole = CLAMP(value, low, high)});
     return value;
 }
 
-static double note_real(Guide *guide, double value, double low, double high)
+static double note_real(ArchiveCodec *guide, double value, double low, double high)
 {
     note(guide, (Item){REAL, .real = CLAMP(value, low, high)});
     return value;
 }
 
-static const Command *note_command(Guide *guide, const Command *command, Verb verb)
+static const Command *note_command(ArchiveCodec *guide, const Command *command, Verb verb)
 {
     (void)verb;
     note(guide, (Item){WORDS, .text = command ? command->text : "-"});
@@ -69,7 +69,7 @@ static const Command *note_command(Guide *guide, const Command *command, Verb ve
 }
 
 // False if there is no memory.
-static bool copy_items(WendEngine *engine, Scribe *scribe)
+static bool copy_items(WendEngine *engine, SaveWriter *scribe)
 {
     for (scribe->count = FIRST_ROOM; scribe->count > scribe->room;) {
         free(scribe->items);
@@ -83,7 +83,7 @@ static bool copy_items(WendEngine *engine, Scribe *scribe)
             sched_yield();
         }
         const Instant now = wend_performer_bookmark(&engine->performer);
-        wend_deck_tour(engine->performer.deck, &(Tour){&scribe->guide, false, now, now});
+        wend_serialize_deck(engine->performer.deck, &(Archive){&scribe->guide, false, now, now});
         scribe->song = engine->performer.deck->stage.song;
         leave_performer(engine);
     }
@@ -104,7 +104,7 @@ static void put_item(FILE *out, const Item *item)
 }
 
 // Null if there is no memory.
-static char *write_items(const Scribe *scribe)
+static char *write_items(const SaveWriter *scribe)
 {
     char *text = NULL;
     size_t length = 0;
@@ -132,7 +132,7 @@ static char *write_items(const Scribe *scribe)
 
 WendStatus wend_engine_save(WendEngine *engine, char **save, WendDiagnostics *diagnostics)
 {
-    Scribe scribe = {.guide = {note_heading, note_whole, note_real, note_command, NULL}};
+    SaveWriter scribe = {.guide = {note_heading, note_whole, note_real, note_command, NULL}};
     pthread_mutex_lock(&engine->control);
     *save = copy_items(engine, &scribe) ? write_items(&scribe) : NULL;
     pthread_mutex_unlock(&engine->control);

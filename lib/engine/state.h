@@ -33,9 +33,9 @@ struct WendEngine {
 
     // [control]
     pthread_mutex_t control;
-    Batch *batches;     // all that have not been freed
-    Batch *sent_load;   // has a `load` for now that the performer has yet to see; or null
-    Loading *described; // what wend_engine_song() last gave, whose batch is in use; or null
+    Batch *batches;        // all that have not been freed
+    Batch *sent_load;      // has a `load` for now that the performer has yet to see; or null
+    LoadedSong *described; // what wend_engine_song() last gave, whose batch is in use; or null
 
     // Between threads.
     Ring inbox; // of Batch pointers

@@ -24,8 +24,8 @@ typedef struct Job {
     WendExportOptions options;
     WendDiagnostics *diagnostics;
     Format format;
-    Outputs outputs;
-    Writer *writers[MAX_OUTPUTS];
+    OutputFiles outputs;
+    EventWriter *writers[MAX_OUTPUTS];
     int writer_count;
     WendStatus status; // of the writers: after a failure they get no more events
     bool ended;
@@ -46,12 +46,12 @@ static WendStatus make_writers(Job *job)
         return status;
     }
     for (int i = 0; i < job->outputs.count; i++) {
-        const Output *output = &job->outputs.items[i];
-        Writer *writer = job->format == FORMAT_MIDI
-                             ? wend_smf_writer_new(song, output->track, output->file.stream)
-                             : wend_roll_writer_new(song, output->track, output->file.stream);
+        const OutputFile *output = &job->outputs.items[i];
+        EventWriter *writer = job->format == FORMAT_MIDI
+                                  ? wend_smf_writer_new(song, output->track, output->file.stream)
+                                  : wend_roll_writer_new(song, output->track, output->file.stream);
         if (job->format == FORMAT_MIDI && job->outputs.count == 1) {
-            writer = wend_relay_new(writer);
+            writer = wend_writer_thread_new(writer);
         }
         if (!writer) {
             return wend_report_no_memory(job->diagnostics);
@@ -167,11 +167,11 @@ WendStatus wend_export(WendEngine *engine, const char *path, const WendExportOpt
         return wend_report(diagnostics, WEND_ERROR_ARGUMENT, path,
                            "unknown kind of file: end its name with " KNOWN_ENDINGS);
     }
-    status = wend_outputs_open(&job.outputs, wend_engine_song_info(engine), job.format, path,
-                               job.options.stems, diagnostics);
+    status = wend_output_files_open(&job.outputs, wend_engine_song_info(engine), job.format, path,
+                                    job.options.stems, diagnostics);
     status = status ? status : run(&job);
-    status = status ? status : wend_outputs_publish(&job.outputs, diagnostics);
-    wend_outputs_free(&job.outputs);
+    status = status ? status : wend_output_files_publish(&job.outputs, diagnostics);
+    wend_output_files_free(&job.outputs);
     return status;
 }
 
@@ -183,7 +183,7 @@ static WendStatus run_into_memory(Job *job, void **bytes, size_t *length)
     if (!stream) {
         return wend_report_no_memory(job->diagnostics);
     }
-    job->outputs.items[job->outputs.count++] = (Output){{.stream = stream}, ALL_TRACKS};
+    job->outputs.items[job->outputs.count++] = (OutputFile){{.stream = stream}, ALL_TRACKS};
     WendStatus status = run(job);
     if ((fclose(stream) != 0 || !buffer) && !status) {
         status = wend_report_no_memory(job->diagnostics);

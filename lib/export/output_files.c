@@ -19,7 +19,7 @@ typedef struct MadeFolder {
 } MadeFolder;
 
 // Makes the first `length` bytes of `path` a folder. Returns 0 or an errno.
-static int make_folder(Outputs *outputs, const char *path, size_t length)
+static int make_folder(OutputFiles *outputs, const char *path, size_t length)
 {
     MadeFolder *made = ARENA_NEW(&outputs->arena, MadeFolder, 1);
     const char *folder = wend_arena_string(&outputs->arena, path, length);
@@ -36,7 +36,7 @@ static int make_folder(Outputs *outputs, const char *path, size_t length)
     return stat(folder, &info) != 0 ? error : S_ISDIR(info.st_mode) ? 0 : ENOTDIR;
 }
 
-static WendStatus make_folders(Outputs *outputs, const char *path, WendDiagnostics *diagnostics)
+static WendStatus make_folders(OutputFiles *outputs, const char *path, WendDiagnostics *diagnostics)
 {
     int error = *path ? 0 : ENOENT;
     for (size_t length = 1; !error && path[length - 1]; length++) {
@@ -89,7 +89,7 @@ static bool lands_in(Arena *arena, const StagedFile *file, const char *folder)
 }
 
 // Whether a file that is already open has `name` in `folder`. Some file systems ignore case.
-static bool is_taken(Outputs *outputs, const char *folder, const char *name)
+static bool is_taken(OutputFiles *outputs, const char *folder, const char *name)
 {
     for (int i = 0; i < outputs->count; i++) {
         const StagedFile *file = &outputs->items[i].file;
@@ -106,7 +106,8 @@ static bool is_taken(Outputs *outputs, const char *folder, const char *name)
 }
 
 // FOLDER/TRACK.ENDING, or FOLDER/TRACK-2.ENDING and so on. Null if there is no memory.
-static const char *stem_path(Outputs *outputs, const char *folder, const char *track, Format format)
+static const char *stem_path(OutputFiles *outputs, const char *folder, const char *track,
+                             Format format)
 {
     char safe[MAX_STEM_NAME + 1];
     char name[MAX_STEM_NAME + 32];
@@ -123,15 +124,16 @@ static const char *stem_path(Outputs *outputs, const char *folder, const char *t
     return path;
 }
 
-static WendStatus add(Outputs *outputs, const char *path, int track, WendDiagnostics *diagnostics)
+static WendStatus add(OutputFiles *outputs, const char *path, int track,
+                      WendDiagnostics *diagnostics)
 {
-    Output *output = &outputs->items[outputs->count++];
+    OutputFile *output = &outputs->items[outputs->count++];
     output->track = track;
     return wend_staged_file_open(&output->file, path, diagnostics);
 }
 
-WendStatus wend_outputs_open(Outputs *outputs, const WendSongInfo *song, Format format,
-                             const char *path, const char *stems, WendDiagnostics *diagnostics)
+WendStatus wend_output_files_open(OutputFiles *outputs, const WendSongInfo *song, Format format,
+                                  const char *path, const char *stems, WendDiagnostics *diagnostics)
 {
     // The folder comes first, since `path` may be in it.
     WendStatus status = stems ? make_folders(outputs, stems, diagnostics) : WEND_OK;
@@ -148,7 +150,7 @@ WendStatus wend_outputs_open(Outputs *outputs, const WendSongInfo *song, Format 
     return status;
 }
 
-WendStatus wend_outputs_publish(Outputs *outputs, WendDiagnostics *diagnostics)
+WendStatus wend_output_files_publish(OutputFiles *outputs, WendDiagnostics *diagnostics)
 {
     WendStatus status = WEND_OK;
     for (int i = 0; i < outputs->count && !status; i++) {
@@ -163,7 +165,7 @@ WendStatus wend_outputs_publish(Outputs *outputs, WendDiagnostics *diagnostics)
     return status;
 }
 
-void wend_outputs_free(Outputs *outputs)
+void wend_output_files_free(OutputFiles *outputs)
 {
     for (int i = 0; i < outputs->count; i++) {
         wend_staged_file_free(&outputs->items[i].file);

@@ -12,28 +12,29 @@ enum {
     MAX_OUTPUTS = 1 + WEND_MAX_TRACKS,
 };
 
-typedef struct Output {
+typedef struct OutputFile {
     StagedFile file;
     int track; // or ALL_TRACKS
-} Output;
+} OutputFile;
 
 // All zeros is an empty set.
-typedef struct Outputs {
-    Output items[MAX_OUTPUTS];
+typedef struct OutputFiles {
+    OutputFile items[MAX_OUTPUTS];
     int count;
     struct MadeFolder *made_folders;
     Arena arena;
-} Outputs;
+} OutputFiles;
 
 // Opens `path` and then the stems in the folder `stems`. Either may be null.
 // Errors: FILE, MEMORY.
-WendStatus wend_outputs_open(Outputs *outputs, const WendSongInfo *song, Format format,
-                             const char *path, const char *stems, WendDiagnostics *diagnostics);
+WendStatus wend_output_files_open(OutputFiles *outputs, const WendSongInfo *song, Format format,
+                                  const char *path, const char *stems,
+                                  WendDiagnostics *diagnostics);
 
 // Gives the files their names, once every one of them is whole. Errors: FILE, MEMORY.
-WendStatus wend_outputs_publish(Outputs *outputs, WendDiagnostics *diagnostics);
+WendStatus wend_output_files_publish(OutputFiles *outputs, WendDiagnostics *diagnostics);
 
 // Unless they were published, this removes the files and the folders that were made for them.
-void wend_outputs_free(Outputs *outputs);
+void wend_output_files_free(OutputFiles *outputs);
 
 #endif

@@ -13,16 +13,16 @@ enum {
 };
 
 typedef struct SoundWriter {
-    Writer writer;
+    EventWriter writer;
     Format format;
     uint32_t sample_rate;
     int64_t frames_written;
     Mixer *mixer;
-    const Outputs *outputs;
+    const OutputFiles *outputs;
     SoundFile files[]; // one for each output
 } SoundWriter;
 
-WendStatus wend_sound_writer_expect(const Writer *writer, double seconds,
+WendStatus wend_sound_writer_expect(const EventWriter *writer, double seconds,
                                     WendDiagnostics *diagnostics)
 {
     const SoundWriter *self = (const SoundWriter *)writer;
@@ -53,16 +53,16 @@ static WendStatus write_frames(SoundWriter *self, uint32_t frames, WendDiagnosti
 static WendStatus load(SoundWriter *self, const WendEvent *event, WendDiagnostics *diagnostics)
 {
     wend_mixer_collect(self->mixer);
-    Ensemble *ensemble = NULL;
+    SongMixer *ensemble = NULL;
     const WendStatus status = wend_mixer_prepare(self->mixer, event->song, &ensemble, diagnostics);
     if (!status) {
         wend_mixer_load(self->mixer, event, ensemble);
-        wend_ensemble_release(ensemble);
+        wend_song_mixer_release(ensemble);
     }
     return status;
 }
 
-static WendStatus handle(Writer *writer, const WendEvent *event, WendDiagnostics *diagnostics)
+static WendStatus handle(EventWriter *writer, const WendEvent *event, WendDiagnostics *diagnostics)
 {
     SoundWriter *self = (SoundWriter *)writer;
     const int64_t settled = llround(event->seconds * self->sample_rate) - MIXER_LOOKAHEAD;
@@ -79,7 +79,7 @@ static WendStatus handle(Writer *writer, const WendEvent *event, WendDiagnostics
     return WEND_OK;
 }
 
-static WendStatus finish(Writer *writer, WendDiagnostics *diagnostics)
+static WendStatus finish(EventWriter *writer, WendDiagnostics *diagnostics)
 {
     SoundWriter *self = (SoundWriter *)writer;
     WendStatus status = WEND_OK;
@@ -92,7 +92,7 @@ static WendStatus finish(Writer *writer, WendDiagnostics *diagnostics)
     return status;
 }
 
-static void free_writer(Writer *writer)
+static void free_writer(EventWriter *writer)
 {
     SoundWriter *self = (SoundWriter *)writer;
     for (int i = 0; i < self->outputs->count; i++) {
@@ -136,7 +136,7 @@ static WendStatus open_files(SoundWriter *self, const WendSongInfo *song,
 {
     WendStatus status = WEND_OK;
     for (int i = 0; i < self->outputs->count && !status; i++) {
-        const Output *output = &self->outputs->items[i];
+        const OutputFile *output = &self->outputs->items[i];
         char title[MAX_TITLE + 2];
         compose_title(song, output->track, title);
         status = wend_sound_file_open(&self->files[i], &output->file, self->format,
@@ -145,8 +145,8 @@ static WendStatus open_files(SoundWriter *self, const WendSongInfo *song,
     return status;
 }
 
-WendStatus wend_sound_writer_new(const WendSongInfo *song, const Outputs *outputs,
-                                 const SoundOptions *options, Writer **writer,
+WendStatus wend_sound_writer_new(const WendSongInfo *song, const OutputFiles *outputs,
+                                 const SoundOptions *options, EventWriter **writer,
                                  WendDiagnostics *diagnostics)
 {
     *writer = NULL;
@@ -154,7 +154,7 @@ WendStatus wend_sound_writer_new(const WendSongInfo *song, const Outputs *output
     if (!self) {
         return wend_report_no_memory(diagnostics);
     }
-    self->writer = (Writer){handle, finish, free_writer};
+    self->writer = (EventWriter){handle, finish, free_writer};
     self->format = options->format;
     self->sample_rate = options->sample_rate;
     self->outputs = outputs;

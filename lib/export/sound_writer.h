@@ -14,12 +14,12 @@ typedef struct SoundOptions {
 } SoundOptions;
 
 // `outputs` must outlive the writer. Errors: ARGUMENT, INPUT, FILE, MEMORY, UNSUPPORTED.
-WendStatus wend_sound_writer_new(const WendSongInfo *song, const Outputs *outputs,
-                                 const SoundOptions *options, Writer **writer,
+WendStatus wend_sound_writer_new(const WendSongInfo *song, const OutputFiles *outputs,
+                                 const SoundOptions *options, EventWriter **writer,
                                  WendDiagnostics *diagnostics);
 
 // Refuses, with INPUT, a performance that is too long for the files.
-WendStatus wend_sound_writer_expect(const Writer *writer, double seconds,
+WendStatus wend_sound_writer_expect(const EventWriter *writer, double seconds,
                                     WendDiagnostics *diagnostics);
 
 #endif

@@ -2,8 +2,8 @@
 #include "base/diagnostics.h"
 #include "export/sound_writer.h"
 
-WendStatus wend_sound_writer_new(const WendSongInfo *song, const Outputs *outputs,
-                                 const SoundOptions *options, Writer **writer,
+WendStatus wend_sound_writer_new(const WendSongInfo *song, const OutputFiles *outputs,
+                                 const SoundOptions *options, EventWriter **writer,
                                  WendDiagnostics *diagnostics)
 {
     (void)song, (void)outputs, (void)options;
@@ -12,7 +12,7 @@ WendStatus wend_sound_writer_new(const WendSongInfo *song, const Outputs *output
                        "this build cannot write audio: write .mid, or build with -Daudio=enabled");
 }
 
-WendStatus wend_sound_writer_expect(const Writer *writer, double seconds,
+WendStatus wend_sound_writer_expect(const EventWriter *writer, double seconds,
                                     WendDiagnostics *diagnostics)
 {
     (void)writer, (void)seconds, (void)diagnostics;

@@ -17,8 +17,8 @@ typedef struct Crate {
 } Crate;
 
 typedef struct Relay {
-    Writer writer;
-    Writer *inner;
+    EventWriter writer;
+    EventWriter *inner;
     int64_t direct_count;
     Crate *crates; // a ring; null until the thread runs
     Crate *open;   // the one that is being filled
@@ -32,7 +32,7 @@ typedef struct Relay {
     WendDiagnostics *complaint; // and its reason
 } Relay;
 
-static WendStatus unpack(Writer *inner, Crate *crate, WendDiagnostics *diagnostics)
+static WendStatus unpack(EventWriter *inner, Crate *crate, WendDiagnostics *diagnostics)
 {
     WendStatus status = WEND_OK;
     for (int i = 0; i < crate->count && !status; i++) {
@@ -124,7 +124,7 @@ static bool can_wait(WendEventType type)
            type == WEND_EVENT_BAR || type == WEND_EVENT_GAIN || type == WEND_EVENT_CONTROL;
 }
 
-static WendStatus handle(Writer *writer, const WendEvent *event, WendDiagnostics *diagnostics)
+static WendStatus handle(EventWriter *writer, const WendEvent *event, WendDiagnostics *diagnostics)
 {
     Relay *relay = (Relay *)writer;
     Crate *crate = relay->open;
@@ -139,14 +139,14 @@ static WendStatus handle(Writer *writer, const WendEvent *event, WendDiagnostics
     return status ? status : relay->inner->handle(relay->inner, event, diagnostics);
 }
 
-static WendStatus finish(Writer *writer, WendDiagnostics *diagnostics)
+static WendStatus finish(EventWriter *writer, WendDiagnostics *diagnostics)
 {
     Relay *relay = (Relay *)writer;
     const WendStatus status = catch_up(relay, diagnostics);
     return status ? status : relay->inner->finish(relay->inner, diagnostics);
 }
 
-static void destroy(Writer *writer)
+static void destroy(EventWriter *writer)
 {
     Relay *relay = (Relay *)writer;
     if (relay->crates) {
@@ -164,7 +164,7 @@ static void destroy(Writer *writer)
     free(relay);
 }
 
-Writer *wend_relay_new(Writer *inner)
+EventWriter *wend_writer_thread_new(EventWriter *inner)
 {
     Relay *relay = inner ? malloc(sizeof *relay) : NULL;
     if (relay) {
@@ -175,5 +175,5 @@ Writer *wend_relay_new(Writer *inner)
     } else if (inner) {
         inner->free(inner);
     }
-    return (Writer *)relay;
+    return (EventWriter *)relay;
 }

@@ -7,6 +7,6 @@
 // Takes over `inner`, which gets the same events in the same order, but late: it must follow no
 // pointer in those of notes, pulses, gains and controllers. A short file starts no thread.
 // Null if `inner` is, or if there is no memory.
-Writer *wend_relay_new(Writer *inner);
+EventWriter *wend_writer_thread_new(EventWriter *inner);
 
 #endif

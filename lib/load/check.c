@@ -179,7 +179,7 @@ WendStatus wend_song_check(const WendSong *song, WendDiagnostics *diagnostics)
     for (int32_t i = 0; i < song->map.path_names.count; i++) {
         summarize(song, song->map.paths[i].steps, &checker.paths);
     }
-    if (!wend_check_states(song, diagnostics)) {
+    if (!wend_check_conditions(song, diagnostics)) {
         return wend_report_no_memory(diagnostics);
     }
     for (const Track *track = song->tracks; track < song->tracks + song->track_names.count;

@@ -10,6 +10,6 @@ void wend_warn_at(WendDiagnostics *diagnostics, Location where, const char *form
 
 // Warns of the tracks, clips, sections and triggers that no values let play, and of values under
 // which nothing does. False if there is no memory.
-bool wend_check_states(const WendSong *song, WendDiagnostics *diagnostics);
+bool wend_check_conditions(const WendSong *song, WendDiagnostics *diagnostics);
 
 #endif

@@ -224,7 +224,7 @@ static void inquire(Inquiry *inquiry)
     }
 }
 
-bool wend_check_states(const WendSong *song, WendDiagnostics *diagnostics)
+bool wend_check_conditions(const WendSong *song, WendDiagnostics *diagnostics)
 {
     const int32_t count = BUILT_IN_COUNT + song->param_names.count;
     Inquiry inquiry = {.song = song, .diagnostics = diagnostics, .budget = SONG_BUDGET};

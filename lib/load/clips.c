@@ -108,7 +108,7 @@ static void load_pitches(Loader *loader, ClipFields fields, bool one_shot, Clip 
         clip->rhythm = wend_parse_hits(parser, wend_field_items(loader, rhythm, ""), 0);
     }
     if (clip->source != SOURCE_STEPS && parser->status == WEND_OK) {
-        wend_load_generators(loader, fields, one_shot, clip);
+        wend_load_phrase_rules(loader, fields, one_shot, clip);
     }
 }
 
@@ -172,7 +172,7 @@ static void load_notes(Loader *loader, ClipFields fields, Track *track, Clip *cl
     }
     clip->gate = gate.value ? wend_field_number(loader, gate, "", 0.001, MAX_GATE) : 0;
     clip->velocity = wend_field_integer(loader, wend_clip_field(fields, "velocity"), "96", 1, 127);
-    wend_load_controls(loader, wend_clip_field(fields, "cc"), track, clip);
+    wend_load_control_lanes(loader, wend_clip_field(fields, "cc"), track, clip);
     if (clip->source == SOURCE_DRUMS) {
         load_drums(loader, wend_clip_field(fields, "drums"), clip);
         return;
@@ -195,6 +195,6 @@ void wend_load_clip(Loader *loader, ClipFields fields, Track *track, Clip *clip)
     }
     clip->rate = wend_field_period(loader, wend_clip_field(fields, "rate"), "1/4"); // of its lanes
     clip->audio = wend_load_audio(loader, fields, track->info.cue);
-    wend_load_controls(loader, wend_clip_field(fields, "cc"), track, clip);
+    wend_load_control_lanes(loader, wend_clip_field(fields, "cc"), track, clip);
     clip->info.audio = clip->audio ? clip->audio->path : NULL;
 }

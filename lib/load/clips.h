@@ -37,13 +37,13 @@ static inline bool wend_names_a_value(Text text)
 // Loads all but its name, its dice and its `when`.
 void wend_load_clip(Loader *loader, ClipFields fields, Track *track, Clip *clip);
 
-void wend_load_controls(Loader *loader, Field cc, Track *track, Clip *clip);
+void wend_load_control_lanes(Loader *loader, Field cc, Track *track, Clip *clip);
 
 // For a clip whose pitches, rate and rhythm have been loaded.
-void wend_load_generators(Loader *loader, ClipFields fields, bool one_shot, Clip *clip);
+void wend_load_phrase_rules(Loader *loader, ClipFields fields, bool one_shot, Clip *clip);
 
 // Loads how a track whose clips are there is heard: its instrument, channel, pan and port.
-void wend_load_sound(Loader *loader, Field field, Track *track);
+void wend_load_instrument(Loader *loader, Field field, Track *track);
 
 // Gives a channel to each of the song's tracks that names none.
 void wend_assign_channels(WendSong *song);

@@ -94,7 +94,7 @@ const char *wend_value_name(const WendSong *song, int32_t value)
 
 static Operand find_operand(const WendSong *song, Text text)
 {
-    const int32_t param = wend_index_find(&song->param_names, text.at, wend_text_length(text));
+    const int32_t param = wend_name_index_find(&song->param_names, text.at, wend_text_length(text));
     if (param != NOT_FOUND) {
         return (Operand){text, BUILT_IN_COUNT + param, &song->params[param]};
     }
@@ -124,7 +124,7 @@ static void refuse_param(ConditionParser *in, Text name)
         wend_fail(in->parser, name, "the song has no sections");
     }
     Nearest nearest = wend_nearest(name.at, wend_text_length(name));
-    const Index *params = &in->song->param_names;
+    const NameIndex *params = &in->song->param_names;
     for (int32_t i = 0; i < params->count + BUILT_IN_COUNT; i++) {
         const char *known =
             i < params->count ? params->names[i] : built_in_names[i - params->count];
@@ -150,10 +150,10 @@ static const Condition *typed(ConditionParser *in, Operand operand, Operand subj
     const WendParamKind kind = subject.param->info.kind;
     const Text text = operand.text;
     // A choice may share its name with a param.
-    const bool is_choice =
-        kind == WEND_PARAM_CHOICE && operand.text.at != subject.text.at &&
-        (operand.param != subject.param ||
-         wend_index_find(&subject.param->choices, text.at, wend_text_length(text)) != NOT_FOUND);
+    const bool is_choice = kind == WEND_PARAM_CHOICE && operand.text.at != subject.text.at &&
+                           (operand.param != subject.param ||
+                            wend_name_index_find(&subject.param->choices, text.at,
+                                                 wend_text_length(text)) != NOT_FOUND);
     if (operand.param && !is_choice) {
         if (operand.param->info.kind != kind) {
             wend_fail(in->parser, text, "%.*s and %.*s are different kinds of value",

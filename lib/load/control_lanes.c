@@ -84,7 +84,7 @@ static void load_values(Parser *parser, Text text, WendControlKind kind, Control
     lane->values = values;
 }
 
-void wend_load_controls(Loader *loader, Field cc, Track *track, Clip *clip)
+void wend_load_control_lanes(Loader *loader, Field cc, Track *track, Clip *clip)
 {
     Parser *parser = loader->parser;
     const size_t count = wend_field_entries(loader, cc, "{74: intensity, 71: 0 40 80 127}");

@@ -17,7 +17,7 @@ static double clip_density(const Clip *clip, const Meter *meter, double walking)
     const Tick rate = wend_meter_ticks(meter, clip->rate);
     double density = clip->source == SOURCE_WALK ? walking : 0;
     if (clip->generators) {
-        const Generator *generator = clip->generators[meter->index];
+        const PhraseRules *generator = clip->generators[meter->index];
         density = (double)generator->most_notes * BEAT / (double)generator->length;
     }
     for (int32_t i = 0; i < clip->line_count && !clip->generators; i++) {

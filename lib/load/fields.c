@@ -272,9 +272,9 @@ const Condition *wend_field_condition(Loader *loader, Field field, const char **
     return parsed;
 }
 
-bool wend_loader_index(Loader *loader, Index *index, size_t capacity)
+bool wend_loader_index(Loader *loader, NameIndex *index, size_t capacity)
 {
     Parser *parser = loader->parser;
     return parser->status == WEND_OK &&
-           wend_require_memory(parser, wend_index_init(index, parser->arena, capacity));
+           wend_require_memory(parser, wend_name_index_init(index, parser->arena, capacity));
 }

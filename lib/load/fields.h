@@ -67,7 +67,7 @@ uint32_t wend_field_weight(Loader *loader, Field field);
 Cycle wend_field_cycle(Loader *loader, Field field, const char *values_key, int32_t limit);
 
 // Makes room in an index of the song's. False on failure, now or before.
-bool wend_loader_index(Loader *loader, Index *index, size_t capacity);
+bool wend_loader_index(Loader *loader, NameIndex *index, size_t capacity);
 
 // A condition, or null if the field is missing. `*text` gets it as it is written.
 const Condition *wend_field_condition(Loader *loader, Field field, const char **text);
@@ -76,7 +76,7 @@ const Condition *wend_field_condition(Loader *loader, Field field, const char **
 const char *wend_load_word(Loader *loader, Text text, const char *what);
 
 // A param or `level`, for something that follows it across its range.
-Follower wend_parse_follower(Parser *parser, Text name, const WendSong *song);
+ParamFollower wend_parse_follower(Parser *parser, Text name, const WendSong *song);
 
 TempoPlan wend_load_tempo(Loader *loader, Field tempo);
 

@@ -51,7 +51,7 @@ static void load_port(Loader *loader, Field field, bool has_channel, WendTrackIn
     }
 }
 
-void wend_load_sound(Loader *loader, Field field, Track *track)
+void wend_load_instrument(Loader *loader, Field field, Track *track)
 {
     WendTrackInfo *info = &track->info;
     const bool pitched = info->has_notes && !track->has_drums;

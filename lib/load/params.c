@@ -39,8 +39,8 @@ static void load_choices(Loader *loader, const Node *list, Param *param)
     for (size_t i = 0; i < list->count && loader->parser->status == WEND_OK; i++) {
         const Text text = list->items[i]->text;
         const char *choice = wend_load_word(loader, text, "choice");
-        if (wend_index_find(&param->choices, choice, strlen(choice)) == NOT_FOUND) {
-            wend_index_add(&param->choices, choice);
+        if (wend_name_index_find(&param->choices, choice, strlen(choice)) == NOT_FOUND) {
+            wend_name_index_add(&param->choices, choice);
         } else {
             wend_fail(loader->parser, text, "'%s' is listed twice", choice);
         }
@@ -141,7 +141,7 @@ void wend_load_params(Loader *loader, Field params)
     for (size_t i = 0; i < count && loader->parser->status == WEND_OK; i++) {
         const Field entry = wend_field_entry(params, i);
         const char *name = wend_load_word(loader, entry.key->text, "param");
-        wend_index_add(&song->param_names, name);
+        wend_name_index_add(&song->param_names, name);
         load_param(loader, entry, &song->params[i]);
         song->params[i].info.name = name;
         infos[i] = &song->params[i].info;
@@ -150,19 +150,19 @@ void wend_load_params(Loader *loader, Field params)
     song->info.param_count = (uint32_t)song->param_names.count;
 }
 
-Follower wend_parse_follower(Parser *parser, Text name, const WendSong *song)
+ParamFollower wend_parse_follower(Parser *parser, Text name, const WendSong *song)
 {
     const int32_t value = wend_parse_value_name(parser, name, song);
     if (value == VALUE_LEVEL) {
-        return (Follower){true, value, 0, song->judge.level_count};
+        return (ParamFollower){true, value, 0, song->judge.level_count};
     }
     if (value < BUILT_IN_COUNT || !song->params[value - BUILT_IN_COUNT].info.has_range) {
         wend_fail(parser, name,
                   "%.*s has no range to follow; use level, or a param such as "
                   "{start: 0, range: 0..1}",
                   SHOWN(name));
-        return (Follower){0};
+        return (ParamFollower){0};
     }
     const WendParamInfo *info = &song->params[value - BUILT_IN_COUNT].info;
-    return (Follower){true, value, info->low, info->high};
+    return (ParamFollower){true, value, info->low, info->high};
 }

@@ -17,7 +17,7 @@ static void add(Parser *parser, WendStatus status, Text where, const char *forma
 {
     if (parser->status == WEND_OK && parser->diagnostics) {
         const Location location = wend_text_location(where);
-        const char *advice = status ? wend_typing_advice(&location) : NULL;
+        const char *advice = status ? wend_typography_advice(&location) : NULL;
         char advised[1024];
         if (advice) {
             snprintf(advised, sizeof advised, "%s (%s)", format, advice); // none has a %

@@ -24,17 +24,17 @@ static int32_t load_place(Loader *loader, Field field)
 {
     Map *map = &loader->song->map;
     const Text name = wend_field_text(loader, field, "");
-    if (wend_index_find(&map->path_names, name.at, wend_text_length(name)) != NOT_FOUND) {
+    if (wend_name_index_find(&map->path_names, name.at, wend_text_length(name)) != NOT_FOUND) {
         wend_fail(loader->parser, name,
                   "'%.*s' is a path's name; a place needs another, so that "
                   "go can tell them apart",
                   SHOWN(name));
     }
-    const int32_t known = wend_index_find(&map->place_names, name.at, wend_text_length(name));
+    const int32_t known = wend_name_index_find(&map->place_names, name.at, wend_text_length(name));
     if (known != NOT_FOUND) {
         return known;
     }
-    return wend_index_add(&map->place_names, load_name(loader, name, "place"));
+    return wend_name_index_add(&map->place_names, load_name(loader, name, "place"));
 }
 
 static void load_path(Loader *loader, Field field, Path *path)
@@ -114,7 +114,7 @@ void wend_load_paths(Loader *loader, Field paths, Field walker)
     wend_loader_index(loader, &map->place_names, 2 * count);
     for (size_t i = 0; i < count && parser->status == WEND_OK; i++) {
         const Text name = wend_field_entry(paths, i).key->text;
-        wend_index_add(&map->path_names, load_name(loader, name, "path"));
+        wend_name_index_add(&map->path_names, load_name(loader, name, "path"));
     }
     for (size_t i = 0; i < count && parser->status == WEND_OK; i++) {
         load_path(loader, wend_field_entry(paths, i), &map->paths[i]);

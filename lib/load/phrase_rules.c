@@ -49,7 +49,7 @@ static void load_chain(Loader *loader, ClipFields fields, const Clip *clip, Chai
     }
 }
 
-static void add_figure(Loader *loader, const Meter *meter, Generator *generator, Text length,
+static void add_figure(Loader *loader, const Meter *meter, PhraseRules *generator, Text length,
                        uint32_t weight)
 {
     const Duration period = wend_parse_period(loader->parser, length, "a length", loader->song);
@@ -78,7 +78,7 @@ static Text take_length(Text *rest)
 }
 
 // A map gives each length a weight. A list gives them all the same.
-static void load_figures(Loader *loader, const Meter *meter, Field lengths, Generator *generator)
+static void load_figures(Loader *loader, const Meter *meter, Field lengths, PhraseRules *generator)
 {
     if (!lengths.value) {
         generator->figures[generator->figure_count++] =
@@ -110,7 +110,7 @@ static void load_figures(Loader *loader, const Meter *meter, Field lengths, Gene
 
 // Returns the most notes that a phrase can have.
 static int64_t load_lengths(Loader *loader, const Meter *meter, Field lengths, Text where,
-                            Generator *generator)
+                            PhraseRules *generator)
 {
     load_figures(loader, meter, lengths, generator);
     Tick shortest = NEVER;
@@ -139,7 +139,7 @@ static int64_t load_lengths(Loader *loader, const Meter *meter, Field lengths, T
     return (generator->length + shortest - 1) / shortest;
 }
 
-static int64_t count_hits(const Generator *generator)
+static int64_t count_hits(const PhraseRules *generator)
 {
     const Pattern *rhythm = generator->rhythm;
     const int64_t slots = (generator->length + generator->rate - 1) / generator->rate;
@@ -147,7 +147,8 @@ static int64_t count_hits(const Generator *generator)
            rhythm->sides[0].first[slots % rhythm->slot_count];
 }
 
-static void load_timing(Loader *loader, const Meter *meter, ClipFields fields, Generator *generator)
+static void load_timing(Loader *loader, const Meter *meter, ClipFields fields,
+                        PhraseRules *generator)
 {
     const Field lengths = wend_clip_field(fields, "lengths");
     const Field phrase = wend_clip_field(fields, "phrase");
@@ -174,10 +175,10 @@ static void load_timing(Loader *loader, const Meter *meter, ClipFields fields, G
 }
 
 // `rules` with the timing that it has under this meter. Null on failure.
-static const Generator *time_generator(Loader *loader, const Meter *meter, ClipFields fields,
-                                       const Clip *clip, const Generator *rules)
+static const PhraseRules *time_generator(Loader *loader, const Meter *meter, ClipFields fields,
+                                         const Clip *clip, const PhraseRules *rules)
 {
-    Generator *generator = PARSER_NEW(loader->parser, Generator, 1);
+    PhraseRules *generator = PARSER_NEW(loader->parser, PhraseRules, 1);
     Figure *figures = PARSER_NEW(loader->parser, Figure, MAX_LENGTHS);
     if (!generator || !figures) {
         return NULL;
@@ -190,30 +191,30 @@ static const Generator *time_generator(Loader *loader, const Meter *meter, ClipF
 }
 
 // A phrase that cannot be filled under a section's meter keeps the timing of the opening one.
-static const Generator *retime(Loader *loader, const Meter *meter, ClipFields fields,
-                               const Clip *clip, const Generator *rules)
+static const PhraseRules *retime(Loader *loader, const Meter *meter, ClipFields fields,
+                                 const Clip *clip, const PhraseRules *rules)
 {
     Parser *parser = loader->parser;
     Parser quiet = {.arena = parser->arena, .status = parser->status, .cost = parser->cost};
     loader->parser = &quiet;
-    const Generator *generator = time_generator(loader, meter, fields, clip, rules);
+    const PhraseRules *generator = time_generator(loader, meter, fields, clip, rules);
     loader->parser = parser;
     parser->cost = quiet.cost;
     wend_require_memory(parser, quiet.status != WEND_ERROR_MEMORY);
-    const Generator *opening = clip->generators[0];
-    return generator && !wend_generator_same_timing(generator, opening) ? generator : opening;
+    const PhraseRules *opening = clip->generators[0];
+    return generator && !wend_phrase_rules_same_timing(generator, opening) ? generator : opening;
 }
 
-void wend_load_generators(Loader *loader, ClipFields fields, bool one_shot, Clip *clip)
+void wend_load_phrase_rules(Loader *loader, ClipFields fields, bool one_shot, Clip *clip)
 {
     const WendSong *song = loader->song;
     const Field mutate = wend_clip_field(fields, "mutate");
     const Field repeats = wend_clip_field(fields, "repeats");
-    Generator rules = {.rhythm = clip->rhythm, .mutates = mutate.value != NULL};
+    PhraseRules rules = {.rhythm = clip->rhythm, .mutates = mutate.value != NULL};
     rules.mutation = wend_field_number(loader, mutate, "0", 0, 1);
     rules.repeats = wend_field_integer(loader, repeats, one_shot ? "1" : "4", 1, MAX_REPEATS);
     load_chain(loader, fields, clip, &rules.chain);
-    clip->generators = PARSER_NEW(loader->parser, const Generator *, song->meter_count);
+    clip->generators = PARSER_NEW(loader->parser, const PhraseRules *, song->meter_count);
     for (int32_t i = 0; clip->generators && i < song->meter_count; i++) {
         clip->generators[i] =
             (i ? retime : time_generator)(loader, &song->meters[i], fields, clip, &rules);

@@ -58,7 +58,7 @@ void wend_load_sections(Loader *loader, Field sections)
 {
     Parser *parser = loader->parser;
     WendSong *song = loader->song;
-    Index *names = &song->section_type.choices;
+    NameIndex *names = &song->section_type.choices;
     const size_t count = wend_field_entries(loader, sections, "{chase: {when: seen}, calm: {}}");
     if (count > MAX_SECTIONS) {
         wend_fail(parser, sections.key->text, "past the limit of %d sections", MAX_SECTIONS);
@@ -70,7 +70,7 @@ void wend_load_sections(Loader *loader, Field sections)
     for (size_t i = 0; i < count && parser->status == WEND_OK; i++) {
         const Text name = wend_field_entry(sections, i).key->text;
         song->sections[i].info.name = wend_load_word(loader, name, "section");
-        wend_index_add(names, song->sections[i].info.name);
+        wend_name_index_add(names, song->sections[i].info.name);
         infos[i] = &song->sections[i].info;
     }
     song->section_type.info.kind = WEND_PARAM_CHOICE;

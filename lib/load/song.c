@@ -202,7 +202,7 @@ static void load_yaml(Loader *loader, Text file)
     Parser *parser = loader->parser;
     Parser tree_parser = {
         .arena = loader->scratch, .diagnostics = parser->diagnostics, .cost = parser->cost};
-    const Node *root = wend_tree_parse(&tree_parser, file);
+    const Node *root = wend_yaml_parse(&tree_parser, file);
     parser->status = tree_parser.status;
     parser->cost.values = tree_parser.cost.values;
     if (root) {

@@ -190,7 +190,7 @@ static void load_track(Loader *loader, Field field, bool is_cue, Track *track)
     track->info.cue = is_cue;
     track->dice = wend_hash_text(loader->song->info.seed, name, strlen(name));
     track->where = wend_text_location(field.key->text);
-    if (wend_index_find(&loader->song->track_names, name, strlen(name)) != NOT_FOUND) {
+    if (wend_name_index_find(&loader->song->track_names, name, strlen(name)) != NOT_FOUND) {
         wend_fail(parser, field.key->text, "a track is named %s too; a cue needs a name of its own",
                   name);
     } else if (is_cue && wend_field(field, "when").value) {
@@ -200,7 +200,7 @@ static void load_track(Loader *loader, Field field, bool is_cue, Track *track)
     wend_field_check(loader, field, is_cue ? &cue_shape : &track_shape);
     load_clips(loader, field, track);
     if (parser->status == WEND_OK) {
-        wend_load_sound(loader, field, track);
+        wend_load_instrument(loader, field, track);
         (is_cue ? load_calling : load_arranging)(loader, field, track);
     }
 }
@@ -226,10 +226,10 @@ void wend_load_tracks(Loader *loader, Field tracks, Field cues)
         const Field field =
             is_cue ? wend_field_entry(cues, i - first_cue) : wend_field_entry(tracks, i);
         load_track(loader, field, is_cue, &song->tracks[i]);
-        wend_index_add(&song->track_names, song->tracks[i].info.name);
+        wend_name_index_add(&song->track_names, song->tracks[i].info.name);
         infos[i] = &song->tracks[i].info;
     }
-    const int32_t ending = wend_index_find(&song->track_names, "ending", strlen("ending"));
+    const int32_t ending = wend_name_index_find(&song->track_names, "ending", strlen("ending"));
     song->first_cue = (int32_t)first_cue;
     song->ending_cue = ending >= song->first_cue ? ending : NOT_FOUND;
     song->info.tracks = infos;

@@ -73,7 +73,7 @@ static const struct {
     {{"```"}, "delete the lines of ``` that were copied with it"},
 };
 
-const char *wend_typing_advice(const Location *location)
+const char *wend_typography_advice(const Location *location)
 {
     const char *point = location->text + location->offset;
     const char *end = location->text + MIN(location->length, location->offset + REACH);

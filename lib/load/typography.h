@@ -13,6 +13,6 @@ size_t wend_plain_spaces(char *text, size_t length);
 size_t wend_join_surrogates(char *text, size_t length);
 
 // What is odd about the word at the place of an error and is hard to see there, or null.
-const char *wend_typing_advice(const Location *location);
+const char *wend_typography_advice(const Location *location);
 
 #endif

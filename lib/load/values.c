@@ -66,9 +66,9 @@ int32_t wend_parse_keyword(Parser *parser, Text text, const char *what, const ch
     return 0;
 }
 
-int32_t wend_parse_reference(Parser *parser, Text text, const char *what, const Index *index)
+int32_t wend_parse_reference(Parser *parser, Text text, const char *what, const NameIndex *index)
 {
-    const int32_t number = wend_index_find(index, text.at, wend_text_length(text));
+    const int32_t number = wend_name_index_find(index, text.at, wend_text_length(text));
     if (number == NOT_FOUND) {
         wend_fail_not_among(parser, text, what, index->names, (size_t)index->count);
     }
@@ -77,8 +77,8 @@ int32_t wend_parse_reference(Parser *parser, Text text, const char *what, const 
 
 int32_t wend_parse_cue(Parser *parser, Text text, const WendSong *song)
 {
-    const Index *names = &song->track_names;
-    const int32_t number = wend_index_find(names, text.at, wend_text_length(text));
+    const NameIndex *names = &song->track_names;
+    const int32_t number = wend_name_index_find(names, text.at, wend_text_length(text));
     if (number >= song->first_cue) {
         return number;
     }

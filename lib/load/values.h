@@ -23,7 +23,7 @@ int32_t wend_parse_keyword(Parser *parser, Text text, const char *what, const ch
                            size_t count);
 
 // The number of a name in `index`, or NOT_FOUND.
-int32_t wend_parse_reference(Parser *parser, Text text, const char *what, const Index *index);
+int32_t wend_parse_reference(Parser *parser, Text text, const char *what, const NameIndex *index);
 
 // The place of a cue among the song's tracks, or NOT_FOUND.
 int32_t wend_parse_cue(Parser *parser, Text text, const WendSong *song);

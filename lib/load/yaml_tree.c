@@ -22,7 +22,7 @@ typedef struct Reader {
     const Node **stack; // the items of the lists and maps that are open
     size_t stacked;
     size_t stack_capacity;
-    Index anchors;
+    NameIndex anchors;
     const Node **anchored; // by anchor
 } Reader;
 
@@ -130,14 +130,14 @@ static bool push(Reader *reader, const Node *node)
 }
 
 // Takes the pair at `items` into the open map. `keys` are the map's so far.
-static void add_pair(Reader *reader, Index *keys, const Node *const *items, bool merged)
+static void add_pair(Reader *reader, NameIndex *keys, const Node *const *items, bool merged)
 {
     const Text key = items[0]->text;
     if (!wend_parser_read(reader->parser, key, wend_text_length(key))) {
         return;
     }
-    if (wend_index_find(keys, key.at, wend_text_length(key)) == NOT_FOUND) {
-        wend_index_add(keys, key.at);
+    if (wend_name_index_find(keys, key.at, wend_text_length(key)) == NOT_FOUND) {
+        wend_name_index_add(keys, key.at);
         if (push(reader, items[0])) {
             push(reader, items[1]);
         }
@@ -182,9 +182,9 @@ static void push_pairs(Reader *reader, const Node *map)
 {
     Parser *parser = reader->parser;
     const size_t pairs = count_pairs(reader, map);
-    Index keys;
+    NameIndex keys;
     if (parser->status ||
-        !wend_require_memory(parser, wend_index_init(&keys, parser->arena, pairs))) {
+        !wend_require_memory(parser, wend_name_index_init(&keys, parser->arena, pairs))) {
         return;
     }
     for (size_t i = 0; i < map->count; i += 2) {
@@ -255,7 +255,7 @@ static void read_items(Reader *reader, Node *node, int depth)
 static const Node *follow_alias(Reader *reader)
 {
     const char *name = (const char *)reader->event.data.alias.anchor;
-    const int32_t anchor = wend_index_find(&reader->anchors, name, strlen(name));
+    const int32_t anchor = wend_name_index_find(&reader->anchors, name, strlen(name));
     if (anchor != NOT_FOUND) {
         return reader->anchored[anchor];
     }
@@ -270,14 +270,15 @@ static void add_anchor(Reader *reader, const char *name, const Node *node)
     Parser *parser = reader->parser;
     if (!reader->anchored) {
         reader->anchored = PARSER_NEW(parser, const Node *, MAX_ANCHORS);
-        wend_require_memory(parser, wend_index_init(&reader->anchors, parser->arena, MAX_ANCHORS));
+        wend_require_memory(parser,
+                            wend_name_index_init(&reader->anchors, parser->arena, MAX_ANCHORS));
     }
-    const int32_t known = wend_index_find(&reader->anchors, name, strlen(name));
+    const int32_t known = wend_name_index_find(&reader->anchors, name, strlen(name));
     if (known == NOT_FOUND && reader->anchors.count == MAX_ANCHORS) {
         wend_fail(parser, node->text, "past the limit of %d anchors", MAX_ANCHORS);
     }
     if (parser->status == WEND_OK) {
-        reader->anchored[known != NOT_FOUND ? known : wend_index_add(&reader->anchors, name)] =
+        reader->anchored[known != NOT_FOUND ? known : wend_name_index_add(&reader->anchors, name)] =
             node;
     }
 }
@@ -374,7 +375,7 @@ static const Node *read_document(Reader *reader)
     return reader->parser->status ? NULL : root;
 }
 
-const Node *wend_tree_parse(Parser *parser, Text file)
+const Node *wend_yaml_parse(Parser *parser, Text file)
 {
     Reader reader = {.parser = parser, .file = file, .cursor = file.at};
     if (!wend_require_memory(parser, yaml_parser_initialize(&reader.yaml))) {

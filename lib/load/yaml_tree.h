@@ -25,6 +25,6 @@ typedef struct Node {
 
 // The file's one document, in the parser's arena, or null on failure.
 // Keys are scalars and none is there twice. Aliases and merges (<<) are resolved.
-const Node *wend_tree_parse(Parser *parser, Text file);
+const Node *wend_yaml_parse(Parser *parser, Text file);
 
 #endif

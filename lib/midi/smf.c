@@ -37,11 +37,11 @@ typedef struct Staff {
     int32_t channel;
     bool has_audio;
     bool is_written; // false for one with nothing but audio
-    Chunk chunk;
+    SmfTrack chunk;
 } Staff;
 
 typedef struct SmfWriter {
-    Writer writer;
+    EventWriter writer;
     FILE *out;
     const char *only_track; // its name, or null for all
     bool too_many_staves;
@@ -55,7 +55,7 @@ typedef struct SmfWriter {
     Setting key;
     MidiEncoder encoder;
     Arena names;
-    Chunk conductor;
+    SmfTrack conductor;
     int staff_count;
     Staff staves[MAX_STAVES];
 } SmfWriter;
@@ -65,18 +65,18 @@ static int64_t place(SmfWriter *smf, int64_t tick)
 {
     if (!smf->fine && tick % USUAL_STEP != 0) {
         smf->fine = true;
-        smf->out_of_memory |= !wend_chunk_stretch(&smf->conductor, USUAL_STEP);
+        smf->out_of_memory |= !wend_smf_track_stretch(&smf->conductor, USUAL_STEP);
         for (int i = 0; i < smf->staff_count; i++) {
-            smf->out_of_memory |= !wend_chunk_stretch(&smf->staves[i].chunk, USUAL_STEP);
+            smf->out_of_memory |= !wend_smf_track_stretch(&smf->staves[i].chunk, USUAL_STEP);
         }
     }
     return smf->fine ? tick : tick / USUAL_STEP;
 }
 
-static void add_meta(SmfWriter *smf, Chunk *chunk, uint8_t type, const void *data, size_t length)
+static void add_meta(SmfWriter *smf, SmfTrack *chunk, uint8_t type, const void *data, size_t length)
 {
     const int64_t time = place(smf, smf->tick);
-    smf->out_of_memory |= !wend_chunk_add_meta(chunk, time, type, data, length);
+    smf->out_of_memory |= !wend_smf_track_add_meta(chunk, time, type, data, length);
 }
 
 static void add_marker(SmfWriter *smf, const char *text)
@@ -95,7 +95,7 @@ static int add_staff(SmfWriter *smf, const WendTrackInfo *track)
     }
     Staff *staff = &smf->staves[smf->staff_count];
     *staff = (Staff){.name = name, .channel = track->channel};
-    smf->out_of_memory |= !wend_chunk_add_meta(&staff->chunk, 0, META_NAME, name, length);
+    smf->out_of_memory |= !wend_smf_track_add_meta(&staff->chunk, 0, META_NAME, name, length);
     return smf->staff_count++;
 }
 
@@ -123,10 +123,10 @@ static int route(void *user, const WendSongInfo *song, uint32_t deck, int index)
 static void add_message(void *user, const MidiEvent *event)
 {
     SmfWriter *smf = user;
-    Chunk *chunk = &smf->staves[event->track].chunk;
+    SmfTrack *chunk = &smf->staves[event->track].chunk;
     // Players take the tracks of a tick in turn, so this off would cut the note that follows it.
     const int64_t time = place(smf, event->urgent ? event->tick - 1 : event->tick);
-    smf->out_of_memory |= !wend_chunk_add_message(chunk, time, event->message);
+    smf->out_of_memory |= !wend_smf_track_add_message(chunk, time, event->message);
 }
 
 static void add_setting(SmfWriter *smf, Setting *setting)
@@ -177,7 +177,7 @@ static void set_meter(SmfWriter *smf, const WendMeter *meter)
                     thirty_seconds_per_beat});
 }
 
-static WendStatus handle(Writer *writer, const WendEvent *event, WendDiagnostics *diagnostics)
+static WendStatus handle(EventWriter *writer, const WendEvent *event, WendDiagnostics *diagnostics)
 {
     SmfWriter *smf = (SmfWriter *)writer;
     if (smf->settings_moved && event->tick != smf->tick) {
@@ -219,7 +219,7 @@ static void write_number(FILE *out, uint32_t number, int bytes)
     }
 }
 
-static void write_chunk(FILE *out, const Chunk *chunk)
+static void write_chunk(FILE *out, const SmfTrack *chunk)
 {
     fputs("MTrk", out);
     write_number(out, (uint32_t)chunk->length, 4);
@@ -266,14 +266,14 @@ static void warn_of_audio(SmfWriter *smf, WendDiagnostics *diagnostics)
     }
 }
 
-static WendStatus finish(Writer *writer, WendDiagnostics *diagnostics)
+static WendStatus finish(EventWriter *writer, WendDiagnostics *diagnostics)
 {
     SmfWriter *smf = (SmfWriter *)writer;
     add_settings(smf);
     wend_midi_encoder_flush(&smf->encoder);
     // Every track lasts to the end, so that a loop keeps its closing rest in a sequencer.
     for (int i = -1; i < smf->staff_count; i++) {
-        Chunk *chunk = i < 0 ? &smf->conductor : &smf->staves[i].chunk;
+        SmfTrack *chunk = i < 0 ? &smf->conductor : &smf->staves[i].chunk;
         add_meta(smf, chunk, META_END, "", 0);
         if (chunk->length > INT32_MAX) {
             return wend_report(diagnostics, WEND_ERROR_INPUT, NULL,
@@ -293,24 +293,24 @@ static WendStatus finish(Writer *writer, WendDiagnostics *diagnostics)
     return WEND_OK;
 }
 
-static void destroy(Writer *writer)
+static void destroy(EventWriter *writer)
 {
     SmfWriter *smf = (SmfWriter *)writer;
-    wend_chunk_free(&smf->conductor);
+    wend_smf_track_free(&smf->conductor);
     for (int i = 0; i < smf->staff_count; i++) {
-        wend_chunk_free(&smf->staves[i].chunk);
+        wend_smf_track_free(&smf->staves[i].chunk);
     }
     wend_arena_free(&smf->names);
     free(smf);
 }
 
-Writer *wend_smf_writer_new(const WendSongInfo *song, int only_track, FILE *out)
+EventWriter *wend_smf_writer_new(const WendSongInfo *song, int only_track, FILE *out)
 {
     SmfWriter *smf = calloc(1, sizeof *smf);
     if (!smf) {
         return NULL;
     }
-    smf->writer = (Writer){.handle = handle, .finish = finish, .free = destroy};
+    smf->writer = (EventWriter){.handle = handle, .finish = finish, .free = destroy};
     smf->out = out;
     smf->tempo = (Setting){.type = META_TEMPO, .length = 3};
     smf->meter = (Setting){.type = META_METER, .length = 4};

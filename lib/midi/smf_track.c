@@ -12,7 +12,7 @@ enum {
     FIRST_CAPACITY = 256,
 };
 
-static bool reserve(Chunk *chunk, size_t extra)
+static bool reserve(SmfTrack *chunk, size_t extra)
 {
     if (chunk->capacity - chunk->length >= extra) {
         return true;
@@ -27,12 +27,12 @@ static bool reserve(Chunk *chunk, size_t extra)
     return true;
 }
 
-static void put(Chunk *chunk, uint32_t byte)
+static void put(SmfTrack *chunk, uint32_t byte)
 {
     chunk->bytes[chunk->length++] = (uint8_t)byte;
 }
 
-static void put_number(Chunk *chunk, uint32_t number)
+static void put_number(SmfTrack *chunk, uint32_t number)
 {
     for (int shift = number < 1 << 14 ? 7 : 21; shift > 0; shift -= 7) {
         if (number >> shift) {
@@ -54,11 +54,11 @@ static uint32_t take_number(const uint8_t **cursor)
 }
 
 // Writes the delta up to `time`, and makes room for an event with `data_length` bytes of data.
-static bool begin_event(Chunk *chunk, int64_t time, size_t data_length)
+static bool begin_event(SmfTrack *chunk, int64_t time, size_t data_length)
 {
     // A silence too long for one delta is crossed on empty texts, which players ignore.
     while (time - chunk->time > MAX_NUMBER) {
-        if (!wend_chunk_add_meta(chunk, chunk->time + MAX_NUMBER, META_TEXT, "", 0)) {
+        if (!wend_smf_track_add_meta(chunk, chunk->time + MAX_NUMBER, META_TEXT, "", 0)) {
             return false;
         }
     }
@@ -70,7 +70,7 @@ static bool begin_event(Chunk *chunk, int64_t time, size_t data_length)
     return true;
 }
 
-bool wend_chunk_add_message(Chunk *chunk, int64_t time, MidiMessage message)
+bool wend_smf_track_add_message(SmfTrack *chunk, int64_t time, MidiMessage message)
 {
     if (!begin_event(chunk, time, 0)) {
         return false;
@@ -86,7 +86,8 @@ bool wend_chunk_add_message(Chunk *chunk, int64_t time, MidiMessage message)
     return true;
 }
 
-bool wend_chunk_add_meta(Chunk *chunk, int64_t time, uint8_t type, const void *data, size_t length)
+bool wend_smf_track_add_meta(SmfTrack *chunk, int64_t time, uint8_t type, const void *data,
+                             size_t length)
 {
     if (length > MAX_NUMBER || !begin_event(chunk, time, length)) {
         return false;
@@ -101,7 +102,7 @@ bool wend_chunk_add_meta(Chunk *chunk, int64_t time, uint8_t type, const void *d
 }
 
 // Adds the event at `*cursor`, which is past its delta, and moves on to the next.
-static bool copy_event(Chunk *chunk, int64_t time, const uint8_t **cursor, uint8_t *status)
+static bool copy_event(SmfTrack *chunk, int64_t time, const uint8_t **cursor, uint8_t *status)
 {
     if (**cursor & 0x80) {
         *status = *(*cursor)++;
@@ -110,19 +111,19 @@ static bool copy_event(Chunk *chunk, int64_t time, const uint8_t **cursor, uint8
     if (*status == META) {
         const uint32_t length = take_number(cursor);
         *cursor += length;
-        return wend_chunk_add_meta(chunk, time, first, *cursor - length, length);
+        return wend_smf_track_add_meta(chunk, time, first, *cursor - length, length);
     }
     MidiMessage message = {{*status, first, 0}};
     if (wend_midi_length(message) == 3) {
         message.bytes[2] = *(*cursor)++;
     }
-    return wend_chunk_add_message(chunk, time, message);
+    return wend_smf_track_add_message(chunk, time, message);
 }
 
-bool wend_chunk_stretch(Chunk *chunk, int factor)
+bool wend_smf_track_stretch(SmfTrack *chunk, int factor)
 {
-    Chunk old = *chunk;
-    *chunk = (Chunk){0};
+    SmfTrack old = *chunk;
+    *chunk = (SmfTrack){0};
 
     bool ok = true;
     int64_t time = 0;
@@ -132,12 +133,12 @@ bool wend_chunk_stretch(Chunk *chunk, int factor)
         time += (int64_t)take_number(&cursor) * factor;
         ok = copy_event(chunk, time, &cursor, &status);
     }
-    wend_chunk_free(&old);
+    wend_smf_track_free(&old);
     return ok;
 }
 
-void wend_chunk_free(Chunk *chunk)
+void wend_smf_track_free(SmfTrack *chunk)
 {
     free(chunk->bytes);
-    *chunk = (Chunk){0};
+    *chunk = (SmfTrack){0};
 }

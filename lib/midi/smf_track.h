@@ -20,22 +20,23 @@ enum {
 };
 
 // All zeros is an empty chunk. Times are in the file's ticks, and never go back.
-typedef struct Chunk {
+typedef struct SmfTrack {
     uint8_t *bytes;
     size_t length;
     size_t capacity;
     int64_t time;           // of the last event
     uint8_t running_status; // that the next message may leave out, or 0
-} Chunk;
+} SmfTrack;
 
 // These are false if there is no memory, and the chunk can then only be freed.
 
-bool wend_chunk_add_message(Chunk *chunk, int64_t time, MidiMessage message);
-bool wend_chunk_add_meta(Chunk *chunk, int64_t time, uint8_t type, const void *data, size_t length);
+bool wend_smf_track_add_message(SmfTrack *chunk, int64_t time, MidiMessage message);
+bool wend_smf_track_add_meta(SmfTrack *chunk, int64_t time, uint8_t type, const void *data,
+                             size_t length);
 
 // Multiplies every time by `factor`.
-bool wend_chunk_stretch(Chunk *chunk, int factor);
+bool wend_smf_track_stretch(SmfTrack *chunk, int factor);
 
-void wend_chunk_free(Chunk *chunk);
+void wend_smf_track_free(SmfTrack *chunk);
 
 #endif

@@ -7,8 +7,8 @@ static void go(Deck *deck, const Command *command, Batch *batch)
         deck->route_command = command->original;
         wend_batch_use(&deck->route_owner, batch);
     } else {
-        wend_stage_say(&deck->stage, WEND_EVENT_WARNING, NO_TRACK,
-                       "go was left out: no path leads there from where the walker is");
+        wend_context_say(&deck->stage, WEND_EVENT_WARNING, NO_TRACK,
+                         "go was left out: no path leads there from where the walker is");
     }
 }
 
@@ -16,7 +16,7 @@ static void go(Deck *deck, const Command *command, Batch *batch)
 // it.
 static void set(Deck *deck, int32_t param, double value)
 {
-    const Stage *stage = &deck->stage;
+    const DeckContext *stage = &deck->stage;
     const bool after_jump = deck->jumped && !stage->muffled && stage->clock.now > 0;
     bool before[WEND_MAX_TRACKS];
     if (after_jump) {
@@ -39,49 +39,49 @@ static void pulse(Deck *deck, int32_t param)
     wend_params_pulse(&deck->params, &deck->stage.clock, param);
 }
 
-static void change_direction(Part *part, Direction direction)
+static void change_direction(TrackState *part, Direction direction)
 {
     if (part->front->reel.composer) {
-        wend_stage_say(part->stage, WEND_EVENT_WARNING, part->index,
-                       "direction does nothing to generated phrases");
+        wend_context_say(part->stage, WEND_EVENT_WARNING, part->index,
+                         "direction does nothing to generated phrases");
     }
-    for (Strand *strand = part->strands; strand < part->strands_end; strand++) {
-        wend_reel_set_direction(&strand->reel, direction, wend_part_now(part));
+    for (ClipInstance *strand = part->strands; strand < part->strands_end; strand++) {
+        wend_clip_cursor_set_direction(&strand->reel, direction, wend_track_now(part));
     }
-    wend_part_cue(part, FROM_NEXT_NOTE);
+    wend_track_cue(part, FROM_NEXT_NOTE);
 }
 
-static void change_steps(Part *part, const Command *command, Batch *batch)
+static void change_steps(TrackState *part, const Command *command, Batch *batch)
 {
-    for (Strand *strand = part->strands; strand < part->strands_end; strand++) {
-        wend_reel_set_steps(&strand->reel, command->steps);
+    for (ClipInstance *strand = part->strands; strand < part->strands_end; strand++) {
+        wend_clip_cursor_set_steps(&strand->reel, command->steps);
     }
     part->steps_command = command->original;
     wend_batch_use(&part->steps_owner, batch);
-    wend_part_cue(part, FROM_NEXT_NOTE);
+    wend_track_cue(part, FROM_NEXT_NOTE);
 }
 
 // A solo is heard even if it is muted.
 void wend_deck_update_silences(Deck *deck)
 {
-    for (Part *part = deck->parts; part < deck->parts_end; part++) {
-        wend_part_silence(part,
-                          deck->solo == EVERY_TRACK ? part->muted : deck->solo != part->index);
+    for (TrackState *part = deck->parts; part < deck->parts_end; part++) {
+        wend_track_silence(part,
+                           deck->solo == EVERY_TRACK ? part->muted : deck->solo != part->index);
     }
 }
 
 static void change_volume(Deck *deck, const Command *command)
 {
-    Stage *stage = &deck->stage;
+    DeckContext *stage = &deck->stage;
     const Tick length = wend_clock_ticks(&stage->clock, command->duration);
     if (command->target != EVERY_TRACK) {
-        wend_part_set_volume(&deck->parts[command->target], command->number, length);
+        wend_track_set_volume(&deck->parts[command->target], command->number, length);
         return;
     }
     wend_ramp_move(&stage->master.volume, stage->clock.now, command->number, length);
     stage->master.has_volume = true;
-    for (Part *part = deck->parts; part < deck->parts_end; part++) {
-        wend_part_touch_gain(part, length);
+    for (TrackState *part = deck->parts; part < deck->parts_end; part++) {
+        wend_track_touch_gain(part, length);
     }
 }
 
@@ -137,10 +137,10 @@ static void apply_to_music(Deck *deck, const Command *command, Batch *batch)
         }
         break;
     case VERB_SCALE:
-        wend_setting_command_scale(&deck->setting, command, batch);
+        wend_tempo_scale_command_scale(&deck->setting, command, batch);
         break;
     case VERB_TEMPO:
-        wend_setting_command_tempo(&deck->setting, (Tempo)command->number, command->duration);
+        wend_tempo_scale_command_tempo(&deck->setting, (Tempo)command->number, command->duration);
         break;
     case VERB_OCTAVE:
         deck->parts[target].has_octave = true;

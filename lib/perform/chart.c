@@ -8,7 +8,7 @@
 // However late the hit or quick the release, its attack is heard.
 #define SHORTEST_HIT (BEAT / 8)
 
-bool wend_chart_init(Chart *chart, Stage *stage, Judge *judge, Arena *arena)
+bool wend_chart_init(Chart *chart, DeckContext *stage, Judge *judge, Arena *arena)
 {
     *chart = (Chart){
         .stage = stage,
@@ -34,16 +34,16 @@ static bool is_announced(const Chart *chart, const ChartNote *note)
     return false;
 }
 
-static void tell_of_note(const Stage *stage, const ChartNote *note)
+static void tell_of_note(const DeckContext *stage, const ChartNote *note)
 {
-    WendEvent event = wend_stage_event(stage, WEND_EVENT_CHART, note->part->index);
+    WendEvent event = wend_context_event(stage, WEND_EVENT_CHART, note->part->index);
     event.chart = (WendChartNote){
         .id = note->id,
         .lane = note->lane,
         .due = (double)(note->due + wend_clock_lead(&stage->clock)) / BEAT,
         .beats = (double)(wend_grid_swing(&stage->grid, note->onset.end) - note->due) / BEAT,
     };
-    wend_stage_emit(stage, &event);
+    wend_context_emit(stage, &event);
 }
 
 void wend_chart_retell(const Chart *chart)
@@ -58,9 +58,9 @@ void wend_chart_retell(const Chart *chart)
 void wend_chart_announce(void *user, const Onset *onset)
 {
     Chart *chart = ((const Announcer *)user)->chart;
-    Part *part = ((const Announcer *)user)->part;
-    const Stage *stage = chart->stage;
-    const Reel *reel = &part->front->reel;
+    TrackState *part = ((const Announcer *)user)->part;
+    const DeckContext *stage = chart->stage;
+    const ClipCursor *reel = &part->front->reel;
     const ChartNote note = {
         .id = chart->last_id % UINT32_MAX + 1,
         .lane =
@@ -76,8 +76,8 @@ void wend_chart_announce(void *user, const Onset *onset)
     }
     if (chart->count == MAX_ANNOUNCED) {
         if (!chart->warned_of_crowding) {
-            wend_stage_say(stage, WEND_EVENT_WARNING, part->index,
-                           "the chart has too many notes in its preview, so some are left out");
+            wend_context_say(stage, WEND_EVENT_WARNING, part->index,
+                             "the chart has too many notes in its preview, so some are left out");
         }
         chart->warned_of_crowding = true;
         return;
@@ -188,13 +188,13 @@ void wend_chart_sound_hits(Chart *chart)
         }
         note->state = CHART_PLAYED;
         note->onset.strike = &note->strike;
-        const Tick end = wend_part_note_end(note->part, note->clip, &note->onset);
+        const Tick end = wend_track_note_end(note->part, note->clip, &note->onset);
         const Tick shortest = CLAMP(end - note->due, 1, SHORTEST_HIT);
         const Tick length =
             note->released ? shortest : MAX(end - chart->stage->clock.song_now, shortest);
         if (!note->part->silenced) {
             chart->held[note->lane] = (HeldNote){
-                note->part, wend_part_sound(note->part, note->clip, 0, &note->onset, length)};
+                note->part, wend_track_sound(note->part, note->clip, 0, &note->onset, length)};
         }
     }
 }

@@ -21,19 +21,19 @@ typedef struct ChartNote {
     ChartState state;
     bool released; // before it could sound
     Tick due;
-    Part *part;
+    TrackState *part;
     const Clip *clip;
     Onset onset;
     Strike strike; // a copy, because a `steps` command may replace the pattern meanwhile
 } ChartNote;
 
 typedef struct HeldNote {
-    Part *part; // or null
+    TrackState *part; // or null
     uint32_t id;
 } HeldNote;
 
 typedef struct Chart {
-    Stage *stage;
+    DeckContext *stage;
     Judge *judge;
     ChartNote *notes; // in the order that they were announced
     int32_t count;
@@ -43,7 +43,7 @@ typedef struct Chart {
 } Chart;
 
 // False if there is no memory.
-bool wend_chart_init(Chart *chart, Stage *stage, Judge *judge, Arena *arena);
+bool wend_chart_init(Chart *chart, DeckContext *stage, Judge *judge, Arena *arena);
 
 void wend_chart_clear(Chart *chart);
 
@@ -53,7 +53,7 @@ void wend_chart_retell(const Chart *chart);
 // An OnsetFunc, for an Announcer.
 typedef struct Announcer {
     Chart *chart;
-    Part *part;
+    TrackState *part;
 } Announcer;
 void wend_chart_announce(void *user, const Onset *onset);
 

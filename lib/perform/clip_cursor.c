@@ -1,44 +1,44 @@
 #include "perform/clip_cursor.h"
 
 // Meters under which a clip has the opening one's timing share its composer.
-static Composer *composer_for(const Reel *reel, const Clip *clip, int32_t meter)
+static PhraseGenerator *composer_for(const ClipCursor *reel, const Clip *clip, int32_t meter)
 {
     const int32_t own = clip->generators[meter] == clip->generators[0] ? 0 : meter;
     return &reel->composers[(clip - reel->track->clips) * reel->song->meter_count + own];
 }
 
-bool wend_reel_init(Reel *reel, const WendSong *song, const Track *track, const Grid *grid,
-                    Watchdog *watchdog, Arena *arena)
+bool wend_clip_cursor_init(ClipCursor *reel, const WendSong *song, const Track *track,
+                           const Grid *grid, Watchdog *watchdog, Arena *arena)
 {
-    *reel = (Reel){
+    *reel = (ClipCursor){
         .song = song,
         .track = track,
         .grid = grid,
         .watchdog = watchdog,
         .meter = grid->meter,
         .due = NEVER,
-        .composers = ARENA_NEW(arena, Composer, track->clip_count * song->meter_count),
+        .composers = ARENA_NEW(arena, PhraseGenerator, track->clip_count * song->meter_count),
     };
     int32_t most_lines = 0;
     bool ready = reel->composers != NULL;
     for (const Clip *clip = track->clips; clip < track->clips + track->clip_count; clip++) {
         most_lines = MAX(most_lines, clip->line_count);
         for (int32_t i = 0; ready && clip->generators && i < song->meter_count; i++) {
-            Composer *composer = composer_for(reel, clip, i);
+            PhraseGenerator *composer = composer_for(reel, clip, i);
             ready = composer->generator ||
-                    wend_composer_init(composer, clip->generators[i], clip->dice, arena);
+                    wend_phrase_generator_init(composer, clip->generators[i], clip->dice, arena);
         }
     }
-    reel->lines = ARENA_NEW(arena, Line, most_lines);
+    reel->lines = ARENA_NEW(arena, PatternCursor, most_lines);
     return ready && reel->lines;
 }
 
-void wend_reel_load(Reel *reel, const Clip *clip, Tick origin)
+void wend_clip_cursor_load(ClipCursor *reel, const Clip *clip, Tick origin)
 {
-    wend_reel_load_in(reel, reel->grid->meter, clip, origin);
+    wend_clip_cursor_load_in(reel, reel->grid->meter, clip, origin);
 }
 
-void wend_reel_load_in(Reel *reel, const Meter *meter, const Clip *clip, Tick origin)
+void wend_clip_cursor_load_in(ClipCursor *reel, const Meter *meter, const Clip *clip, Tick origin)
 {
     const bool generates = clip->generators && !reel->steps;
     reel->clip = clip;
@@ -47,7 +47,7 @@ void wend_reel_load_in(Reel *reel, const Meter *meter, const Clip *clip, Tick or
     reel->composer = generates ? composer_for(reel, clip, meter->index) : NULL;
     reel->line_count = generates ? 0 : clip->line_count;
     for (int32_t i = 0; i < reel->line_count; i++) {
-        reel->lines[i] = (Line){
+        reel->lines[i] = (PatternCursor){
             .pattern = reel->steps ? reel->steps->pattern : clip->lines[i],
             .rhythm = clip->rhythm,
             .direction = reel->has_direction ? reel->direction : clip->direction,
@@ -59,40 +59,40 @@ void wend_reel_load_in(Reel *reel, const Meter *meter, const Clip *clip, Tick or
     }
 }
 
-void wend_reel_set_steps(Reel *reel, const Steps *steps)
+void wend_clip_cursor_set_steps(ClipCursor *reel, const Steps *steps)
 {
     reel->steps = steps;
     if (reel->clip) {
-        wend_reel_load(reel, reel->clip, reel->origin);
+        wend_clip_cursor_load(reel, reel->clip, reel->origin);
     }
 }
 
-void wend_reel_set_direction(Reel *reel, Direction direction, Tick now)
+void wend_clip_cursor_set_direction(ClipCursor *reel, Direction direction, Tick now)
 {
     reel->has_direction = true;
     reel->direction = direction;
     for (int32_t i = 0; i < reel->line_count; i++) {
-        wend_line_turn(&reel->lines[i], reel->grid, now, direction);
+        wend_pattern_cursor_turn(&reel->lines[i], reel->grid, now, direction);
     }
 }
 
 // Phrases are numbered by the song's time, so a clip that starts late takes up its lineage there.
-static void compose_round(Reel *reel)
+static void compose_round(ClipCursor *reel)
 {
-    const Generator *generator = reel->composer->generator;
+    const PhraseRules *generator = reel->composer->generator;
     const int64_t first = MAX(reel->origin, 0) / (generator->length * generator->repeats);
-    wend_composer_compose(reel->composer, first + reel->round / generator->repeats, reel->watchdog);
+    wend_phrase_generate(reel->composer, first + reel->round / generator->repeats, reel->watchdog);
 }
 
 // All of a clip's phrases have their first note at the same place, so the time of the next round's
 // is known before it is composed.
-static Onset phrase_onset(const Reel *reel)
+static Onset phrase_onset(const ClipCursor *reel)
 {
-    const Generator *generator = reel->composer->generator;
+    const PhraseRules *generator = reel->composer->generator;
     const PhraseNote *note = &reel->composer->notes[reel->note];
     const Tick start = reel->origin + reel->round * generator->length;
     return (Onset){
-        .strike = wend_composer_strike(reel->composer, reel->note),
+        .strike = wend_phrase_generator_strike(reel->composer, reel->note),
         .start = start + note->start,
         .end = start + note->end,
         .last = MIN(note->end - note->start, generator->rate),
@@ -100,7 +100,7 @@ static Onset phrase_onset(const Reel *reel)
     };
 }
 
-static void play_phrases(Reel *reel, Tick now, OnsetFunc play, void *user)
+static void play_phrases(ClipCursor *reel, Tick now, OnsetFunc play, void *user)
 {
     for (;;) {
         Onset onset = phrase_onset(reel);
@@ -118,10 +118,10 @@ static void play_phrases(Reel *reel, Tick now, OnsetFunc play, void *user)
     }
 }
 
-void wend_reel_seek(Reel *reel, Tick now, bool under_way)
+void wend_clip_cursor_seek(ClipCursor *reel, Tick now, bool under_way)
 {
     for (int32_t i = 0; i < reel->line_count; i++) {
-        wend_line_seek(&reel->lines[i], reel->grid, now, under_way);
+        wend_pattern_cursor_seek(&reel->lines[i], reel->grid, now, under_way);
     }
     if (reel->composer) {
         const Tick length = reel->composer->generator->length;
@@ -132,11 +132,11 @@ void wend_reel_seek(Reel *reel, Tick now, bool under_way)
     }
 }
 
-void wend_reel_play(Reel *reel, Tick now, OnsetFunc play, void *user)
+void wend_clip_cursor_play(ClipCursor *reel, Tick now, OnsetFunc play, void *user)
 {
     reel->due = NEVER;
-    for (Line *line = reel->lines; line < reel->lines + reel->line_count; line++) {
-        for (; line->due <= now; wend_line_advance(line, reel->grid)) {
+    for (PatternCursor *line = reel->lines; line < reel->lines + reel->line_count; line++) {
+        for (; line->due <= now; wend_pattern_cursor_advance(line, reel->grid)) {
             play(user, &line->next);
         }
         reel->due = MIN(reel->due, line->due);

@@ -6,7 +6,7 @@
 #include "compose/phrase_generator.h"
 #include "perform/pattern_cursor.h"
 
-typedef struct Reel {
+typedef struct ClipCursor {
     const WendSong *song;
     const Track *track;
     const Grid *grid;
@@ -21,35 +21,35 @@ typedef struct Reel {
     bool has_direction;
     Direction direction;
 
-    Line *lines;
+    PatternCursor *lines;
     int32_t line_count;
 
-    Composer *
+    PhraseGenerator *
         composers; // one for each clip and meter, so that a lineage of phrases survives other clips
-    Composer *composer; // the one in use, or null
-    int64_t round;      // how many times a phrase has been played since the origin
+    PhraseGenerator *composer; // the one in use, or null
+    int64_t round;             // how many times a phrase has been played since the origin
     uint32_t note;
-} Reel;
+} ClipCursor;
 
 // False if there is no memory.
-bool wend_reel_init(Reel *reel, const WendSong *song, const Track *track, const Grid *grid,
-                    Watchdog *watchdog, Arena *arena);
+bool wend_clip_cursor_init(ClipCursor *reel, const WendSong *song, const Track *track,
+                           const Grid *grid, Watchdog *watchdog, Arena *arena);
 
 // Puts a clip on, as it is written but for the commands so far.
-void wend_reel_load(Reel *reel, const Clip *clip, Tick origin);
+void wend_clip_cursor_load(ClipCursor *reel, const Clip *clip, Tick origin);
 
 // The same, in another meter than the present one: a cue keeps the one that it began in.
-void wend_reel_load_in(Reel *reel, const Meter *meter, const Clip *clip, Tick origin);
+void wend_clip_cursor_load_in(ClipCursor *reel, const Meter *meter, const Clip *clip, Tick origin);
 
 // The new steps come in where they would have been, so that they keep their place in the bar.
-void wend_reel_set_steps(Reel *reel, const Steps *steps);
-void wend_reel_set_direction(Reel *reel, Direction direction, Tick now);
+void wend_clip_cursor_set_steps(ClipCursor *reel, const Steps *steps);
+void wend_clip_cursor_set_direction(ClipCursor *reel, Direction direction, Tick now);
 
 // Goes to the first note heard at or after `now` or, with `under_way`, to an earlier one that
 // could still be sounding then.
-void wend_reel_seek(Reel *reel, Tick now, bool under_way);
+void wend_clip_cursor_seek(ClipCursor *reel, Tick now, bool under_way);
 
 // Gives out the notes that are due by `now`.
-void wend_reel_play(Reel *reel, Tick now, OnsetFunc play, void *user);
+void wend_clip_cursor_play(ClipCursor *reel, Tick now, OnsetFunc play, void *user);
 
 #endif

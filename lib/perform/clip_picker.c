@@ -4,14 +4,14 @@
 
 #include <string.h>
 
-bool wend_picker_init(Picker *picker, const Track *track, Arena *arena)
+bool wend_clip_picker_init(ClipPicker *picker, const Track *track, Arena *arena)
 {
-    *picker =
-        (Picker){.track = track, .holds = ARENA_NEW(arena, bool, track->clip_count), .end = NEVER};
+    *picker = (ClipPicker){
+        .track = track, .holds = ARENA_NEW(arena, bool, track->clip_count), .end = NEVER};
     return picker->holds != NULL;
 }
 
-void wend_picker_copy(Picker *picker, const Picker *original)
+void wend_clip_picker_copy(ClipPicker *picker, const ClipPicker *original)
 {
     bool *holds = picker->holds;
     *picker = *original;
@@ -19,7 +19,7 @@ void wend_picker_copy(Picker *picker, const Picker *original)
         memcpy(holds, original->holds, (size_t)original->track->clip_count * sizeof *holds);
 }
 
-static void read_conditions(Picker *picker, const double *values)
+static void read_conditions(ClipPicker *picker, const double *values)
 {
     picker->allowed = wend_condition_holds(picker->track->when, values);
     picker->any_holds = false;
@@ -30,12 +30,12 @@ static void read_conditions(Picker *picker, const double *values)
     }
 }
 
-static uint64_t toss(const Picker *picker, Purpose purpose, Tick now)
+static uint64_t toss(const ClipPicker *picker, Purpose purpose, Tick now)
 {
     return wend_hash(wend_hash(picker->track->dice, purpose), (uint64_t)now);
 }
 
-static const Clip *next_in_order(const Picker *picker)
+static const Clip *next_in_order(const ClipPicker *picker)
 {
     const Track *track = picker->track;
     ptrdiff_t index = picker->clip ? picker->clip - track->clips : -1;
@@ -45,7 +45,7 @@ static const Clip *next_in_order(const Picker *picker)
     return &track->clips[index];
 }
 
-static const Clip *draw_by_weight(const Picker *picker, Tick now, double *chance)
+static const Clip *draw_by_weight(const ClipPicker *picker, Tick now, double *chance)
 {
     const Track *track = picker->track;
     uint32_t total = 0;
@@ -62,7 +62,7 @@ static const Clip *draw_by_weight(const Picker *picker, Tick now, double *chance
 }
 
 // A different clip starts from `origin`. The same one carries on.
-static void draw(Picker *picker, WendReason reason, Tick origin, Tick now)
+static void draw(ClipPicker *picker, WendReason reason, Tick origin, Tick now)
 {
     const Track *track = picker->track;
     double chance = 1;
@@ -77,7 +77,7 @@ static void draw(Picker *picker, WendReason reason, Tick origin, Tick now)
                          : (WendChoice){reason, drawn->info.when, chance * (1 - track->silence)};
 }
 
-static void find_end(Picker *picker, const Grid *grid, Tick now)
+static void find_end(ClipPicker *picker, const Grid *grid, Tick now)
 {
     const Track *track = picker->track;
     const Tick length = picker->clip ? wend_clip_length(picker->clip, grid->meter) : 0;
@@ -88,12 +88,13 @@ static void find_end(Picker *picker, const Grid *grid, Tick now)
     }
 }
 
-static Tick heard_end(const Picker *picker, const Grid *grid)
+static Tick heard_end(const ClipPicker *picker, const Grid *grid)
 {
     return picker->end == NEVER ? NEVER : wend_grid_swing(grid, picker->end);
 }
 
-bool wend_picker_step(Picker *picker, const Grid *grid, const double *values, Turn turn, Tick now)
+bool wend_clip_picker_step(ClipPicker *picker, const Grid *grid, const double *values,
+                           FormChange turn, Tick now)
 {
     const Track *track = picker->track;
     if (turn.jump || turn.section ||
@@ -123,7 +124,7 @@ bool wend_picker_step(Picker *picker, const Grid *grid, const double *values, Tu
     return draws;
 }
 
-Tick wend_picker_due(const Picker *picker, const Grid *grid, Tick now)
+Tick wend_clip_picker_due(const ClipPicker *picker, const Grid *grid, Tick now)
 {
     const Track *track = picker->track;
     const Tick end = heard_end(picker, grid);

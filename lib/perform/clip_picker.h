@@ -5,7 +5,7 @@
 
 #include "perform/context.h"
 
-typedef struct Picker {
+typedef struct ClipPicker {
     const Track *track;
     // Its conditions, as they were last read.
     bool allowed; // the track's own
@@ -17,36 +17,37 @@ typedef struct Picker {
     WendChoice choice; // what led to the draw
     Tick origin;       // the straight time that the clip's passes count from
     Tick end;          // of this pass, or NEVER if its end brings no draw
-} Picker;
+} ClipPicker;
 
 // False if there is no memory.
-bool wend_picker_init(Picker *picker, const Track *track, Arena *arena);
+bool wend_clip_picker_init(ClipPicker *picker, const Track *track, Arena *arena);
 
 // Makes it the same as another of its track's, to look ahead with.
-void wend_picker_copy(Picker *picker, const Picker *original);
+void wend_clip_picker_copy(ClipPicker *picker, const ClipPicker *original);
 
-static inline bool wend_picker_is_wanted(const Picker *picker)
+static inline bool wend_clip_picker_is_wanted(const ClipPicker *picker)
 {
     return picker->allowed && picker->any_holds;
 }
 
-static inline bool wend_picker_is_heard(const Picker *picker)
+static inline bool wend_clip_picker_is_heard(const ClipPicker *picker)
 {
-    return wend_picker_is_wanted(picker) && !picker->silent;
+    return wend_clip_picker_is_wanted(picker) && !picker->silent;
 }
 
 // Whether a clip loses its place at this turn. With `restart: false`, a new meter leaves alone
 // one that counts in beats.
-static inline bool wend_turn_recounts(Turn turn, const Clip *clip)
+static inline bool wend_turn_recounts(FormChange turn, const Clip *clip)
 {
     const bool in_beats = clip && !clip->audio && !clip->generators && clip->rate.unit != IN_BARS;
     return turn.restart || turn.realign || (turn.meter && !in_beats);
 }
 
 // Reads the conditions if this is a sync point, and draws a clip if one is needed. True if it drew.
-bool wend_picker_step(Picker *picker, const Grid *grid, const double *values, Turn turn, Tick now);
+bool wend_clip_picker_step(ClipPicker *picker, const Grid *grid, const double *values,
+                           FormChange turn, Tick now);
 
 // The next time after `now` at which it reads or draws, unless it has `sync: now`; or NEVER.
-Tick wend_picker_due(const Picker *picker, const Grid *grid, Tick now);
+Tick wend_clip_picker_due(const ClipPicker *picker, const Grid *grid, Tick now);
 
 #endif

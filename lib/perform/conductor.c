@@ -31,7 +31,7 @@ void wend_conductor_rewind(Conductor *conductor)
     conductor->present = conductor->coming = NO_CHANGE;
     conductor->ends = NEVER;
     conductor->mix_ends = song->mix.count ? 0 : NEVER;
-    conductor->mix_lead_in = NO_CALL;
+    conductor->mix_lead_in = NO_CUE_START;
 }
 
 void wend_conductor_rearm(Conductor *conductor)
@@ -56,11 +56,11 @@ static void watch(Conductor *conductor)
 
 // The section that should play, with no time yet; or no change. With `running`, the present one
 // has some of its bars left.
-static Change choose(const Conductor *conductor, bool running)
+static SectionChange choose(const Conductor *conductor, bool running)
 {
     const int32_t count = (int32_t)conductor->song->info.section_count;
     const int32_t present = conductor->present.section;
-    Change change = NO_CHANGE;
+    SectionChange change = NO_CHANGE;
     for (int32_t i = 0; i < count; i++) {
         const Section *section = &conductor->song->sections[i];
         if (i == present && running) {
@@ -93,19 +93,19 @@ static Tick cue_length(const Conductor *conductor, int32_t cue)
 }
 
 // The call that has a cue end at the straight time `end`.
-static Call lead_in(const Conductor *conductor, int32_t cue, Tick end)
+static CueStart lead_in(const Conductor *conductor, int32_t cue, Tick end)
 {
-    return cue == NOT_FOUND ? NO_CALL
-                            : wend_call(conductor->song, conductor->grid, cue, WEND_REASON_LEAD_IN,
-                                        end - cue_length(conductor, cue));
+    return cue == NOT_FOUND ? NO_CUE_START
+                            : wend_cue_start(conductor->song, conductor->grid, cue,
+                                             WEND_REASON_LEAD_IN, end - cue_length(conductor, cue));
 }
 
-static Call if_there_is_room(Call call, Tick now)
+static CueStart if_there_is_room(CueStart call, Tick now)
 {
-    return call.begins >= now ? call : NO_CALL;
+    return call.begins >= now ? call : NO_CUE_START;
 }
 
-static Change at_its_sync(const Conductor *conductor, Change change, Tick now)
+static SectionChange at_its_sync(const Conductor *conductor, SectionChange change, Tick now)
 {
     const Grid *grid = conductor->grid;
     const Section *section = &conductor->song->sections[change.section];
@@ -125,7 +125,7 @@ static Change at_its_sync(const Conductor *conductor, Change change, Tick now)
     return change;
 }
 
-static Change on_time(const Conductor *conductor, Change change, Tick now)
+static SectionChange on_time(const Conductor *conductor, SectionChange change, Tick now)
 {
     if (change.section != NOT_FOUND) {
         const int32_t cue = conductor->song->sections[change.section].lead_in;
@@ -137,10 +137,10 @@ static Change on_time(const Conductor *conductor, Change change, Tick now)
     return change;
 }
 
-static Change plan(const Conductor *conductor, Tick now)
+static SectionChange plan(const Conductor *conductor, Tick now)
 {
     const bool timed = conductor->ends != NEVER;
-    Change change = choose(conductor, timed && now < conductor->ends);
+    SectionChange change = choose(conductor, timed && now < conductor->ends);
     if (conductor->present.section == NOT_FOUND) {
         change.at = now;
         return change;
@@ -189,9 +189,9 @@ static bool follow_meter(Conductor *conductor, Tick now)
     return true;
 }
 
-static Turn follow_sections(Conductor *conductor, Tick now)
+static FormChange follow_sections(Conductor *conductor, Tick now)
 {
-    Turn turn = {0};
+    FormChange turn = {0};
     replan(conductor, now);
     if (conductor->coming.at <= now) {
         enter(conductor, now);
@@ -219,14 +219,14 @@ static void begin_mix(Conductor *conductor, Tick now)
 
 static void plan_mix_lead_in(Conductor *conductor, Tick now)
 {
-    const Call call = lead_in(conductor, conductor->song->mix.lead_in, conductor->mix_ends);
+    const CueStart call = lead_in(conductor, conductor->song->mix.lead_in, conductor->mix_ends);
     conductor->mix_lead_in = if_there_is_room(call, now);
 }
 
-Turn wend_conductor_step(Conductor *conductor, Tick now)
+FormChange wend_conductor_step(Conductor *conductor, Tick now)
 {
     const WendSong *song = conductor->song;
-    Turn turn = song->info.section_count ? follow_sections(conductor, now) : (Turn){0};
+    FormChange turn = song->info.section_count ? follow_sections(conductor, now) : (FormChange){0};
     turn.mix = song->mix.count && (turn.restart || now >= conductor->mix_ends);
     if (turn.mix) {
         begin_mix(conductor, now);
@@ -251,13 +251,13 @@ Tick wend_conductor_due(const Conductor *conductor, Tick now)
 static int32_t match_section(const Conductor *conductor, const Conductor *old, double section)
 {
     const char *name = section < 0 ? "" : old->song->sections[(int32_t)section].info.name;
-    return wend_index_find(&conductor->song->section_type.choices, name, strlen(name));
+    return wend_name_index_find(&conductor->song->section_type.choices, name, strlen(name));
 }
 
 // A change whose lead-in has begun still happens. Any other is planned afresh.
-static Change inherit_change(const Conductor *conductor, const Conductor *old, Tick now)
+static SectionChange inherit_change(const Conductor *conductor, const Conductor *old, Tick now)
 {
-    Change change = old->coming;
+    SectionChange change = old->coming;
     change.section = match_section(conductor, old, change.section);
     if (change.section == NOT_FOUND || change.lead_in.begins >= now) {
         return NO_CHANGE;
@@ -283,7 +283,7 @@ void wend_conductor_inherit(Conductor *conductor, const Conductor *old, Tick now
                grid->pair, grid->second};
     conductor->values[VALUE_SECTION] = index;
     conductor->values[VALUE_PREVIOUS] = match_section(conductor, old, old->values[VALUE_PREVIOUS]);
-    conductor->present = (Change){index, old->present.reason, old->present.at, NO_CALL};
+    conductor->present = (SectionChange){index, old->present.reason, old->present.at, NO_CUE_START};
     conductor->coming = inherit_change(conductor, old, now);
     const Tick ends = old->present.at + section->info.bars * grid->bar;
     conductor->ends = section->info.bars ? MAX(ends, now) : NEVER;

@@ -11,14 +11,14 @@ typedef struct Readiness {
     bool armed;
 } Readiness;
 
-typedef struct Change {
+typedef struct SectionChange {
     int32_t section; // or NOT_FOUND
     WendReason reason;
     Tick at; // or NEVER
-    Call lead_in;
-} Change;
+    CueStart lead_in;
+} SectionChange;
 
-#define NO_CHANGE ((Change){.section = NOT_FOUND, .at = NEVER, .lead_in = NO_CALL})
+#define NO_CHANGE ((SectionChange){.section = NOT_FOUND, .at = NEVER, .lead_in = NO_CUE_START})
 
 typedef struct Conductor {
     const WendSong *song;
@@ -26,13 +26,13 @@ typedef struct Conductor {
     double *values;
     Readiness *readiness;
 
-    Change present; // how the section that is playing was entered
-    Tick ends;      // when its `bars` are over, or NEVER
-    Change coming;
+    SectionChange present; // how the section that is playing was entered
+    Tick ends;             // when its `bars` are over, or NEVER
+    SectionChange coming;
 
     int32_t mix_bars;
     Tick mix_ends;
-    Call mix_lead_in;
+    CueStart mix_lead_in;
 } Conductor;
 
 // It changes `grid`, and the sections among `values`. False if there is no memory.
@@ -52,7 +52,7 @@ void wend_conductor_rearm(Conductor *conductor);
 // The section that is playing or, before the first step, the one that is about to. Or null.
 const Section *wend_conductor_opening(Conductor *conductor);
 
-Turn wend_conductor_step(Conductor *conductor, Tick now);
+FormChange wend_conductor_step(Conductor *conductor, Tick now);
 
 // The next time after `now` at which the form moves on if no value changes, or NEVER.
 Tick wend_conductor_due(const Conductor *conductor, Tick now);

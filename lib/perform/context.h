@@ -12,7 +12,7 @@
 typedef void (*EventSink)(void *user, const WendEvent *event, Batch *source);
 
 // What lasts from one song of a performance to the next.
-typedef struct Venue {
+typedef struct SharedContext {
     TempoMap map;
     Tempo told_tempo;
     bool tells_clock; // WEND_EVENT_CLOCK is wanted
@@ -20,11 +20,11 @@ typedef struct Venue {
     EventSink sink;
     void *user;
     Watchdog watchdog;
-} Venue;
+} SharedContext;
 
-typedef struct Stage {
+typedef struct DeckContext {
     const WendSong *song;
-    Venue *venue;
+    SharedContext *venue;
     uint32_t number; // of songs before it
     bool muffled;    // it is not on yet, or is finding its place, so its events go nowhere
     Clock clock;
@@ -35,24 +35,24 @@ typedef struct Stage {
     double duck;
     bool warned_of_range;
     WendEvent blank; // with its size and song: copying it is quicker than clearing a new one
-} Stage;
+} DeckContext;
 
 // What has just begun in the song's form.
-typedef struct Turn {
+typedef struct FormChange {
     bool jump; // the song is at its start, or has been put somewhere
     bool section;
     bool restart; // that section counts from its own bar
     bool meter;
     bool realign; // that meter is a restarting section's, so its clips must fit its bar lines
     bool mix;
-} Turn;
+} FormChange;
 
 #define NO_TRACK (-1)
 
 // Makes it an event that happens now, for the caller to fill in. Notes use this form: copying an
 // event whose fields have just been written stalls the processor.
-static inline void wend_stage_stamp(const Stage *stage, WendEvent *event, WendEventType type,
-                                    int32_t track)
+static inline void wend_context_stamp(const DeckContext *stage, WendEvent *event,
+                                      WendEventType type, int32_t track)
 {
     *event = stage->blank;
     event->type = type;
@@ -64,47 +64,49 @@ static inline void wend_stage_stamp(const Stage *stage, WendEvent *event, WendEv
     event->track_name = track == NO_TRACK ? NULL : stage->song->tracks[track].info.name;
 }
 
-static inline WendEvent wend_stage_event(const Stage *stage, WendEventType type, int32_t track)
+static inline WendEvent wend_context_event(const DeckContext *stage, WendEventType type,
+                                           int32_t track)
 {
     WendEvent event;
-    wend_stage_stamp(stage, &event, type, track);
+    wend_context_stamp(stage, &event, type, track);
     return event;
 }
 
-static inline void wend_stage_emit_from(const Stage *stage, const WendEvent *event, Batch *source)
+static inline void wend_context_emit_from(const DeckContext *stage, const WendEvent *event,
+                                          Batch *source)
 {
     if (!stage->muffled) {
         stage->venue->sink(stage->venue->user, event, source);
     }
 }
 
-static inline void wend_stage_emit(const Stage *stage, const WendEvent *event)
+static inline void wend_context_emit(const DeckContext *stage, const WendEvent *event)
 {
-    wend_stage_emit_from(stage, event, NULL);
+    wend_context_emit_from(stage, event, NULL);
 }
 
 // Emits an event that has only a text, which must last as long as the song.
-static inline void wend_stage_say(const Stage *stage, WendEventType type, int32_t track,
-                                  const char *text)
+static inline void wend_context_say(const DeckContext *stage, WendEventType type, int32_t track,
+                                    const char *text)
 {
-    WendEvent event = wend_stage_event(stage, type, track);
+    WendEvent event = wend_context_event(stage, type, track);
     event.text = text;
-    wend_stage_emit(stage, &event);
+    wend_context_emit(stage, &event);
 }
 
 // Tells that a cue, or a section if `track` is NO_TRACK, is due at this time in the song.
-static inline void wend_stage_foretell(const Stage *stage, int32_t track, const char *name,
-                                       Tick due, bool called_off)
+static inline void wend_context_foretell(const DeckContext *stage, int32_t track, const char *name,
+                                         Tick due, bool called_off)
 {
     const Tick tick = due + wend_clock_lead(&stage->clock);
     const Micros wait = wend_tempo_map_micros(stage->clock.map, tick) - stage->clock.micros;
-    WendEvent event = wend_stage_event(stage, WEND_EVENT_UPCOMING, track);
+    WendEvent event = wend_context_event(stage, WEND_EVENT_UPCOMING, track);
     event.text = name;
     event.upcoming = (WendUpcoming){(double)tick / BEAT, (double)wait / SECOND, called_off};
-    wend_stage_emit(stage, &event);
+    wend_context_emit(stage, &event);
 }
 
-static inline uint32_t wend_stage_new_id(const Stage *stage)
+static inline uint32_t wend_context_new_id(const DeckContext *stage)
 {
     return stage->venue->last_id = stage->venue->last_id % UINT32_MAX + 1;
 }

@@ -1,24 +1,25 @@
 #include "perform/cues.h"
 
-static void foretell(const Cues *cues, const Call *call, bool called_off)
+static void foretell(const Cues *cues, const CueStart *call, bool called_off)
 {
-    const Stage *stage = cues->stage;
+    const DeckContext *stage = cues->stage;
     if (call->cue != NOT_FOUND && call->begins >= stage->clock.song_now) {
-        wend_stage_foretell(stage, call->cue, stage->song->tracks[call->cue].info.name,
-                            call->begins, called_off);
+        wend_context_foretell(stage, call->cue, stage->song->tracks[call->cue].info.name,
+                              call->begins, called_off);
     }
 }
 
-void wend_cues_init(Cues *cues, Stage *stage, Part *parts, const double *values)
+void wend_cues_init(Cues *cues, DeckContext *stage, TrackState *parts, const double *values)
 {
-    *cues = (Cues){.stage = stage, .parts = parts, .values = values, .leads = {NO_CALL, NO_CALL}};
+    *cues = (Cues){
+        .stage = stage, .parts = parts, .values = values, .leads = {NO_CUE_START, NO_CUE_START}};
     wend_cues_clear(cues);
 }
 
 bool wend_cues_keep_only(Cues *cues, int32_t cue)
 {
     int32_t kept = 0;
-    for (const Call *call = cues->calls; call < cues->calls + cues->call_count; call++) {
+    for (const CueStart *call = cues->calls; call < cues->calls + cues->call_count; call++) {
         if (call->cue == cue) {
             cues->calls[kept++] = *call;
         } else {
@@ -26,8 +27,8 @@ bool wend_cues_keep_only(Cues *cues, int32_t cue)
         }
     }
     cues->call_count = kept;
-    wend_cues_lead(cues, INTO_SECTION, NO_CALL);
-    wend_cues_lead(cues, INTO_MIX, NO_CALL);
+    wend_cues_lead(cues, INTO_SECTION, NO_CUE_START);
+    wend_cues_lead(cues, INTO_MIX, NO_CUE_START);
     return kept > 0;
 }
 
@@ -46,18 +47,18 @@ void wend_cues_retell(const Cues *cues)
     }
 }
 
-static bool is_same(const Call *a, const Call *b)
+static bool is_same(const CueStart *a, const CueStart *b)
 {
     return a->cue == b->cue && a->begins == b->begins;
 }
 
 void wend_cues_call(Cues *cues, int32_t cue, Duration sync, WendReason reason)
 {
-    const Stage *stage = cues->stage;
+    const DeckContext *stage = cues->stage;
     const Tick now = stage->clock.song_now;
     const Tick point =
         wend_grid_sync_point(&stage->grid, sync, now + stage->song->tracks[cue].longest_pickup);
-    const Call call = wend_call(stage->song, &stage->grid, cue, reason, point);
+    const CueStart call = wend_cue_start(stage->song, &stage->grid, cue, reason, point);
     for (int32_t i = 0; i < cues->call_count; i++) {
         if (is_same(&cues->calls[i], &call)) {
             return;
@@ -76,10 +77,10 @@ void wend_cues_inherit(Cues *cues, const Cues *old)
     const int32_t own_count = cues->call_count;
     cues->call_count = 0;
     for (int32_t i = 0; i < own_count; i++) { // these were timed from the song's start
-        const Call call = cues->calls[i];
+        const CueStart call = cues->calls[i];
         wend_cues_call(cues, call.cue, song->tracks[call.cue].sync, call.reason);
     }
-    for (const Call *call = old->calls; call < old->calls + old->call_count; call++) {
+    for (const CueStart *call = old->calls; call < old->calls + old->call_count; call++) {
         const int32_t match = wend_song_match_track(old_song, call->cue, song);
         if (match != NOT_FOUND) {
             wend_cues_call(cues, match, song->tracks[match].sync, call->reason);
@@ -87,9 +88,9 @@ void wend_cues_inherit(Cues *cues, const Cues *old)
     }
 }
 
-void wend_cues_lead(Cues *cues, LeadIn lead, Call call)
+void wend_cues_lead(Cues *cues, LeadIn lead, CueStart call)
 {
-    Call *planned = &cues->leads[lead];
+    CueStart *planned = &cues->leads[lead];
     if (is_same(planned, &call)) {
         return;
     }
@@ -138,31 +139,31 @@ void wend_cues_watch(Cues *cues)
     }
 }
 
-static void start(Cues *cues, const Call *call)
+static void start(Cues *cues, const CueStart *call)
 {
-    Part *part = &cues->parts[call->cue];
+    TrackState *part = &cues->parts[call->cue];
     if (part->front->live && part->front->reel.origin == call->origin) {
         return; // it was called for this moment twice over
     }
     const bool triggered = call->reason == WEND_REASON_CONDITION;
-    WendEvent event = wend_stage_event(cues->stage, WEND_EVENT_CUE, call->cue);
+    WendEvent event = wend_context_event(cues->stage, WEND_EVENT_CUE, call->cue);
     event.text = part->track->info.name;
     event.choice = (WendChoice){call->reason, triggered ? part->track->info.when : NULL, 1};
-    wend_stage_emit(cues->stage, &event);
-    wend_part_start(part, call->origin, cues->values);
+    wend_context_emit(cues->stage, &event);
+    wend_track_start(part, call->origin, cues->values);
 }
 
 // A muted cue still ducks, because muting changes no other track's notes.
 static void duck_tracks(Cues *cues)
 {
-    Stage *stage = cues->stage;
+    DeckContext *stage = cues->stage;
     const WendSong *song = stage->song;
     double duck = 1;
     for (int32_t i = song->first_cue; i < song->track_names.count; i++) {
-        duck = wend_part_retire(&cues->parts[i]) ? MIN(duck, song->tracks[i].duck) : duck;
+        duck = wend_track_retire(&cues->parts[i]) ? MIN(duck, song->tracks[i].duck) : duck;
     }
     for (int32_t i = 0; duck != stage->duck && i < song->first_cue; i++) {
-        wend_part_touch_gain(&cues->parts[i], 0);
+        wend_track_touch_gain(&cues->parts[i], 0);
     }
     stage->duck = duck;
 }
@@ -170,13 +171,13 @@ static void duck_tracks(Cues *cues)
 void wend_cues_step(Cues *cues)
 {
     const Tick now = cues->stage->clock.song_now;
-    for (const Call *lead = cues->leads; lead < cues->leads + LEAD_COUNT; lead++) {
+    for (const CueStart *lead = cues->leads; lead < cues->leads + LEAD_COUNT; lead++) {
         if (lead->begins == now) {
             start(cues, lead);
         }
     }
     int32_t kept = 0;
-    for (const Call *call = cues->calls; call < cues->calls + cues->call_count; call++) {
+    for (const CueStart *call = cues->calls; call < cues->calls + cues->call_count; call++) {
         if (call->begins <= now) {
             start(cues, call);
         } else {

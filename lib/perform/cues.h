@@ -15,16 +15,16 @@ typedef enum LeadIn {
 } LeadIn;
 
 typedef struct Cues {
-    Stage *stage;
-    Part *parts; // the song's, tracks included
+    DeckContext *stage;
+    TrackState *parts; // the song's, tracks included
     const double *values;
     bool held[WEND_MAX_TRACKS]; // each trigger, as it was last read
-    Call calls[MAX_CALLS];
+    CueStart calls[MAX_CALLS];
     int32_t call_count;
-    Call leads[LEAD_COUNT];
+    CueStart leads[LEAD_COUNT];
 } Cues;
 
-void wend_cues_init(Cues *cues, Stage *stage, Part *parts, const double *values);
+void wend_cues_init(Cues *cues, DeckContext *stage, TrackState *parts, const double *values);
 
 // Calls off all that were to come, for when the song jumps or ends.
 void wend_cues_clear(Cues *cues);
@@ -41,8 +41,8 @@ void wend_cues_call(Cues *cues, int32_t cue, Duration sync, WendReason reason);
 // Takes on the calls that were waiting in an earlier version of the song.
 void wend_cues_inherit(Cues *cues, const Cues *old);
 
-// Puts `call`, which may be NO_CALL, in place of the lead-in that was planned.
-void wend_cues_lead(Cues *cues, LeadIn lead, Call call);
+// Puts `call`, which may be NO_CUE_START, in place of the lead-in that was planned.
+void wend_cues_lead(Cues *cues, LeadIn lead, CueStart call);
 
 // Notes which triggers are false, so that their turning true again counts.
 void wend_cues_rearm(Cues *cues);

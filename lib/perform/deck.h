@@ -23,21 +23,21 @@ typedef struct Bookmark {
 } Bookmark;
 
 typedef struct Deck {
-    Loading *loading;
+    LoadedSong *loading;
     Batch *owner; // of that loading, from when the deck waits its turn until it is done
-    Stage stage;
+    DeckContext stage;
     Params params;
     Conductor conductor;
-    Setting setting;
+    TempoScale setting;
     Cues cues;
     Judge judge;
     Chart chart;
     Walker walker;
     const Command *route_command; // or null
     Batch *route_owner;
-    Strides strides;
-    Part *parts; // the tracks, and then the cues
-    Part *parts_end;
+    WalkHistory strides;
+    TrackState *parts; // the tracks, and then the cues
+    TrackState *parts_end;
     int32_t solo;
     Tick pulse_due; // in the song's time
 
@@ -46,7 +46,7 @@ typedef struct Deck {
     bool over;    // its tracks have ended, and only cues are left
     bool transport_told;
     bool transport_jumped; // since it was last told of
-    Change told_coming;
+    SectionChange told_coming;
     Bookmark bookmark; // for a save
 
     _Atomic double *value_readout;
@@ -54,7 +54,7 @@ typedef struct Deck {
 } Deck;
 
 // A deck for the loading's song, at its start and muffled, in the arena of its batch. Or null.
-Deck *wend_deck_new(Loading *loading, Venue *venue);
+Deck *wend_deck_new(LoadedSong *loading, SharedContext *venue);
 
 // Lets go of every batch that it uses, its own last. It must not be touched after that.
 void wend_deck_release(Deck *deck);
@@ -73,7 +73,7 @@ Micros wend_deck_next_threshold(const Deck *deck);
 void wend_deck_break_off(Deck *deck);
 
 // Ends all its parts for good, but for `spared`, which may be null.
-void wend_deck_stop(Deck *deck, const Part *spared);
+void wend_deck_stop(Deck *deck, const TrackState *spared);
 
 void wend_deck_fade(Deck *deck, double to, Tick length);
 
@@ -81,7 +81,7 @@ void wend_deck_fade(Deck *deck, double to, Tick length);
 void wend_deck_tell_of_section(const Deck *deck, bool arrived);
 
 // Tells of a section that is on its way, in place of any that was.
-void wend_deck_foretell(Deck *deck, const Change *coming);
+void wend_deck_foretell(Deck *deck, const SectionChange *coming);
 
 // Shares its params and tracks with other threads.
 void wend_deck_publish(Deck *deck);
@@ -95,7 +95,7 @@ void wend_deck_read_built_ins(Deck *deck);
 void wend_deck_move(Deck *deck, Tick tick);
 
 void wend_deck_tell_of_pulses(Deck *deck);
-void wend_deck_play_strides(Deck *deck);
+void wend_deck_play_walked_slots(Deck *deck);
 
 // The whole of an instant at which there is nothing to decide.
 void wend_deck_play_notes(Deck *deck, Tick tick);

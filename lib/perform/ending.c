@@ -19,19 +19,19 @@ Tick wend_performer_expected_end(const Performer *performer)
 void wend_performer_finish(Performer *performer, bool ring_out, const char *command)
 {
     Deck *deck = performer->deck;
-    wend_setting_tell(&deck->setting);
+    wend_tempo_scale_tell(&deck->setting);
     wend_performer_drop_leaving(performer);
     wend_deck_stop(deck, NULL);
-    WendEvent event = wend_stage_event(&deck->stage, WEND_EVENT_END, NO_TRACK);
+    WendEvent event = wend_context_event(&deck->stage, WEND_EVENT_END, NO_TRACK);
     event.text = command;
     event.end.ring_out = ring_out;
-    wend_stage_emit(&deck->stage, &event);
+    wend_context_emit(&deck->stage, &event);
     performer->ending.finished = true;
 }
 
 void wend_performer_check_length(Performer *performer)
 {
-    const Stage *stage = &performer->deck->stage;
+    const DeckContext *stage = &performer->deck->stage;
     if (stage->clock.now >= length_limit(&performer->ending)) {
         // A length has no room for the song's ending, so its recording must not play that.
         const bool plain = stage->song->ending_cue == NOT_FOUND;
@@ -98,7 +98,7 @@ void wend_performer_step_ending(Performer *performer)
     }
     const bool cue_to_come = ending->cue && wend_cues_keep_only(&deck->cues, ending->cue->index);
     if (!ending->cue || deck->stage.clock.paused ||
-        !(cue_to_come || wend_part_retire(ending->cue) || ending->cue->voices.count > 0)) {
+        !(cue_to_come || wend_track_retire(ending->cue) || ending->cue->voices.count > 0)) {
         wend_performer_finish(performer, true, NULL);
     } else if (!deck->over) {
         wend_performer_drop_leaving(performer);
@@ -110,7 +110,7 @@ void wend_performer_step_ending(Performer *performer)
 Tick wend_performer_ending_due(const Performer *performer)
 {
     const Ending *ending = &performer->ending;
-    const Stage *stage = &performer->deck->stage;
+    const DeckContext *stage = &performer->deck->stage;
     const Tick limit = length_limit(ending);
     if (performer->deck->over) {
         return limit;

@@ -3,21 +3,21 @@
 
 void wend_deck_walk(Deck *deck, Tick start)
 {
-    const Stage *stage = &deck->stage;
+    const DeckContext *stage = &deck->stage;
     Crossing crossing;
     if (!wend_walker_move(&deck->walker, &crossing)) {
         return;
     }
-    wend_strides_add(&deck->strides, stage->song, &stage->grid, &crossing, start,
-                     stage->clock.song_now);
-    WendEvent event = wend_stage_event(stage, WEND_EVENT_MOVE, NO_TRACK);
+    wend_walk_history_add(&deck->strides, stage->song, &stage->grid, &crossing, start,
+                          stage->clock.song_now);
+    WendEvent event = wend_context_event(stage, WEND_EVENT_MOVE, NO_TRACK);
     event.text = stage->song->map.path_names.names[crossing.path];
     event.move = (WendMove){crossing.path, (int32_t)deck->walker.offset, crossing.arrival,
                             crossing.mirrored};
-    wend_stage_emit(stage, &event);
+    wend_context_emit(stage, &event);
     if (crossing.arrival != NOT_FOUND) {
-        wend_stage_say(stage, WEND_EVENT_ARRIVE, NO_TRACK,
-                       stage->song->map.place_names.names[crossing.arrival]);
+        wend_context_say(stage, WEND_EVENT_ARRIVE, NO_TRACK,
+                         stage->song->map.place_names.names[crossing.arrival]);
     }
 }
 
@@ -42,7 +42,7 @@ static bool walks_by_itself(const Deck *deck)
 
 void wend_deck_step_player(Deck *deck)
 {
-    const Stage *stage = &deck->stage;
+    const DeckContext *stage = &deck->stage;
     const Tick now = stage->clock.song_now;
     reward(deck, wend_judge_step(&deck->judge, stage));
     for (Tick hit; (hit = wend_chart_step(&deck->chart)) != NO_HIT;) {
@@ -58,7 +58,7 @@ void wend_deck_step_player(Deck *deck)
 
 Tick wend_deck_player_due(const Deck *deck)
 {
-    const Stage *stage = &deck->stage;
+    const DeckContext *stage = &deck->stage;
     const Tick judge = wend_judge_due(&deck->judge, stage);
     const Tick move =
         walks_by_itself(deck)

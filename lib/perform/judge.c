@@ -63,7 +63,7 @@ static void reward(Judge *judge, const Clock *clock)
     judge->score = MIN(judge->score + rules->points * (1 + MIN(ramps, INT32_MAX)), NEVER);
 }
 
-void wend_judge_pronounce(Judge *judge, const Stage *stage, WendJudgement verdict)
+void wend_judge_pronounce(Judge *judge, const DeckContext *stage, WendJudgement verdict)
 {
     if (verdict.grade < WEND_GRADE_MISS) {
         reward(judge, &stage->clock);
@@ -72,12 +72,12 @@ void wend_judge_pronounce(Judge *judge, const Stage *stage, WendJudgement verdic
         judge->level -= judge->level > 0;
     }
     postpone_idle(judge, &stage->clock);
-    WendEvent event = wend_stage_event(stage, WEND_EVENT_JUDGE, NO_TRACK);
+    WendEvent event = wend_context_event(stage, WEND_EVENT_JUDGE, NO_TRACK);
     event.judge = verdict;
     event.judge.streak = judge->streak;
     event.judge.level = judge->level;
     event.judge.score = judge->score;
-    wend_stage_emit(stage, &event);
+    wend_context_emit(stage, &event);
 }
 
 static Micros tapped_at(const Judge *judge, const Clock *clock, Micros ago)
@@ -85,7 +85,7 @@ static Micros tapped_at(const Judge *judge, const Clock *clock, Micros ago)
     return clock->micros - ago - judge->rules->offset;
 }
 
-Micros wend_judge_error(const Judge *judge, const Stage *stage, Micros ago, Tick due)
+Micros wend_judge_error(const Judge *judge, const DeckContext *stage, Micros ago, Tick due)
 {
     const Clock *clock = &stage->clock;
     return tapped_at(judge, clock, ago) -
@@ -112,7 +112,7 @@ WendGrade wend_judge_grade(const Judge *judge, const Clock *clock, Micros error)
     return (WendGrade)grade;
 }
 
-static Tick settle(Judge *judge, const Stage *stage, Tick point, Micros error)
+static Tick settle(Judge *judge, const DeckContext *stage, Tick point, Micros error)
 {
     const WendGrade grade =
         was_hit(judge, point) ? WEND_GRADE_MISS : wend_judge_grade(judge, &stage->clock, error);
@@ -127,7 +127,7 @@ static Tick settle(Judge *judge, const Stage *stage, Tick point, Micros error)
     return point;
 }
 
-Tick wend_judge_tap(Judge *judge, const Stage *stage, Micros ago)
+Tick wend_judge_tap(Judge *judge, const DeckContext *stage, Micros ago)
 {
     const Clock *clock = &stage->clock;
     const Grid *grid = &stage->grid;
@@ -146,7 +146,7 @@ static bool has_something_to_lose(const Judge *judge)
     return !judge->has_chart && (judge->streak > 0 || judge->level > 0);
 }
 
-Tick wend_judge_step(Judge *judge, const Stage *stage)
+Tick wend_judge_step(Judge *judge, const DeckContext *stage)
 {
     const Tick now = stage->clock.song_now;
     if (judge->automatic && !judge->has_chart) {
@@ -162,7 +162,7 @@ Tick wend_judge_step(Judge *judge, const Stage *stage)
     return NO_HIT;
 }
 
-Tick wend_judge_due(const Judge *judge, const Stage *stage)
+Tick wend_judge_due(const Judge *judge, const DeckContext *stage)
 {
     const Tick from = stage->clock.song_now + 1;
     const Tick tap = judge->automatic && !judge->has_chart

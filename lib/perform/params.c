@@ -89,7 +89,7 @@ void wend_params_inherit(Params *params, const WendSong *song, const Params *old
     params->changed = true;
 }
 
-void wend_params_step(Params *params, const Stage *stage)
+void wend_params_step(Params *params, const DeckContext *stage)
 {
     const Clock *clock = &stage->clock;
     for (int32_t i = params->hold_count; i-- > 0;) {
@@ -100,10 +100,10 @@ void wend_params_step(Params *params, const Stage *stage)
     for (int32_t i = 0; params->changed && i < stage->song->param_names.count; i++) {
         if (params->told[i] != params->values[BUILT_IN_COUNT + i]) {
             params->told[i] = params->values[BUILT_IN_COUNT + i];
-            WendEvent event = wend_stage_event(stage, WEND_EVENT_PARAM, NO_TRACK);
+            WendEvent event = wend_context_event(stage, WEND_EVENT_PARAM, NO_TRACK);
             event.text = params->declared[i].info.name;
             event.param = (WendParam){i, params->told[i]};
-            wend_stage_emit(stage, &event);
+            wend_context_emit(stage, &event);
         }
     }
     params->changed = false;

@@ -30,7 +30,7 @@ void wend_params_inherit(Params *params, const WendSong *song, const Params *old
                          const WendSong *old_song);
 
 // Lets go of the holds that have run out, and tells of the values that have changed.
-void wend_params_step(Params *params, const Stage *stage);
+void wend_params_step(Params *params, const DeckContext *stage);
 
 // When the next one does, on the performance's clock.
 Tick wend_params_due(const Params *params, const Clock *clock);

@@ -7,18 +7,18 @@ typedef struct Spot {
     int64_t pass;
 } Spot;
 
-static bool is_silent(const Line *line)
+static bool is_silent(const PatternCursor *line)
 {
     return line->pattern->note_count == 0 || (line->rhythm && line->rhythm->note_count == 0);
 }
 
 // Only `reverse` touches the rhythm; the other directions reorder the pitches alone.
-static const Side *rhythm_side(const Line *line)
+static const Side *rhythm_side(const PatternCursor *line)
 {
     return &line->rhythm->sides[line->direction == DIRECTION_REVERSE];
 }
 
-static Tick turn_start(const Line *line, int64_t turn)
+static Tick turn_start(const PatternCursor *line, int64_t turn)
 {
     if (!line->rhythm) {
         return line->origin + turn * line->rate;
@@ -29,7 +29,7 @@ static Tick turn_start(const Line *line, int64_t turn)
 }
 
 // The number of turns that have been heard to start before `now`.
-static int64_t turns_before(const Line *line, const Grid *grid, Tick now)
+static int64_t turns_before(const PatternCursor *line, const Grid *grid, Tick now)
 {
     const int64_t slots = wend_grid_count(grid, line->origin, line->rate, now);
     if (!line->rhythm) {
@@ -39,7 +39,7 @@ static int64_t turns_before(const Line *line, const Grid *grid, Tick now)
     return slots / length * line->rhythm->note_count + rhythm_side(line)->first[slots % length];
 }
 
-static uint32_t shuffled_slot(Line *line, int64_t pass, int64_t index)
+static uint32_t shuffled_slot(PatternCursor *line, int64_t pass, int64_t index)
 {
     const Pattern *pattern = line->pattern;
     const uint64_t order = wend_hash(wend_hash(line->next.dice, PURPOSE_SHUFFLE), (uint64_t)pass);
@@ -67,7 +67,7 @@ static uint32_t last_cell_slots(const Pattern *pattern)
     return pattern->slot_count - pattern->cell_starts[pattern->cell_count - 1];
 }
 
-static Spot spot_of(Line *line, int64_t turn)
+static Spot spot_of(PatternCursor *line, int64_t turn)
 {
     const Pattern *pattern = line->pattern;
     const int64_t length = wend_pass_slots(pattern, line->direction);
@@ -83,7 +83,7 @@ static Spot spot_of(Line *line, int64_t turn)
     return (Spot){line->direction == DIRECTION_REVERSE, index, pass};
 }
 
-static void enter_turn(Line *line, int64_t turn)
+static void enter_turn(PatternCursor *line, int64_t turn)
 {
     const Spot spot = spot_of(line, turn);
     const Side *side = &line->pattern->sides[spot.mirrored];
@@ -97,7 +97,7 @@ static void enter_turn(Line *line, int64_t turn)
     }
 }
 
-static void find_next(Line *line, const Grid *grid)
+static void find_next(PatternCursor *line, const Grid *grid)
 {
     while (line->note == line->slot_end) {
         enter_turn(line, line->next.turn + 1);
@@ -108,13 +108,13 @@ static void find_next(Line *line, const Grid *grid)
     line->due = wend_onset_due(&line->next, grid);
 }
 
-void wend_line_advance(Line *line, const Grid *grid)
+void wend_pattern_cursor_advance(PatternCursor *line, const Grid *grid)
 {
     line->note++;
     find_next(line, grid);
 }
 
-void wend_line_seek(Line *line, const Grid *grid, Tick now, bool under_way)
+void wend_pattern_cursor_seek(PatternCursor *line, const Grid *grid, Tick now, bool under_way)
 {
     line->shuffle = (Shuffle){0};
     line->due = NEVER;
@@ -126,7 +126,7 @@ void wend_line_seek(Line *line, const Grid *grid, Tick now, bool under_way)
     enter_turn(line, MAX(turn, 0));
     find_next(line, grid);
     while (!under_way && line->due < now) {
-        wend_line_advance(line, grid);
+        wend_pattern_cursor_advance(line, grid);
     }
 }
 
@@ -147,7 +147,7 @@ static int64_t place_after(const Pattern *pattern, Direction direction, bool was
     return end;
 }
 
-void wend_line_turn(Line *line, const Grid *grid, Tick now, Direction direction)
+void wend_pattern_cursor_turn(PatternCursor *line, const Grid *grid, Tick now, Direction direction)
 {
     const Pattern *pattern = line->pattern;
     const int64_t begun = is_silent(line) ? 0 : turns_before(line, grid, now);

@@ -13,7 +13,7 @@ typedef struct Shuffle {
     int64_t first_slot;
 } Shuffle;
 
-typedef struct Line {
+typedef struct PatternCursor {
     const Pattern *pattern;
     const Pattern *rhythm; // or null
     Direction direction;
@@ -27,15 +27,15 @@ typedef struct Line {
     Tick due;
     const Note *note;
     const Note *slot_end;
-} Line;
+} PatternCursor;
 
 // Goes to the first note heard at or after `now` or, with `under_way`, far enough back to include
 // every note that could still be sounding then.
-void wend_line_seek(Line *line, const Grid *grid, Tick now, bool under_way);
+void wend_pattern_cursor_seek(PatternCursor *line, const Grid *grid, Tick now, bool under_way);
 
-void wend_line_advance(Line *line, const Grid *grid);
+void wend_pattern_cursor_advance(PatternCursor *line, const Grid *grid);
 
 // Changes direction so that the next cell is a neighbour of the one that began before `now`.
-void wend_line_turn(Line *line, const Grid *grid, Tick now, Direction direction);
+void wend_pattern_cursor_turn(PatternCursor *line, const Grid *grid, Tick now, Direction direction);
 
 #endif

@@ -2,8 +2,8 @@
 
 bool wend_performer_init(Performer *performer, Batch *opening, EventSink sink, void *user)
 {
-    Loading *loading = opening->loadings;
-    performer->venue = (Venue){.sink = sink, .user = user};
+    LoadedSong *loading = opening->loadings;
+    performer->venue = (SharedContext){.sink = sink, .user = user};
     wend_tempo_map_init(&performer->venue.map, loading->song->tempo);
     performer->ending = (Ending){.by_bars = NEVER,
                                  .by_repeats = NEVER,
@@ -31,7 +31,7 @@ void wend_performer_add(Performer *performer, Batch *batch)
         performer->ending.expected = true;
         performer->ending.expected_at = batch->ending;
     }
-    wend_agenda_add(&performer->agenda, batch);
+    wend_schedule_add(&performer->agenda, batch);
 }
 
 static bool may_go_on(Performer *performer)
@@ -47,7 +47,7 @@ static void apply_commands(Performer *performer, Tick now)
     Batch *batch = NULL;
     while (may_go_on(performer) && performer->agenda.first) {
         const Command *command =
-            wend_agenda_take(&performer->agenda, &performer->venue.map, now, &batch);
+            wend_schedule_take(&performer->agenda, &performer->venue.map, now, &batch);
         if (!command) {
             return;
         }
@@ -98,7 +98,7 @@ static Tick next_decision(const Performer *performer)
         return 0;
     }
     Tick due = earlier(wend_performer_ending_due(performer), wend_deck_due(performer->deck));
-    due = earlier(due, wend_agenda_due(&performer->agenda, &performer->venue.map));
+    due = earlier(due, wend_schedule_due(&performer->agenda, &performer->venue.map));
     if (performer->leaving || performer->deck->over) {
         due = earlier(due, wend_deck_notes_due(performer->deck));
     }

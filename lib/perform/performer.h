@@ -17,8 +17,8 @@ typedef struct Ending {
     bool called; // `end` waits for this sync point, and then fades out over this long
     Duration sync;
     Duration over;
-    Tick faded_at; // or NEVER
-    Part *cue;     // the song's ending, once it has been called
+    Tick faded_at;   // or NEVER
+    TrackState *cue; // the song's ending, once it has been called
     bool finished;
 } Ending;
 
@@ -30,8 +30,8 @@ typedef struct Handover {
 } Handover;
 
 typedef struct Performer {
-    Venue venue;
-    Agenda agenda;
+    SharedContext venue;
+    CommandSchedule agenda;
     Deck *deck;
     Deck *leaving; // or null
     Handover next;
@@ -40,8 +40,8 @@ typedef struct Performer {
     bool begun;
 
     // For the control thread. Each is replaced before its batch is let go.
-    _Atomic(Loading *) playing;
-    _Atomic(Loading *) newest; // the one that waits, or else the same
+    _Atomic(LoadedSong *) playing;
+    _Atomic(LoadedSong *) newest; // the one that waits, or else the same
 } Performer;
 
 // The performer must stay where it is. It takes over the batch's use, and opens with its loading.

@@ -16,19 +16,19 @@ static Tick earlier(Tick a, Tick b)
 // Makes the choices that are due now, and returns when the next are.
 static Tick rehearse_instant(Deck *deck, bool first, int64_t *budget)
 {
-    const Stage *stage = &deck->stage;
+    const DeckContext *stage = &deck->stage;
     const Grid *grid = &stage->grid;
     const Tick now = stage->clock.song_now;
     wend_deck_read_built_ins(deck);
-    Turn turn = wend_conductor_step(&deck->conductor, now);
+    FormChange turn = wend_conductor_step(&deck->conductor, now);
     turn.jump = first;
     Tick due = earlier(wend_grid_bar_start(grid, now) + grid->bar,
                        wend_conductor_due(&deck->conductor, now));
     *budget -= 1 + (int64_t)stage->song->info.section_count;
-    for (Part *part = deck->parts; part < deck->parts + stage->song->first_cue; part++) {
-        wend_picker_step(&part->picker, grid, deck->params.values, turn, wend_part_now(part));
-        due =
-            earlier(due, wend_picker_due(&part->picker, grid, wend_part_now(part)) - part->preview);
+    for (TrackState *part = deck->parts; part < deck->parts + stage->song->first_cue; part++) {
+        wend_clip_picker_step(&part->picker, grid, deck->params.values, turn, wend_track_now(part));
+        due = earlier(due, wend_clip_picker_due(&part->picker, grid, wend_track_now(part)) -
+                               part->preview);
         *budget -= part->track->clip_count;
     }
     return due;
@@ -36,7 +36,7 @@ static Tick rehearse_instant(Deck *deck, bool first, int64_t *budget)
 
 static void forget_draws(Deck *deck)
 {
-    for (Part *part = deck->parts; part < deck->parts_end; part++) {
+    for (TrackState *part = deck->parts; part < deck->parts_end; part++) {
         part->picker.clip = NULL;
         part->picker.end = NEVER;
     }
@@ -46,7 +46,7 @@ static void forget_draws(Deck *deck)
 static void rehearse_tempo(const Deck *deck, TempoMap *tempos)
 {
     const TempoPlan *plan =
-        wend_setting_tempo_of(&deck->setting, wend_conductor_section(&deck->conductor));
+        wend_tempo_scale_tempo_of(&deck->setting, wend_conductor_section(&deck->conductor));
     const Tempo tempo = (plan->from + plan->to) / 2;
     if (tempo != wend_tempo_map_tempo(tempos)) {
         wend_tempo_map_set(tempos, deck->stage.clock.song_now, tempo);
@@ -92,15 +92,16 @@ void wend_deck_seek(Deck *deck, Moment destination)
     wend_deck_foretell(deck, &NO_CHANGE);
     wend_cues_clear(&deck->cues);
     wend_deck_break_off(deck);
-    for (Part *part = deck->parts + deck->stage.song->first_cue; part < deck->parts_end; part++) {
-        wend_part_stop(part);
+    for (TrackState *part = deck->parts + deck->stage.song->first_cue; part < deck->parts_end;
+         part++) {
+        wend_track_stop(part);
     }
     rehearse(deck, destination);
     if (wend_conductor_section(&deck->conductor) != section) {
-        wend_setting_enter(&deck->setting, wend_conductor_section(&deck->conductor));
+        wend_tempo_scale_enter(&deck->setting, wend_conductor_section(&deck->conductor));
     }
     wend_judge_restart(&deck->judge, &deck->stage.clock);
-    wend_strides_clear(&deck->strides);
+    wend_walk_history_clear(&deck->strides);
     wend_chart_clear(&deck->chart);
     deck->jumped = deck->transport_jumped = true;
     deck->transport_told = false;
@@ -111,7 +112,7 @@ static void inherit_mix(Deck *deck, const Deck *old)
     const WendSong *song = deck->stage.song;
     deck->stage.master.volume = old->stage.master.volume;
     deck->stage.master.has_volume = old->stage.master.has_volume;
-    for (const Part *part = old->parts; part < old->parts_end; part++) {
+    for (const TrackState *part = old->parts; part < old->parts_end; part++) {
         const int32_t match = wend_song_match_track(old->stage.song, part->index, song);
         if (match != NOT_FOUND) {
             deck->parts[match].muted = part->muted;
@@ -119,9 +120,9 @@ static void inherit_mix(Deck *deck, const Deck *old)
         }
     }
     wend_deck_update_silences(deck);
-    for (Part *part = deck->parts; deck->stage.master.has_volume && part < deck->parts_end;
+    for (TrackState *part = deck->parts; deck->stage.master.has_volume && part < deck->parts_end;
          part++) {
-        wend_part_touch_gain(part, 0);
+        wend_track_touch_gain(part, 0);
     }
 }
 
@@ -144,12 +145,12 @@ static void inherit_player(Deck *deck, const Deck *old)
 // With another meter the same bar is at another time.
 static void keep_place(Deck *deck, const Deck *old)
 {
-    const Stage *before = &old->stage;
+    const DeckContext *before = &old->stage;
     const Tick bar = deck->stage.song->bar;
     const Tick now = bar == before->song->bar
                          ? before->clock.song_now
                          : (wend_grid_bar_number(&before->grid, before->clock.song_now) - 1) * bar;
-    wend_setting_inherit(&deck->setting, &old->setting);
+    wend_tempo_scale_inherit(&deck->setting, &old->setting);
     rehearse(deck, (Moment){false, now});
     const Grid rehearsed = deck->stage.grid;
     if (now == before->clock.song_now) {
@@ -166,7 +167,7 @@ static void keep_place(Deck *deck, const Deck *old)
 
 void wend_deck_take_over(Deck *deck, Deck *old, bool keeps_place)
 {
-    Stage *stage = &deck->stage;
+    DeckContext *stage = &deck->stage;
     stage->number = old->stage.number + 1;
     stage->clock.now = old->stage.clock.now;
     stage->clock.micros = old->stage.clock.micros;
@@ -189,14 +190,14 @@ void wend_deck_take_over(Deck *deck, Deck *old, bool keeps_place)
 
 void wend_deck_resume(Deck *deck, const Deck *old)
 {
-    Stage *stage = &deck->stage;
+    DeckContext *stage = &deck->stage;
     Clock *clock = &stage->clock;
     clock->now = old->stage.clock.now;
     clock->micros = old->stage.clock.micros;
     clock->song_now = deck->bookmark.song_now;
     clock->song_micros = deck->bookmark.song_micros;
     wend_tempo_map_resume(clock->map, clock->now, &deck->bookmark.tempos);
-    wend_deck_tour(deck, &(Tour){.to = {clock->now, clock->micros}});
+    wend_serialize_deck(deck, &(Archive){.to = {clock->now, clock->micros}});
     stage->number = old->stage.number + 1;
     stage->muffled = false;
     deck->transport_jumped = true;

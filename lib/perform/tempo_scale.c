@@ -4,9 +4,9 @@
 
 #include <string.h>
 
-void wend_setting_init(Setting *setting, Stage *stage)
+void wend_tempo_scale_init(TempoScale *setting, DeckContext *stage)
 {
-    *setting = (Setting){
+    *setting = (TempoScale){
         .stage = stage,
         .base_tempo = stage->song->tempo_plan,
         .base_scale = &stage->song->scale,
@@ -17,19 +17,19 @@ void wend_setting_init(Setting *setting, Stage *stage)
     stage->chords = &stage->song->chords;
 }
 
-static void set_tempo(Setting *setting, Tempo tempo)
+static void set_tempo(TempoScale *setting, Tempo tempo)
 {
     wend_clock_set_tempo(&setting->stage->clock, tempo, (Duration){0});
 }
 
-void wend_setting_enter(Setting *setting, const Section *section)
+void wend_tempo_scale_enter(TempoScale *setting, const Section *section)
 {
     static const Section plain = {0};
-    Stage *stage = setting->stage;
+    DeckContext *stage = setting->stage;
     const Tick now = stage->clock.now;
     section = section ? section : &plain;
     const TempoPlan *tempo =
-        wend_setting_tempo_of(setting, setting->tempo_commanded != now ? section : NULL);
+        wend_tempo_scale_tempo_of(setting, setting->tempo_commanded != now ? section : NULL);
     const WendScale *scale =
         section->scale && setting->scale_commanded != now ? section->scale : setting->base_scale;
     if (tempo != setting->tempo) {
@@ -41,14 +41,14 @@ void wend_setting_enter(Setting *setting, const Section *section)
     stage->chords = section->chords ? section->chords : &stage->song->chords;
 }
 
-const TempoPlan *wend_setting_tempo_of(const Setting *setting, const Section *section)
+const TempoPlan *wend_tempo_scale_tempo_of(const TempoScale *setting, const Section *section)
 {
     return section && section->tempo ? section->tempo : &setting->base_tempo;
 }
 
-void wend_setting_command_tempo(Setting *setting, Tempo tempo, Duration over)
+void wend_tempo_scale_command_tempo(TempoScale *setting, Tempo tempo, Duration over)
 {
-    Stage *stage = setting->stage;
+    DeckContext *stage = setting->stage;
     setting->base_tempo = (TempoPlan){tempo, tempo, {0}};
     setting->tempo_commanded = stage->muffled ? LONG_AGO : stage->clock.now;
     if (!stage->muffled) { // a song that waits its turn must leave the performance's tempo alone
@@ -57,7 +57,7 @@ void wend_setting_command_tempo(Setting *setting, Tempo tempo, Duration over)
     }
 }
 
-void wend_setting_command_scale(Setting *setting, const Command *command, Batch *owner)
+void wend_tempo_scale_command_scale(TempoScale *setting, const Command *command, Batch *owner)
 {
     setting->stage->scale = setting->base_scale = command->scale;
     setting->scale_command = command->original;
@@ -66,7 +66,7 @@ void wend_setting_command_scale(Setting *setting, const Command *command, Batch 
     wend_batch_use(&setting->scale_owner, owner);
 }
 
-void wend_setting_inherit(Setting *setting, const Setting *old)
+void wend_tempo_scale_inherit(TempoScale *setting, const TempoScale *old)
 {
     const WendSong *song = setting->stage->song;
     const WendSong *old_song = old->stage->song;
@@ -77,21 +77,21 @@ void wend_setting_inherit(Setting *setting, const Setting *old)
             old->tempo == &old->base_tempo ? setting->stage->clock.now : LONG_AGO;
     }
     if (old->scale_command && strcmp(song->scale.name, old_song->scale.name) == 0) {
-        wend_setting_command_scale(setting, old->scale_command, old->scale_owner);
+        wend_tempo_scale_command_scale(setting, old->scale_command, old->scale_owner);
         setting->scale_commanded =
             old->stage->scale == old->base_scale ? setting->stage->clock.now : LONG_AGO;
     }
 }
 
 // The song's wave counts from its start, and a section's own from the section's.
-static Tick wave_time(const Setting *setting)
+static Tick wave_time(const TempoScale *setting)
 {
-    const Stage *stage = setting->stage;
+    const DeckContext *stage = setting->stage;
     return stage->clock.song_now -
            (setting->tempo == &setting->base_tempo ? 0 : stage->grid.origin);
 }
 
-void wend_setting_step(Setting *setting)
+void wend_tempo_scale_step(TempoScale *setting)
 {
     const TempoPlan *plan = setting->tempo;
     if (plan->every.amount == 0) {
@@ -108,7 +108,7 @@ void wend_setting_step(Setting *setting)
     }
 }
 
-Tick wend_setting_due(const Setting *setting)
+Tick wend_tempo_scale_due(const TempoScale *setting)
 {
     if (!setting->tempo || setting->tempo->every.amount == 0) {
         return NEVER;
@@ -116,26 +116,26 @@ Tick wend_setting_due(const Setting *setting)
     return setting->stage->clock.song_now + RAMP_STEP - wave_time(setting) % RAMP_STEP;
 }
 
-void wend_setting_tell(Setting *setting)
+void wend_tempo_scale_tell(TempoScale *setting)
 {
-    const Stage *stage = setting->stage;
+    const DeckContext *stage = setting->stage;
     const Meter *meter = stage->grid.meter;
     if (meter != setting->told_meter) {
-        WendEvent event = wend_stage_event(stage, WEND_EVENT_METER, NO_TRACK);
+        WendEvent event = wend_context_event(stage, WEND_EVENT_METER, NO_TRACK);
         event.meter = (WendMeter){meter->count, meter->unit};
-        wend_stage_emit(stage, &event);
+        wend_context_emit(stage, &event);
     }
     const Tempo tempo = wend_tempo_map_tempo(stage->clock.map);
     if (tempo != stage->venue->told_tempo) {
-        WendEvent event = wend_stage_event(stage, WEND_EVENT_TEMPO, NO_TRACK);
+        WendEvent event = wend_context_event(stage, WEND_EVENT_TEMPO, NO_TRACK);
         event.tempo.bpm = (double)tempo / ONE_BPM;
-        wend_stage_emit(stage, &event);
+        wend_context_emit(stage, &event);
     }
     if (!setting->scale_told) {
-        WendEvent event = wend_stage_event(stage, WEND_EVENT_SCALE, NO_TRACK);
+        WendEvent event = wend_context_event(stage, WEND_EVENT_SCALE, NO_TRACK);
         event.text = stage->scale->name;
         event.scale = wend_scale_signature(stage->scale);
-        wend_stage_emit_from(stage, &event, setting->scale_owner);
+        wend_context_emit_from(stage, &event, setting->scale_owner);
     }
     setting->told_meter = meter;
     stage->venue->told_tempo = tempo;

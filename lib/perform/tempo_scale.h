@@ -6,8 +6,8 @@
 
 #define LONG_AGO (-1)
 
-typedef struct Setting {
-    Stage *stage;
+typedef struct TempoScale {
+    DeckContext *stage;
     // The song's, or a command's in its place.
     TempoPlan base_tempo;
     const WendScale *base_scale;
@@ -20,29 +20,29 @@ typedef struct Setting {
     const TempoPlan *tempo; // in force; null until the song has begun
     bool scale_told;
     const Meter *told_meter;
-} Setting;
+} TempoScale;
 
-void wend_setting_init(Setting *setting, Stage *stage);
+void wend_tempo_scale_init(TempoScale *setting, DeckContext *stage);
 
 // Takes up a section's own, and the song's for the rest. `section` may be null.
-void wend_setting_enter(Setting *setting, const Section *section);
+void wend_tempo_scale_enter(TempoScale *setting, const Section *section);
 
 // The tempo that a section, which may be null, would have.
-const TempoPlan *wend_setting_tempo_of(const Setting *setting, const Section *section);
+const TempoPlan *wend_tempo_scale_tempo_of(const TempoScale *setting, const Section *section);
 
-void wend_setting_command_tempo(Setting *setting, Tempo tempo, Duration over);
-void wend_setting_command_scale(Setting *setting, const Command *command, Batch *owner);
+void wend_tempo_scale_command_tempo(TempoScale *setting, Tempo tempo, Duration over);
+void wend_tempo_scale_command_scale(TempoScale *setting, const Command *command, Batch *owner);
 
 // Keeps what commands have said to an earlier version of the song, unless the song has changed it.
-void wend_setting_inherit(Setting *setting, const Setting *old);
+void wend_tempo_scale_inherit(TempoScale *setting, const TempoScale *old);
 
 // Moves a wave of tempo on.
-void wend_setting_step(Setting *setting);
+void wend_tempo_scale_step(TempoScale *setting);
 
 // When that is next needed, in the song's time, or NEVER.
-Tick wend_setting_due(const Setting *setting);
+Tick wend_tempo_scale_due(const TempoScale *setting);
 
 // Tells of the meter, tempo and scale, where they have changed.
-void wend_setting_tell(Setting *setting);
+void wend_tempo_scale_tell(TempoScale *setting);
 
 #endif

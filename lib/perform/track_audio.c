@@ -9,7 +9,7 @@ enum {
 };
 
 typedef struct Wanted {
-    Pass passes[MAX_STRANDS + 1];
+    Pass passes[MAX_CLIP_INSTANCES + 1];
     int32_t count;
 } Wanted;
 
@@ -36,9 +36,10 @@ static Pass pass_at(const Grid *grid, const Clip *clip, Tick origin, int32_t sid
     return (Pass){.clip = clip, .start = origin + length * (MAX(begun, 1) - 1), .side = side};
 }
 
-static Tick scout_due(const Picker *scout, const Grid *grid, const Conductor *conductor, Tick now)
+static Tick scout_due(const ClipPicker *scout, const Grid *grid, const Conductor *conductor,
+                      Tick now)
 {
-    Tick due = wend_picker_due(scout, grid, now);
+    Tick due = wend_clip_picker_due(scout, grid, now);
     const Tick form[] = {conductor->coming.at, conductor->mix_ends};
     for (size_t i = 0; i < COUNT_OF(form); i++) {
         due = form[i] > now ? MIN(due, form[i]) : due;
@@ -52,10 +53,10 @@ static Tick scout_due(const Picker *scout, const Grid *grid, const Conductor *co
 }
 
 // Steps the scout to `at` as the picker will be stepped, if no param changes before then.
-static void scout_to(Picker *scout, Grid *grid, const Conductor *conductor, Tick at)
+static void scout_to(ClipPicker *scout, Grid *grid, const Conductor *conductor, Tick at)
 {
     double *values = conductor->values;
-    Turn turn = {.section = at == conductor->coming.at, .mix = at == conductor->mix_ends};
+    FormChange turn = {.section = at == conductor->coming.at, .mix = at == conductor->mix_ends};
     values[VALUE_BAR] = (double)wend_grid_bar_number(grid, at);
     if (turn.section) {
         values[VALUE_PREVIOUS] = values[VALUE_SECTION];
@@ -66,17 +67,17 @@ static void scout_to(Picker *scout, Grid *grid, const Conductor *conductor, Tick
         turn.mix = conductor->song->mix.count > 0;
         grid->origin = wend_grid_bar_start(grid, at);
     }
-    wend_picker_step(scout, grid, values, turn, at);
+    wend_clip_picker_step(scout, grid, values, turn, at);
 }
 
 // The next pass, if it is near, that will start from its first bar line and has a pickup.
-static Pass foresee(Part *part, const Conductor *conductor)
+static Pass foresee(TrackState *part, const Conductor *conductor)
 {
-    Picker *scout = &part->scout;
+    ClipPicker *scout = &part->scout;
     Grid grid = part->stage->grid;
     double built_ins[BUILT_IN_COUNT];
     memcpy(built_ins, conductor->values, sizeof built_ins);
-    wend_picker_copy(scout, &part->picker);
+    wend_clip_picker_copy(scout, &part->picker);
     Tick at = part->stage->clock.song_now;
     const Tick horizon =
         at + part->track->longest_pickup + grid.bar; // it looks again at each bar line
@@ -85,7 +86,7 @@ static Pass foresee(Part *part, const Conductor *conductor)
                        (at = scout_due(scout, &grid, conductor, at)) <= horizon;
          step++) {
         scout_to(scout, &grid, conductor, at);
-        if (wend_picker_is_heard(scout) && wend_clip_pickup(scout->clip) > 0) {
+        if (wend_clip_picker_is_heard(scout) && wend_clip_pickup(scout->clip) > 0) {
             const Pass pass = pass_at(&grid, scout->clip, scout->origin, part->front->side, at);
             found = wend_grid_swing(&grid, pass.start) == at ? pass : found;
         }
@@ -94,7 +95,7 @@ static Pass foresee(Part *part, const Conductor *conductor)
     return found;
 }
 
-static void want_pickup(Part *part, const Conductor *conductor, Wanted *wanted)
+static void want_pickup(TrackState *part, const Conductor *conductor, Wanted *wanted)
 {
     const Pass pass = foresee(part, conductor);
     // A clip that fades in does so from its bar line, before which it would not be heard.
@@ -111,10 +112,10 @@ static void want_pickup(Part *part, const Conductor *conductor, Wanted *wanted)
     }
 }
 
-static void end_pass(const Part *part, const Pass *pass)
+static void end_pass(const TrackState *part, const Pass *pass)
 {
-    const Stage *stage = part->stage;
-    WendEvent event = wend_stage_event(stage, WEND_EVENT_AUDIO_OFF, part->index);
+    const DeckContext *stage = part->stage;
+    WendEvent event = wend_context_event(stage, WEND_EVENT_AUDIO_OFF, part->index);
     event.text = pass->clip->info.name;
     event.audio = (WendAudio){
         .id = pass->id,
@@ -122,16 +123,16 @@ static void end_pass(const Part *part, const Pass *pass)
         .side = pass->side,
         .ring_out = stage->clock.song_now >= heard_end(&stage->grid, pass),
     };
-    wend_stage_emit(stage, &event);
+    wend_context_emit(stage, &event);
 }
 
-static void start_pass(Part *part, Pass pass)
+static void start_pass(TrackState *part, Pass pass)
 {
-    const Stage *stage = part->stage;
+    const DeckContext *stage = part->stage;
     const Tick offset = stage->clock.song_now - wend_grid_swing(&stage->grid, pass.start);
-    pass.id = wend_stage_new_id(stage);
+    pass.id = wend_context_new_id(stage);
     part->passes[part->pass_count++] = pass;
-    WendEvent event = wend_stage_event(stage, WEND_EVENT_AUDIO, part->index);
+    WendEvent event = wend_context_event(stage, WEND_EVENT_AUDIO, part->index);
     event.text = pass.clip->info.name;
     event.audio = (WendAudio){
         .id = pass.id,
@@ -140,10 +141,10 @@ static void start_pass(Part *part, Pass pass)
         .offset = (double)offset / BEAT,
         .beats = (double)(pass.clip->audio->length - offset) / BEAT,
     };
-    wend_stage_emit(stage, &event);
+    wend_context_emit(stage, &event);
 }
 
-static void match(Part *part, const Wanted *wanted)
+static void match(TrackState *part, const Wanted *wanted)
 {
     int32_t kept = 0;
     for (const Pass *pass = part->passes; pass < part->passes + part->pass_count; pass++) {
@@ -163,14 +164,14 @@ static void match(Part *part, const Wanted *wanted)
     }
 }
 
-void wend_part_run_audio(Part *part, const Conductor *conductor)
+void wend_track_run_audio(TrackState *part, const Conductor *conductor)
 {
-    const Stage *stage = part->stage;
+    const DeckContext *stage = part->stage;
     Wanted wanted = {0};
     part->pass_due = NEVER;
-    for (const Strand *strand = part->strands; strand < part->strands_end; strand++) {
-        const Reel *reel = &strand->reel;
-        if (wend_strand_is_running(strand) && reel->clip->audio) {
+    for (const ClipInstance *strand = part->strands; strand < part->strands_end; strand++) {
+        const ClipCursor *reel = &strand->reel;
+        if (wend_clip_instance_is_running(strand) && reel->clip->audio) {
             wanted.passes[wanted.count++] = pass_at(&stage->grid, reel->clip, reel->origin,
                                                     strand->side, stage->clock.song_now);
         }
@@ -181,7 +182,7 @@ void wend_part_run_audio(Part *part, const Conductor *conductor)
     match(part, &wanted);
 }
 
-void wend_part_end_passes(Part *part)
+void wend_track_end_passes(TrackState *part)
 {
     part->pass_due = NEVER;
     match(part, &(Wanted){0});

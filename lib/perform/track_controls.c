@@ -30,26 +30,26 @@ static bool must_return(Controller controller)
            is_cc(controller, CC_SOSTENUTO) || is_cc(controller, CC_HOLD);
 }
 
-static void send(Part *part, int32_t index, int32_t value)
+static void send(TrackState *part, int32_t index, int32_t value)
 {
-    Dial *dial = &part->dials[index];
+    ControllerState *dial = &part->dials[index];
     if (dial->was_sent && dial->sent == value) {
         return;
     }
     dial->was_sent = true;
     dial->sent = value;
     const Controller controller = part->track->controllers[index];
-    WendEvent event = wend_stage_event(part->stage, WEND_EVENT_CONTROL, part->index);
+    WendEvent event = wend_context_event(part->stage, WEND_EVENT_CONTROL, part->index);
     event.control =
         (WendControl){controller.kind, controller.number, value, part->track->info.channel};
-    wend_stage_emit(part->stage, &event);
+    wend_context_emit(part->stage, &event);
 }
 
-static void follow_param(Part *part, const ControlLane *lane, const double *values)
+static void follow_param(TrackState *part, const ControlLane *lane, const double *values)
 {
     const Clock *clock = &part->stage->clock;
     const Controller controller = part->track->controllers[lane->controller];
-    Dial *dial = &part->dials[lane->controller];
+    ControllerState *dial = &part->dials[lane->controller];
     const double target =
         wend_controller_value(controller.kind, wend_follower_share(&lane->param, values));
     if (!dial->follows || dial->glide.to != target) {
@@ -67,11 +67,11 @@ static void follow_param(Part *part, const ControlLane *lane, const double *valu
     part->dial_due = MIN(part->dial_due, dial->next_step);
 }
 
-static void follow_slots(Part *part, const ControlLane *lane, const Strides *strides)
+static void follow_slots(TrackState *part, const ControlLane *lane, const WalkHistory *strides)
 {
     const Clock *clock = &part->stage->clock;
     const Grid *grid = &part->stage->grid;
-    const Reel *reel = &part->front->reel;
+    const ClipCursor *reel = &part->front->reel;
     int64_t begun = strides->count;
     if (reel->clip->source != SOURCE_WALK) {
         const Tick rate = wend_meter_ticks(grid->meter, reel->clip->rate);
@@ -85,7 +85,7 @@ static void follow_slots(Part *part, const ControlLane *lane, const Strides *str
 }
 
 // `moving` has a bit for each controller that a lane has in hand.
-static void rest_all_but(Part *part, uint32_t moving)
+static void rest_all_but(TrackState *part, uint32_t moving)
 {
     for (int32_t i = 0; i < part->track->controller_count; i++) {
         if (moving >> i & 1) {
@@ -98,7 +98,7 @@ static void rest_all_but(Part *part, uint32_t moving)
     }
 }
 
-void wend_part_run_controls(Part *part, const double *values, const Strides *strides)
+void wend_track_run_controls(TrackState *part, const double *values, const WalkHistory *strides)
 {
     const Clip *clip = part->front->reel.clip;
     const int32_t count = part->front->live && !part->silenced ? clip->control_count : 0;
@@ -119,7 +119,7 @@ void wend_part_run_controls(Part *part, const double *values, const Strides *str
     rest_all_but(part, moving);
 }
 
-void wend_part_rest_controls(Part *part)
+void wend_track_rest_controls(TrackState *part)
 {
     part->dial_due = NEVER;
     rest_all_but(part, 0);

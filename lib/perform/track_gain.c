@@ -1,16 +1,16 @@
 // How loud each side of a part is, and the events that say so.
 #include "perform/track.h"
 
-void wend_part_touch_gain(Part *part, Tick length)
+void wend_track_touch_gain(TrackState *part, Tick length)
 {
     part->sides[0].jumped |= length == 0;
     part->sides[1].jumped |= length == 0;
     part->gain_due = part->stage->clock.now;
 }
 
-static void move(Strand *strand, Ramp *ramp, double to, Tick length)
+static void move(ClipInstance *strand, Ramp *ramp, double to, Tick length)
 {
-    Part *part = strand->part;
+    TrackState *part = strand->part;
     const Tick now = part->stage->clock.now;
     part->sides[strand->side].jumped |= length == 0;
     part->gain_due = now;
@@ -18,9 +18,9 @@ static void move(Strand *strand, Ramp *ramp, double to, Tick length)
 }
 
 // A fade that is turned round part of the way through keeps its slope.
-void wend_strand_fade(Strand *strand, bool at_once)
+void wend_clip_instance_fade(ClipInstance *strand, bool at_once)
 {
-    Part *part = strand->part;
+    TrackState *part = strand->part;
     const Clock *clock = &part->stage->clock;
     Fader *fader = &part->sides[strand->side].fader;
     const double target = strand->wanted;
@@ -32,7 +32,7 @@ void wend_strand_fade(Strand *strand, bool at_once)
     }
 }
 
-static void follow_clip_volume(Strand *strand, const double *values, Tick length)
+static void follow_clip_volume(ClipInstance *strand, const double *values, Tick length)
 {
     const Clip *clip = strand->reel.clip;
     Fader *fader = &strand->part->sides[strand->side].fader;
@@ -46,38 +46,38 @@ static void follow_clip_volume(Strand *strand, const double *values, Tick length
     }
 }
 
-void wend_strand_take_volume(Strand *strand, const double *values)
+void wend_clip_instance_take_volume(ClipInstance *strand, const double *values)
 {
     follow_clip_volume(strand, values, 0);
 }
 
-void wend_part_set_volume(Part *part, double volume, Tick length)
+void wend_track_set_volume(TrackState *part, double volume, Tick length)
 {
     for (size_t side = 0; side < COUNT_OF(part->sides); side++) {
         wend_ramp_move(&part->sides[side].fader.volume, part->stage->clock.now, volume, length);
         part->sides[side].fader.has_volume = true;
     }
     part->volume_commanded = true;
-    wend_part_touch_gain(part, length);
+    wend_track_touch_gain(part, length);
 }
 
-static double duck(const Part *part)
+static double duck(const TrackState *part)
 {
     return part->track->info.cue ? 1 : part->stage->duck;
 }
 
-static double fade_at(const Part *part, int32_t side, Tick tick)
+static double fade_at(const TrackState *part, int32_t side, Tick tick)
 {
     const double master = part->unfaded ? 1 : wend_fader_at(&part->stage->master, tick);
     return wend_fader_at(&part->sides[side].fader, tick) * master * duck(part);
 }
 
-static void emit_gain(const Part *part, int32_t side, Tick reached)
+static void emit_gain(const TrackState *part, int32_t side, Tick reached)
 {
-    const Stage *stage = part->stage;
+    const DeckContext *stage = part->stage;
     const Fader *own = &part->sides[side].fader;
     const Micros over = wend_tempo_map_micros(stage->clock.map, reached) - stage->clock.micros;
-    WendEvent event = wend_stage_event(stage, WEND_EVENT_GAIN, part->index);
+    WendEvent event = wend_context_event(stage, WEND_EVENT_GAIN, part->index);
     event.gain = (WendGain){
         .volume =
             wend_ramp_at(&own->volume, reached) * wend_ramp_at(&stage->master.volume, reached),
@@ -86,14 +86,14 @@ static void emit_gain(const Part *part, int32_t side, Tick reached)
         .has_volume = own->has_volume || stage->master.has_volume,
         .side = side,
     };
-    wend_stage_emit(stage, &event);
+    wend_context_emit(stage, &event);
 }
 
-void wend_part_report_gains(Part *part, const double *values)
+void wend_track_report_gains(TrackState *part, const double *values)
 {
-    const Stage *stage = part->stage;
+    const DeckContext *stage = part->stage;
     const Tick now = stage->clock.now;
-    for (Strand *strand = part->strands; strand < part->strands_end; strand++) {
+    for (ClipInstance *strand = part->strands; strand < part->strands_end; strand++) {
         if (strand->reel.clip && strand->reel.clip->volume_param.follows) {
             follow_clip_volume(strand, values,
                                strand->live ? wend_clock_ticks(&stage->clock, GLIDE) : 0);
@@ -118,7 +118,7 @@ void wend_part_report_gains(Part *part, const double *values)
     }
 }
 
-void wend_part_weigh_note(const Part *part, Tick end, WendNote *note)
+void wend_track_weigh_note(const TrackState *part, Tick end, WendNote *note)
 {
     const Tick now = part->stage->clock.now;
     const Fader *own = &part->sides[note->side].fader;

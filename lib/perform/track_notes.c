@@ -13,9 +13,9 @@ static int32_t cycle_value(const Grid *grid, const Cycle *cycle, Tick tick)
     return cycle->values[wend_floor_mod(turn, cycle->count)];
 }
 
-static void choose_pitch(Part *part, const Clip *clip, const Onset *onset, WendNote *note)
+static void choose_pitch(TrackState *part, const Clip *clip, const Onset *onset, WendNote *note)
 {
-    Stage *stage = part->stage;
+    DeckContext *stage = part->stage;
     const Grid *grid = &stage->grid;
     const Strike *strike = onset->strike;
     TunedPitch tone;
@@ -31,7 +31,7 @@ static void choose_pitch(Part *part, const Clip *clip, const Onset *onset, WendN
     }
     if (tone.moved && !stage->warned_of_range) {
         stage->warned_of_range = true;
-        wend_stage_say(
+        wend_context_say(
             stage, WEND_EVENT_WARNING, part->index,
             stage->scale->cents
                 ? "steps that lie outside keys 0..127 are moved by periods until they fit"
@@ -50,51 +50,51 @@ static Tick gated_end(const Onset *onset, double gate)
     return onset->end - onset->last + llround((double)onset->last * gate);
 }
 
-Tick wend_part_note_end(const Part *part, const Clip *clip, const Onset *onset)
+Tick wend_track_note_end(const TrackState *part, const Clip *clip, const Onset *onset)
 {
     return wend_grid_swing(&part->stage->grid, gated_end(onset, clip->gate)) + onset->delay;
 }
 
-uint32_t wend_part_sound(Part *part, const Clip *clip, int32_t side, const Onset *onset,
-                         Tick length)
+uint32_t wend_track_sound(TrackState *part, const Clip *clip, int32_t side, const Onset *onset,
+                          Tick length)
 {
-    Stage *stage = part->stage;
+    DeckContext *stage = part->stage;
     const Strike *strike = onset->strike;
     const int32_t velocity = (strike->velocity ? strike->velocity : clip->velocity) +
                              (strike->accent || onset->accent ? ACCENT : 0);
     WendEvent event;
-    wend_stage_stamp(stage, &event, WEND_EVENT_NOTE, part->index);
+    wend_context_stamp(stage, &event, WEND_EVENT_NOTE, part->index);
     event.note.velocity = MIN(velocity, 127);
     event.note.channel = part->track->info.channel;
     event.note.beats = (double)length / BEAT;
     event.note.clip = clip->info.name;
     event.note.side = side;
     choose_pitch(part, clip, onset, &event.note);
-    wend_part_weigh_note(part, stage->clock.now + length, &event.note);
+    wend_track_weigh_note(part, stage->clock.now + length, &event.note);
     wend_voices_strike(&part->voices, stage, &event, stage->clock.now + length);
     return event.note.id;
 }
 
-void wend_strand_play(void *user, const Onset *onset)
+void wend_clip_instance_play(void *user, const Onset *onset)
 {
-    const Strand *strand = user;
+    const ClipInstance *strand = user;
     const Clip *clip = strand->reel.clip;
-    const Tick left = wend_part_note_end(strand->part, clip, onset) - wend_part_now(strand->part);
+    const Tick left = wend_track_note_end(strand->part, clip, onset) - wend_track_now(strand->part);
     if (onset->start < strand->until && wend_onset_plays(onset)) {
-        wend_part_sound(strand->part, clip, strand->side, onset, MAX(left, 1));
+        wend_track_sound(strand->part, clip, strand->side, onset, MAX(left, 1));
     }
 }
 
 // For each key, the last note to have begun on it, which ended any that was sounding there.
 typedef struct Recall {
-    Strand *strand;
+    ClipInstance *strand;
     Onset latest[KEY_COUNT];
 } Recall;
 
 static void recall_onset(void *user, const Onset *onset)
 {
     Recall *recall = user;
-    Part *part = recall->strand->part;
+    TrackState *part = recall->strand->part;
     const Grid *grid = &part->stage->grid;
     const Tick due = wend_onset_due(onset, grid);
     if (due > part->stage->clock.song_now || !wend_onset_plays(onset)) {
@@ -108,67 +108,68 @@ static void recall_onset(void *user, const Onset *onset)
     }
 }
 
-static void play_remnants(Strand *strand, const Strides *strides)
+static void play_remnants(ClipInstance *strand, const WalkHistory *strides)
 {
-    const Part *part = strand->part;
-    const Tick now = wend_part_now(part);
+    const TrackState *part = strand->part;
+    const Tick now = wend_track_now(part);
     Recall recall = {.strand = strand};
     if (strand->reel.clip->source == SOURCE_WALK) {
-        wend_strides_recall(strides, recall_onset, &recall);
+        wend_walk_history_recall(strides, recall_onset, &recall);
     }
-    wend_reel_seek(&strand->reel, now, true);
-    wend_reel_play(&strand->reel, now, recall_onset, &recall);
+    wend_clip_cursor_seek(&strand->reel, now, true);
+    wend_clip_cursor_play(&strand->reel, now, recall_onset, &recall);
     for (const Onset *onset = recall.latest; onset < recall.latest + KEY_COUNT; onset++) {
         if (onset->strike && wend_onset_due(onset, &part->stage->grid) < now &&
-            wend_part_note_end(part, strand->reel.clip, onset) > now) {
-            wend_strand_play(strand, onset);
+            wend_track_note_end(part, strand->reel.clip, onset) > now) {
+            wend_clip_instance_play(strand, onset);
         }
     }
 }
 
-void wend_strand_run(Strand *strand, const Strides *strides, OnsetFunc play, void *user)
+void wend_clip_instance_run(ClipInstance *strand, const WalkHistory *strides, OnsetFunc play,
+                            void *user)
 {
-    const Part *part = strand->part;
+    const TrackState *part = strand->part;
     const Cueing cueing = strand->cueing;
     strand->cueing = CUED; // if it is not running, whatever starts it will cue it
-    if (!wend_strand_is_running(strand)) {
+    if (!wend_clip_instance_is_running(strand)) {
         return;
     }
-    const Tick now = wend_part_now(part);
+    const Tick now = wend_track_now(part);
     if (cueing == FROM_NOTES_UNDER_WAY && !part->track->info.drums && !part->track->info.chart) {
         play_remnants(strand, strides);
     }
     if (cueing == FROM_ITS_START) {
-        wend_reel_seek(&strand->reel, wend_grid_swing(&part->stage->grid, strand->reel.origin),
-                       false);
+        wend_clip_cursor_seek(&strand->reel,
+                              wend_grid_swing(&part->stage->grid, strand->reel.origin), false);
     } else if (cueing != CUED) {
-        wend_reel_seek(&strand->reel, now, false);
+        wend_clip_cursor_seek(&strand->reel, now, false);
     }
     if (cueing != CUED || strand->reel.due <= now) {
-        wend_reel_play(&strand->reel, now, play, user);
+        wend_clip_cursor_play(&strand->reel, now, play, user);
     }
 }
 
-static void run_and_look_ahead(Strand *strand, const Strides *strides)
+static void run_and_look_ahead(ClipInstance *strand, const WalkHistory *strides)
 {
-    wend_strand_run(strand, strides, wend_strand_play, strand);
-    if (wend_strand_is_running(strand)) {
+    wend_clip_instance_run(strand, strides, wend_clip_instance_play, strand);
+    if (wend_clip_instance_is_running(strand)) {
         strand->part->note_due = MIN(strand->part->note_due, strand->reel.due);
     }
 }
 
-void wend_part_run(Part *part, const Strides *strides)
+void wend_track_run(TrackState *part, const WalkHistory *strides)
 {
     // Of two notes that start together on a key only the first sounds, so the louder side leads.
     const Tick now = part->stage->clock.now;
-    Strand *first = part->strands;
+    ClipInstance *first = part->strands;
     if (part->track->info.crossfades &&
         wend_fader_at(&part->sides[1].fader, now) > wend_fader_at(&part->sides[0].fader, now)) {
         first++;
     }
     part->note_due = NEVER;
     run_and_look_ahead(first, strides);
-    for (Strand *strand = part->strands; strand < part->strands_end; strand++) {
+    for (ClipInstance *strand = part->strands; strand < part->strands_end; strand++) {
         if (strand != first) {
             run_and_look_ahead(strand, strides);
         }

@@ -34,7 +34,8 @@ static Tick opening_ticks(Deck *deck, Duration duration)
     wend_deck_read_built_ins(deck);
     const Section *section = wend_conductor_opening(&deck->conductor);
     const Tick bar = section && section->meter ? section->meter->bar : deck->stage.song->bar;
-    return wend_duration_ticks(duration, bar, wend_setting_tempo_of(&deck->setting, section)->from);
+    return wend_duration_ticks(duration, bar,
+                               wend_tempo_scale_tempo_of(&deck->setting, section)->from);
 }
 
 static void hand_over(Performer *performer)
@@ -52,7 +53,8 @@ static void hand_over(Performer *performer)
     if (length == 0 || old->jumped) {
         wend_performer_drop_leaving(performer);
     }
-    wend_stage_say(&next.deck->stage, WEND_EVENT_LOAD, NO_TRACK, next.deck->stage.song->info.title);
+    wend_context_say(&next.deck->stage, WEND_EVENT_LOAD, NO_TRACK,
+                     next.deck->stage.song->info.title);
     wend_cues_retell(&next.deck->cues);
     if (performer->leaving) {
         old->stage.master.equal_power = next.deck->stage.master.equal_power = true;
@@ -63,7 +65,7 @@ static void hand_over(Performer *performer)
 }
 
 // Whatever was under way gives way: a fade between songs, a song that waits, and an ending.
-static void restore(Performer *performer, Loading *loading, Batch *batch)
+static void restore(Performer *performer, LoadedSong *loading, Batch *batch)
 {
     Deck *old = performer->deck;
     Deck *waiting = performer->next.deck;
@@ -86,7 +88,7 @@ static void restore(Performer *performer, Loading *loading, Batch *batch)
     if (waiting) {
         wend_deck_release(waiting);
     }
-    wend_stage_say(&deck->stage, WEND_EVENT_LOAD, NO_TRACK, deck->stage.song->info.title);
+    wend_context_say(&deck->stage, WEND_EVENT_LOAD, NO_TRACK, deck->stage.song->info.title);
     wend_deck_tell_of_section(deck, true);
     wend_cues_retell(&deck->cues);
     wend_chart_retell(&deck->chart);
@@ -94,7 +96,7 @@ static void restore(Performer *performer, Loading *loading, Batch *batch)
 
 void wend_performer_step_decks(Performer *performer)
 {
-    const Stage *stage = &performer->deck->stage;
+    const DeckContext *stage = &performer->deck->stage;
     if (performer->leaving && stage->clock.now >= performer->leaving->stage.master.fade.end) {
         wend_performer_drop_leaving(performer);
     }
@@ -194,12 +196,12 @@ void wend_performer_apply(Performer *performer, const Command *command, Batch *b
         restore(performer, command->loading, batch);
         return;
     }
-    const Stage *stage = &performer->deck->stage;
+    const DeckContext *stage = &performer->deck->stage;
     const Micros age = command->verb == VERB_TAP ? tap_age(&stage->clock, command, batch) : 0;
-    WendEvent event = wend_stage_event(stage, WEND_EVENT_COMMAND, NO_TRACK);
+    WendEvent event = wend_context_event(stage, WEND_EVENT_COMMAND, NO_TRACK);
     event.text = command->text;
     event.command.ago = (double)age / SECOND;
-    wend_stage_emit_from(stage, &event, batch);
+    wend_context_emit_from(stage, &event, batch);
     if (apply_to_transport(performer, command, batch)) {
         return;
     }
@@ -214,7 +216,7 @@ void wend_performer_apply(Performer *performer, const Command *command, Batch *b
         applied |= apply_to_deck(performer->leaving, *command, batch, age);
     }
     if (!applied) {
-        wend_stage_say(stage, WEND_EVENT_WARNING, NO_TRACK,
-                       "a command was left out: the song that is playing lacks what it names");
+        wend_context_say(stage, WEND_EVENT_WARNING, NO_TRACK,
+                         "a command was left out: the song that is playing lacks what it names");
     }
 }

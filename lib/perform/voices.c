@@ -1,6 +1,6 @@
 #include "perform/voices.h"
 
-void wend_voices_release(Voices *voices, const Stage *stage, Tick until)
+void wend_voices_release(Voices *voices, const DeckContext *stage, Tick until)
 {
     int32_t kept = 0;
     voices->due = NEVER;
@@ -12,12 +12,12 @@ void wend_voices_release(Voices *voices, const Stage *stage, Tick until)
             continue;
         }
         WendEvent off;
-        wend_stage_stamp(stage, &off, WEND_EVENT_NOTE_OFF, voices->track);
+        wend_context_stamp(stage, &off, WEND_EVENT_NOTE_OFF, voices->track);
         off.note.id = voice.id;
         off.note.key = voice.key;
         off.note.side = voice.side;
         off.note.channel = stage->song->tracks[voices->track].info.channel;
-        wend_stage_emit(stage, &off);
+        wend_context_emit(stage, &off);
     }
     voices->count = kept;
 }
@@ -55,20 +55,20 @@ static void make_room(const Voices *voices, Tick now, WendNote *note)
     }
 }
 
-static void warn_of_bend(Voices *voices, const Stage *stage, double detune)
+static void warn_of_bend(Voices *voices, const DeckContext *stage, double detune)
 {
     const bool mpe = stage->song->tracks[voices->track].info.mpe;
     for (int32_t i = 0; i < voices->count && !mpe && !voices->warned_of_bend; i++) {
         if (wend_detunes_clash(voices->sounding[i].detune, detune) && !stage->muffled) {
             voices->warned_of_bend = true;
-            wend_stage_say(stage, WEND_EVENT_WARNING, voices->track,
-                           "a MIDI channel has one pitch bend, so over MIDI this tuning's chords "
-                           "are out of tune unless the track has mpe: true");
+            wend_context_say(stage, WEND_EVENT_WARNING, voices->track,
+                             "a MIDI channel has one pitch bend, so over MIDI this tuning's chords "
+                             "are out of tune unless the track has mpe: true");
         }
     }
 }
 
-void wend_voices_strike(Voices *voices, Stage *stage, WendEvent *event, Tick end)
+void wend_voices_strike(Voices *voices, DeckContext *stage, WendEvent *event, Tick end)
 {
     const Tick now = stage->clock.now;
     make_room(voices, now, &event->note);
@@ -84,14 +84,14 @@ void wend_voices_strike(Voices *voices, Stage *stage, WendEvent *event, Tick end
     }
     const double detune = wend_detune(event->note.hz, event->note.key);
     warn_of_bend(voices, stage, detune);
-    event->note.id = wend_stage_new_id(stage);
+    event->note.id = wend_context_new_id(stage);
     voices->sounding[voices->count++] =
         (Voice){event->note.id, event->note.key, event->note.side, detune, now, end};
     voices->due = MIN(voices->due, end);
-    wend_stage_emit(stage, event);
+    wend_context_emit(stage, event);
 }
 
-void wend_voices_cut(Voices *voices, const Stage *stage, uint32_t id, Tick shortest)
+void wend_voices_cut(Voices *voices, const DeckContext *stage, uint32_t id, Tick shortest)
 {
     for (Voice *voice = voices->sounding; voice < voices->sounding + voices->count; voice++) {
         if (voice->id == id) {
@@ -101,7 +101,7 @@ void wend_voices_cut(Voices *voices, const Stage *stage, uint32_t id, Tick short
     wend_voices_release(voices, stage, stage->clock.now);
 }
 
-void wend_voices_release_side(Voices *voices, const Stage *stage, int32_t side)
+void wend_voices_release_side(Voices *voices, const DeckContext *stage, int32_t side)
 {
     for (Voice *voice = voices->sounding; voice < voices->sounding + voices->count; voice++) {
         voice->end = voice->side == side ? stage->clock.now : voice->end;

@@ -24,14 +24,14 @@ typedef struct Voices {
 // Emits a note that lasts until `end`, after ending any note on its key. The second of two
 // that start together on a key is left out, unless a tuning makes it another pitch: then it takes
 // the next key.
-void wend_voices_strike(Voices *voices, Stage *stage, WendEvent *event, Tick end);
+void wend_voices_strike(Voices *voices, DeckContext *stage, WendEvent *event, Tick end);
 
 // Ends a note now, or as soon as it has lasted `shortest`. It may have ended already.
-void wend_voices_cut(Voices *voices, const Stage *stage, uint32_t id, Tick shortest);
+void wend_voices_cut(Voices *voices, const DeckContext *stage, uint32_t id, Tick shortest);
 
-void wend_voices_release_side(Voices *voices, const Stage *stage, int32_t side);
+void wend_voices_release_side(Voices *voices, const DeckContext *stage, int32_t side);
 
 // Ends the notes that last no later than `until`: all of them, with NEVER.
-void wend_voices_release(Voices *voices, const Stage *stage, Tick until);
+void wend_voices_release(Voices *voices, const DeckContext *stage, Tick until);
 
 #endif

@@ -2,12 +2,12 @@
 
 #include <string.h>
 
-void wend_strides_add(Strides *strides, const WendSong *song, const Grid *grid,
-                      const Crossing *crossing, Tick start, Tick now)
+void wend_walk_history_add(WalkHistory *strides, const WendSong *song, const Grid *grid,
+                           const Crossing *crossing, Tick start, Tick now)
 {
     const Side *side = &song->map.paths[crossing->path].steps->sides[crossing->mirrored];
     const char *name = song->map.path_names.names[crossing->path];
-    strides->ring[strides->count % KEPT_STRIDES] = (Stride){
+    strides->ring[strides->count % KEPT_WALKED_SLOTS] = (WalkedSlot){
         .crossing = *crossing,
         .first = side->notes + side->first[crossing->slot],
         .next = side->notes + side->first[crossing->slot],
@@ -23,16 +23,16 @@ void wend_strides_add(Strides *strides, const WendSong *song, const Grid *grid,
             },
     };
     strides->count++;
-    strides->forgotten = MAX(strides->forgotten, strides->count - KEPT_STRIDES);
+    strides->forgotten = MAX(strides->forgotten, strides->count - KEPT_WALKED_SLOTS);
     strides->unfinished = MAX(strides->unfinished, strides->forgotten);
 }
 
-void wend_strides_clear(Strides *strides)
+void wend_walk_history_clear(WalkHistory *strides)
 {
     strides->unfinished = strides->forgotten = strides->count;
 }
 
-static Onset onset_of(const Strides *strides, const Stride *stride, const Note *note)
+static Onset onset_of(const WalkHistory *strides, const WalkedSlot *stride, const Note *note)
 {
     Onset onset = stride->shared;
     wend_onset_place(&onset, note, stride->start,
@@ -40,11 +40,11 @@ static Onset onset_of(const Strides *strides, const Stride *stride, const Note *
     return onset;
 }
 
-Tick wend_strides_due(const Strides *strides, const Grid *grid)
+Tick wend_walk_history_due(const WalkHistory *strides, const Grid *grid)
 {
     Tick due = NEVER;
     for (int64_t i = strides->unfinished; i < strides->count; i++) {
-        const Stride *stride = &strides->ring[i % KEPT_STRIDES];
+        const WalkedSlot *stride = &strides->ring[i % KEPT_WALKED_SLOTS];
         if (stride->next < stride->end) {
             const Onset onset = onset_of(strides, stride, stride->next);
             due = MIN(due, wend_onset_due(&onset, grid));
@@ -53,10 +53,11 @@ Tick wend_strides_due(const Strides *strides, const Grid *grid)
     return due;
 }
 
-void wend_strides_play(Strides *strides, const Grid *grid, Tick now, OnsetFunc play, void *user)
+void wend_walk_history_play(WalkHistory *strides, const Grid *grid, Tick now, OnsetFunc play,
+                            void *user)
 {
     for (int64_t i = strides->unfinished; i < strides->count; i++) {
-        Stride *stride = &strides->ring[i % KEPT_STRIDES];
+        WalkedSlot *stride = &strides->ring[i % KEPT_WALKED_SLOTS];
         for (; stride->next < stride->end; stride->next++) {
             const Onset onset = onset_of(strides, stride, stride->next);
             if (wend_onset_due(&onset, grid) > now) {
@@ -68,10 +69,10 @@ void wend_strides_play(Strides *strides, const Grid *grid, Tick now, OnsetFunc p
     }
 }
 
-void wend_strides_recall(const Strides *strides, OnsetFunc play, void *user)
+void wend_walk_history_recall(const WalkHistory *strides, OnsetFunc play, void *user)
 {
     for (int64_t i = strides->forgotten; i < strides->count; i++) {
-        const Stride *stride = &strides->ring[i % KEPT_STRIDES];
+        const WalkedSlot *stride = &strides->ring[i % KEPT_WALKED_SLOTS];
         for (const Note *note = stride->first; note < stride->end; note++) {
             const Onset onset = onset_of(strides, stride, note);
             play(user, &onset);

@@ -7,39 +7,40 @@
 #include "perform/walker.h"
 
 enum {
-    KEPT_STRIDES = 256,
+    KEPT_WALKED_SLOTS = 256,
 };
 
-typedef struct Stride {
+typedef struct WalkedSlot {
     Crossing crossing;
     const Note *first;
     const Note *next;
     const Note *end;
     Tick start;   // straight
     Onset shared; // what its notes have in common
-} Stride;
+} WalkedSlot;
 
-typedef struct Strides {
-    Stride ring[KEPT_STRIDES];
+typedef struct WalkHistory {
+    WalkedSlot ring[KEPT_WALKED_SLOTS];
     int64_t count;      // ever taken
     int64_t unfinished; // those before this one have played all their notes
     int64_t forgotten;  // those before this one are gone
     Tick slot_length;
-} Strides;
+} WalkHistory;
 
 // Adds a slot that belongs at the straight time `start` and is heard from `now`.
-void wend_strides_add(Strides *strides, const WendSong *song, const Grid *grid,
-                      const Crossing *crossing, Tick start, Tick now);
+void wend_walk_history_add(WalkHistory *strides, const WendSong *song, const Grid *grid,
+                           const Crossing *crossing, Tick start, Tick now);
 
-void wend_strides_clear(Strides *strides);
+void wend_walk_history_clear(WalkHistory *strides);
 
 // When the next note is heard, or NEVER.
-Tick wend_strides_due(const Strides *strides, const Grid *grid);
+Tick wend_walk_history_due(const WalkHistory *strides, const Grid *grid);
 
 // Gives out the notes that are due by `now`.
-void wend_strides_play(Strides *strides, const Grid *grid, Tick now, OnsetFunc play, void *user);
+void wend_walk_history_play(WalkHistory *strides, const Grid *grid, Tick now, OnsetFunc play,
+                            void *user);
 
 // Goes over the notes of the slots that are kept, played or not, oldest first.
-void wend_strides_recall(const Strides *strides, OnsetFunc play, void *user);
+void wend_walk_history_recall(const WalkHistory *strides, OnsetFunc play, void *user);
 
 #endif

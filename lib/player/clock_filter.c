@@ -10,13 +10,13 @@
 #define STEADY 0.0003 // seconds of error that mean nothing, however clean the clock
 
 // One pulse that was held up says little, but each further one on the same side is believed more.
-static double believe(const Tracker *tracker, double error)
+static double believe(const ClockFilter *tracker, double error)
 {
     const double limit = STEADY + 3 * (tracker->jitter + fabs(tracker->drift));
     return tracker->memory < LEAST_MEMORY ? error : CLAMP(error, -limit, limit);
 }
 
-static void adapt(Tracker *tracker, double error)
+static void adapt(ClockFilter *tracker, double error)
 {
     if (tracker->memory > 2) {
         const double share = 1 / fmin(tracker->memory - 2, 16);
@@ -30,7 +30,7 @@ static void adapt(Tracker *tracker, double error)
 }
 
 // These gains make it a least-squares fit through the last `n` pulses.
-void wend_tracker_hear(Tracker *tracker, double time)
+void wend_clock_filter_hear(ClockFilter *tracker, double time)
 {
     tracker->memory = fmin(tracker->memory + 1, MOST_MEMORY);
     if (tracker->memory == 1) {
@@ -46,7 +46,7 @@ void wend_tracker_hear(Tracker *tracker, double time)
     tracker->period = fmax(tracker->period + error * 6 / (n * (n + 1)), SHORTEST_PERIOD);
 }
 
-void wend_tracker_restart(Tracker *tracker, double time)
+void wend_clock_filter_restart(ClockFilter *tracker, double time)
 {
     tracker->time = time;
     tracker->memory = CLAMP(tracker->memory, 1, 2 * LEAST_MEMORY);

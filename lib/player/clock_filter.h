@@ -4,7 +4,7 @@
 #define WEND_PLAYER_CLOCK_FILTER_H
 
 // All zeros has heard nothing.
-typedef struct Tracker {
+typedef struct ClockFilter {
     double time;   // at which the last pulse was meant
     double period; // 0 until there have been two
     double span;   // the seconds since the first
@@ -12,11 +12,11 @@ typedef struct Tracker {
     double error;  // of the last pulse
     double drift;  // the recent errors' mean, which leaves zero when the tempo changes
     double jitter; // the usual difference between one error and the next
-} Tracker;
+} ClockFilter;
 
-void wend_tracker_hear(Tracker *tracker, double time);
+void wend_clock_filter_hear(ClockFilter *tracker, double time);
 
 // The same, for a pulse that begins a new run: the tempo may have held, but not the phase.
-void wend_tracker_restart(Tracker *tracker, double time);
+void wend_clock_filter_restart(ClockFilter *tracker, double time);
 
 #endif

@@ -34,37 +34,37 @@
 // The block that is under way when a command is sent does not have it yet; the next does.
 #define SETTLING_BLOCKS 2
 
-static bool has_vanished(const Follower *follower, double now)
+static bool has_vanished(const ClockFollower *follower, double now)
 {
     return now - follower->heard_at > fmax(SILENCE, SILENT_PULSES * follower->tracker.period);
 }
 
 // Many leaders keep their clock running while they are stopped, which gives the tempo in advance.
-static void hear_pulse(Follower *follower, double time)
+static void hear_pulse(ClockFollower *follower, double time)
 {
     if (has_vanished(follower, time)) {
-        follower->tracker = (Tracker){0};
+        follower->tracker = (ClockFilter){0};
     }
     if (follower->started && !follower->rolling) {
-        wend_tracker_restart(&follower->tracker, time);
+        wend_clock_filter_restart(&follower->tracker, time);
         follower->rolling = true;
         follower->entry = follower->next_pulse;
         follower->entering = true;
     } else {
-        wend_tracker_hear(&follower->tracker, time);
+        wend_clock_filter_hear(&follower->tracker, time);
     }
     follower->heard_at = time;
     follower->next_pulse += follower->started;
 }
 
-static void move_to(Follower *follower, int64_t pulse)
+static void move_to(ClockFollower *follower, int64_t pulse)
 {
     follower->next_pulse = pulse;
     follower->rolling = false;
     follower->moved = true;
 }
 
-void wend_follower_hear(Follower *follower, const TimedMessage *timed)
+void wend_clock_follower_receive(ClockFollower *follower, const TimedMessage *timed)
 {
     const uint8_t *bytes = timed->message.bytes;
     switch (bytes[0]) {
@@ -97,19 +97,19 @@ static void add(char *commands, const char *verb, const char *value)
 }
 
 // 0 while it is not known.
-static double leaders_tempo(const Follower *follower)
+static double leaders_tempo(const ClockFollower *follower)
 {
-    const Tracker *tracker = &follower->tracker;
+    const ClockFilter *tracker = &follower->tracker;
     return tracker->span >= ENOUGH_SPAN ? 60 / (PULSES_PER_BEAT * tracker->period) : 0;
 }
 
-static void set_tempo(Follower *follower, double tempo, char *commands)
+static void set_tempo(ClockFollower *follower, double tempo, char *commands)
 {
     add(commands, "tempo ", wend_decimal(CLAMP(tempo, SLOWEST, FASTEST), 3).text);
     follower->steered_at = follower->next_pulse;
 }
 
-static void seek(Follower *follower, double beat, char *commands)
+static void seek(ClockFollower *follower, double beat, char *commands)
 {
     add(commands, "seek ", wend_decimal(fmax(beat, 0), 6).text);
     follower->unsettled = SETTLING_BLOCKS;
@@ -117,7 +117,7 @@ static void seek(Follower *follower, double beat, char *commands)
 
 // The song runs a little past a Stop before it hears of it, and a long way past a clock that
 // vanishes. A seek is still avoided where it can be, since it clears a chart.
-static void enter(Follower *follower, const WendPosition *position, char *commands)
+static void enter(ClockFollower *follower, const WendPosition *position, char *commands)
 {
     follower->offset = follower->moved ? 0 : follower->offset;
     const double beat = (double)follower->entry / PULSES_PER_BEAT + follower->offset;
@@ -137,9 +137,9 @@ static void enter(Follower *follower, const WendPosition *position, char *comman
 // How many beats the song is behind. If it has jumped, it goes on from its new place: a song that
 // was loaded on the leader's nearest sixteenth, and one moved or paused by hand on its nearest
 // beat.
-static double phase_error(Follower *follower, const WendPosition *position)
+static double phase_error(ClockFollower *follower, const WendPosition *position)
 {
-    const Tracker *tracker = &follower->tracker;
+    const ClockFilter *tracker = &follower->tracker;
     const double since = (position->heard_at - tracker->time) / tracker->period;
     const double leader = ((double)follower->next_pulse - 1 + since) / PULSES_PER_BEAT;
     const double lag = position->beat - position->song_beat;
@@ -152,7 +152,7 @@ static double phase_error(Follower *follower, const WendPosition *position)
     return leader + follower->offset - position->song_beat;
 }
 
-static void keep_time(Follower *follower, const WendPosition *position, char *commands)
+static void keep_time(ClockFollower *follower, const WendPosition *position, char *commands)
 {
     const bool in_step = follower->unsettled == 0 && !position->paused;
     double error = in_step ? phase_error(follower, position) : 0;
@@ -168,7 +168,7 @@ static void keep_time(Follower *follower, const WendPosition *position, char *co
     }
 }
 
-static void settle(Follower *follower, const WendPosition *position)
+static void settle(ClockFollower *follower, const WendPosition *position)
 {
     if (follower->unsettled > 0 && position->seconds != follower->seen_at) {
         follower->unsettled--;
@@ -178,8 +178,8 @@ static void settle(Follower *follower, const WendPosition *position)
     follower->seen_at = position->seconds;
 }
 
-void wend_follower_steer(Follower *follower, double now, const WendPosition *position,
-                         char commands[FOLLOWER_TEXT_SIZE])
+void wend_clock_follower_steer(ClockFollower *follower, double now, const WendPosition *position,
+                               char commands[FOLLOWER_TEXT_SIZE])
 {
     commands[0] = '\0';
     settle(follower, position);

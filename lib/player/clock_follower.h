@@ -13,9 +13,9 @@ enum {
 };
 
 // All zeros waits for Start, with the song at its beginning and not playing.
-typedef struct Follower {
+typedef struct ClockFollower {
     // What the leader has said.
-    Tracker tracker;
+    ClockFilter tracker;
     double heard_at;    // the last pulse, as it came
     int64_t next_pulse; // of the leader's song
     int64_t entry;      // the pulse with which it last began to play
@@ -33,13 +33,13 @@ typedef struct Follower {
     uint32_t deck;
     int64_t steered_at; // the pulse at which its tempo was last set
     int64_t checked_at; // and last looked at
-} Follower;
+} ClockFollower;
 
-void wend_follower_hear(Follower *follower, const TimedMessage *timed);
+void wend_clock_follower_receive(ClockFollower *follower, const TimedMessage *timed);
 
 // Writes the commands that keep the song with the leader, or "". Call it at least once a block.
 // `now` and the position's `heard_at` are on the clock of the messages.
-void wend_follower_steer(Follower *follower, double now, const WendPosition *position,
-                         char commands[FOLLOWER_TEXT_SIZE]);
+void wend_clock_follower_steer(ClockFollower *follower, double now, const WendPosition *position,
+                               char commands[FOLLOWER_TEXT_SIZE]);
 
 #endif

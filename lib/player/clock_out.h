@@ -17,7 +17,7 @@ enum {
 
 // Set the first two, and leave the rest at zero.
 typedef struct ClockOut {
-    CableSink sink; // gets the performance's seconds
+    TimedMidiSink sink; // gets the performance's seconds
     void *user;
     int64_t pulse;       // the next of the song
     int64_t first_pulse; // that the device is to get, from where it was put

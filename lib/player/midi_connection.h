@@ -1,4 +1,4 @@
-// One MIDI connection, in or out. Each kind's own struct starts with a Wire.
+// One MIDI connection, in or out. Each kind's own struct starts with a MidiConnection.
 #ifndef WEND_PLAYER_MIDI_CONNECTION_H
 #define WEND_PLAYER_MIDI_CONNECTION_H
 
@@ -6,35 +6,36 @@
 #include "player/port_names.h"
 #include "player/timeline.h"
 
-typedef struct WirePlan {
+typedef struct MidiConnectionConfig {
     const PortName *name;
     bool is_virtual; // it is to be created, for other programs to connect to
     Ring *inbox;     // for an input: it gets a TimedMessage for each arrival
     const Timeline *timeline;
-} WirePlan;
+} MidiConnectionConfig;
 
-typedef struct Wire Wire;
+typedef struct MidiConnection MidiConnection;
 
-struct Wire {
+struct MidiConnection {
     // It places each message on its frame, and must be given them by the driver's thread.
     // Otherwise it sends at once, whatever their time.
     bool on_frames;
 
     // False if the message has to wait for a later block.
-    bool (*send)(Wire *wire, const TimedMessage *timed);
+    bool (*send)(MidiConnection *wire, const TimedMessage *timed);
 
     // The rest are for the thread that opened it.
 
     // Whether it still leads to the port `name`, as far as it can tell.
-    bool (*is_connected)(Wire *wire, const char *name);
-    bool (*connect)(Wire *wire, const char *name);
+    bool (*is_connected)(MidiConnection *wire, const char *name);
+    bool (*connect)(MidiConnection *wire, const char *name);
 
     // Waits until what was sent has left, and closes.
-    void (*close)(Wire *wire);
+    void (*close)(MidiConnection *wire);
 };
 
 // Passes on what an input heard, if it is a whole message of a kind that can be of use.
-static inline void wend_wire_receive(Ring *inbox, double time, const uint8_t *bytes, size_t length)
+static inline void wend_midi_connection_receive(Ring *inbox, double time, const uint8_t *bytes,
+                                                size_t length)
 {
     TimedMessage timed = {time, {{length > 0 ? bytes[0] : 0}}};
     const int status = timed.message.bytes[0];

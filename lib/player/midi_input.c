@@ -16,14 +16,14 @@ static void spell(void *user, const WendSongInfo *song)
     const Gesture *gesture = user;
     const MidiMessage message = gesture->message;
     if (wend_midi_kind(message) == MIDI_CONTROL) {
-        wend_controls_turn(song, message.bytes[1], message.bytes[2], gesture->commands);
+        wend_input_commands_turn(song, message.bytes[1], message.bytes[2], gesture->commands);
     } else {
-        wend_controls_press(song, message, gesture->commands);
+        wend_input_commands_press(song, message, gesture->commands);
     }
 }
 
 // False if it could not be sent now, but might be later.
-static bool send_gesture(const Attendant *attendant, MidiMessage message, double happened_at)
+static bool send_gesture(const MidiInput *attendant, MidiMessage message, double happened_at)
 {
     WendEngine *engine = attendant->playout->engine;
     char *text = NULL;
@@ -40,13 +40,13 @@ static bool send_gesture(const Attendant *attendant, MidiMessage message, double
     return sent;
 }
 
-static bool is_held(const Attendant *attendant)
+static bool is_held(const MidiInput *attendant)
 {
     return atomic_load(&attendant->playout->held);
 }
 
 // A knob's last value is kept until the engine can take it.
-static void send_knob(Attendant *attendant, int control)
+static void send_knob(MidiInput *attendant, int control)
 {
     Knob *knob = &attendant->knobs[control];
     if (knob->unsent && !is_held(attendant)) {
@@ -55,12 +55,12 @@ static void send_knob(Attendant *attendant, int control)
     }
 }
 
-static void take(Attendant *attendant, const Socket *socket, const TimedMessage *timed)
+static void take(MidiInput *attendant, const Socket *socket, const TimedMessage *timed)
 {
     const MidiMessage message = timed->message;
     const int kind = wend_midi_kind(message);
     if (socket->clocks && kind == MIDI_SYSTEM) {
-        wend_follower_hear(&attendant->follower, timed);
+        wend_clock_follower_receive(&attendant->follower, timed);
     } else if (socket->controls && kind == MIDI_CONTROL) {
         attendant->knobs[message.bytes[1]] = (Knob){message.bytes[2], true};
         send_knob(attendant, message.bytes[1]);
@@ -70,7 +70,7 @@ static void take(Attendant *attendant, const Socket *socket, const TimedMessage 
     }
 }
 
-static void follow(Attendant *attendant, double now)
+static void follow(MidiInput *attendant, double now)
 {
     Playout *playout = attendant->playout;
     WendPosition position = {.size = sizeof position};
@@ -78,8 +78,8 @@ static void follow(Attendant *attendant, double now)
     position.heard_at = atomic_load(&playout->start) + position.seconds;
 
     char steering[FOLLOWER_TEXT_SIZE];
-    Follower next = attendant->follower; // commands that are refused were never given
-    wend_follower_steer(&next, now, &position, steering);
+    ClockFollower next = attendant->follower; // commands that are refused were never given
+    wend_clock_follower_steer(&next, now, &position, steering);
     const bool is_wanted =
         is_held(attendant) && wend_engine_send_count(playout->engine) > attendant->sends_at_first;
     const char *commands = !*steering && is_wanted ? "pause" : steering;
@@ -93,8 +93,8 @@ static void follow(Attendant *attendant, double now)
 
 static void *run(void *user)
 {
-    Attendant *attendant = user;
-    const Rack *rack = attendant->playout->rack;
+    MidiInput *attendant = user;
+    const PortSet *rack = attendant->playout->rack;
     while (atomic_load(&attendant->running)) {
         // Read first, or a pulse that came meanwhile would seem overdue.
         const double now = atomic_load(&rack->timeline.reached);
@@ -116,8 +116,8 @@ static void *run(void *user)
     return NULL;
 }
 
-WendStatus wend_attendant_start(Attendant *attendant, Playout *playout,
-                                WendDiagnostics *diagnostics)
+WendStatus wend_midi_input_start(MidiInput *attendant, Playout *playout,
+                                 WendDiagnostics *diagnostics)
 {
     attendant->playout = playout;
     attendant->sends_at_first = wend_engine_send_count(playout->engine);
@@ -127,7 +127,7 @@ WendStatus wend_attendant_start(Attendant *attendant, Playout *playout,
     return status;
 }
 
-void wend_attendant_stop(Attendant *attendant)
+void wend_midi_input_stop(MidiInput *attendant)
 {
     if (atomic_exchange(&attendant->running, false)) {
         pthread_join(attendant->thread, NULL);

@@ -13,20 +13,20 @@ typedef struct Knob {
 } Knob;
 
 // All zeros is stopped.
-typedef struct Attendant {
+typedef struct MidiInput {
     Playout *playout;
     pthread_t thread;
     atomic_bool running;
     uint64_t sends_at_first; // that the engine had taken
-    Follower follower;
+    ClockFollower follower;
     Knob knobs[128];
-} Attendant;
+} MidiInput;
 
 // A playout that is `held` is let go by the clock's first Start, or paused by a command from
 // elsewhere, which it must move to obey. Errors: MEMORY.
-WendStatus wend_attendant_start(Attendant *attendant, Playout *playout,
-                                WendDiagnostics *diagnostics);
+WendStatus wend_midi_input_start(MidiInput *attendant, Playout *playout,
+                                 WendDiagnostics *diagnostics);
 
-void wend_attendant_stop(Attendant *attendant);
+void wend_midi_input_stop(MidiInput *attendant);
 
 #endif

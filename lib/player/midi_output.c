@@ -8,7 +8,7 @@
 static int route(void *user, const WendSongInfo *song, uint32_t deck, int index)
 {
     (void)deck;
-    Feed *feed = user;
+    MidiOutput *feed = user;
     const WendTrackInfo *track = song->tracks[index];
     if (!wend_routes_lead_to(feed->plan.routes, track, feed->plan.output)) {
         return NOT_ROUTED;
@@ -20,30 +20,30 @@ static int route(void *user, const WendSongInfo *song, uint32_t deck, int index)
 // What a song sets as it starts goes out as soon as it is known, to be out of its first notes' way.
 static void post_encoded(void *user, const MidiEvent *event)
 {
-    Feed *feed = user;
+    MidiOutput *feed = user;
     const bool prepares = event->tick == 0 && wend_midi_kind(event->message) != MIDI_NOTE_ON;
     const double time = feed->start + event->seconds - event->track * MICROSECOND;
-    wend_cable_post(&feed->cable, prepares ? 0 : time, event->message, event->can_wait);
+    wend_throttle_post(&feed->cable, prepares ? 0 : time, event->message, event->can_wait);
 }
 
 static void post_clock(void *user, double seconds, MidiMessage message)
 {
-    Feed *feed = user;
-    wend_cable_post(&feed->cable, feed->start + seconds, message, false);
+    MidiOutput *feed = user;
+    wend_throttle_post(&feed->cable, feed->start + seconds, message, false);
 }
 
-void wend_feed_init(Feed *feed, const FeedPlan *plan, const WendSongInfo *song)
+void wend_midi_output_init(MidiOutput *feed, const MidiOutputConfig *plan, const WendSongInfo *song)
 {
     feed->plan = *plan;
     feed->start = 0;
     feed->lead = plan->sends_clock ? CLOCK_OUT_LEAD : 0;
     feed->clock = (ClockOut){.sink = post_clock, .user = feed};
-    wend_cable_init(&feed->cable, plan->sink, plan->user);
+    wend_throttle_init(&feed->cable, plan->sink, plan->user);
     wend_midi_encoder_init(&feed->encoder, route, post_encoded, feed);
     wend_midi_encoder_start(&feed->encoder, song);
 }
 
-void wend_feed_handle(Feed *feed, const WendEvent *event)
+void wend_midi_output_handle(MidiOutput *feed, const WendEvent *event)
 {
     wend_midi_encoder_handle(&feed->encoder, event);
     if (feed->plan.sends_clock) {
@@ -51,14 +51,14 @@ void wend_feed_handle(Feed *feed, const WendEvent *event)
     }
 }
 
-void wend_feed_release(Feed *feed, double until)
+void wend_midi_output_release(MidiOutput *feed, double until)
 {
     wend_midi_encoder_flush(&feed->encoder);
-    wend_cable_release(&feed->cable, until);
+    wend_throttle_release(&feed->cable, until);
 }
 
-void wend_feed_restore(Feed *feed)
+void wend_midi_output_restore(MidiOutput *feed)
 {
-    wend_cable_restore(&feed->cable);
+    wend_throttle_restore(&feed->cable);
     wend_clock_out_rejoin(&feed->clock);
 }

@@ -7,32 +7,33 @@
 #include "player/clock_out.h"
 #include "player/routing.h"
 
-typedef struct FeedPlan {
+typedef struct MidiOutputConfig {
     const Routes *routes;
     size_t output;
     bool sends_clock;
-    CableSink sink;
+    TimedMidiSink sink;
     void *user;
-} FeedPlan;
+} MidiOutputConfig;
 
-typedef struct Feed {
-    FeedPlan plan;
+typedef struct MidiOutput {
+    MidiOutputConfig plan;
     double start; // the performance's second 0, on the timeline: set it before the first event
     double lead;  // how far ahead of its messages it needs the events; it only grows
     MidiEncoder encoder;
     ClockOut clock;
-    Cable cable;
-} Feed;
+    Throttle cable;
+} MidiOutput;
 
 // The song's patches go out with the first release.
-void wend_feed_init(Feed *feed, const FeedPlan *plan, const WendSongInfo *song);
+void wend_midi_output_init(MidiOutput *feed, const MidiOutputConfig *plan,
+                           const WendSongInfo *song);
 
-void wend_feed_handle(Feed *feed, const WendEvent *event);
+void wend_midi_output_handle(MidiOutput *feed, const WendEvent *event);
 
 // Passes on what is due before `until`. It must have had all the events of its last tick.
-void wend_feed_release(Feed *feed, double until);
+void wend_midi_output_release(MidiOutput *feed, double until);
 
 // Tells a device that was away what it has missed, except for the notes.
-void wend_feed_restore(Feed *feed);
+void wend_midi_output_restore(MidiOutput *feed);
 
 #endif

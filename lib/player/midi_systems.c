@@ -53,8 +53,8 @@ void wend_midi_systems_open(MidiSystems *systems, MidiUse use)
 void wend_midi_systems_close(MidiSystems *systems)
 {
     for (int i = 0; i < systems->count; i++) {
-        wend_portable_lister_close(systems->list[i].listers[false], false);
-        wend_portable_lister_close(systems->list[i].listers[true], true);
+        wend_rtmidi_lister_close(systems->list[i].listers[false], false);
+        wend_rtmidi_lister_close(systems->list[i].listers[true], true);
     }
     wend_jack_close(systems->jack);
     *systems = (MidiSystems){0};
@@ -77,9 +77,9 @@ static bool list_system(MidiSystem *system, const Jack *jack, PortNames *names)
     }
     RtMidiPtr *lister = &system->listers[names->are_inputs];
     if (!*lister) {
-        *lister = wend_portable_lister_open(system->api, names->are_inputs);
+        *lister = wend_rtmidi_lister_open(system->api, names->are_inputs);
     }
-    return !*lister || wend_portable_list(*lister, system->api, names);
+    return !*lister || wend_rtmidi_list(*lister, system->api, names);
 }
 
 WendStatus wend_midi_systems_list(MidiSystems *systems, PortNames *names,
@@ -93,12 +93,12 @@ WendStatus wend_midi_systems_list(MidiSystems *systems, PortNames *names,
     return wend_midi_systems_require(systems, diagnostics);
 }
 
-WendStatus wend_wire_open(MidiSystems *systems, const WirePlan *plan, Wire **wire,
-                          WendDiagnostics *diagnostics)
+WendStatus wend_midi_connection_open(MidiSystems *systems, const MidiConnectionConfig *plan,
+                                     MidiConnection **wire, WendDiagnostics *diagnostics)
 {
     Jack *jack = wend_midi_api_is_jack(plan->name->api) ? systems->jack : NULL;
-    *wire = jack && systems->native ? wend_jack_add_wire(jack, plan)
-                                    : wend_portable_wire_open(plan, jack);
+    *wire = jack && systems->native ? wend_jack_add_midi_port(jack, plan)
+                                    : wend_rtmidi_open(plan, jack);
     if (!*wire) {
         return wend_report(diagnostics, WEND_ERROR_DEVICE, NULL,
                            plan->is_virtual

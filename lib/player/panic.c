@@ -10,7 +10,7 @@ enum {
 };
 
 typedef struct Targets {
-    Wire **wires;
+    MidiConnection **wires;
     size_t count;
 } Targets;
 
@@ -66,13 +66,14 @@ static WendStatus silence_all(MidiSystems *systems, PortNames *names, WendDiagno
     if (count == 0) {
         return wend_report(diagnostics, WEND_ERROR_DEVICE, NULL, "there are no MIDI outputs");
     }
-    Targets targets = {ARENA_NEW(&names->arena, Wire *, count), 0};
+    Targets targets = {ARENA_NEW(&names->arena, MidiConnection *, count), 0};
     if (!targets.wires) {
         return wend_report_no_memory(diagnostics);
     }
     for (const PortName *name = names->first; name; name = name->next) {
-        targets.count += wend_wire_open(systems, &(WirePlan){.name = name},
-                                        &targets.wires[targets.count], diagnostics) == WEND_OK;
+        targets.count +=
+            wend_midi_connection_open(systems, &(MidiConnectionConfig){.name = name},
+                                      &targets.wires[targets.count], diagnostics) == WEND_OK;
     }
     if (targets.count > 0) {
         silence(&targets);

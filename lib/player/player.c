@@ -25,14 +25,14 @@ enum {
 #define LONGEST_LOOK 1.0
 
 struct WendPlayer {
-    Rack rack;
+    PortSet rack;
     Playout playout;
-    Attendant attendant;
+    MidiInput attendant;
     char *output;
 
     // One of these three is the driver.
     Jack *jack; // which is the rack's
-    Card *card;
+    Soundcard *card;
     Timer timer;
 
     double looked_at;
@@ -88,7 +88,7 @@ static WendStatus open_speakers(WendPlayer *player, WendDiagnostics *diagnostics
 {
     Jack *jack = player->rack.systems.jack;
     if (!jack || !WEND_HAVE_AUDIO) {
-        return wend_card_open(player->playout.rate, &player->card, diagnostics);
+        return wend_soundcard_open(player->playout.rate, &player->card, diagnostics);
     }
     const uint32_t rate = wend_jack_sample_rate(jack);
     if (!is_playable(rate)) {
@@ -171,7 +171,7 @@ static WendStatus describe(WendPlayer *player, WendDiagnostics *diagnostics)
     }
     if (player->playout.has_synth) {
         fprintf(out, "%sthe built-in synth (%s, %u Hz)", outputs->count > 0 ? ", " : "",
-                player->card ? wend_card_name(player->card) : "JACK", player->playout.rate);
+                player->card ? wend_soundcard_name(player->card) : "JACK", player->playout.rate);
     } else if (outputs->count == 0) {
         fputs("no output", out);
     }
@@ -183,14 +183,15 @@ static WendStatus start(WendPlayer *player, const WendPlayerOptions *options,
 {
     Playout *playout = &player->playout;
     if (!playout->has_synth) {
-        player->jack = wend_rack_uses_jack(&player->rack, true) ? player->rack.systems.jack : NULL;
+        player->jack =
+            wend_port_set_uses_jack(&player->rack, true) ? player->rack.systems.jack : NULL;
         playout->rate = player->jack ? wend_jack_sample_rate(player->jack) : TIMER_RATE;
     }
     playout->wait = options->virtual_port ? VIRTUAL_PORT_TIME : 0;
     atomic_store(&playout->held, options->clock_in != NULL);
     WendStatus status = wend_playout_open(playout, options->clock_out, diagnostics);
     if (status == WEND_OK && player->rack.inputs.count > 0) {
-        status = wend_attendant_start(&player->attendant, playout, diagnostics);
+        status = wend_midi_input_start(&player->attendant, playout, diagnostics);
     }
     if (status != WEND_OK) {
         return status;
@@ -198,7 +199,7 @@ static WendStatus start(WendPlayer *player, const WendPlayerOptions *options,
     if (player->jack) {
         wend_jack_play(player->jack, wend_playout_fill, playout);
     } else if (player->card) {
-        wend_card_play(player->card, wend_playout_fill, playout);
+        wend_soundcard_play(player->card, wend_playout_fill, playout);
     } else {
         status = wend_timer_start(&player->timer, wend_playout_fill, playout, diagnostics);
     }
@@ -224,7 +225,7 @@ WendStatus wend_player_new(WendEngine *engine, const WendPlayerOptions *given, W
     made->playout.rack = &made->rack;
     made->playout.rate = options.sample_rate;
 
-    status = wend_rack_open(&made->rack, &options, diagnostics);
+    status = wend_port_set_open(&made->rack, &options, diagnostics);
     if (status == WEND_OK) {
         warn_of_unused_aliases(&made->rack.routes, wend_engine_song_info(engine), diagnostics);
         status = open_synth(made, &options, diagnostics);
@@ -247,7 +248,7 @@ const char *wend_player_output(const WendPlayer *player)
 bool wend_player_finished(const WendPlayer *player)
 {
     return wend_now() >= atomic_load(&player->playout.silent_at) &&
-           wend_rack_is_idle(&player->rack);
+           wend_port_set_is_idle(&player->rack);
 }
 
 static bool has_stalled(WendPlayer *player)
@@ -264,7 +265,7 @@ static bool has_stalled(WendPlayer *player)
 
 WendStatus wend_player_update(WendPlayer *player, WendDiagnostics *diagnostics)
 {
-    if ((player->jack || wend_rack_uses_jack(&player->rack, false)) &&
+    if ((player->jack || wend_port_set_uses_jack(&player->rack, false)) &&
         wend_jack_is_lost(player->rack.systems.jack)) {
         return wend_report(diagnostics, WEND_ERROR_DEVICE, NULL,
                            "cannot play on: the JACK server has stopped");
@@ -272,9 +273,9 @@ WendStatus wend_player_update(WendPlayer *player, WendDiagnostics *diagnostics)
     if (has_stalled(player)) {
         return wend_report(diagnostics, WEND_ERROR_DEVICE, NULL,
                            "cannot play on: %s has asked for nothing for %d seconds",
-                           player->card ? wend_card_name(player->card) : "JACK", (int)STALLED);
+                           player->card ? wend_soundcard_name(player->card) : "JACK", (int)STALLED);
     }
-    wend_rack_watch(&player->rack, diagnostics);
+    wend_port_set_watch(&player->rack, diagnostics);
     return WEND_OK;
 }
 
@@ -283,11 +284,11 @@ void wend_player_free(WendPlayer *player)
     if (!player) {
         return;
     }
-    wend_attendant_stop(&player->attendant);
+    wend_midi_input_stop(&player->attendant);
     atomic_store(&player->playout.stopping, true);
     wend_timer_stop(&player->timer);
-    wend_card_close(player->card);
-    wend_rack_close(&player->rack);
+    wend_soundcard_close(player->card);
+    wend_port_set_close(&player->rack);
     wend_playout_close(&player->playout);
     free(player->output);
     free(player);

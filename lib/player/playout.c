@@ -36,7 +36,7 @@ static void take_event(void *user, const WendEvent *event)
 {
     Playout *playout = user;
     for (size_t i = 0; i < playout->outlet_count; i++) {
-        wend_feed_handle(&playout->outlets[i].feed, event);
+        wend_midi_output_handle(&playout->outlets[i].feed, event);
     }
     if (event->type == WEND_EVENT_END && !playout->has_synth) {
         playout->length = to_frames(playout, event->seconds);
@@ -56,7 +56,7 @@ static void post(void *user, double time, MidiMessage message)
 
 WendStatus wend_playout_open(Playout *playout, bool sends_clock, WendDiagnostics *diagnostics)
 {
-    const Rack *rack = playout->rack;
+    const PortSet *rack = playout->rack;
     const size_t count = rack->outputs.count;
     playout->length = UNKNOWN_LENGTH;
     atomic_init(&playout->silent_at, INFINITY);
@@ -72,9 +72,9 @@ WendStatus wend_playout_open(Playout *playout, bool sends_clock, WendDiagnostics
     for (size_t i = 0; i < count; i++) {
         Outlet *outlet = &playout->outlets[i];
         outlet->port = rack->outputs.list[i].port;
-        wend_feed_init(&outlet->feed,
-                       &(FeedPlan){&rack->routes, i, sends_clock, post, outlet->port},
-                       wend_engine_song_info(playout->engine));
+        wend_midi_output_init(
+            &outlet->feed, &(MidiOutputConfig){&rack->routes, i, sends_clock, post, outlet->port},
+            wend_engine_song_info(playout->engine));
         if (outlet->feed.encoder.lacked_zone) {
             wend_report(diagnostics, WEND_OK, NULL, NO_ZONE_WARNING);
         }
@@ -179,10 +179,10 @@ static bool feed_ports(Playout *playout, double until)
         const uint32_t returns = wend_port_returns(outlet->port);
         if (returns != outlet->returns) {
             outlet->returns = returns;
-            wend_feed_restore(&outlet->feed);
+            wend_midi_output_restore(&outlet->feed);
         }
-        wend_feed_release(&outlet->feed, until);
-        empty &= wend_cable_is_empty(&outlet->feed.cable);
+        wend_midi_output_release(&outlet->feed, until);
+        empty &= wend_throttle_is_empty(&outlet->feed.cable);
     }
     return empty;
 }

@@ -7,7 +7,7 @@
 #include "player/port_set.h"
 
 typedef struct Outlet {
-    Feed feed;
+    MidiOutput feed;
     Port *port;
     uint32_t returns; // of its device, that have been seen to
 } Outlet;
@@ -16,7 +16,7 @@ typedef struct Outlet {
 typedef struct Playout {
     // Set before it is opened.
     WendEngine *engine;
-    Rack *rack;
+    PortSet *rack;
     uint32_t rate;
     bool has_synth;
     double wait; // nothing is sent before this

@@ -26,7 +26,7 @@ static const MidiMessage RESTS[] = {
 };
 
 struct Port {
-    Wire *wire;
+    MidiConnection *wire;
     bool on_frames; // the driver may ask after a wire with a thread has been closed
     const Timeline *timeline;
     MidiQueue queue;
@@ -166,7 +166,7 @@ static void *run_sender(void *user)
     return NULL;
 }
 
-WendStatus wend_port_new(Wire *wire, const Timeline *timeline, Port **port,
+WendStatus wend_port_new(MidiConnection *wire, const Timeline *timeline, Port **port,
                          WendDiagnostics *diagnostics)
 {
     Port *made = calloc(1, sizeof *made);

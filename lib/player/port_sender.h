@@ -9,7 +9,7 @@
 typedef struct Port Port;
 
 // The wire must outlive the sender. Errors: MEMORY.
-WendStatus wend_port_new(Wire *wire, const Timeline *timeline, Port **port,
+WendStatus wend_port_new(MidiConnection *wire, const Timeline *timeline, Port **port,
                          WendDiagnostics *diagnostics);
 
 // Says whether the device is there. While it is not, nothing is sent; once it is back, it gets an

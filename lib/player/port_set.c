@@ -29,10 +29,10 @@ static WendStatus choose(Sockets *sockets, const char *part, Socket **chosen,
 }
 
 // `text` is NAME or ALIAS=NAME.
-static WendStatus add_route(Rack *rack, const char *text, const Socket *socket,
+static WendStatus add_route(PortSet *rack, const char *text, const Socket *socket,
                             WendDiagnostics *diagnostics)
 {
-    Route *route = &rack->routes.list[rack->routes.count++];
+    OutputRoute *route = &rack->routes.list[rack->routes.count++];
     route->output = (size_t)(socket - rack->outputs.list);
     const char *port = wend_route_port(text);
     if (port == text) {
@@ -47,7 +47,7 @@ static WendStatus add_route(Rack *rack, const char *text, const Socket *socket,
 }
 
 // It is offered on every system, since there is no telling which one the listener uses.
-static WendStatus choose_virtual(Rack *rack, const char *text, WendDiagnostics *diagnostics)
+static WendStatus choose_virtual(PortSet *rack, const char *text, WendDiagnostics *diagnostics)
 {
     const size_t length = strlen(wend_route_port(text));
     if (length == 0 || length > MAX_VIRTUAL_NAME) {
@@ -74,7 +74,7 @@ static WendStatus choose_virtual(Rack *rack, const char *text, WendDiagnostics *
     return status;
 }
 
-static WendStatus choose_outputs(Rack *rack, const WendPlayerOptions *options,
+static WendStatus choose_outputs(PortSet *rack, const WendPlayerOptions *options,
                                  WendDiagnostics *diagnostics)
 {
     WendStatus status = WEND_OK;
@@ -94,7 +94,7 @@ static WendStatus choose_outputs(Rack *rack, const WendPlayerOptions *options,
     return status;
 }
 
-static WendStatus choose_inputs(Rack *rack, const WendPlayerOptions *options,
+static WendStatus choose_inputs(PortSet *rack, const WendPlayerOptions *options,
                                 WendDiagnostics *diagnostics)
 {
     rack->inputs.names.are_inputs = true;
@@ -115,28 +115,29 @@ static WendStatus choose_inputs(Rack *rack, const WendPlayerOptions *options,
     return status;
 }
 
-static WendStatus open_socket(Rack *rack, Socket *socket, bool is_input,
+static WendStatus open_socket(PortSet *rack, Socket *socket, bool is_input,
                               WendDiagnostics *diagnostics)
 {
     if (is_input && !wend_ring_init(&socket->inbox, INBOX_CAPACITY, sizeof(TimedMessage))) {
         return wend_report_no_memory(diagnostics);
     }
     snprintf(socket->current, sizeof socket->current, "%s", socket->name.text);
-    const WirePlan plan = {&socket->name, socket->is_virtual, is_input ? &socket->inbox : NULL,
-                           &rack->timeline};
-    const WendStatus status = wend_wire_open(&rack->systems, &plan, &socket->wire, diagnostics);
+    const MidiConnectionConfig plan = {&socket->name, socket->is_virtual,
+                                       is_input ? &socket->inbox : NULL, &rack->timeline};
+    const WendStatus status =
+        wend_midi_connection_open(&rack->systems, &plan, &socket->wire, diagnostics);
     if (status != WEND_OK || is_input) {
         return status;
     }
     return wend_port_new(socket->wire, &rack->timeline, &socket->port, diagnostics);
 }
 
-WendStatus wend_rack_open(Rack *rack, const WendPlayerOptions *options,
-                          WendDiagnostics *diagnostics)
+WendStatus wend_port_set_open(PortSet *rack, const WendPlayerOptions *options,
+                              WendDiagnostics *diagnostics)
 {
     const size_t most_outputs = (size_t)options->output_count + MAX_MIDI_APIS;
     rack->outputs.list = ARENA_NEW(&rack->arena, Socket, most_outputs);
-    rack->routes.list = ARENA_NEW(&rack->arena, Route, most_outputs);
+    rack->routes.list = ARENA_NEW(&rack->arena, OutputRoute, most_outputs);
     rack->inputs.list = ARENA_NEW(&rack->arena, Socket, (size_t)options->input_count + 1);
     if (!rack->outputs.list || !rack->routes.list || !rack->inputs.list) {
         return wend_report_no_memory(diagnostics);
@@ -174,13 +175,13 @@ static void free_sockets(Sockets *sockets)
     wend_port_names_free(&sockets->names);
 }
 
-void wend_rack_close(Rack *rack)
+void wend_port_set_close(PortSet *rack)
 {
     // All are told first, so that a port that is slow to close leaves no other one sounding.
     for (size_t i = 0; i < rack->outputs.count && rack->outputs.list[i].port; i++) {
         wend_port_stop(rack->outputs.list[i].port);
     }
-    if (wend_rack_uses_jack(rack, true)) {
+    if (wend_port_set_uses_jack(rack, true)) {
         wend_jack_await_delivery(rack->systems.jack, wend_jack_cycle(rack->systems.jack));
     }
     close_wires(&rack->outputs);
@@ -202,13 +203,13 @@ static bool has_jack_port(const Sockets *sockets)
     return false;
 }
 
-bool wend_rack_uses_jack(const Rack *rack, bool on_frames)
+bool wend_port_set_uses_jack(const PortSet *rack, bool on_frames)
 {
     return (rack->systems.native || !on_frames) &&
            (has_jack_port(&rack->outputs) || has_jack_port(&rack->inputs));
 }
 
-bool wend_rack_is_idle(const Rack *rack)
+bool wend_port_set_is_idle(const PortSet *rack)
 {
     for (size_t i = 0; i < rack->outputs.count; i++) {
         if (!wend_port_is_idle(rack->outputs.list[i].port)) {

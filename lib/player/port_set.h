@@ -18,7 +18,7 @@ typedef struct Socket {
     char current[PORT_NAME_SIZE]; // and as it was last connected
     bool is_virtual;
     bool is_gone;
-    Wire *wire;
+    MidiConnection *wire;
     Port *port;    // of an output
     Ring inbox;    // of an input: TimedMessage
     bool controls; // an input's keys and controllers are wanted
@@ -32,7 +32,7 @@ typedef struct Sockets {
 } Sockets;
 
 // All zeros is an empty rack.
-typedef struct Rack {
+typedef struct PortSet {
     Arena arena;
     MidiSystems systems;
     Timeline timeline;
@@ -40,24 +40,24 @@ typedef struct Rack {
     Sockets inputs;
     Routes routes;
     double next_look; // for ports that have gone or come back
-} Rack;
+} PortSet;
 
 // Opens the ports that the options name, if any. Close the rack even if this fails.
 // Errors: DEVICE, ARGUMENT, MEMORY.
-WendStatus wend_rack_open(Rack *rack, const WendPlayerOptions *options,
-                          WendDiagnostics *diagnostics);
+WendStatus wend_port_set_open(PortSet *rack, const WendPlayerOptions *options,
+                              WendDiagnostics *diagnostics);
 
 // Ends what is sounding, and closes. Any driver but JACK must have stopped; JACK stops here.
-void wend_rack_close(Rack *rack);
+void wend_port_set_close(PortSet *rack);
 
 // Whether a port is JACK's, or if `on_frames` is set, one that JACK's cycle has to serve.
-bool wend_rack_uses_jack(const Rack *rack, bool on_frames);
+bool wend_port_set_uses_jack(const PortSet *rack, bool on_frames);
 
 // Whether every port has sent all that was posted to it.
-bool wend_rack_is_idle(const Rack *rack);
+bool wend_port_set_is_idle(const PortSet *rack);
 
 // Looks for ports that have gone or come back, connects the latter, and adds a warning for each.
 // It is for the thread that opened the rack: RtMidi runs CoreMIDI's notifications on its caller.
-void wend_rack_watch(Rack *rack, WendDiagnostics *diagnostics);
+void wend_port_set_watch(PortSet *rack, WendDiagnostics *diagnostics);
 
 #endif

@@ -50,7 +50,7 @@ static void look_at(const Sockets *sockets, Socket *socket, const PortNames *now
     }
 }
 
-static void look_at_all(Rack *rack, Sockets *sockets, WendDiagnostics *diagnostics)
+static void look_at_all(PortSet *rack, Sockets *sockets, WendDiagnostics *diagnostics)
 {
     PortNames now = {.are_inputs = sockets->names.are_inputs};
     if (sockets->count > 0 && wend_midi_systems_list(&rack->systems, &now, NULL) == WEND_OK) {
@@ -63,7 +63,7 @@ static void look_at_all(Rack *rack, Sockets *sockets, WendDiagnostics *diagnosti
     wend_port_names_free(&now);
 }
 
-void wend_rack_watch(Rack *rack, WendDiagnostics *diagnostics)
+void wend_port_set_watch(PortSet *rack, WendDiagnostics *diagnostics)
 {
     if (wend_now() >= rack->next_look) {
         look_at_all(rack, &rack->outputs, diagnostics);

@@ -4,13 +4,13 @@
 
 #include <wend/song.h>
 
-typedef struct Route {
+typedef struct OutputRoute {
     const char *alias; // null takes the tracks that no alias does
     size_t output;
-} Route;
+} OutputRoute;
 
 typedef struct Routes {
-    Route *list;
+    OutputRoute *list;
     size_t count;
 } Routes;
 

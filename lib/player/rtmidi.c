@@ -18,7 +18,7 @@ enum {
 #define LINGER (20 * MILLISECOND)
 
 typedef struct PortableWire {
-    Wire wire;
+    MidiConnection wire;
     RtMidiPtr client;
     pthread_mutex_t lock; // keeps a send from a port that is being opened again
     Ring *inbox;
@@ -49,12 +49,12 @@ static RtMidiPtr create_client(int api, const char *name, bool is_input)
     return client;
 }
 
-RtMidiPtr wend_portable_lister_open(int api, bool inputs)
+RtMidiPtr wend_rtmidi_lister_open(int api, bool inputs)
 {
     return create_client(api, "wend-list", inputs);
 }
 
-void wend_portable_lister_close(RtMidiPtr lister, bool inputs)
+void wend_rtmidi_lister_close(RtMidiPtr lister, bool inputs)
 {
     free_client(lister, inputs);
 }
@@ -69,7 +69,7 @@ static bool get_name(RtMidiPtr client, unsigned index, char name[PORT_NAME_SIZE]
            rtmidi_get_port_name(client, index, name, &size) >= 0;
 }
 
-bool wend_portable_list(RtMidiPtr lister, int api, PortNames *names)
+bool wend_rtmidi_list(RtMidiPtr lister, int api, PortNames *names)
 {
     bool ok = true;
     char name[PORT_NAME_SIZE];
@@ -90,7 +90,7 @@ static void pace(PortableWire *wire)
     }
 }
 
-static bool send(Wire *base, const TimedMessage *timed)
+static bool send(MidiConnection *base, const TimedMessage *timed)
 {
     PortableWire *wire = (PortableWire *)base;
     if (wire->jack && wend_jack_is_lost(wire->jack)) {
@@ -117,11 +117,11 @@ static void receive(double since_last, const unsigned char *bytes, size_t length
     const PortableWire *wire = user;
     const double origin = atomic_load(&wire->timeline->origin);
     if (origin != 0) {
-        wend_wire_receive(wire->inbox, wend_now() - origin, bytes, length);
+        wend_midi_connection_receive(wire->inbox, wend_now() - origin, bytes, length);
     }
 }
 
-static bool is_connected(Wire *base, const char *name)
+static bool is_connected(MidiConnection *base, const char *name)
 {
     (void)name;
     return !atomic_load(&((PortableWire *)base)->refused);
@@ -139,7 +139,7 @@ static bool open_by_name(PortableWire *wire, const char *wanted)
     return false;
 }
 
-static bool connect(Wire *base, const char *name)
+static bool connect(MidiConnection *base, const char *name)
 {
     PortableWire *wire = (PortableWire *)base;
     pthread_mutex_lock(&wire->lock);
@@ -152,7 +152,7 @@ static bool connect(Wire *base, const char *name)
            (!wire->jack || wend_jack_await_delivery(wire->jack, wend_jack_cycle(wire->jack)));
 }
 
-static void close_wire(Wire *base)
+static void close_wire(MidiConnection *base)
 {
     PortableWire *wire = (PortableWire *)base;
     if (wire->inbox) {
@@ -173,7 +173,7 @@ static bool offer(PortableWire *wire, const char *name)
     return wire->client->ok;
 }
 
-Wire *wend_portable_wire_open(const WirePlan *plan, Jack *jack)
+MidiConnection *wend_rtmidi_open(const MidiConnectionConfig *plan, Jack *jack)
 {
     RtMidiPtr client = create_client(plan->name->api, "wend", plan->inbox != NULL);
     PortableWire *wire = client ? calloc(1, sizeof *wire) : NULL;
@@ -181,7 +181,7 @@ Wire *wend_portable_wire_open(const WirePlan *plan, Jack *jack)
         free_client(client, plan->inbox != NULL);
         return NULL;
     }
-    wire->wire = (Wire){false, send, is_connected, connect, close_wire};
+    wire->wire = (MidiConnection){false, send, is_connected, connect, close_wire};
     wire->client = client;
     wire->inbox = plan->inbox;
     wire->timeline = plan->timeline;

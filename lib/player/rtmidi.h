@@ -7,15 +7,15 @@
 #include <rtmidi_c.h>
 
 // A client that lists a system's inputs or its outputs; or null.
-RtMidiPtr wend_portable_lister_open(int api, bool inputs);
+RtMidiPtr wend_rtmidi_lister_open(int api, bool inputs);
 
 // It accepts null.
-void wend_portable_lister_close(RtMidiPtr lister, bool inputs);
+void wend_rtmidi_lister_close(RtMidiPtr lister, bool inputs);
 
 // False if there is no memory.
-bool wend_portable_list(RtMidiPtr lister, int api, PortNames *names);
+bool wend_rtmidi_list(RtMidiPtr lister, int api, PortNames *names);
 
 // Null if it cannot be opened. `jack`, which watches the server, is for a port of JACK's.
-Wire *wend_portable_wire_open(const WirePlan *plan, Jack *jack);
+MidiConnection *wend_rtmidi_open(const MidiConnectionConfig *plan, Jack *jack);
 
 #endif

@@ -15,19 +15,19 @@ enum {
 // turn.
 #define LONGEST_BACKLOG 0.05
 
-void wend_cable_init(Cable *cable, CableSink sink, void *user)
+void wend_throttle_init(Throttle *cable, TimedMidiSink sink, void *user)
 {
     memset(cable, 0, sizeof *cable);
     cable->sink = sink;
     cable->user = user;
 }
 
-static int parcel_bytes(const Parcel *parcel)
+static int parcel_bytes(const MessageGroup *parcel)
 {
     return parcel->count * wend_midi_length(parcel->messages[0]);
 }
 
-static void send(Cable *cable, const Parcel *parcel)
+static void send(Throttle *cable, const MessageGroup *parcel)
 {
     const bool was_idle = cable->busy_until <= cable->now;
     cable->burst = (was_idle ? 0 : cable->burst) + (parcel->can_wait ? parcel_bytes(parcel) : 0);
@@ -48,7 +48,7 @@ static bool chooses_parameter(MidiMessage message)
 }
 
 // What a parcel sets, or 0 if it is no setting.
-static uint32_t key_of(const Parcel *parcel)
+static uint32_t key_of(const MessageGroup *parcel)
 {
     const MidiMessage first = parcel->messages[0];
     const int kind = wend_midi_kind(first);
@@ -62,7 +62,7 @@ static uint32_t key_of(const Parcel *parcel)
     return (uint32_t)first.bytes[0] << 24 | control << 16 | parameter;
 }
 
-static void mark(Cable *cable, Setting *setting, bool unsent)
+static void mark(Throttle *cable, LatestValue *setting, bool unsent)
 {
     cable->unsent_count = cable->unsent_count - setting->unsent + unsent;
     setting->unsent = unsent;
@@ -70,7 +70,7 @@ static void mark(Cable *cable, Setting *setting, bool unsent)
 
 // Null if it is no setting, or there is no room. Those that cannot wait are kept in the order in
 // which they were last sent, since a bank must come before its program.
-static Setting *store(Cable *cable, const Parcel *parcel)
+static LatestValue *store(Throttle *cable, const MessageGroup *parcel)
 {
     const uint32_t key = key_of(parcel);
     size_t index = 0;
@@ -81,25 +81,25 @@ static Setting *store(Cable *cable, const Parcel *parcel)
         return NULL;
     }
     cable->setting_count += index == cable->setting_count;
-    Setting *setting = &cable->settings[index];
+    LatestValue *setting = &cable->settings[index];
     mark(cable, setting, false);
     if (!parcel->can_wait) {
         const size_t later = cable->setting_count - 1 - index;
         memmove(setting, setting + 1, later * sizeof *setting);
         setting += later;
     }
-    *setting = (Setting){key, false, *parcel};
+    *setting = (LatestValue){key, false, *parcel};
     return setting;
 }
 
-static void take_first(Cable *cable)
+static void take_first(Throttle *cable)
 {
-    const Parcel *parcel = &cable->parcels[cable->first];
-    cable->first = (cable->first + 1) % MAX_PARCELS;
+    const MessageGroup *parcel = &cable->parcels[cable->first];
+    cable->first = (cable->first + 1) % MAX_GROUPS;
     cable->count--;
     cable->now = fmax(cable->now, parcel->time);
 
-    Setting *setting = store(cable, parcel);
+    LatestValue *setting = store(cable, parcel);
     const bool has_room = cable->busy_until <= cable->now || cable->burst < LONGEST_BURST;
     if (setting && parcel->can_wait && (!has_room || cable->unsent_count > 0)) {
         mark(cable, setting, true);
@@ -108,7 +108,7 @@ static void take_first(Cable *cable)
     }
 }
 
-static void send_next_unsent(Cable *cable)
+static void send_next_unsent(Throttle *cable)
 {
     while (!cable->settings[cable->turn].unsent) {
         cable->turn = (cable->turn + 1) % cable->setting_count;
@@ -118,17 +118,17 @@ static void send_next_unsent(Cable *cable)
     cable->turn = (cable->turn + 1) % cable->setting_count;
 }
 
-static Parcel *parcel_at(Cable *cable, size_t index)
+static MessageGroup *parcel_at(Throttle *cable, size_t index)
 {
-    return &cable->parcels[(cable->first + index) % MAX_PARCELS];
+    return &cable->parcels[(cable->first + index) % MAX_GROUPS];
 }
 
-static void close_parcel(Cable *cable)
+static void close_parcel(Throttle *cable)
 {
     if (cable->open.count == 0) {
         return;
     }
-    if (cable->count == MAX_PARCELS) {
+    if (cable->count == MAX_GROUPS) {
         take_first(cable); // rather than lose it
     }
     size_t index = cable->count++;
@@ -140,9 +140,9 @@ static void close_parcel(Cable *cable)
 }
 
 // A parameter's number is followed by its low half, its value, and perhaps the choice of none.
-static bool continues(const Parcel *open, double time, MidiMessage message)
+static bool continues(const MessageGroup *open, double time, MidiMessage message)
 {
-    if (open->count == 0 || open->count == MAX_PARCEL || open->time != time ||
+    if (open->count == 0 || open->count == MAX_GROUP_MESSAGES || open->time != time ||
         !chooses_parameter(open->messages[0]) || open->messages[0].bytes[0] != message.bytes[0]) {
         return false;
     }
@@ -152,19 +152,19 @@ static bool continues(const Parcel *open, double time, MidiMessage message)
            (control == MIDI_CONTROL_RPN && message.bytes[2] == NO_PARAMETER);
 }
 
-void wend_cable_post(Cable *cable, double time, MidiMessage message, bool can_wait)
+void wend_throttle_post(Throttle *cable, double time, MidiMessage message, bool can_wait)
 {
     const int kind = wend_midi_kind(message);
     double *latest = &cable->latest[kind == MIDI_SYSTEM ? MIDI_CHANNELS : message.bytes[0] - kind];
     *latest = fmax(*latest, time);
     if (!continues(&cable->open, *latest, message)) {
         close_parcel(cable);
-        cable->open = (Parcel){.time = *latest, .can_wait = can_wait};
+        cable->open = (MessageGroup){.time = *latest, .can_wait = can_wait};
     }
     cable->open.messages[cable->open.count++] = message;
 }
 
-void wend_cable_release(Cable *cable, double until)
+void wend_throttle_release(Throttle *cable, double until)
 {
     close_parcel(cable);
     for (;;) {
@@ -182,10 +182,10 @@ void wend_cable_release(Cable *cable, double until)
     cable->now = fmax(cable->now, until);
 }
 
-void wend_cable_restore(Cable *cable)
+void wend_throttle_restore(Throttle *cable)
 {
     for (size_t i = 0; i < cable->setting_count; i++) {
-        Setting *setting = &cable->settings[i];
+        LatestValue *setting = &cable->settings[i];
         if (setting->parcel.can_wait) {
             mark(cable, setting, true);
         } else {
@@ -194,7 +194,7 @@ void wend_cable_restore(Cable *cable)
     }
 }
 
-bool wend_cable_is_empty(const Cable *cable)
+bool wend_throttle_is_empty(const Throttle *cable)
 {
     return cable->open.count == 0 && cable->count == 0 && cable->unsent_count == 0;
 }

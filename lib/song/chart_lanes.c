@@ -1,13 +1,5 @@
 #include "song/chart_lanes.h"
 
-int wend_strike_compare(const Strike *a, const Strike *b)
-{
-    if (a->fixed != b->fixed) {
-        return a->fixed - b->fixed;
-    }
-    return a->step != b->step ? a->step - b->step : a->pitch.key - b->pitch.key;
-}
-
 int32_t wend_lanes_find(const Lanes *lanes, const Strike *strike)
 {
     int32_t lane = 0;

@@ -11,9 +11,6 @@ typedef struct Lanes {
     Strike pitches[WEND_MAX_LANES];
 } Lanes;
 
-// Orders pitches from low to high, steps before fixed ones. Marks make no difference.
-int wend_strike_compare(const Strike *a, const Strike *b);
-
 // Adds a pattern's pitches: in order of height if `sorted`, or else as they come.
 // False if there are too many.
 bool wend_lanes_add(Lanes *lanes, const Pattern *pattern, bool sorted);

@@ -22,7 +22,7 @@ typedef enum BuiltIn {
 // Every value is a double: a flag is 0 or 1, and a choice is its place in the list.
 typedef struct Param {
     WendParamInfo info;
-    Index choices;
+    NameIndex choices;
     Duration hold;
 } Param;
 

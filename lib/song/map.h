@@ -22,8 +22,8 @@ typedef struct Place {
 } Place;
 
 typedef struct Map {
-    Index path_names;
-    Index place_names;
+    NameIndex path_names;
+    NameIndex place_names;
     Path *paths;
     Place *places;
     uint64_t shape; // a hash of its names and connections: maps that share it share their routes

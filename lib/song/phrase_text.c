@@ -22,7 +22,7 @@ static void put_strike(FILE *out, const Strike *strike, bool accent)
 }
 
 // The longest equal share of a slot at which all of its notes start and end.
-static Tick share_of_slot(const Composer *composer, uint32_t note, Tick start, Tick slot)
+static Tick share_of_slot(const PhraseGenerator *composer, uint32_t note, Tick start, Tick slot)
 {
     Tick share = slot;
     for (; note < composer->count && composer->notes[note].start < start + slot; note++) {
@@ -32,7 +32,7 @@ static Tick share_of_slot(const Composer *composer, uint32_t note, Tick start, T
     return share;
 }
 
-static void put_phrase(FILE *out, const Composer *composer, Tick slot)
+static void put_phrase(FILE *out, const PhraseGenerator *composer, Tick slot)
 {
     uint32_t note = 0; // the first that has not ended
     for (Tick start = 0; start < composer->generator->length; start += slot) {
@@ -47,7 +47,8 @@ static void put_phrase(FILE *out, const Composer *composer, Tick slot)
             if (composer->notes[note].start < at) {
                 fputc('_', out);
             } else {
-                put_strike(out, wend_composer_strike(composer, note), composer->notes[note].accent);
+                put_strike(out, wend_phrase_generator_strike(composer, note),
+                           composer->notes[note].accent);
             }
             note += composer->notes[note].end == at + share;
         }
@@ -63,9 +64,9 @@ typedef struct Listing {
 } Listing;
 
 // False if there is no memory.
-static bool give_phrase(Listing *listing, const Composer *composer, WendPhrase phrase)
+static bool give_phrase(Listing *listing, const PhraseGenerator *composer, WendPhrase phrase)
 {
-    const Generator *generator = composer->generator;
+    const PhraseRules *generator = composer->generator;
     const Tick slot = wend_common_divisor(generator->rate, generator->length);
     const Tick unit = wend_common_divisor(slot, WHOLE_NOTE);
     char rate[48];
@@ -93,10 +94,10 @@ static bool list_clip(Listing *listing, const WendSong *song, const Track *track
 {
     const Tick length = wend_clip_length(clip, song->meters);
     Arena arena = {0};
-    Composer composer;
-    bool fine = wend_composer_init(&composer, clip->generators[0], clip->dice, &arena);
+    PhraseGenerator composer;
+    bool fine = wend_phrase_generator_init(&composer, clip->generators[0], clip->dice, &arena);
     for (Tick start = 0; fine && !listing->stopped && start < listing->until; start += length) {
-        wend_composer_compose(&composer, start / length, &(Watchdog){0});
+        wend_phrase_generate(&composer, start / length, &(Watchdog){0});
         fine = give_phrase(listing, &composer,
                            (WendPhrase){.track = track->info.name,
                                         .clip = clip->info.name,

@@ -61,7 +61,7 @@ Tick wend_song_longest_clip(const WendSong *song)
     return longest;
 }
 
-double wend_follower_share(const Follower *follower, const double *values)
+double wend_follower_share(const ParamFollower *follower, const double *values)
 {
     const double span = follower->high - follower->low;
     return span > 0 ? (values[follower->value] - follower->low) / span : 1;
@@ -74,9 +74,9 @@ int32_t wend_controller_value(WendControlKind kind, double share)
     return kind == WEND_CONTROL_BEND ? value - 8192 : value;
 }
 
-static int32_t match_name(const Index *from, int32_t number, const Index *to)
+static int32_t match_name(const NameIndex *from, int32_t number, const NameIndex *to)
 {
-    return wend_index_find(to, from->names[number], strlen(from->names[number]));
+    return wend_name_index_find(to, from->names[number], strlen(from->names[number]));
 }
 
 int32_t wend_song_match_param(const WendSong *from, int32_t param, const WendSong *to,

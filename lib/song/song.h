@@ -58,12 +58,12 @@ typedef struct TempoPlan {
 } TempoPlan;
 
 // A param or built-in, read as a share of its range.
-typedef struct Follower {
+typedef struct ParamFollower {
     bool follows;
     int32_t value;
     double low;
     double high;
-} Follower;
+} ParamFollower;
 
 typedef struct Controller {
     WendControlKind kind;
@@ -80,7 +80,7 @@ static inline bool wend_controller_is_filter(Controller controller)
 // What a clip sends to one controller: a param, or else a value a slot.
 typedef struct ControlLane {
     int32_t controller; // among its track's
-    Follower param;
+    ParamFollower param;
     const int32_t *values;
     int32_t count;
 } ControlLane;
@@ -110,9 +110,9 @@ typedef struct Clip {
     uint32_t weight;
     Location where;
     ClipSource source;
-    const Generator **generators; // one for each of the song's meters, or null
-    const AudioFile *audio;       // or null
-    const Lanes *lanes;           // on a chart
+    const PhraseRules **generators; // one for each of the song's meters, or null
+    const AudioFile *audio;         // or null
+    const Lanes *lanes;             // on a chart
     // The steps, or one for each drum, each looping at its own length; or a generator's pitches.
     const Pattern **lines;
     int32_t line_count;
@@ -122,7 +122,7 @@ typedef struct Clip {
     double gate; // 0 is the default, which is not a plain share
     int32_t velocity;
     double volume;
-    Follower volume_param;
+    ParamFollower volume_param;
     bool has_volume;
     ControlLane *controls;
     int32_t control_count;
@@ -231,9 +231,9 @@ struct WendSong {
     WendScale scale;
     Swing swing;
     Cycle chords;
-    Index param_names;
+    NameIndex param_names;
     Param *params;
-    Index track_names; // the cues' too
+    NameIndex track_names; // the cues' too
     Track *tracks;
     int32_t first_cue;
     int32_t ending_cue; // or NOT_FOUND
@@ -273,7 +273,7 @@ static inline Tick wend_clip_pickup(const Clip *clip)
 }
 
 // Where the value stands in its range, 0..1.
-double wend_follower_share(const Follower *follower, const double *values);
+double wend_follower_share(const ParamFollower *follower, const double *values);
 
 // The value that a controller has at this share of its range.
 int32_t wend_controller_value(WendControlKind kind, double share);

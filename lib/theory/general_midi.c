@@ -220,12 +220,12 @@ const WendName *wend_drum_name(int32_t key)
 
 int32_t wend_instrument_find(Nearest *name)
 {
-    const int32_t index = wend_catalog_find(instruments, COUNT_OF(instruments), name);
+    const int32_t index = wend_name_lookup(instruments, COUNT_OF(instruments), name);
     return index == NOT_FOUND ? NOT_FOUND : FIRST_INSTRUMENT + index;
 }
 
 int32_t wend_drum_find(Nearest *name)
 {
-    const int32_t index = wend_catalog_find(drums, COUNT_OF(drums), name);
+    const int32_t index = wend_name_lookup(drums, COUNT_OF(drums), name);
     return index == NOT_FOUND ? NOT_FOUND : FIRST_DRUM + index;
 }

@@ -18,7 +18,7 @@ static bool list_has(const char *list, Nearest *name, bool suggest)
     return false;
 }
 
-int32_t wend_catalog_find(const WendName *entries, size_t count, Nearest *name)
+int32_t wend_name_lookup(const WendName *entries, size_t count, Nearest *name)
 {
     // Distances are slow to measure, so they wait until the name is known to be wrong.
     for (int suggest = 0; suggest < 2; suggest++) {

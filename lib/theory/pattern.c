@@ -128,3 +128,11 @@ uint32_t wend_pattern_cell_at(const Pattern *pattern, uint32_t slot)
     }
     return low;
 }
+
+int wend_strike_compare(const Strike *a, const Strike *b)
+{
+    if (a->fixed != b->fixed) {
+        return a->fixed - b->fixed;
+    }
+    return a->step != b->step ? a->step - b->step : a->pitch.key - b->pitch.key;
+}

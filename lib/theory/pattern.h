@@ -69,6 +69,9 @@ typedef struct Piece {
     int64_t end;
 } Piece;
 
+// Orders pitches from low to high, steps before fixed ones. Marks make no difference.
+int wend_strike_compare(const Strike *a, const Strike *b);
+
 // Compiles pieces that fill `slot_count` slots in order. Null if there is no memory.
 const Pattern *wend_pattern_new(Arena *arena, const Piece *pieces, size_t piece_count,
                                 uint32_t slot_count);

@@ -27,7 +27,7 @@ const WendName *wend_scale_name(size_t index)
 
 int32_t wend_scale_find(Nearest *name)
 {
-    return wend_catalog_find(names, COUNT_OF(names), name);
+    return wend_name_lookup(names, COUNT_OF(names), name);
 }
 
 // Reads degrees such as "1 2 b3", and returns how many there are.

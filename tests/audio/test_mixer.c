@@ -218,7 +218,7 @@ START_TEST(an_endless_tail_is_faded_out)
     rig_end(rig, 1, true);
     Sound sound = rig_play(rig, 20);
     const double end = sound_seconds(sound);
-    ck_assert_double_eq_tol(end, 1 + ENDING_MAX_SECONDS, 0.02);
+    ck_assert_double_eq_tol(end, 1 + RING_OUT_MAX_SECONDS, 0.02);
     ck_assert_double_gt(sound_peak(sound, end - 1.2, end - 1), 0.02);
     ck_assert_double_lt(sound_peak(sound, end - 0.01, end), 0.001);
     sound_free(&sound);

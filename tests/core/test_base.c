@@ -175,20 +175,20 @@ END_TEST
 START_TEST(an_index_numbers_whole_names)
 {
     Arena arena = {0};
-    Index index = {0};
+    NameIndex index = {0};
     char names[1000][12];
-    ck_assert_int_eq(wend_index_find(&index, "a", 1), NOT_FOUND);
-    ck_assert(wend_index_init(&index, &arena, COUNT_OF(names)));
+    ck_assert_int_eq(wend_name_index_find(&index, "a", 1), NOT_FOUND);
+    ck_assert(wend_name_index_init(&index, &arena, COUNT_OF(names)));
     for (int i = 0; i < (int)COUNT_OF(names); i++) {
         snprintf(names[i], sizeof names[i], "n%d", i);
-        ck_assert_int_eq(wend_index_add(&index, names[i]), i);
+        ck_assert_int_eq(wend_name_index_add(&index, names[i]), i);
     }
     for (int i = 0; i < (int)COUNT_OF(names); i++) {
-        ck_assert_int_eq(wend_index_find(&index, names[i], strlen(names[i])), i);
+        ck_assert_int_eq(wend_name_index_find(&index, names[i], strlen(names[i])), i);
     }
-    ck_assert_int_eq(wend_index_find(&index, "n123", 3), 12);
-    ck_assert_int_eq(wend_index_find(&index, "n", 1), NOT_FOUND);
-    ck_assert_int_eq(wend_index_find(&index, "n1000", 5), NOT_FOUND);
+    ck_assert_int_eq(wend_name_index_find(&index, "n123", 3), 12);
+    ck_assert_int_eq(wend_name_index_find(&index, "n", 1), NOT_FOUND);
+    ck_assert_int_eq(wend_name_index_find(&index, "n1000", 5), NOT_FOUND);
     wend_arena_free(&arena);
 }
 END_TEST

@@ -167,7 +167,7 @@ START_TEST(engines_that_share_a_song_do_not_affect_each_other)
 END_TEST
 
 typedef struct Counter {
-    Writer writer;
+    EventWriter writer;
     int64_t count;
     int64_t fails_at;
     int64_t strays; // events that came out of turn
@@ -175,7 +175,8 @@ typedef struct Counter {
     pthread_t caller;
 } Counter;
 
-static WendStatus count_event(Writer *writer, const WendEvent *event, WendDiagnostics *diagnostics)
+static WendStatus count_event(EventWriter *writer, const WendEvent *event,
+                              WendDiagnostics *diagnostics)
 {
     Counter *counter = (Counter *)writer;
     const bool at_home = pthread_equal(pthread_self(), counter->caller);
@@ -186,14 +187,14 @@ static WendStatus count_event(Writer *writer, const WendEvent *event, WendDiagno
                : WEND_OK;
 }
 
-static WendStatus finish_counting(Writer *writer, WendDiagnostics *diagnostics)
+static WendStatus finish_counting(EventWriter *writer, WendDiagnostics *diagnostics)
 {
     (void)writer;
     (void)diagnostics;
     return WEND_OK;
 }
 
-static void keep_counter(Writer *writer)
+static void keep_counter(EventWriter *writer)
 {
     (void)writer;
 }
@@ -208,7 +209,7 @@ START_TEST(a_relay_keeps_the_order_of_events_and_brings_back_a_failure)
                        .fails_at = failures[_i],
                        .caller = pthread_self()};
     WendDiagnostics *diagnostics = wend_diagnostics_new();
-    Writer *relay = wend_relay_new(&counter.writer);
+    EventWriter *relay = wend_writer_thread_new(&counter.writer);
     WendStatus status = WEND_OK;
     for (int64_t tick = 0; tick < EVENTS && !status; tick++) {
         const WendEvent note = {.type = WEND_EVENT_NOTE, .tick = tick};

@@ -19,7 +19,7 @@ static const WendTrackInfo kit = {.name = "kit", .drums = true};
 static const WendTrackInfo *const tracks[] = {&tune, &kit};
 static WendSongInfo song;
 static WendDiagnostics *diagnostics;
-static Writer *writer;
+static EventWriter *writer;
 static FILE *out;
 static char *svg;
 static uint32_t last_id;

@@ -1,5 +1,5 @@
 jam_test_dep = declare_dependency(
-  link_with: static_library('test_jam_parts', jam_pure_sources, '../../cli/text.c',
+  link_with: static_library('test_jam_parts', jam_pure_sources, '../../cli/strbuf.c',
     dependencies: wend_dep),
   include_directories: include_directories('../../cli'),
   dependencies: [test_dep, wend_dep])

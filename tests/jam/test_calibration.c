@@ -18,21 +18,21 @@ static double normal(double deviation)
 }
 
 // The first `strays` taps are anywhere.
-static Take play(double offset, double deviation, int strays)
+static Calibration play(double offset, double deviation, int strays)
 {
-    double errors[TAKE_TAPS];
-    for (int i = 0; i < TAKE_TAPS; i++) {
+    double errors[CALIBRATION_TAPS];
+    for (int i = 0; i < CALIBRATION_TAPS; i++) {
         const double error = i < strays ? PERIOD * erand48(seed) : offset + normal(deviation);
         errors[i] = remainder(error, PERIOD);
     }
-    return take_measure(errors, PERIOD);
+    return calibration_measure(errors, PERIOD);
 }
 
 START_TEST(outliers_do_not_move_the_offset)
 {
-    const double errors[TAKE_TAPS] = {0.25, 0.03, 0.05, 0.03, 0.05, -0.2, 0.03, 0.05,
-                                      0.03, 0.05, 0.16, 0.03, 0.05, 0.03, 0.05, 0.28};
-    const Take take = take_measure(errors, PERIOD);
+    const double errors[CALIBRATION_TAPS] = {0.25, 0.03, 0.05, 0.03, 0.05, -0.2, 0.03, 0.05,
+                                             0.03, 0.05, 0.16, 0.03, 0.05, 0.03, 0.05, 0.28};
+    const Calibration take = calibration_measure(errors, PERIOD);
     ck_assert(take.steady);
     ck_assert_int_eq(take.kept, 12);
     ck_assert_double_eq_tol(take.offset, 0.04, 1e-9);
@@ -46,7 +46,7 @@ START_TEST(a_human_is_measured_whether_early_or_late)
     static const double offsets[] = {-0.12, 0, 0.035, 0.3, 0.36};
     int good = 0;
     for (int i = 0; i < TRIALS; i++) {
-        const Take take = play(offsets[_i], 0.02, 2);
+        const Calibration take = play(offsets[_i], 0.02, 2);
         good += take.steady && fabs(take.offset - offsets[_i]) < 0.02;
     }
     ck_assert_int_ge(good, TRIALS * 97 / 100);
@@ -57,7 +57,7 @@ START_TEST(tapping_at_random_is_refused)
 {
     int accepted = 0;
     for (int i = 0; i < TRIALS; i++) {
-        accepted += play(0, 0, TAKE_TAPS).steady;
+        accepted += play(0, 0, CALIBRATION_TAPS).steady;
     }
     ck_assert_int_le(accepted, TRIALS / 100);
 }
@@ -65,11 +65,11 @@ END_TEST
 
 START_TEST(tapping_twice_a_click_is_refused)
 {
-    double errors[TAKE_TAPS];
-    for (int i = 0; i < TAKE_TAPS; i++) {
+    double errors[CALIBRATION_TAPS];
+    for (int i = 0; i < CALIBRATION_TAPS; i++) {
         errors[i] = i * PERIOD / 2;
     }
-    ck_assert(!take_measure(errors, PERIOD).steady);
+    ck_assert(!calibration_measure(errors, PERIOD).steady);
 }
 END_TEST
 

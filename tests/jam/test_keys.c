@@ -89,18 +89,18 @@ START_TEST(an_escape_alone_is_the_key_after_a_moment)
 END_TEST
 
 // How many keys come out, when this one goes in.
-static int pass(Repeats *repeats, int code, double at, bool expected)
+static int pass(KeyRepeat *repeats, int code, double at, bool expected)
 {
     Key key;
-    const int released = repeats_release(repeats, code, at, &key);
-    return released + repeats_admit(repeats, (Key){.code = code, .at = at}, expected);
+    const int released = key_repeat_release(repeats, code, at, &key);
+    return released + key_repeat_admit(repeats, (Key){.code = code, .at = at}, expected);
 }
 
 START_TEST(a_held_key_is_one_press)
 {
     static const double delays[] = {0.25, 0.5, 0.66};
     static const double gaps[] = {0.03, 0.09, 0.04};
-    Repeats repeats = {0};
+    KeyRepeat repeats = {0};
     int count = pass(&repeats, 'q', 1, true);
     for (int i = 0; i < 40; i++) {
         count += pass(&repeats, 'q', 1 + delays[_i] + i * gaps[_i], i > 20);
@@ -111,7 +111,7 @@ END_TEST
 
 START_TEST(quick_playing_is_never_held_back)
 {
-    Repeats repeats = {0};
+    KeyRepeat repeats = {0};
     for (int i = 0; i < 8; i++) {
         ck_assert_int_eq(pass(&repeats, 'q', 1 + i * 0.117, true), 1);
     }
@@ -123,12 +123,12 @@ END_TEST
 
 START_TEST(a_real_stray_tap_still_counts_with_its_own_time)
 {
-    Repeats repeats = {0};
+    KeyRepeat repeats = {0};
     Key key;
     pass(&repeats, 'q', 1, true);
     ck_assert_int_eq(pass(&repeats, 'q', 1.4, false), 0);
-    ck_assert(!repeats_release(&repeats, 0, 1.45, &key));
-    ck_assert(repeats_release(&repeats, 0, 1.5, &key));
+    ck_assert(!key_repeat_release(&repeats, 0, 1.45, &key));
+    ck_assert(key_repeat_release(&repeats, 0, 1.5, &key));
     ck_assert_double_eq(key.at, 1.4);
     ck_assert_int_eq(pass(&repeats, 'q', 1.8, false), 0);
     ck_assert_int_eq(pass(&repeats, 'w', 1.81, true), 2);

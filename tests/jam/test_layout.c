@@ -12,7 +12,7 @@ static WendPathInfo paths[MOST];
 static const WendPathInfo *pointers[MOST];
 static WendSongInfo song;
 static Graph graph;
-static Layout layout;
+static MapLayout layout;
 
 static void join(int from, int to)
 {
@@ -25,7 +25,7 @@ static void join(int from, int to)
 
 static void clear(void)
 {
-    layout_free(&layout);
+    map_layout_free(&layout);
     graph_free(&graph);
     song = (WendSongInfo){0};
 }
@@ -45,7 +45,7 @@ static bool is_inside(Point point)
 static void lay_out(void)
 {
     graph = graph_new(&song);
-    layout = layout_new(&graph);
+    layout = map_layout_new(&graph);
     int faults = 0;
     for (uint32_t i = 0; i < song.place_count; i++) {
         const Point a = layout.places[i];
@@ -150,9 +150,9 @@ START_TEST(any_graph_is_laid_out_and_always_alike)
     }
     song.start_place = places / 2;
     lay_out();
-    Layout again = layout_new(&graph);
+    MapLayout again = map_layout_new(&graph);
     ck_assert_mem_eq(again.places, layout.places, song.place_count * sizeof(Point));
-    layout_free(&again);
+    map_layout_free(&again);
 }
 END_TEST
 

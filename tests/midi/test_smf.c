@@ -32,7 +32,7 @@ static void write_and_read(const WendEvent *events, size_t count, int only_track
 {
     size_t length = 0;
     FILE *out = open_memstream(&bytes, &length);
-    Writer *writer = wend_smf_writer_new(&song.info, only_track, out);
+    EventWriter *writer = wend_smf_writer_new(&song.info, only_track, out);
     ck_assert_ptr_nonnull(writer);
     for (size_t i = 0; i < count; i++) {
         ck_assert_int_eq(writer->handle(writer, &events[i], NULL), WEND_OK);
@@ -170,7 +170,7 @@ END_TEST
 
 START_TEST(a_tempo_that_the_format_cannot_hold_is_refused)
 {
-    Writer *writer = wend_smf_writer_new(&song.info, ALL_TRACKS, stdout);
+    EventWriter *writer = wend_smf_writer_new(&song.info, ALL_TRACKS, stdout);
     const WendEvent slow = tempo_at(0, 3.5);
     ck_assert_int_eq(writer->handle(writer, &slow, NULL), WEND_ERROR_INPUT);
     writer->free(writer);

@@ -18,7 +18,7 @@ enum {
 
 static struct Rig {
     WendEngine *engine;
-    Follower follower;
+    ClockFollower follower;
     double performed;
     double meant;  // the time of the leader's next pulse
     double jitter; // the most by which a message is early or late
@@ -80,7 +80,7 @@ static void run_until(double time)
         wend_engine_position(rig.engine, &position);
         position.heard_at = position.seconds;
         char commands[FOLLOWER_TEXT_SIZE];
-        wend_follower_steer(&rig.follower, rig.performed, &position, commands);
+        wend_clock_follower_steer(&rig.follower, rig.performed, &position, commands);
         if (*commands) {
             ck_assert_msg(!wend_engine_send(rig.engine, commands, NULL), "%s", commands);
         }
@@ -95,7 +95,7 @@ static void run_until(double time)
 static void hear(double time, int status, int value)
 {
     run_until(time);
-    wend_follower_hear(
+    wend_clock_follower_receive(
         &rig.follower,
         &(TimedMessage){time, wend_midi_message(status, 0, value & 0x7F, value >> 7)});
 }

@@ -17,7 +17,7 @@ enum {
     MAX_SENT = 1 << 15,
 };
 
-static Feed feed;
+static MidiOutput feed;
 static TimedMessage sent[MAX_SENT];
 static size_t sent_count;
 
@@ -31,13 +31,13 @@ static void keep(void *user, double time, MidiMessage message)
 
 static void listen(void *user, const WendEvent *event)
 {
-    wend_feed_handle(user, event);
+    wend_midi_output_handle(user, event);
 }
 
 // Output 0 has the alias "here", and output 1 "there". It comes back after `return_at` seconds.
 static void play(const char *text, const char *script, double return_at)
 {
-    static Route list[] = {{"here", 0}, {"there", 1}};
+    static OutputRoute list[] = {{"here", 0}, {"there", 1}};
     static const Routes routes = {list, COUNT_OF(list)};
     WendSong *song = NULL;
     WendEngine *engine = NULL;
@@ -45,20 +45,21 @@ static void play(const char *text, const char *script, double return_at)
     ck_assert(!wend_engine_new(song, NULL, &engine, NULL));
     ck_assert(!wend_engine_schedule(engine, script, strlen(script), NULL, NULL));
     sent_count = 0;
-    wend_feed_init(&feed, &(FeedPlan){&routes, 0, true, keep, NULL}, wend_song_info(song));
+    wend_midi_output_init(&feed, &(MidiOutputConfig){&routes, 0, true, keep, NULL},
+                          wend_song_info(song));
     feed.start = START;
     wend_engine_listen(engine, listen, &feed, false);
     wend_engine_tell_clock(engine);
     for (WendPosition position = {.size = sizeof position}; !position.finished;) {
         if (position.seconds >= return_at) {
-            wend_feed_restore(&feed);
+            wend_midi_output_restore(&feed);
             return_at = INFINITY;
         }
         wend_engine_advance(engine, BLOCK, 0);
         wend_engine_position(engine, &position);
-        wend_feed_release(&feed, START + position.seconds - 0.1);
+        wend_midi_output_release(&feed, START + position.seconds - 0.1);
     }
-    wend_feed_release(&feed, INFINITY);
+    wend_midi_output_release(&feed, INFINITY);
     wend_engine_free(engine);
     wend_song_release(song);
 }
@@ -167,7 +168,7 @@ END_TEST
 
 START_TEST(an_output_without_an_alias_takes_the_rest)
 {
-    Route list[] = {{"mono", 0}, {NULL, 1}};
+    OutputRoute list[] = {{"mono", 0}, {NULL, 1}};
     const Routes both = {list, 2};
     const WendTrackInfo mono = {.port = "mono"};
     const WendTrackInfo other = {.port = "other"};

@@ -10,7 +10,7 @@
 #include <signal.h>
 #include <stdlib.h>
 
-static Rack rack;
+static PortSet rack;
 
 static void pump(void *user, float *samples, uint32_t frames, double heard_at)
 {
@@ -25,7 +25,7 @@ static void open_rack(bool native, const char *const *ports, uint32_t count)
 {
     setenv("WEND_MIDI_BACKEND", native ? "" : "rtmidi", 1);
     const WendPlayerOptions options = {.outputs = ports, .output_count = count};
-    ck_assert_int_eq(wend_rack_open(&rack, &options, NULL), WEND_OK);
+    ck_assert_int_eq(wend_port_set_open(&rack, &options, NULL), WEND_OK);
     rack.timeline.origin = wend_now();
     wend_jack_play(rack.systems.jack, pump, NULL);
 }
@@ -39,7 +39,7 @@ static void post_all(int kind, double due)
 
 static void await_idle(void)
 {
-    while (!wend_rack_is_idle(&rack)) {
+    while (!wend_port_set_is_idle(&rack)) {
         sleep_seconds(0.002);
     }
 }
@@ -51,7 +51,7 @@ START_TEST(closing_ends_every_key_of_every_channel)
     await_idle();
     post_all(MIDI_NOTE_OFF, 1000);
     post_all(MIDI_NOTE_ON, 1000);
-    wend_rack_close(&rack);
+    wend_port_set_close(&rack);
     listener_settle();
     ck_assert_uint_eq(listener_count(MIDI_NOTE_ON), MIDI_VOICES);
     ck_assert_uint_eq(listener_sounding(), 0);
@@ -70,7 +70,7 @@ START_TEST(closing_lifts_each_pedal_that_is_down_and_centres_a_bend)
         wend_port_post(rack.outputs.list[0].port, 0, played[i]);
     }
     await_idle();
-    wend_rack_close(&rack);
+    wend_port_set_close(&rack);
     listener_settle();
     const Heard *messages = NULL;
     ck_assert_uint_eq(listener_messages(&messages), COUNT_OF(played) + COUNT_OF(owed));
@@ -91,7 +91,7 @@ START_TEST(stale_notes_are_left_out_but_offs_are_not)
     listener_await(MIDI_NOTE_OFF, 1);
     ck_assert_str_eq(listener_keys(), "60 ");
     ck_assert_uint_eq(listener_sounding(), 0);
-    wend_rack_close(&rack);
+    wend_port_set_close(&rack);
 }
 END_TEST
 
@@ -99,7 +99,7 @@ START_TEST(a_port_named_twice_is_opened_once)
 {
     open_rack(false, ARGS("test synth:i", SPARE_PORT, SYNTH_PORT), 3);
     ck_assert_uint_eq(rack.outputs.count, 2);
-    wend_rack_close(&rack);
+    wend_port_set_close(&rack);
 }
 END_TEST
 
@@ -112,7 +112,7 @@ START_TEST(a_flood_into_a_killed_server_does_not_hang)
     post_all(MIDI_NOTE_OFF, 0);
     await_idle();
     ck_assert(wend_jack_is_lost(rack.systems.jack));
-    wend_rack_close(&rack);
+    wend_port_set_close(&rack);
 }
 END_TEST
 

@@ -11,7 +11,7 @@ enum {
     LANES = 40,
 };
 
-static Cable cable;
+static Throttle cable;
 static TimedMessage sent[MAX_SENT];
 static size_t sent_count;
 
@@ -27,12 +27,12 @@ static void keep(void *user, double time, MidiMessage message)
 static void set_up(void)
 {
     sent_count = 0;
-    wend_cable_init(&cable, keep, NULL);
+    wend_throttle_init(&cable, keep, NULL);
 }
 
 static void post(double time, int status, int first, int second, bool can_wait)
 {
-    wend_cable_post(&cable, time, wend_midi_message(status, 0, first, second), can_wait);
+    wend_throttle_post(&cable, time, wend_midi_message(status, 0, first, second), can_wait);
 }
 
 static void post_nrpn(double time, int number, int value)
@@ -48,7 +48,7 @@ static const char *released(double until)
 {
     static char text[1024];
     sent_count = 0;
-    wend_cable_release(&cable, until);
+    wend_throttle_release(&cable, until);
     char *end = text;
     *end = '\0';
     for (size_t i = 0; i < sent_count; i++) {
@@ -71,7 +71,7 @@ START_TEST(an_early_track_overtakes_but_not_on_its_own_channel)
     post(0.080, 0x90, 60, 96, false);
     assert_released(0.1, "91:50:96@80 ");
     assert_released(1, "80:60:64@100 90:60:96@100 ");
-    ck_assert(wend_cable_is_empty(&cable));
+    ck_assert(wend_throttle_is_empty(&cable));
 }
 END_TEST
 
@@ -103,10 +103,10 @@ START_TEST(a_synth_that_returns_gets_its_bank_before_its_program)
     post(0.1, 0xC0, 7, 0, false);
     post(0.1, 0x90, 60, 96, false);
     post(0.2, 0xB0, 74, 3, true);
-    wend_cable_release(&cable, 1);
+    wend_throttle_release(&cable, 1);
     sent_count = 0;
-    wend_cable_restore(&cable);
-    wend_cable_release(&cable, 2);
+    wend_throttle_restore(&cable);
+    wend_throttle_release(&cable, 2);
     ck_assert_uint_eq(sent_count, 3);
     const uint8_t expected[][3] = {{0xB0, 0, 2}, {0xC0, 7, 0}, {0xB0, 74, 3}};
     for (size_t i = 0; i < 3; i++) {
@@ -117,11 +117,11 @@ END_TEST
 
 START_TEST(more_than_it_holds_is_passed_on_and_not_lost)
 {
-    for (int i = 0; i < 2 * MAX_PARCELS; i++) {
+    for (int i = 0; i < 2 * MAX_GROUPS; i++) {
         post(i * 1e-5, i % 2 ? 0x80 : 0x90, 60, 64, false);
     }
-    wend_cable_release(&cable, 1);
-    ck_assert_uint_eq(sent_count, 2 * MAX_PARCELS);
+    wend_throttle_release(&cable, 1);
+    ck_assert_uint_eq(sent_count, 2 * MAX_GROUPS);
 }
 END_TEST
 
@@ -141,9 +141,9 @@ static void flood(int last[LANES])
         if (step % 12 == 0) {
             post(time, 0x90, step / 12, 96, false);
         }
-        wend_cable_release(&cable, time + 0.01);
+        wend_throttle_release(&cable, time + 0.01);
     }
-    wend_cable_release(&cable, 3);
+    wend_throttle_release(&cable, 3);
 }
 
 START_TEST(a_flood_of_controllers_holds_no_note_up_and_every_lane_gets_its_turn)
@@ -171,7 +171,7 @@ START_TEST(a_flood_of_controllers_holds_no_note_up_and_every_lane_gets_its_turn)
         ck_assert_int_eq(heard[lane], last[lane]);
         ck_assert_int_ge(turns[lane], 18);
     }
-    ck_assert(wend_cable_is_empty(&cable));
+    ck_assert(wend_throttle_is_empty(&cable));
 }
 END_TEST
 

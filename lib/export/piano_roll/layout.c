@@ -39,7 +39,7 @@ int64_t wend_roll_bar_at(const Roll *roll, int64_t tick)
     return meter->bars_before + (tick - meter->start) / meter->bar_ticks + 1;
 }
 
-static void survey_notes(const Roll *roll, Layout *layout)
+static void survey_notes(const Roll *roll, RollLayout *layout)
 {
     bool has_drum[KEY_COUNT] = {false};
     for (size_t i = 0; i < roll->note_count; i++) {
@@ -59,7 +59,7 @@ static void survey_notes(const Roll *roll, Layout *layout)
     }
 }
 
-static void survey_marks(const Roll *roll, Layout *layout)
+static void survey_marks(const Roll *roll, RollLayout *layout)
 {
     for (size_t i = 0; i < roll->span_count; i++) {
         layout->has_spans[roll->spans[i].track] = true;
@@ -74,7 +74,7 @@ static void survey_marks(const Roll *roll, Layout *layout)
 }
 
 // Leaves a free row on each side of the notes. Silence gets a few rows around middle C.
-static void choose_keys(const Roll *roll, Layout *layout)
+static void choose_keys(const Roll *roll, RollLayout *layout)
 {
     if (roll->note_count == 0 && roll->span_count == 0) {
         layout->low_key = layout->high_key = 60;
@@ -90,7 +90,7 @@ static void choose_keys(const Roll *roll, Layout *layout)
     layout->key_height = CLAMP(height, MIN_KEY_HEIGHT, MAX_KEY_HEIGHT);
 }
 
-static double label_width(const Roll *roll, const Layout *layout)
+static double label_width(const Roll *roll, const RollLayout *layout)
 {
     double width = MIN_LABEL_WIDTH;
     for (int32_t track = 0; track < roll->track_count; track++) {
@@ -110,7 +110,7 @@ static double label_width(const Roll *roll, const Layout *layout)
 
 // Systems hold 1, 2, 4, 8 ... bars, so that phrases line up under each other.
 // Music that is only a little longer than one is squeezed in.
-static void wrap(const Roll *roll, Layout *layout)
+static void wrap(const Roll *roll, RollLayout *layout)
 {
     const RollMeter *last = wend_roll_meter_at(roll, roll->end);
     const int64_t beats =
@@ -126,7 +126,7 @@ static void wrap(const Roll *roll, Layout *layout)
     layout->tick_width = (PAGE_WIDTH - PAGE_MARGIN - layout->left) / (double)layout->system_ticks;
 }
 
-static void stack_rows(Layout *layout)
+static void stack_rows(RollLayout *layout)
 {
     double y = 0;
     for (int kind = 0; kind < MARK_KINDS; kind++) {
@@ -150,9 +150,9 @@ static void stack_rows(Layout *layout)
     }
 }
 
-void wend_roll_lay_out(const Roll *roll, Layout *layout)
+void wend_roll_lay_out(const Roll *roll, RollLayout *layout)
 {
-    *layout = (Layout){.low_key = KEY_COUNT, .high_key = -1};
+    *layout = (RollLayout){.low_key = KEY_COUNT, .high_key = -1};
     survey_notes(roll, layout);
     survey_marks(roll, layout);
     choose_keys(roll, layout);

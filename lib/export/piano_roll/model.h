@@ -87,7 +87,7 @@ typedef struct Roll {
 } Roll;
 
 // Long music wraps into systems, as a score does. They all have the same rows.
-typedef struct Layout {
+typedef struct RollLayout {
     int64_t end; // rounded up to a beat
     int64_t system_ticks;
     int system_count;
@@ -112,14 +112,14 @@ typedef struct Layout {
     double keys_top;
     double drums_top;
     double bottom;
-} Layout;
+} RollLayout;
 
 const RollMeter *wend_roll_meter_at(const Roll *roll, int64_t tick);
 
 // The bars that have begun by this time, which is the number of the one that it is in.
 int64_t wend_roll_bar_at(const Roll *roll, int64_t tick);
 
-void wend_roll_lay_out(const Roll *roll, Layout *layout);
+void wend_roll_lay_out(const Roll *roll, RollLayout *layout);
 
 // The name of a drum's row. `buffer` is used for a key that General MIDI does not name.
 const char *wend_roll_drum_label(int key, char buffer[static 16]);
@@ -128,6 +128,6 @@ const char *wend_roll_drum_label(int key, char buffer[static 16]);
 void wend_roll_draw_page(const Roll *roll, FILE *out);
 
 // Writes one system, with its top at 0 (roll_system.c).
-void wend_roll_draw_system(const Roll *roll, const Layout *layout, int index, FILE *out);
+void wend_roll_draw_system(const Roll *roll, const RollLayout *layout, int index, FILE *out);
 
 #endif

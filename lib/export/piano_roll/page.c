@@ -26,7 +26,7 @@ static const char *title_of(const Roll *roll)
     return *roll->title ? roll->title : roll->opening[MARK_SCALE];
 }
 
-static void draw_heading(const Roll *roll, const Layout *layout, FILE *out)
+static void draw_heading(const Roll *roll, const RollLayout *layout, FILE *out)
 {
     const bool titled = *roll->title;
     const int64_t bars = wend_roll_bar_at(roll, layout->end - 1);
@@ -66,7 +66,7 @@ static Pen add_entry(Pen *pen, const char *name, FILE *out)
 }
 
 // Returns where the legend ends. With a null `out` it only measures.
-static double draw_legend(const Roll *roll, const Layout *layout, FILE *out)
+static double draw_legend(const Roll *roll, const RollLayout *layout, FILE *out)
 {
     Pen pen = {PAGE_MARGIN, LEGEND_TOP};
     for (int track = 0; track < WEND_MAX_TRACKS; track++) {
@@ -92,7 +92,7 @@ static double draw_legend(const Roll *roll, const Layout *layout, FILE *out)
 
 void wend_roll_draw_page(const Roll *roll, FILE *out)
 {
-    Layout layout;
+    RollLayout layout;
     wend_roll_lay_out(roll, &layout);
     const double top = draw_legend(roll, &layout, NULL) + SYSTEM_GAP / 2.0;
     const double stride = layout.bottom + SYSTEM_GAP;

@@ -10,7 +10,7 @@
 #include <string.h>
 
 typedef struct RollWriter {
-    Writer writer;
+    EventWriter writer;
     FILE *out;
     Roll roll;
     Arena texts;
@@ -269,7 +269,7 @@ static WendStatus handle_track(RollWriter *self, const WendEvent *event,
     }
 }
 
-static WendStatus handle(Writer *writer, const WendEvent *event, WendDiagnostics *diagnostics)
+static WendStatus handle(EventWriter *writer, const WendEvent *event, WendDiagnostics *diagnostics)
 {
     RollWriter *self = (RollWriter *)writer;
     Roll *roll = &self->roll;
@@ -311,7 +311,7 @@ static int by_drawing_order(const void *left, const void *right)
     return (a->note.id > b->note.id) - (a->note.id < b->note.id);
 }
 
-static WendStatus finish(Writer *writer, WendDiagnostics *diagnostics)
+static WendStatus finish(EventWriter *writer, WendDiagnostics *diagnostics)
 {
     (void)diagnostics;
     RollWriter *self = (RollWriter *)writer;
@@ -323,7 +323,7 @@ static WendStatus finish(Writer *writer, WendDiagnostics *diagnostics)
     return WEND_OK;
 }
 
-static void free_writer(Writer *writer)
+static void free_writer(EventWriter *writer)
 {
     RollWriter *self = (RollWriter *)writer;
     wend_arena_free(&self->texts);
@@ -334,13 +334,13 @@ static void free_writer(Writer *writer)
     free(self);
 }
 
-Writer *wend_roll_writer_new(const WendSongInfo *song, int only_track, FILE *out)
+EventWriter *wend_roll_writer_new(const WendSongInfo *song, int only_track, FILE *out)
 {
     RollWriter *self = calloc(1, sizeof *self);
     if (!self) {
         return NULL;
     }
-    self->writer = (Writer){handle, finish, free_writer};
+    self->writer = (EventWriter){handle, finish, free_writer};
     self->out = out;
     self->only_track = only_track;
     Roll *roll = &self->roll;

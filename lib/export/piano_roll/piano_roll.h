@@ -15,6 +15,6 @@
 
 // Draws `only_track`, or ALL_TRACKS, to `out` when it finishes. `song` must outlive the writer.
 // Null if there is no memory.
-Writer *wend_roll_writer_new(const WendSongInfo *song, int only_track, FILE *out);
+EventWriter *wend_roll_writer_new(const WendSongInfo *song, int only_track, FILE *out);
 
 #endif

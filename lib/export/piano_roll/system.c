@@ -19,7 +19,7 @@ enum {
 
 typedef struct System {
     const Roll *roll;
-    const Layout *layout;
+    const RollLayout *layout;
     int64_t start;
     int64_t end;
     FILE *out;
@@ -44,14 +44,14 @@ static Box row_at(const System *system, double y, double height)
 
 static Box key_row(const System *system, int key)
 {
-    const Layout *layout = system->layout;
+    const RollLayout *layout = system->layout;
     return row_at(system, layout->keys_top + (layout->high_key - key) * layout->key_height,
                   layout->key_height);
 }
 
 static Box drum_row(const System *system, int key)
 {
-    const Layout *layout = system->layout;
+    const RollLayout *layout = system->layout;
     return row_at(system, layout->drums_top + layout->drum_rows[key] * DRUM_ROW_HEIGHT,
                   DRUM_ROW_HEIGHT);
 }
@@ -70,7 +70,7 @@ static void label_row(const System *system, Box row, double indent, const char *
 // Where rows are tall enough, each key that is played has its name. Otherwise each C has.
 static void label_key(const System *system, int key)
 {
-    const Layout *layout = system->layout;
+    const RollLayout *layout = system->layout;
     char c_name[16];
     snprintf(c_name, sizeof c_name, "C%d", key / 12 - 1);
     const char *name = layout->key_height >= LABEL_SIZE ? layout->key_names[key] : NULL;
@@ -81,7 +81,7 @@ static void label_key(const System *system, int key)
 
 static void draw_keys(const System *system)
 {
-    const Layout *layout = system->layout;
+    const RollLayout *layout = system->layout;
     FILE *out = system->out;
     Box all = key_row(system, layout->high_key);
     all.height *= layout->high_key - layout->low_key + 1;
@@ -132,7 +132,7 @@ static int64_t next_line(const System *system, int64_t tick)
 static void draw_grid(const System *system)
 {
     const Roll *roll = system->roll;
-    const Layout *layout = system->layout;
+    const RollLayout *layout = system->layout;
     double free_x = 0;
     for (int64_t tick = next_line(system, system->start); tick <= system->end;
          tick = next_line(system, tick + 1)) {
@@ -312,7 +312,7 @@ static void draw_spans(const System *system)
     }
 }
 
-void wend_roll_draw_system(const Roll *roll, const Layout *layout, int index, FILE *out)
+void wend_roll_draw_system(const Roll *roll, const RollLayout *layout, int index, FILE *out)
 {
     const int64_t start = index * layout->system_ticks;
     const System system = {roll, layout, start, MIN(start + layout->system_ticks, layout->end),

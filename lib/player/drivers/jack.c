@@ -47,8 +47,8 @@ static int process(jack_nframes_t period, void *user)
         const double now = wend_now();
         jack->period = period;
         jack->latency = output_latency(jack);
-        for (JackWire *wire = jack->wires; wire; wire = wire->next) {
-            wend_jack_wire_begin_cycle(wire);
+        for (JackMidiPort *wire = jack->wires; wire; wire = wire->next) {
+            wend_jack_midi_begin_cycle(wire);
         }
         for (jack_nframes_t from = 0; from < period; from += MAX_FILL) {
             fill_block(jack, from, now);
@@ -95,7 +95,7 @@ void wend_jack_close(Jack *jack)
         jack_client_close(jack->client);
     }
     while (jack->wires) {
-        JackWire *wire = jack->wires;
+        JackMidiPort *wire = jack->wires;
         jack->wires = wire->next;
         free(wire);
     }

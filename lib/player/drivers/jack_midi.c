@@ -11,17 +11,17 @@
 
 // What a cycle brings came in during the last, while sound written earlier still was being heard.
 // But a program's clock is for this very cycle, and to keep time with it is to match its frames.
-static void receive(JackWire *wire, const jack_midi_event_t *event)
+static void receive(JackMidiPort *wire, const jack_midi_event_t *event)
 {
     const Jack *jack = wire->jack;
     const bool is_clock = event->size > 0 && event->buffer[0] >= MIDI_SYSTEM;
     const bool on_its_frame = is_clock && !atomic_load(&wire->from_hardware);
     const int64_t age = on_its_frame ? 0 : jack->period + jack->latency;
     const double time = (double)(jack->frame + event->time - age) / jack->sample_rate;
-    wend_wire_receive(wire->inbox, time, event->buffer, event->size);
+    wend_midi_connection_receive(wire->inbox, time, event->buffer, event->size);
 }
 
-void wend_jack_wire_begin_cycle(JackWire *wire)
+void wend_jack_midi_begin_cycle(JackMidiPort *wire)
 {
     wire->buffer = jack_port_get_buffer(wire->port, wire->jack->period);
     if (!wire->inbox) {
@@ -38,9 +38,9 @@ void wend_jack_wire_begin_cycle(JackWire *wire)
     }
 }
 
-static bool send(Wire *base, const TimedMessage *timed)
+static bool send(MidiConnection *base, const TimedMessage *timed)
 {
-    JackWire *wire = (JackWire *)base;
+    JackMidiPort *wire = (JackMidiPort *)base;
     const Jack *jack = wire->jack;
     const int64_t frame = llround(timed->time * jack->sample_rate) - jack->frame;
     const size_t length = (size_t)wend_midi_length(timed->message);
@@ -51,12 +51,12 @@ static bool send(Wire *base, const TimedMessage *timed)
     return jack_midi_event_write(wire->buffer, wire->last_frame, timed->message.bytes, length) == 0;
 }
 
-static bool is_connected(Wire *base, const char *name)
+static bool is_connected(MidiConnection *base, const char *name)
 {
-    return jack_port_connected_to(((JackWire *)base)->port, name);
+    return jack_port_connected_to(((JackMidiPort *)base)->port, name);
 }
 
-static bool join(JackWire *wire, const char *name)
+static bool join(JackMidiPort *wire, const char *name)
 {
     jack_client_t *client = wire->jack->client;
     const jack_port_t *other = jack_port_by_name(client, name);
@@ -66,22 +66,22 @@ static bool join(JackWire *wire, const char *name)
            jack_connect(client, wire->inbox ? name : own, wire->inbox ? own : name) == 0;
 }
 
-static bool connect(Wire *base, const char *name)
+static bool connect(MidiConnection *base, const char *name)
 {
-    JackWire *wire = (JackWire *)base;
+    JackMidiPort *wire = (JackMidiPort *)base;
     return join(wire, name) && wend_jack_await_delivery(wire->jack, wend_jack_cycle(wire->jack));
 }
 
 // The port goes with its client.
-static void close_wire(Wire *base)
+static void close_wire(MidiConnection *base)
 {
     (void)base;
 }
 
-static jack_port_t *add_port(Jack *jack, const WirePlan *plan)
+static jack_port_t *add_port(Jack *jack, const MidiConnectionConfig *plan)
 {
     int number = 1;
-    for (const JackWire *wire = jack->wires; wire; wire = wire->next) {
+    for (const JackMidiPort *wire = jack->wires; wire; wire = wire->next) {
         number += !wire->inbox == !plan->inbox;
     }
     char name[32];
@@ -91,14 +91,14 @@ static jack_port_t *add_port(Jack *jack, const WirePlan *plan)
                               plan->inbox ? JackPortIsInput : JackPortIsOutput, 0);
 }
 
-Wire *wend_jack_add_wire(Jack *jack, const WirePlan *plan)
+MidiConnection *wend_jack_add_midi_port(Jack *jack, const MidiConnectionConfig *plan)
 {
     jack_port_t *port = add_port(jack, plan);
-    JackWire *wire = port ? calloc(1, sizeof *wire) : NULL;
+    JackMidiPort *wire = port ? calloc(1, sizeof *wire) : NULL;
     if (!wire) {
         return NULL;
     }
-    wire->wire = (Wire){true, send, is_connected, connect, close_wire};
+    wire->wire = (MidiConnection){true, send, is_connected, connect, close_wire};
     wire->jack = jack;
     wire->port = port;
     wire->inbox = plan->inbox;

@@ -26,7 +26,7 @@ bool wend_jack_list(const Jack *jack, int api, PortNames *names)
     return true;
 }
 
-Wire *wend_jack_add_wire(Jack *jack, const WirePlan *plan)
+MidiConnection *wend_jack_add_midi_port(Jack *jack, const MidiConnectionConfig *plan)
 {
     (void)jack;
     (void)plan;

@@ -6,16 +6,16 @@
 
 #include <jack/jack.h>
 
-typedef struct JackWire {
-    Wire wire;
-    struct JackWire *next;
+typedef struct JackMidiPort {
+    MidiConnection wire;
+    struct JackMidiPort *next;
     Jack *jack;
     jack_port_t *port;
     Ring *inbox;               // null for an output
     atomic_bool from_hardware; // of an input
     void *buffer;              // of this cycle
     jack_nframes_t last_frame; // that was written in it
-} JackWire;
+} JackMidiPort;
 
 struct Jack {
     jack_client_t *client;
@@ -24,7 +24,7 @@ struct Jack {
     atomic_bool lost;
 
     // Set before it plays.
-    JackWire *wires;
+    JackMidiPort *wires;
     jack_port_t *speakers[2];
     uint32_t speakers_cycle; // in which they were connected
     FillFunc fill;
@@ -39,6 +39,6 @@ struct Jack {
 };
 
 // Takes in what an input has received, or empties an output.
-void wend_jack_wire_begin_cycle(JackWire *wire);
+void wend_jack_midi_begin_cycle(JackMidiPort *wire);
 
 #endif

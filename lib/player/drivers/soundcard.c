@@ -30,7 +30,7 @@ static const Driver DRIVERS[] = {
     {"wasapi", "WASAPI"},         {"dsound", "DirectSound"},
 };
 
-struct Card {
+struct Soundcard {
     fluid_settings_t *settings;
     fluid_audio_driver_t *output;
     const char *name;
@@ -43,7 +43,7 @@ struct Card {
     float samples[2 * MAX_FILL];
 };
 
-static void fill_block(Card *card, float *left, float *right, uint32_t frames, double heard_at)
+static void fill_block(Soundcard *card, float *left, float *right, uint32_t frames, double heard_at)
 {
     card->fill(card->user, card->samples, frames, heard_at);
     for (uint32_t i = 0; i < frames; i++) {
@@ -58,7 +58,7 @@ static int supply(void *user, int length, int effect_count, float *effects[], in
     (void)effect_count;
     (void)effects;
     (void)channel_count;
-    Card *card = user;
+    Soundcard *card = user;
     const double now = wend_now();
     const bool settled = card->settled >= SETTLING;
     if (!settled && atomic_load(&card->playing)) {
@@ -79,7 +79,7 @@ static int supply(void *user, int length, int effect_count, float *effects[], in
 
 static void try_drivers(void *user)
 {
-    Card *card = user;
+    Soundcard *card = user;
     card->settings = new_fluid_settings();
     if (!card->settings) {
         return;
@@ -95,9 +95,9 @@ static void try_drivers(void *user)
     }
 }
 
-WendStatus wend_card_open(uint32_t sample_rate, Card **card, WendDiagnostics *diagnostics)
+WendStatus wend_soundcard_open(uint32_t sample_rate, Soundcard **card, WendDiagnostics *diagnostics)
 {
-    Card *made = calloc(1, sizeof *made);
+    Soundcard *made = calloc(1, sizeof *made);
     if (!made) {
         return wend_report_no_memory(diagnostics);
     }
@@ -107,7 +107,7 @@ WendStatus wend_card_open(uint32_t sample_rate, Card **card, WendDiagnostics *di
     }
     wend_alsa_quietly(try_drivers, made);
     if (!made->output) {
-        wend_card_close(made);
+        wend_soundcard_close(made);
         return wend_report(diagnostics, WEND_ERROR_DEVICE, NULL,
                            "no sound device could be opened: render the song to a file, or play "
                            "it on a MIDI port");
@@ -116,7 +116,7 @@ WendStatus wend_card_open(uint32_t sample_rate, Card **card, WendDiagnostics *di
     return WEND_OK;
 }
 
-void wend_card_close(Card *card)
+void wend_soundcard_close(Soundcard *card)
 {
     if (card) {
         delete_fluid_audio_driver(card->output);
@@ -125,12 +125,12 @@ void wend_card_close(Card *card)
     }
 }
 
-const char *wend_card_name(const Card *card)
+const char *wend_soundcard_name(const Soundcard *card)
 {
     return card->name;
 }
 
-void wend_card_play(Card *card, FillFunc fill, void *user)
+void wend_soundcard_play(Soundcard *card, FillFunc fill, void *user)
 {
     card->fill = fill;
     card->user = user;

@@ -6,19 +6,20 @@
 
 #include <wend/diagnostics.h>
 
-typedef struct Card Card;
+typedef struct Soundcard Soundcard;
 
 // Opens the first sound system that works, and plays silence.
 // Errors: DEVICE, MEMORY, UNSUPPORTED.
-WendStatus wend_card_open(uint32_t sample_rate, Card **card, WendDiagnostics *diagnostics);
+WendStatus wend_soundcard_open(uint32_t sample_rate, Soundcard **card,
+                               WendDiagnostics *diagnostics);
 
 // It accepts null.
-void wend_card_close(Card *card);
+void wend_soundcard_close(Soundcard *card);
 
 // The sound system's name, which is static.
-const char *wend_card_name(const Card *card);
+const char *wend_soundcard_name(const Soundcard *card);
 
 // Has `fill` supply the sound from now on. Call it once.
-void wend_card_play(Card *card, FillFunc fill, void *user);
+void wend_soundcard_play(Soundcard *card, FillFunc fill, void *user);
 
 #endif

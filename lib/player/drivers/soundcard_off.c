@@ -3,7 +3,7 @@
 
 #include "base/diagnostics.h"
 
-WendStatus wend_card_open(uint32_t sample_rate, Card **card, WendDiagnostics *diagnostics)
+WendStatus wend_soundcard_open(uint32_t sample_rate, Soundcard **card, WendDiagnostics *diagnostics)
 {
     (void)sample_rate;
     (void)card;
@@ -12,18 +12,18 @@ WendStatus wend_card_open(uint32_t sample_rate, Card **card, WendDiagnostics *di
                        "-Daudio=enabled");
 }
 
-void wend_card_close(Card *card)
+void wend_soundcard_close(Soundcard *card)
 {
     (void)card;
 }
 
-const char *wend_card_name(const Card *card)
+const char *wend_soundcard_name(const Soundcard *card)
 {
     (void)card;
     return "";
 }
 
-void wend_card_play(Card *card, FillFunc fill, void *user)
+void wend_soundcard_play(Soundcard *card, FillFunc fill, void *user)
 {
     (void)card;
     (void)fill;

@@ -1,4 +1,4 @@
-#include "text.h"
+#include "strbuf.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -19,7 +19,7 @@ void *checked(void *allocation)
 }
 
 // Makes room for `length` more bytes and a terminator, and returns where they go.
-static char *reserve(Text *text, size_t length)
+static char *reserve(StrBuf *text, size_t length)
 {
     if (!text->bytes || text->length + length >= text->capacity) {
         text->capacity = 2 * (text->length + length) + 1;
@@ -28,14 +28,14 @@ static char *reserve(Text *text, size_t length)
     return text->bytes + text->length;
 }
 
-void text_add_bytes(Text *text, const char *bytes, size_t length)
+void strbuf_add_bytes(StrBuf *text, const char *bytes, size_t length)
 {
     memcpy(reserve(text, length), bytes, length);
     text->length += length;
     text->bytes[text->length] = '\0';
 }
 
-void text_add_list(Text *text, const char *format, va_list arguments)
+void strbuf_add_list(StrBuf *text, const char *format, va_list arguments)
 {
     va_list again;
     va_copy(again, arguments);
@@ -48,39 +48,39 @@ void text_add_list(Text *text, const char *format, va_list arguments)
     text->length += length;
 }
 
-void text_add(Text *text, const char *format, ...)
+void strbuf_add(StrBuf *text, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    text_add_list(text, format, arguments);
+    strbuf_add_list(text, format, arguments);
     va_end(arguments);
 }
 
-void text_add_printable(Text *text, const char *string, int width)
+void strbuf_add_printable(StrBuf *text, const char *string, int width)
 {
-    text_add_bytes(text, "", 0);
+    strbuf_add_bytes(text, "", 0);
     for (const unsigned char *at = (const unsigned char *)string; *at; at++) {
         const bool wide_control = at[0] == 0xC2 && at[1] >= 0x80 && at[1] < 0xA0;
         const bool control = *at < ' ' || *at == 0x7F || wide_control;
-        text_add_bytes(text, control ? " " : (const char *)at, 1);
+        strbuf_add_bytes(text, control ? " " : (const char *)at, 1);
         at += wide_control;
     }
     for (int i = count_characters(string); i < width; i++) {
-        text_add_bytes(text, " ", 1);
+        strbuf_add_bytes(text, " ", 1);
     }
 }
 
-void text_add_event(Text *text, const WendEvent *event, EventFormat format)
+void strbuf_add_event(StrBuf *text, const WendEvent *event, EventFormat format)
 {
     const size_t length = format(event, reserve(text, USUAL_LENGTH), USUAL_LENGTH);
     if (length >= USUAL_LENGTH) {
         format(event, reserve(text, length), length + 1);
     }
     text->length += length;
-    text_add_bytes(text, "\n", length > 0);
+    strbuf_add_bytes(text, "\n", length > 0);
 }
 
-void text_drop_front(Text *text, size_t length)
+void strbuf_drop_front(StrBuf *text, size_t length)
 {
     if (length > 0) {
         text->length -= length;
@@ -88,18 +88,18 @@ void text_drop_front(Text *text, size_t length)
     }
 }
 
-void text_print(Text *text)
+void strbuf_print(StrBuf *text)
 {
     if (text->length > 0) {
         fwrite(text->bytes, 1, text->length, stdout);
-        text_drop_front(text, text->length);
+        strbuf_drop_front(text, text->length);
     }
 }
 
-void text_free(Text *text)
+void strbuf_free(StrBuf *text)
 {
     free(text->bytes);
-    *text = (Text){0};
+    *text = (StrBuf){0};
 }
 
 int count_characters(const char *string)

@@ -1,6 +1,6 @@
 // A string that grows. Running out of memory ends the program.
-#ifndef CLI_TEXT_H
-#define CLI_TEXT_H
+#ifndef CLI_STRBUF_H
+#define CLI_STRBUF_H
 
 #include <wend/event.h>
 
@@ -13,34 +13,34 @@
 #endif
 
 // All zeros is empty. `bytes` is terminated once anything has been added.
-typedef struct Text {
+typedef struct StrBuf {
     char *bytes;
     size_t length;
     size_t capacity;
-} Text;
+} StrBuf;
 
 // wend_event_to_json() or wend_event_to_script().
 typedef size_t (*EventFormat)(const WendEvent *event, char *buffer, size_t size);
 
 void *checked(void *allocation);
 
-void text_add_bytes(Text *text, const char *bytes, size_t length);
-PRINTF_LIKE(2) void text_add(Text *text, const char *format, ...);
-void text_add_list(Text *text, const char *format, va_list arguments);
+void strbuf_add_bytes(StrBuf *text, const char *bytes, size_t length);
+PRINTF_LIKE(2) void strbuf_add(StrBuf *text, const char *format, ...);
+void strbuf_add_list(StrBuf *text, const char *format, va_list arguments);
 
 // Adds a user's text with spaces for its control characters, so that it stays on one line and
 // cannot steer a terminal, and pads it to `width` characters.
-void text_add_printable(Text *text, const char *string, int width);
+void strbuf_add_printable(StrBuf *text, const char *string, int width);
 
 // Adds the event's line, if it has one, and a newline.
-void text_add_event(Text *text, const WendEvent *event, EventFormat format);
+void strbuf_add_event(StrBuf *text, const WendEvent *event, EventFormat format);
 
-void text_drop_front(Text *text, size_t length);
+void strbuf_drop_front(StrBuf *text, size_t length);
 
 // Writes the text to standard output and empties it.
-void text_print(Text *text);
+void strbuf_print(StrBuf *text);
 
-void text_free(Text *text);
+void strbuf_free(StrBuf *text);
 
 int count_characters(const char *string);
 
