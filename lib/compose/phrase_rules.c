@@ -1,7 +1,6 @@
 #include "compose/phrase_rules.h"
 
 #include "base/macros.h"
-#include "song/chart_lanes.h"
 
 static const Strike *strike_at(const Pattern *melody, int32_t place)
 {
