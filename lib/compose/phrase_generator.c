@@ -22,68 +22,65 @@ typedef struct Stretch {
     bool vary; // each should differ from what it was, where it can
 } Stretch;
 
-bool wend_phrase_generator_init(PhraseGenerator *composer, const PhraseRules *generator,
-                                uint64_t dice, Arena *arena)
+bool wend_phrase_generator_init(PhraseGenerator *generator, const PhraseRules *rules, uint64_t seed,
+                                Arena *arena)
 {
-    const size_t states = generator->chain.unbound ? 0 : (size_t)generator->chain.state_count;
-    *composer = (PhraseGenerator){
-        .generator = generator,
-        .dice = wend_hash(dice, PURPOSE_PHRASE),
+    const size_t states = rules->chain.unbound ? 0 : (size_t)rules->chain.state_count;
+    *generator = (PhraseGenerator){
+        .rules = rules,
+        .seed = wend_hash(seed, PURPOSE_PHRASE),
         .number = -1,
-        .notes = ARENA_NEW(arena, PhraseNote, generator->most_notes),
-        .leads_on = ARENA_NEW(arena, bool, states * generator->most_notes),
+        .notes = ARENA_NEW(arena, PhraseNote, rules->most_notes),
+        .leads_on = ARENA_NEW(arena, bool, states * rules->most_notes),
     };
-    return composer->notes && composer->leads_on;
+    return generator->notes && generator->leads_on;
 }
 
-static uint32_t draw(PhraseGenerator *composer, uint32_t count)
+static uint32_t draw(PhraseGenerator *generator, uint32_t count)
 {
-    composer->draws = wend_hash(composer->draws, 0);
-    return wend_random_below(composer->draws, count);
+    generator->draws = wend_hash(generator->draws, 0);
+    return wend_random_below(generator->draws, count);
 }
 
-static const Figure *draw_figure(PhraseGenerator *composer, Tick left)
+static const Figure *draw_figure(PhraseGenerator *generator, Tick left)
 {
-    const PhraseRules *generator = composer->generator;
-    const Figure *drawn = generator->figures;
+    const PhraseRules *rules = generator->rules;
+    const Figure *drawn = rules->figures;
     uint32_t total = 0;
-    for (const Figure *figure = drawn; figure < generator->figures + generator->figure_count;
-         figure++) {
-        if (wend_figure_fits(generator, figure, left)) {
+    for (const Figure *figure = drawn; figure < rules->figures + rules->figure_count; figure++) {
+        if (wend_figure_fits(rules, figure, left)) {
             total += figure->weight;
-            drawn = draw(composer, total) < figure->weight ? figure : drawn;
+            drawn = draw(generator, total) < figure->weight ? figure : drawn;
         }
     }
     return drawn;
 }
 
-static void add_note(PhraseGenerator *composer, Tick start, Tick length, bool accent)
+static void add_note(PhraseGenerator *generator, Tick start, Tick length, bool accent)
 {
-    const Tick limit = composer->generator->length;
+    const Tick limit = generator->rules->length;
     if (start < limit) {
-        composer->notes[composer->count++] =
+        generator->notes[generator->count++] =
             (PhraseNote){.start = start, .end = MIN(start + length, limit), .accent = accent};
     }
 }
 
-static void lay_out_rhythm(PhraseGenerator *composer)
+static void lay_out_rhythm(PhraseGenerator *generator)
 {
-    const PhraseRules *generator = composer->generator;
-    const Pattern *rhythm = generator->rhythm;
-    composer->count = 0;
-    for (Tick at = 0; rhythm && at < generator->length;
-         at += rhythm->slot_count * generator->rate) {
+    const PhraseRules *rules = generator->rules;
+    const Pattern *rhythm = rules->rhythm;
+    generator->count = 0;
+    for (Tick at = 0; rhythm && at < rules->length; at += rhythm->slot_count * rules->rate) {
         for (uint32_t i = 0; i < rhythm->note_count; i++) {
             const Note *hit = &rhythm->sides[0].notes[i];
-            add_note(composer, at + hit->slot * generator->rate, generator->rate,
-                     hit->strike.accent);
+            add_note(generator, at + hit->slot * rules->rate, rules->rate, hit->strike.accent);
         }
     }
-    for (Tick at = 0; !rhythm && at < generator->length;) {
-        const Figure *figure = draw_figure(composer, generator->length - at);
+    for (Tick at = 0; !rhythm && at < rules->length;) {
+        const Figure *figure = draw_figure(generator, rules->length - at);
         for (int32_t i = 0; i < figure->count + figure->fillers; i++) {
             const Tick length = i < figure->count ? figure->length : figure->filler;
-            add_note(composer, at, length, false);
+            add_note(generator, at, length, false);
             at += length;
         }
     }
@@ -100,11 +97,11 @@ static bool has_edge(const Chain *chain, int32_t from, int32_t to, const bool *a
 }
 
 // Works back from the state after the stretch, marking those that can reach it on time.
-static void mark_ways(PhraseGenerator *composer, Stretch stretch)
+static void mark_ways(PhraseGenerator *generator, Stretch stretch)
 {
-    const Chain *chain = &composer->generator->chain;
+    const Chain *chain = &generator->rules->chain;
     for (uint32_t note = stretch.count; note-- > 0;) {
-        bool *row = composer->leads_on + (size_t)note * chain->state_count;
+        bool *row = generator->leads_on + (size_t)note * chain->state_count;
         const bool *next_row = note + 1 < stretch.count ? row + chain->state_count : NULL;
         for (int32_t state = 0; state < chain->state_count; state++) {
             row[state] = has_edge(chain, state, stretch.after, next_row);
@@ -114,10 +111,10 @@ static void mark_ways(PhraseGenerator *composer, Stretch stretch)
 
 // Draws an edge that `allowed` lets through and that does not sound like `avoid`; either may be
 // null. Returns its state, or ANY_STATE if there is none.
-static int32_t draw_edge(PhraseGenerator *composer, int32_t from, const bool *allowed,
+static int32_t draw_edge(PhraseGenerator *generator, int32_t from, const bool *allowed,
                          const Strike *avoid)
 {
-    const Chain *chain = &composer->generator->chain;
+    const Chain *chain = &generator->rules->chain;
     const int32_t list = from == ANY_STATE ? chain->state_count : from;
     State open[MAX_LEARNED];
     uint32_t count = 0;
@@ -128,28 +125,28 @@ static int32_t draw_edge(PhraseGenerator *composer, int32_t from, const bool *al
             open[count++] = to;
         }
     }
-    return count ? open[draw(composer, count)] : ANY_STATE;
+    return count ? open[draw(generator, count)] : ANY_STATE;
 }
 
 // False, with nothing changed, if no walk of that length joins the two sides.
-static bool walk(PhraseGenerator *composer, Stretch stretch)
+static bool walk(PhraseGenerator *generator, Stretch stretch)
 {
-    const Chain *chain = &composer->generator->chain;
+    const Chain *chain = &generator->rules->chain;
     const bool bound = !chain->unbound && stretch.after != ANY_STATE;
     if (bound && stretch.count == 0) {
         return has_edge(chain, stretch.before, stretch.after, NULL);
     }
     if (bound) {
-        mark_ways(composer, stretch);
+        mark_ways(generator, stretch);
     }
     int32_t state = stretch.before;
     for (uint32_t i = 0; i < stretch.count; i++) {
-        PhraseNote *note = &composer->notes[stretch.first + i];
-        const bool *allowed = bound ? composer->leads_on + (size_t)i * chain->state_count : NULL;
+        PhraseNote *note = &generator->notes[stretch.first + i];
+        const bool *allowed = bound ? generator->leads_on + (size_t)i * chain->state_count : NULL;
         const int32_t varied = stretch.vary
-                                   ? draw_edge(composer, state, allowed, chain->strikes[note->was])
+                                   ? draw_edge(generator, state, allowed, chain->strikes[note->was])
                                    : ANY_STATE;
-        state = varied != ANY_STATE ? varied : draw_edge(composer, state, allowed, NULL);
+        state = varied != ANY_STATE ? varied : draw_edge(generator, state, allowed, NULL);
         if (state == ANY_STATE) {
             return false;
         }
@@ -159,16 +156,16 @@ static bool walk(PhraseGenerator *composer, Stretch stretch)
 }
 
 // Gives pitches to the notes after the first, so that the last leads to `after`.
-static bool walk_on(PhraseGenerator *composer, int32_t after)
+static bool walk_on(PhraseGenerator *generator, int32_t after)
 {
-    return walk(composer,
-                (Stretch){1, composer->count - 1, composer->notes[0].state, after, false});
+    return walk(generator,
+                (Stretch){1, generator->count - 1, generator->notes[0].state, after, false});
 }
 
 // Tries the first notes in turn, for a round that is too rare to be met by chance.
-static bool search_for_round(PhraseGenerator *composer, int32_t before)
+static bool search_for_round(PhraseGenerator *generator, int32_t before)
 {
-    const Chain *chain = &composer->generator->chain;
+    const Chain *chain = &generator->rules->chain;
     const int32_t list = before == ANY_STATE ? chain->state_count : before;
     bool tried[MAX_LEARNED] = {false};
     int tries = 0;
@@ -176,8 +173,8 @@ static bool search_for_round(PhraseGenerator *composer, int32_t before)
         const State first = chain->edges[edge];
         if (!tried[first] && tries++ < MOST_SEARCHED) {
             tried[first] = true;
-            composer->notes[0].state = first;
-            if (walk_on(composer, first)) {
+            generator->notes[0].state = first;
+            if (walk_on(generator, first)) {
                 return true;
             }
         }
@@ -185,101 +182,101 @@ static bool search_for_round(PhraseGenerator *composer, int32_t before)
     return false;
 }
 
-static void begin_phrase(PhraseGenerator *composer, int32_t before)
+static void begin_phrase(PhraseGenerator *generator, int32_t before)
 {
-    lay_out_rhythm(composer);
-    composer->notes[0].state = (State)draw_edge(composer, before, NULL, NULL);
+    lay_out_rhythm(generator);
+    generator->notes[0].state = (State)draw_edge(generator, before, NULL, NULL);
 }
 
 // A phrase that will be heard again, as it is or mutated, should end where it can lead back to its
 // start. Some melodies have no such round of the right length, and then that one move is free.
-static void invent(PhraseGenerator *composer, int32_t before)
+static void invent(PhraseGenerator *generator, int32_t before)
 {
-    if (composer->generator->repeats > 1 || composer->generator->mutates) {
+    if (generator->rules->repeats > 1 || generator->rules->mutates) {
         for (int tries = 0; tries < CLOSING_TRIES; tries++) {
-            begin_phrase(composer, before);
-            if (walk_on(composer, composer->notes[0].state)) {
+            begin_phrase(generator, before);
+            if (walk_on(generator, generator->notes[0].state)) {
                 return;
             }
         }
-        if (search_for_round(composer, before)) {
+        if (search_for_round(generator, before)) {
             return;
         }
     }
-    begin_phrase(composer, before);
-    walk_on(composer, ANY_STATE);
+    begin_phrase(generator, before);
+    walk_on(generator, ANY_STATE);
 }
 
-static uint32_t count_changed(const PhraseGenerator *composer, Stretch stretch)
+static uint32_t count_changed(const PhraseGenerator *generator, Stretch stretch)
 {
-    const Strike **strikes = composer->generator->chain.strikes;
+    const Strike **strikes = generator->rules->chain.strikes;
     uint32_t changed = 0;
     for (uint32_t i = stretch.first; i < stretch.first + stretch.count; i++) {
-        const PhraseNote *note = &composer->notes[i];
+        const PhraseNote *note = &generator->notes[i];
         changed += wend_strike_compare(strikes[note->state], strikes[note->was]) != 0;
     }
     return changed;
 }
 
 // Changes the note at `first` and as few after it as the chain allows. Returns how many changed.
-static uint32_t mutate_at(PhraseGenerator *composer, uint32_t first)
+static uint32_t mutate_at(PhraseGenerator *generator, uint32_t first)
 {
-    const PhraseNote *notes = composer->notes;
-    const PhraseNote *last = &notes[composer->count - 1];
-    if (first == 0 && last->state != last->was && !composer->generator->chain.unbound) {
+    const PhraseNote *notes = generator->notes;
+    const PhraseNote *last = &notes[generator->count - 1];
+    if (first == 0 && last->state != last->was && !generator->rules->chain.unbound) {
         return 0; // the first note would have to follow both the old last note and the new
     }
     Stretch stretch = {first, 1, first ? notes[first - 1].state : last->was, ANY_STATE, true};
-    for (; first + stretch.count <= composer->count && stretch.count <= LONGEST_MUTATION;
+    for (; first + stretch.count <= generator->count && stretch.count <= LONGEST_MUTATION;
          stretch.count++) {
         const uint32_t next = first + stretch.count;
-        if (count_changed(composer, stretch) > 0 ||
-            (next > 1 && stretch.count == composer->count)) {
+        if (count_changed(generator, stretch) > 0 ||
+            (next > 1 && stretch.count == generator->count)) {
             break;
         }
-        stretch.after = notes[next % composer->count].state;
-        if (walk(composer, stretch) && count_changed(composer, stretch) > 0) {
-            return count_changed(composer, stretch);
+        stretch.after = notes[next % generator->count].state;
+        if (walk(generator, stretch) && count_changed(generator, stretch) > 0) {
+            return count_changed(generator, stretch);
         }
     }
     return 0;
 }
 
-static void mutate(PhraseGenerator *composer)
+static void mutate(PhraseGenerator *generator)
 {
-    const double share = composer->generator->mutation;
-    const uint32_t count = composer->count;
+    const double share = generator->rules->mutation;
+    const uint32_t count = generator->count;
     const uint32_t wanted = (uint32_t)MAX(lround(share * count), share > 0);
-    const uint64_t order = wend_hash(composer->draws, PURPOSE_SHUFFLE);
+    const uint64_t order = wend_hash(generator->draws, PURPOSE_SHUFFLE);
     for (uint32_t i = 0; i < count; i++) {
-        composer->notes[i].was = composer->notes[i].state;
+        generator->notes[i].was = generator->notes[i].state;
     }
     uint32_t changed = 0;
     for (uint32_t i = 0; i < count && changed < wanted; i++) {
-        changed += mutate_at(composer, wend_shuffled(order, i, count));
+        changed += mutate_at(generator, wend_shuffled(order, i, count));
     }
 }
 
-void wend_phrase_generate(PhraseGenerator *composer, int64_t number, Watchdog *watchdog)
+void wend_phrase_generate(PhraseGenerator *generator, int64_t number, Watchdog *watchdog)
 {
-    const PhraseRules *generator = composer->generator;
-    const bool inherits = generator->mutates || !generator->chain.unbound;
+    const PhraseRules *rules = generator->rules;
+    const bool inherits = rules->mutates || !rules->chain.unbound;
     const int64_t eldest = inherits ? number - number % LONGEST_LINEAGE : number;
-    if (composer->number < eldest || composer->number > number) {
-        composer->number = eldest - 1;
+    if (generator->number < eldest || generator->number > number) {
+        generator->number = eldest - 1;
     }
-    while (composer->number < number) {
-        composer->draws = wend_hash(composer->dice, (uint64_t)++composer->number);
+    while (generator->number < number) {
+        generator->draws = wend_hash(generator->seed, (uint64_t)++generator->number);
         if (!wend_watchdog_allows(watchdog)) {
-            composer->number = number;
-            begin_phrase(composer, ANY_STATE);
-            walk_on(composer, ANY_STATE);
-        } else if (composer->number == eldest) {
-            invent(composer, ANY_STATE);
-        } else if (generator->mutates) {
-            mutate(composer);
+            generator->number = number;
+            begin_phrase(generator, ANY_STATE);
+            walk_on(generator, ANY_STATE);
+        } else if (generator->number == eldest) {
+            invent(generator, ANY_STATE);
+        } else if (rules->mutates) {
+            mutate(generator);
         } else {
-            invent(composer, composer->notes[composer->count - 1].state);
+            invent(generator, generator->notes[generator->count - 1].state);
         }
     }
 }

@@ -1,4 +1,4 @@
-// Makes a generator's phrases. Each depends only on the rules, the dice and its own number.
+// Makes a generator's phrases. Each depends only on the rules, the seed and its own number.
 // Changing how they are drawn changes the notes of every seed.
 #ifndef WEND_COMPOSE_PHRASE_GENERATOR_H
 #define WEND_COMPOSE_PHRASE_GENERATOR_H
@@ -15,8 +15,8 @@ typedef struct PhraseNote {
 } PhraseNote;
 
 typedef struct PhraseGenerator {
-    const PhraseRules *generator;
-    uint64_t dice;
+    const PhraseRules *rules;
+    uint64_t seed;
     int64_t number; // of the phrase in `notes`, or -1
     PhraseNote *notes;
     uint32_t count;
@@ -25,16 +25,16 @@ typedef struct PhraseGenerator {
 } PhraseGenerator;
 
 // False if there is no memory. Composing allocates nothing.
-bool wend_phrase_generator_init(PhraseGenerator *composer, const PhraseRules *generator,
-                                uint64_t dice, Arena *arena);
+bool wend_phrase_generator_init(PhraseGenerator *generator, const PhraseRules *rules, uint64_t seed,
+                                Arena *arena);
 
 // Once the watchdog refuses, the phrase is whatever is quickest to make.
-void wend_phrase_generate(PhraseGenerator *composer, int64_t number, Watchdog *watchdog);
+void wend_phrase_generate(PhraseGenerator *generator, int64_t number, Watchdog *watchdog);
 
-static inline const Strike *wend_phrase_generator_strike(const PhraseGenerator *composer,
+static inline const Strike *wend_phrase_generator_strike(const PhraseGenerator *generator,
                                                          uint32_t note)
 {
-    return composer->generator->chain.strikes[composer->notes[note].state];
+    return generator->rules->chain.strikes[generator->notes[note].state];
 }
 
 #endif

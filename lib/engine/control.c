@@ -6,17 +6,17 @@
 #include <stdlib.h>
 #include <string.h>
 
-static void release_ensembles(Batch *batch)
+static void release_song_mixers(Batch *batch)
 {
-    for (LoadedSong *loading = batch->loadings; loading; loading = loading->next) {
-        wend_song_mixer_release(loading->ensemble);
-        loading->ensemble = NULL;
+    for (LoadedSong *loaded = batch->loadings; loaded; loaded = loaded->next) {
+        wend_song_mixer_release(loaded->ensemble);
+        loaded->ensemble = NULL;
     }
 }
 
 void wend_engine_discard(Batch *batch)
 {
-    release_ensembles(batch);
+    release_song_mixers(batch);
     wend_batch_free(batch);
 }
 
@@ -61,11 +61,11 @@ typedef struct Message {
     double happened_at;
 } Message;
 
-static WendStatus prepare_ensembles(Mixer *mixer, Batch *batch, WendDiagnostics *diagnostics)
+static WendStatus prepare_song_mixers(Mixer *mixer, Batch *batch, WendDiagnostics *diagnostics)
 {
     WendStatus status = WEND_OK;
-    for (LoadedSong *loading = batch->loadings; loading && !status; loading = loading->next) {
-        status = wend_mixer_prepare(mixer, &loading->song->info, &loading->ensemble, diagnostics);
+    for (LoadedSong *loaded = batch->loadings; loaded && !status; loaded = loaded->next) {
+        status = wend_mixer_prepare(mixer, &loaded->song->info, &loaded->ensemble, diagnostics);
     }
     return status;
 }
@@ -76,10 +76,10 @@ WendStatus wend_engine_take_mixer(WendEngine *engine, Mixer *mixer, WendDiagnost
     WendStatus status = WEND_OK;
     pthread_mutex_lock(&engine->control);
     for (Batch *batch = engine->batches; batch && !status; batch = batch->next_alive) {
-        status = batch == opening ? WEND_OK : prepare_ensembles(mixer, batch, diagnostics);
+        status = batch == opening ? WEND_OK : prepare_song_mixers(mixer, batch, diagnostics);
     }
     for (Batch *batch = engine->batches; batch && status; batch = batch->next_alive) {
-        release_ensembles(batch);
+        release_song_mixers(batch);
     }
     engine->mixer = status ? NULL : mixer;
     pthread_mutex_unlock(&engine->control);
@@ -98,13 +98,13 @@ static void note_latency(WendEngine *engine, const WendSongInfo *song)
 WendStatus wend_engine_prepare(WendEngine *engine, Batch *batch, WendDiagnostics *diagnostics)
 {
     WendStatus status = WEND_OK;
-    for (LoadedSong *loading = batch->loadings; loading && !status; loading = loading->next) {
-        note_latency(engine, &loading->song->info);
-        loading->deck = wend_deck_new(loading, &engine->performer.venue);
-        status = loading->deck ? WEND_OK : wend_report_no_memory(diagnostics);
+    for (LoadedSong *loaded = batch->loadings; loaded && !status; loaded = loaded->next) {
+        note_latency(engine, &loaded->song->info);
+        loaded->deck = wend_deck_new(loaded, &engine->performer.shared);
+        status = loaded->deck ? WEND_OK : wend_report_no_memory(diagnostics);
     }
     if (status == WEND_OK && engine->mixer) {
-        status = prepare_ensembles(engine->mixer, batch, diagnostics);
+        status = prepare_song_mixers(engine->mixer, batch, diagnostics);
     }
     if (status) {
         wend_engine_discard(batch);

@@ -84,8 +84,8 @@ WendStatus wend_engine_new(WendSong *song, const WendEngineOptions *given, WendE
         return wend_report_no_memory(diagnostics);
     }
     set_length(engine, song, &options);
-    engine->performer.venue.tells_clock = options.clock_events;
-    engine->performer.venue.watchdog = (Watchdog){.ask = options.watchdog, .user = options.user};
+    engine->performer.shared.emits_clock = options.clock_events;
+    engine->performer.shared.watchdog = (Watchdog){.ask = options.watchdog, .user = options.user};
     wend_engine_publish(engine, 0, 0);
     *result = engine;
     return WEND_OK;
@@ -143,14 +143,14 @@ void wend_engine_divert(WendEngine *engine, TrackFilter filter)
     engine->is_diverted = filter;
 }
 
-void wend_engine_tell_clock(WendEngine *engine)
+void wend_engine_enable_clock_events(WendEngine *engine)
 {
-    engine->performer.venue.tells_clock = true;
+    engine->performer.shared.emits_clock = true;
 }
 
 const WendSongInfo *wend_engine_song_info(const WendEngine *engine)
 {
-    return &engine->performer.deck->stage.song->info;
+    return &engine->performer.deck->context.song->info;
 }
 
 void wend_engine_ensure_end(WendEngine *engine, uint32_t bars)

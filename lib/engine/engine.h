@@ -19,7 +19,7 @@ typedef bool (*TrackFilter)(void *user, const WendTrackInfo *track);
 void wend_engine_divert(WendEngine *engine, TrackFilter filter);
 
 // Sets the option `clock_events`. For a fresh engine, or one that has only been given its synth.
-void wend_engine_tell_clock(WendEngine *engine);
+void wend_engine_enable_clock_events(WendEngine *engine);
 
 // [control] Shows `read` the song that is playing, without ending the life of what
 // wend_engine_song() gave. It must not call the engine.

@@ -34,10 +34,10 @@ uint64_t wend_engine_send_count(const WendEngine *engine)
     return atomic_load(&engine->inbox.written);
 }
 
-static double read_value(const WendEngine *engine, const LoadedSong *loading, int32_t value)
+static double read_value(const WendEngine *engine, const LoadedSong *loaded, int32_t value)
 {
     if (value != VALUE_SECONDS) {
-        return atomic_load_explicit(&loading->deck->value_readout[value], memory_order_relaxed);
+        return atomic_load_explicit(&loaded->deck->value_readout[value], memory_order_relaxed);
     }
     return atomic_load_explicit(&engine->song_seconds, memory_order_relaxed);
 }
@@ -80,11 +80,11 @@ WendStatus wend_engine_test(WendEngine *engine, const char *condition, bool *hol
 WendStatus wend_engine_track(WendEngine *engine, int32_t track, WendTrackState *state)
 {
     pthread_mutex_lock(&engine->control);
-    const LoadedSong *loading =
+    const LoadedSong *loaded =
         engine->described ? engine->described : atomic_load(&engine->performer.playing);
-    const bool exists = track >= 0 && (uint32_t)track < loading->song->info.track_count;
+    const bool exists = track >= 0 && (uint32_t)track < loaded->song->info.track_count;
     if (exists) {
-        const TrackReadout *readout = &loading->deck->track_readout[track];
+        const TrackReadout *readout = &loaded->deck->track_readout[track];
         const WendTrackState whole = {state->size, readout->clip, readout->muted, readout->volume};
         memcpy(state, &whole, MIN(whole.size, sizeof whole));
     }

@@ -20,7 +20,7 @@ static void mix(WendEngine *engine, const WendEvent *event)
 {
     const Performer *performer = &engine->performer;
     if (event->type == WEND_EVENT_LOAD) {
-        wend_mixer_load(engine->mixer, event, performer->deck->loading->ensemble);
+        wend_mixer_load(engine->mixer, event, performer->deck->loaded->ensemble);
     } else if (!is_diverted(engine, event)) {
         wend_mixer_handle(engine->mixer, event);
     }
@@ -43,7 +43,7 @@ void wend_engine_deliver(void *user, const WendEvent *event, Batch *source)
     }
     const Performer *performer = &engine->performer;
     const Deck *deck =
-        performer->deck->stage.number == event->deck ? performer->deck : performer->leaving;
+        performer->deck->context.number == event->deck ? performer->deck : performer->leaving;
     deck->owner->events_until =
         atomic_load_explicit(&engine->events.ring.written, memory_order_relaxed);
     if (source) {
@@ -129,7 +129,7 @@ double wend_engine_expected_seconds(const WendEngine *engine)
     if (end == NEVER) {
         return HUGE_VAL;
     }
-    return (double)wend_tempo_map_micros(&engine->performer.venue.map, end) / SECOND;
+    return (double)wend_tempo_map_micros(&engine->performer.shared.map, end) / SECOND;
 }
 
 const WendEvent *wend_engine_poll(WendEngine *engine)
@@ -139,18 +139,18 @@ const WendEvent *wend_engine_poll(WendEngine *engine)
 
 static int32_t mix_bars_left(const Deck *deck)
 {
-    const Grid *grid = &deck->stage.grid;
+    const Grid *grid = &deck->context.grid;
     const Tick ends = deck->conductor.mix_ends;
     return ends == NEVER ? 0
                          : (int32_t)(wend_grid_bar_number(grid, ends) -
-                                     wend_grid_bar_number(grid, deck->stage.clock.song_now));
+                                     wend_grid_bar_number(grid, deck->context.clock.song_now));
 }
 
 void wend_engine_publish(WendEngine *engine, Micros micros, double heard_at)
 {
     const Performer *performer = &engine->performer;
     const Deck *deck = performer->deck;
-    const Clock *clock = &deck->stage.clock;
+    const Clock *clock = &deck->context.clock;
     const Tick tick = wend_tempo_map_tick(clock->map, micros);
     const bool still = clock->paused || performer->ending.finished;
     const Tick song_tick = clock->song_now + (still ? 0 : tick - clock->now);
@@ -160,7 +160,7 @@ void wend_engine_publish(WendEngine *engine, Micros micros, double heard_at)
         .seconds = (double)micros / SECOND,
         .heard_at = heard_at,
         .tempo = (double)wend_tempo_map_tempo(clock->map) / ONE_BPM,
-        .bar = wend_grid_bar_number(&deck->stage.grid, clock->song_now),
+        .bar = wend_grid_bar_number(&deck->context.grid, clock->song_now),
         .score = deck->judge.score,
         .streak = deck->judge.streak,
         .level = deck->judge.level,
@@ -169,12 +169,12 @@ void wend_engine_publish(WendEngine *engine, Micros micros, double heard_at)
         .finished =
             performer->ending.finished && (!engine->mixer || wend_mixer_finished(engine->mixer)),
         .song_beat = (double)MAX(song_tick, 0) / BEAT,
-        .deck = deck->stage.number,
+        .deck = deck->context.number,
         .section = deck->conductor.present.section,
         .mix_bars_left = mix_bars_left(deck),
         .solo = deck->solo,
-        .volume = deck->stage.master.volume.to,
-        .place = deck->stage.song->info.path_count > 0 ? deck->walker.place : NOT_FOUND,
+        .volume = deck->context.master.volume.to,
+        .place = deck->context.song->info.path_count > 0 ? deck->walker.place : NOT_FOUND,
         .path = deck->walker.path,
         .offset = (int32_t)deck->walker.offset,
         .auto_taps = deck->judge.automatic,

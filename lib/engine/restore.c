@@ -8,7 +8,7 @@
 #include <string.h>
 
 typedef struct Reader {
-    ArchiveCodec guide;
+    ArchiveCodec codec;
     Parser parser;
     CommandContext context;
     Text rest;
@@ -25,9 +25,9 @@ static void refuse_at(Reader *reader, Text where)
     wend_fail(&reader->parser, where, "this save is damaged");
 }
 
-static void refuse(ArchiveCodec *guide)
+static void refuse(ArchiveCodec *codec)
 {
-    refuse_at((Reader *)guide, ((Reader *)guide)->rest);
+    refuse_at((Reader *)codec, ((Reader *)codec)->rest);
 }
 
 // Up to `most` digits of this base, which must be all of the word.
@@ -60,17 +60,17 @@ static int64_t read_decimal(Reader *reader, Text word)
     return negative ? -size : size;
 }
 
-static void read_heading(ArchiveCodec *guide, const char *name)
+static void read_heading(ArchiveCodec *codec, const char *name)
 {
-    const Text word = next_word((Reader *)guide);
+    const Text word = next_word((Reader *)codec);
     if (!wend_text_is(word, name)) {
-        refuse_at((Reader *)guide, word);
+        refuse_at((Reader *)codec, word);
     }
 }
 
-static int64_t read_whole(ArchiveCodec *guide, int64_t value, int64_t low, int64_t high)
+static int64_t read_whole(ArchiveCodec *codec, int64_t value, int64_t low, int64_t high)
 {
-    Reader *reader = (Reader *)guide;
+    Reader *reader = (Reader *)codec;
     const Text word = next_word(reader);
     value = read_decimal(reader, word);
     if (value < low || value > high) {
@@ -79,9 +79,9 @@ static int64_t read_whole(ArchiveCodec *guide, int64_t value, int64_t low, int64
     return reader->parser.status ? low : value;
 }
 
-static double read_real(ArchiveCodec *guide, double value, double low, double high)
+static double read_real(ArchiveCodec *codec, double value, double low, double high)
 {
-    Reader *reader = (Reader *)guide;
+    Reader *reader = (Reader *)codec;
     Text word = next_word(reader);
     if (wend_text_take(&word, "x")) {
         const uint64_t bits = read_hex(reader, word);
@@ -95,12 +95,12 @@ static double read_real(ArchiveCodec *guide, double value, double low, double hi
     return reader->parser.status ? low : value;
 }
 
-static const Command *read_command(ArchiveCodec *guide, const Command *given, Verb verb)
+static const Command *read_command(ArchiveCodec *codec, const Command *given, Verb verb)
 {
     static const char *const names[VERB_COUNT] = {
         [VERB_GO] = "go", [VERB_SCALE] = "scale", [VERB_STEPS] = "steps"};
     (void)given;
-    Reader *reader = (Reader *)guide;
+    Reader *reader = (Reader *)codec;
     const Text line = wend_text_trim(wend_text_take_until(&reader->rest, "\r\n"));
     Text words = line;
     if (wend_text_is(line, "-")) {
@@ -133,17 +133,17 @@ static const LoadedSong *read_head(Reader *reader, CommandContext songs, uint64_
     if (read_hex(reader, checksum) != wend_save_checksum(reader->rest)) {
         wend_fail(parser, checksum, "this save is damaged: it has been changed or cut short");
     }
-    read_heading(&reader->guide, "song");
+    read_heading(&reader->codec, "song");
     const Text song = next_word(reader);
     const uint64_t fingerprint = read_hex(reader, song);
     *seed = read_hex(reader, next_word(reader));
-    const LoadedSong *loading =
+    const LoadedSong *loaded =
         fingerprint == songs.newest->song->fingerprint ? songs.newest : songs.playing;
-    if (fingerprint != loading->song->fingerprint) {
+    if (fingerprint != loaded->song->fingerprint) {
         wend_fail(parser, song, "this save is of another song than %s, or of another version of it",
-                  loading->song->info.file);
+                  loaded->song->info.file);
     }
-    return parser->status ? NULL : loading;
+    return parser->status ? NULL : loaded;
 }
 
 // A batch with a new deck for the song, under the save's seed.
@@ -167,19 +167,19 @@ static WendStatus make_batch(WendEngine *engine, WendSong *song, uint64_t seed, 
 
 static void read_deck(Reader *reader, Batch *batch)
 {
-    LoadedSong *loading = batch->loadings;
+    LoadedSong *loaded = batch->loadings;
     Parser *parser = &reader->parser;
     parser->arena = &batch->arena;
-    loading->may_have_jumped = true;
-    reader->context = (CommandContext){.newest = loading, .playing = loading, .batch = batch};
-    wend_serialize_deck(loading->deck, &(Archive){.guide = &reader->guide, .restores = true});
+    loaded->may_have_jumped = true;
+    reader->context = (CommandContext){.newest = loaded, .playing = loaded, .batch = batch};
+    wend_serialize_deck(loaded->deck, &(Archive){.codec = &reader->codec, .restores = true});
     if (!wend_text_empty(wend_text_trim(reader->rest))) {
-        refuse(&reader->guide);
+        refuse(&reader->codec);
     }
     Command *command = PARSER_NEW(parser, Command, 1);
     const Command **queue = PARSER_NEW(parser, const Command *, 1);
     if (command && queue) {
-        *command = (Command){.verb = VERB_RESTORE, .song = loading->song, .loading = loading};
+        *command = (Command){.verb = VERB_RESTORE, .song = loaded->song, .loading = loaded};
         *queue = command;
         batch->by_ticks = (CommandQueue){queue, queue + 1};
     }
@@ -190,9 +190,9 @@ static WendStatus restore(WendEngine *engine, Reader *reader, WendDiagnostics *d
     uint64_t seed = 0;
     Batch *batch = NULL;
     WendStatus status = wend_engine_make_room(engine, diagnostics);
-    const LoadedSong *loading =
+    const LoadedSong *loaded =
         status ? NULL : read_head(reader, wend_engine_context(engine), &seed);
-    if (!loading || (status = make_batch(engine, loading->song, seed, &batch, diagnostics))) {
+    if (!loaded || (status = make_batch(engine, loaded->song, seed, &batch, diagnostics))) {
         return status ? status : reader->parser.status;
     }
     read_deck(reader, batch);
@@ -217,7 +217,7 @@ WendStatus wend_engine_restore(WendEngine *engine, const char *save, size_t leng
     }
     Origin origin;
     Reader reader = {
-        .guide = {read_heading, read_whole, read_real, read_command, refuse},
+        .codec = {read_heading, read_whole, read_real, read_command, refuse},
         .parser.diagnostics = diagnostics,
         .rest = wend_text_of_file(&origin, "<save>", save, length),
     };

@@ -28,63 +28,63 @@ typedef struct Item {
 } Item;
 
 typedef struct SaveWriter {
-    ArchiveCodec guide;
+    ArchiveCodec codec;
     Item *items;
     size_t room;
     size_t count; // it may pass the room, and then says how much is needed
     const WendSong *song;
 } SaveWriter;
 
-static void note(ArchiveCodec *guide, Item item)
+static void note(ArchiveCodec *codec, Item item)
 {
-    SaveWriter *scribe = (SaveWriter *)guide;
-    if (scribe->count < scribe->room) {
-        scribe->items[scribe->count] = item;
+    SaveWriter *writer = (SaveWriter *)codec;
+    if (writer->count < writer->room) {
+        writer->items[writer->count] = item;
     }
-    scribe->count++;
+    writer->count++;
 }
 
-static void note_heading(ArchiveCodec *guide, const char *name)
+static void note_heading(ArchiveCodec *codec, const char *name)
 {
-    note(guide, (Item){HEADING, .text = name});
+    note(codec, (Item){HEADING, .text = name});
 }
 
-static int64_t note_whole(ArchiveCodec *guide, int64_t value, int64_t low, int64_t high)
+static int64_t note_whole(ArchiveCodec *codec, int64_t value, int64_t low, int64_t high)
 {
-    note(guide, (Item){WHOLE, .whole = CLAMP(value, low, high)});
+    note(codec, (Item){WHOLE, .whole = CLAMP(value, low, high)});
     return value;
 }
 
-static double note_real(ArchiveCodec *guide, double value, double low, double high)
+static double note_real(ArchiveCodec *codec, double value, double low, double high)
 {
-    note(guide, (Item){REAL, .real = CLAMP(value, low, high)});
+    note(codec, (Item){REAL, .real = CLAMP(value, low, high)});
     return value;
 }
 
-static const Command *note_command(ArchiveCodec *guide, const Command *command, Verb verb)
+static const Command *note_command(ArchiveCodec *codec, const Command *command, Verb verb)
 {
     (void)verb;
-    note(guide, (Item){WORDS, .text = command ? command->text : "-"});
+    note(codec, (Item){WORDS, .text = command ? command->text : "-"});
     return command;
 }
 
 // False if there is no memory.
-static bool copy_items(WendEngine *engine, SaveWriter *scribe)
+static bool copy_items(WendEngine *engine, SaveWriter *writer)
 {
-    for (scribe->count = FIRST_ROOM; scribe->count > scribe->room;) {
-        free(scribe->items);
-        scribe->room = 2 * scribe->count;
-        scribe->count = 0;
-        scribe->items = calloc(scribe->room, sizeof *scribe->items);
-        if (!scribe->items) {
+    for (writer->count = FIRST_ROOM; writer->count > writer->room;) {
+        free(writer->items);
+        writer->room = 2 * writer->count;
+        writer->count = 0;
+        writer->items = calloc(writer->room, sizeof *writer->items);
+        if (!writer->items) {
             return false;
         }
         while (!take_performer(engine)) {
             sched_yield();
         }
-        const Instant now = wend_performer_bookmark(&engine->performer);
-        wend_serialize_deck(engine->performer.deck, &(Archive){&scribe->guide, false, now, now});
-        scribe->song = engine->performer.deck->stage.song;
+        const Instant now = wend_performer_mark_position(&engine->performer);
+        wend_serialize_deck(engine->performer.deck, &(Archive){&writer->codec, false, now, now});
+        writer->song = engine->performer.deck->context.song;
         leave_performer(engine);
     }
     return true;
@@ -104,7 +104,7 @@ static void put_item(FILE *out, const Item *item)
 }
 
 // Null if there is no memory.
-static char *write_items(const SaveWriter *scribe)
+static char *write_items(const SaveWriter *writer)
 {
     char *text = NULL;
     size_t length = 0;
@@ -114,10 +114,10 @@ static char *write_items(const SaveWriter *scribe)
     }
     char checksum[17];
     const int head = fprintf(out, SAVE_MARK " %d %16s", SAVE_VERSION, "");
-    fprintf(out, "\nsong %016" PRIx64 " %016" PRIx64, scribe->song->fingerprint,
-            scribe->song->info.seed);
-    for (size_t i = 0; i < scribe->count; i++) {
-        put_item(out, &scribe->items[i]);
+    fprintf(out, "\nsong %016" PRIx64 " %016" PRIx64, writer->song->fingerprint,
+            writer->song->info.seed);
+    for (size_t i = 0; i < writer->count; i++) {
+        put_item(out, &writer->items[i]);
     }
     const bool whole = fputc('\n', out) != EOF && !ferror(out);
     if (fclose(out) != 0 || !whole || !text) {
@@ -132,10 +132,10 @@ static char *write_items(const SaveWriter *scribe)
 
 WendStatus wend_engine_save(WendEngine *engine, char **save, WendDiagnostics *diagnostics)
 {
-    SaveWriter scribe = {.guide = {note_heading, note_whole, note_real, note_command, NULL}};
+    SaveWriter writer = {.codec = {note_heading, note_whole, note_real, note_command, NULL}};
     pthread_mutex_lock(&engine->control);
-    *save = copy_items(engine, &scribe) ? write_items(&scribe) : NULL;
+    *save = copy_items(engine, &writer) ? write_items(&writer) : NULL;
     pthread_mutex_unlock(&engine->control);
-    free(scribe.items);
+    free(writer.items);
     return *save ? WEND_OK : wend_report_no_memory(diagnostics);
 }

@@ -7,8 +7,8 @@ static void go(Deck *deck, const Command *command, Batch *batch)
         deck->route_command = command->original;
         wend_batch_use(&deck->route_owner, batch);
     } else {
-        wend_context_say(&deck->stage, WEND_EVENT_WARNING, NO_TRACK,
-                         "go was left out: no path leads there from where the walker is");
+        wend_context_emit_text(&deck->context, WEND_EVENT_WARNING, NO_TRACK,
+                               "go was left out: no path leads there from where the walker is");
     }
 }
 
@@ -16,14 +16,14 @@ static void go(Deck *deck, const Command *command, Batch *batch)
 // it.
 static void set(Deck *deck, int32_t param, double value)
 {
-    const DeckContext *stage = &deck->stage;
-    const bool after_jump = deck->jumped && !stage->muffled && stage->clock.now > 0;
+    const DeckContext *context = &deck->context;
+    const bool after_jump = deck->jumped && !context->standby && context->clock.now > 0;
     bool before[WEND_MAX_TRACKS];
     if (after_jump) {
         wend_deck_read_built_ins(deck);
         wend_cues_read(&deck->cues, before);
     }
-    wend_params_set(&deck->params, &stage->clock, param, value);
+    wend_params_set(&deck->params, &context->clock, param, value);
     if (after_jump) {
         wend_cues_rearm_turned(&deck->cues, before);
     }
@@ -36,58 +36,58 @@ static void pulse(Deck *deck, int32_t param)
     deck->params.values[BUILT_IN_COUNT + param] = 0;
     wend_cues_rearm(&deck->cues);
     wend_conductor_rearm(&deck->conductor);
-    wend_params_pulse(&deck->params, &deck->stage.clock, param);
+    wend_params_pulse(&deck->params, &deck->context.clock, param);
 }
 
-static void change_direction(TrackState *part, Direction direction)
+static void change_direction(TrackState *track, Direction direction)
 {
-    if (part->front->reel.composer) {
-        wend_context_say(part->stage, WEND_EVENT_WARNING, part->index,
-                         "direction does nothing to generated phrases");
+    if (track->front->cursor.generator) {
+        wend_context_emit_text(track->context, WEND_EVENT_WARNING, track->index,
+                               "direction does nothing to generated phrases");
     }
-    for (ClipInstance *strand = part->strands; strand < part->strands_end; strand++) {
-        wend_clip_cursor_set_direction(&strand->reel, direction, wend_track_now(part));
+    for (ClipInstance *instance = track->instances; instance < track->instances_end; instance++) {
+        wend_clip_cursor_set_direction(&instance->cursor, direction, wend_track_now(track));
     }
-    wend_track_cue(part, FROM_NEXT_NOTE);
+    wend_track_request_seek(track, SEEK_NEXT_NOTE);
 }
 
-static void change_steps(TrackState *part, const Command *command, Batch *batch)
+static void change_steps(TrackState *track, const Command *command, Batch *batch)
 {
-    for (ClipInstance *strand = part->strands; strand < part->strands_end; strand++) {
-        wend_clip_cursor_set_steps(&strand->reel, command->steps);
+    for (ClipInstance *instance = track->instances; instance < track->instances_end; instance++) {
+        wend_clip_cursor_set_steps(&instance->cursor, command->steps);
     }
-    part->steps_command = command->original;
-    wend_batch_use(&part->steps_owner, batch);
-    wend_track_cue(part, FROM_NEXT_NOTE);
+    track->steps_command = command->original;
+    wend_batch_use(&track->steps_owner, batch);
+    wend_track_request_seek(track, SEEK_NEXT_NOTE);
 }
 
 // A solo is heard even if it is muted.
 void wend_deck_update_silences(Deck *deck)
 {
-    for (TrackState *part = deck->parts; part < deck->parts_end; part++) {
-        wend_track_silence(part,
-                           deck->solo == EVERY_TRACK ? part->muted : deck->solo != part->index);
+    for (TrackState *track = deck->tracks; track < deck->tracks_end; track++) {
+        wend_track_silence(track,
+                           deck->solo == EVERY_TRACK ? track->muted : deck->solo != track->index);
     }
 }
 
 static void change_volume(Deck *deck, const Command *command)
 {
-    DeckContext *stage = &deck->stage;
-    const Tick length = wend_clock_ticks(&stage->clock, command->duration);
+    DeckContext *context = &deck->context;
+    const Tick length = wend_clock_ticks(&context->clock, command->duration);
     if (command->target != EVERY_TRACK) {
-        wend_track_set_volume(&deck->parts[command->target], command->number, length);
+        wend_track_set_volume(&deck->tracks[command->target], command->number, length);
         return;
     }
-    wend_ramp_move(&stage->master.volume, stage->clock.now, command->number, length);
-    stage->master.has_volume = true;
-    for (TrackState *part = deck->parts; part < deck->parts_end; part++) {
-        wend_track_touch_gain(part, length);
+    wend_ramp_move(&context->master.volume, context->clock.now, command->number, length);
+    context->master.has_volume = true;
+    for (TrackState *track = deck->tracks; track < deck->tracks_end; track++) {
+        wend_track_gain_changed(track, length);
     }
 }
 
-static void apply_to_player(Deck *deck, const Command *command, Batch *batch, Micros age)
+static void apply_to_gameplay(Deck *deck, const Command *command, Batch *batch, Micros age)
 {
-    const Clock *clock = &deck->stage.clock;
+    const Clock *clock = &deck->context.clock;
     const bool playing = !clock->paused && !deck->over;
     switch (command->verb) {
     case VERB_GO:
@@ -132,29 +132,30 @@ static void apply_to_music(Deck *deck, const Command *command, Batch *batch)
         break;
     case VERB_CUE:
         if (!deck->over) {
-            wend_cues_call(&deck->cues, target, deck->stage.song->tracks[target].sync,
-                           WEND_REASON_COMMAND);
+            wend_cues_schedule(&deck->cues, target, deck->context.song->tracks[target].sync,
+                               WEND_REASON_COMMAND);
         }
         break;
     case VERB_SCALE:
-        wend_tempo_scale_command_scale(&deck->setting, command, batch);
+        wend_tempo_scale_command_scale(&deck->tempo_scale, command, batch);
         break;
     case VERB_TEMPO:
-        wend_tempo_scale_command_tempo(&deck->setting, (Tempo)command->number, command->duration);
+        wend_tempo_scale_command_tempo(&deck->tempo_scale, (Tempo)command->number,
+                                       command->duration);
         break;
     case VERB_OCTAVE:
-        deck->parts[target].has_octave = true;
-        deck->parts[target].octave = (int32_t)command->number;
+        deck->tracks[target].has_octave = true;
+        deck->tracks[target].octave = (int32_t)command->number;
         break;
     case VERB_DIRECTION:
-        change_direction(&deck->parts[target], command->direction);
+        change_direction(&deck->tracks[target], command->direction);
         break;
     case VERB_STEPS:
-        change_steps(&deck->parts[target], command, batch);
+        change_steps(&deck->tracks[target], command, batch);
         break;
     case VERB_MUTE:
     case VERB_UNMUTE:
-        deck->parts[target].muted = command->verb == VERB_MUTE;
+        deck->tracks[target].muted = command->verb == VERB_MUTE;
         wend_deck_update_silences(deck);
         break;
     case VERB_SOLO:
@@ -172,6 +173,6 @@ static void apply_to_music(Deck *deck, const Command *command, Batch *batch)
 void wend_deck_apply(Deck *deck, const Command *command, Batch *batch, Micros age)
 {
     // Each takes its own verbs and passes over the rest.
-    apply_to_player(deck, command, batch, age);
+    apply_to_gameplay(deck, command, batch, age);
     apply_to_music(deck, command, batch);
 }

@@ -8,10 +8,10 @@
 // However late the hit or quick the release, its attack is heard.
 #define SHORTEST_HIT (BEAT / 8)
 
-bool wend_chart_init(Chart *chart, DeckContext *stage, Judge *judge, Arena *arena)
+bool wend_chart_init(Chart *chart, DeckContext *context, Judge *judge, Arena *arena)
 {
     *chart = (Chart){
-        .stage = stage,
+        .context = context,
         .judge = judge,
         .notes = ARENA_NEW(arena, ChartNote, judge->has_chart ? MAX_ANNOUNCED : 0),
     };
@@ -27,47 +27,47 @@ void wend_chart_clear(Chart *chart)
 static bool is_announced(const Chart *chart, const ChartNote *note)
 {
     for (const ChartNote *other = chart->notes; other < chart->notes + chart->count; other++) {
-        if (other->due == note->due && other->lane == note->lane && other->part == note->part) {
+        if (other->due == note->due && other->lane == note->lane && other->track == note->track) {
             return true;
         }
     }
     return false;
 }
 
-static void tell_of_note(const DeckContext *stage, const ChartNote *note)
+static void emit_note(const DeckContext *context, const ChartNote *note)
 {
-    WendEvent event = wend_context_event(stage, WEND_EVENT_CHART, note->part->index);
+    WendEvent event = wend_context_event(context, WEND_EVENT_CHART, note->track->index);
     event.chart = (WendChartNote){
         .id = note->id,
         .lane = note->lane,
-        .due = (double)(note->due + wend_clock_lead(&stage->clock)) / BEAT,
-        .beats = (double)(wend_grid_swing(&stage->grid, note->onset.end) - note->due) / BEAT,
+        .due = (double)(note->due + wend_clock_offset(&context->clock)) / BEAT,
+        .beats = (double)(wend_grid_swing(&context->grid, note->onset.end) - note->due) / BEAT,
     };
-    wend_context_emit(stage, &event);
+    wend_context_emit(context, &event);
 }
 
-void wend_chart_retell(const Chart *chart)
+void wend_chart_emit_pending(const Chart *chart)
 {
     for (const ChartNote *note = chart->notes; note < chart->notes + chart->count; note++) {
         if (note->state == CHART_WAITING) {
-            tell_of_note(chart->stage, note);
+            emit_note(chart->context, note);
         }
     }
 }
 
 void wend_chart_announce(void *user, const Onset *onset)
 {
-    Chart *chart = ((const Announcer *)user)->chart;
-    TrackState *part = ((const Announcer *)user)->part;
-    const DeckContext *stage = chart->stage;
-    const ClipCursor *reel = &part->front->reel;
+    Chart *chart = ((const ChartTarget *)user)->chart;
+    TrackState *track = ((const ChartTarget *)user)->track;
+    const DeckContext *context = chart->context;
+    const ClipCursor *cursor = &track->front->cursor;
     const ChartNote note = {
         .id = chart->last_id % UINT32_MAX + 1,
-        .lane =
-            wend_lanes_find(reel->steps ? reel->steps->lanes : reel->clip->lanes, onset->strike),
-        .due = wend_onset_due(onset, &stage->grid),
-        .part = part,
-        .clip = reel->clip,
+        .lane = wend_lanes_find(cursor->steps ? cursor->steps->lanes : cursor->clip->lanes,
+                                onset->strike),
+        .due = wend_onset_due(onset, &context->grid),
+        .track = track,
+        .clip = cursor->clip,
         .onset = *onset,
         .strike = *onset->strike,
     };
@@ -76,31 +76,32 @@ void wend_chart_announce(void *user, const Onset *onset)
     }
     if (chart->count == MAX_ANNOUNCED) {
         if (!chart->warned_of_crowding) {
-            wend_context_say(stage, WEND_EVENT_WARNING, part->index,
-                             "the chart has too many notes in its preview, so some are left out");
+            wend_context_emit_text(
+                context, WEND_EVENT_WARNING, track->index,
+                "the chart has too many notes in its preview, so some are left out");
         }
         chart->warned_of_crowding = true;
         return;
     }
     chart->notes[chart->count++] = note;
     chart->last_id = note.id;
-    tell_of_note(stage, &note);
+    emit_note(context, &note);
 }
 
-static Tick settle(Chart *chart, ChartNote *note, Micros error)
+static Tick grade_tap(Chart *chart, ChartNote *note, Micros error)
 {
     const bool open = note->state == CHART_WAITING;
     const WendGrade grade =
-        open ? wend_judge_grade(chart->judge, &chart->stage->clock, error) : WEND_GRADE_MISS;
+        open ? wend_judge_grade(chart->judge, &chart->context->clock, error) : WEND_GRADE_MISS;
     const bool hit = grade != WEND_GRADE_MISS;
-    const WendJudgement verdict = {
+    const WendJudgement judgement = {
         .grade = grade,
         .error_ms = (double)error / 1000,
         .has_error = true,
         .lane = note->lane,
         .chart_id = hit ? note->id : 0,
     };
-    wend_judge_pronounce(chart->judge, chart->stage, verdict);
+    wend_judge_record(chart->judge, chart->context, judgement);
     if (!hit) {
         return NO_HIT;
     }
@@ -114,7 +115,7 @@ Tick wend_chart_tap(Chart *chart, int32_t lane, Micros ago)
     Micros least = NEVER;
     for (ChartNote *note = chart->notes; note < chart->notes + chart->count; note++) {
         const Micros error = note->lane == lane
-                                 ? wend_judge_error(chart->judge, chart->stage, ago, note->due)
+                                 ? wend_judge_error(chart->judge, chart->context, ago, note->due)
                                  : NEVER;
         if (llabs(error) < llabs(least) ||
             (nearest && llabs(error) == llabs(least) && nearest->state != CHART_WAITING)) {
@@ -123,10 +124,10 @@ Tick wend_chart_tap(Chart *chart, int32_t lane, Micros ago)
         }
     }
     if (nearest) {
-        return settle(chart, nearest, least);
+        return grade_tap(chart, nearest, least);
     }
-    wend_judge_pronounce(chart->judge, chart->stage,
-                         (WendJudgement){.grade = WEND_GRADE_MISS, .lane = lane});
+    wend_judge_record(chart->judge, chart->context,
+                      (WendJudgement){.grade = WEND_GRADE_MISS, .lane = lane});
     return NO_HIT;
 }
 
@@ -136,33 +137,33 @@ void wend_chart_release(Chart *chart, int32_t lane)
         note->released |= note->lane == lane && note->state == CHART_HIT;
     }
     const HeldNote held = chart->held[lane];
-    if (held.part) {
-        wend_voices_cut(&held.part->voices, chart->stage, held.id, SHORTEST_HIT);
+    if (held.track) {
+        wend_active_notes_cut(&held.track->active, chart->context, held.id, SHORTEST_HIT);
     }
 }
 
 // When no tap can be expected for it any more, on the performance's clock.
 static Tick expiry(const Chart *chart, Tick due)
 {
-    const Clock *clock = &chart->stage->clock;
-    const Micros patience =
-        wend_judge_reach(chart->judge, clock) + MAX(chart->judge->rules->offset, 0) + GRACE;
+    const Clock *clock = &chart->context->clock;
+    const Micros allowance =
+        wend_judge_widest_window(chart->judge, clock) + MAX(chart->judge->rules->offset, 0) + GRACE;
     return wend_tempo_map_tick(
-        clock->map, wend_tempo_map_micros(clock->map, due + wend_clock_lead(clock)) + patience);
+        clock->map, wend_tempo_map_micros(clock->map, due + wend_clock_offset(clock)) + allowance);
 }
 
 static void forget_expired(Chart *chart)
 {
-    const Clock *clock = &chart->stage->clock;
+    const Clock *clock = &chart->context->clock;
     int32_t kept = 0;
     for (const ChartNote *note = chart->notes; note < chart->notes + chart->count; note++) {
         if (note->state == CHART_HIT || note->due >= clock->song_now ||
             expiry(chart, note->due) > clock->now) {
             chart->notes[kept++] = *note;
         } else if (note->state == CHART_WAITING) {
-            const WendJudgement verdict = {
+            const WendJudgement judgement = {
                 .grade = WEND_GRADE_MISS, .lane = note->lane, .chart_id = note->id};
-            wend_judge_pronounce(chart->judge, chart->stage, verdict);
+            wend_judge_record(chart->judge, chart->context, judgement);
         }
     }
     chart->count = kept;
@@ -173,8 +174,8 @@ Tick wend_chart_step(Chart *chart)
     forget_expired(chart);
     for (int32_t i = 0; chart->judge->automatic && i < chart->count; i++) {
         ChartNote *note = &chart->notes[i];
-        if (note->state == CHART_WAITING && note->due == chart->stage->clock.song_now) {
-            return settle(chart, note, 0);
+        if (note->state == CHART_WAITING && note->due == chart->context->clock.song_now) {
+            return grade_tap(chart, note, 0);
         }
     }
     return NO_HIT;
@@ -188,20 +189,21 @@ void wend_chart_sound_hits(Chart *chart)
         }
         note->state = CHART_PLAYED;
         note->onset.strike = &note->strike;
-        const Tick end = wend_track_note_end(note->part, note->clip, &note->onset);
+        const Tick end = wend_track_note_end(note->track, note->clip, &note->onset);
         const Tick shortest = CLAMP(end - note->due, 1, SHORTEST_HIT);
         const Tick length =
-            note->released ? shortest : MAX(end - chart->stage->clock.song_now, shortest);
-        if (!note->part->silenced) {
-            chart->held[note->lane] = (HeldNote){
-                note->part, wend_track_sound(note->part, note->clip, 0, &note->onset, length)};
+            note->released ? shortest : MAX(end - chart->context->clock.song_now, shortest);
+        if (!note->track->silenced) {
+            chart->held[note->lane] =
+                (HeldNote){note->track,
+                           wend_track_start_note(note->track, note->clip, 0, &note->onset, length)};
         }
     }
 }
 
 Tick wend_chart_due(const Chart *chart)
 {
-    const Clock *clock = &chart->stage->clock;
+    const Clock *clock = &chart->context->clock;
     Tick oldest = NEVER;
     Tick coming = NEVER;
     for (const ChartNote *note = chart->notes; note < chart->notes + chart->count; note++) {
@@ -209,5 +211,5 @@ Tick wend_chart_due(const Chart *chart)
         coming = note->due > clock->song_now ? MIN(coming, note->due) : coming;
     }
     const Tick expires = oldest == NEVER ? NEVER : expiry(chart, oldest);
-    return chart->judge->automatic ? MIN(expires, coming + wend_clock_lead(clock)) : expires;
+    return chart->judge->automatic ? MIN(expires, coming + wend_clock_offset(clock)) : expires;
 }

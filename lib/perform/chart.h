@@ -21,19 +21,19 @@ typedef struct ChartNote {
     ChartState state;
     bool released; // before it could sound
     Tick due;
-    TrackState *part;
+    TrackState *track;
     const Clip *clip;
     Onset onset;
     Strike strike; // a copy, because a `steps` command may replace the pattern meanwhile
 } ChartNote;
 
 typedef struct HeldNote {
-    TrackState *part; // or null
+    TrackState *track; // or null
     uint32_t id;
 } HeldNote;
 
 typedef struct Chart {
-    DeckContext *stage;
+    DeckContext *context;
     Judge *judge;
     ChartNote *notes; // in the order that they were announced
     int32_t count;
@@ -43,18 +43,18 @@ typedef struct Chart {
 } Chart;
 
 // False if there is no memory.
-bool wend_chart_init(Chart *chart, DeckContext *stage, Judge *judge, Arena *arena);
+bool wend_chart_init(Chart *chart, DeckContext *context, Judge *judge, Arena *arena);
 
 void wend_chart_clear(Chart *chart);
 
 // Announces again the notes that are waiting.
-void wend_chart_retell(const Chart *chart);
+void wend_chart_emit_pending(const Chart *chart);
 
 // An OnsetFunc, for an Announcer.
-typedef struct Announcer {
+typedef struct ChartTarget {
     Chart *chart;
-    TrackState *part;
-} Announcer;
+    TrackState *track;
+} ChartTarget;
 void wend_chart_announce(void *user, const Onset *onset);
 
 // Grades a tap made `ago`. Returns the straight time of the note that it hit, or NO_HIT.

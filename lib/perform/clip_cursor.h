@@ -24,32 +24,33 @@ typedef struct ClipCursor {
     PatternCursor *lines;
     int32_t line_count;
 
-    PhraseGenerator *
-        composers; // one for each clip and meter, so that a lineage of phrases survives other clips
-    PhraseGenerator *composer; // the one in use, or null
-    int64_t round;             // how many times a phrase has been played since the origin
+    PhraseGenerator *generators; // one for each clip and meter, so that a lineage of phrases
+                                 // survives other clips
+    PhraseGenerator *generator;  // the one in use, or null
+    int64_t round;               // how many times a phrase has been played since the origin
     uint32_t note;
 } ClipCursor;
 
 // False if there is no memory.
-bool wend_clip_cursor_init(ClipCursor *reel, const WendSong *song, const Track *track,
+bool wend_clip_cursor_init(ClipCursor *cursor, const WendSong *song, const Track *track,
                            const Grid *grid, Watchdog *watchdog, Arena *arena);
 
 // Puts a clip on, as it is written but for the commands so far.
-void wend_clip_cursor_load(ClipCursor *reel, const Clip *clip, Tick origin);
+void wend_clip_cursor_load(ClipCursor *cursor, const Clip *clip, Tick origin);
 
 // The same, in another meter than the present one: a cue keeps the one that it began in.
-void wend_clip_cursor_load_in(ClipCursor *reel, const Meter *meter, const Clip *clip, Tick origin);
+void wend_clip_cursor_load_in(ClipCursor *cursor, const Meter *meter, const Clip *clip,
+                              Tick origin);
 
 // The new steps come in where they would have been, so that they keep their place in the bar.
-void wend_clip_cursor_set_steps(ClipCursor *reel, const Steps *steps);
-void wend_clip_cursor_set_direction(ClipCursor *reel, Direction direction, Tick now);
+void wend_clip_cursor_set_steps(ClipCursor *cursor, const Steps *steps);
+void wend_clip_cursor_set_direction(ClipCursor *cursor, Direction direction, Tick now);
 
-// Goes to the first note heard at or after `now` or, with `under_way`, to an earlier one that
+// Goes to the first note heard at or after `now` or, with `with_held`, to an earlier one that
 // could still be sounding then.
-void wend_clip_cursor_seek(ClipCursor *reel, Tick now, bool under_way);
+void wend_clip_cursor_seek(ClipCursor *cursor, Tick now, bool with_held);
 
 // Gives out the notes that are due by `now`.
-void wend_clip_cursor_play(ClipCursor *reel, Tick now, OnsetFunc play, void *user);
+void wend_clip_cursor_play(ClipCursor *cursor, Tick now, OnsetFunc play, void *user);
 
 #endif

@@ -30,7 +30,7 @@ static void read_conditions(ClipPicker *picker, const double *values)
     }
 }
 
-static uint64_t toss(const ClipPicker *picker, Purpose purpose, Tick now)
+static uint64_t random_for(const ClipPicker *picker, Purpose purpose, Tick now)
 {
     return wend_hash(wend_hash(picker->track->dice, purpose), (uint64_t)now);
 }
@@ -52,7 +52,7 @@ static const Clip *draw_by_weight(const ClipPicker *picker, Tick now, double *ch
     for (int32_t i = 0; i < track->clip_count; i++) {
         total += picker->holds[i] ? track->clips[i].weight : 0;
     }
-    uint32_t ticket = wend_random_below(toss(picker, PURPOSE_CLIP, now), total);
+    uint32_t ticket = wend_random_below(random_for(picker, PURPOSE_CLIP, now), total);
     int32_t index = 0;
     for (; !picker->holds[index] || ticket >= track->clips[index].weight; index++) {
         ticket -= picker->holds[index] ? track->clips[index].weight : 0;
@@ -70,8 +70,8 @@ static void draw(ClipPicker *picker, WendReason reason, Tick origin, Tick now)
         track->pick == PICK_ORDER ? next_in_order(picker) : draw_by_weight(picker, now, &chance);
     picker->origin = drawn == picker->clip ? picker->origin : origin;
     picker->clip = drawn;
-    picker->silent =
-        wend_random_below(toss(picker, PURPOSE_SILENCE, now), 1000000) < track->silence * 1000000;
+    picker->silent = wend_random_below(random_for(picker, PURPOSE_SILENCE, now), 1000000) <
+                     track->silence * 1000000;
     picker->choice = picker->silent
                          ? (WendChoice){reason, NULL, track->silence}
                          : (WendChoice){reason, drawn->info.when, chance * (1 - track->silence)};
@@ -94,16 +94,16 @@ static Tick heard_end(const ClipPicker *picker, const Grid *grid)
 }
 
 bool wend_clip_picker_step(ClipPicker *picker, const Grid *grid, const double *values,
-                           FormChange turn, Tick now)
+                           FormChange change, Tick now)
 {
     const Track *track = picker->track;
-    if (turn.jump || turn.section ||
+    if (change.jump || change.section ||
         (track->conditional && wend_grid_sync(grid, track->sync, now) == now)) {
         read_conditions(picker, values);
     }
     const bool ended = heard_end(picker, grid) <= now;
-    const bool recounts = wend_turn_recounts(turn, picker->clip);
-    const bool remixed = turn.mix && track->pick == PICK_MIX;
+    const bool recounts = wend_form_change_restarts_count(change, picker->clip);
+    const bool remixed = change.mix && track->pick == PICK_MIX;
     const bool fits = picker->clip && picker->holds[picker->clip - track->clips];
     const bool draws = picker->any_holds && (ended || remixed || !fits);
     if (recounts) {
@@ -112,7 +112,7 @@ bool wend_clip_picker_step(ClipPicker *picker, const Grid *grid, const double *v
     if (draws && !picker->clip) {
         draw(picker, WEND_REASON_START, grid->origin, now);
     } else if (draws && ended) {
-        draw(picker, WEND_REASON_ENDED, turn.restart ? grid->origin : picker->end, now);
+        draw(picker, WEND_REASON_ENDED, change.restart ? grid->origin : picker->end, now);
     } else if (draws && remixed) {
         draw(picker, WEND_REASON_MIX, wend_grid_bar_start(grid, now), now);
     } else if (draws) {

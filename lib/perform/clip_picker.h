@@ -37,15 +37,15 @@ static inline bool wend_clip_picker_is_heard(const ClipPicker *picker)
 
 // Whether a clip loses its place at this turn. With `restart: false`, a new meter leaves alone
 // one that counts in beats.
-static inline bool wend_turn_recounts(FormChange turn, const Clip *clip)
+static inline bool wend_form_change_restarts_count(FormChange change, const Clip *clip)
 {
     const bool in_beats = clip && !clip->audio && !clip->generators && clip->rate.unit != IN_BARS;
-    return turn.restart || turn.realign || (turn.meter && !in_beats);
+    return change.restart || change.realign || (change.meter && !in_beats);
 }
 
 // Reads the conditions if this is a sync point, and draws a clip if one is needed. True if it drew.
 bool wend_clip_picker_step(ClipPicker *picker, const Grid *grid, const double *values,
-                           FormChange turn, Tick now);
+                           FormChange change, Tick now);
 
 // The next time after `now` at which it reads or draws, unless it has `sync: now`; or NEVER.
 Tick wend_clip_picker_due(const ClipPicker *picker, const Grid *grid, Tick now);

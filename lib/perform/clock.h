@@ -44,7 +44,7 @@ Micros wend_clock_micros(const Clock *clock, Duration duration);
 Moment wend_clock_after(const Clock *clock, Duration duration);
 
 // How far the performance's ticks are ahead of the song's.
-static inline Tick wend_clock_lead(const Clock *clock)
+static inline Tick wend_clock_offset(const Clock *clock)
 {
     return clock->now - clock->song_now;
 }

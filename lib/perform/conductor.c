@@ -13,20 +13,20 @@ bool wend_conductor_init(Conductor *conductor, const WendSong *song, Grid *grid,
     *conductor = (Conductor){
         .song = song,
         .grid = grid,
-        .readiness = ARENA_NEW(arena, Readiness, song->info.section_count),
+        .triggers = ARENA_NEW(arena, SectionTrigger, song->info.section_count),
     };
     conductor->values = values;
-    if (conductor->readiness) {
+    if (conductor->triggers) {
         wend_conductor_rewind(conductor);
     }
-    return conductor->readiness != NULL;
+    return conductor->triggers != NULL;
 }
 
 void wend_conductor_rewind(Conductor *conductor)
 {
     const WendSong *song = conductor->song;
     *conductor->grid = wend_grid(song);
-    memset(conductor->readiness, 0, song->info.section_count * sizeof *conductor->readiness);
+    memset(conductor->triggers, 0, song->info.section_count * sizeof *conductor->triggers);
     conductor->values[VALUE_SECTION] = conductor->values[VALUE_PREVIOUS] = NOT_FOUND;
     conductor->present = conductor->coming = NO_CHANGE;
     conductor->ends = NEVER;
@@ -37,7 +37,7 @@ void wend_conductor_rewind(Conductor *conductor)
 void wend_conductor_rearm(Conductor *conductor)
 {
     for (uint32_t i = 0; i < conductor->song->info.section_count; i++) {
-        conductor->readiness[i].held &=
+        conductor->triggers[i].held &=
             wend_condition_holds(conductor->song->sections[i].when, conductor->values);
     }
 }
@@ -46,10 +46,10 @@ static void watch(Conductor *conductor)
 {
     for (uint32_t i = 0; i < conductor->song->info.section_count; i++) {
         const Section *section = &conductor->song->sections[i];
-        Readiness *readiness = &conductor->readiness[i];
+        SectionTrigger *triggers = &conductor->triggers[i];
         if (section->info.bars) {
             const bool holds = wend_condition_holds(section->when, conductor->values);
-            *readiness = (Readiness){holds, holds && (readiness->armed || !readiness->held)};
+            *triggers = (SectionTrigger){holds, holds && (triggers->armed || !triggers->held)};
         }
     }
 }
@@ -66,7 +66,7 @@ static SectionChange choose(const Conductor *conductor, bool running)
         if (i == present && running) {
             return change;
         }
-        if (section->info.bars ? conductor->readiness[i].armed
+        if (section->info.bars ? conductor->triggers[i].armed
                                : wend_condition_holds(section->when, conductor->values)) {
             change.section = i != present || section->info.bars ? i : NOT_FOUND;
             change.reason = WEND_REASON_CONDITION;
@@ -100,9 +100,9 @@ static CueStart lead_in(const Conductor *conductor, int32_t cue, Tick end)
                                              WEND_REASON_LEAD_IN, end - cue_length(conductor, cue));
 }
 
-static CueStart if_there_is_room(CueStart call, Tick now)
+static CueStart if_there_is_room(CueStart start, Tick now)
 {
-    return call.begins >= now ? call : NO_CUE_START;
+    return start.begins >= now ? start : NO_CUE_START;
 }
 
 static SectionChange at_its_sync(const Conductor *conductor, SectionChange change, Tick now)
@@ -159,7 +159,7 @@ static void enter(Conductor *conductor, Tick now)
     conductor->values[VALUE_SECTION] = conductor->coming.section;
     conductor->present = conductor->coming;
     conductor->coming = NO_CHANGE;
-    conductor->readiness[conductor->present.section].armed = false;
+    conductor->triggers[conductor->present.section].armed = false;
     const Section *section = wend_conductor_section(conductor);
     conductor->ends = section->info.bars ? now + section->info.bars * grid->bar : NEVER;
     if (section->restarts) {
@@ -191,50 +191,52 @@ static bool follow_meter(Conductor *conductor, Tick now)
 
 static FormChange follow_sections(Conductor *conductor, Tick now)
 {
-    FormChange turn = {0};
+    FormChange change = {0};
     replan(conductor, now);
     if (conductor->coming.at <= now) {
         enter(conductor, now);
-        turn.section = true;
-        turn.restart = wend_conductor_section(conductor)->restarts;
+        change.section = true;
+        change.restart = wend_conductor_section(conductor)->restarts;
     } else if (conductor->ends <= now) {
         conductor->ends = NEVER; // it is the last, and no other holds
     }
-    turn.meter = follow_meter(conductor, now);
-    turn.realign = turn.meter && wend_conductor_section(conductor)->restarts;
-    if (turn.section || turn.meter) {
+    change.meter = follow_meter(conductor, now);
+    change.realign = change.meter && wend_conductor_section(conductor)->restarts;
+    if (change.section || change.meter) {
         replan(conductor, now);
     }
-    return turn;
+    return change;
 }
 
 static void begin_mix(Conductor *conductor, Tick now)
 {
     const WendSong *song = conductor->song;
-    const uint64_t toss = wend_hash(wend_hash(song->info.seed, PURPOSE_MIX), (uint64_t)now);
-    conductor->mix_bars = song->mix.lengths[wend_random_below(toss, (uint32_t)song->mix.count)];
+    const uint64_t random_for = wend_hash(wend_hash(song->info.seed, PURPOSE_MIX), (uint64_t)now);
+    conductor->mix_bars =
+        song->mix.lengths[wend_random_below(random_for, (uint32_t)song->mix.count)];
     conductor->mix_ends =
         wend_grid_bar_start(conductor->grid, now) + conductor->mix_bars * conductor->grid->bar;
 }
 
 static void plan_mix_lead_in(Conductor *conductor, Tick now)
 {
-    const CueStart call = lead_in(conductor, conductor->song->mix.lead_in, conductor->mix_ends);
-    conductor->mix_lead_in = if_there_is_room(call, now);
+    const CueStart start = lead_in(conductor, conductor->song->mix.lead_in, conductor->mix_ends);
+    conductor->mix_lead_in = if_there_is_room(start, now);
 }
 
 FormChange wend_conductor_step(Conductor *conductor, Tick now)
 {
     const WendSong *song = conductor->song;
-    FormChange turn = song->info.section_count ? follow_sections(conductor, now) : (FormChange){0};
-    turn.mix = song->mix.count && (turn.restart || now >= conductor->mix_ends);
-    if (turn.mix) {
+    FormChange change =
+        song->info.section_count ? follow_sections(conductor, now) : (FormChange){0};
+    change.mix = song->mix.count && (change.restart || now >= conductor->mix_ends);
+    if (change.mix) {
         begin_mix(conductor, now);
     }
-    if (turn.mix || turn.meter) {
+    if (change.mix || change.meter) {
         plan_mix_lead_in(conductor, now);
     }
-    return turn;
+    return change;
 }
 
 Tick wend_conductor_due(const Conductor *conductor, Tick now)
@@ -278,9 +280,9 @@ void wend_conductor_inherit(Conductor *conductor, const Conductor *old, Tick now
         return;
     }
     Grid *grid = conductor->grid;
-    *grid =
-        (Grid){meter,      meter->bar,  old->grid->line, old->grid->bars_before, old->grid->origin,
-               grid->pair, grid->second};
+    *grid = (Grid){
+        meter,      meter->bar,  old->grid->meter_start, old->grid->bars_before, old->grid->origin,
+        grid->pair, grid->second};
     conductor->values[VALUE_SECTION] = index;
     conductor->values[VALUE_PREVIOUS] = match_section(conductor, old, old->values[VALUE_PREVIOUS]);
     conductor->present = (SectionChange){index, old->present.reason, old->present.at, NO_CUE_START};
@@ -290,7 +292,7 @@ void wend_conductor_inherit(Conductor *conductor, const Conductor *old, Tick now
     for (uint32_t i = 0; i < old->song->info.section_count; i++) {
         const int32_t match = match_section(conductor, old, i);
         if (match != NOT_FOUND) {
-            conductor->readiness[match] = old->readiness[i];
+            conductor->triggers[match] = old->triggers[i];
         }
     }
     if (conductor->song->mix.count) {

@@ -6,10 +6,10 @@
 #include "perform/cue_start.h"
 
 // For a section with `bars`, which plays once each time its condition turns true.
-typedef struct Readiness {
+typedef struct SectionTrigger {
     bool held;
     bool armed;
-} Readiness;
+} SectionTrigger;
 
 typedef struct SectionChange {
     int32_t section; // or NOT_FOUND
@@ -24,7 +24,7 @@ typedef struct Conductor {
     const WendSong *song;
     Grid *grid;
     double *values;
-    Readiness *readiness;
+    SectionTrigger *triggers;
 
     SectionChange present; // how the section that is playing was entered
     Tick ends;             // when its `bars` are over, or NEVER

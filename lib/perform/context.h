@@ -14,8 +14,8 @@ typedef void (*EventSink)(void *user, const WendEvent *event, Batch *source);
 // What lasts from one song of a performance to the next.
 typedef struct SharedContext {
     TempoMap map;
-    Tempo told_tempo;
-    bool tells_clock; // WEND_EVENT_CLOCK is wanted
+    Tempo reported_tempo;
+    bool emits_clock; // WEND_EVENT_CLOCK is wanted
     uint32_t last_id; // of a note or an audio pass
     EventSink sink;
     void *user;
@@ -24,9 +24,9 @@ typedef struct SharedContext {
 
 typedef struct DeckContext {
     const WendSong *song;
-    SharedContext *venue;
+    SharedContext *shared;
     uint32_t number; // of songs before it
-    bool muffled;    // it is not on yet, or is finding its place, so its events go nowhere
+    bool standby;    // it is not on yet, or is finding its place, so its events go nowhere
     Clock clock;
     Grid grid;
     const WendScale *scale;
@@ -51,64 +51,64 @@ typedef struct FormChange {
 
 // Makes it an event that happens now, for the caller to fill in. Notes use this form: copying an
 // event whose fields have just been written stalls the processor.
-static inline void wend_context_stamp(const DeckContext *stage, WendEvent *event,
-                                      WendEventType type, int32_t track)
+static inline void wend_context_init_event(const DeckContext *context, WendEvent *event,
+                                           WendEventType type, int32_t track)
 {
-    *event = stage->blank;
+    *event = context->blank;
     event->type = type;
-    event->tick = stage->clock.now;
-    event->beat = (double)stage->clock.now / BEAT;
-    event->seconds = (double)stage->clock.micros / SECOND;
-    event->deck = stage->number;
+    event->tick = context->clock.now;
+    event->beat = (double)context->clock.now / BEAT;
+    event->seconds = (double)context->clock.micros / SECOND;
+    event->deck = context->number;
     event->track = track;
-    event->track_name = track == NO_TRACK ? NULL : stage->song->tracks[track].info.name;
+    event->track_name = track == NO_TRACK ? NULL : context->song->tracks[track].info.name;
 }
 
-static inline WendEvent wend_context_event(const DeckContext *stage, WendEventType type,
+static inline WendEvent wend_context_event(const DeckContext *context, WendEventType type,
                                            int32_t track)
 {
     WendEvent event;
-    wend_context_stamp(stage, &event, type, track);
+    wend_context_init_event(context, &event, type, track);
     return event;
 }
 
-static inline void wend_context_emit_from(const DeckContext *stage, const WendEvent *event,
+static inline void wend_context_emit_from(const DeckContext *context, const WendEvent *event,
                                           Batch *source)
 {
-    if (!stage->muffled) {
-        stage->venue->sink(stage->venue->user, event, source);
+    if (!context->standby) {
+        context->shared->sink(context->shared->user, event, source);
     }
 }
 
-static inline void wend_context_emit(const DeckContext *stage, const WendEvent *event)
+static inline void wend_context_emit(const DeckContext *context, const WendEvent *event)
 {
-    wend_context_emit_from(stage, event, NULL);
+    wend_context_emit_from(context, event, NULL);
 }
 
 // Emits an event that has only a text, which must last as long as the song.
-static inline void wend_context_say(const DeckContext *stage, WendEventType type, int32_t track,
-                                    const char *text)
+static inline void wend_context_emit_text(const DeckContext *context, WendEventType type,
+                                          int32_t track, const char *text)
 {
-    WendEvent event = wend_context_event(stage, type, track);
+    WendEvent event = wend_context_event(context, type, track);
     event.text = text;
-    wend_context_emit(stage, &event);
+    wend_context_emit(context, &event);
 }
 
 // Tells that a cue, or a section if `track` is NO_TRACK, is due at this time in the song.
-static inline void wend_context_foretell(const DeckContext *stage, int32_t track, const char *name,
-                                         Tick due, bool called_off)
+static inline void wend_context_emit_upcoming(const DeckContext *context, int32_t track,
+                                              const char *name, Tick due, bool cancelled)
 {
-    const Tick tick = due + wend_clock_lead(&stage->clock);
-    const Micros wait = wend_tempo_map_micros(stage->clock.map, tick) - stage->clock.micros;
-    WendEvent event = wend_context_event(stage, WEND_EVENT_UPCOMING, track);
+    const Tick tick = due + wend_clock_offset(&context->clock);
+    const Micros wait = wend_tempo_map_micros(context->clock.map, tick) - context->clock.micros;
+    WendEvent event = wend_context_event(context, WEND_EVENT_UPCOMING, track);
     event.text = name;
-    event.upcoming = (WendUpcoming){(double)tick / BEAT, (double)wait / SECOND, called_off};
-    wend_context_emit(stage, &event);
+    event.upcoming = (WendUpcoming){(double)tick / BEAT, (double)wait / SECOND, cancelled};
+    wend_context_emit(context, &event);
 }
 
-static inline uint32_t wend_context_new_id(const DeckContext *stage)
+static inline uint32_t wend_context_new_id(const DeckContext *context)
 {
-    return stage->venue->last_id = stage->venue->last_id % UINT32_MAX + 1;
+    return context->shared->last_id = context->shared->last_id % UINT32_MAX + 1;
 }
 
 #endif

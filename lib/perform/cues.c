@@ -1,34 +1,37 @@
 #include "perform/cues.h"
 
-static void foretell(const Cues *cues, const CueStart *call, bool called_off)
+static void emit_upcoming(const Cues *cues, const CueStart *start, bool cancelled)
 {
-    const DeckContext *stage = cues->stage;
-    if (call->cue != NOT_FOUND && call->begins >= stage->clock.song_now) {
-        wend_context_foretell(stage, call->cue, stage->song->tracks[call->cue].info.name,
-                              call->begins, called_off);
+    const DeckContext *context = cues->context;
+    if (start->cue != NOT_FOUND && start->begins >= context->clock.song_now) {
+        wend_context_emit_upcoming(context, start->cue, context->song->tracks[start->cue].info.name,
+                                   start->begins, cancelled);
     }
 }
 
-void wend_cues_init(Cues *cues, DeckContext *stage, TrackState *parts, const double *values)
+void wend_cues_init(Cues *cues, DeckContext *context, TrackState *tracks, const double *values)
 {
-    *cues = (Cues){
-        .stage = stage, .parts = parts, .values = values, .leads = {NO_CUE_START, NO_CUE_START}};
+    *cues = (Cues){.context = context,
+                   .tracks = tracks,
+                   .values = values,
+                   .lead_ins = {NO_CUE_START, NO_CUE_START}};
     wend_cues_clear(cues);
 }
 
 bool wend_cues_keep_only(Cues *cues, int32_t cue)
 {
     int32_t kept = 0;
-    for (const CueStart *call = cues->calls; call < cues->calls + cues->call_count; call++) {
-        if (call->cue == cue) {
-            cues->calls[kept++] = *call;
+    for (const CueStart *start = cues->pending; start < cues->pending + cues->pending_count;
+         start++) {
+        if (start->cue == cue) {
+            cues->pending[kept++] = *start;
         } else {
-            foretell(cues, call, true);
+            emit_upcoming(cues, start, true);
         }
     }
-    cues->call_count = kept;
-    wend_cues_lead(cues, INTO_SECTION, NO_CUE_START);
-    wend_cues_lead(cues, INTO_MIX, NO_CUE_START);
+    cues->pending_count = kept;
+    wend_cues_set_lead_in(cues, INTO_SECTION, NO_CUE_START);
+    wend_cues_set_lead_in(cues, INTO_MIX, NO_CUE_START);
     return kept > 0;
 }
 
@@ -40,10 +43,10 @@ void wend_cues_clear(Cues *cues)
     }
 }
 
-void wend_cues_retell(const Cues *cues)
+void wend_cues_emit_pending(const Cues *cues)
 {
-    for (int32_t i = 0; i < cues->call_count; i++) {
-        foretell(cues, &cues->calls[i], false);
+    for (int32_t i = 0; i < cues->pending_count; i++) {
+        emit_upcoming(cues, &cues->pending[i], false);
     }
 }
 
@@ -52,58 +55,58 @@ static bool is_same(const CueStart *a, const CueStart *b)
     return a->cue == b->cue && a->begins == b->begins;
 }
 
-void wend_cues_call(Cues *cues, int32_t cue, Duration sync, WendReason reason)
+void wend_cues_schedule(Cues *cues, int32_t cue, Duration sync, WendReason reason)
 {
-    const DeckContext *stage = cues->stage;
-    const Tick now = stage->clock.song_now;
+    const DeckContext *context = cues->context;
+    const Tick now = context->clock.song_now;
     const Tick point =
-        wend_grid_sync_point(&stage->grid, sync, now + stage->song->tracks[cue].longest_pickup);
-    const CueStart call = wend_cue_start(stage->song, &stage->grid, cue, reason, point);
-    for (int32_t i = 0; i < cues->call_count; i++) {
-        if (is_same(&cues->calls[i], &call)) {
+        wend_grid_sync_point(&context->grid, sync, now + context->song->tracks[cue].longest_pickup);
+    const CueStart start = wend_cue_start(context->song, &context->grid, cue, reason, point);
+    for (int32_t i = 0; i < cues->pending_count; i++) {
+        if (is_same(&cues->pending[i], &start)) {
             return;
         }
     }
-    if (cues->call_count < MAX_CALLS) {
-        cues->calls[cues->call_count++] = call;
-        foretell(cues, &call, false);
+    if (cues->pending_count < MAX_PENDING_CUES) {
+        cues->pending[cues->pending_count++] = start;
+        emit_upcoming(cues, &start, false);
     }
 }
 
 void wend_cues_inherit(Cues *cues, const Cues *old)
 {
-    const WendSong *song = cues->stage->song;
-    const WendSong *old_song = old->stage->song;
-    const int32_t own_count = cues->call_count;
-    cues->call_count = 0;
+    const WendSong *song = cues->context->song;
+    const WendSong *old_song = old->context->song;
+    const int32_t own_count = cues->pending_count;
+    cues->pending_count = 0;
     for (int32_t i = 0; i < own_count; i++) { // these were timed from the song's start
-        const CueStart call = cues->calls[i];
-        wend_cues_call(cues, call.cue, song->tracks[call.cue].sync, call.reason);
+        const CueStart start = cues->pending[i];
+        wend_cues_schedule(cues, start.cue, song->tracks[start.cue].sync, start.reason);
     }
-    for (const CueStart *call = old->calls; call < old->calls + old->call_count; call++) {
-        const int32_t match = wend_song_match_track(old_song, call->cue, song);
+    for (const CueStart *start = old->pending; start < old->pending + old->pending_count; start++) {
+        const int32_t match = wend_song_match_track(old_song, start->cue, song);
         if (match != NOT_FOUND) {
-            wend_cues_call(cues, match, song->tracks[match].sync, call->reason);
+            wend_cues_schedule(cues, match, song->tracks[match].sync, start->reason);
         }
     }
 }
 
-void wend_cues_lead(Cues *cues, LeadIn lead, CueStart call)
+void wend_cues_set_lead_in(Cues *cues, LeadIn lead, CueStart start)
 {
-    CueStart *planned = &cues->leads[lead];
-    if (is_same(planned, &call)) {
+    CueStart *planned = &cues->lead_ins[lead];
+    if (is_same(planned, &start)) {
         return;
     }
-    if (planned->cue != call.cue) {
-        foretell(cues, planned, true);
+    if (planned->cue != start.cue) {
+        emit_upcoming(cues, planned, true);
     }
-    *planned = call;
-    foretell(cues, planned, false);
+    *planned = start;
+    emit_upcoming(cues, planned, false);
 }
 
 void wend_cues_rearm(Cues *cues)
 {
-    const WendSong *song = cues->stage->song;
+    const WendSong *song = cues->context->song;
     for (int32_t i = song->first_cue; i < song->track_names.count; i++) {
         cues->held[i] = cues->held[i] && wend_condition_holds(song->tracks[i].when, cues->values);
     }
@@ -111,7 +114,7 @@ void wend_cues_rearm(Cues *cues)
 
 void wend_cues_read(const Cues *cues, bool holds[WEND_MAX_TRACKS])
 {
-    const WendSong *song = cues->stage->song;
+    const WendSong *song = cues->context->song;
     for (int32_t i = song->first_cue; i < song->track_names.count; i++) {
         holds[i] = wend_condition_holds(song->tracks[i].when, cues->values);
     }
@@ -119,7 +122,7 @@ void wend_cues_read(const Cues *cues, bool holds[WEND_MAX_TRACKS])
 
 void wend_cues_rearm_turned(Cues *cues, const bool before[WEND_MAX_TRACKS])
 {
-    const WendSong *song = cues->stage->song;
+    const WendSong *song = cues->context->song;
     for (int32_t i = song->first_cue; i < song->track_names.count; i++) {
         if (!before[i] && wend_condition_holds(song->tracks[i].when, cues->values)) {
             cues->held[i] = false;
@@ -129,70 +132,71 @@ void wend_cues_rearm_turned(Cues *cues, const bool before[WEND_MAX_TRACKS])
 
 void wend_cues_watch(Cues *cues)
 {
-    const WendSong *song = cues->stage->song;
+    const WendSong *song = cues->context->song;
     for (int32_t i = song->first_cue; i < song->track_names.count; i++) {
         const bool holds = wend_condition_holds(song->tracks[i].when, cues->values);
         if (holds && !cues->held[i]) {
-            wend_cues_call(cues, i, song->tracks[i].sync, WEND_REASON_CONDITION);
+            wend_cues_schedule(cues, i, song->tracks[i].sync, WEND_REASON_CONDITION);
         }
         cues->held[i] = holds;
     }
 }
 
-static void start(Cues *cues, const CueStart *call)
+static void start_cue(Cues *cues, const CueStart *start)
 {
-    TrackState *part = &cues->parts[call->cue];
-    if (part->front->live && part->front->reel.origin == call->origin) {
+    TrackState *track = &cues->tracks[start->cue];
+    if (track->front->live && track->front->cursor.origin == start->origin) {
         return; // it was called for this moment twice over
     }
-    const bool triggered = call->reason == WEND_REASON_CONDITION;
-    WendEvent event = wend_context_event(cues->stage, WEND_EVENT_CUE, call->cue);
-    event.text = part->track->info.name;
-    event.choice = (WendChoice){call->reason, triggered ? part->track->info.when : NULL, 1};
-    wend_context_emit(cues->stage, &event);
-    wend_track_start(part, call->origin, cues->values);
+    const bool triggered = start->reason == WEND_REASON_CONDITION;
+    WendEvent event = wend_context_event(cues->context, WEND_EVENT_CUE, start->cue);
+    event.text = track->spec->info.name;
+    event.choice = (WendChoice){start->reason, triggered ? track->spec->info.when : NULL, 1};
+    wend_context_emit(cues->context, &event);
+    wend_track_start(track, start->origin, cues->values);
 }
 
 // A muted cue still ducks, because muting changes no other track's notes.
 static void duck_tracks(Cues *cues)
 {
-    DeckContext *stage = cues->stage;
-    const WendSong *song = stage->song;
+    DeckContext *context = cues->context;
+    const WendSong *song = context->song;
     double duck = 1;
     for (int32_t i = song->first_cue; i < song->track_names.count; i++) {
-        duck = wend_track_retire(&cues->parts[i]) ? MIN(duck, song->tracks[i].duck) : duck;
+        duck = wend_track_retire(&cues->tracks[i]) ? MIN(duck, song->tracks[i].duck) : duck;
     }
-    for (int32_t i = 0; duck != stage->duck && i < song->first_cue; i++) {
-        wend_track_touch_gain(&cues->parts[i], 0);
+    for (int32_t i = 0; duck != context->duck && i < song->first_cue; i++) {
+        wend_track_gain_changed(&cues->tracks[i], 0);
     }
-    stage->duck = duck;
+    context->duck = duck;
 }
 
 void wend_cues_step(Cues *cues)
 {
-    const Tick now = cues->stage->clock.song_now;
-    for (const CueStart *lead = cues->leads; lead < cues->leads + LEAD_COUNT; lead++) {
+    const Tick now = cues->context->clock.song_now;
+    for (const CueStart *lead = cues->lead_ins; lead < cues->lead_ins + LEAD_IN_COUNT; lead++) {
         if (lead->begins == now) {
-            start(cues, lead);
+            start_cue(cues, lead);
         }
     }
     int32_t kept = 0;
-    for (const CueStart *call = cues->calls; call < cues->calls + cues->call_count; call++) {
-        if (call->begins <= now) {
-            start(cues, call);
+    for (const CueStart *start = cues->pending; start < cues->pending + cues->pending_count;
+         start++) {
+        if (start->begins <= now) {
+            start_cue(cues, start);
         } else {
-            cues->calls[kept++] = *call;
+            cues->pending[kept++] = *start;
         }
     }
-    cues->call_count = kept;
+    cues->pending_count = kept;
     duck_tracks(cues);
 }
 
 Tick wend_cues_due(const Cues *cues)
 {
     Tick due = NEVER;
-    for (int32_t i = 0; i < cues->call_count; i++) {
-        due = MIN(due, cues->calls[i].begins);
+    for (int32_t i = 0; i < cues->pending_count; i++) {
+        due = MIN(due, cues->pending[i].begins);
     }
     return due;
 }

@@ -5,26 +5,26 @@
 #include "perform/track.h"
 
 enum {
-    MAX_CALLS = 4 * WEND_MAX_TRACKS, // a cue's calls for the same moment are one
+    MAX_PENDING_CUES = 4 * WEND_MAX_TRACKS, // a cue's calls for the same moment are one
 };
 
 typedef enum LeadIn {
     INTO_SECTION,
     INTO_MIX,
-    LEAD_COUNT,
+    LEAD_IN_COUNT,
 } LeadIn;
 
 typedef struct Cues {
-    DeckContext *stage;
-    TrackState *parts; // the song's, tracks included
+    DeckContext *context;
+    TrackState *tracks; // the song's, tracks included
     const double *values;
     bool held[WEND_MAX_TRACKS]; // each trigger, as it was last read
-    CueStart calls[MAX_CALLS];
-    int32_t call_count;
-    CueStart leads[LEAD_COUNT];
+    CueStart pending[MAX_PENDING_CUES];
+    int32_t pending_count;
+    CueStart lead_ins[LEAD_IN_COUNT];
 } Cues;
 
-void wend_cues_init(Cues *cues, DeckContext *stage, TrackState *parts, const double *values);
+void wend_cues_init(Cues *cues, DeckContext *context, TrackState *tracks, const double *values);
 
 // Calls off all that were to come, for when the song jumps or ends.
 void wend_cues_clear(Cues *cues);
@@ -33,16 +33,16 @@ void wend_cues_clear(Cues *cues);
 bool wend_cues_keep_only(Cues *cues, int32_t cue);
 
 // Tells again of the calls that are waiting.
-void wend_cues_retell(const Cues *cues);
+void wend_cues_emit_pending(const Cues *cues);
 
 // Has a cue play at the next point of this sync.
-void wend_cues_call(Cues *cues, int32_t cue, Duration sync, WendReason reason);
+void wend_cues_schedule(Cues *cues, int32_t cue, Duration sync, WendReason reason);
 
 // Takes on the calls that were waiting in an earlier version of the song.
 void wend_cues_inherit(Cues *cues, const Cues *old);
 
-// Puts `call`, which may be NO_CUE_START, in place of the lead-in that was planned.
-void wend_cues_lead(Cues *cues, LeadIn lead, CueStart call);
+// Puts `start`, which may be NO_CUE_START, in place of the lead-in that was planned.
+void wend_cues_set_lead_in(Cues *cues, LeadIn lead, CueStart start);
 
 // Notes which triggers are false, so that their turning true again counts.
 void wend_cues_rearm(Cues *cues);

@@ -16,45 +16,45 @@ typedef struct TrackReadout {
 } TrackReadout;
 
 // Where a song stands at a tick that has yet to be performed.
-typedef struct Bookmark {
+typedef struct SavedPosition {
     Tick song_now;
     Micros song_micros;
     TempoPast tempos;
-} Bookmark;
+} SavedPosition;
 
 typedef struct Deck {
-    LoadedSong *loading;
+    LoadedSong *loaded;
     Batch *owner; // of that loading, from when the deck waits its turn until it is done
-    DeckContext stage;
+    DeckContext context;
     Params params;
     Conductor conductor;
-    TempoScale setting;
+    TempoScale tempo_scale;
     Cues cues;
     Judge judge;
     Chart chart;
     Walker walker;
     const Command *route_command; // or null
     Batch *route_owner;
-    WalkHistory strides;
-    TrackState *parts; // the tracks, and then the cues
-    TrackState *parts_end;
+    WalkHistory walk_history;
+    TrackState *tracks; // the tracks, and then the cues
+    TrackState *tracks_end;
     int32_t solo;
     Tick pulse_due; // in the song's time
 
     bool jumped;  // it has yet to play since it started or was put somewhere
     bool leaving; // another song has taken over, and its tracks only play on to fade out
     bool over;    // its tracks have ended, and only cues are left
-    bool transport_told;
+    bool transport_reported;
     bool transport_jumped; // since it was last told of
-    SectionChange told_coming;
-    Bookmark bookmark; // for a save
+    SectionChange reported_coming;
+    SavedPosition saved_position; // for a save
 
     _Atomic double *value_readout;
     TrackReadout *track_readout;
 } Deck;
 
 // A deck for the loading's song, at its start and muffled, in the arena of its batch. Or null.
-Deck *wend_deck_new(LoadedSong *loading, SharedContext *venue);
+Deck *wend_deck_new(LoadedSong *loaded, SharedContext *shared);
 
 // Lets go of every batch that it uses, its own last. It must not be touched after that.
 void wend_deck_release(Deck *deck);
@@ -70,7 +70,7 @@ Tick wend_deck_due(const Deck *deck);
 Micros wend_deck_next_threshold(const Deck *deck);
 
 // Ends all its sound. Whatever is under way when it next plays is struck again.
-void wend_deck_break_off(Deck *deck);
+void wend_deck_interrupt(Deck *deck);
 
 // Ends all its parts for good, but for `spared`, which may be null.
 void wend_deck_stop(Deck *deck, const TrackState *spared);
@@ -78,10 +78,10 @@ void wend_deck_stop(Deck *deck, const TrackState *spared);
 void wend_deck_fade(Deck *deck, double to, Tick length);
 
 // Tells of the section that is playing, if there is one. It may have `arrived` there by a jump.
-void wend_deck_tell_of_section(const Deck *deck, bool arrived);
+void wend_deck_emit_section(const Deck *deck, bool arrived);
 
 // Tells of a section that is on its way, in place of any that was.
-void wend_deck_foretell(Deck *deck, const SectionChange *coming);
+void wend_deck_emit_upcoming(Deck *deck, const SectionChange *coming);
 
 // Shares its params and tracks with other threads.
 void wend_deck_publish(Deck *deck);
@@ -94,7 +94,7 @@ void wend_deck_read_built_ins(Deck *deck);
 // Moves its clock on to `tick`, and ends the notes that are due to end.
 void wend_deck_move(Deck *deck, Tick tick);
 
-void wend_deck_tell_of_pulses(Deck *deck);
+void wend_deck_emit_pulses(Deck *deck);
 void wend_deck_play_walked_slots(Deck *deck);
 
 // The whole of an instant at which there is nothing to decide.
@@ -112,10 +112,10 @@ void wend_deck_walk(Deck *deck, Tick start);
 void wend_deck_tap(Deck *deck, int32_t lane, Micros age);
 
 // Makes the automatic taps and moves that are due.
-void wend_deck_step_player(Deck *deck);
+void wend_deck_step_gameplay(Deck *deck);
 
 // When those are next needed, on the performance's clock.
-Tick wend_deck_player_due(const Deck *deck);
+Tick wend_deck_gameplay_due(const Deck *deck);
 
 // deck_jump.c
 

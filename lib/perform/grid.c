@@ -22,7 +22,7 @@ void wend_grid_change_meter(Grid *grid, const Meter *meter, Tick now)
 {
     grid->origin = wend_rebar(grid->origin, now, grid->bar, meter->bar);
     grid->bars_before = wend_grid_bar_number(grid, now) - 1;
-    grid->line = now;
+    grid->meter_start = now;
     grid->meter = meter;
     grid->bar = meter->bar;
 }

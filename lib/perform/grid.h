@@ -10,7 +10,7 @@
 typedef struct Grid {
     const Meter *meter;
     Tick bar;
-    Tick line;           // the bar line at which this meter began,
+    Tick meter_start;    // the bar line at which this meter began,
     int64_t bars_before; // and the bars before that
     Tick origin;         // the bar line that clips, chords and syncs count from
     Tick pair;           // of the notes that swing; 0 if none do
@@ -21,13 +21,13 @@ Grid wend_grid(const WendSong *song);
 
 static inline Tick wend_grid_bar_start(const Grid *grid, Tick tick)
 {
-    return tick - wend_floor_mod(tick - grid->line, grid->bar);
+    return tick - wend_floor_mod(tick - grid->meter_start, grid->bar);
 }
 
 // The bar that a time is in, from 1.
 static inline int64_t wend_grid_bar_number(const Grid *grid, Tick tick)
 {
-    return grid->bars_before + wend_floor_div(tick - grid->line, grid->bar) + 1;
+    return grid->bars_before + wend_floor_div(tick - grid->meter_start, grid->bar) + 1;
 }
 
 // Starts a meter at the bar line `now`. The origin stays as many bars back as it was.

@@ -63,21 +63,21 @@ static void reward(Judge *judge, const Clock *clock)
     judge->score = MIN(judge->score + rules->points * (1 + MIN(ramps, INT32_MAX)), NEVER);
 }
 
-void wend_judge_pronounce(Judge *judge, const DeckContext *stage, WendJudgement verdict)
+void wend_judge_record(Judge *judge, const DeckContext *context, WendJudgement judgement)
 {
-    if (verdict.grade < WEND_GRADE_MISS) {
-        reward(judge, &stage->clock);
+    if (judgement.grade < WEND_GRADE_MISS) {
+        reward(judge, &context->clock);
     } else {
         judge->streak = 0;
         judge->level -= judge->level > 0;
     }
-    postpone_idle(judge, &stage->clock);
-    WendEvent event = wend_context_event(stage, WEND_EVENT_JUDGE, NO_TRACK);
-    event.judge = verdict;
+    postpone_idle(judge, &context->clock);
+    WendEvent event = wend_context_event(context, WEND_EVENT_JUDGE, NO_TRACK);
+    event.judge = judgement;
     event.judge.streak = judge->streak;
     event.judge.level = judge->level;
     event.judge.score = judge->score;
-    wend_context_emit(stage, &event);
+    wend_context_emit(context, &event);
 }
 
 static Micros tapped_at(const Judge *judge, const Clock *clock, Micros ago)
@@ -85,14 +85,14 @@ static Micros tapped_at(const Judge *judge, const Clock *clock, Micros ago)
     return clock->micros - ago - judge->rules->offset;
 }
 
-Micros wend_judge_error(const Judge *judge, const DeckContext *stage, Micros ago, Tick due)
+Micros wend_judge_error(const Judge *judge, const DeckContext *context, Micros ago, Tick due)
 {
-    const Clock *clock = &stage->clock;
+    const Clock *clock = &context->clock;
     return tapped_at(judge, clock, ago) -
-           wend_tempo_map_micros(clock->map, due + wend_clock_lead(clock));
+           wend_tempo_map_micros(clock->map, due + wend_clock_offset(clock));
 }
 
-Micros wend_judge_reach(const Judge *judge, const Clock *clock)
+Micros wend_judge_widest_window(const Judge *judge, const Clock *clock)
 {
     Micros widest = 0;
     for (int grade = 0; grade < WINDOW_COUNT; grade++) {
@@ -103,8 +103,8 @@ Micros wend_judge_reach(const Judge *judge, const Clock *clock)
 
 WendGrade wend_judge_grade(const Judge *judge, const Clock *clock, Micros error)
 {
-    int grade =
-        llabs(error) > wend_judge_reach(judge, clock) ? WEND_GRADE_MISS : WEND_GRADE_PERFECT;
+    int grade = llabs(error) > wend_judge_widest_window(judge, clock) ? WEND_GRADE_MISS
+                                                                      : WEND_GRADE_PERFECT;
     while (grade < WINDOW_COUNT &&
            llabs(error) > wend_clock_micros(clock, judge->rules->windows[grade])) {
         grade++;
@@ -112,12 +112,12 @@ WendGrade wend_judge_grade(const Judge *judge, const Clock *clock, Micros error)
     return (WendGrade)grade;
 }
 
-static Tick settle(Judge *judge, const DeckContext *stage, Tick point, Micros error)
+static Tick grade_tap(Judge *judge, const DeckContext *context, Tick point, Micros error)
 {
     const WendGrade grade =
-        was_hit(judge, point) ? WEND_GRADE_MISS : wend_judge_grade(judge, &stage->clock, error);
-    wend_judge_pronounce(
-        judge, stage,
+        was_hit(judge, point) ? WEND_GRADE_MISS : wend_judge_grade(judge, &context->clock, error);
+    wend_judge_record(
+        judge, context,
         (WendJudgement){
             .grade = grade, .error_ms = (double)error / 1000, .has_error = true, .lane = NO_LANE});
     if (grade == WEND_GRADE_MISS) {
@@ -127,18 +127,18 @@ static Tick settle(Judge *judge, const DeckContext *stage, Tick point, Micros er
     return point;
 }
 
-Tick wend_judge_tap(Judge *judge, const DeckContext *stage, Micros ago)
+Tick wend_judge_tap(Judge *judge, const DeckContext *context, Micros ago)
 {
-    const Clock *clock = &stage->clock;
-    const Grid *grid = &stage->grid;
+    const Clock *clock = &context->clock;
+    const Grid *grid = &context->grid;
     const Tick tapped =
-        wend_tempo_map_tick(clock->map, tapped_at(judge, clock, ago)) - wend_clock_lead(clock);
+        wend_tempo_map_tick(clock->map, tapped_at(judge, clock, ago)) - wend_clock_offset(clock);
     const Tick after = wend_grid_multiple(grid, judge->grid, tapped);
     const Tick before = MAX(after - judge->grid, 0);
-    const Micros early = wend_judge_error(judge, stage, ago, wend_grid_swing(grid, after));
-    const Micros late = wend_judge_error(judge, stage, ago, wend_grid_swing(grid, before));
-    return llabs(early) < llabs(late) ? settle(judge, stage, after, early)
-                                      : settle(judge, stage, before, late);
+    const Micros early = wend_judge_error(judge, context, ago, wend_grid_swing(grid, after));
+    const Micros late = wend_judge_error(judge, context, ago, wend_grid_swing(grid, before));
+    return llabs(early) < llabs(late) ? grade_tap(judge, context, after, early)
+                                      : grade_tap(judge, context, before, late);
 }
 
 static bool has_something_to_lose(const Judge *judge)
@@ -146,27 +146,27 @@ static bool has_something_to_lose(const Judge *judge)
     return !judge->has_chart && (judge->streak > 0 || judge->level > 0);
 }
 
-Tick wend_judge_step(Judge *judge, const DeckContext *stage)
+Tick wend_judge_step(Judge *judge, const DeckContext *context)
 {
-    const Tick now = stage->clock.song_now;
+    const Tick now = context->clock.song_now;
     if (judge->automatic && !judge->has_chart) {
-        const Tick point = wend_grid_multiple(&stage->grid, judge->grid, now);
-        if (wend_grid_swing(&stage->grid, point) == now && !was_hit(judge, point)) {
-            return settle(judge, stage, point, 0);
+        const Tick point = wend_grid_multiple(&context->grid, judge->grid, now);
+        if (wend_grid_swing(&context->grid, point) == now && !was_hit(judge, point)) {
+            return grade_tap(judge, context, point, 0);
         }
     }
     if (has_something_to_lose(judge) && now >= judge->idle_at) {
-        wend_judge_pronounce(judge, stage,
-                             (WendJudgement){.grade = WEND_GRADE_IDLE, .lane = NO_LANE});
+        wend_judge_record(judge, context,
+                          (WendJudgement){.grade = WEND_GRADE_IDLE, .lane = NO_LANE});
     }
     return NO_HIT;
 }
 
-Tick wend_judge_due(const Judge *judge, const DeckContext *stage)
+Tick wend_judge_due(const Judge *judge, const DeckContext *context)
 {
-    const Tick from = stage->clock.song_now + 1;
+    const Tick from = context->clock.song_now + 1;
     const Tick tap = judge->automatic && !judge->has_chart
-                         ? wend_grid_next(&stage->grid, judge->grid, from)
+                         ? wend_grid_next(&context->grid, judge->grid, from)
                          : NEVER;
     return has_something_to_lose(judge) ? MIN(tap, judge->idle_at) : tap;
 }

@@ -25,23 +25,23 @@ void wend_judge_init(Judge *judge, const WendSong *song);
 void wend_judge_restart(Judge *judge, const Clock *clock);
 
 // How late a tap made `ago` is for something heard at `due` in the song.
-Micros wend_judge_error(const Judge *judge, const DeckContext *stage, Micros ago, Tick due);
+Micros wend_judge_error(const Judge *judge, const DeckContext *context, Micros ago, Tick due);
 
 WendGrade wend_judge_grade(const Judge *judge, const Clock *clock, Micros error);
 
 // The most that a tap can be off and still hit.
-Micros wend_judge_reach(const Judge *judge, const Clock *clock);
+Micros wend_judge_widest_window(const Judge *judge, const Clock *clock);
 
 // Counts and reports a verdict, of which the streak, level and score are filled in here.
-void wend_judge_pronounce(Judge *judge, const DeckContext *stage, WendJudgement verdict);
+void wend_judge_record(Judge *judge, const DeckContext *context, WendJudgement judgement);
 
 // Grades a tap on the grid. Returns the straight time of the point that it hit, or NO_HIT.
-Tick wend_judge_tap(Judge *judge, const DeckContext *stage, Micros ago);
+Tick wend_judge_tap(Judge *judge, const DeckContext *context, Micros ago);
 
 // Does what is due now: an automatic tap, with the same result as above, or the cost of idling.
-Tick wend_judge_step(Judge *judge, const DeckContext *stage);
+Tick wend_judge_step(Judge *judge, const DeckContext *context);
 
 // When that is next needed, in the song's time.
-Tick wend_judge_due(const Judge *judge, const DeckContext *stage);
+Tick wend_judge_due(const Judge *judge, const DeckContext *context);
 
 #endif

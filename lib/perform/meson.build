@@ -1,4 +1,5 @@
 lib_sources += files(
+  'active_notes.c',
   'apply.c',
   'chart.c',
   'clip_cursor.c',
@@ -24,7 +25,6 @@ lib_sources += files(
   'track_gain.c',
   'track_notes.c',
   'transport.c',
-  'voices.c',
   'walk_history.c',
   'walker.c',
 )

@@ -13,8 +13,8 @@ typedef struct Onset {
     Tick delay; // added after swing, for a tap off its grid point
     bool accent;
     int64_t pass;
-    uint64_t dice; // whose chances these are,
-    int64_t turn;  // and which of its slots this is
+    uint64_t seed;    // whose chances these are,
+    int64_t position; // and which of its slots this is
 } Onset;
 
 typedef void (*OnsetFunc)(void *user, const Onset *onset);
@@ -44,7 +44,8 @@ static inline bool wend_onset_plays(const Onset *onset)
     if (strike->percent == ALWAYS) {
         return true;
     }
-    const uint64_t slot = wend_hash(wend_hash(onset->dice, PURPOSE_CHANCE), (uint64_t)onset->turn);
+    const uint64_t slot =
+        wend_hash(wend_hash(onset->seed, PURPOSE_CHANCE), (uint64_t)onset->position);
     return wend_random_below(wend_hash(slot, strike->draw), ALWAYS) < strike->percent;
 }
 

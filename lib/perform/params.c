@@ -6,39 +6,39 @@ bool wend_params_init(Params *params, const WendSong *song, Arena *arena)
     *params = (Params){
         .declared = song->params,
         .values = ARENA_NEW(arena, double, BUILT_IN_COUNT + count),
-        .told = ARENA_NEW(arena, double, count),
-        .holds = ARENA_NEW(arena, Hold, count),
+        .reported = ARENA_NEW(arena, double, count),
+        .timers = ARENA_NEW(arena, FlagTimer, count),
     };
-    for (int32_t i = 0; params->values && params->told && i < count; i++) {
-        params->values[BUILT_IN_COUNT + i] = params->told[i] = song->params[i].info.start;
+    for (int32_t i = 0; params->values && params->reported && i < count; i++) {
+        params->values[BUILT_IN_COUNT + i] = params->reported[i] = song->params[i].info.start;
     }
-    return params->values && params->told && params->holds;
+    return params->values && params->reported && params->timers;
 }
 
-static Hold *find_hold(const Params *params, int32_t param)
+static FlagTimer *find_timer(const Params *params, int32_t param)
 {
-    for (int32_t i = 0; i < params->hold_count; i++) {
-        if (params->holds[i].param == param) {
-            return &params->holds[i];
+    for (int32_t i = 0; i < params->timer_count; i++) {
+        if (params->timers[i].param == param) {
+            return &params->timers[i];
         }
     }
     return NULL;
 }
 
-static void end_hold(Params *params, Hold *hold, double value)
+static void end_timer(Params *params, FlagTimer *timer, double value)
 {
-    params->values[BUILT_IN_COUNT + hold->param] = value;
+    params->values[BUILT_IN_COUNT + timer->param] = value;
     params->changed = true;
-    *hold = params->holds[--params->hold_count];
+    *timer = params->timers[--params->timer_count];
 }
 
-static void hold_for(Params *params, const Clock *clock, int32_t param, Duration duration)
+static void start_timer(Params *params, const Clock *clock, int32_t param, Duration duration)
 {
-    Hold *hold = find_hold(params, param);
-    if (!hold) {
-        hold = &params->holds[params->hold_count++];
+    FlagTimer *timer = find_timer(params, param);
+    if (!timer) {
+        timer = &params->timers[params->timer_count++];
     }
-    *hold = (Hold){param, wend_clock_after(clock, duration)};
+    *timer = (FlagTimer){param, wend_clock_after(clock, duration)};
     params->values[BUILT_IN_COUNT + param] = 1;
     params->changed = true;
 }
@@ -47,14 +47,14 @@ void wend_params_set(Params *params, const Clock *clock, int32_t param, double v
 {
     const Duration duration = params->declared[param].hold;
     double *current = &params->values[BUILT_IN_COUNT + param];
-    Hold *hold = find_hold(params, param);
-    if (hold) {
+    FlagTimer *timer = find_timer(params, param);
+    if (timer) {
         // Clearing a flag that is already clear must not start its timer again.
         if (value != 0) {
-            end_hold(params, hold, value);
+            end_timer(params, timer, value);
         }
     } else if (duration.amount > 0 && *current != 0 && value == 0) {
-        hold_for(params, clock, param, duration);
+        start_timer(params, clock, param, duration);
     } else {
         *current = value;
         params->changed = true;
@@ -64,7 +64,7 @@ void wend_params_set(Params *params, const Clock *clock, int32_t param, double v
 void wend_params_pulse(Params *params, const Clock *clock, int32_t param)
 {
     const Duration duration = params->declared[param].hold;
-    hold_for(params, clock, param, duration.amount > 0 ? duration : (Duration){IN_BARS, 1});
+    start_timer(params, clock, param, duration.amount > 0 ? duration : (Duration){IN_BARS, 1});
 }
 
 void wend_params_inherit(Params *params, const WendSong *song, const Params *old,
@@ -76,34 +76,34 @@ void wend_params_inherit(Params *params, const WendSong *song, const Params *old
         if (match == NOT_FOUND) {
             continue;
         }
-        const Hold *running = find_hold(old, i);
-        Hold *own = find_hold(params, match);
+        const FlagTimer *running = find_timer(old, i);
+        FlagTimer *own = find_timer(params, match);
         if (own) {
-            end_hold(params, own, value);
+            end_timer(params, own, value);
         }
         if (running) {
-            params->holds[params->hold_count++] = (Hold){match, running->until};
+            params->timers[params->timer_count++] = (FlagTimer){match, running->until};
         }
         params->values[BUILT_IN_COUNT + match] = value;
     }
     params->changed = true;
 }
 
-void wend_params_step(Params *params, const DeckContext *stage)
+void wend_params_step(Params *params, const DeckContext *context)
 {
-    const Clock *clock = &stage->clock;
-    for (int32_t i = params->hold_count; i-- > 0;) {
-        if (wend_tempo_map_resolve(clock->map, params->holds[i].until) <= clock->now) {
-            end_hold(params, &params->holds[i], 0);
+    const Clock *clock = &context->clock;
+    for (int32_t i = params->timer_count; i-- > 0;) {
+        if (wend_tempo_map_resolve(clock->map, params->timers[i].until) <= clock->now) {
+            end_timer(params, &params->timers[i], 0);
         }
     }
-    for (int32_t i = 0; params->changed && i < stage->song->param_names.count; i++) {
-        if (params->told[i] != params->values[BUILT_IN_COUNT + i]) {
-            params->told[i] = params->values[BUILT_IN_COUNT + i];
-            WendEvent event = wend_context_event(stage, WEND_EVENT_PARAM, NO_TRACK);
+    for (int32_t i = 0; params->changed && i < context->song->param_names.count; i++) {
+        if (params->reported[i] != params->values[BUILT_IN_COUNT + i]) {
+            params->reported[i] = params->values[BUILT_IN_COUNT + i];
+            WendEvent event = wend_context_event(context, WEND_EVENT_PARAM, NO_TRACK);
             event.text = params->declared[i].info.name;
-            event.param = (WendParam){i, params->told[i]};
-            wend_context_emit(stage, &event);
+            event.param = (WendParam){i, params->reported[i]};
+            wend_context_emit(context, &event);
         }
     }
     params->changed = false;
@@ -112,8 +112,8 @@ void wend_params_step(Params *params, const DeckContext *stage)
 Tick wend_params_due(const Params *params, const Clock *clock)
 {
     Tick due = NEVER;
-    for (int32_t i = 0; i < params->hold_count; i++) {
-        const Tick until = wend_tempo_map_resolve(clock->map, params->holds[i].until);
+    for (int32_t i = 0; i < params->timer_count; i++) {
+        const Tick until = wend_tempo_map_resolve(clock->map, params->timers[i].until);
         due = MIN(due, until);
     }
     return due;

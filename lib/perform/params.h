@@ -5,18 +5,18 @@
 #include "perform/context.h"
 
 // A flag that has been cleared, but reads true until `until`.
-typedef struct Hold {
+typedef struct FlagTimer {
     int32_t param;
     Moment until;
-} Hold;
+} FlagTimer;
 
 typedef struct Params {
     const Param *declared;
-    double *values; // the built-ins first
-    double *told;   // each param, as its last event gave it
-    bool changed;   // since then, perhaps
-    Hold *holds;
-    int32_t hold_count;
+    double *values;   // the built-ins first
+    double *reported; // each param, as its last event gave it
+    bool changed;     // since then, perhaps
+    FlagTimer *timers;
+    int32_t timer_count;
 } Params;
 
 // False if there is no memory.
@@ -30,7 +30,7 @@ void wend_params_inherit(Params *params, const WendSong *song, const Params *old
                          const WendSong *old_song);
 
 // Lets go of the holds that have run out, and tells of the values that have changed.
-void wend_params_step(Params *params, const DeckContext *stage);
+void wend_params_step(Params *params, const DeckContext *context);
 
 // When the next one does, on the performance's clock.
 Tick wend_params_due(const Params *params, const Clock *clock);

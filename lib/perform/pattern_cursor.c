@@ -1,53 +1,53 @@
 #include "perform/pattern_cursor.h"
 
 // A slot of one side of the pattern.
-typedef struct Spot {
+typedef struct PatternSlot {
     bool mirrored;
     uint32_t slot;
     int64_t pass;
-} Spot;
+} PatternSlot;
 
-static bool is_silent(const PatternCursor *line)
+static bool is_silent(const PatternCursor *cursor)
 {
-    return line->pattern->note_count == 0 || (line->rhythm && line->rhythm->note_count == 0);
+    return cursor->pattern->note_count == 0 || (cursor->rhythm && cursor->rhythm->note_count == 0);
 }
 
 // Only `reverse` touches the rhythm; the other directions reorder the pitches alone.
-static const Side *rhythm_side(const PatternCursor *line)
+static const Side *rhythm_side(const PatternCursor *cursor)
 {
-    return &line->rhythm->sides[line->direction == DIRECTION_REVERSE];
+    return &cursor->rhythm->sides[cursor->direction == DIRECTION_REVERSE];
 }
 
-static Tick turn_start(const PatternCursor *line, int64_t turn)
+static Tick position_start(const PatternCursor *cursor, int64_t position)
 {
-    if (!line->rhythm) {
-        return line->origin + turn * line->rate;
+    if (!cursor->rhythm) {
+        return cursor->origin + position * cursor->rate;
     }
-    const int64_t pass = turn / line->rhythm->note_count;
-    const Note *hit = &rhythm_side(line)->notes[turn % line->rhythm->note_count];
-    return line->origin + (pass * line->rhythm->slot_count + hit->slot) * line->rate;
+    const int64_t pass = position / cursor->rhythm->note_count;
+    const Note *hit = &rhythm_side(cursor)->notes[position % cursor->rhythm->note_count];
+    return cursor->origin + (pass * cursor->rhythm->slot_count + hit->slot) * cursor->rate;
 }
 
 // The number of turns that have been heard to start before `now`.
-static int64_t turns_before(const PatternCursor *line, const Grid *grid, Tick now)
+static int64_t positions_before(const PatternCursor *cursor, const Grid *grid, Tick now)
 {
-    const int64_t slots = wend_grid_count(grid, line->origin, line->rate, now);
-    if (!line->rhythm) {
+    const int64_t slots = wend_grid_count(grid, cursor->origin, cursor->rate, now);
+    if (!cursor->rhythm) {
         return slots;
     }
-    const uint32_t length = line->rhythm->slot_count;
-    return slots / length * line->rhythm->note_count + rhythm_side(line)->first[slots % length];
+    const uint32_t length = cursor->rhythm->slot_count;
+    return slots / length * cursor->rhythm->note_count + rhythm_side(cursor)->first[slots % length];
 }
 
-static uint32_t shuffled_slot(PatternCursor *line, int64_t pass, int64_t index)
+static uint32_t shuffled_slot(PatternCursor *cursor, int64_t pass, int64_t index)
 {
-    const Pattern *pattern = line->pattern;
-    const uint64_t order = wend_hash(wend_hash(line->next.dice, PURPOSE_SHUFFLE), (uint64_t)pass);
+    const Pattern *pattern = cursor->pattern;
+    const uint64_t order = wend_hash(wend_hash(cursor->next.seed, PURPOSE_SHUFFLE), (uint64_t)pass);
     if (pattern->cell_count == pattern->slot_count) {
         return wend_shuffled(order, (uint32_t)index, pattern->cell_count);
     }
     // Cells differ in length, so the place of one depends on all those before it.
-    Shuffle *shuffle = &line->shuffle;
+    Shuffle *shuffle = &cursor->shuffle;
     if (shuffle->pass != pass || shuffle->first_slot > index) {
         *shuffle = (Shuffle){.pass = pass};
     }
@@ -67,66 +67,67 @@ static uint32_t last_cell_slots(const Pattern *pattern)
     return pattern->slot_count - pattern->cell_starts[pattern->cell_count - 1];
 }
 
-static Spot spot_of(PatternCursor *line, int64_t turn)
+static PatternSlot slot_at(PatternCursor *cursor, int64_t position)
 {
-    const Pattern *pattern = line->pattern;
-    const int64_t length = wend_pass_slots(pattern, line->direction);
-    const int64_t passes = wend_floor_div(turn + line->phase, length);
+    const Pattern *pattern = cursor->pattern;
+    const int64_t length = wend_pass_slots(pattern, cursor->direction);
+    const int64_t passes = wend_floor_div(position + cursor->phase, length);
     const int64_t pass = MAX(passes, 0);
-    const uint32_t index = (uint32_t)(turn + line->phase - passes * length);
-    if (line->direction == DIRECTION_RANDOM) {
-        return (Spot){false, shuffled_slot(line, pass, index), pass};
+    const uint32_t index = (uint32_t)(position + cursor->phase - passes * length);
+    if (cursor->direction == DIRECTION_RANDOM) {
+        return (PatternSlot){false, shuffled_slot(cursor, pass, index), pass};
     }
     if (index >= pattern->slot_count) {
-        return (Spot){true, index - pattern->slot_count + last_cell_slots(pattern), pass};
+        return (PatternSlot){true, index - pattern->slot_count + last_cell_slots(pattern), pass};
     }
-    return (Spot){line->direction == DIRECTION_REVERSE, index, pass};
+    return (PatternSlot){cursor->direction == DIRECTION_REVERSE, index, pass};
 }
 
-static void enter_turn(PatternCursor *line, int64_t turn)
+static void enter_position(PatternCursor *cursor, int64_t position)
 {
-    const Spot spot = spot_of(line, turn);
-    const Side *side = &line->pattern->sides[spot.mirrored];
-    line->note = side->notes + side->first[spot.slot];
-    line->slot_end = side->notes + side->first[spot.slot + 1];
-    line->next.turn = turn;
-    line->next.pass = spot.pass;
-    if (line->rhythm) {
-        line->next.pass = turn / line->rhythm->note_count;
-        line->next.accent = rhythm_side(line)->notes[turn % line->rhythm->note_count].strike.accent;
+    const PatternSlot found = slot_at(cursor, position);
+    const Side *side = &cursor->pattern->sides[found.mirrored];
+    cursor->note = side->notes + side->first[found.slot];
+    cursor->slot_end = side->notes + side->first[found.slot + 1];
+    cursor->next.position = position;
+    cursor->next.pass = found.pass;
+    if (cursor->rhythm) {
+        cursor->next.pass = position / cursor->rhythm->note_count;
+        cursor->next.accent =
+            rhythm_side(cursor)->notes[position % cursor->rhythm->note_count].strike.accent;
     }
 }
 
-static void find_next(PatternCursor *line, const Grid *grid)
+static void find_next(PatternCursor *cursor, const Grid *grid)
 {
-    while (line->note == line->slot_end) {
-        enter_turn(line, line->next.turn + 1);
+    while (cursor->note == cursor->slot_end) {
+        enter_position(cursor, cursor->next.position + 1);
     }
-    const int64_t turn = line->next.turn;
-    wend_onset_place(&line->next, line->note, turn_start(line, turn),
-                     turn_start(line, turn + line->note->held_slots), line->rate);
-    line->due = wend_onset_due(&line->next, grid);
+    const int64_t position = cursor->next.position;
+    wend_onset_place(&cursor->next, cursor->note, position_start(cursor, position),
+                     position_start(cursor, position + cursor->note->held_slots), cursor->rate);
+    cursor->due = wend_onset_due(&cursor->next, grid);
 }
 
-void wend_pattern_cursor_advance(PatternCursor *line, const Grid *grid)
+void wend_pattern_cursor_advance(PatternCursor *cursor, const Grid *grid)
 {
-    line->note++;
-    find_next(line, grid);
+    cursor->note++;
+    find_next(cursor, grid);
 }
 
-void wend_pattern_cursor_seek(PatternCursor *line, const Grid *grid, Tick now, bool under_way)
+void wend_pattern_cursor_seek(PatternCursor *cursor, const Grid *grid, Tick now, bool with_held)
 {
-    line->shuffle = (Shuffle){0};
-    line->due = NEVER;
-    if (is_silent(line)) {
+    cursor->shuffle = (Shuffle){0};
+    cursor->due = NEVER;
+    if (is_silent(cursor)) {
         return;
     }
-    const int64_t reach = under_way ? (int64_t)line->pattern->longest_hold + MAX_GATE : 0;
-    const int64_t turn = turns_before(line, grid, now) - 1 - reach;
-    enter_turn(line, MAX(turn, 0));
-    find_next(line, grid);
-    while (!under_way && line->due < now) {
-        wend_pattern_cursor_advance(line, grid);
+    const int64_t reach = with_held ? (int64_t)cursor->pattern->longest_hold + MAX_GATE : 0;
+    const int64_t position = positions_before(cursor, grid, now) - 1 - reach;
+    enter_position(cursor, MAX(position, 0));
+    find_next(cursor, grid);
+    while (!with_held && cursor->due < now) {
+        wend_pattern_cursor_advance(cursor, grid);
     }
 }
 
@@ -147,21 +148,22 @@ static int64_t place_after(const Pattern *pattern, Direction direction, bool was
     return end;
 }
 
-void wend_pattern_cursor_turn(PatternCursor *line, const Grid *grid, Tick now, Direction direction)
+void wend_pattern_cursor_turn(PatternCursor *cursor, const Grid *grid, Tick now,
+                              Direction direction)
 {
-    const Pattern *pattern = line->pattern;
-    const int64_t begun = is_silent(line) ? 0 : turns_before(line, grid, now);
-    if (begun == 0 || direction == line->direction) {
-        line->direction = direction;
+    const Pattern *pattern = cursor->pattern;
+    const int64_t begun = is_silent(cursor) ? 0 : positions_before(cursor, grid, now);
+    if (begun == 0 || direction == cursor->direction) {
+        cursor->direction = direction;
         return;
     }
-    const Spot spot = spot_of(line, begun - 1);
-    const uint32_t slot = spot.mirrored ? pattern->slot_count - 1 - spot.slot : spot.slot;
+    const PatternSlot found = slot_at(cursor, begun - 1);
+    const uint32_t slot = found.mirrored ? pattern->slot_count - 1 - found.slot : found.slot;
     const uint32_t *cell = &pattern->cell_starts[wend_pattern_cell_at(pattern, slot)];
-    const uint32_t still_held = spot.mirrored ? slot - cell[0] : cell[1] - 1 - slot;
+    const uint32_t still_held = found.mirrored ? slot - cell[0] : cell[1] - 1 - slot;
 
-    line->direction = direction;
-    const int64_t place = place_after(pattern, direction, spot.mirrored, cell[0], cell[1]);
-    line->phase = spot.pass * wend_pass_slots(pattern, direction) + place -
-                  (turns_before(line, grid, now) + still_held);
+    cursor->direction = direction;
+    const int64_t place = place_after(pattern, direction, found.mirrored, cell[0], cell[1]);
+    cursor->phase = found.pass * wend_pass_slots(pattern, direction) + place -
+                    (positions_before(cursor, grid, now) + still_held);
 }

@@ -29,13 +29,14 @@ typedef struct PatternCursor {
     const Note *slot_end;
 } PatternCursor;
 
-// Goes to the first note heard at or after `now` or, with `under_way`, far enough back to include
+// Goes to the first note heard at or after `now` or, with `with_held`, far enough back to include
 // every note that could still be sounding then.
-void wend_pattern_cursor_seek(PatternCursor *line, const Grid *grid, Tick now, bool under_way);
+void wend_pattern_cursor_seek(PatternCursor *cursor, const Grid *grid, Tick now, bool with_held);
 
-void wend_pattern_cursor_advance(PatternCursor *line, const Grid *grid);
+void wend_pattern_cursor_advance(PatternCursor *cursor, const Grid *grid);
 
 // Changes direction so that the next cell is a neighbour of the one that began before `now`.
-void wend_pattern_cursor_turn(PatternCursor *line, const Grid *grid, Tick now, Direction direction);
+void wend_pattern_cursor_turn(PatternCursor *cursor, const Grid *grid, Tick now,
+                              Direction direction);
 
 #endif

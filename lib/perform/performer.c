@@ -2,22 +2,22 @@
 
 bool wend_performer_init(Performer *performer, Batch *opening, EventSink sink, void *user)
 {
-    LoadedSong *loading = opening->loadings;
-    performer->venue = (SharedContext){.sink = sink, .user = user};
-    wend_tempo_map_init(&performer->venue.map, loading->song->tempo);
+    LoadedSong *loaded = opening->loadings;
+    performer->shared = (SharedContext){.sink = sink, .user = user};
+    wend_tempo_map_init(&performer->shared.map, loaded->song->tempo);
     performer->ending = (Ending){.by_bars = NEVER,
                                  .by_repeats = NEVER,
                                  .fallback = NEVER,
-                                 .bar = loading->song->bar,
+                                 .bar = loaded->song->bar,
                                  .faded_at = NEVER};
-    performer->deck = loading->deck = wend_deck_new(loading, &performer->venue);
+    performer->deck = loaded->deck = wend_deck_new(loaded, &performer->shared);
     if (!performer->deck) {
         return false;
     }
     performer->deck->owner = opening;
-    performer->deck->stage.muffled = false;
-    atomic_init(&performer->playing, loading);
-    atomic_init(&performer->newest, loading);
+    performer->deck->context.standby = false;
+    atomic_init(&performer->playing, loaded);
+    atomic_init(&performer->newest, loaded);
     return true;
 }
 
@@ -31,12 +31,12 @@ void wend_performer_add(Performer *performer, Batch *batch)
         performer->ending.expected = true;
         performer->ending.expected_at = batch->ending;
     }
-    wend_schedule_add(&performer->agenda, batch);
+    wend_schedule_add(&performer->schedule, batch);
 }
 
 static bool may_go_on(Performer *performer)
 {
-    if (!performer->ending.finished && !wend_watchdog_allows(&performer->venue.watchdog)) {
+    if (!performer->ending.finished && !wend_watchdog_allows(&performer->shared.watchdog)) {
         wend_performer_finish(performer, false, "stop");
     }
     return !performer->ending.finished;
@@ -45,9 +45,9 @@ static bool may_go_on(Performer *performer)
 static void apply_commands(Performer *performer, Tick now)
 {
     Batch *batch = NULL;
-    while (may_go_on(performer) && performer->agenda.first) {
+    while (may_go_on(performer) && performer->schedule.first) {
         const Command *command =
-            wend_schedule_take(&performer->agenda, &performer->venue.map, now, &batch);
+            wend_schedule_take(&performer->schedule, &performer->shared.map, now, &batch);
         if (!command) {
             return;
         }
@@ -98,7 +98,7 @@ static Tick next_decision(const Performer *performer)
         return 0;
     }
     Tick due = earlier(wend_performer_ending_due(performer), wend_deck_due(performer->deck));
-    due = earlier(due, wend_schedule_due(&performer->agenda, &performer->venue.map));
+    due = earlier(due, wend_schedule_due(&performer->schedule, &performer->shared.map));
     if (performer->leaving || performer->deck->over) {
         due = earlier(due, wend_deck_notes_due(performer->deck));
     }
@@ -119,7 +119,7 @@ void wend_performer_run(Performer *performer, Micros until)
 {
     bool decided = false;
     while (!performer->ending.finished) {
-        const Tick stop = wend_tempo_map_tick(&performer->venue.map, until);
+        const Tick stop = wend_tempo_map_tick(&performer->shared.map, until);
         const Tick decision = next_decision(performer);
         for (Tick tick; (tick = next_note(performer)) < earlier(decision, stop);) {
             wend_deck_play_notes(performer->deck, tick);
@@ -138,12 +138,12 @@ void wend_performer_run(Performer *performer, Micros until)
     }
 }
 
-Instant wend_performer_bookmark(Performer *performer)
+Instant wend_performer_mark_position(Performer *performer)
 {
-    const TempoMap *map = &performer->venue.map;
-    const Clock *clock = &performer->deck->stage.clock;
+    const TempoMap *map = &performer->shared.map;
+    const Clock *clock = &performer->deck->context.clock;
     const Instant next = {performer->horizon, wend_tempo_map_micros(map, performer->horizon)};
-    performer->deck->bookmark = (Bookmark){
+    performer->deck->saved_position = (SavedPosition){
         .song_now = clock->song_now + (clock->paused ? 0 : next.tick - clock->now),
         .song_micros = clock->song_micros + (clock->paused ? 0 : next.micros - clock->micros),
         .tempos = wend_tempo_map_recall(map, next.tick, 2 * SECOND), // as far as a judge looks back

@@ -14,7 +14,7 @@ typedef struct Ending {
     Tick bar;      // the length that the bars of those were last counted at
     bool expected; // such a script has been added,
     Moment expected_at;
-    bool called; // `end` waits for this sync point, and then fades out over this long
+    bool requested; // `end` waits for this sync point, and then fades out over this long
     Duration sync;
     Duration over;
     Tick faded_at;   // or NEVER
@@ -30,8 +30,8 @@ typedef struct Handover {
 } Handover;
 
 typedef struct Performer {
-    SharedContext venue;
-    CommandSchedule agenda;
+    SharedContext shared;
+    CommandSchedule schedule;
     Deck *deck;
     Deck *leaving; // or null
     Handover next;
@@ -56,7 +56,7 @@ void wend_performer_add(Performer *performer, Batch *batch);
 void wend_performer_run(Performer *performer, Micros until);
 
 // Sets the bookmark of the deck that is playing, and returns the time that it stands for.
-Instant wend_performer_bookmark(Performer *performer);
+Instant wend_performer_mark_position(Performer *performer);
 
 // transport.c
 

@@ -4,140 +4,141 @@
 
 #include <string.h>
 
-void wend_tempo_scale_init(TempoScale *setting, DeckContext *stage)
+void wend_tempo_scale_init(TempoScale *tempo_scale, DeckContext *context)
 {
-    *setting = (TempoScale){
-        .stage = stage,
-        .base_tempo = stage->song->tempo_plan,
-        .base_scale = &stage->song->scale,
+    *tempo_scale = (TempoScale){
+        .context = context,
+        .base_tempo = context->song->tempo_plan,
+        .base_scale = &context->song->scale,
         .tempo_commanded = NEVER,
         .scale_commanded = NEVER,
     };
-    stage->scale = setting->base_scale;
-    stage->chords = &stage->song->chords;
+    context->scale = tempo_scale->base_scale;
+    context->chords = &context->song->chords;
 }
 
-static void set_tempo(TempoScale *setting, Tempo tempo)
+static void set_tempo(TempoScale *tempo_scale, Tempo tempo)
 {
-    wend_clock_set_tempo(&setting->stage->clock, tempo, (Duration){0});
+    wend_clock_set_tempo(&tempo_scale->context->clock, tempo, (Duration){0});
 }
 
-void wend_tempo_scale_enter(TempoScale *setting, const Section *section)
+void wend_tempo_scale_enter(TempoScale *tempo_scale, const Section *section)
 {
     static const Section plain = {0};
-    DeckContext *stage = setting->stage;
-    const Tick now = stage->clock.now;
+    DeckContext *context = tempo_scale->context;
+    const Tick now = context->clock.now;
     section = section ? section : &plain;
-    const TempoPlan *tempo =
-        wend_tempo_scale_tempo_of(setting, setting->tempo_commanded != now ? section : NULL);
-    const WendScale *scale =
-        section->scale && setting->scale_commanded != now ? section->scale : setting->base_scale;
-    if (tempo != setting->tempo) {
-        setting->tempo = tempo;
-        set_tempo(setting, tempo->from);
+    const TempoPlan *tempo = wend_tempo_scale_tempo_of(
+        tempo_scale, tempo_scale->tempo_commanded != now ? section : NULL);
+    const WendScale *scale = section->scale && tempo_scale->scale_commanded != now
+                                 ? section->scale
+                                 : tempo_scale->base_scale;
+    if (tempo != tempo_scale->tempo) {
+        tempo_scale->tempo = tempo;
+        set_tempo(tempo_scale, tempo->from);
     }
-    setting->scale_told = setting->scale_told && scale == stage->scale;
-    stage->scale = scale;
-    stage->chords = section->chords ? section->chords : &stage->song->chords;
+    tempo_scale->scale_reported = tempo_scale->scale_reported && scale == context->scale;
+    context->scale = scale;
+    context->chords = section->chords ? section->chords : &context->song->chords;
 }
 
-const TempoPlan *wend_tempo_scale_tempo_of(const TempoScale *setting, const Section *section)
+const TempoPlan *wend_tempo_scale_tempo_of(const TempoScale *tempo_scale, const Section *section)
 {
-    return section && section->tempo ? section->tempo : &setting->base_tempo;
+    return section && section->tempo ? section->tempo : &tempo_scale->base_tempo;
 }
 
-void wend_tempo_scale_command_tempo(TempoScale *setting, Tempo tempo, Duration over)
+void wend_tempo_scale_command_tempo(TempoScale *tempo_scale, Tempo tempo, Duration over)
 {
-    DeckContext *stage = setting->stage;
-    setting->base_tempo = (TempoPlan){tempo, tempo, {0}};
-    setting->tempo_commanded = stage->muffled ? LONG_AGO : stage->clock.now;
-    if (!stage->muffled) { // a song that waits its turn must leave the performance's tempo alone
-        setting->tempo = &setting->base_tempo;
-        wend_clock_set_tempo(&stage->clock, tempo, over);
+    DeckContext *context = tempo_scale->context;
+    tempo_scale->base_tempo = (TempoPlan){tempo, tempo, {0}};
+    tempo_scale->tempo_commanded = context->standby ? LONG_AGO : context->clock.now;
+    if (!context->standby) { // a song that waits its turn must leave the performance's tempo alone
+        tempo_scale->tempo = &tempo_scale->base_tempo;
+        wend_clock_set_tempo(&context->clock, tempo, over);
     }
 }
 
-void wend_tempo_scale_command_scale(TempoScale *setting, const Command *command, Batch *owner)
+void wend_tempo_scale_command_scale(TempoScale *tempo_scale, const Command *command, Batch *owner)
 {
-    setting->stage->scale = setting->base_scale = command->scale;
-    setting->scale_command = command->original;
-    setting->scale_commanded = setting->stage->clock.now;
-    setting->scale_told = false;
-    wend_batch_use(&setting->scale_owner, owner);
+    tempo_scale->context->scale = tempo_scale->base_scale = command->scale;
+    tempo_scale->scale_command = command->original;
+    tempo_scale->scale_commanded = tempo_scale->context->clock.now;
+    tempo_scale->scale_reported = false;
+    wend_batch_use(&tempo_scale->scale_owner, owner);
 }
 
-void wend_tempo_scale_inherit(TempoScale *setting, const TempoScale *old)
+void wend_tempo_scale_inherit(TempoScale *tempo_scale, const TempoScale *old)
 {
-    const WendSong *song = setting->stage->song;
-    const WendSong *old_song = old->stage->song;
+    const WendSong *song = tempo_scale->context->song;
+    const WendSong *old_song = old->context->song;
     if (old->tempo_commanded != NEVER && song->tempo_plan.from == old_song->tempo_plan.from &&
         song->tempo_plan.to == old_song->tempo_plan.to) {
-        setting->base_tempo = old->base_tempo;
-        setting->tempo_commanded =
-            old->tempo == &old->base_tempo ? setting->stage->clock.now : LONG_AGO;
+        tempo_scale->base_tempo = old->base_tempo;
+        tempo_scale->tempo_commanded =
+            old->tempo == &old->base_tempo ? tempo_scale->context->clock.now : LONG_AGO;
     }
     if (old->scale_command && strcmp(song->scale.name, old_song->scale.name) == 0) {
-        wend_tempo_scale_command_scale(setting, old->scale_command, old->scale_owner);
-        setting->scale_commanded =
-            old->stage->scale == old->base_scale ? setting->stage->clock.now : LONG_AGO;
+        wend_tempo_scale_command_scale(tempo_scale, old->scale_command, old->scale_owner);
+        tempo_scale->scale_commanded =
+            old->context->scale == old->base_scale ? tempo_scale->context->clock.now : LONG_AGO;
     }
 }
 
 // The song's wave counts from its start, and a section's own from the section's.
-static Tick wave_time(const TempoScale *setting)
+static Tick wave_time(const TempoScale *tempo_scale)
 {
-    const DeckContext *stage = setting->stage;
-    return stage->clock.song_now -
-           (setting->tempo == &setting->base_tempo ? 0 : stage->grid.origin);
+    const DeckContext *context = tempo_scale->context;
+    return context->clock.song_now -
+           (tempo_scale->tempo == &tempo_scale->base_tempo ? 0 : context->grid.origin);
 }
 
-void wend_tempo_scale_step(TempoScale *setting)
+void wend_tempo_scale_step(TempoScale *tempo_scale)
 {
-    const TempoPlan *plan = setting->tempo;
+    const TempoPlan *plan = tempo_scale->tempo;
     if (plan->every.amount == 0) {
         return;
     }
-    const Tick period = wend_meter_ticks(setting->stage->grid.meter, plan->every);
-    const Tick time = wave_time(setting) / RAMP_STEP * RAMP_STEP;
+    const Tick period = wend_meter_ticks(tempo_scale->context->grid.meter, plan->every);
+    const Tick time = wave_time(tempo_scale) / RAMP_STEP * RAMP_STEP;
     const double height = 1 - fabs(1 - 2 * (double)(time % period) / (double)period);
     // Nearly a cosine, in arithmetic on which every machine agrees.
     const double eased = height * height * (3 - 2 * height);
     const Tempo tempo = plan->from + (Tempo)lround(eased * (plan->to - plan->from));
-    if (tempo != wend_tempo_map_tempo(setting->stage->clock.map)) {
-        set_tempo(setting, tempo);
+    if (tempo != wend_tempo_map_tempo(tempo_scale->context->clock.map)) {
+        set_tempo(tempo_scale, tempo);
     }
 }
 
-Tick wend_tempo_scale_due(const TempoScale *setting)
+Tick wend_tempo_scale_due(const TempoScale *tempo_scale)
 {
-    if (!setting->tempo || setting->tempo->every.amount == 0) {
+    if (!tempo_scale->tempo || tempo_scale->tempo->every.amount == 0) {
         return NEVER;
     }
-    return setting->stage->clock.song_now + RAMP_STEP - wave_time(setting) % RAMP_STEP;
+    return tempo_scale->context->clock.song_now + RAMP_STEP - wave_time(tempo_scale) % RAMP_STEP;
 }
 
-void wend_tempo_scale_tell(TempoScale *setting)
+void wend_tempo_scale_emit_changes(TempoScale *tempo_scale)
 {
-    const DeckContext *stage = setting->stage;
-    const Meter *meter = stage->grid.meter;
-    if (meter != setting->told_meter) {
-        WendEvent event = wend_context_event(stage, WEND_EVENT_METER, NO_TRACK);
+    const DeckContext *context = tempo_scale->context;
+    const Meter *meter = context->grid.meter;
+    if (meter != tempo_scale->reported_meter) {
+        WendEvent event = wend_context_event(context, WEND_EVENT_METER, NO_TRACK);
         event.meter = (WendMeter){meter->count, meter->unit};
-        wend_context_emit(stage, &event);
+        wend_context_emit(context, &event);
     }
-    const Tempo tempo = wend_tempo_map_tempo(stage->clock.map);
-    if (tempo != stage->venue->told_tempo) {
-        WendEvent event = wend_context_event(stage, WEND_EVENT_TEMPO, NO_TRACK);
+    const Tempo tempo = wend_tempo_map_tempo(context->clock.map);
+    if (tempo != context->shared->reported_tempo) {
+        WendEvent event = wend_context_event(context, WEND_EVENT_TEMPO, NO_TRACK);
         event.tempo.bpm = (double)tempo / ONE_BPM;
-        wend_context_emit(stage, &event);
+        wend_context_emit(context, &event);
     }
-    if (!setting->scale_told) {
-        WendEvent event = wend_context_event(stage, WEND_EVENT_SCALE, NO_TRACK);
-        event.text = stage->scale->name;
-        event.scale = wend_scale_signature(stage->scale);
-        wend_context_emit_from(stage, &event, setting->scale_owner);
+    if (!tempo_scale->scale_reported) {
+        WendEvent event = wend_context_event(context, WEND_EVENT_SCALE, NO_TRACK);
+        event.text = context->scale->name;
+        event.scale = wend_scale_signature(context->scale);
+        wend_context_emit_from(context, &event, tempo_scale->scale_owner);
     }
-    setting->told_meter = meter;
-    stage->venue->told_tempo = tempo;
-    setting->scale_told = true;
+    tempo_scale->reported_meter = meter;
+    context->shared->reported_tempo = tempo;
+    tempo_scale->scale_reported = true;
 }

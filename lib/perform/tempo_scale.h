@@ -7,7 +7,7 @@
 #define LONG_AGO (-1)
 
 typedef struct TempoScale {
-    DeckContext *stage;
+    DeckContext *context;
     // The song's, or a command's in its place.
     TempoPlan base_tempo;
     const WendScale *base_scale;
@@ -18,31 +18,31 @@ typedef struct TempoScale {
     Tick scale_commanded;
 
     const TempoPlan *tempo; // in force; null until the song has begun
-    bool scale_told;
-    const Meter *told_meter;
+    bool scale_reported;
+    const Meter *reported_meter;
 } TempoScale;
 
-void wend_tempo_scale_init(TempoScale *setting, DeckContext *stage);
+void wend_tempo_scale_init(TempoScale *tempo_scale, DeckContext *context);
 
 // Takes up a section's own, and the song's for the rest. `section` may be null.
-void wend_tempo_scale_enter(TempoScale *setting, const Section *section);
+void wend_tempo_scale_enter(TempoScale *tempo_scale, const Section *section);
 
 // The tempo that a section, which may be null, would have.
-const TempoPlan *wend_tempo_scale_tempo_of(const TempoScale *setting, const Section *section);
+const TempoPlan *wend_tempo_scale_tempo_of(const TempoScale *tempo_scale, const Section *section);
 
-void wend_tempo_scale_command_tempo(TempoScale *setting, Tempo tempo, Duration over);
-void wend_tempo_scale_command_scale(TempoScale *setting, const Command *command, Batch *owner);
+void wend_tempo_scale_command_tempo(TempoScale *tempo_scale, Tempo tempo, Duration over);
+void wend_tempo_scale_command_scale(TempoScale *tempo_scale, const Command *command, Batch *owner);
 
 // Keeps what commands have said to an earlier version of the song, unless the song has changed it.
-void wend_tempo_scale_inherit(TempoScale *setting, const TempoScale *old);
+void wend_tempo_scale_inherit(TempoScale *tempo_scale, const TempoScale *old);
 
 // Moves a wave of tempo on.
-void wend_tempo_scale_step(TempoScale *setting);
+void wend_tempo_scale_step(TempoScale *tempo_scale);
 
 // When that is next needed, in the song's time, or NEVER.
-Tick wend_tempo_scale_due(const TempoScale *setting);
+Tick wend_tempo_scale_due(const TempoScale *tempo_scale);
 
 // Tells of the meter, tempo and scale, where they have changed.
-void wend_tempo_scale_tell(TempoScale *setting);
+void wend_tempo_scale_emit_changes(TempoScale *tempo_scale);
 
 #endif

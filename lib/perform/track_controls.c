@@ -30,97 +30,99 @@ static bool must_return(Controller controller)
            is_cc(controller, CC_SOSTENUTO) || is_cc(controller, CC_HOLD);
 }
 
-static void send(TrackState *part, int32_t index, int32_t value)
+static void send(TrackState *track, int32_t index, int32_t value)
 {
-    ControllerState *dial = &part->dials[index];
-    if (dial->was_sent && dial->sent == value) {
+    ControllerState *state = &track->controllers[index];
+    if (state->was_sent && state->sent == value) {
         return;
     }
-    dial->was_sent = true;
-    dial->sent = value;
-    const Controller controller = part->track->controllers[index];
-    WendEvent event = wend_context_event(part->stage, WEND_EVENT_CONTROL, part->index);
+    state->was_sent = true;
+    state->sent = value;
+    const Controller controller = track->spec->controllers[index];
+    WendEvent event = wend_context_event(track->context, WEND_EVENT_CONTROL, track->index);
     event.control =
-        (WendControl){controller.kind, controller.number, value, part->track->info.channel};
-    wend_context_emit(part->stage, &event);
+        (WendControl){controller.kind, controller.number, value, track->spec->info.channel};
+    wend_context_emit(track->context, &event);
 }
 
-static void follow_param(TrackState *part, const ControlLane *lane, const double *values)
+static void follow_param(TrackState *track, const ControlLane *lane, const double *values)
 {
-    const Clock *clock = &part->stage->clock;
-    const Controller controller = part->track->controllers[lane->controller];
-    ControllerState *dial = &part->dials[lane->controller];
+    const Clock *clock = &track->context->clock;
+    const Controller controller = track->spec->controllers[lane->controller];
+    ControllerState *state = &track->controllers[lane->controller];
     const double target =
         wend_controller_value(controller.kind, wend_follower_share(&lane->param, values));
-    if (!dial->follows || dial->glide.to != target) {
-        const bool glides = dial->follows && !is_switch(controller);
-        wend_ramp_move(&dial->glide, clock->now, target,
+    if (!state->follows || state->glide.to != target) {
+        const bool glides = state->follows && !is_switch(controller);
+        wend_ramp_move(&state->glide, clock->now, target,
                        glides ? wend_clock_ticks(clock, GLIDE) : 0);
-        dial->follows = true;
-        dial->next_step = clock->now;
+        state->follows = true;
+        state->next_step = clock->now;
     }
-    if (dial->next_step <= clock->now) {
-        send(part, lane->controller, (int32_t)lround(wend_ramp_at(&dial->glide, clock->now)));
+    if (state->next_step <= clock->now) {
+        send(track, lane->controller, (int32_t)lround(wend_ramp_at(&state->glide, clock->now)));
         const Tick next = clock->now + wend_clock_ticks(clock, GLIDE_STEP);
-        dial->next_step = dial->glide.end > clock->now ? MIN(next, dial->glide.end) : NEVER;
+        state->next_step = state->glide.end > clock->now ? MIN(next, state->glide.end) : NEVER;
     }
-    part->dial_due = MIN(part->dial_due, dial->next_step);
+    track->controller_due = MIN(track->controller_due, state->next_step);
 }
 
-static void follow_slots(TrackState *part, const ControlLane *lane, const WalkHistory *strides)
+static void follow_slots(TrackState *track, const ControlLane *lane,
+                         const WalkHistory *walk_history)
 {
-    const Clock *clock = &part->stage->clock;
-    const Grid *grid = &part->stage->grid;
-    const ClipCursor *reel = &part->front->reel;
-    int64_t begun = strides->count;
-    if (reel->clip->source != SOURCE_WALK) {
-        const Tick rate = wend_meter_ticks(grid->meter, reel->clip->rate);
-        begun = wend_grid_count(grid, reel->origin, rate, clock->song_now + 1);
+    const Clock *clock = &track->context->clock;
+    const Grid *grid = &track->context->grid;
+    const ClipCursor *cursor = &track->front->cursor;
+    int64_t begun = walk_history->count;
+    if (cursor->clip->source != SOURCE_WALK) {
+        const Tick rate = wend_meter_ticks(grid->meter, cursor->clip->rate);
+        begun = wend_grid_count(grid, cursor->origin, rate, clock->song_now + 1);
         const Tick next =
-            wend_grid_swing(grid, reel->origin + begun * rate) + wend_clock_lead(clock);
-        part->dial_due = MIN(part->dial_due, next);
+            wend_grid_swing(grid, cursor->origin + begun * rate) + wend_clock_offset(clock);
+        track->controller_due = MIN(track->controller_due, next);
     }
-    part->dials[lane->controller].follows = false;
-    send(part, lane->controller, lane->values[(MAX(begun, 1) - 1) % lane->count]);
+    track->controllers[lane->controller].follows = false;
+    send(track, lane->controller, lane->values[(MAX(begun, 1) - 1) % lane->count]);
 }
 
 // `moving` has a bit for each controller that a lane has in hand.
-static void rest_all_but(TrackState *part, uint32_t moving)
+static void reset_all_but(TrackState *track, uint32_t moving)
 {
-    for (int32_t i = 0; i < part->track->controller_count; i++) {
+    for (int32_t i = 0; i < track->spec->controller_count; i++) {
         if (moving >> i & 1) {
             continue;
         }
-        part->dials[i].follows = false;
-        if (part->dials[i].was_sent && must_return(part->track->controllers[i])) {
-            send(part, i, 0);
+        track->controllers[i].follows = false;
+        if (track->controllers[i].was_sent && must_return(track->spec->controllers[i])) {
+            send(track, i, 0);
         }
     }
 }
 
-void wend_track_run_controls(TrackState *part, const double *values, const WalkHistory *strides)
+void wend_track_run_controls(TrackState *track, const double *values,
+                             const WalkHistory *walk_history)
 {
-    const Clip *clip = part->front->reel.clip;
-    const int32_t count = part->front->live && !part->silenced ? clip->control_count : 0;
+    const Clip *clip = track->front->cursor.clip;
+    const int32_t count = track->front->live && !track->silenced ? clip->control_count : 0;
     uint32_t moving = 0;
-    part->dial_due = NEVER;
+    track->controller_due = NEVER;
     for (int32_t i = 0; i < count; i++) {
         const ControlLane *lane = &clip->controls[i];
-        const bool paused = part->stage->clock.paused;
+        const bool paused = track->context->clock.paused;
         if (lane->param.follows &&
-            !(paused && must_return(part->track->controllers[lane->controller]))) {
-            follow_param(part, lane, values);
+            !(paused && must_return(track->spec->controllers[lane->controller]))) {
+            follow_param(track, lane, values);
             moving |= 1U << lane->controller;
         } else if (!paused) {
-            follow_slots(part, lane, strides);
+            follow_slots(track, lane, walk_history);
             moving |= 1U << lane->controller;
         }
     }
-    rest_all_but(part, moving);
+    reset_all_but(track, moving);
 }
 
-void wend_track_rest_controls(TrackState *part)
+void wend_track_reset_controls(TrackState *track)
 {
-    part->dial_due = NEVER;
-    rest_all_but(part, 0);
+    track->controller_due = NEVER;
+    reset_all_but(track, 0);
 }

@@ -8,15 +8,15 @@ static int32_t cycle_value(const Grid *grid, const Cycle *cycle, Tick tick)
     if (cycle->count == 0) {
         return 0;
     }
-    const int64_t turn =
+    const int64_t index =
         wend_floor_div(tick - grid->origin, wend_meter_ticks(grid->meter, cycle->every));
-    return cycle->values[wend_floor_mod(turn, cycle->count)];
+    return cycle->values[wend_floor_mod(index, cycle->count)];
 }
 
-static void choose_pitch(TrackState *part, const Clip *clip, const Onset *onset, WendNote *note)
+static void choose_pitch(TrackState *track, const Clip *clip, const Onset *onset, WendNote *note)
 {
-    DeckContext *stage = part->stage;
-    const Grid *grid = &stage->grid;
+    DeckContext *context = track->context;
+    const Grid *grid = &context->grid;
     const Strike *strike = onset->strike;
     TunedPitch tone;
     if (strike->fixed) {
@@ -24,16 +24,16 @@ static void choose_pitch(TrackState *part, const Clip *clip, const Onset *onset,
     } else {
         note->has_step = true;
         note->step = strike->step +
-                     (clip->follows_chords ? cycle_value(grid, stage->chords, onset->start) : 0);
-        const int32_t octave = (part->has_octave ? part->octave : clip->octave) +
+                     (clip->follows_chords ? cycle_value(grid, context->chords, onset->start) : 0);
+        const int32_t octave = (track->has_octave ? track->octave : clip->octave) +
                                cycle_value(grid, &clip->octaves, onset->start);
-        tone = wend_scale_tone(stage->scale, note->step, octave, strike->pitch.key);
+        tone = wend_scale_tone(context->scale, note->step, octave, strike->pitch.key);
     }
-    if (tone.moved && !stage->warned_of_range) {
-        stage->warned_of_range = true;
-        wend_context_say(
-            stage, WEND_EVENT_WARNING, part->index,
-            stage->scale->cents
+    if (tone.moved && !context->warned_of_range) {
+        context->warned_of_range = true;
+        wend_context_emit_text(
+            context, WEND_EVENT_WARNING, track->index,
+            context->scale->cents
                 ? "steps that lie outside keys 0..127 are moved by periods until they fit"
                 : "steps that lie outside keys 0..127 are moved by octaves until they fit");
     }
@@ -50,128 +50,130 @@ static Tick gated_end(const Onset *onset, double gate)
     return onset->end - onset->last + llround((double)onset->last * gate);
 }
 
-Tick wend_track_note_end(const TrackState *part, const Clip *clip, const Onset *onset)
+Tick wend_track_note_end(const TrackState *track, const Clip *clip, const Onset *onset)
 {
-    return wend_grid_swing(&part->stage->grid, gated_end(onset, clip->gate)) + onset->delay;
+    return wend_grid_swing(&track->context->grid, gated_end(onset, clip->gate)) + onset->delay;
 }
 
-uint32_t wend_track_sound(TrackState *part, const Clip *clip, int32_t side, const Onset *onset,
-                          Tick length)
+uint32_t wend_track_start_note(TrackState *track, const Clip *clip, int32_t side,
+                               const Onset *onset, Tick length)
 {
-    DeckContext *stage = part->stage;
+    DeckContext *context = track->context;
     const Strike *strike = onset->strike;
     const int32_t velocity = (strike->velocity ? strike->velocity : clip->velocity) +
                              (strike->accent || onset->accent ? ACCENT : 0);
     WendEvent event;
-    wend_context_stamp(stage, &event, WEND_EVENT_NOTE, part->index);
+    wend_context_init_event(context, &event, WEND_EVENT_NOTE, track->index);
     event.note.velocity = MIN(velocity, 127);
-    event.note.channel = part->track->info.channel;
+    event.note.channel = track->spec->info.channel;
     event.note.beats = (double)length / BEAT;
     event.note.clip = clip->info.name;
     event.note.side = side;
-    choose_pitch(part, clip, onset, &event.note);
-    wend_track_weigh_note(part, stage->clock.now + length, &event.note);
-    wend_voices_strike(&part->voices, stage, &event, stage->clock.now + length);
+    choose_pitch(track, clip, onset, &event.note);
+    wend_track_set_note_gain(track, context->clock.now + length, &event.note);
+    wend_active_notes_start(&track->active, context, &event, context->clock.now + length);
     return event.note.id;
 }
 
 void wend_clip_instance_play(void *user, const Onset *onset)
 {
-    const ClipInstance *strand = user;
-    const Clip *clip = strand->reel.clip;
-    const Tick left = wend_track_note_end(strand->part, clip, onset) - wend_track_now(strand->part);
-    if (onset->start < strand->until && wend_onset_plays(onset)) {
-        wend_track_sound(strand->part, clip, strand->side, onset, MAX(left, 1));
+    const ClipInstance *instance = user;
+    const Clip *clip = instance->cursor.clip;
+    const Tick left =
+        wend_track_note_end(instance->track, clip, onset) - wend_track_now(instance->track);
+    if (onset->start < instance->until && wend_onset_plays(onset)) {
+        wend_track_start_note(instance->track, clip, instance->side, onset, MAX(left, 1));
     }
 }
 
 // For each key, the last note to have begun on it, which ended any that was sounding there.
-typedef struct Recall {
-    ClipInstance *strand;
+typedef struct LatestOnsets {
+    ClipInstance *instance;
     Onset latest[KEY_COUNT];
-} Recall;
+} LatestOnsets;
 
-static void recall_onset(void *user, const Onset *onset)
+static void keep_latest(void *user, const Onset *onset)
 {
-    Recall *recall = user;
-    TrackState *part = recall->strand->part;
-    const Grid *grid = &part->stage->grid;
+    LatestOnsets *onsets = user;
+    TrackState *track = onsets->instance->track;
+    const Grid *grid = &track->context->grid;
     const Tick due = wend_onset_due(onset, grid);
-    if (due > part->stage->clock.song_now || !wend_onset_plays(onset)) {
+    if (due > track->context->clock.song_now || !wend_onset_plays(onset)) {
         return;
     }
     WendNote note = {0};
-    choose_pitch(part, recall->strand->reel.clip, onset, &note);
-    Onset *latest = &recall->latest[note.key];
+    choose_pitch(track, onsets->instance->cursor.clip, onset, &note);
+    Onset *latest = &onsets->latest[note.key];
     if (!latest->strike || due > wend_onset_due(latest, grid)) {
         *latest = *onset;
     }
 }
 
-static void play_remnants(ClipInstance *strand, const WalkHistory *strides)
+static void play_held_notes(ClipInstance *instance, const WalkHistory *walk_history)
 {
-    const TrackState *part = strand->part;
-    const Tick now = wend_track_now(part);
-    Recall recall = {.strand = strand};
-    if (strand->reel.clip->source == SOURCE_WALK) {
-        wend_walk_history_recall(strides, recall_onset, &recall);
+    const TrackState *track = instance->track;
+    const Tick now = wend_track_now(track);
+    LatestOnsets onsets = {.instance = instance};
+    if (instance->cursor.clip->source == SOURCE_WALK) {
+        wend_walk_history_each_note(walk_history, keep_latest, &onsets);
     }
-    wend_clip_cursor_seek(&strand->reel, now, true);
-    wend_clip_cursor_play(&strand->reel, now, recall_onset, &recall);
-    for (const Onset *onset = recall.latest; onset < recall.latest + KEY_COUNT; onset++) {
-        if (onset->strike && wend_onset_due(onset, &part->stage->grid) < now &&
-            wend_track_note_end(part, strand->reel.clip, onset) > now) {
-            wend_clip_instance_play(strand, onset);
+    wend_clip_cursor_seek(&instance->cursor, now, true);
+    wend_clip_cursor_play(&instance->cursor, now, keep_latest, &onsets);
+    for (const Onset *onset = onsets.latest; onset < onsets.latest + KEY_COUNT; onset++) {
+        if (onset->strike && wend_onset_due(onset, &track->context->grid) < now &&
+            wend_track_note_end(track, instance->cursor.clip, onset) > now) {
+            wend_clip_instance_play(instance, onset);
         }
     }
 }
 
-void wend_clip_instance_run(ClipInstance *strand, const WalkHistory *strides, OnsetFunc play,
+void wend_clip_instance_run(ClipInstance *instance, const WalkHistory *walk_history, OnsetFunc play,
                             void *user)
 {
-    const TrackState *part = strand->part;
-    const Cueing cueing = strand->cueing;
-    strand->cueing = CUED; // if it is not running, whatever starts it will cue it
-    if (!wend_clip_instance_is_running(strand)) {
+    const TrackState *track = instance->track;
+    const PendingSeek seek = instance->seek;
+    instance->seek = NO_SEEK; // if it is not running, whatever starts it will cue it
+    if (!wend_clip_instance_is_running(instance)) {
         return;
     }
-    const Tick now = wend_track_now(part);
-    if (cueing == FROM_NOTES_UNDER_WAY && !part->track->info.drums && !part->track->info.chart) {
-        play_remnants(strand, strides);
+    const Tick now = wend_track_now(track);
+    if (seek == SEEK_HELD_NOTES && !track->spec->info.drums && !track->spec->info.chart) {
+        play_held_notes(instance, walk_history);
     }
-    if (cueing == FROM_ITS_START) {
-        wend_clip_cursor_seek(&strand->reel,
-                              wend_grid_swing(&part->stage->grid, strand->reel.origin), false);
-    } else if (cueing != CUED) {
-        wend_clip_cursor_seek(&strand->reel, now, false);
+    if (seek == SEEK_CLIP_START) {
+        wend_clip_cursor_seek(&instance->cursor,
+                              wend_grid_swing(&track->context->grid, instance->cursor.origin),
+                              false);
+    } else if (seek != NO_SEEK) {
+        wend_clip_cursor_seek(&instance->cursor, now, false);
     }
-    if (cueing != CUED || strand->reel.due <= now) {
-        wend_clip_cursor_play(&strand->reel, now, play, user);
+    if (seek != NO_SEEK || instance->cursor.due <= now) {
+        wend_clip_cursor_play(&instance->cursor, now, play, user);
     }
 }
 
-static void run_and_look_ahead(ClipInstance *strand, const WalkHistory *strides)
+static void run_and_look_ahead(ClipInstance *instance, const WalkHistory *walk_history)
 {
-    wend_clip_instance_run(strand, strides, wend_clip_instance_play, strand);
-    if (wend_clip_instance_is_running(strand)) {
-        strand->part->note_due = MIN(strand->part->note_due, strand->reel.due);
+    wend_clip_instance_run(instance, walk_history, wend_clip_instance_play, instance);
+    if (wend_clip_instance_is_running(instance)) {
+        instance->track->note_due = MIN(instance->track->note_due, instance->cursor.due);
     }
 }
 
-void wend_track_run(TrackState *part, const WalkHistory *strides)
+void wend_track_run(TrackState *track, const WalkHistory *walk_history)
 {
     // Of two notes that start together on a key only the first sounds, so the louder side leads.
-    const Tick now = part->stage->clock.now;
-    ClipInstance *first = part->strands;
-    if (part->track->info.crossfades &&
-        wend_fader_at(&part->sides[1].fader, now) > wend_fader_at(&part->sides[0].fader, now)) {
+    const Tick now = track->context->clock.now;
+    ClipInstance *first = track->instances;
+    if (track->spec->info.crossfades &&
+        wend_fader_at(&track->sides[1].fader, now) > wend_fader_at(&track->sides[0].fader, now)) {
         first++;
     }
-    part->note_due = NEVER;
-    run_and_look_ahead(first, strides);
-    for (ClipInstance *strand = part->strands; strand < part->strands_end; strand++) {
-        if (strand != first) {
-            run_and_look_ahead(strand, strides);
+    track->note_due = NEVER;
+    run_and_look_ahead(first, walk_history);
+    for (ClipInstance *instance = track->instances; instance < track->instances_end; instance++) {
+        if (instance != first) {
+            run_and_look_ahead(instance, walk_history);
         }
     }
 }

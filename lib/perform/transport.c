@@ -17,7 +17,7 @@ static void load(Performer *performer, const Command *command, Batch *batch)
     Deck *replaced = performer->next.deck;
     Deck *deck = command->loading->deck;
     const bool same_file =
-        strcmp(deck->stage.song->info.file, performer->deck->stage.song->info.file) == 0;
+        strcmp(deck->context.song->info.file, performer->deck->context.song->info.file) == 0;
     wend_batch_use(&deck->owner, batch);
     performer->next =
         (Handover){deck, command->duration, command->verb == VERB_RELOAD && same_file};
@@ -33,9 +33,9 @@ static Tick opening_ticks(Deck *deck, Duration duration)
 {
     wend_deck_read_built_ins(deck);
     const Section *section = wend_conductor_opening(&deck->conductor);
-    const Tick bar = section && section->meter ? section->meter->bar : deck->stage.song->bar;
+    const Tick bar = section && section->meter ? section->meter->bar : deck->context.song->bar;
     return wend_duration_ticks(duration, bar,
-                               wend_tempo_scale_tempo_of(&deck->setting, section)->from);
+                               wend_tempo_scale_tempo_of(&deck->tempo_scale, section)->from);
 }
 
 static void hand_over(Performer *performer)
@@ -47,17 +47,17 @@ static void hand_over(Performer *performer)
     performer->deck = next.deck;
     performer->leaving = old;
     performer->next.deck = NULL;
-    atomic_store(&performer->playing, next.deck->loading);
+    atomic_store(&performer->playing, next.deck->loaded);
 
     const Tick length = opening_ticks(next.deck, next.over);
     if (length == 0 || old->jumped) {
         wend_performer_drop_leaving(performer);
     }
-    wend_context_say(&next.deck->stage, WEND_EVENT_LOAD, NO_TRACK,
-                     next.deck->stage.song->info.title);
-    wend_cues_retell(&next.deck->cues);
+    wend_context_emit_text(&next.deck->context, WEND_EVENT_LOAD, NO_TRACK,
+                           next.deck->context.song->info.title);
+    wend_cues_emit_pending(&next.deck->cues);
     if (performer->leaving) {
-        old->stage.master.equal_power = next.deck->stage.master.equal_power = true;
+        old->context.master.equal_power = next.deck->context.master.equal_power = true;
         wend_deck_fade(old, 0, length);
         wend_deck_fade(next.deck, 0, 0);
         wend_deck_fade(next.deck, 1, length);
@@ -65,55 +65,56 @@ static void hand_over(Performer *performer)
 }
 
 // Whatever was under way gives way: a fade between songs, a song that waits, and an ending.
-static void restore(Performer *performer, LoadedSong *loading, Batch *batch)
+static void restore(Performer *performer, LoadedSong *loaded, Batch *batch)
 {
     Deck *old = performer->deck;
     Deck *waiting = performer->next.deck;
-    Deck *deck = loading->deck;
+    Deck *deck = loaded->deck;
     wend_performer_drop_leaving(performer);
-    wend_deck_foretell(old, &NO_CHANGE);
+    wend_deck_emit_upcoming(old, &NO_CHANGE);
     wend_cues_clear(&old->cues);
     wend_deck_stop(old, NULL);
     wend_batch_use(&deck->owner, batch);
     wend_deck_resume(deck, old);
     performer->deck = deck;
     performer->next.deck = NULL;
-    performer->ending.called = false;
+    performer->ending.requested = false;
     performer->ending.faded_at = NEVER;
     performer->ending.cue = NULL;
-    atomic_store(&performer->newest, loading);
-    atomic_store(&performer->playing, loading);
-    atomic_store(&loading->applied, true);
+    atomic_store(&performer->newest, loaded);
+    atomic_store(&performer->playing, loaded);
+    atomic_store(&loaded->applied, true);
     wend_deck_release(old);
     if (waiting) {
         wend_deck_release(waiting);
     }
-    wend_context_say(&deck->stage, WEND_EVENT_LOAD, NO_TRACK, deck->stage.song->info.title);
-    wend_deck_tell_of_section(deck, true);
-    wend_cues_retell(&deck->cues);
-    wend_chart_retell(&deck->chart);
+    wend_context_emit_text(&deck->context, WEND_EVENT_LOAD, NO_TRACK,
+                           deck->context.song->info.title);
+    wend_deck_emit_section(deck, true);
+    wend_cues_emit_pending(&deck->cues);
+    wend_chart_emit_pending(&deck->chart);
 }
 
 void wend_performer_step_decks(Performer *performer)
 {
-    const DeckContext *stage = &performer->deck->stage;
-    if (performer->leaving && stage->clock.now >= performer->leaving->stage.master.fade.end) {
+    const DeckContext *context = &performer->deck->context;
+    if (performer->leaving && context->clock.now >= performer->leaving->context.master.fade.end) {
         wend_performer_drop_leaving(performer);
     }
-    if (performer->next.deck && !stage->clock.paused && performer->ending.faded_at == NEVER &&
-        wend_grid_bar_start(&stage->grid, stage->clock.song_now) == stage->clock.song_now) {
+    if (performer->next.deck && !context->clock.paused && performer->ending.faded_at == NEVER &&
+        wend_grid_bar_start(&context->grid, context->clock.song_now) == context->clock.song_now) {
         hand_over(performer);
     }
 }
 
 static void set_paused(Deck *deck, bool paused)
 {
-    if (deck && paused != deck->stage.clock.paused) {
+    if (deck && paused != deck->context.clock.paused) {
         if (paused) {
-            wend_deck_break_off(deck);
+            wend_deck_interrupt(deck);
         }
-        deck->stage.clock.paused = paused;
-        deck->transport_told = false;
+        deck->context.clock.paused = paused;
+        deck->transport_reported = false;
     }
 }
 
@@ -135,7 +136,7 @@ static bool apply_to_transport(Performer *performer, const Command *command, Bat
         load(performer, command, batch);
         return true;
     case VERB_END:
-        performer->ending.called = true;
+        performer->ending.requested = true;
         performer->ending.sync = command->sync;
         performer->ending.over = command->duration;
         return true;
@@ -161,7 +162,7 @@ static Micros tap_age(const Clock *clock, const Command *command, const Batch *b
 
 static bool apply_to_deck(Deck *deck, Command command, Batch *batch, Micros age)
 {
-    const bool bound = deck && wend_command_rebind(&command, deck->stage.song);
+    const bool bound = deck && wend_command_rebind(&command, deck->context.song);
     if (bound) {
         wend_deck_apply(deck, &command, batch, age);
     }
@@ -196,27 +197,28 @@ void wend_performer_apply(Performer *performer, const Command *command, Batch *b
         restore(performer, command->loading, batch);
         return;
     }
-    const DeckContext *stage = &performer->deck->stage;
-    const Micros age = command->verb == VERB_TAP ? tap_age(&stage->clock, command, batch) : 0;
-    WendEvent event = wend_context_event(stage, WEND_EVENT_COMMAND, NO_TRACK);
+    const DeckContext *context = &performer->deck->context;
+    const Micros age = command->verb == VERB_TAP ? tap_age(&context->clock, command, batch) : 0;
+    WendEvent event = wend_context_event(context, WEND_EVENT_COMMAND, NO_TRACK);
     event.text = command->text;
     event.command.ago = (double)age / SECOND;
-    wend_context_emit_from(stage, &event, batch);
+    wend_context_emit_from(context, &event, batch);
     if (apply_to_transport(performer, command, batch)) {
         return;
     }
     bool applied = apply_to_deck(performer->deck, *command, batch, age);
     Deck *waiting = performer->next.deck;
     if (waiting && is_for_waiting_song(command, applied)) {
-        waiting->stage.clock.now = stage->clock.now;
-        waiting->stage.clock.micros = stage->clock.micros;
+        waiting->context.clock.now = context->clock.now;
+        waiting->context.clock.micros = context->clock.micros;
         applied |= apply_to_deck(waiting, *command, batch, age);
     }
     if (is_of_the_mix(command->verb)) {
         applied |= apply_to_deck(performer->leaving, *command, batch, age);
     }
     if (!applied) {
-        wend_context_say(stage, WEND_EVENT_WARNING, NO_TRACK,
-                         "a command was left out: the song that is playing lacks what it names");
+        wend_context_emit_text(
+            context, WEND_EVENT_WARNING, NO_TRACK,
+            "a command was left out: the song that is playing lacks what it names");
     }
 }

@@ -2,12 +2,12 @@
 
 #include <string.h>
 
-void wend_walk_history_add(WalkHistory *strides, const WendSong *song, const Grid *grid,
+void wend_walk_history_add(WalkHistory *history, const WendSong *song, const Grid *grid,
                            const Crossing *crossing, Tick start, Tick now)
 {
     const Side *side = &song->map.paths[crossing->path].steps->sides[crossing->mirrored];
     const char *name = song->map.path_names.names[crossing->path];
-    strides->ring[strides->count % KEPT_WALKED_SLOTS] = (WalkedSlot){
+    history->ring[history->count % KEPT_WALKED_SLOTS] = (WalkedSlot){
         .crossing = *crossing,
         .first = side->notes + side->first[crossing->slot],
         .next = side->notes + side->first[crossing->slot],
@@ -18,63 +18,63 @@ void wend_walk_history_add(WalkHistory *strides, const WendSong *song, const Gri
             {
                 .delay = now - wend_grid_swing(grid, start),
                 .pass = crossing->pass,
-                .dice = wend_hash_text(song->info.seed, name, strlen(name)),
-                .turn = strides->count,
+                .seed = wend_hash_text(song->info.seed, name, strlen(name)),
+                .position = history->count,
             },
     };
-    strides->count++;
-    strides->forgotten = MAX(strides->forgotten, strides->count - KEPT_WALKED_SLOTS);
-    strides->unfinished = MAX(strides->unfinished, strides->forgotten);
+    history->count++;
+    history->forgotten = MAX(history->forgotten, history->count - KEPT_WALKED_SLOTS);
+    history->unfinished = MAX(history->unfinished, history->forgotten);
 }
 
-void wend_walk_history_clear(WalkHistory *strides)
+void wend_walk_history_clear(WalkHistory *history)
 {
-    strides->unfinished = strides->forgotten = strides->count;
+    history->unfinished = history->forgotten = history->count;
 }
 
-static Onset onset_of(const WalkHistory *strides, const WalkedSlot *stride, const Note *note)
+static Onset onset_of(const WalkHistory *history, const WalkedSlot *walked, const Note *note)
 {
-    Onset onset = stride->shared;
-    wend_onset_place(&onset, note, stride->start,
-                     stride->start + note->held_slots * strides->slot_length, strides->slot_length);
+    Onset onset = walked->shared;
+    wend_onset_place(&onset, note, walked->start,
+                     walked->start + note->held_slots * history->slot_length, history->slot_length);
     return onset;
 }
 
-Tick wend_walk_history_due(const WalkHistory *strides, const Grid *grid)
+Tick wend_walk_history_due(const WalkHistory *history, const Grid *grid)
 {
     Tick due = NEVER;
-    for (int64_t i = strides->unfinished; i < strides->count; i++) {
-        const WalkedSlot *stride = &strides->ring[i % KEPT_WALKED_SLOTS];
-        if (stride->next < stride->end) {
-            const Onset onset = onset_of(strides, stride, stride->next);
+    for (int64_t i = history->unfinished; i < history->count; i++) {
+        const WalkedSlot *walked = &history->ring[i % KEPT_WALKED_SLOTS];
+        if (walked->next < walked->end) {
+            const Onset onset = onset_of(history, walked, walked->next);
             due = MIN(due, wend_onset_due(&onset, grid));
         }
     }
     return due;
 }
 
-void wend_walk_history_play(WalkHistory *strides, const Grid *grid, Tick now, OnsetFunc play,
+void wend_walk_history_play(WalkHistory *history, const Grid *grid, Tick now, OnsetFunc play,
                             void *user)
 {
-    for (int64_t i = strides->unfinished; i < strides->count; i++) {
-        WalkedSlot *stride = &strides->ring[i % KEPT_WALKED_SLOTS];
-        for (; stride->next < stride->end; stride->next++) {
-            const Onset onset = onset_of(strides, stride, stride->next);
+    for (int64_t i = history->unfinished; i < history->count; i++) {
+        WalkedSlot *walked = &history->ring[i % KEPT_WALKED_SLOTS];
+        for (; walked->next < walked->end; walked->next++) {
+            const Onset onset = onset_of(history, walked, walked->next);
             if (wend_onset_due(&onset, grid) > now) {
                 break;
             }
             play(user, &onset);
         }
-        strides->unfinished += i == strides->unfinished && stride->next == stride->end;
+        history->unfinished += i == history->unfinished && walked->next == walked->end;
     }
 }
 
-void wend_walk_history_recall(const WalkHistory *strides, OnsetFunc play, void *user)
+void wend_walk_history_each_note(const WalkHistory *history, OnsetFunc play, void *user)
 {
-    for (int64_t i = strides->forgotten; i < strides->count; i++) {
-        const WalkedSlot *stride = &strides->ring[i % KEPT_WALKED_SLOTS];
-        for (const Note *note = stride->first; note < stride->end; note++) {
-            const Onset onset = onset_of(strides, stride, note);
+    for (int64_t i = history->forgotten; i < history->count; i++) {
+        const WalkedSlot *walked = &history->ring[i % KEPT_WALKED_SLOTS];
+        for (const Note *note = walked->first; note < walked->end; note++) {
+            const Onset onset = onset_of(history, walked, note);
             play(user, &onset);
         }
     }

@@ -28,19 +28,19 @@ typedef struct WalkHistory {
 } WalkHistory;
 
 // Adds a slot that belongs at the straight time `start` and is heard from `now`.
-void wend_walk_history_add(WalkHistory *strides, const WendSong *song, const Grid *grid,
+void wend_walk_history_add(WalkHistory *history, const WendSong *song, const Grid *grid,
                            const Crossing *crossing, Tick start, Tick now);
 
-void wend_walk_history_clear(WalkHistory *strides);
+void wend_walk_history_clear(WalkHistory *history);
 
 // When the next note is heard, or NEVER.
-Tick wend_walk_history_due(const WalkHistory *strides, const Grid *grid);
+Tick wend_walk_history_due(const WalkHistory *history, const Grid *grid);
 
 // Gives out the notes that are due by `now`.
-void wend_walk_history_play(WalkHistory *strides, const Grid *grid, Tick now, OnsetFunc play,
+void wend_walk_history_play(WalkHistory *history, const Grid *grid, Tick now, OnsetFunc play,
                             void *user);
 
 // Goes over the notes of the slots that are kept, played or not, oldest first.
-void wend_walk_history_recall(const WalkHistory *strides, OnsetFunc play, void *user);
+void wend_walk_history_each_note(const WalkHistory *history, OnsetFunc play, void *user);
 
 #endif

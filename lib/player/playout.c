@@ -82,7 +82,7 @@ WendStatus wend_playout_open(Playout *playout, bool sends_clock, WendDiagnostics
     wend_engine_listen(playout->engine, take_event, playout, true);
     wend_engine_divert(playout->engine, has_port);
     if (sends_clock) {
-        wend_engine_tell_clock(playout->engine);
+        wend_engine_enable_clock_events(playout->engine);
     }
     return WEND_OK;
 }

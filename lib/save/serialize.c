@@ -4,212 +4,217 @@
 #define LONGEST_RAMP ((int64_t)1 << 40) // in ticks or microseconds; a day is less
 
 // What lies further back than any ramp is long is as good as that far.
-static int64_t tour_time(const Archive *tour, int64_t time, bool in_micros, int64_t latest)
+static int64_t serialize_time(const Archive *archive, int64_t time, bool in_micros, int64_t latest)
 {
-    const int64_t offset = time - (in_micros ? tour->from.micros : tour->from.tick);
-    return wend_serialize_whole(tour, MAX(offset, -LONGEST_RAMP), -LONGEST_RAMP, latest) +
-           (in_micros ? tour->to.micros : tour->to.tick);
+    const int64_t offset = time - (in_micros ? archive->from.micros : archive->from.tick);
+    return wend_serialize_whole(archive, MAX(offset, -LONGEST_RAMP), -LONGEST_RAMP, latest) +
+           (in_micros ? archive->to.micros : archive->to.tick);
 }
 
-static Moment tour_moment(const Archive *tour, Moment moment)
+static Moment serialize_moment(const Archive *archive, Moment moment)
 {
-    moment.in_micros = wend_serialize_flag(tour, moment.in_micros);
-    moment.value = tour_time(tour, moment.value, moment.in_micros, LONGEST_RAMP);
+    moment.in_micros = wend_serialize_flag(archive, moment.in_micros);
+    moment.value = serialize_time(archive, moment.value, moment.in_micros, LONGEST_RAMP);
     return moment;
 }
 
-void wend_serialize_ramp(const Archive *tour, Ramp *ramp)
+void wend_serialize_ramp(const Archive *archive, Ramp *ramp)
 {
-    ramp->to = wend_serialize_real(tour, ramp->to, 0, 1);
-    if (wend_serialize_flag(tour, ramp->end > tour->from.tick)) {
-        ramp->from = wend_serialize_real(tour, CLAMP(ramp->from, 0, 1), 0, 1);
-        ramp->start = tour_time(tour, ramp->start, false, 0);
-        ramp->end = tour_time(tour, ramp->end, false, LONGEST_RAMP);
+    ramp->to = wend_serialize_real(archive, ramp->to, 0, 1);
+    if (wend_serialize_flag(archive, ramp->end > archive->from.tick)) {
+        ramp->from = wend_serialize_real(archive, CLAMP(ramp->from, 0, 1), 0, 1);
+        ramp->start = serialize_time(archive, ramp->start, false, 0);
+        ramp->end = serialize_time(archive, ramp->end, false, LONGEST_RAMP);
     }
 }
 
-static void tour_past(const Archive *tour, TempoPast *past)
+static void serialize_past(const Archive *archive, TempoPast *past)
 {
-    wend_serialize_heading(tour, "tempos");
-    past->count = wend_serialize_int(tour, past->count, 1, TEMPO_RECALLED);
+    wend_serialize_heading(archive, "tempos");
+    past->count = wend_serialize_int(archive, past->count, 1, TEMPO_RECALLED);
     for (int32_t i = 0; i < past->count; i++) {
         past->ages[i] =
-            wend_serialize_whole(tour, past->ages[i], i ? past->ages[i - 1] : 0, FURTHEST);
+            wend_serialize_whole(archive, past->ages[i], i ? past->ages[i - 1] : 0, FURTHEST);
         past->tempos[i] =
-            wend_serialize_int(tour, past->tempos[i], MIN_BPM * ONE_BPM, MAX_BPM * ONE_BPM);
+            wend_serialize_int(archive, past->tempos[i], MIN_BPM * ONE_BPM, MAX_BPM * ONE_BPM);
     }
 }
 
-static void tour_clock(const Archive *tour, Deck *deck)
+static void serialize_clock(const Archive *archive, Deck *deck)
 {
-    Bookmark *mark = &deck->bookmark;
-    Clock *clock = &deck->stage.clock;
+    SavedPosition *mark = &deck->saved_position;
+    Clock *clock = &deck->context.clock;
     TempoRamp *ramp = &clock->ramp;
-    wend_serialize_heading(tour, "clock");
-    mark->song_now = wend_serialize_whole(tour, mark->song_now, 0, FURTHEST);
-    mark->song_micros = wend_serialize_whole(tour, mark->song_micros, 0, FURTHEST << 10);
-    clock->paused = wend_serialize_flag(tour, clock->paused);
-    deck->jumped = wend_serialize_flag(tour, deck->jumped);
-    if (wend_serialize_flag(tour, ramp->next_step != NEVER)) {
-        ramp->from = wend_serialize_int(tour, ramp->from, MIN_BPM * ONE_BPM, MAX_BPM * ONE_BPM);
-        ramp->to = wend_serialize_int(tour, ramp->to, MIN_BPM * ONE_BPM, MAX_BPM * ONE_BPM);
-        ramp->end = tour_moment(tour, ramp->end);
+    wend_serialize_heading(archive, "clock");
+    mark->song_now = wend_serialize_whole(archive, mark->song_now, 0, FURTHEST);
+    mark->song_micros = wend_serialize_whole(archive, mark->song_micros, 0, FURTHEST << 10);
+    clock->paused = wend_serialize_flag(archive, clock->paused);
+    deck->jumped = wend_serialize_flag(archive, deck->jumped);
+    if (wend_serialize_flag(archive, ramp->next_step != NEVER)) {
+        ramp->from = wend_serialize_int(archive, ramp->from, MIN_BPM * ONE_BPM, MAX_BPM * ONE_BPM);
+        ramp->to = wend_serialize_int(archive, ramp->to, MIN_BPM * ONE_BPM, MAX_BPM * ONE_BPM);
+        ramp->end = serialize_moment(archive, ramp->end);
         ramp->start = (Moment){ramp->end.in_micros,
-                               tour_time(tour, ramp->start.value, ramp->end.in_micros, 0)};
-        ramp->next_step = tour_time(tour, ramp->next_step, false, RAMP_STEP);
+                               serialize_time(archive, ramp->start.value, ramp->end.in_micros, 0)};
+        ramp->next_step = serialize_time(archive, ramp->next_step, false, RAMP_STEP);
     }
 }
 
-static void tour_grid(const Archive *tour, Deck *deck)
+static void serialize_grid(const Archive *archive, Deck *deck)
 {
-    const WendSong *song = deck->stage.song;
-    Grid *grid = &deck->stage.grid;
-    wend_serialize_heading(tour, "bars");
+    const WendSong *song = deck->context.song;
+    Grid *grid = &deck->context.grid;
+    wend_serialize_heading(archive, "bars");
     grid->meter =
-        &song->meters[wend_serialize_int(tour, grid->meter->index, 0, song->meter_count - 1)];
-    grid->bar = deck->stage.clock.bar = grid->meter->bar;
-    grid->line = wend_serialize_whole(tour, grid->line, 0, deck->bookmark.song_now);
-    grid->bars_before = wend_serialize_whole(tour, grid->bars_before, 0, FURTHEST);
-    grid->origin = wend_serialize_whole(tour, grid->origin, -FURTHEST, deck->bookmark.song_now);
+        &song->meters[wend_serialize_int(archive, grid->meter->index, 0, song->meter_count - 1)];
+    grid->bar = deck->context.clock.bar = grid->meter->bar;
+    grid->meter_start =
+        wend_serialize_whole(archive, grid->meter_start, 0, deck->saved_position.song_now);
+    grid->bars_before = wend_serialize_whole(archive, grid->bars_before, 0, FURTHEST);
+    grid->origin =
+        wend_serialize_whole(archive, grid->origin, -FURTHEST, deck->saved_position.song_now);
 }
 
-static void tour_params(const Archive *tour, Params *params, const WendSong *song)
+static void serialize_params(const Archive *archive, Params *params, const WendSong *song)
 {
     const int32_t count = song->param_names.count;
-    wend_serialize_heading(tour, "params");
+    wend_serialize_heading(archive, "params");
     for (int32_t i = 0; i < count; i++) {
         const WendParamInfo *info = &song->params[i].info;
         double *value = &params->values[BUILT_IN_COUNT + i];
-        *value = wend_serialize_real(tour, *value, info->low, info->high);
-        wend_serialize_require(tour, info->kind == WEND_PARAM_NUMBER || *value == floor(*value));
+        *value = wend_serialize_real(archive, *value, info->low, info->high);
+        wend_serialize_require(archive, info->kind == WEND_PARAM_NUMBER || *value == floor(*value));
     }
-    wend_serialize_heading(tour, "holds");
-    params->hold_count = wend_serialize_int(tour, params->hold_count, 0, count);
-    for (Hold *hold = params->holds; hold < params->holds + params->hold_count; hold++) {
-        hold->param = wend_serialize_int(tour, hold->param, 0, count - 1);
-        hold->until = tour_moment(tour, hold->until);
+    wend_serialize_heading(archive, "holds");
+    params->timer_count = wend_serialize_int(archive, params->timer_count, 0, count);
+    for (FlagTimer *hold = params->timers; hold < params->timers + params->timer_count; hold++) {
+        hold->param = wend_serialize_int(archive, hold->param, 0, count - 1);
+        hold->until = serialize_moment(archive, hold->until);
         bool fits = song->params[hold->param].info.kind == WEND_PARAM_FLAG;
-        for (const Hold *other = params->holds; tour->restores && other < hold; other++) {
+        for (const FlagTimer *other = params->timers; archive->restores && other < hold; other++) {
             fits = fits && other->param != hold->param;
         }
-        wend_serialize_require(tour, fits);
+        wend_serialize_require(archive, fits);
     }
-    params->changed |= tour->restores;
+    params->changed |= archive->restores;
 }
 
-static void tour_call(const Archive *tour, const WendSong *song, CueStart *call)
+static void serialize_cue_start(const Archive *archive, const WendSong *song, CueStart *start)
 {
-    call->cue = wend_serialize_index(tour, call->cue, song->track_names.count);
-    if (call->cue != NOT_FOUND) {
-        wend_serialize_require(tour, call->cue >= song->first_cue);
-        call->reason = (WendReason)wend_serialize_int(tour, call->reason, 0, WEND_REASON_ENDING);
-        call->origin = wend_serialize_tick(tour, call->origin);
-        call->begins = wend_serialize_tick(tour, call->begins);
+    start->cue = wend_serialize_index(archive, start->cue, song->track_names.count);
+    if (start->cue != NOT_FOUND) {
+        wend_serialize_require(archive, start->cue >= song->first_cue);
+        start->reason =
+            (WendReason)wend_serialize_int(archive, start->reason, 0, WEND_REASON_ENDING);
+        start->origin = wend_serialize_tick(archive, start->origin);
+        start->begins = wend_serialize_tick(archive, start->begins);
     }
 }
 
-static void tour_change(const Archive *tour, const WendSong *song, SectionChange *change)
+static void serialize_change(const Archive *archive, const WendSong *song, SectionChange *change)
 {
     change->section =
-        wend_serialize_index(tour, change->section, (int32_t)song->info.section_count);
+        wend_serialize_index(archive, change->section, (int32_t)song->info.section_count);
     if (change->section != NOT_FOUND) {
         change->reason =
-            (WendReason)wend_serialize_int(tour, change->reason, 0, WEND_REASON_ENDING);
-        change->at = wend_serialize_tick(tour, change->at);
-        tour_call(tour, song, &change->lead_in);
+            (WendReason)wend_serialize_int(archive, change->reason, 0, WEND_REASON_ENDING);
+        change->at = wend_serialize_tick(archive, change->at);
+        serialize_cue_start(archive, song, &change->lead_in);
     }
 }
 
-static void tour_form(const Archive *tour, Conductor *conductor)
+static void serialize_form(const Archive *archive, Conductor *conductor)
 {
     const WendSong *song = conductor->song;
     const int32_t count = (int32_t)song->info.section_count;
     double *values = conductor->values;
-    wend_serialize_heading(tour, "sections");
-    tour_change(tour, song, &conductor->present);
+    wend_serialize_heading(archive, "sections");
+    serialize_change(archive, song, &conductor->present);
     if (conductor->present.section != NOT_FOUND) {
-        tour_change(tour, song, &conductor->coming);
-        conductor->ends = wend_serialize_tick_or_never(tour, conductor->ends);
+        serialize_change(archive, song, &conductor->coming);
+        conductor->ends = wend_serialize_tick_or_never(archive, conductor->ends);
         values[VALUE_SECTION] = conductor->present.section;
-        values[VALUE_PREVIOUS] = wend_serialize_index(tour, (int32_t)values[VALUE_PREVIOUS], count);
+        values[VALUE_PREVIOUS] =
+            wend_serialize_index(archive, (int32_t)values[VALUE_PREVIOUS], count);
     }
-    for (Readiness *each = conductor->readiness; each < conductor->readiness + count; each++) {
-        each->held = wend_serialize_flag(tour, each->held);
-        each->armed = wend_serialize_flag(tour, each->armed);
+    for (SectionTrigger *each = conductor->triggers; each < conductor->triggers + count; each++) {
+        each->held = wend_serialize_flag(archive, each->held);
+        each->armed = wend_serialize_flag(archive, each->armed);
     }
     if (song->mix.count) {
-        wend_serialize_heading(tour, "mix");
-        conductor->mix_bars = wend_serialize_int(tour, conductor->mix_bars, 0, INT32_MAX);
-        conductor->mix_ends = wend_serialize_tick(tour, conductor->mix_ends);
-        tour_call(tour, song, &conductor->mix_lead_in);
+        wend_serialize_heading(archive, "mix");
+        conductor->mix_bars = wend_serialize_int(archive, conductor->mix_bars, 0, INT32_MAX);
+        conductor->mix_ends = wend_serialize_tick(archive, conductor->mix_ends);
+        serialize_cue_start(archive, song, &conductor->mix_lead_in);
     }
 }
 
-static void tour_cues(const Archive *tour, Cues *cues)
+static void serialize_cues(const Archive *archive, Cues *cues)
 {
-    const WendSong *song = cues->stage->song;
-    wend_serialize_heading(tour, "cues");
+    const WendSong *song = cues->context->song;
+    wend_serialize_heading(archive, "cues");
     for (int32_t i = song->first_cue; i < song->track_names.count; i++) {
-        cues->held[i] = wend_serialize_flag(tour, cues->held[i]);
+        cues->held[i] = wend_serialize_flag(archive, cues->held[i]);
     }
-    cues->call_count = wend_serialize_int(tour, cues->call_count, 0, MAX_CALLS);
-    for (CueStart *call = cues->calls; call < cues->calls + cues->call_count; call++) {
-        tour_call(tour, song, call);
-        wend_serialize_require(tour, call->cue != NOT_FOUND);
+    cues->pending_count = wend_serialize_int(archive, cues->pending_count, 0, MAX_PENDING_CUES);
+    for (CueStart *start = cues->pending; start < cues->pending + cues->pending_count; start++) {
+        serialize_cue_start(archive, song, start);
+        wend_serialize_require(archive, start->cue != NOT_FOUND);
     }
 }
 
-static void tour_setting(const Archive *tour, Deck *deck)
+static void serialize_tempo_scale(const Archive *archive, Deck *deck)
 {
     static const Section plain = {0};
-    TempoScale *setting = &deck->setting;
-    DeckContext *stage = &deck->stage;
-    wend_serialize_heading(tour, "tempo");
-    const bool begun = wend_serialize_flag(tour, setting->tempo != NULL);
-    const bool own_tempo = wend_serialize_flag(tour, setting->tempo != &setting->base_tempo);
-    const bool commanded = wend_serialize_flag(tour, setting->tempo_commanded != NEVER);
-    const Tempo tempo = commanded ? wend_serialize_int(tour, setting->base_tempo.from,
+    TempoScale *tempo_scale = &deck->tempo_scale;
+    DeckContext *context = &deck->context;
+    wend_serialize_heading(archive, "tempo");
+    const bool begun = wend_serialize_flag(archive, tempo_scale->tempo != NULL);
+    const bool own_tempo =
+        wend_serialize_flag(archive, tempo_scale->tempo != &tempo_scale->base_tempo);
+    const bool commanded = wend_serialize_flag(archive, tempo_scale->tempo_commanded != NEVER);
+    const Tempo tempo = commanded ? wend_serialize_int(archive, tempo_scale->base_tempo.from,
                                                        MIN_BPM * ONE_BPM, MAX_BPM * ONE_BPM)
                                   : 0;
-    wend_serialize_heading(tour, "scale");
-    const bool own_scale = wend_serialize_flag(tour, stage->scale != setting->base_scale);
-    const Command *scale = wend_serialize_command(tour, setting->scale_command, VERB_SCALE);
-    if (!tour->restores) {
+    wend_serialize_heading(archive, "scale");
+    const bool own_scale = wend_serialize_flag(archive, context->scale != tempo_scale->base_scale);
+    const Command *scale = wend_serialize_command(archive, tempo_scale->scale_command, VERB_SCALE);
+    if (!archive->restores) {
         return;
     }
     const Section *section = wend_conductor_section(&deck->conductor);
     section = section ? section : &plain;
     if (commanded) {
-        setting->base_tempo = (TempoPlan){tempo, tempo, {0}};
-        setting->tempo_commanded = LONG_AGO;
+        tempo_scale->base_tempo = (TempoPlan){tempo, tempo, {0}};
+        tempo_scale->tempo_commanded = LONG_AGO;
     }
     if (scale) {
-        setting->scale_command = scale;
-        setting->base_scale = scale->scale;
+        tempo_scale->scale_command = scale;
+        tempo_scale->base_scale = scale->scale;
     }
-    setting->tempo = !begun                        ? NULL
-                     : own_tempo && section->tempo ? section->tempo
-                                                   : &setting->base_tempo;
-    stage->scale = own_scale && section->scale ? section->scale : setting->base_scale;
-    stage->chords = section->chords ? section->chords : stage->chords;
+    tempo_scale->tempo = !begun                        ? NULL
+                         : own_tempo && section->tempo ? section->tempo
+                                                       : &tempo_scale->base_tempo;
+    context->scale = own_scale && section->scale ? section->scale : tempo_scale->base_scale;
+    context->chords = section->chords ? section->chords : context->chords;
 }
 
-void wend_serialize_deck(Deck *deck, const Archive *tour)
+void wend_serialize_deck(Deck *deck, const Archive *archive)
 {
-    DeckContext *stage = &deck->stage;
-    tour_clock(tour, deck);
-    tour_past(tour, &deck->bookmark.tempos);
-    tour_grid(tour, deck);
-    tour_params(tour, &deck->params, stage->song);
-    tour_form(tour, &deck->conductor);
-    tour_cues(tour, &deck->cues);
-    tour_setting(tour, deck);
-    wend_serialize_heading(tour, "master");
-    stage->master.has_volume = wend_serialize_flag(tour, stage->master.has_volume);
-    wend_serialize_ramp(tour, &stage->master.volume);
-    deck->solo = wend_serialize_index(tour, deck->solo, stage->song->track_names.count);
-    for (TrackState *part = deck->parts; part < deck->parts_end; part++) {
-        wend_serialize_track(tour, deck, part);
+    DeckContext *context = &deck->context;
+    serialize_clock(archive, deck);
+    serialize_past(archive, &deck->saved_position.tempos);
+    serialize_grid(archive, deck);
+    serialize_params(archive, &deck->params, context->song);
+    serialize_form(archive, &deck->conductor);
+    serialize_cues(archive, &deck->cues);
+    serialize_tempo_scale(archive, deck);
+    wend_serialize_heading(archive, "master");
+    context->master.has_volume = wend_serialize_flag(archive, context->master.has_volume);
+    wend_serialize_ramp(archive, &context->master.volume);
+    deck->solo = wend_serialize_index(archive, deck->solo, context->song->track_names.count);
+    for (TrackState *track = deck->tracks; track < deck->tracks_end; track++) {
+        wend_serialize_track(archive, deck, track);
     }
-    wend_serialize_gameplay(tour, deck);
+    wend_serialize_gameplay(archive, deck);
 }

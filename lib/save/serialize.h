@@ -8,12 +8,12 @@
 
 // Each function returns the item: as it was given, or as it was read, and then always in range.
 typedef struct ArchiveCodec {
-    void (*heading)(struct ArchiveCodec *guide, const char *name);
-    int64_t (*whole)(struct ArchiveCodec *guide, int64_t value, int64_t low, int64_t high);
-    double (*real)(struct ArchiveCodec *guide, double value, double low, double high);
-    const Command *(*command)(struct ArchiveCodec *guide, const Command *command,
+    void (*heading)(struct ArchiveCodec *codec, const char *name);
+    int64_t (*whole)(struct ArchiveCodec *codec, int64_t value, int64_t low, int64_t high);
+    double (*real)(struct ArchiveCodec *codec, double value, double low, double high);
+    const Command *(*command)(struct ArchiveCodec *codec, const Command *command,
                               Verb verb);       // or null
-    void (*refuse)(struct ArchiveCodec *guide); // the items are in range, but cannot all be so
+    void (*refuse)(struct ArchiveCodec *codec); // the items are in range, but cannot all be so
 } ArchiveCodec;
 
 typedef struct Instant {
@@ -22,7 +22,7 @@ typedef struct Instant {
 } Instant;
 
 typedef struct Archive {
-    ArchiveCodec *guide; // or null
+    ArchiveCodec *codec; // or null
     bool restores;       // the deck is new, and what follows from the items must be set too
     // Times on the performance's clock go to the guide as they stand from `from`, and come back as
     // they stand from `to`.
@@ -31,73 +31,74 @@ typedef struct Archive {
 } Archive;
 
 // Its bookmark is the first item.
-void wend_serialize_deck(Deck *deck, const Archive *tour);
+void wend_serialize_deck(Deck *deck, const Archive *archive);
 
 // For tour.c and its neighbours.
 
 #define FURTHEST ((int64_t)1 << 44) // in ticks: beyond any song's, and far from overflow
 
-static inline void wend_serialize_heading(const Archive *tour, const char *name)
+static inline void wend_serialize_heading(const Archive *archive, const char *name)
 {
-    if (tour->guide) {
-        tour->guide->heading(tour->guide, name);
+    if (archive->codec) {
+        archive->codec->heading(archive->codec, name);
     }
 }
 
-static inline int64_t wend_serialize_whole(const Archive *tour, int64_t value, int64_t low,
+static inline int64_t wend_serialize_whole(const Archive *archive, int64_t value, int64_t low,
                                            int64_t high)
 {
-    return tour->guide ? tour->guide->whole(tour->guide, value, low, high) : value;
+    return archive->codec ? archive->codec->whole(archive->codec, value, low, high) : value;
 }
 
-static inline int32_t wend_serialize_int(const Archive *tour, int32_t value, int32_t low,
+static inline int32_t wend_serialize_int(const Archive *archive, int32_t value, int32_t low,
                                          int32_t high)
 {
-    return (int32_t)wend_serialize_whole(tour, value, low, high);
+    return (int32_t)wend_serialize_whole(archive, value, low, high);
 }
 
-static inline bool wend_serialize_flag(const Archive *tour, bool value)
+static inline bool wend_serialize_flag(const Archive *archive, bool value)
 {
-    return wend_serialize_whole(tour, value, 0, 1);
+    return wend_serialize_whole(archive, value, 0, 1);
 }
 
 // One of `count` things, or NOT_FOUND.
-static inline int32_t wend_serialize_index(const Archive *tour, int32_t value, int32_t count)
+static inline int32_t wend_serialize_index(const Archive *archive, int32_t value, int32_t count)
 {
-    return wend_serialize_int(tour, value, NOT_FOUND, count - 1);
+    return wend_serialize_int(archive, value, NOT_FOUND, count - 1);
 }
 
-static inline double wend_serialize_real(const Archive *tour, double value, double low, double high)
+static inline double wend_serialize_real(const Archive *archive, double value, double low,
+                                         double high)
 {
-    return tour->guide ? tour->guide->real(tour->guide, value, low, high) : value;
+    return archive->codec ? archive->codec->real(archive->codec, value, low, high) : value;
 }
 
-static inline const Command *wend_serialize_command(const Archive *tour, const Command *command,
+static inline const Command *wend_serialize_command(const Archive *archive, const Command *command,
                                                     Verb verb)
 {
-    return tour->guide ? tour->guide->command(tour->guide, command, verb) : command;
+    return archive->codec ? archive->codec->command(archive->codec, command, verb) : command;
 }
 
 // A time in the song.
-static inline Tick wend_serialize_tick(const Archive *tour, Tick tick)
+static inline Tick wend_serialize_tick(const Archive *archive, Tick tick)
 {
-    return wend_serialize_whole(tour, tick, -FURTHEST, FURTHEST);
+    return wend_serialize_whole(archive, tick, -FURTHEST, FURTHEST);
 }
 
-static inline Tick wend_serialize_tick_or_never(const Archive *tour, Tick tick)
+static inline Tick wend_serialize_tick_or_never(const Archive *archive, Tick tick)
 {
-    return wend_serialize_flag(tour, tick != NEVER) ? wend_serialize_tick(tour, tick) : NEVER;
+    return wend_serialize_flag(archive, tick != NEVER) ? wend_serialize_tick(archive, tick) : NEVER;
 }
 
-static inline void wend_serialize_require(const Archive *tour, bool holds)
+static inline void wend_serialize_require(const Archive *archive, bool holds)
 {
-    if (!holds && tour->restores) {
-        tour->guide->refuse(tour->guide);
+    if (!holds && archive->restores) {
+        archive->codec->refuse(archive->codec);
     }
 }
 
-void wend_serialize_ramp(const Archive *tour, Ramp *ramp);
-void wend_serialize_track(const Archive *tour, Deck *deck, TrackState *part);
-void wend_serialize_gameplay(const Archive *tour, Deck *deck);
+void wend_serialize_ramp(const Archive *archive, Ramp *ramp);
+void wend_serialize_track(const Archive *archive, Deck *deck, TrackState *track);
+void wend_serialize_gameplay(const Archive *archive, Deck *deck);
 
 #endif

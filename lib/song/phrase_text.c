@@ -35,7 +35,7 @@ static Tick share_of_slot(const PhraseGenerator *composer, uint32_t note, Tick s
 static void put_phrase(FILE *out, const PhraseGenerator *composer, Tick slot)
 {
     uint32_t note = 0; // the first that has not ended
-    for (Tick start = 0; start < composer->generator->length; start += slot) {
+    for (Tick start = 0; start < composer->rules->length; start += slot) {
         const Tick share = share_of_slot(composer, note, start, slot);
         fprintf(out, "%s%s", start ? " " : "", share < slot ? "(" : "");
         for (Tick at = start; at < start + slot; at += share) {
@@ -66,7 +66,7 @@ typedef struct Listing {
 // False if there is no memory.
 static bool give_phrase(Listing *listing, const PhraseGenerator *composer, WendPhrase phrase)
 {
-    const PhraseRules *generator = composer->generator;
+    const PhraseRules *generator = composer->rules;
     const Tick slot = wend_common_divisor(generator->rate, generator->length);
     const Tick unit = wend_common_divisor(slot, WHOLE_NOTE);
     char rate[48];

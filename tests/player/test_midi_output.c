@@ -49,7 +49,7 @@ static void play(const char *text, const char *script, double return_at)
                           wend_song_info(song));
     feed.start = START;
     wend_engine_listen(engine, listen, &feed, false);
-    wend_engine_tell_clock(engine);
+    wend_engine_enable_clock_events(engine);
     for (WendPosition position = {.size = sizeof position}; !position.finished;) {
         if (position.seconds >= return_at) {
             wend_midi_output_restore(&feed);

@@ -1,0 +1,116 @@
+#include "perform/active_notes.h"
+
+void wend_active_notes_release(ActiveNotes *active, const DeckContext *context, Tick until)
+{
+    int32_t kept = 0;
+    active->due = NEVER;
+    for (int32_t i = 0; i < active->count; i++) {
+        const ActiveNote sounding = active->notes[i];
+        if (sounding.end > until) {
+            active->notes[kept++] = sounding;
+            active->due = MIN(active->due, sounding.end);
+            continue;
+        }
+        WendEvent off;
+        wend_context_init_event(context, &off, WEND_EVENT_NOTE_OFF, active->track);
+        off.note.id = sounding.id;
+        off.note.key = sounding.key;
+        off.note.side = sounding.side;
+        off.note.channel = context->song->tracks[active->track].info.channel;
+        wend_context_emit(context, &off);
+    }
+    active->count = kept;
+}
+
+static const ActiveNote *note_on_key(const ActiveNotes *active, int32_t key)
+{
+    for (const ActiveNote *sounding = active->notes; sounding < active->notes + active->count;
+         sounding++) {
+        if (sounding->key == key) {
+            return sounding;
+        }
+    }
+    return NULL;
+}
+
+// In a fine tuning, two notes of a chord may be nearest to one key.
+static void make_room(const ActiveNotes *active, Tick now, WendNote *note)
+{
+    const ActiveNote *holder = note_on_key(active, note->key);
+    if (!holder || holder->start != now) {
+        return;
+    }
+    const double detune = wend_detune(note->hz, note->key);
+    const int32_t nearer = detune > holder->detune ? 1 : -1;
+    const int32_t keys[] = {note->key + nearer, note->key - nearer};
+    for (size_t i = 0; i < COUNT_OF(keys) && wend_detunes_clash(detune, holder->detune); i++) {
+        const ActiveNote *other = note_on_key(active, keys[i]);
+        if (other && !wend_detunes_clash(other->detune, wend_detune(note->hz, keys[i]))) {
+            return; // this very pitch has moved there already
+        }
+        if (!other && keys[i] >= 0 && keys[i] < KEY_COUNT) {
+            note->key = keys[i];
+            wend_pitch_name(wend_pitch_of_key(note->key), note->name);
+            return;
+        }
+    }
+}
+
+static void warn_of_bend(ActiveNotes *active, const DeckContext *context, double detune)
+{
+    const bool mpe = context->song->tracks[active->track].info.mpe;
+    for (int32_t i = 0; i < active->count && !mpe && !active->warned_of_bend; i++) {
+        if (wend_detunes_clash(active->notes[i].detune, detune) && !context->standby) {
+            active->warned_of_bend = true;
+            wend_context_emit_text(
+                context, WEND_EVENT_WARNING, active->track,
+                "a MIDI channel has one pitch bend, so over MIDI this tuning's chords "
+                "are out of tune unless the track has mpe: true");
+        }
+    }
+}
+
+void wend_active_notes_start(ActiveNotes *active, DeckContext *context, WendEvent *event, Tick end)
+{
+    const Tick now = context->clock.now;
+    make_room(active, now, &event->note);
+    for (ActiveNote *sounding = active->notes; sounding < active->notes + active->count;
+         sounding++) {
+        if (sounding->key == event->note.key) {
+            if (sounding->start == now) {
+                return;
+            }
+            sounding->end = now;
+            wend_active_notes_release(active, context, now);
+            break;
+        }
+    }
+    const double detune = wend_detune(event->note.hz, event->note.key);
+    warn_of_bend(active, context, detune);
+    event->note.id = wend_context_new_id(context);
+    active->notes[active->count++] =
+        (ActiveNote){event->note.id, event->note.key, event->note.side, detune, now, end};
+    active->due = MIN(active->due, end);
+    wend_context_emit(context, event);
+}
+
+void wend_active_notes_cut(ActiveNotes *active, const DeckContext *context, uint32_t id,
+                           Tick shortest)
+{
+    for (ActiveNote *sounding = active->notes; sounding < active->notes + active->count;
+         sounding++) {
+        if (sounding->id == id) {
+            sounding->end = MIN(sounding->end, sounding->start + shortest);
+        }
+    }
+    wend_active_notes_release(active, context, context->clock.now);
+}
+
+void wend_active_notes_release_side(ActiveNotes *active, const DeckContext *context, int32_t side)
+{
+    for (ActiveNote *sounding = active->notes; sounding < active->notes + active->count;
+         sounding++) {
+        sounding->end = sounding->side == side ? context->clock.now : sounding->end;
+    }
+    wend_active_notes_release(active, context, context->clock.now);
+}
