@@ -133,7 +133,7 @@ static Exit take_operand(Arguments *arguments, char **word)
                     "round the whole value",
                     *word);
     }
-    strbuf_add(&arguments->phrase, "%s%s", arguments->operand_count++ ? " " : "", *word);
+    strbuf_add(&arguments->operand_text, "%s%s", arguments->operand_count++ ? " " : "", *word);
     return EXIT_OK;
 }
 
@@ -146,7 +146,7 @@ static bool is_flag(const char *word)
 Exit arguments_parse(Arguments *arguments, const Subcommand *command, int argc, char **argv)
 {
     *arguments = (Arguments){.command = command};
-    strbuf_add_bytes(&arguments->phrase, "", 0);
+    strbuf_add_bytes(&arguments->operand_text, "", 0);
     const Options options = make_options();
     bool flags_ended = false;
     Exit status = EXIT_OK;
@@ -166,7 +166,7 @@ Exit arguments_parse(Arguments *arguments, const Subcommand *command, int argc, 
 void arguments_free(Arguments *arguments)
 {
     free(arguments->uses);
-    strbuf_free(&arguments->phrase);
+    strbuf_free(&arguments->operand_text);
 }
 
 const char **arguments_values(const Arguments *arguments, FlagId id, uint32_t *count)

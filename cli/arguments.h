@@ -17,7 +17,7 @@ struct Arguments {
     size_t use_count;
     char **operands; // the other arguments, which stand together
     size_t operand_count;
-    StrBuf phrase; // the operands, with spaces between
+    StrBuf operand_text; // the operands, with spaces between
 };
 
 // Parses what follows the command's name, which is `argv[0]`. Free the result even if it fails.

@@ -97,16 +97,16 @@ EventTable event_table_begin(const Performance *performance, bool live, StrBuf *
     return table;
 }
 
-typedef struct Time {
+typedef struct BarBeatText {
     char text[48];
-} Time;
+} BarBeatText;
 
 // Beats are quarter notes, as in a script. The bar is padded to `width`.
-static Time time_of(const EventTable *table, int64_t tick, int width)
+static BarBeatText time_of(const EventTable *table, int64_t tick, int width)
 {
     const int64_t since = tick - table->meter_start;
     const int64_t thousandths = since % table->bar * 1000 / WEND_TICKS_PER_BEAT;
-    Time time;
+    BarBeatText time;
     snprintf(time.text, sizeof time.text, "%*" PRId64 ":%g", width,
              table->bars_before + since / table->bar + 1, 1 + (double)thousandths / 1000);
     return time;
@@ -179,7 +179,7 @@ static void add_judgement(const EventTable *table, const WendJudgement *judge, S
                judge->score);
 }
 
-static void add_announcement(const EventTable *table, const WendChartNote *note, StrBuf *text)
+static void add_chart_note(const EventTable *table, const WendChartNote *note, StrBuf *text)
 {
     paint(table, text, FAINT);
     strbuf_add(text, "lane %d is due at %s, for %.3g beat%s", note->lane,
@@ -188,7 +188,7 @@ static void add_announcement(const EventTable *table, const WendChartNote *note,
 }
 
 // The words that go before the event's `text`, or null if it has no row.
-static const char *lead_of(const WendEvent *event)
+static const char *prefix_of(const WendEvent *event)
 {
     switch (event->type) {
     case WEND_EVENT_NOTE:
@@ -218,7 +218,7 @@ static const char *lead_of(const WendEvent *event)
     }
 }
 
-static void add_pass(const WendEvent *event, StrBuf *text)
+static void add_audio(const WendEvent *event, StrBuf *text)
 {
     const WendAudio *pass = &event->audio;
     strbuf_add(text, "      audio ");
@@ -230,13 +230,13 @@ static void add_pass(const WendEvent *event, StrBuf *text)
     }
 }
 
-static void add_words(const EventTable *table, const WendEvent *event, const char *lead,
+static void add_words(const EventTable *table, const WendEvent *event, const char *prefix,
                       StrBuf *text)
 {
     const bool untitled = event->type == WEND_EVENT_LOAD && !*event->text;
     const char *subject = untitled ? event->song->file : event->text;
     paint(table, text, BOLD);
-    strbuf_add(text, "%s", lead);
+    strbuf_add(text, "%s", prefix);
     strbuf_add_printable(text, subject && event->type != WEND_EVENT_END ? subject : "", 0);
     char reason[MAX_REASON_LENGTH];
     if (wend_event_explain(event, reason, sizeof reason)) {
@@ -251,8 +251,8 @@ void event_table_add(EventTable *table, const WendEvent *event, StrBuf *text)
     if (event->type == WEND_EVENT_METER) {
         follow_meter(table, event);
     }
-    const char *lead = lead_of(event);
-    if (!lead) {
+    const char *prefix = prefix_of(event);
+    if (!prefix) {
         return;
     }
     start_row(table, event, text);
@@ -261,14 +261,14 @@ void event_table_add(EventTable *table, const WendEvent *event, StrBuf *text)
     } else if (event->type == WEND_EVENT_JUDGE) {
         add_judgement(table, &event->judge, text);
     } else if (event->type == WEND_EVENT_CHART) {
-        add_announcement(table, &event->chart, text);
+        add_chart_note(table, &event->chart, text);
     } else if (event->type == WEND_EVENT_AUDIO) {
-        add_pass(event, text);
+        add_audio(event, text);
     } else if (event->type == WEND_EVENT_MIX) {
         paint(table, text, BOLD);
         strbuf_add(text, "a mix of %d bar%s", event->mix.bars, plural((uint32_t)event->mix.bars));
     } else {
-        add_words(table, event, lead, text);
+        add_words(table, event, prefix, text);
     }
     paint(table, text, PLAIN);
     strbuf_add(text, "\n");

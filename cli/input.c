@@ -22,7 +22,7 @@ static bool looks_like_path(const char *word)
 // stray file called 0 does not change what `wend play 0` does.
 bool input_is_file(const Arguments *arguments)
 {
-    const char *word = arguments->phrase.bytes;
+    const char *word = arguments->operand_text.bytes;
     if (arguments->operand_count != 1 || only_of(word, "0123456789 -_")) {
         return false;
     }
@@ -40,7 +40,7 @@ static Exit check_operands(const Arguments *arguments)
                    : fail(EXIT_USAGE,
                           "--choose takes the place of INPUT, but there is also \"%s\"; put "
                           "quotes round its steps, as in --choose \"0 2 4 7\"",
-                          arguments->phrase.bytes);
+                          arguments->operand_text.bytes);
     }
     if (arguments->operand_count == 0) {
         return fail(EXIT_USAGE, "give a song file or steps, as in `wend %s \"3 2 3 0 1 2\"`",
@@ -51,7 +51,7 @@ static Exit check_operands(const Arguments *arguments)
             return fail(EXIT_USAGE,
                         "`wend %s` takes one song file or steps, not \"%s\"; a script goes after "
                         "--script, and quotes keep the shell away from spaces and *",
-                        command, arguments->phrase.bytes);
+                        command, arguments->operand_text.bytes);
         }
     }
     return EXIT_OK;
@@ -80,7 +80,7 @@ Exit input_load(const Arguments *arguments, WendSong **song, WendDiagnostics *di
         return report(wend_song_load_choose(values[FLAG_CHOOSE], &options, song, diagnostics),
                       diagnostics);
     }
-    const char *input = arguments->phrase.bytes;
+    const char *input = arguments->operand_text.bytes;
     return report(input_is_file(arguments)
                       ? wend_song_load_file(input, &options, song, diagnostics)
                       : wend_song_load_steps(input, &options, song, diagnostics),

@@ -43,7 +43,7 @@ static void add_word(StrBuf *line, const char *word, size_t length)
 }
 
 // Writes the script line that a flag stands for, if it stands for one.
-static Exit spell_command(FlagUse use, StrBuf *line)
+static Exit format_command(FlagUse use, StrBuf *line)
 {
     const char *equals = strchr(use.value, '=');
     switch (use.id) {
@@ -79,7 +79,7 @@ static Exit schedule_flag(const Performance *performance, FlagUse use)
 {
     WendDiagnostics *diagnostics = performance->diagnostics;
     StrBuf line = {0};
-    Exit status = spell_command(use, &line);
+    Exit status = format_command(use, &line);
     if (status == EXIT_OK && line.length > 0) {
         const WendStatus result =
             wend_engine_schedule(performance->engine, line.bytes, line.length, NULL, diagnostics);
@@ -212,7 +212,7 @@ WendStatus performance_open_player(const Performance *performance, WendPlayer **
     return status;
 }
 
-void performance_tell_seed(const Performance *performance)
+void performance_report_seed(const Performance *performance)
 {
     if (performance->info->seed_was_drawn) {
         say("drew a seed; --seed %" PRIu64 " plays the same again", performance->info->seed);
@@ -226,7 +226,7 @@ uint64_t performance_dropped_events(const Performance *performance)
     return position.dropped_events;
 }
 
-void performance_tell_of_dropped_events(const Performance *performance)
+void performance_report_dropped_events(const Performance *performance)
 {
     const uint64_t dropped = performance_dropped_events(performance);
     if (dropped > 0) {

@@ -35,7 +35,7 @@ bool performance_uses_ports(const Performance *performance);
 WendStatus performance_open_player(const Performance *performance, WendPlayer **player);
 
 // Tells the user a seed that was drawn, without which the run could not be repeated.
-void performance_tell_seed(const Performance *performance);
+void performance_report_seed(const Performance *performance);
 
 // Ends the song even if its clock is deep in work, such as far seeks, and has yet to see a `stop`.
 void performance_abandon(void);
@@ -43,7 +43,7 @@ void performance_abandon(void);
 uint64_t performance_dropped_events(const Performance *performance);
 
 // Warns if there were any.
-void performance_tell_of_dropped_events(const Performance *performance);
+void performance_report_dropped_events(const Performance *performance);
 
 // Adds the song's title, scale, tempo and meter, without a newline.
 void performance_describe(const Performance *performance, StrBuf *text);

@@ -5,21 +5,21 @@
 
 #define USUAL_RATE "1/4"
 
-typedef struct Listing {
+typedef struct PhraseList {
     const char *track; // the only one to list, or null
     size_t clip_count;
     StrBuf rate; // of the last bare line
-} Listing;
+} PhraseList;
 
-static bool is_wanted(const Listing *listing, const WendPhrase *phrase)
+static bool is_wanted(const PhraseList *list, const WendPhrase *phrase)
 {
-    return !listing->track || strcmp(phrase->track, listing->track) == 0;
+    return !list->track || strcmp(phrase->track, list->track) == 0;
 }
 
 static bool count_clip(void *user, const WendPhrase *phrase)
 {
-    Listing *listing = user;
-    listing->clip_count += is_wanted(listing, phrase);
+    PhraseList *list = user;
+    list->clip_count += is_wanted(list, phrase);
     return true;
 }
 
@@ -35,19 +35,19 @@ static void add_label(const WendPhrase *phrase, StrBuf *line)
 
 static bool print_phrase(void *user, const WendPhrase *phrase)
 {
-    Listing *listing = user;
-    if (!is_wanted(listing, phrase)) {
+    PhraseList *list = user;
+    if (!is_wanted(list, phrase)) {
         return true;
     }
     StrBuf line = {0};
-    if (listing->clip_count > 1) {
+    if (list->clip_count > 1) {
         add_label(phrase, &line);
-    } else if (strcmp(phrase->rate, listing->rate.bytes) != 0) {
+    } else if (strcmp(phrase->rate, list->rate.bytes) != 0) {
         fflush(stdout);
         say("each slot lasts %s: play these steps with --rate \"%s\", or keep them with `rate: %s`",
             phrase->rate, phrase->rate, phrase->rate);
-        strbuf_drop_front(&listing->rate, listing->rate.length);
-        strbuf_add(&listing->rate, "%s", phrase->rate);
+        strbuf_drop_front(&list->rate, list->rate.length);
+        strbuf_add(&list->rate, "%s", phrase->rate);
     }
     strbuf_add(&line, "%s\n", phrase->steps);
     strbuf_print(&line);
@@ -67,25 +67,25 @@ static const char *solo_track(const Performance *performance)
     return NULL;
 }
 
-Exit phrases_print(Performance *performance)
+Exit list_phrases(Performance *performance)
 {
     WendDiagnostics *diagnostics = performance->diagnostics;
     const WendSong *song = performance->song;
-    Listing listing = {.track = solo_track(performance)};
+    PhraseList list = {.track = solo_track(performance)};
     uint32_t bars = 0;
     if (arguments_number(performance->arguments, FLAG_BARS, 1, WEND_MAX_BARS, &bars) != EXIT_OK ||
-        report(wend_song_phrases(song, 0, count_clip, &listing, diagnostics), diagnostics)) {
+        report(wend_song_phrases(song, 0, count_clip, &list, diagnostics), diagnostics)) {
         return EXIT_FAILED;
     }
-    if (listing.clip_count == 0) {
+    if (list.clip_count == 0) {
         return fail(EXIT_FAILED,
                     "--steps prints generated phrases, but %s has no `choose` or `like`; try "
                     "`wend notes --choose \"0 2 4 7\" --steps`",
-                    listing.track ? listing.track : "this music");
+                    list.track ? list.track : "this music");
     }
-    performance_tell_seed(performance);
-    strbuf_add(&listing.rate, USUAL_RATE);
-    const WendStatus status = wend_song_phrases(song, bars, print_phrase, &listing, diagnostics);
-    strbuf_free(&listing.rate);
+    performance_report_seed(performance);
+    strbuf_add(&list.rate, USUAL_RATE);
+    const WendStatus status = wend_song_phrases(song, bars, print_phrase, &list, diagnostics);
+    strbuf_free(&list.rate);
     return report(status, diagnostics);
 }

@@ -5,6 +5,6 @@
 #include "performance.h"
 
 // Prints a phrase a line: bare if one clip generates them, and else behind the name of its clip.
-Exit phrases_print(Performance *performance);
+Exit list_phrases(Performance *performance);
 
 #endif

@@ -24,7 +24,7 @@ Exit recording_open(Recording *recording, const Arguments *arguments)
     if (!path) {
         return EXIT_OK;
     }
-    if (input_is_file(arguments) && same_file(path, arguments->phrase.bytes)) {
+    if (input_is_file(arguments) && same_file(path, arguments->operand_text.bytes)) {
         return fail(EXIT_FAILED, "--record would overwrite the song; try --record take.script");
     }
     recording->is_new = access(path, F_OK) != 0;
@@ -75,12 +75,12 @@ static void add_shell_word(StrBuf *text, const char *word)
 }
 
 // The flags that stand for commands are left out: those are in the recording itself.
-static void spell_replay(StrBuf *text, const Performance *performance, const char *path)
+static void format_replay(StrBuf *text, const Performance *performance, const char *path)
 {
     const Arguments *arguments = performance->arguments;
     strbuf_add(text, "wend play");
     if (arguments->operand_count > 0) {
-        add_shell_word(text, arguments->phrase.bytes);
+        add_shell_word(text, arguments->operand_text.bytes);
     }
     for (FlagId id = 0; id < FLAG_COUNT; id++) {
         if (id == FLAG_SEED && performance->info->seed_was_drawn) {
@@ -97,11 +97,11 @@ static void spell_replay(StrBuf *text, const Performance *performance, const cha
     add_shell_word(text, path);
 }
 
-void recording_spell_replay(const Recording *recording, const Performance *performance,
-                            StrBuf *text)
+void recording_format_replay(const Recording *recording, const Performance *performance,
+                             StrBuf *text)
 {
     StrBuf replay = {0};
-    spell_replay(&replay, performance, recording->path);
+    format_replay(&replay, performance, recording->path);
     strbuf_add_printable(text, replay.bytes, 0);
     strbuf_free(&replay);
 }
@@ -117,7 +117,7 @@ void recording_begin(Recording *recording, const Performance *performance)
         give_up(recording);
     }
     strbuf_add(&recording->line, "# Recorded by wend %s. To replay it:\n#   ", wend_version());
-    recording_spell_replay(recording, performance, &recording->line);
+    recording_format_replay(recording, performance, &recording->line);
     strbuf_add(&recording->line, "\n");
     write_line(recording);
 }

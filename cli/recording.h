@@ -22,8 +22,8 @@ typedef struct Recording {
 Exit recording_open(Recording *recording, const Arguments *arguments);
 
 // Adds the command line that replays it.
-void recording_spell_replay(const Recording *recording, const Performance *performance,
-                            StrBuf *text);
+void recording_format_replay(const Recording *recording, const Performance *performance,
+                             StrBuf *text);
 
 // Replaces what the file held, now that the music has started.
 void recording_begin(Recording *recording, const Performance *performance);

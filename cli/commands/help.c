@@ -68,7 +68,7 @@ static Exit run(const Arguments *arguments, WendDiagnostics *diagnostics)
         print_overview();
         return EXIT_OK;
     }
-    const Subcommand *command = command_find(arguments->phrase.bytes);
+    const Subcommand *command = command_find(arguments->operand_text.bytes);
     if (!command) {
         return EXIT_USAGE;
     }

@@ -29,7 +29,7 @@ static bool list(const char *heading, NameLookup lookup, const char *filter, boo
 static Exit run(const Arguments *arguments, WendDiagnostics *diagnostics)
 {
     (void)diagnostics;
-    const char *filter = arguments->phrase.bytes;
+    const char *filter = arguments->operand_text.bytes;
     const bool instruments = list("  #  instrument", wend_instrument_name, filter, false);
     const bool drums = list("key  drum", wend_drum_name, filter, instruments);
     if (!instruments && !drums) {

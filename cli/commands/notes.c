@@ -10,7 +10,7 @@
 // Short enough that the events of one step fit in the engine's queue.
 #define STEP_SECONDS 0.02
 
-bool belongs_in_json(const WendEvent *event)
+bool event_is_listed_in_json(const WendEvent *event)
 {
     switch (event->type) {
     case WEND_EVENT_NOTE:
@@ -32,7 +32,7 @@ bool belongs_in_json(const WendEvent *event)
 
 static Exit list_events(Performance *performance)
 {
-    performance_tell_seed(performance);
+    performance_report_seed(performance);
     const bool json = performance->arguments->values[FLAG_JSON];
     StrBuf text = {0};
     EventTable table = json ? (EventTable){0} : event_table_begin(performance, false, &text);
@@ -47,7 +47,7 @@ static Exit list_events(Performance *performance)
             report_warning(event);
             if (!json) {
                 event_table_add(&table, event, &text);
-            } else if (belongs_in_json(event)) {
+            } else if (event_is_listed_in_json(event)) {
                 strbuf_add_event(&text, event, wend_event_to_json);
             }
             ended |= event->type == WEND_EVENT_END;
@@ -65,7 +65,7 @@ static Exit run(const Arguments *arguments, WendDiagnostics *diagnostics)
         return fail(EXIT_USAGE, "give --steps or --json, not both");
     }
     return perform(arguments, WEND_EXPORT_FALLBACK_BARS, diagnostics,
-                   steps ? phrases_print : list_events);
+                   steps ? list_phrases : list_events);
 }
 
 const Subcommand notes_command = {

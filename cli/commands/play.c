@@ -18,19 +18,19 @@ enum {
 // How long a `stop` may take. If it is late or cannot be sent, closing the player ends the notes.
 #define STOP_SECONDS 1.0
 
-typedef struct Live {
+typedef struct PlaySession {
     Performance *performance;
     WendPlayer *player;
     Console console;
     Display display;
     Recording recording;
     Watch watch;
-} Live;
+} PlaySession;
 
-static Exit start_player(Live *live)
+static Exit start_player(PlaySession *session)
 {
-    const Performance *performance = live->performance;
-    const WendStatus status = performance_open_player(performance, &live->player);
+    const Performance *performance = session->performance;
+    const WendStatus status = performance_open_player(performance, &session->player);
     const Exit result = report(status, performance->diagnostics);
     if (status == WEND_ERROR_DEVICE || status == WEND_ERROR_UNSUPPORTED) {
         const bool has_sound = wend_features() & WEND_FEATURE_AUDIO;
@@ -43,94 +43,94 @@ static Exit start_player(Live *live)
     return result;
 }
 
-static void pass_on_events(Live *live)
+static void pass_on_events(PlaySession *session)
 {
     const WendEvent *event = NULL;
-    while ((event = wend_engine_poll(live->performance->engine))) {
-        recording_add(&live->recording, event);
-        display_add(&live->display, event);
-        watch_follow(&live->watch, event);
+    while ((event = wend_engine_poll(session->performance->engine))) {
+        recording_add(&session->recording, event);
+        display_add(&session->display, event);
+        watch_follow(&session->watch, event);
         report_warning(event);
     }
-    display_flush(&live->display);
+    display_flush(&session->display);
 }
 
-static void follow_saves(Live *live)
+static void follow_saves(PlaySession *session)
 {
     WendStatus status = WEND_OK;
-    if (watch_reload(&live->watch, live->performance, &status)) {
-        watch_report(&live->watch, live->performance, status);
+    if (watch_reload(&session->watch, session->performance, &status)) {
+        watch_report(&session->watch, session->performance, status);
     }
 }
 
-static bool must_stop(const Live *live)
+static bool must_stop(const PlaySession *session)
 {
-    return signal_caught() || live->display.error;
+    return signal_caught() || session->display.error;
 }
 
 // Stopping by command puts the moment in the recording, and ends each note in the usual way.
-static void stop(Live *live)
+static void stop(PlaySession *session)
 {
-    if (wend_engine_send(live->performance->engine, "stop", NULL) != WEND_OK) {
+    if (wend_engine_send(session->performance->engine, "stop", NULL) != WEND_OK) {
         return;
     }
     const double deadline = wend_now() + STOP_SECONDS;
-    while (!wend_player_finished(live->player) && wend_now() < deadline) {
+    while (!wend_player_finished(session->player) && wend_now() < deadline) {
         poll(NULL, 0, POLL_MS);
     }
 }
 
-static Exit play_to_end(Live *live)
+static Exit play_to_end(PlaySession *session)
 {
-    WendDiagnostics *diagnostics = live->performance->diagnostics;
+    WendDiagnostics *diagnostics = session->performance->diagnostics;
     WendStatus status = WEND_OK;
-    while (status == WEND_OK && !wend_player_finished(live->player) && !must_stop(live)) {
-        struct pollfd input = {.fd = console_descriptor(&live->console), .events = POLLIN};
+    while (status == WEND_OK && !wend_player_finished(session->player) && !must_stop(session)) {
+        struct pollfd input = {.fd = console_descriptor(&session->console), .events = POLLIN};
         poll(&input, 1, POLL_MS);
-        console_serve(&live->console, live->performance);
-        follow_saves(live);
-        pass_on_events(live);
-        status = wend_player_update(live->player, diagnostics);
+        console_serve(&session->console, session->performance);
+        follow_saves(session);
+        pass_on_events(session);
+        status = wend_player_update(session->player, diagnostics);
         report(status, diagnostics);
     }
     if (status == WEND_OK) {
-        stop(live);
+        stop(session);
     }
     performance_abandon();
-    wend_player_free(live->player);
-    pass_on_events(live);
-    performance_tell_of_dropped_events(live->performance);
+    wend_player_free(session->player);
+    pass_on_events(session);
+    performance_report_dropped_events(session->performance);
     return status == WEND_OK ? EXIT_OK : EXIT_FAILED;
 }
 
 static Exit play(Performance *performance)
 {
-    Live live = {.performance = performance};
-    if (watch_open(&live.watch, performance) != EXIT_OK ||
-        recording_open(&live.recording, performance->arguments) != EXIT_OK) {
-        watch_free(&live.watch);
+    PlaySession session = {.performance = performance};
+    if (watch_open(&session.watch, performance) != EXIT_OK ||
+        recording_open(&session.recording, performance->arguments) != EXIT_OK) {
+        watch_free(&session.watch);
         return EXIT_FAILED;
     }
-    performance_tell_seed(performance);
+    performance_report_seed(performance);
     signal(SIGTTIN, SIG_IGN); // a job sent to the background just before a read plays on
     signals_defer();
-    console_serve(&live.console, performance); // what is piped in already counts from the start
+    console_serve(&session.console, performance); // what is piped in already counts from the start
 
-    bool failed = start_player(&live);
+    bool failed = start_player(&session);
     if (!failed) {
-        recording_begin(&live.recording, performance);
-        say("playing on %s%s", wend_player_output(live.player),
+        recording_begin(&session.recording, performance);
+        say("playing on %s%s", wend_player_output(session.player),
             isatty(STDIN_FILENO) ? "; type commands, or Ctrl-C to stop" : "");
         if (performance->arguments->values[FLAG_CLOCK_IN]) {
             say("waiting for MIDI Start");
         }
-        live.display = display_open(performance);
-        failed = play_to_end(&live);
+        session.display = display_open(performance);
+        failed = play_to_end(&session);
     }
-    failed |= recording_close(&live.recording) != EXIT_OK;
-    failed |= display_close(&live.display) != EXIT_OK;
-    console_free(&live.console);
-    watch_free(&live.watch);
+    failed |= recording_close(&session.recording) != EXIT_OK;
+    failed |= display_close(&session.display) != EXIT_OK;
+    console_free(&session.console);
+    watch_free(&session.watch);
     return failed ? EXIT_FAILED : EXIT_OK;
 }
 

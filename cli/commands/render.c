@@ -39,7 +39,7 @@ static Exit render(Performance *performance)
     if ((!path || wend_export_is_audio(path)) && performance_load_font(performance) != EXIT_OK) {
         return EXIT_FAILED;
     }
-    performance_tell_seed(performance);
+    performance_report_seed(performance);
 
     Progress progress = {isatty(STDERR_FILENO), wend_now() + QUIET_SECONDS, 0};
     const WendExportOptions options = {

@@ -84,7 +84,7 @@ static bool starts_with_root(const char *text)
 
 static Exit run(const Arguments *arguments, WendDiagnostics *diagnostics)
 {
-    const char *filter = arguments->phrase.bytes;
+    const char *filter = arguments->operand_text.bytes;
     if (starts_with_root(filter)) {
         return show_steps(filter, diagnostics);
     }

@@ -18,9 +18,9 @@ static const char click[] = "tempo: 100\n"
 #define FLASH_BEATS 0.2
 
 typedef struct CalibrateScreen {
-    Playback sound;
+    Playback playback;
     Terminal terminal;
-    KeyRepeat repeats;
+    KeyRepeat key_repeat;
     double errors[CALIBRATION_TAPS];
     int count;
     bool quit;
@@ -28,14 +28,14 @@ typedef struct CalibrateScreen {
 
 static void take_keys(CalibrateScreen *self)
 {
-    Key key;
+    KeyEvent key;
     while (self->count < CALIBRATION_TAPS && terminal_next_key(&self->terminal, &key)) {
         if (key.action != ACTION_PRESS) {
             continue;
         }
         self->quit |= key.code == CODE_ESCAPE || key.code == 'q';
-        if (key.code == ' ' && key_repeat_admit(&self->repeats, key, true)) {
-            const double heard = playback_heard(&self->sound, key.at).seconds;
+        if (key.code == ' ' && key_repeat_admit(&self->key_repeat, key, true)) {
+            const double heard = playback_heard(&self->playback, key.at).seconds;
             self->errors[self->count++] = remainder(heard, PERIOD);
         }
     }
@@ -44,41 +44,41 @@ static void take_keys(CalibrateScreen *self)
 // With sound nothing moves in time, or the eyes would lead the ears.
 static void draw(const CalibrateScreen *self, Pane screen)
 {
-    const WendPlayer *player = self->sound.player;
+    const WendPlayer *player = self->playback.player;
     pane_take_top(&screen, (screen.height - 9) / 2);
     paint_centred(screen, 0, STYLE_BOLD, "Tap space on each %s", player ? "click" : "flash");
     const int left = clamp((screen.width - 2 * CALIBRATION_TAPS + 1) / 2, 0, screen.width);
-    const int x = paint_run(screen, left, 2, INK_GREEN, glyph("● ", "* "), self->count);
-    paint_run(screen, x, 2, INK_FAINT, glyph("○ ", ". "), CALIBRATION_TAPS - self->count);
-    paint_centred(screen, 3, INK_FAINT, "%d of %d", self->count, CALIBRATION_TAPS);
+    const int x = paint_run(screen, left, 2, STYLE_GREEN, glyph("● ", "* "), self->count);
+    paint_run(screen, x, 2, STYLE_FAINT, glyph("○ ", ". "), CALIBRATION_TAPS - self->count);
+    paint_centred(screen, 3, STYLE_FAINT, "%d of %d", self->count, CALIBRATION_TAPS);
     if (player) {
-        paint_centred(screen, 5, INK_PLAIN, "Listen to a few first, and go by ear.");
-        paint_centred(screen, 7, INK_FAINT, "on %s", wend_player_output(player));
+        paint_centred(screen, 5, STYLE_PLAIN, "Listen to a few first, and go by ear.");
+        paint_centred(screen, 7, STYLE_FAINT, "on %s", wend_player_output(player));
     } else {
-        const double beat = playback_heard(&self->sound, wend_now()).beat;
+        const double beat = playback_heard(&self->playback, wend_now()).beat;
         const bool lit = beat - floor(beat) < FLASH_BEATS;
-        paint_centred(screen, 5, INK_CYAN | STYLE_REVERSE, "%s", lit ? "    tap    " : "");
-        paint_centred(screen, 7, INK_YELLOW, "no sound device: playing silently");
+        paint_centred(screen, 5, STYLE_CYAN | STYLE_REVERSE, "%s", lit ? "    tap    " : "");
+        paint_centred(screen, 7, STYLE_YELLOW, "no sound device: playing silently");
     }
-    paint_centred(screen, 8, INK_FAINT, "esc cancels");
+    paint_centred(screen, 8, STYLE_FAINT, "esc cancels");
 }
 
 static void collect(CalibrateScreen *self)
 {
     Terminal *terminal = &self->terminal;
     while (self->count < CALIBRATION_TAPS && !self->quit && !terminal->gone && !signal_caught() &&
-           !playback_is_over(&self->sound)) {
+           !playback_is_over(&self->playback)) {
         terminal_wait(terminal);
-        playback_step(&self->sound);
+        playback_step(&self->playback);
         take_keys(self);
-        while (wend_engine_poll(self->sound.performance->engine)) {
+        while (wend_engine_poll(self->playback.performance->engine)) {
         }
         Pane screen;
         if (terminal_must_suspend()) {
-            playback_send(&self->sound, "mute click"); // a pause would move the beat
-            playback_settle(&self->sound);
+            playback_send(&self->playback, "mute click"); // a pause would move the beat
+            playback_settle(&self->playback);
             terminal_suspend(terminal);
-            playback_send(&self->sound, "unmute click");
+            playback_send(&self->playback, "unmute click");
         } else if (terminal_begin_frame(terminal, &screen)) {
             draw(self, screen);
             terminal_end_frame();
@@ -91,16 +91,16 @@ static Exit conclude(const CalibrateScreen *self)
     if (self->count < CALIBRATION_TAPS) {
         return fail(EXIT_FAILED, "cancelled; the offset stays as it was");
     }
-    const Calibration take = calibration_measure(self->errors, PERIOD);
-    if (!take.steady) {
+    const Calibration result = calibration_measure(self->errors, PERIOD);
+    if (!result.steady) {
         return fail(EXIT_FAILED, "those taps were too uneven to measure, so the offset stays as it "
                                  "was; try again, with one tap on each click");
     }
     printf("Your offset is %+ld ms: you tap %s, give or take %.0f ms, in %d of %d taps.\n",
-           lround(take.offset * 1000), take.offset < 0 ? "early" : "late", take.spread * 1000,
-           take.kept, CALIBRATION_TAPS);
+           lround(result.offset * 1000), result.offset < 0 ? "early" : "late", result.spread * 1000,
+           result.kept, CALIBRATION_TAPS);
     fflush(stdout);
-    return offset_store(take.offset);
+    return offset_store(result.offset);
 }
 
 static Exit calibrate(Performance *performance)
@@ -110,17 +110,17 @@ static Exit calibrate(Performance *performance)
         return EXIT_FAILED;
     }
     signals_defer();
-    if (playback_open(&self.sound, performance) != EXIT_OK) {
+    if (playback_open(&self.playback, performance) != EXIT_OK) {
         return EXIT_FAILED;
     }
     if (terminal_open(&self.terminal) != EXIT_OK) {
-        playback_close(&self.sound);
+        playback_close(&self.playback);
         return EXIT_FAILED;
     }
     collect(&self);
-    playback_close(&self.sound);
+    playback_close(&self.playback);
     terminal_close(&self.terminal);
-    return report(self.sound.status, performance->diagnostics) ? EXIT_FAILED : conclude(&self);
+    return report(self.playback.status, performance->diagnostics) ? EXIT_FAILED : conclude(&self);
 }
 
 Exit calibrate_run(const Arguments *arguments, WendDiagnostics *diagnostics)

@@ -49,16 +49,17 @@ Calibration calibration_measure(const double errors[CALIBRATION_TAPS], double pe
     const double reach =
         fmin(fmax(DEVIATIONS * fabs(deviations[CALIBRATION_TAPS / 2]), LEAST_REACH), MOST_REACH);
 
-    Calibration take = {0};
+    Calibration result = {0};
     double sum = 0;
     double squares = 0;
-    for (; take.kept < CALIBRATION_TAPS && fabs(deviations[take.kept]) <= reach; take.kept++) {
-        sum += deviations[take.kept];
-        squares += deviations[take.kept] * deviations[take.kept];
+    for (; result.kept < CALIBRATION_TAPS && fabs(deviations[result.kept]) <= reach;
+         result.kept++) {
+        sum += deviations[result.kept];
+        squares += deviations[result.kept] * deviations[result.kept];
     }
-    const double mean = sum / take.kept; // the middle tap is always kept
-    take.offset = remainder(middle + mean - period / 6, period) + period / 6;
-    take.spread = sqrt(fmax(squares / take.kept - mean * mean, 0));
-    take.steady = take.kept >= FEWEST_KEPT && take.spread <= WIDEST_SPREAD;
-    return take;
+    const double mean = sum / result.kept; // the middle tap is always kept
+    result.offset = remainder(middle + mean - period / 6, period) + period / 6;
+    result.spread = sqrt(fmax(squares / result.kept - mean * mean, 0));
+    result.steady = result.kept >= FEWEST_KEPT && result.spread <= WIDEST_SPREAD;
+    return result;
 }

@@ -3,14 +3,15 @@
 #include <math.h>
 #include <stdlib.h>
 
-typedef struct Cell {
+typedef struct BrailleCell {
     unsigned dots;
     Style style;
-} Cell;
+} BrailleCell;
 
 Canvas canvas_new(Pane pane)
 {
-    return (Canvas){pane, checked(calloc((size_t)pane.width * pane.height + 1, sizeof(Cell)))};
+    return (Canvas){pane,
+                    checked(calloc((size_t)pane.width * pane.height + 1, sizeof(BrailleCell)))};
 }
 
 void canvas_dot(const Canvas *canvas, double x, double y, Style style)
@@ -23,7 +24,7 @@ void canvas_dot(const Canvas *canvas, double x, double y, Style style)
         down >= 4 * canvas->pane.height) {
         return;
     }
-    Cell *cell = &canvas->cells[(int)down / 4 * canvas->pane.width + (int)across / 2];
+    BrailleCell *cell = &canvas->cells[(int)down / 4 * canvas->pane.width + (int)across / 2];
     cell->dots = (cell->style == style ? cell->dots : 0) | bits[(int)down % 4][(int)across % 2];
     cell->style = style;
 }
@@ -32,7 +33,7 @@ void canvas_finish(Canvas *canvas)
 {
     const Pane pane = canvas->pane;
     for (int i = 0; i < pane.width * pane.height; i++) {
-        const Cell cell = canvas->cells[i];
+        const BrailleCell cell = canvas->cells[i];
         const char braille[] = {'\xE2', (char)(0xA0 | cell.dots >> 6),
                                 (char)(0x80 | (cell.dots & 0x3F)), '\0'}; // U+2800 and the dots
         if (cell.dots) {

@@ -6,7 +6,7 @@
 
 typedef struct Canvas {
     Pane pane;
-    struct Cell *cells;
+    struct BrailleCell *cells;
 } Canvas;
 
 Canvas canvas_new(Pane pane);

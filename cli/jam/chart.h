@@ -7,52 +7,52 @@
 // The key of each lane.
 #define LANE_KEYS "qwertyuiopasdfghjkl;"
 
-typedef enum Fate {
-    FATE_WAITING,
-    FATE_HELD,
-    FATE_LET_GO,
-    FATE_MISSED,
-} Fate;
+typedef enum NoteState {
+    NOTE_WAITING,
+    NOTE_HELD,
+    NOTE_RELEASED,
+    NOTE_MISSED,
+} NoteState;
 
 // Its time is in beats as metronome_played() counts them.
-typedef struct ChartNote {
+typedef struct FallingNote {
     uint32_t id;
     int lane;
     double due;
     double beats;
-    Fate fate;
-} ChartNote;
+    NoteState state;
+} FallingNote;
 
 // Its times are in seconds of the performance.
-typedef struct Lane {
+typedef struct LaneView {
     double lit_until; // its key
-    double burst_until;
+    double grade_shown_until;
     WendGrade grade;
-} Lane;
+} LaneView;
 
-// Start with `pulse` set and the rest at zero.
-typedef struct Chart {
-    const Metronome *pulse;
-    ChartNote *notes;
+// Start with `metronome` set and the rest at zero.
+typedef struct ChartView {
+    const Metronome *metronome;
+    FallingNote *notes;
     size_t count;
     size_t capacity;
-    Lane lanes[WEND_MAX_LANES];
-} Chart;
+    LaneView lanes[WEND_MAX_LANES];
+} ChartView;
 
-void chart_free(Chart *chart);
+void chart_view_free(ChartView *chart);
 
-void chart_hear(Chart *chart, const WendEvent *event);
+void chart_view_update(ChartView *chart, const WendEvent *event);
 
 // The lane of a key, or -1.
-int chart_lane(const Chart *chart, int code);
+int chart_view_lane(const ChartView *chart, int code);
 
 // Whether a lane has a note to hit within `reach` beats of `beat` on the performance's clock.
-bool chart_expects(const Chart *chart, int lane, double beat, double reach);
+bool chart_view_expects(const ChartView *chart, int lane, double beat, double reach);
 
 // The columns that it would like, and the fewest that will do.
-int chart_width(const Chart *chart);
-int chart_least_width(const Chart *chart);
+int chart_view_width(const ChartView *chart);
+int chart_view_least_width(const ChartView *chart);
 
-void chart_draw(const Chart *chart, double beat, double seconds, Pane pane);
+void chart_view_draw(const ChartView *chart, double beat, double seconds, Pane pane);
 
 #endif

@@ -14,25 +14,25 @@
 
 typedef struct Game {
     const WendSongInfo *song;
-    Playback sound;
+    Playback playback;
     Terminal terminal;
     Recording recording;
     double offset; // the player's, in seconds
-    KeyRepeat repeats;
-    ScaleChoice tuning;
-    Steering walk; // if the song has paths
-    bool paused;   // as last asked for
+    KeyRepeat key_repeat;
+    ScaleChoice scale_choice;
+    Steering steering; // if the song has paths
+    bool paused;       // as last asked for
     bool quit;
     bool replaced; // a script has loaded another song
 
     // What has been heard by `now`.
     Delay delay;
-    Moment now;
-    Metronome pulse;
-    Scoreboard tally;
-    TrackMeters band;
+    PlaybackTime now;
+    Metronome metronome;
+    Scoreboard scoreboard;
+    TrackMeters meters;
     MapView map;
-    Chart chart;
+    ChartView chart;
     StrBuf scale;
     StrBuf warning; // the latest
     double warned_at;
@@ -40,9 +40,9 @@ typedef struct Game {
 } Game;
 
 // Acts on the keys that have come.
-void controls_serve(Game *game);
+void handle_keys(Game *game);
 
-void controls_pause(Game *game, bool paused);
+void set_paused(Game *game, bool paused);
 
 void screen_draw(Game *game, Pane screen);
 

@@ -36,10 +36,10 @@ void graph_free(Graph *graph)
     free(graph->ways);
 }
 
-Search search_new(const Graph *graph)
+PlaceSearch place_search_new(const Graph *graph)
 {
     const uint32_t places = graph->song->place_count;
-    const Search search = {
+    const PlaceSearch search = {
         .places = checked(calloc(places + 1, sizeof(int))),
         .hops = checked(calloc(places + 1, sizeof(int))),
     };
@@ -49,13 +49,13 @@ Search search_new(const Graph *graph)
     return search;
 }
 
-void search_free(Search *search)
+void place_search_free(PlaceSearch *search)
 {
     free(search->places);
     free(search->hops);
 }
 
-void search_from(Search *search, const Graph *graph, int start, int most)
+void place_search_from(PlaceSearch *search, const Graph *graph, int start, int most)
 {
     while (search->count > 0) {
         search->hops[search->places[--search->count]] = -1;

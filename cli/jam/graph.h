@@ -30,16 +30,16 @@ static inline int graph_way_count(const Graph *graph, int place)
 }
 
 // The room for a breadth-first search, and its result.
-typedef struct Search {
+typedef struct PlaceSearch {
     int *places; // that it reached, nearest first
     int count;
     int *hops; // for every place: the paths to it from the start, or -1
-} Search;
+} PlaceSearch;
 
-Search search_new(const Graph *graph);
-void search_free(Search *search);
+PlaceSearch place_search_new(const Graph *graph);
+void place_search_free(PlaceSearch *search);
 
 // Finds the `most` places nearest to `start`, which is the first of them.
-void search_from(Search *search, const Graph *graph, int start, int most);
+void place_search_from(PlaceSearch *search, const Graph *graph, int start, int most);
 
 #endif

@@ -10,15 +10,15 @@
 
 // All zeros is a new one.
 typedef struct KeyRepeat {
-    Key last;
+    KeyEvent last;
     bool held_back;
 } KeyRepeat;
 
 // True, with the key, if one that was held back has proved real by the time `now`, or by the coming
 // of a key with another `code` (0 for none). Call it before each key_repeat_admit(), and often.
-bool key_repeat_release(KeyRepeat *repeats, int code, double now, Key *key);
+bool key_repeat_release(KeyRepeat *key_repeat, int code, double now, KeyEvent *key);
 
 // Whether a press counts now. It is `expected` unless it is sure to miss.
-bool key_repeat_admit(KeyRepeat *repeats, Key key, bool expected);
+bool key_repeat_admit(KeyRepeat *key_repeat, KeyEvent key, bool expected);
 
 #endif

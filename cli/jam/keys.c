@@ -76,7 +76,7 @@ static int kitty_code(const int *codes, bool shift)
     return code <= CODE_BACKSPACE ? lower_case(code) : 0;
 }
 
-static bool finish_sequence(KeyDecoder *decoder, char final, Key *key)
+static bool finish_sequence(KeyDecoder *decoder, char final, KeyEvent *key)
 {
     const char *text = decoder->sequence + 2;
     const Parameters parameters = read_parameters(text);
@@ -87,7 +87,7 @@ static bool finish_sequence(KeyDecoder *decoder, char final, Key *key)
     const int modifiers = parameters.of[1][0] ? parameters.of[1][0] - 1 : 0;
     const int event = parameters.of[1][1];
     decoder->has_releases |= event != 0;
-    *key = (Key){
+    *key = (KeyEvent){
         .code = final == 'u' ? kitty_code(parameters.of[0], modifiers & MODIFIER_SHIFT)
                 : final >= 'A' && final <= 'D' ? CODE_UP + (final - 'A')
                                                : 0,
@@ -102,9 +102,9 @@ static bool finish_sequence(KeyDecoder *decoder, char final, Key *key)
     return key->code != 0 && (!shortcut || key->action == ACTION_RELEASE);
 }
 
-static bool plain_key(unsigned char byte, double at, Key *key)
+static bool plain_key(unsigned char byte, double at, KeyEvent *key)
 {
-    *key = (Key){.code = lower_case(byte), .at = at};
+    *key = (KeyEvent){.code = lower_case(byte), .at = at};
     if (byte == '\n') {
         key->code = CODE_ENTER;
     } else if (byte == '\b') {
@@ -116,11 +116,11 @@ static bool plain_key(unsigned char byte, double at, Key *key)
     return byte <= CODE_BACKSPACE;
 }
 
-bool keys_decode(KeyDecoder *decoder, unsigned char byte, double at, Key *key)
+bool keys_decode(KeyDecoder *decoder, unsigned char byte, double at, KeyEvent *key)
 {
     if (byte == CODE_ESCAPE) {
         const bool after_escape = decoder->length == 1;
-        *key = (Key){.code = CODE_ESCAPE, .at = decoder->began_at};
+        *key = (KeyEvent){.code = CODE_ESCAPE, .at = decoder->began_at};
         memset(decoder->sequence, 0, sizeof decoder->sequence);
         decoder->length = 1;
         decoder->began_at = at;
@@ -143,12 +143,12 @@ bool keys_decode(KeyDecoder *decoder, unsigned char byte, double at, Key *key)
     return false;
 }
 
-bool keys_expire(KeyDecoder *decoder, double now, Key *key)
+bool keys_expire(KeyDecoder *decoder, double now, KeyEvent *key)
 {
     if (decoder->length != 1 || now - decoder->began_at < ESCAPE_SECONDS) {
         return false;
     }
     decoder->length = 0;
-    *key = (Key){.code = CODE_ESCAPE, .at = decoder->began_at};
+    *key = (KeyEvent){.code = CODE_ESCAPE, .at = decoder->began_at};
     return true;
 }

@@ -23,12 +23,12 @@ typedef enum KeyAction {
     ACTION_RELEASE,
 } KeyAction;
 
-typedef struct Key {
+typedef struct KeyEvent {
     int code;
     KeyAction action;
     bool control;
     double at; // on the clock of wend_now()
-} Key;
+} KeyEvent;
 
 // All zeros is a new one.
 typedef struct KeyDecoder {
@@ -39,9 +39,9 @@ typedef struct KeyDecoder {
 } KeyDecoder;
 
 // Takes one byte, which came at the time `at`. True if it completes a key.
-bool keys_decode(KeyDecoder *decoder, unsigned char byte, double at, Key *key);
+bool keys_decode(KeyDecoder *decoder, unsigned char byte, double at, KeyEvent *key);
 
 // True if an escape has waited so long for the rest of a sequence that it was the Esc key.
-bool keys_expire(KeyDecoder *decoder, double now, Key *key);
+bool keys_expire(KeyDecoder *decoder, double now, KeyEvent *key);
 
 #endif

@@ -47,14 +47,15 @@ static void widen(Point *low, Point *high, Point point)
 }
 
 // Turns an island so that what pointed along `angle` points right, and gives the box round it.
-static void turn(const Search *island, Point *points, double angle, Point *low, Point *high)
+static void rotate(const PlaceSearch *component, Point *points, double angle, Point *low,
+                   Point *high)
 {
     const double c = cos(angle);
     const double s = sin(angle);
     *low = (Point){INFINITY, INFINITY};
     *high = (Point){-INFINITY, -INFINITY};
-    for (int i = 0; i < island->count; i++) {
-        Point *point = &points[island->places[i]];
+    for (int i = 0; i < component->count; i++) {
+        Point *point = &points[component->places[i]];
         *point = (Point){point->x * c + point->y * s, point->y * c - point->x * s};
         widen(low, high, *point);
     }
@@ -62,29 +63,29 @@ static void turn(const Search *island, Point *points, double angle, Point *low, 
 
 // Terminals are wide, so this levels whichever path leaves the island lowest. It then stands right
 // of `left`, with its first place towards the top left. Returns its right edge.
-static double settle(const Graph *graph, const Search *island, Point *points, double left)
+static double orient(const Graph *graph, const PlaceSearch *component, Point *points, double left)
 {
     Point low;
     Point high;
     double lowest = INFINITY;
     double since_best = 0;
-    for (int i = 0; i < island->count && i < TRIED_TURNS; i++) {
-        const int place = island->places[i];
+    for (int i = 0; i < component->count && i < TRIED_TURNS; i++) {
+        const int place = component->places[i];
         const double angle = heading(points[place], points[graph_ways(graph, place)->to]);
-        turn(island, points, angle, &low, &high);
+        rotate(component, points, angle, &low, &high);
         since_best += angle;
         if (high.y - low.y < lowest - 0.01) {
             lowest = high.y - low.y;
             since_best = 0;
         }
     }
-    turn(island, points, -since_best, &low, &high);
+    rotate(component, points, -since_best, &low, &high);
 
-    const Point first = points[island->places[0]];
+    const Point first = points[component->places[0]];
     const bool flip_x = first.x - low.x > high.x - first.x;
     const bool flip_y = first.y - low.y > high.y - first.y;
-    for (int i = 0; i < island->count; i++) {
-        Point *point = &points[island->places[i]];
+    for (int i = 0; i < component->count; i++) {
+        Point *point = &points[component->places[i]];
         const double y = flip_y ? high.y - point->y : point->y - low.y;
         point->x = left + (flip_x ? high.x - point->x : point->x - low.x);
         point->y = round(y / LAYOUT_ROW) * LAYOUT_ROW;
@@ -92,38 +93,38 @@ static double settle(const Graph *graph, const Search *island, Point *points, do
     return left + high.x - low.x;
 }
 
-static void place_islands(const Graph *graph, Point *points)
+static void place_components(const Graph *graph, Point *points)
 {
     const int count = (int)graph->song->place_count;
     bool *placed = checked(calloc((size_t)count + 1, sizeof *placed));
-    Search island = search_new(graph);
-    Search scratch = search_new(graph);
+    PlaceSearch component = place_search_new(graph);
+    PlaceSearch scratch = place_search_new(graph);
     double left = 0;
     for (int i = 0; i < count; i++) {
         const int place = (graph->song->start_place + i) % count;
         if (!placed[place]) {
-            search_from(&island, graph, place, count);
-            spread_island(graph, &island, &scratch, points);
-            left = settle(graph, &island, points, left) + 1;
-            for (int j = 0; j < island.count; j++) {
-                placed[island.places[j]] = true;
+            place_search_from(&component, graph, place, count);
+            spread_component(graph, &component, &scratch, points);
+            left = orient(graph, &component, points, left) + 1;
+            for (int j = 0; j < component.count; j++) {
+                placed[component.places[j]] = true;
             }
         }
     }
-    search_free(&scratch);
-    search_free(&island);
+    place_search_free(&scratch);
+    place_search_free(&component);
     free(placed);
 }
 
-typedef struct Seat {
+typedef struct PlacePoint {
     Point point;
     int place;
-} Seat;
+} PlacePoint;
 
 static int in_reading_order(const void *a, const void *b)
 {
-    const Seat *first = a;
-    const Seat *second = b;
+    const PlacePoint *first = a;
+    const PlacePoint *second = b;
     const double down = first->point.y - second->point.y;
     const double order = down != 0 ? down : first->point.x - second->point.x;
     return order != 0 ? (order > 0) - (order < 0) : first->place - second->place;
@@ -132,23 +133,23 @@ static int in_reading_order(const void *a, const void *b)
 // Pushes places that crowd a row apart, and then moves the row back by the mean of the pushes.
 static void make_room(Point *points, int count)
 {
-    Seat *seats = checked(calloc((size_t)count + 1, sizeof *seats));
+    PlacePoint *sorted = checked(calloc((size_t)count + 1, sizeof *sorted));
     for (int i = 0; i < count; i++) {
-        seats[i] = (Seat){points[i], i};
+        sorted[i] = (PlacePoint){points[i], i};
     }
-    qsort(seats, (size_t)count, sizeof *seats, in_reading_order);
+    qsort(sorted, (size_t)count, sizeof *sorted, in_reading_order);
     for (int first = 0, end = 1; first < count; first = end++) {
         double pushed = 0;
-        for (; end < count && seats[end].point.y == seats[first].point.y; end++) {
-            const double push = fmax(seats[end - 1].point.x + LAYOUT_GAP - seats[end].point.x, 0);
-            seats[end].point.x += push;
+        for (; end < count && sorted[end].point.y == sorted[first].point.y; end++) {
+            const double push = fmax(sorted[end - 1].point.x + LAYOUT_GAP - sorted[end].point.x, 0);
+            sorted[end].point.x += push;
             pushed += push;
         }
         for (int i = first; i < end; i++) {
-            points[seats[i].place].x = seats[i].point.x - pushed / (end - first);
+            points[sorted[i].place].x = sorted[i].point.x - pushed / (end - first);
         }
     }
-    free(seats);
+    free(sorted);
 }
 
 static Curve bow(Point from, Point to, double aside)
@@ -189,33 +190,32 @@ static Curve loop(const Graph *graph, const MapLayout *layout, int place, int ra
 }
 
 // Of the paths from one place to another.
-typedef struct Bundle {
+typedef struct ParallelPaths {
     int count;
     int drawn;
-} Bundle;
+} ParallelPaths;
 
-// Draws the paths that lead to no earlier place. `bundles` is all zeros before and after.
-static void draw_paths_from(const Graph *graph, MapLayout *layout, int place, Bundle *bundles)
+// Draws the paths that lead to no earlier place. `groups` is all zeros before and after.
+static void draw_paths_from(const Graph *graph, MapLayout *layout, int place, ParallelPaths *groups)
 {
     const Way *ways = graph_ways(graph, place);
     const Way *end = ways + graph_way_count(graph, place);
     for (const Way *way = ways; way < end; way++) {
-        bundles[way->to].count++;
+        groups[way->to].count++;
     }
     for (const Way *way = ways; way < end; way++) {
         const WendPathInfo *path = graph->song->paths[way->path];
-        Bundle *bundle = &bundles[way->to];
-        const int rank = bundle->drawn++;
-        const double aside =
-            (rank - (bundle->count - 1) / 2.0) * fmin(BOW, ALL_BOWS / bundle->count);
+        ParallelPaths *group = &groups[way->to];
+        const int rank = group->drawn++;
+        const double aside = (rank - (group->count - 1) / 2.0) * fmin(BOW, ALL_BOWS / group->count);
         if (way->to == place) {
             layout->paths[way->path] = loop(graph, layout, place, rank);
         } else if (way->to > place) {
             layout->paths[way->path] = bow(layout->places[path->from], layout->places[path->to],
                                            path->from == place ? aside : -aside);
         }
-        if (bundle->drawn == bundle->count) {
-            *bundle = (Bundle){0};
+        if (group->drawn == group->count) {
+            *group = (ParallelPaths){0};
         }
     }
 }
@@ -227,14 +227,14 @@ MapLayout map_layout_new(const Graph *graph)
         .places = checked(calloc(song->place_count + 1, sizeof(Point))),
         .paths = checked(calloc(song->path_count + 1, sizeof(Curve))),
     };
-    place_islands(graph, layout.places);
+    place_components(graph, layout.places);
     make_room(layout.places, (int)song->place_count);
 
-    Bundle *bundles = checked(calloc(song->place_count + 1, sizeof *bundles));
+    ParallelPaths *groups = checked(calloc(song->place_count + 1, sizeof *groups));
     for (int place = 0; place < (int)song->place_count; place++) {
-        draw_paths_from(graph, &layout, place, bundles);
+        draw_paths_from(graph, &layout, place, groups);
     }
-    free(bundles);
+    free(groups);
 
     layout.low = layout.high = layout.places[0];
     for (const Curve *curve = layout.paths; curve < layout.paths + song->path_count; curve++) {

@@ -13,8 +13,8 @@
 
 #define CAMERA_SECONDS 0.3
 
-#define PRESENT_STYLE (INK_YELLOW | STYLE_BOLD)
-#define PICKED_STYLE (INK_GREEN | STYLE_BOLD)
+#define PRESENT_STYLE (STYLE_YELLOW | STYLE_BOLD)
+#define PICKED_STYLE (STYLE_GREEN | STYLE_BOLD)
 
 enum {
     LONGEST_LABEL = 14,
@@ -26,22 +26,22 @@ enum {
     NUMBERED_WAYS = 9,
 };
 
-typedef struct View {
-    const Steering *walk;
+typedef struct MapFrame {
+    const Steering *steering;
     const WendSongInfo *song;
     Pane pane;
     Point scale;
     Point origin; // the cell of the layout's 0, 0
-} View;
+} MapFrame;
 
 // The part of a path that the labels at its ends leave in sight.
-typedef struct Span {
+typedef struct PathSpan {
     Curve curve; // in cells
     double from;
     double to;
-} Span;
+} PathSpan;
 
-void map_hear(MapView *map, const WendSongInfo *song, const WendEvent *event)
+void map_view_update(MapView *map, const WendSongInfo *song, const WendEvent *event)
 {
     if (event->type == WEND_EVENT_MOVE) {
         map->at = event->move;
@@ -52,15 +52,15 @@ void map_hear(MapView *map, const WendSongInfo *song, const WendEvent *event)
     }
 }
 
-static Point to_cell(const View *view, Point point)
+static Point to_cell(const MapFrame *view, Point point)
 {
     return (Point){view->origin.x + point.x * view->scale.x,
                    view->origin.y + point.y * view->scale.y};
 }
 
-static Point place_cell(const View *view, int place)
+static Point place_cell(const MapFrame *view, int place)
 {
-    const Point cell = to_cell(view, view->walk->layout.places[place]);
+    const Point cell = to_cell(view, view->steering->layout.places[place]);
     return (Point){round(cell.x), round(cell.y)};
 }
 
@@ -69,7 +69,7 @@ static int label_width(const WendSongInfo *song, int place)
     return clamp(paint_width(song->places[place]), 1, LONGEST_LABEL) + 2;
 }
 
-static bool under_label(const View *view, int place, Point cell)
+static bool under_label(const MapFrame *view, int place, Point cell)
 {
     const Point middle = place_cell(view, place);
     return fabs(cell.y - middle.y) < 0.5 &&
@@ -77,10 +77,10 @@ static bool under_label(const View *view, int place, Point cell)
 }
 
 // Its ends move with their labels to the middle of a cell.
-static Curve path_curve(const View *view, int path)
+static Curve path_curve(const MapFrame *view, int path)
 {
     const WendPathInfo *info = view->song->paths[path];
-    const Point *controls = view->walk->layout.paths[path].controls;
+    const Point *controls = view->steering->layout.paths[path].controls;
     Curve curve;
     for (int i = 0; i < 4; i++) {
         const Point end = place_cell(view, i < 2 ? info->from : info->to);
@@ -91,10 +91,10 @@ static Curve path_curve(const View *view, int path)
     return curve;
 }
 
-static Span path_span(const View *view, int path)
+static PathSpan path_span(const MapFrame *view, int path)
 {
     const WendPathInfo *info = view->song->paths[path];
-    Span span = {path_curve(view, path), 0, 1};
+    PathSpan span = {path_curve(view, path), 0, 1};
     while (span.from < 0.4 && under_label(view, info->from, curve_point(&span.curve, span.from))) {
         span.from += 1.0 / SPAN_STEPS;
     }
@@ -104,18 +104,18 @@ static Span path_span(const View *view, int path)
     return span;
 }
 
-static Point span_point(const Span *span, double along)
+static Point span_point(const PathSpan *span, double along)
 {
     return curve_point(&span->curve, span->from + (span->to - span->from) * along);
 }
 
-static void mark(const View *view, Point cell, Style style, const char *text)
+static void mark(const MapFrame *view, Point cell, Style style, const char *text)
 {
     paint_run(view->pane, (int)lround(cell.x), (int)lround(cell.y), style, text, 1);
 }
 
 // False if it is out of sight.
-static bool trace(const View *view, const Canvas *canvas, int path, Style style)
+static bool trace(const MapFrame *view, const Canvas *canvas, int path, Style style)
 {
     const Curve curve = path_curve(view, path);
     Point low = curve.controls[0];
@@ -135,16 +135,16 @@ static bool trace(const View *view, const Canvas *canvas, int path, Style style)
     return true;
 }
 
-static void draw_paths(const View *view, WendMove at)
+static void draw_paths(const MapFrame *view, WendMove at)
 {
-    const Steering *walk = view->walk;
+    const Steering *steering = view->steering;
     Canvas canvas = canvas_new(view->pane);
     for (int path = 0, drawn = 0; path < (int)view->song->path_count && drawn < MOST_PATHS;
          path++) {
-        drawn += trace(view, &canvas, path, walk->crossings[path] ? INK_BLUE : INK_FAINT);
+        drawn += trace(view, &canvas, path, steering->crossings[path] ? STYLE_BLUE : STYLE_FAINT);
     }
-    if (!walk->guided) {
-        trace(view, &canvas, graph_ways(&walk->graph, walk->ahead)[walk->choice].path,
+    if (!steering->guided) {
+        trace(view, &canvas, graph_ways(&steering->graph, steering->ahead)[steering->choice].path,
               PICKED_STYLE);
     }
     if (at.place < 0) {
@@ -154,9 +154,9 @@ static void draw_paths(const View *view, WendMove at)
 }
 
 // Where the walker will stand after each tap, if there is room to tell them apart.
-static void draw_stones(const View *view, WendMove at)
+static void draw_slots(const MapFrame *view, WendMove at)
 {
-    const Span span = path_span(view, at.path);
+    const PathSpan span = path_span(view, at.path);
     const int slots = view->song->paths[at.path]->slots;
     const Point start = span_point(&span, 0);
     const Point middle = span_point(&span, 0.5);
@@ -170,13 +170,14 @@ static void draw_stones(const View *view, WendMove at)
     }
 }
 
-static void draw_way_numbers(const View *view, WendMove at)
+static void draw_way_numbers(const MapFrame *view, WendMove at)
 {
-    const Steering *walk = view->walk;
-    const Way *ways = graph_ways(&walk->graph, walk->ahead);
-    for (int i = 0; i < graph_way_count(&walk->graph, walk->ahead) && i < NUMBERED_WAYS; i++) {
-        const Span span = path_span(view, ways[i].path);
-        const bool picked = i == walk->choice && !walk->guided;
+    const Steering *steering = view->steering;
+    const Way *ways = graph_ways(&steering->graph, steering->ahead);
+    for (int i = 0; i < graph_way_count(&steering->graph, steering->ahead) && i < NUMBERED_WAYS;
+         i++) {
+        const PathSpan span = path_span(view, ways[i].path);
+        const bool picked = i == steering->choice && !steering->guided;
         if (at.place >= 0 || ways[i].path != at.path) {
             mark(view, span_point(&span, 0.5), picked ? PICKED_STYLE | STYLE_REVERSE : STYLE_BOLD,
                  (char[]){(char)('1' + i), '\0'});
@@ -184,7 +185,7 @@ static void draw_way_numbers(const View *view, WendMove at)
     }
 }
 
-static void draw_place(const View *view, int place, Style style)
+static void draw_place(const MapFrame *view, int place, Style style)
 {
     const Point cell = place_cell(view, place);
     if (cell.y < 0 || cell.y >= view->pane.height || cell.x < -MARGIN_COLUMNS ||
@@ -199,7 +200,7 @@ static void draw_place(const View *view, int place, Style style)
     paint(view->pane, x + width - 1, (int)cell.y, style, " ");
 }
 
-static void draw_walker(const View *view, const MapView *map, Style flash)
+static void draw_walker(const MapFrame *view, const MapView *map, Style flash)
 {
     const Style style = (flash ? flash : PRESENT_STYLE) | STYLE_REVERSE;
     Point cell;
@@ -208,7 +209,7 @@ static void draw_walker(const View *view, const MapView *map, Style flash)
         cell = place_cell(view, map->at.place);
         cell.x -= floor(label_width(view->song, map->at.place) / 2.0) + 1;
     } else {
-        const Span span = path_span(view, map->at.path);
+        const PathSpan span = path_span(view, map->at.path);
         cell = span_point(&span, (double)map->at.offset / view->song->paths[map->at.path]->slots);
     }
     mark(view, (Point){cell.x - 1, cell.y}, style, map->at.place >= 0 ? " @" : " @ ");
@@ -217,7 +218,7 @@ static void draw_walker(const View *view, const MapView *map, Style flash)
 
 // The camera's place along one axis: the middle if it all fits, or else as near to `wanted` as
 // leaves no empty border.
-static double frame(double wanted, double low, double high, double visible)
+static double clamp_camera(double wanted, double low, double high, double visible)
 {
     return high - low <= visible ? (low + high) / 2
                                  : fmin(fmax(wanted, low + visible / 2), high - visible / 2);
@@ -233,10 +234,10 @@ static double least_columns(const WendSongInfo *song)
     return columns;
 }
 
-static View aim(MapView *map, const Steering *walk, double seconds, Pane pane)
+static MapFrame move_camera(MapView *map, const Steering *steering, double seconds, Pane pane)
 {
-    const MapLayout *layout = &walk->layout;
-    const WendSongInfo *song = walk->graph.song;
+    const MapLayout *layout = &steering->layout;
+    const WendSongInfo *song = steering->graph.song;
     if (!map->aimed) {
         map->least_columns = least_columns(song);
     }
@@ -260,22 +261,23 @@ static View aim(MapView *map, const Steering *walk, double seconds, Pane pane)
     map->aimed = true;
 
     // It moves by whole cells, so that the lines keep their shape.
-    const Point middle = {frame(camera.x, layout->low.x, layout->high.x, room.x / scale.x),
-                          frame(camera.y, layout->low.y, layout->high.y, room.y / scale.y)};
-    return (View){walk, song, pane, scale,
-                  (Point){round((pane.width - 1) / 2.0 - middle.x * scale.x),
-                          round((pane.height - 1) / 2.0 - middle.y * scale.y)}};
+    const Point middle = {clamp_camera(camera.x, layout->low.x, layout->high.x, room.x / scale.x),
+                          clamp_camera(camera.y, layout->low.y, layout->high.y, room.y / scale.y)};
+    return (MapFrame){steering, song, pane, scale,
+                      (Point){round((pane.width - 1) / 2.0 - middle.x * scale.x),
+                              round((pane.height - 1) / 2.0 - middle.y * scale.y)}};
 }
 
-void map_draw(MapView *map, const Steering *walk, double seconds, Style flash, Pane pane)
+void map_view_draw(MapView *map, const Steering *steering, double seconds, Style flash, Pane pane)
 {
-    const View view = aim(map, walk, seconds, pane);
+    const MapFrame view = move_camera(map, steering, seconds, pane);
     draw_paths(&view, map->at);
     if (map->at.place < 0) {
-        draw_stones(&view, map->at);
+        draw_slots(&view, map->at);
     }
     for (int place = 0; place < (int)view.song->place_count; place++) {
-        draw_place(&view, place, (walk->visited[place] ? INK_CYAN : INK_FAINT) | STYLE_REVERSE);
+        draw_place(&view, place,
+                   (steering->visited[place] ? STYLE_CYAN : STYLE_FAINT) | STYLE_REVERSE);
     }
     draw_way_numbers(&view, map->at);
     draw_walker(&view, map, flash);

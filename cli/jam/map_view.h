@@ -16,12 +16,12 @@ typedef struct MapView {
     bool aimed;           // the last three have been set
 } MapView;
 
-void map_hear(MapView *map, const WendSongInfo *song, const WendEvent *event);
+void map_view_update(MapView *map, const WendSongInfo *song, const WendEvent *event);
 
 // The walker has the style `flash` unless that is 0.
-void map_draw(MapView *map, const Steering *walk, double seconds, Style flash, Pane pane);
+void map_view_draw(MapView *map, const Steering *steering, double seconds, Style flash, Pane pane);
 
 // One row: the ways out of the place ahead.
-void map_draw_choices(const Steering *walk, Pane row);
+void map_view_draw_choices(const Steering *steering, Pane row);
 
 #endif

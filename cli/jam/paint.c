@@ -12,29 +12,29 @@ enum {
 
 // Like the screen itself, which is ncurses's own global.
 static bool has_unicode;
-static attr_t inks[INK_COUNT];
+static attr_t palette[COLOUR_COUNT];
 
 void paint_set_up(void)
 {
     static const struct {
         short of_8;
         short of_256;
-    } colours[INK_COUNT] = {
-        [INK_FAINT] = {-1, 243},       [INK_GREEN] = {COLOR_GREEN, 41},
-        [INK_RED] = {COLOR_RED, 203},  [INK_YELLOW] = {COLOR_YELLOW, 220},
-        [INK_BLUE] = {COLOR_BLUE, 33}, [INK_MAGENTA] = {COLOR_MAGENTA, 171},
-        [INK_CYAN] = {COLOR_CYAN, 44}, [INK_ORANGE] = {COLOR_YELLOW, 208},
+    } colours[COLOUR_COUNT] = {
+        [STYLE_FAINT] = {-1, 243},       [STYLE_GREEN] = {COLOR_GREEN, 41},
+        [STYLE_RED] = {COLOR_RED, 203},  [STYLE_YELLOW] = {COLOR_YELLOW, 220},
+        [STYLE_BLUE] = {COLOR_BLUE, 33}, [STYLE_MAGENTA] = {COLOR_MAGENTA, 171},
+        [STYLE_CYAN] = {COLOR_CYAN, 44}, [STYLE_ORANGE] = {COLOR_YELLOW, 208},
     };
     has_unicode = strcmp(nl_langinfo(CODESET), "UTF-8") == 0;
     const char *no_colour = getenv("NO_COLOR");
     const bool coloured = !(no_colour && *no_colour) && has_colors() && start_color() == OK &&
                           use_default_colors() == OK;
     const bool rich = coloured && COLORS == 256;
-    for (int ink = INK_FAINT; coloured && ink < INK_COUNT; ink++) {
-        init_pair((short)ink, (short)(rich ? colours[ink].of_256 : colours[ink].of_8), -1);
-        inks[ink] = COLOR_PAIR(ink);
+    for (int colour = STYLE_FAINT; coloured && colour < COLOUR_COUNT; colour++) {
+        init_pair((short)colour, (short)(rich ? colours[colour].of_256 : colours[colour].of_8), -1);
+        palette[colour] = COLOR_PAIR(colour);
     }
-    inks[INK_FAINT] |= rich ? A_NORMAL : A_DIM;
+    palette[STYLE_FAINT] |= rich ? A_NORMAL : A_DIM;
 }
 
 bool paint_has_unicode(void)
@@ -68,7 +68,7 @@ int paint_width(const char *text)
 
 static int put(Pane pane, int x, int y, Style style, const char *text)
 {
-    attrset(inks[style % STYLE_BOLD] | (style & STYLE_BOLD ? A_BOLD : A_NORMAL) |
+    attrset(palette[style % STYLE_BOLD] | (style & STYLE_BOLD ? A_BOLD : A_NORMAL) |
             (style & STYLE_REVERSE ? A_REVERSE : A_NORMAL));
     while (*text) {
         const wchar_t character = next_character(&text);

@@ -7,16 +7,16 @@
 // An ink, with any of the two effects.
 typedef unsigned Style;
 enum {
-    INK_PLAIN,
-    INK_FAINT,
-    INK_GREEN,
-    INK_RED,
-    INK_YELLOW,
-    INK_BLUE,
-    INK_MAGENTA,
-    INK_CYAN,
-    INK_ORANGE,
-    INK_COUNT,
+    STYLE_PLAIN,
+    STYLE_FAINT,
+    STYLE_GREEN,
+    STYLE_RED,
+    STYLE_YELLOW,
+    STYLE_BLUE,
+    STYLE_MAGENTA,
+    STYLE_CYAN,
+    STYLE_ORANGE,
+    COLOUR_COUNT,
     STYLE_BOLD = 0x10,
     STYLE_REVERSE = 0x20,
 };

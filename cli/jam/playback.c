@@ -9,12 +9,12 @@
 // Longer than a block of sound, and than the way of a note-off to its port.
 #define SETTLING_SECONDS 0.06
 
-Exit playback_open(Playback *sound, Performance *performance)
+Exit playback_open(Playback *playback, Performance *performance)
 {
-    *sound = (Playback){.performance = performance, .position.size = sizeof(WendPosition)};
+    *playback = (Playback){.performance = performance, .position.size = sizeof(WendPosition)};
     const bool on_ports = performance_uses_ports(performance);
-    const WendStatus status = performance_open_player(performance, &sound->player);
-    sound->silent_until = wend_now();
+    const WendStatus status = performance_open_player(performance, &playback->player);
+    playback->silent_until = wend_now();
     if (!on_ports && (status == WEND_ERROR_DEVICE || status == WEND_ERROR_UNSUPPORTED)) {
         const WendDiagnostic *why = wend_diagnostics_get(performance->diagnostics, 0);
         say("playing silently: %s", why ? why->message : wend_status_text(status));
@@ -24,54 +24,54 @@ Exit playback_open(Playback *sound, Performance *performance)
     return report(status, performance->diagnostics);
 }
 
-void playback_step(Playback *sound)
+void playback_step(Playback *playback)
 {
-    WendEngine *engine = sound->performance->engine;
-    if (!sound->player) {
+    WendEngine *engine = playback->performance->engine;
+    if (!playback->player) {
         const double now = wend_now();
-        const double seconds = fmin(now - sound->silent_until, LONGEST_GAP);
+        const double seconds = fmin(now - playback->silent_until, LONGEST_GAP);
         wend_engine_advance(engine, seconds, now - seconds);
-        sound->silent_until = now;
-    } else if (sound->status == WEND_OK) {
-        sound->status = wend_player_update(sound->player, sound->performance->diagnostics);
+        playback->silent_until = now;
+    } else if (playback->status == WEND_OK) {
+        playback->status = wend_player_update(playback->player, playback->performance->diagnostics);
     }
-    wend_engine_position(engine, &sound->position);
+    wend_engine_position(engine, &playback->position);
 }
 
-bool playback_is_over(const Playback *sound)
+bool playback_is_over(const Playback *playback)
 {
-    return sound->status != WEND_OK ||
-           (sound->player ? wend_player_finished(sound->player) : sound->position.finished);
+    return playback->status != WEND_OK || (playback->player ? wend_player_finished(playback->player)
+                                                            : playback->position.finished);
 }
 
-void playback_settle(Playback *sound)
+void playback_settle(Playback *playback)
 {
     const double deadline = wend_now() + LONGEST_GAP;
-    playback_step(sound);
-    const double enough = fmax(sound->position.heard_at, wend_now()) + SETTLING_SECONDS;
-    while (!playback_is_over(sound) && fmin(sound->position.heard_at, wend_now()) < enough &&
+    playback_step(playback);
+    const double enough = fmax(playback->position.heard_at, wend_now()) + SETTLING_SECONDS;
+    while (!playback_is_over(playback) && fmin(playback->position.heard_at, wend_now()) < enough &&
            wend_now() < deadline) {
         poll(NULL, 0, 2);
-        playback_step(sound);
+        playback_step(playback);
     }
 }
 
-void playback_close(Playback *sound)
+void playback_close(Playback *playback)
 {
-    playback_send(sound, "stop");
-    playback_settle(sound);
-    wend_player_free(sound->player);
-    sound->player = NULL;
+    playback_send(playback, "stop");
+    playback_settle(playback);
+    wend_player_free(playback->player);
+    playback->player = NULL;
 }
 
-Moment playback_heard(const Playback *sound, double at)
+PlaybackTime playback_heard(const Playback *playback, double at)
 {
-    const WendPosition *position = &sound->position;
+    const WendPosition *position = &playback->position;
     const double since = position->heard_at != 0 ? fmin(at - position->heard_at, LONGEST_GAP) : 0;
-    return (Moment){position->beat + since * position->tempo / 60, position->seconds + since};
+    return (PlaybackTime){position->beat + since * position->tempo / 60, position->seconds + since};
 }
 
-bool playback_send(const Playback *sound, const char *lines)
+bool playback_send(const Playback *playback, const char *lines)
 {
-    return wend_engine_send(sound->performance->engine, lines, NULL) == WEND_OK;
+    return wend_engine_send(playback->performance->engine, lines, NULL) == WEND_OK;
 }

@@ -13,30 +13,30 @@ typedef struct Playback {
 } Playback;
 
 // A moment on the performance's clock.
-typedef struct Moment {
+typedef struct PlaybackTime {
     double beat;
     double seconds;
-} Moment;
+} PlaybackTime;
 
 // Starts the music. Ports that were asked for must open, but a sound card need not.
-Exit playback_open(Playback *sound, Performance *performance);
+Exit playback_open(Playback *playback, Performance *performance);
 
 // Ends it with a `stop`, which a recording needs, and closes the devices.
-void playback_close(Playback *sound);
+void playback_close(Playback *playback);
 
 // Call it every few milliseconds.
-void playback_step(Playback *sound);
+void playback_step(Playback *playback);
 
 // Steps until all that has been sent has been heard, or for a second at most.
-void playback_settle(Playback *sound);
+void playback_settle(Playback *playback);
 
 // Whether the song has been heard to its end, or the output has failed.
-bool playback_is_over(const Playback *sound);
+bool playback_is_over(const Playback *playback);
 
 // What is heard at the time `at` of wend_now(), which is near the present.
-Moment playback_heard(const Playback *sound, double at);
+PlaybackTime playback_heard(const Playback *playback, double at);
 
 // Sends commands, one a line. False if the engine refuses them.
-bool playback_send(const Playback *sound, const char *lines);
+bool playback_send(const Playback *playback, const char *lines);
 
 #endif

@@ -18,20 +18,20 @@ static const char *const scales[] = {
     "whole tone",
 };
 
-void scale_choice_change_scale(ScaleChoice *tuning, const Playback *sound, int by)
+void scale_choice_change_scale(ScaleChoice *scale_choice, const Playback *playback, int by)
 {
     const int count = sizeof scales / sizeof *scales;
-    const char *own = sound->performance->info->scale;
+    const char *own = playback->performance->info->scale;
     const int root_length = (int)strcspn(own, " ");
     const char *own_name = own + root_length + (own[root_length] != '\0');
     do {
-        tuning->scale = (tuning->scale + by + count) % count;
-    } while (tuning->scale != 0 && strcmp(scales[tuning->scale], own_name) == 0);
+        scale_choice->scale = (scale_choice->scale + by + count) % count;
+    } while (scale_choice->scale != 0 && strcmp(scales[scale_choice->scale], own_name) == 0);
 
     StrBuf command = {0};
     strbuf_add(&command, "scale %.*s %s", root_length, own,
-               tuning->scale ? scales[tuning->scale] : own_name);
-    playback_send(sound, command.bytes);
+               scale_choice->scale ? scales[scale_choice->scale] : own_name);
+    playback_send(playback, command.bytes);
     strbuf_free(&command);
 }
 
@@ -40,14 +40,14 @@ static bool is_played(const WendTrackInfo *track)
     return !track->drums && (track->walks || track->chart);
 }
 
-void scale_choice_change_octave(ScaleChoice *tuning, const Playback *sound, int by)
+void scale_choice_change_octave(ScaleChoice *scale_choice, const Playback *playback, int by)
 {
-    const WendSongInfo *song = sound->performance->info;
+    const WendSongInfo *song = playback->performance->info;
     bool any_played = false;
     for (uint32_t i = 0; i < song->track_count; i++) {
         any_played |= is_played(song->tracks[i]);
     }
-    const int octaves = tuning->octaves + by;
+    const int octaves = scale_choice->octaves + by;
     StrBuf lines = {0};
     for (uint32_t i = 0; i < song->track_count && abs(octaves) <= MOST_OCTAVES; i++) {
         const WendTrackInfo *track = song->tracks[i];
@@ -56,8 +56,8 @@ void scale_choice_change_octave(ScaleChoice *tuning, const Playback *sound, int 
                        clamp(track->octave + octaves, LOWEST_OCTAVE, HIGHEST_OCTAVE));
         }
     }
-    if (lines.bytes && playback_send(sound, lines.bytes)) {
-        tuning->octaves = octaves;
+    if (lines.bytes && playback_send(playback, lines.bytes)) {
+        scale_choice->octaves = octaves;
     }
     strbuf_free(&lines);
 }

@@ -11,9 +11,9 @@ typedef struct ScaleChoice {
 } ScaleChoice;
 
 // Takes the next scale on the song's root, or with -1 the one before.
-void scale_choice_change_scale(ScaleChoice *tuning, const Playback *sound, int by);
+void scale_choice_change_scale(ScaleChoice *scale_choice, const Playback *playback, int by);
 
 // Moves the tracks that the player plays, or if there are none all that have pitches.
-void scale_choice_change_octave(ScaleChoice *tuning, const Playback *sound, int by);
+void scale_choice_change_octave(ScaleChoice *scale_choice, const Playback *playback, int by);
 
 #endif

@@ -4,43 +4,45 @@
 #include <math.h>
 
 #define FLASH_SECONDS 0.15
-#define VERDICT_SECONDS 2.0
+#define GRADE_SECONDS 2.0
 #define MILLISECONDS_PER_COLUMN 20.0
 
 enum {
     GAUGE_REACH = 7,
-    VERDICT_WIDTH = 10 + 2 * GAUGE_REACH + 1 + 14,
+    GRADE_WIDTH = 10 + 2 * GAUGE_REACH + 1 + 14,
     FEWEST_FOR_ADVICE = 16,
     ADVICE_MILLISECONDS = 25,
 };
 
-Style grade_ink(WendGrade grade)
+Style grade_colour(WendGrade grade)
 {
-    static const Style inks[] = {INK_GREEN, INK_CYAN, INK_YELLOW, INK_RED};
-    return grade < WEND_GRADE_IDLE ? inks[grade] : INK_FAINT;
+    static const Style palette[] = {STYLE_GREEN, STYLE_CYAN, STYLE_YELLOW, STYLE_RED};
+    return grade < WEND_GRADE_IDLE ? palette[grade] : STYLE_FAINT;
 }
 
-void scoreboard_hear(Scoreboard *tally, const WendEvent *event)
+void scoreboard_update(Scoreboard *scoreboard, const WendEvent *event)
 {
     if (event->type != WEND_EVENT_JUDGE) {
         return;
     }
     const WendJudgement *judge = &event->judge;
-    tally->last = *judge;
-    tally->last_at = event->seconds;
-    tally->judged = true;
+    scoreboard->last = *judge;
+    scoreboard->last_at = event->seconds;
+    scoreboard->judged = true;
     if (judge->grade < WEND_GRADE_IDLE) {
-        tally->counts[judge->grade]++;
+        scoreboard->counts[judge->grade]++;
     }
-    tally->error_sum += judge->grade < WEND_GRADE_MISS ? judge->error_ms : 0;
-    tally->best_streak = judge->streak > tally->best_streak ? judge->streak : tally->best_streak;
-    tally->best_level = judge->level > tally->best_level ? judge->level : tally->best_level;
+    scoreboard->error_sum += judge->grade < WEND_GRADE_MISS ? judge->error_ms : 0;
+    scoreboard->best_streak =
+        judge->streak > scoreboard->best_streak ? judge->streak : scoreboard->best_streak;
+    scoreboard->best_level =
+        judge->level > scoreboard->best_level ? judge->level : scoreboard->best_level;
 }
 
-Style scoreboard_flash(const Scoreboard *tally, double seconds)
+Style scoreboard_flash(const Scoreboard *scoreboard, double seconds)
 {
-    const bool fresh = tally->judged && seconds - tally->last_at < FLASH_SECONDS;
-    return fresh ? grade_ink(tally->last.grade) | STYLE_BOLD : 0;
+    const bool fresh = scoreboard->judged && seconds - scoreboard->last_at < FLASH_SECONDS;
+    return fresh ? grade_colour(scoreboard->last.grade) | STYLE_BOLD : 0;
 }
 
 // Early is to the left.
@@ -49,28 +51,28 @@ static int draw_gauge(const WendJudgement *judge, Pane row, int x)
     const int middle = x + GAUGE_REACH;
     const int needle = (int)lround(
         fmax(fmin(judge->error_ms / MILLISECONDS_PER_COLUMN, GAUGE_REACH), -GAUGE_REACH));
-    x = paint_run(row, x, 0, INK_FAINT, glyph("─", "-"), 2 * GAUGE_REACH + 1);
-    paint(row, middle, 0, INK_FAINT, "%s", glyph("┼", "+"));
-    paint(row, middle + needle, 0, grade_ink(judge->grade), "%s", glyph("◆", "#"));
+    x = paint_run(row, x, 0, STYLE_FAINT, glyph("─", "-"), 2 * GAUGE_REACH + 1);
+    paint(row, middle, 0, STYLE_FAINT, "%s", glyph("┼", "+"));
+    paint(row, middle + needle, 0, grade_colour(judge->grade), "%s", glyph("◆", "#"));
     return x + 1;
 }
 
-bool scoreboard_draw_verdict(const Scoreboard *tally, double seconds, Pane row)
+bool scoreboard_draw_grade(const Scoreboard *scoreboard, double seconds, Pane row)
 {
-    if (!tally->judged || seconds - tally->last_at > VERDICT_SECONDS) {
+    if (!scoreboard->judged || seconds - scoreboard->last_at > GRADE_SECONDS) {
         return false;
     }
-    const WendJudgement *judge = &tally->last;
-    const bool roomy = row.width >= VERDICT_WIDTH;
-    const Style flash = scoreboard_flash(tally, seconds) ? STYLE_REVERSE : 0;
+    const WendJudgement *judge = &scoreboard->last;
+    const bool roomy = row.width >= GRADE_WIDTH;
+    const Style flash = scoreboard_flash(scoreboard, seconds) ? STYLE_REVERSE : 0;
     int x = roomy ? row.width / 2 - GAUGE_REACH - 10 : 0;
-    paint(row, x, 0, grade_ink(judge->grade) | STYLE_BOLD | flash, " %s ",
+    paint(row, x, 0, grade_colour(judge->grade) | STYLE_BOLD | flash, " %s ",
           wend_grade_text(judge->grade));
     x += 10;
     if (judge->has_error) {
         x = roomy ? draw_gauge(judge, row, x) : x;
         const double error = round(judge->error_ms);
-        paint(row, x, 0, INK_PLAIN, error == 0 ? "on time" : "%.0f ms %s", fabs(error),
+        paint(row, x, 0, STYLE_PLAIN, error == 0 ? "on time" : "%.0f ms %s", fabs(error),
               error < 0 ? "early" : "late");
     }
     return true;
@@ -82,31 +84,31 @@ static void draw_figure(Pane pane, int y, Style label, const char *name, Style s
     paint(pane, 8, y, style, "%*" PRId64, pane.width - 9, value);
 }
 
-void scoreboard_draw_column(const Scoreboard *tally, Pane pane)
+void scoreboard_draw_column(const Scoreboard *scoreboard, Pane pane)
 {
-    const WendJudgement *last = &tally->last;
-    draw_figure(pane, 0, INK_PLAIN, "score", STYLE_BOLD, last->score);
-    draw_figure(pane, 1, INK_PLAIN, "streak", STYLE_BOLD, last->streak);
-    draw_figure(pane, 2, INK_PLAIN, "level", STYLE_BOLD, last->level);
-    paint_run(pane, 8, 2, INK_YELLOW, glyph("★", "*"), clamp(last->level, 0, pane.width - 13));
+    const WendJudgement *last = &scoreboard->last;
+    draw_figure(pane, 0, STYLE_PLAIN, "score", STYLE_BOLD, last->score);
+    draw_figure(pane, 1, STYLE_PLAIN, "streak", STYLE_BOLD, last->streak);
+    draw_figure(pane, 2, STYLE_PLAIN, "level", STYLE_BOLD, last->level);
+    paint_run(pane, 8, 2, STYLE_YELLOW, glyph("★", "*"), clamp(last->level, 0, pane.width - 13));
     for (WendGrade grade = 0; grade < WEND_GRADE_IDLE; grade++) {
-        draw_figure(pane, 4 + (int)grade, grade_ink(grade), wend_grade_text(grade), INK_PLAIN,
-                    tally->counts[grade]);
+        draw_figure(pane, 4 + (int)grade, grade_colour(grade), wend_grade_text(grade), STYLE_PLAIN,
+                    scoreboard->counts[grade]);
     }
 }
 
-void scoreboard_draw_row(const Scoreboard *tally, Pane row)
+void scoreboard_draw_row(const Scoreboard *scoreboard, Pane row)
 {
-    paint_centred(row, 0, INK_PLAIN, "score %" PRId64 "  streak %d  level %d", tally->last.score,
-                  tally->last.streak, tally->last.level);
+    paint_centred(row, 0, STYLE_PLAIN, "score %" PRId64 "  streak %d  level %d",
+                  scoreboard->last.score, scoreboard->last.streak, scoreboard->last.level);
 }
 
-void scoreboard_summarise(const Scoreboard *tally, StrBuf *text)
+void scoreboard_summarise(const Scoreboard *scoreboard, StrBuf *text)
 {
-    const int *counts = tally->counts;
+    const int *counts = scoreboard->counts;
     const int hits = counts[WEND_GRADE_PERFECT] + counts[WEND_GRADE_GOOD] + counts[WEND_GRADE_OK];
-    strbuf_add(text, "  score %" PRId64 ", best streak %d, highest level %d\n", tally->last.score,
-               tally->best_streak, tally->best_level);
+    strbuf_add(text, "  score %" PRId64 ", best streak %d, highest level %d\n",
+               scoreboard->last.score, scoreboard->best_streak, scoreboard->best_level);
     for (WendGrade grade = 0; grade < WEND_GRADE_IDLE; grade++) {
         strbuf_add(text, "%s%d %s", grade ? ", " : "  ", counts[grade], wend_grade_text(grade));
     }
@@ -115,7 +117,7 @@ void scoreboard_summarise(const Scoreboard *tally, StrBuf *text)
         return;
     }
     strbuf_add(text, ": %d%% hit\n", (int)(100.0 * hits / (hits + counts[WEND_GRADE_MISS])));
-    const double mean = round(tally->error_sum / hits);
+    const double mean = round(scoreboard->error_sum / hits);
     const bool advise = hits >= FEWEST_FOR_ADVICE && fabs(mean) >= ADVICE_MILLISECONDS;
     if (mean != 0) {
         strbuf_add(text, "  hits were %.0f ms %s on average%s\n", fabs(mean),

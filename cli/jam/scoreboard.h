@@ -19,21 +19,21 @@ enum {
     SCOREBOARD_ROWS = 9
 };
 
-Style grade_ink(WendGrade grade);
+Style grade_colour(WendGrade grade);
 
-void scoreboard_hear(Scoreboard *tally, const WendEvent *event);
+void scoreboard_update(Scoreboard *scoreboard, const WendEvent *event);
 
 // The style of a grade that was given just now, or 0.
-Style scoreboard_flash(const Scoreboard *tally, double seconds);
+Style scoreboard_flash(const Scoreboard *scoreboard, double seconds);
 
 // One row: the last grade, and how early or late it was. False once that is old news.
-bool scoreboard_draw_verdict(const Scoreboard *tally, double seconds, Pane row);
+bool scoreboard_draw_grade(const Scoreboard *scoreboard, double seconds, Pane row);
 
 // The score, streak, level and grades: as a column of SCOREBOARD_ROWS, or the first three as a row.
-void scoreboard_draw_column(const Scoreboard *tally, Pane pane);
-void scoreboard_draw_row(const Scoreboard *tally, Pane row);
+void scoreboard_draw_column(const Scoreboard *scoreboard, Pane pane);
+void scoreboard_draw_row(const Scoreboard *scoreboard, Pane row);
 
 // Adds the lines of a summary.
-void scoreboard_summarise(const Scoreboard *tally, StrBuf *text);
+void scoreboard_summarise(const Scoreboard *scoreboard, StrBuf *text);
 
 #endif

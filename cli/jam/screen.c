@@ -14,38 +14,39 @@ enum {
 
 static void draw_heading(const Game *game, Pane row)
 {
-    row.width = clamp(metronome_draw_lamps(&game->pulse, game->now.beat, row) - 1, 0, row.width);
+    row.width =
+        clamp(metronome_draw_lamps(&game->metronome, game->now.beat, row) - 1, 0, row.width);
     int x = 1;
     if (*game->song->title && row.width >= WIDTH_BESIDE_SIDE) {
         Pane title = row;
         title.width = row.width / 2;
         x = clamp(paint(title, x, 0, STYLE_BOLD, "%s", game->song->title), 0, title.width) + 2;
     }
-    x = paint(row, x, 0, INK_CYAN, "%s  ", game->scale.length ? game->scale.bytes : "");
-    if (game->tuning.octaves != 0) {
-        x = paint(row, x, 0, INK_CYAN, "octave %+d  ", game->tuning.octaves);
+    x = paint(row, x, 0, STYLE_CYAN, "%s  ", game->scale.length ? game->scale.bytes : "");
+    if (game->scale_choice.octaves != 0) {
+        x = paint(row, x, 0, STYLE_CYAN, "octave %+d  ", game->scale_choice.octaves);
     }
-    const long seconds = metronome_played_seconds(&game->pulse, game->now);
-    paint(row, x, 0, INK_FAINT, "%.0f BPM  %ld:%02ld", game->sound.position.tempo, seconds / 60,
-          seconds % 60);
+    const long seconds = metronome_played_seconds(&game->metronome, game->now);
+    paint(row, x, 0, STYLE_FAINT, "%.0f BPM  %ld:%02ld", game->playback.position.tempo,
+          seconds / 60, seconds % 60);
 }
 
 static void draw_status(const Game *game, Pane row)
 {
-    const WendPlayer *player = game->sound.player;
+    const WendPlayer *player = game->playback.player;
     int x = 1;
     if (game->recording.file) {
-        x = paint(row, x, 0, INK_RED, "%s  ",
+        x = paint(row, x, 0, STYLE_RED, "%s  ",
                   game->recording.failed ? "cannot record" : "recording");
     }
     if (game->warning.length && game->now.seconds - game->warned_at < WARNING_SECONDS) {
-        paint(row, x, 0, INK_YELLOW, "%s", game->warning.bytes);
+        paint(row, x, 0, STYLE_YELLOW, "%s", game->warning.bytes);
         return;
     }
-    x = player ? paint(row, x, 0, INK_FAINT, "on %s", wend_player_output(player))
-               : paint(row, x, 0, INK_YELLOW, "no sound device: playing silently");
+    x = player ? paint(row, x, 0, STYLE_FAINT, "on %s", wend_player_output(player))
+               : paint(row, x, 0, STYLE_YELLOW, "no sound device: playing silently");
     if (game->offset != 0) {
-        paint(row, x, 0, INK_FAINT, "  offset %+.0f ms", game->offset * 1000);
+        paint(row, x, 0, STYLE_FAINT, "  offset %+.0f ms", game->offset * 1000);
     }
 }
 
@@ -59,7 +60,7 @@ static void draw_help(const Game *game, Pane row)
 {
     const bool walks = game->song->path_count > 0;
     const bool has_lanes = game->song->lane_count > 0;
-    const char *turn = chart_lane(&game->chart, 't') < 0 ? "t" : "bksp";
+    const char *turn = chart_view_lane(&game->chart, 't') < 0 ? "t" : "bksp";
     char lanes[] = "QWERTY...";
     lanes[game->song->lane_count <= SPELLED_LANES ? game->song->lane_count : sizeof lanes - 1] =
         '\0';
@@ -81,18 +82,18 @@ static void draw_help(const Game *game, Pane row)
             hint->keys ? x + paint_width(hint->keys) + paint_width(hint->action) + 3 : 0;
         if (hint->keys && (hint == last || end + kept <= row.width)) {
             x = paint(row, x, 0, STYLE_BOLD, "%s", hint->keys);
-            x = paint(row, x, 0, INK_FAINT, " %s  ", hint->action);
+            x = paint(row, x, 0, STYLE_FAINT, " %s  ", hint->action);
         }
     }
 }
 
-static void draw_verdict(const Game *game, Pane row)
+static void draw_grade(const Game *game, Pane row)
 {
-    if (game->pulse.paused) {
-        paint_centred(row, 0, INK_YELLOW | STYLE_BOLD | STYLE_REVERSE, " paused: enter resumes ");
-    } else if (!scoreboard_draw_verdict(&game->tally, game->now.seconds, row) &&
-               game->tally.last.score == 0) {
-        paint_centred(row, 0, INK_PLAIN, "%s",
+    if (game->metronome.paused) {
+        paint_centred(row, 0, STYLE_YELLOW | STYLE_BOLD | STYLE_REVERSE, " paused: enter resumes ");
+    } else if (!scoreboard_draw_grade(&game->scoreboard, game->now.seconds, row) &&
+               game->scoreboard.last.score == 0) {
+        paint_centred(row, 0, STYLE_PLAIN, "%s",
                       game->song->lane_count ? "press a note's key as it lands on the line"
                                              : "tap space when a dot is in the box");
     }
@@ -100,30 +101,30 @@ static void draw_verdict(const Game *game, Pane row)
 
 static void draw_walk(Game *game, Pane pane)
 {
-    const Style flash = scoreboard_flash(&game->tally, game->now.seconds);
+    const Style flash = scoreboard_flash(&game->scoreboard, game->now.seconds);
     const bool walks = game->song->path_count > 0;
     if (!walks) {
         pane_take_bottom(&pane, (pane.height - 3) / 2);
     }
-    Pane runway = pane_take_bottom(&pane, !walks || pane.height >= 10 ? 3 : 0);
-    metronome_draw_runway(&game->pulse, game->now.beat, flash, runway);
+    Pane grid = pane_take_bottom(&pane, !walks || pane.height >= 10 ? 3 : 0);
+    metronome_draw_grid(&game->metronome, game->now.beat, flash, grid);
     if (walks) {
-        map_draw_choices(&game->walk, pane_take_bottom(&pane, 1));
-        map_draw(&game->map, &game->walk, game->now.seconds, flash, pane);
+        map_view_draw_choices(&game->steering, pane_take_bottom(&pane, 1));
+        map_view_draw(&game->map, &game->steering, game->now.seconds, flash, pane);
     }
 }
 
 static void draw_field(Game *game, Pane pane)
 {
-    draw_verdict(game, pane_take_bottom(&pane, 1));
+    draw_grade(game, pane_take_bottom(&pane, 1));
     if (game->song->lane_count == 0) {
         draw_walk(game, pane);
         return;
     }
-    const int least = chart_least_width(&game->chart);
-    const int share = clamp(pane.width / 2, least, chart_width(&game->chart));
-    const Pane highway = pane_take_right(&pane, game->song->path_count ? share : pane.width);
-    chart_draw(&game->chart, game->now.beat, game->now.seconds, highway);
+    const int least = chart_view_least_width(&game->chart);
+    const int share = clamp(pane.width / 2, least, chart_view_width(&game->chart));
+    const Pane layout = pane_take_right(&pane, game->song->path_count ? share : pane.width);
+    chart_view_draw(&game->chart, game->now.beat, game->now.seconds, layout);
     if (pane.width > 0) {
         draw_walk(game, pane);
     }
@@ -132,31 +133,31 @@ static void draw_field(Game *game, Pane pane)
 static void draw_side(const Game *game, Pane pane)
 {
     for (int y = 0; y < pane.height; y++) {
-        paint(pane, 0, y, INK_FAINT, "%s", glyph("│", "|"));
+        paint(pane, 0, y, STYLE_FAINT, "%s", glyph("│", "|"));
     }
     pane = pane_take_right(&pane, pane.width - 2);
-    scoreboard_draw_column(&game->tally, pane_take_top(&pane, SCOREBOARD_ROWS));
-    track_meters_draw(&game->band, game->now.seconds, pane);
+    scoreboard_draw_column(&game->scoreboard, pane_take_top(&pane, SCOREBOARD_ROWS));
+    track_meters_draw(&game->meters, game->now.seconds, pane);
 }
 
 void screen_draw(Game *game, Pane screen)
 {
-    const int least_width = clamp(chart_least_width(&game->chart), LEAST_WIDTH, INT16_MAX);
+    const int least_width = clamp(chart_view_least_width(&game->chart), LEAST_WIDTH, INT16_MAX);
     if (screen.width < least_width || screen.height < LEAST_HEIGHT) {
         paint_centred(screen, 0, STYLE_BOLD, "too small");
-        paint_centred(screen, 1, INK_PLAIN, "needs %dx%d", least_width, LEAST_HEIGHT);
-        paint_centred(screen, 2, INK_FAINT, "esc quits");
+        paint_centred(screen, 1, STYLE_PLAIN, "needs %dx%d", least_width, LEAST_HEIGHT);
+        paint_centred(screen, 2, STYLE_FAINT, "esc quits");
         return;
     }
     const bool roomy = screen.height >= ROOMY_HEIGHT;
     draw_heading(game, pane_take_top(&screen, 1));
-    paint_run(pane_take_top(&screen, roomy), 0, 0, INK_FAINT, glyph("─", "-"), screen.width);
+    paint_run(pane_take_top(&screen, roomy), 0, 0, STYLE_FAINT, glyph("─", "-"), screen.width);
     draw_help(game, pane_take_bottom(&screen, 1));
     draw_status(game, pane_take_bottom(&screen, 1));
     if (screen.width - SIDE_WIDTH >= clamp(least_width, WIDTH_BESIDE_SIDE, INT16_MAX)) {
         draw_side(game, pane_take_right(&screen, SIDE_WIDTH));
     } else {
-        scoreboard_draw_row(&game->tally, pane_take_top(&screen, 1));
+        scoreboard_draw_row(&game->scoreboard, pane_take_top(&screen, 1));
     }
     draw_field(game, screen);
 }

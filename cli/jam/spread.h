@@ -10,7 +10,9 @@ typedef struct Point {
     double y; // downward
 } Point;
 
-// Sets `points[place]` for each place of `island`, which is a whole search. `scratch` is another.
-void spread_island(const Graph *graph, const Search *island, Search *scratch, Point *points);
+// Sets `points[place]` for each place of `component`, which is a whole search. `scratch` is
+// another.
+void spread_component(const Graph *graph, const PlaceSearch *component, PlaceSearch *scratch,
+                      Point *points);
 
 #endif

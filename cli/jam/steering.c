@@ -6,45 +6,47 @@
 #include <string.h>
 
 // The cosine of the widest angle between an arrow key and a way that it picks.
-#define ROUGHLY 0.2
+#define MIN_ALIGNMENT 0.2
 
-static const WendPathInfo *present_path(const Steering *walk)
+static const WendPathInfo *present_path(const Steering *steering)
 {
-    return walk->graph.song->paths[walk->at.path];
+    return steering->graph.song->paths[steering->at.path];
 }
 
 // The least walked, so that tapping alone explores the map; back only from a dead end.
-static int usual_choice(const Steering *walk)
+static int usual_choice(const Steering *steering)
 {
-    const Way *ways = graph_ways(&walk->graph, walk->ahead);
+    const Way *ways = graph_ways(&steering->graph, steering->ahead);
     int choice = 0;
     int fewest = INT_MAX;
-    for (int i = 0; i < graph_way_count(&walk->graph, walk->ahead); i++) {
-        if (ways[i].path != walk->at.path && walk->crossings[ways[i].path] < fewest) {
-            fewest = walk->crossings[ways[i].path];
+    for (int i = 0; i < graph_way_count(&steering->graph, steering->ahead); i++) {
+        if (ways[i].path != steering->at.path && steering->crossings[ways[i].path] < fewest) {
+            fewest = steering->crossings[ways[i].path];
             choice = i;
         }
     }
     return choice;
 }
 
-static void face_along_path(Steering *walk)
+static void face_along_path(Steering *steering)
 {
-    walk->ahead = walk->at.backward ? present_path(walk)->from : present_path(walk)->to;
-    walk->choice = usual_choice(walk);
-    walk->arrow = (Point){0, 0};
+    steering->ahead =
+        steering->at.backward ? present_path(steering)->from : present_path(steering)->to;
+    steering->choice = usual_choice(steering);
+    steering->arrow = (Point){0, 0};
 }
 
-static void visit(Steering *walk, int place)
+static void visit(Steering *steering, int place)
 {
-    walk->visit_count += !walk->visited[place];
-    walk->visited[place] = true;
+    steering->visit_count += !steering->visited[place];
+    steering->visited[place] = true;
 }
 
-void steering_start(Steering *walk, const Playback *sound, const WendSongInfo *song, bool guided)
+void steering_start(Steering *steering, const Playback *playback, const WendSongInfo *song,
+                    bool guided)
 {
-    *walk = (Steering){
-        .sound = sound,
+    *steering = (Steering){
+        .playback = playback,
         .graph = graph_new(song),
         .at = {.path = -1, .place = song->start_place},
         .ahead = song->start_place,
@@ -53,134 +55,135 @@ void steering_start(Steering *walk, const Playback *sound, const WendSongInfo *s
         .crossings = checked(calloc(song->path_count, sizeof(int))),
         .visited = checked(calloc(song->place_count, sizeof(bool))),
     };
-    walk->layout = map_layout_new(&walk->graph);
-    visit(walk, song->start_place);
+    steering->layout = map_layout_new(&steering->graph);
+    visit(steering, song->start_place);
 }
 
-void steering_free(Steering *walk)
+void steering_free(Steering *steering)
 {
-    map_layout_free(&walk->layout);
-    graph_free(&walk->graph);
-    free(walk->crossings);
-    free(walk->visited);
+    map_layout_free(&steering->layout);
+    graph_free(&steering->graph);
+    free(steering->crossings);
+    free(steering->visited);
 }
 
-static void go(Steering *walk, const char *name)
+static void go(Steering *steering, const char *name)
 {
     StrBuf command = {0};
     strbuf_add(&command, strpbrk(name, " #") ? "go \"%s\"" : "go %s", name);
-    playback_send(walk->sound, command.bytes);
+    playback_send(steering->playback, command.bytes);
     strbuf_free(&command);
 }
 
-void steering_set_out(Steering *walk)
+void steering_send_choice(Steering *steering)
 {
-    if (walk->at.place >= 0 && !walk->guided) {
-        const Way way = graph_ways(&walk->graph, walk->ahead)[walk->choice];
-        go(walk, walk->graph.song->paths[way.path]->name);
+    if (steering->at.place >= 0 && !steering->guided) {
+        const Way way = graph_ways(&steering->graph, steering->ahead)[steering->choice];
+        go(steering, steering->graph.song->paths[way.path]->name);
     }
 }
 
-static void follow_move(Steering *walk, WendMove move)
+static void follow_move(Steering *steering, WendMove move)
 {
-    const bool same_course =
-        walk->at.place < 0 && move.path == walk->at.path && move.backward == walk->at.backward;
-    walk->at = move;
-    walk->turned = false;
-    walk->hit_at = -1;
+    const bool same_course = steering->at.place < 0 && move.path == steering->at.path &&
+                             move.backward == steering->at.backward;
+    steering->at = move;
+    steering->turned = false;
+    steering->hit_at = -1;
     if (!same_course) {
-        face_along_path(walk);
+        face_along_path(steering);
     }
     if (move.place >= 0) {
-        walk->crossings[move.path]++;
-        visit(walk, move.place);
-        steering_set_out(walk);
+        steering->crossings[move.path]++;
+        visit(steering, move.place);
+        steering_send_choice(steering);
     }
 }
 
-void steering_follow(Steering *walk, const WendEvent *event)
+void steering_follow(Steering *steering, const WendEvent *event)
 {
-    if (walk->hit_at >= 0 && event->tick > walk->hit_at) { // the route has run out
-        walk->hit_at = -1;
-        walk->guided &= walk->at.place < 0;
-        steering_set_out(walk);
+    if (steering->hit_at >= 0 && event->tick > steering->hit_at) { // the route has run out
+        steering->hit_at = -1;
+        steering->guided &= steering->at.place < 0;
+        steering_send_choice(steering);
     }
     if (event->type == WEND_EVENT_MOVE) {
-        follow_move(walk, event->move);
+        follow_move(steering, event->move);
     } else if (event->type == WEND_EVENT_JUDGE) {
-        const bool moves = walk->graph.song->moves_on_tap;
-        if (walk->guided && moves && event->judge.grade < WEND_GRADE_MISS) {
-            walk->hit_at = event->tick;
+        const bool moves = steering->graph.song->moves_on_tap;
+        if (steering->guided && moves && event->judge.grade < WEND_GRADE_MISS) {
+            steering->hit_at = event->tick;
         }
     } else if (event->type == WEND_EVENT_COMMAND && strcmp(event->text, "turn") == 0 &&
-               walk->at.place < 0) {
-        walk->at.backward = !walk->at.backward;
-        face_along_path(walk);
+               steering->at.place < 0) {
+        steering->at.backward = !steering->at.backward;
+        face_along_path(steering);
     }
 }
 
-void steering_pick(Steering *walk, int choice)
+void steering_pick(Steering *steering, int choice)
 {
-    if (choice < graph_way_count(&walk->graph, walk->ahead)) {
-        walk->choice = choice;
-        walk->arrow = (Point){0, 0};
-        walk->guided = false;
-        steering_set_out(walk);
+    if (choice < graph_way_count(&steering->graph, steering->ahead)) {
+        steering->choice = choice;
+        steering->arrow = (Point){0, 0};
+        steering->guided = false;
+        steering_send_choice(steering);
     }
 }
 
-void steering_pick_next(Steering *walk)
+void steering_pick_next(Steering *steering)
 {
-    steering_pick(walk, (walk->choice + 1) % graph_way_count(&walk->graph, walk->ahead));
+    steering_pick(steering,
+                  (steering->choice + 1) % graph_way_count(&steering->graph, steering->ahead));
 }
 
-static double alignment(const Steering *walk, int choice, Point direction)
+static double alignment(const Steering *steering, int choice, Point direction)
 {
-    const Way way = graph_ways(&walk->graph, walk->ahead)[choice];
-    const Point here = walk->layout.places[walk->ahead];
-    const Point middle = curve_point(&walk->layout.paths[way.path], 0.5);
+    const Way way = graph_ways(&steering->graph, steering->ahead)[choice];
+    const Point here = steering->layout.places[steering->ahead];
+    const Point middle = curve_point(&steering->layout.paths[way.path], 0.5);
     const Point away = {middle.x - here.x, middle.y - here.y};
     return (away.x * direction.x + away.y * direction.y) / hypot(away.x, away.y);
 }
 
-void steering_pick_towards(Steering *walk, Point direction)
+void steering_pick_towards(Steering *steering, Point direction)
 {
-    const int count = graph_way_count(&walk->graph, walk->ahead);
-    const bool again = walk->arrow.x == direction.x && walk->arrow.y == direction.y;
+    const int count = graph_way_count(&steering->graph, steering->ahead);
+    const bool again = steering->arrow.x == direction.x && steering->arrow.y == direction.y;
     int choice = -1;
-    double best = ROUGHLY;
+    double best = MIN_ALIGNMENT;
     for (int i = 1; i <= count && !(again && choice >= 0); i++) {
-        const int other = (walk->choice + i) % count;
-        const double aligned = alignment(walk, other, direction);
+        const int other = (steering->choice + i) % count;
+        const double aligned = alignment(steering, other, direction);
         if (aligned > best) {
             best = aligned;
             choice = other;
         }
     }
     if (choice >= 0) {
-        steering_pick(walk, choice);
-        walk->arrow = direction;
+        steering_pick(steering, choice);
+        steering->arrow = direction;
     }
 }
 
 // At a place, the way back is picked. The engine's `turn` does that once; twice, it would stand.
-void steering_turn(Steering *walk)
+void steering_turn(Steering *steering)
 {
-    if (walk->at.path < 0) {
-        steering_pick_next(walk);
+    if (steering->at.path < 0) {
+        steering_pick_next(steering);
         return;
     }
-    walk->guided = false;
-    if (walk->at.place >= 0) {
-        const Way *ways = graph_ways(&walk->graph, walk->ahead);
-        for (walk->choice = 0; ways[walk->choice].path != walk->at.path;) {
-            walk->choice++;
+    steering->guided = false;
+    if (steering->at.place >= 0) {
+        const Way *ways = graph_ways(&steering->graph, steering->ahead);
+        for (steering->choice = 0; ways[steering->choice].path != steering->at.path;) {
+            steering->choice++;
         }
     }
-    if (walk->at.place >= 0 && walk->turned) {
-        steering_set_out(walk);
+    if (steering->at.place >= 0 && steering->turned) {
+        steering_send_choice(steering);
     } else {
-        playback_send(walk->sound, "turn");
+        playback_send(steering->playback, "turn");
     }
-    walk->turned = true;
+    steering->turned = true;
 }

@@ -7,7 +7,7 @@
 #include "playback.h"
 
 typedef struct Steering {
-    const Playback *sound;
+    const Playback *playback;
     Graph graph;
     MapLayout layout;
     WendMove at;     // as the engine has it; `path` is -1 before the first move
@@ -23,22 +23,23 @@ typedef struct Steering {
 } Steering;
 
 // Call it before the music starts. The song must have paths.
-void steering_start(Steering *walk, const Playback *sound, const WendSongInfo *song, bool guided);
-void steering_free(Steering *walk);
+void steering_start(Steering *steering, const Playback *playback, const WendSongInfo *song,
+                    bool guided);
+void steering_free(Steering *steering);
 
 // Tells the engine of the picked way, if the walker stands at a place and no route leads it.
-void steering_set_out(Steering *walk);
+void steering_send_choice(Steering *steering);
 
 // Takes each event as soon as the engine has it.
-void steering_follow(Steering *walk, const WendEvent *event);
+void steering_follow(Steering *steering, const WendEvent *event);
 
 // Picks a way out of the place ahead. A number that it lacks changes nothing.
-void steering_pick(Steering *walk, int choice);
-void steering_pick_next(Steering *walk);
+void steering_pick(Steering *steering, int choice);
+void steering_pick_next(Steering *steering);
 
 // Picks the way that leads most nearly in that direction on the map; again, the next such.
-void steering_pick_towards(Steering *walk, Point direction);
+void steering_pick_towards(Steering *steering, Point direction);
 
-void steering_turn(Steering *walk);
+void steering_turn(Steering *steering);
 
 #endif

@@ -31,7 +31,7 @@ enum {
 static struct {
     atomic_bool taken;
     struct termios modes;
-    char farewell[256];
+    char reset_sequence[256];
 } original;
 
 static atomic_bool stop_asked;
@@ -43,10 +43,10 @@ static void send_text(const char *text)
     (void)written; // a terminal that has gone needs no telling
 }
 
-static void rescue(void)
+static void emergency_restore(void)
 {
     if (atomic_exchange(&original.taken, false)) {
-        send_text(original.farewell);
+        send_text(original.reset_sequence);
         tcsetattr(STDIN_FILENO, TCSANOW, &original.modes);
     }
 }
@@ -58,7 +58,7 @@ static void on_signal(int number)
     } else if (number == SIGCONT) {
         continued = true;
     } else {
-        rescue();
+        emergency_restore();
         signal(number, SIG_DFL);
         raise(number);
     }
@@ -83,10 +83,10 @@ static const char *capability(const char *name)
 }
 
 // Without its padding, which is for terminals too old to have anything to undo.
-static void add_to_farewell(const char *text)
+static void add_to_reset_sequence(const char *text)
 {
-    const size_t used = strlen(original.farewell);
-    snprintf(original.farewell + used, sizeof original.farewell - used, "%.*s",
+    const size_t used = strlen(original.reset_sequence);
+    snprintf(original.reset_sequence + used, sizeof original.reset_sequence - used, "%.*s",
              (int)strcspn(text, "$"), text);
 }
 
@@ -110,7 +110,7 @@ Exit terminal_check(const char *command, const char *advice)
 
 // Each screen has its own keyboard mode, so that is pushed after entering the alternate one, and
 // popped before leaving it.
-static void take(void)
+static void enter_screen(void)
 {
     original.taken = true;
     refresh();
@@ -128,7 +128,7 @@ static void take(void)
     continued = false;
 }
 
-static void give_back(void)
+static void leave_screen(void)
 {
     send_text(POP_KEYBOARD);
     endwin();
@@ -144,27 +144,27 @@ Exit terminal_open(Terminal *terminal)
     for (size_t i = 0; i < sizeof signals / sizeof *signals; i++) {
         catch_signal(signals[i]);
     }
-    atexit(rescue);
+    atexit(emergency_restore);
     setlocale(LC_CTYPE, "");
     tcgetattr(STDIN_FILENO, &original.modes);
     *terminal = (Terminal){.screen = newterm(NULL, stdout, stdin)};
     if (!terminal->screen) {
         return fail(EXIT_FAILED, "cannot set up the terminal");
     }
-    add_to_farewell(POP_KEYBOARD);
-    add_to_farewell(capability("sgr0"));
-    add_to_farewell(capability("cnorm"));
-    add_to_farewell(capability("rmcup"));
+    add_to_reset_sequence(POP_KEYBOARD);
+    add_to_reset_sequence(capability("sgr0"));
+    add_to_reset_sequence(capability("cnorm"));
+    add_to_reset_sequence(capability("rmcup"));
     typeahead(-1);
     leaveok(stdscr, TRUE);
     paint_set_up();
-    take();
+    enter_screen();
     return EXIT_OK;
 }
 
 void terminal_close(Terminal *terminal)
 {
-    give_back();
+    leave_screen();
     delscreen(terminal->screen);
 }
 
@@ -182,7 +182,7 @@ void terminal_wait(Terminal *terminal)
 }
 
 // In kitty's protocol these are ordinary keys, which the terminal's driver lets through.
-static void obey_control(Key key)
+static void obey_control(KeyEvent key)
 {
     if (key.code == 'c') {
         raise(SIGINT);
@@ -195,7 +195,7 @@ static void obey_control(Key key)
     }
 }
 
-bool terminal_next_key(Terminal *terminal, Key *key)
+bool terminal_next_key(Terminal *terminal, KeyEvent *key)
 {
     while (terminal->input_used < terminal->input_length) {
         const unsigned char byte = terminal->input[terminal->input_used++];
@@ -219,13 +219,13 @@ bool terminal_must_suspend(void)
 
 void terminal_suspend(Terminal *terminal)
 {
-    give_back();
+    leave_screen();
     signal(SIGTSTP, SIG_DFL);
     raise(SIGTSTP);
     stop_asked = false;
     catch_signal(SIGTSTP);
     terminal->decoder.length = 0;
-    take();
+    enter_screen();
 }
 
 // A terminal that is behind misses frames, since keys that waited for it would be stamped late.
@@ -239,8 +239,8 @@ bool terminal_begin_frame(Terminal *terminal, Pane *whole)
     const bool behind = now > terminal->next_frame + FRAME_SECONDS;
     terminal->next_frame = (behind ? now : terminal->next_frame) + FRAME_SECONDS;
     if (continued) { // after SIGSTOP, when a shell may have had the terminal
-        give_back();
-        take();
+        leave_screen();
+        enter_screen();
     }
     struct winsize size = {0};
     if (ioctl(STDOUT_FILENO, TIOCGWINSZ, &size) == 0 && is_term_resized(size.ws_row, size.ws_col)) {

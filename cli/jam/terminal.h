@@ -29,7 +29,7 @@ void terminal_close(Terminal *terminal);
 void terminal_wait(Terminal *terminal);
 
 // The next of those keys. Ctrl-C, Ctrl-Z and Ctrl-\ become their signals in either protocol.
-bool terminal_next_key(Terminal *terminal, Key *key);
+bool terminal_next_key(Terminal *terminal, KeyEvent *key);
 
 // Whether SIGTSTP has come. Silence the music, and then call terminal_suspend().
 bool terminal_must_suspend(void);

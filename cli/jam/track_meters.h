@@ -6,22 +6,22 @@
 
 #include <wend/song.h>
 
-typedef struct Layer {
+typedef struct TrackMeter {
     bool playing;
     double strength; // of its last note, 0..1
     double struck_at;
     int notes; // that are sounding
-} Layer;
+} TrackMeter;
 
 // Start with `song` set and the rest at zero.
 typedef struct TrackMeters {
     const WendSongInfo *song;
-    Layer layers[WEND_MAX_TRACKS];
+    TrackMeter tracks[WEND_MAX_TRACKS];
 } TrackMeters;
 
-void track_meters_hear(TrackMeters *band, const WendEvent *event);
+void track_meters_update(TrackMeters *meters, const WendEvent *event);
 
 // A row for each track. If they do not all fit, those that play come first.
-void track_meters_draw(const TrackMeters *band, double seconds, Pane pane);
+void track_meters_draw(const TrackMeters *meters, double seconds, Pane pane);
 
 #endif

@@ -76,7 +76,7 @@ Address address_of_socket(int descriptor)
     return address;
 }
 
-void address_spell(const Address *address, StrBuf *text)
+void address_format(const Address *address, StrBuf *text)
 {
     char host[INET6_ADDRSTRLEN] = "";
     const void *bytes =
@@ -108,7 +108,7 @@ Exit address_bind(const Address *address, int type, int *descriptor)
     }
     *descriptor = -1;
     StrBuf name = {0};
-    address_spell(address, &name);
+    address_format(address, &name);
     say("cannot listen for %s on %s: %s", type == SOCK_STREAM ? "HTTP" : "OSC", name.bytes,
         strerror(error));
     if (error == EADDRINUSE || error == EACCES) {

@@ -27,7 +27,7 @@ bool address_same_host(const Address *a, const Address *b);
 Address address_of_socket(int descriptor);
 
 // Adds HOST:PORT, as in a URL.
-void address_spell(const Address *address, StrBuf *text);
+void address_format(const Address *address, StrBuf *text);
 
 // Opens a socket that never blocks: SOCK_STREAM, listening, for --http, or SOCK_DGRAM for --osc.
 Exit address_bind(const Address *address, int type, int *descriptor);

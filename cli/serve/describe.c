@@ -38,7 +38,7 @@ static json_t *value_of(const WendParamInfo *param, double value)
     }
 }
 
-static json_t *offered_param(const WendParamInfo *param)
+static json_t *describe_param(const WendParamInfo *param)
 {
     static const char *const kinds[] = {"flag", "choice", "number"};
     json_t *json = json_pack("{ss ss so sb}", "name", param->name, "kind", kinds[param->kind],
@@ -52,7 +52,7 @@ static json_t *offered_param(const WendParamInfo *param)
     return json;
 }
 
-static json_t *offered_track(const WendTrackInfo *track)
+static json_t *describe_track(const WendTrackInfo *track)
 {
     json_t *clips = json_array();
     for (uint32_t i = 0; i < track->clip_count; i++) {
@@ -73,7 +73,7 @@ static void put_parts(json_t *json, const WendSongInfo *song)
     json_t *tracks = json_array();
     json_t *cues = json_array();
     for (uint32_t i = 0; i < song->param_count; i++) {
-        append(params, offered_param(song->params[i]));
+        append(params, describe_param(song->params[i]));
     }
     for (uint32_t i = 0; i < song->section_count; i++) {
         const WendSectionInfo *section = song->sections[i];
@@ -87,7 +87,7 @@ static void put_parts(json_t *json, const WendSongInfo *song)
             append(cues, json_pack("{ss ss? sb}", "name", track->name, "trigger", track->when,
                                    "drums", track->drums));
         } else {
-            append(tracks, offered_track(track));
+            append(tracks, describe_track(track));
         }
     }
     put(json, "params", params);
@@ -116,11 +116,11 @@ static json_t *meter_of(int32_t count, int32_t unit)
     return json_sprintf("%d/%d", count, unit);
 }
 
-json_t *describe_song(LiveSong *stage)
+json_t *describe_song(LiveSong *live_song)
 {
-    live_song_settle(stage);
-    pthread_mutex_lock(&stage->lock);
-    const WendSongInfo *song = wend_engine_song(stage->engine);
+    live_song_settle(live_song);
+    pthread_mutex_lock(&live_song->lock);
+    const WendSongInfo *song = wend_engine_song(live_song->engine);
     const char *slash = strrchr(song->file, '/');
     json_t *json = checked(json_object());
     put(json, "title", json_of_text(song->title));
@@ -130,7 +130,7 @@ json_t *describe_song(LiveSong *stage)
     put(json, "meter", meter_of(song->meter_count, song->meter_unit));
     put_parts(json, song);
     put_map(json, song);
-    pthread_mutex_unlock(&stage->lock);
+    pthread_mutex_unlock(&live_song->lock);
     return json;
 }
 
@@ -148,36 +148,36 @@ static bool holds(WendEngine *engine, const char *condition)
     return result;
 }
 
-static json_t *track_state(LiveSong *stage, const WendSongInfo *song, uint32_t index)
+static json_t *track_state(LiveSong *live_song, const WendSongInfo *song, uint32_t index)
 {
     const WendTrackInfo *track = song->tracks[index];
     WendTrackState state = {.size = sizeof state, .clip = -1};
-    wend_engine_track(stage->engine, (int32_t)index, &state);
+    wend_engine_track(live_song->engine, (int32_t)index, &state);
     json_t *eligible = json_array();
     for (uint32_t i = 0; i < track->clip_count; i++) {
-        if (holds(stage->engine, track->clips[i]->when)) {
+        if (holds(live_song->engine, track->clips[i]->when)) {
             append(eligible, json_string(track->clips[i]->name));
         }
     }
     return json_pack("{ss? sb so sb so so}", "clip",
                      state.clip < 0 ? NULL : track->clips[state.clip]->name, "muted", state.muted,
                      "volume", json_of_number(state.volume), "holds",
-                     holds(stage->engine, track->when), "eligible", eligible, "why",
-                     remembered(&stage->memo.why[index]));
+                     holds(live_song->engine, track->when), "eligible", eligible, "why",
+                     remembered(&live_song->history.why[index]));
 }
 
-static void put_levers(json_t *json, LiveSong *stage, const WendSongInfo *song)
+static void put_params_and_tracks(json_t *json, LiveSong *live_song, const WendSongInfo *song)
 {
     json_t *params = json_object();
     json_t *tracks = json_object();
     for (uint32_t i = 0; i < song->param_count; i++) {
         const WendParamInfo *param = song->params[i];
         double value = param->start;
-        wend_engine_get(stage->engine, param->name, &value, NULL);
+        wend_engine_get(live_song->engine, param->name, &value, NULL);
         put(params, param->name, value_of(param, value));
     }
     for (uint32_t i = 0; i < song->track_count && !song->tracks[i]->cue; i++) {
-        put(tracks, song->tracks[i]->name, track_state(stage, song, i));
+        put(tracks, song->tracks[i]->name, track_state(live_song, song, i));
     }
     put(json, "params", params);
     put(json, "tracks", tracks);
@@ -215,25 +215,25 @@ static void put_position(json_t *json, const WendPosition *now, const WendSongIn
     put(json, "tempo", json_of_number(now->tempo));
 }
 
-json_t *describe_state(LiveSong *stage)
+json_t *describe_state(LiveSong *live_song)
 {
-    live_song_settle(stage);
-    pthread_mutex_lock(&stage->lock);
-    const Memo *memo = &stage->memo;
-    const WendSongInfo *song = wend_engine_song(stage->engine);
+    live_song_settle(live_song);
+    pthread_mutex_lock(&live_song->lock);
+    const EventHistory *history = &live_song->history;
+    const WendSongInfo *song = wend_engine_song(live_song->engine);
     WendPosition position = {.size = sizeof position};
-    wend_engine_position(stage->engine, &position);
+    wend_engine_position(live_song->engine, &position);
 
     json_t *json = checked(json_object());
     put_position(json, &position, song);
-    put(json, "scale", json_of_text(memo->scale.length ? memo->scale.bytes : song->scale));
+    put(json, "scale", json_of_text(history->scale.length ? history->scale.bytes : song->scale));
     put(json, "meter",
-        memo->meter.count ? meter_of(memo->meter.count, memo->meter.unit)
-                          : meter_of(song->meter_count, song->meter_unit));
+        history->meter.count ? meter_of(history->meter.count, history->meter.unit)
+                             : meter_of(song->meter_count, song->meter_unit));
     put(json, "auto", json_boolean(position.auto_taps));
-    put_levers(json, stage, song);
+    put_params_and_tracks(json, live_song, song);
     put(json, "walker", walker_of(&position, song));
-    put(json, "watch_error", remembered(&memo->watch_error));
-    pthread_mutex_unlock(&stage->lock);
+    put(json, "watch_error", remembered(&history->watch_error));
+    pthread_mutex_unlock(&live_song->lock);
     return json;
 }

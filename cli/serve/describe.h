@@ -6,7 +6,7 @@
 
 #include <jansson.h>
 
-json_t *describe_song(LiveSong *stage);
-json_t *describe_state(LiveSong *stage);
+json_t *describe_song(LiveSong *live_song);
+json_t *describe_state(LiveSong *live_song);
 
 #endif

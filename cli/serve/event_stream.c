@@ -26,9 +26,9 @@ struct EventStream {
 };
 
 struct Listener {
-    EventStream *feed;
+    EventStream *stream;
     uint64_t read;
-    bool greeted;
+    bool started;
 };
 
 static size_t least(size_t a, size_t b)
@@ -38,83 +38,83 @@ static size_t least(size_t a, size_t b)
 
 EventStream *event_stream_new(void)
 {
-    EventStream *feed = checked(calloc(1, sizeof *feed));
-    pthread_mutex_init(&feed->lock, NULL);
-    pthread_cond_init(&feed->grown, NULL);
-    return feed;
+    EventStream *stream = checked(calloc(1, sizeof *stream));
+    pthread_mutex_init(&stream->lock, NULL);
+    pthread_cond_init(&stream->grown, NULL);
+    return stream;
 }
 
-void event_stream_write(EventStream *feed, const char *bytes, size_t length)
+void event_stream_write(EventStream *stream, const char *bytes, size_t length)
 {
-    pthread_mutex_lock(&feed->lock);
+    pthread_mutex_lock(&stream->lock);
     for (size_t done = 0, part = 0; done < length; done += part) {
-        const size_t place = feed->written % RING_SIZE;
+        const size_t place = stream->written % RING_SIZE;
         part = least(length - done, RING_SIZE - place);
-        memcpy(feed->ring + place, bytes + done, part);
-        feed->written += part;
+        memcpy(stream->ring + place, bytes + done, part);
+        stream->written += part;
     }
-    pthread_mutex_unlock(&feed->lock);
-    pthread_cond_broadcast(&feed->grown);
+    pthread_mutex_unlock(&stream->lock);
+    pthread_cond_broadcast(&stream->grown);
 }
 
-void event_stream_close(EventStream *feed)
+void event_stream_close(EventStream *stream)
 {
-    pthread_mutex_lock(&feed->lock);
-    feed->closed = true;
-    pthread_mutex_unlock(&feed->lock);
-    pthread_cond_broadcast(&feed->grown);
+    pthread_mutex_lock(&stream->lock);
+    stream->closed = true;
+    pthread_mutex_unlock(&stream->lock);
+    pthread_cond_broadcast(&stream->grown);
 }
 
-void event_stream_free(EventStream *feed)
+void event_stream_free(EventStream *stream)
 {
-    pthread_cond_destroy(&feed->grown);
-    pthread_mutex_destroy(&feed->lock);
-    free(feed);
+    pthread_cond_destroy(&stream->grown);
+    pthread_mutex_destroy(&stream->lock);
+    free(stream);
 }
 
-Listener *event_stream_join(EventStream *feed)
+Listener *event_stream_join(EventStream *stream)
 {
     Listener *listener = NULL;
-    pthread_mutex_lock(&feed->lock);
-    if (feed->listener_count < MAX_LISTENERS) {
-        feed->listener_count++;
+    pthread_mutex_lock(&stream->lock);
+    if (stream->listener_count < MAX_LISTENERS) {
+        stream->listener_count++;
         listener = checked(malloc(sizeof *listener));
-        *listener = (Listener){.feed = feed, .read = feed->written};
+        *listener = (Listener){.stream = stream, .read = stream->written};
     }
-    pthread_mutex_unlock(&feed->lock);
+    pthread_mutex_unlock(&stream->lock);
     return listener;
 }
 
 size_t event_stream_read(Listener *listener, char *buffer, size_t size)
 {
-    EventStream *feed = listener->feed;
+    EventStream *stream = listener->stream;
     const struct timespec deadline = deadline_in(HEARTBEAT_SECONDS);
-    pthread_mutex_lock(&feed->lock);
+    pthread_mutex_lock(&stream->lock);
     // Some clients count a stream as open only once it has a body.
-    bool beat = !listener->greeted;
-    while (!beat && listener->read == feed->written && !feed->closed) {
-        beat = pthread_cond_timedwait(&feed->grown, &feed->lock, &deadline) != 0;
+    bool beat = !listener->started;
+    while (!beat && listener->read == stream->written && !stream->closed) {
+        beat = pthread_cond_timedwait(&stream->grown, &stream->lock, &deadline) != 0;
     }
     size_t length = 0;
     if (beat) {
-        listener->greeted = true;
+        listener->started = true;
         length = least(size, sizeof heartbeat - 1);
         memcpy(buffer, heartbeat, length);
-    } else if (feed->written - listener->read <= RING_SIZE) {
+    } else if (stream->written - listener->read <= RING_SIZE) {
         const size_t place = listener->read % RING_SIZE;
-        length = least(least(size, feed->written - listener->read), RING_SIZE - place);
-        memcpy(buffer, feed->ring + place, length);
+        length = least(least(size, stream->written - listener->read), RING_SIZE - place);
+        memcpy(buffer, stream->ring + place, length);
         listener->read += length;
     }
-    pthread_mutex_unlock(&feed->lock);
+    pthread_mutex_unlock(&stream->lock);
     return length;
 }
 
 void event_stream_leave(Listener *listener)
 {
-    EventStream *feed = listener->feed;
-    pthread_mutex_lock(&feed->lock);
-    feed->listener_count--;
-    pthread_mutex_unlock(&feed->lock);
+    EventStream *stream = listener->stream;
+    pthread_mutex_lock(&stream->lock);
+    stream->listener_count--;
+    pthread_mutex_unlock(&stream->lock);
     free(listener);
 }

@@ -11,16 +11,16 @@ typedef struct Listener Listener;
 EventStream *event_stream_new(void);
 
 // `bytes` are whole events.
-void event_stream_write(EventStream *feed, const char *bytes, size_t length);
+void event_stream_write(EventStream *stream, const char *bytes, size_t length);
 
 // Listeners get what is left, and then the end.
-void event_stream_close(EventStream *feed);
+void event_stream_close(EventStream *stream);
 
 // Once every listener has left.
-void event_stream_free(EventStream *feed);
+void event_stream_free(EventStream *stream);
 
 // A listener who hears what is written from now on, or null if there are too many.
-Listener *event_stream_join(EventStream *feed);
+Listener *event_stream_join(EventStream *stream);
 
 // Waits for more of the stream, and returns its length, or 0 once the listener is done for.
 size_t event_stream_read(Listener *listener, char *buffer, size_t size);

@@ -8,9 +8,10 @@ void fonts_init(Fonts *fonts, const char *flag)
     pthread_mutex_init(&fonts->lock, NULL);
 }
 
-WendStatus fonts_get(Fonts *fonts, const char *wish, WendFont **font, WendDiagnostics *diagnostics)
+WendStatus fonts_get(Fonts *fonts, const char *song_font, WendFont **font,
+                     WendDiagnostics *diagnostics)
 {
-    const char *name = fonts->flag ? fonts->flag : wish;
+    const char *name = fonts->flag ? fonts->flag : song_font;
     const bool builtin = name && strcmp(name, "builtin") == 0;
     *font = NULL;
     if (name && !builtin && !fonts->flag) {

@@ -15,9 +15,10 @@ typedef struct Fonts {
 
 void fonts_init(Fonts *fonts, const char *flag);
 
-// The font for a song whose `soundfont` is `wish`. It stays the owner's. It is null if the song
-// names a file and no flag overrules that. Any thread.
-WendStatus fonts_get(Fonts *fonts, const char *wish, WendFont **font, WendDiagnostics *diagnostics);
+// The font for a song whose `soundfont` is `song_font`. It stays the owner's. It is null if the
+// song names a file and no flag overrules that. Any thread.
+WendStatus fonts_get(Fonts *fonts, const char *song_font, WendFont **font,
+                     WendDiagnostics *diagnostics);
 
 void fonts_free(Fonts *fonts);
 

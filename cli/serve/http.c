@@ -14,8 +14,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define DRAIN_SECONDS 3.0   // for requests to finish at a stop
-#define GOODBYE_SECONDS 0.5 // and then for renders to say that they will not
+#define DRAIN_SECONDS 3.0  // for requests to finish at a stop
+#define CANCEL_SECONDS 0.5 // and then for renders to say that they will not
 #define LINGER_SECONDS 2.0
 
 enum {
@@ -33,23 +33,23 @@ struct Http {
     atomic_bool stopping;
 };
 
-typedef struct Request {
+typedef struct HttpRequest {
     Http *http;
     struct MHD_Connection *connection;
-    const Route *route;
+    const HttpRoute *route;
     const char *origin; // one that may read the reply, or null
-    Call call;
+    RouteCall call;
     size_t received;
     bool cut_short; // answered before its body was read
     Reply reply;
-} Request;
+} HttpRequest;
 
-static const char *header(const Request *request, const char *name)
+static const char *header(const HttpRequest *request, const char *name)
 {
     return MHD_lookup_connection_value(request->connection, MHD_HEADER_KIND, name);
 }
 
-static int socket_of(const Request *request)
+static int socket_of(const HttpRequest *request)
 {
     return MHD_get_connection_info(request->connection, MHD_CONNECTION_INFO_CONNECTION_FD)
         ->connect_fd;
@@ -60,10 +60,10 @@ static Reply refuse_size(void)
     return reply_error(HTTP_TOO_LARGE, "the limit for a body is %d MB", MAX_BODY_BYTES >> 20);
 }
 
-static Reply check_route(const Request *request, const char *method, const Caller *caller)
+static Reply check_route(const HttpRequest *request, const char *method, const Caller *caller)
 {
     const Service *service = request->http->service;
-    const Route *route = request->route;
+    const HttpRoute *route = request->route;
     if (!route) {
         return reply_error(HTTP_NOT_FOUND, "no such route; /openapi.json lists them");
     }
@@ -75,7 +75,7 @@ static Reply check_route(const Request *request, const char *method, const Calle
     }
     const Reply refusal =
         route->traits & ROUTE_OPEN ? NO_REPLY : guard_token(&service->settings, caller);
-    if (!refusal.status && (route->traits & ROUTE_NEEDS_SONG) && !service->stage) {
+    if (!refusal.status && (route->traits & ROUTE_NEEDS_SONG) && !service->live_song) {
         return reply_error(HTTP_NOT_FOUND, "%s needs a song: start with `wend serve SONG`",
                            route->path);
     }
@@ -83,7 +83,7 @@ static Reply check_route(const Request *request, const char *method, const Calle
 }
 
 // All that can be decided from the headers.
-static Reply admit(Request *request, const char *method)
+static Reply admit(HttpRequest *request, const char *method)
 {
     const Http *http = request->http;
     const Caller caller = {
@@ -122,7 +122,7 @@ static ssize_t read_stream(void *listener, uint64_t place, char *buffer, size_t 
     return length ? (ssize_t)length : MHD_CONTENT_READER_END_OF_STREAM;
 }
 
-static struct MHD_Response *make_response(const Request *request)
+static struct MHD_Response *make_response(const HttpRequest *request)
 {
     if (!request->call.listener) {
         return MHD_create_response_from_buffer(request->reply.length, (void *)request->reply.bytes,
@@ -137,7 +137,7 @@ static struct MHD_Response *make_response(const Request *request)
                                              request->call.listener, NULL);
 }
 
-static void add_headers(const Request *request, struct MHD_Response *response)
+static void add_headers(const HttpRequest *request, struct MHD_Response *response)
 {
     const Reply *reply = &request->reply;
     const HttpStatus status = reply->status;
@@ -170,7 +170,7 @@ static void add_headers(const Request *request, struct MHD_Response *response)
 }
 
 // The request keeps the reply's bytes until it ends.
-static enum MHD_Result respond(Request *request, Reply reply)
+static enum MHD_Result respond(HttpRequest *request, Reply reply)
 {
     request->reply = reply;
     request->http->unsent_bytes += reply.length;
@@ -184,7 +184,7 @@ static enum MHD_Result respond(Request *request, Reply reply)
     return result;
 }
 
-static enum MHD_Result begin(Request *request, const char *method)
+static enum MHD_Result begin(HttpRequest *request, const char *method)
 {
     request->http->request_count++;
     request->route = route_find(request->call.path);
@@ -198,7 +198,7 @@ static enum MHD_Result begin(Request *request, const char *method)
 }
 
 // A body of no stated length can be refused only at its end, so one that has none is cut off.
-static enum MHD_Result receive(Request *request, const char *bytes, size_t *count)
+static enum MHD_Result receive(HttpRequest *request, const char *bytes, size_t *count)
 {
     request->received += *count;
     if (request->received <= MAX_BODY_BYTES) {
@@ -208,7 +208,7 @@ static enum MHD_Result receive(Request *request, const char *bytes, size_t *coun
     return request->received <= 64 * (size_t)MAX_BODY_BYTES ? MHD_YES : MHD_NO;
 }
 
-static Reply answer(Request *request)
+static Reply answer(HttpRequest *request)
 {
     if (request->received > MAX_BODY_BYTES) {
         return refuse_size();
@@ -230,18 +230,18 @@ static enum MHD_Result on_request(void *user, struct MHD_Connection *connection,
 {
     (void)version;
     Http *http = user;
-    Request *request = *state;
+    HttpRequest *request = *state;
     if (!request) {
         *state = request = checked(malloc(sizeof *request));
         *request =
-            (Request){http, connection, .call = {http->service, path, .came_at = wend_now()}};
+            (HttpRequest){http, connection, .call = {http->service, path, .came_at = wend_now()}};
         return begin(request, method);
     }
     return *count ? receive(request, bytes, count) : respond(request, answer(request));
 }
 
 // Closing on a client that is still sending resets the connection before it reads the refusal.
-static void linger(const Request *request)
+static void linger(const HttpRequest *request)
 {
     const double deadline = wend_now() + LINGER_SECONDS;
     struct pollfd input = {.fd = socket_of(request), .events = POLLIN};
@@ -256,7 +256,7 @@ static void on_request_end(void *user, struct MHD_Connection *connection, void *
 {
     (void)connection;
     Http *http = user;
-    Request *request = *state;
+    HttpRequest *request = *state;
     if (!request) {
         return;
     }
@@ -328,7 +328,7 @@ void http_stop(Http *http)
     http->stopping = true;
     await_requests(http, DRAIN_SECONDS);
     http->service->renderer.cancelled = true;
-    await_requests(http, GOODBYE_SECONDS);
+    await_requests(http, CANCEL_SECONDS);
     MHD_stop_daemon(http->daemon);
     free(http);
 }

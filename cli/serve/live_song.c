@@ -6,19 +6,19 @@
 #include <poll.h>
 #include <string.h>
 
-#define RECENT_SECONDS 0.5   // commands older than this have been applied
-#define PATIENCE_SECONDS 2.0 // with a clock that has stalled
+#define RECENT_SECONDS 0.5 // commands older than this have been applied
+#define STALL_SECONDS 2.0  // with a clock that has stalled
 
-void live_song_init(LiveSong *stage, WendEngine *engine)
+void live_song_init(LiveSong *live_song, WendEngine *engine)
 {
-    *stage = (LiveSong){.engine = engine, .sent_at = -RECENT_SECONDS};
-    pthread_mutex_init(&stage->lock, NULL);
+    *live_song = (LiveSong){.engine = engine, .sent_at = -RECENT_SECONDS};
+    pthread_mutex_init(&live_song->lock, NULL);
 }
 
-double live_song_seconds(const LiveSong *stage)
+double live_song_seconds(const LiveSong *live_song)
 {
     WendPosition position = {.size = sizeof position};
-    wend_engine_position(stage->engine, &position);
+    wend_engine_position(live_song->engine, &position);
     return position.seconds;
 }
 
@@ -30,35 +30,35 @@ static bool is_script(const char *text)
     return isdigit((unsigned char)*text) || *text == '.';
 }
 
-WendStatus live_song_send(LiveSong *stage, const char *commands, double came_at,
+WendStatus live_song_send(LiveSong *live_song, const char *commands, double came_at,
                           WendDiagnostics *diagnostics)
 {
-    WendEngine *engine = stage->engine;
+    WendEngine *engine = live_song->engine;
     const WendStatus status =
         is_script(commands)
             ? wend_engine_schedule(engine, commands, strlen(commands), "<command>", diagnostics)
             : wend_engine_send_stamped(engine, commands, came_at, diagnostics);
     if (status == WEND_OK) {
-        stage->sent_at = live_song_seconds(stage);
+        live_song->sent_at = live_song_seconds(live_song);
     }
     return status;
 }
 
 // The block under way may have begun too soon to take them, so it is the next that counts.
-void live_song_settle(LiveSong *stage)
+void live_song_settle(LiveSong *live_song)
 {
-    if (stage->noted_until >= stage->sent_at + RECENT_SECONDS) {
+    if (live_song->history_until >= live_song->sent_at + RECENT_SECONDS) {
         return;
     }
-    const double deadline = wend_now() + PATIENCE_SECONDS;
-    double seconds = live_song_seconds(stage);
+    const double deadline = wend_now() + STALL_SECONDS;
+    double seconds = live_song_seconds(live_song);
     for (int blocks = 0; blocks < 2 && wend_now() < deadline;) {
         const double before = seconds;
         poll(NULL, 0, 1);
-        seconds = live_song_seconds(stage);
+        seconds = live_song_seconds(live_song);
         blocks += seconds != before;
     }
-    while (stage->noted_until < seconds && wend_now() < deadline) {
+    while (live_song->history_until < seconds && wend_now() < deadline) {
         poll(NULL, 0, 1);
     }
 }
@@ -69,10 +69,10 @@ static void keep(StrBuf *text, const char *string)
     strbuf_add(text, "%s", string ? string : "");
 }
 
-static void forget_reasons(Memo *memo)
+static void forget_reasons(EventHistory *history)
 {
     for (int track = 0; track < WEND_MAX_TRACKS; track++) {
-        strbuf_free(&memo->why[track]);
+        strbuf_free(&history->why[track]);
     }
 }
 
@@ -85,42 +85,42 @@ static void keep_reason(StrBuf *why, const WendEvent *event)
     }
 }
 
-void live_song_note(LiveSong *stage, const WendEvent *event)
+void live_song_add_event(LiveSong *live_song, const WendEvent *event)
 {
-    Memo *memo = &stage->memo;
+    EventHistory *history = &live_song->history;
     const WendEventType type = event->type;
     if (type != WEND_EVENT_SCALE && type != WEND_EVENT_METER && type != WEND_EVENT_CLIP &&
         type != WEND_EVENT_LOAD) {
         return;
     }
-    pthread_mutex_lock(&stage->lock);
-    if (event->deck > memo->deck) {
-        memo->deck = event->deck;
-        forget_reasons(memo);
+    pthread_mutex_lock(&live_song->lock);
+    if (event->deck > history->deck) {
+        history->deck = event->deck;
+        forget_reasons(history);
     }
-    const bool current = event->deck == memo->deck; // not of a song that is fading out
+    const bool current = event->deck == history->deck; // not of a song that is fading out
     if (current && type == WEND_EVENT_SCALE) {
-        keep(&memo->scale, event->text);
+        keep(&history->scale, event->text);
     } else if (current && type == WEND_EVENT_METER) {
-        memo->meter = event->meter;
+        history->meter = event->meter;
     } else if (current && type == WEND_EVENT_CLIP) {
-        keep_reason(&memo->why[event->track], event);
+        keep_reason(&history->why[event->track], event);
     }
-    pthread_mutex_unlock(&stage->lock);
+    pthread_mutex_unlock(&live_song->lock);
 }
 
-void live_song_note_watch(LiveSong *stage, const char *error)
+void live_song_set_watch_error(LiveSong *live_song, const char *error)
 {
-    pthread_mutex_lock(&stage->lock);
-    keep(&stage->memo.watch_error, error);
-    pthread_mutex_unlock(&stage->lock);
+    pthread_mutex_lock(&live_song->lock);
+    keep(&live_song->history.watch_error, error);
+    pthread_mutex_unlock(&live_song->lock);
 }
 
-void live_song_free(LiveSong *stage)
+void live_song_free(LiveSong *live_song)
 {
-    Memo *memo = &stage->memo;
-    forget_reasons(memo);
-    strbuf_free(&memo->scale);
-    strbuf_free(&memo->watch_error);
-    pthread_mutex_destroy(&stage->lock);
+    EventHistory *history = &live_song->history;
+    forget_reasons(history);
+    strbuf_free(&history->scale);
+    strbuf_free(&history->watch_error);
+    pthread_mutex_destroy(&live_song->lock);
 }

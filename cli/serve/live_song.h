@@ -9,41 +9,41 @@
 #include <pthread.h>
 
 // What only events tell, kept for clients that were not there to hear them.
-typedef struct Memo {
+typedef struct EventHistory {
     uint32_t deck;
     StrBuf scale;
     WendMeter meter;
     StrBuf why[WEND_MAX_TRACKS]; // each track has the clip that it has
     StrBuf watch_error;
-} Memo;
+} EventHistory;
 
 typedef struct LiveSong {
     WendEngine *engine;
     // In seconds of the performance:
-    _Atomic double sent_at;     // when commands last came
-    _Atomic double noted_until; // how far `memo` has followed the events
-    // It guards `memo`, and the result of wend_engine_song(), which the next call would end.
+    _Atomic double sent_at;       // when commands last came
+    _Atomic double history_until; // how far `history` has followed the events
+    // It guards `history`, and the result of wend_engine_song(), which the next call would end.
     pthread_mutex_t lock;
-    Memo memo;
+    EventHistory history;
 } LiveSong;
 
-void live_song_init(LiveSong *stage, WendEngine *engine);
+void live_song_init(LiveSong *live_song, WendEngine *engine);
 
 // Sends commands that came at `came_at`, or a script if the first is behind a time. Any thread.
-WendStatus live_song_send(LiveSong *stage, const char *commands, double came_at,
+WendStatus live_song_send(LiveSong *live_song, const char *commands, double came_at,
                           WendDiagnostics *diagnostics);
 
 // Waits until the engine and the memo show the commands sent so far. Any thread.
-void live_song_settle(LiveSong *stage);
+void live_song_settle(LiveSong *live_song);
 
 // Where the engine stands. It has queued every event before then.
-double live_song_seconds(const LiveSong *stage);
+double live_song_seconds(const LiveSong *live_song);
 
-void live_song_note(LiveSong *stage, const WendEvent *event);
+void live_song_add_event(LiveSong *live_song, const WendEvent *event);
 
 // `error` is null once the song loads again.
-void live_song_note_watch(LiveSong *stage, const char *error);
+void live_song_set_watch_error(LiveSong *live_song, const char *error);
 
-void live_song_free(LiveSong *stage);
+void live_song_free(LiveSong *live_song);
 
 #endif

@@ -6,14 +6,14 @@
 #include "osc_subscribers.h"
 
 typedef struct Osc {
-    LiveSong *stage;
-    OscSubscribers audience;
+    LiveSong *live_song;
+    OscSubscribers subscribers;
     double bundles_due[MAX_WAITING_BUNDLES]; // a time that has passed is a free place
     double quiet_until;                      // refusals are not printed before then
 } Osc;
 
 // The socket stays the caller's.
-void osc_init(Osc *osc, LiveSong *stage, int socket);
+void osc_init(Osc *osc, LiveSong *live_song, int socket);
 
 // Waits up to `milliseconds` for packets, and carries out those that have come.
 void osc_serve(Osc *osc, int milliseconds);

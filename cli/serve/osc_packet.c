@@ -21,30 +21,30 @@ enum {
     BUNDLE_HEADER = sizeof BUNDLE + 2 * (size_t)FIELD,
 };
 
-typedef struct Reader {
+typedef struct PacketReader {
     OscPacket *packet;
-    LiveSong *stage;
+    LiveSong *live_song;
     lo_timetag clock; // now, as the sender's time tags count
     double heard;     // now, on the performance's clock, as a listener hears it
-} Reader;
+} PacketReader;
 
 // One command, as it grows.
-typedef struct Line {
-    Reader *reader;
+typedef struct OscCommand {
+    PacketReader *reader;
     StrBuf text;
     StrBuf last; // word
     int word_count;
     bool in_free_text; // such as a duration or steps, which runs on and takes no quotes
-} Line;
+} OscCommand;
 
-static void refuse(Reader *reader, const char *reason)
+static void refuse(PacketReader *reader, const char *reason)
 {
     if (!reader->packet->error.length) {
         strbuf_add(&reader->packet->error, "%s", reason);
     }
 }
 
-static bool leads_to_free_text(const Line *line)
+static bool leads_to_free_text(const OscCommand *line)
 {
     const char *word = line->last.bytes;
     switch (line->word_count) {
@@ -58,7 +58,7 @@ static bool leads_to_free_text(const Line *line)
     }
 }
 
-static void add_word(Line *line, const char *word, size_t length)
+static void add_word(OscCommand *line, const char *word, size_t length)
 {
     line->last.length = 0;
     strbuf_add_bytes(&line->last, word, length);
@@ -87,11 +87,11 @@ static const WendParamInfo *find_param(const WendSongInfo *song, const char *nam
 }
 
 // Faders and buttons can send nothing but numbers, whatever the kind of param.
-static void add_value(Line *line, double number, const char *digits)
+static void add_value(OscCommand *line, double number, const char *digits)
 {
-    LiveSong *stage = line->reader->stage;
-    pthread_mutex_lock(&stage->lock);
-    const WendParamInfo *param = find_param(wend_engine_song(stage->engine), line->last.bytes);
+    LiveSong *live_song = line->reader->live_song;
+    pthread_mutex_lock(&live_song->lock);
+    const WendParamInfo *param = find_param(wend_engine_song(live_song->engine), line->last.bytes);
     const char *word = digits;
     if (param && param->kind == WEND_PARAM_FLAG) {
         word = number >= 0.5 ? "true" : "false";
@@ -99,11 +99,11 @@ static void add_value(Line *line, double number, const char *digits)
         word = param->choices[lround(number)];
     }
     add_word(line, word, strlen(word));
-    pthread_mutex_unlock(&stage->lock);
+    pthread_mutex_unlock(&live_song->lock);
 }
 
 // `precision` is how many digits its type holds, so that the float 0.1 is not 0.100000001.
-static void add_number(Line *line, double number, int precision)
+static void add_number(OscCommand *line, double number, int precision)
 {
     char digits[32];
     snprintf(digits, sizeof digits, "%.*g", precision, number);
@@ -117,7 +117,7 @@ static void add_number(Line *line, double number, int precision)
     }
 }
 
-static void add_argument(Line *line, char type, const char *bytes)
+static void add_argument(OscCommand *line, char type, const char *bytes)
 {
     lo_arg value; // the message's own may not be aligned for one
     const size_t size = type == LO_INT64 || type == LO_DOUBLE ? 2 * FIELD : FIELD;
@@ -135,14 +135,14 @@ static void add_argument(Line *line, char type, const char *bytes)
 }
 
 // What follows `verb` in the line, or null if it has another.
-static const char *after(const Line *line, const char *verb)
+static const char *after(const OscCommand *line, const char *verb)
 {
     const size_t length = strlen(verb);
     const char *text = line->text.bytes;
     return strncmp(text, verb, length) == 0 && strchr(" ", text[length]) ? text + length : NULL;
 }
 
-static void finish_line(const Line *line, double delay)
+static void finish_line(const OscCommand *line, double delay)
 {
     OscPacket *packet = line->reader->packet;
     const char *text = line->text.bytes;
@@ -160,7 +160,7 @@ static void finish_line(const Line *line, double delay)
 }
 
 // Each part of the address after /wend is a word, and so is each argument.
-static void read_message(Reader *reader, char *bytes, size_t length, double delay)
+static void read_message(PacketReader *reader, char *bytes, size_t length, double delay)
 {
     lo_message message = lo_message_deserialise(bytes, length, NULL);
     if (!message) {
@@ -172,7 +172,7 @@ static void read_message(Reader *reader, char *bytes, size_t length, double dela
         lo_message_free(message);
         return;
     }
-    Line line = {.reader = reader};
+    OscCommand line = {.reader = reader};
     for (const char *slash = bytes + strlen(PREFIX) - 1; slash; slash = strchr(slash + 1, '/')) {
         add_word(&line, slash + 1, strcspn(slash + 1, "/"));
     }
@@ -195,14 +195,14 @@ static uint32_t field_at(const char *bytes)
 }
 
 // The seconds until a bundle is due. They wrap in 2036, which a difference of 32 bits survives.
-static double delay_of(const Reader *reader, const char *tag)
+static double delay_of(const PacketReader *reader, const char *tag)
 {
     const uint32_t seconds = field_at(tag);
     const double fraction = ldexp((double)field_at(tag + FIELD) - reader->clock.frac, -32);
     return seconds == 0 ? 0 : (int32_t)(seconds - reader->clock.sec) + fraction; // 0 is "at once"
 }
 
-static void read_element(Reader *reader, char *bytes, size_t length, double delay, int depth)
+static void read_element(PacketReader *reader, char *bytes, size_t length, double delay, int depth)
 {
     if (length < BUNDLE_HEADER || memcmp(bytes, BUNDLE, sizeof BUNDLE) != 0) {
         read_message(reader, bytes, length, delay);
@@ -227,12 +227,12 @@ static void read_element(Reader *reader, char *bytes, size_t length, double dela
     }
 }
 
-void osc_packet_read(OscPacket *packet, LiveSong *stage, char *bytes, size_t length)
+void osc_packet_read(OscPacket *packet, LiveSong *live_song, char *bytes, size_t length)
 {
     *packet = (OscPacket){0};
     WendPosition position = {.size = sizeof position};
-    wend_engine_position(stage->engine, &position);
-    Reader reader = {.packet = packet, .stage = stage};
+    wend_engine_position(live_song->engine, &position);
+    PacketReader reader = {.packet = packet, .live_song = live_song};
     lo_timetag_now(&reader.clock);
     reader.heard =
         fmax(0, position.seconds + (position.heard_at != 0 ? wend_now() - position.heard_at : 0));

@@ -21,7 +21,7 @@ typedef struct OscPacket {
 } OscPacket;
 
 // Free the packet whether or not it has an error.
-void osc_packet_read(OscPacket *packet, LiveSong *stage, char *bytes, size_t length);
+void osc_packet_read(OscPacket *packet, LiveSong *live_song, char *bytes, size_t length);
 
 void osc_packet_free(OscPacket *packet);
 

@@ -7,9 +7,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-void osc_subscribers_init(OscSubscribers *audience, int socket)
+void osc_subscribers_init(OscSubscribers *subscribers, int socket)
 {
-    *audience = (OscSubscribers){.socket = socket};
+    *subscribers = (OscSubscribers){.socket = socket};
 #ifdef __linux__ // elsewhere, one that has gone keeps its place until that is needed
     const int on = 1;
     setsockopt(socket, IPPROTO_IP, IP_RECVERR, &on, sizeof on);
@@ -17,52 +17,53 @@ void osc_subscribers_init(OscSubscribers *audience, int socket)
 #endif
 }
 
-void osc_subscribers_remove(OscSubscribers *audience, const Address *address)
+void osc_subscribers_remove(OscSubscribers *subscribers, const Address *address)
 {
-    for (int i = 0; i < audience->count; i++) {
-        Subscriber *subscriber = &audience->subscribers[i];
+    for (int i = 0; i < subscribers->count; i++) {
+        Subscriber *subscriber = &subscribers->subscribers[i];
         if (address_same_host(&subscriber->address, address) &&
             address_port(&subscriber->address) == address_port(address)) {
             free(subscriber->types);
-            audience->count--;
-            memmove(subscriber, subscriber + 1, (size_t)(audience->count - i) * sizeof *subscriber);
+            subscribers->count--;
+            memmove(subscriber, subscriber + 1,
+                    (size_t)(subscribers->count - i) * sizeof *subscriber);
             return;
         }
     }
 }
 
-void osc_subscribers_add(OscSubscribers *audience, const Address *address, const char *types)
+void osc_subscribers_add(OscSubscribers *subscribers, const Address *address, const char *types)
 {
-    osc_subscribers_remove(audience, address);
-    if (audience->count == MAX_SUBSCRIBERS) {
-        const Address first = audience->subscribers[0].address;
-        osc_subscribers_refuse(audience, &first,
+    osc_subscribers_remove(subscribers, address);
+    if (subscribers->count == MAX_SUBSCRIBERS) {
+        const Address first = subscribers->subscribers[0].address;
+        osc_subscribers_refuse(subscribers, &first,
                                "unsubscribed, to make room for a newer subscriber");
-        osc_subscribers_remove(audience, &first);
+        osc_subscribers_remove(subscribers, &first);
     }
-    audience->subscribers[audience->count++] = (Subscriber){*address, checked(strdup(types))};
+    subscribers->subscribers[subscribers->count++] = (Subscriber){*address, checked(strdup(types))};
 }
 
-void osc_subscribers_prune(OscSubscribers *audience)
+void osc_subscribers_prune(OscSubscribers *subscribers)
 {
 #ifdef __linux__
     Address closed = {.v6 = {0}};
     struct msghdr report = {.msg_name = &closed, .msg_namelen = sizeof closed};
-    while (recvmsg(audience->socket, &report, MSG_ERRQUEUE) >= 0) {
-        osc_subscribers_remove(audience, &closed);
+    while (recvmsg(subscribers->socket, &report, MSG_ERRQUEUE) >= 0) {
+        osc_subscribers_remove(subscribers, &closed);
         report.msg_namelen = sizeof closed;
     }
 #else
-    (void)audience;
+    (void)subscribers;
 #endif
 }
 
-static void send_bytes(const OscSubscribers *audience, const Address *to, const void *bytes,
+static void send_bytes(const OscSubscribers *subscribers, const Address *to, const void *bytes,
                        size_t size)
 {
     // The news that one port is closed fails the next send, whoever that is for.
-    if (sendto(audience->socket, bytes, size, 0, &to->any, address_size(to)) < 0) {
-        sendto(audience->socket, bytes, size, 0, &to->any, address_size(to));
+    if (sendto(subscribers->socket, bytes, size, 0, &to->any, address_size(to)) < 0) {
+        sendto(subscribers->socket, bytes, size, 0, &to->any, address_size(to));
     }
 }
 
@@ -93,9 +94,9 @@ static void *serialise(json_t *event, const char *type, size_t *size)
     return bytes;
 }
 
-void osc_subscribers_tell(OscSubscribers *audience, const char *json, size_t length)
+void osc_subscribers_send(OscSubscribers *subscribers, const char *json, size_t length)
 {
-    json_t *event = audience->count ? json_loadb(json, length, 0, NULL) : NULL;
+    json_t *event = subscribers->count ? json_loadb(json, length, 0, NULL) : NULL;
     if (!event) {
         return;
     }
@@ -104,30 +105,30 @@ void osc_subscribers_tell(OscSubscribers *audience, const char *json, size_t len
     snprintf(word, sizeof word, " %s ", type);
     size_t size = 0;
     void *bytes = serialise(event, type, &size);
-    for (int i = 0; i < audience->count; i++) {
-        const Subscriber *subscriber = &audience->subscribers[i];
+    for (int i = 0; i < subscribers->count; i++) {
+        const Subscriber *subscriber = &subscribers->subscribers[i];
         if (!*subscriber->types || strstr(subscriber->types, word)) {
-            send_bytes(audience, &subscriber->address, bytes, size);
+            send_bytes(subscribers, &subscriber->address, bytes, size);
         }
     }
     free(bytes);
     json_decref(event);
 }
 
-void osc_subscribers_refuse(OscSubscribers *audience, const Address *address, const char *error)
+void osc_subscribers_refuse(OscSubscribers *subscribers, const Address *address, const char *error)
 {
     lo_message message = checked(lo_message_new());
     lo_message_add_string(message, error);
     size_t size = 0;
     void *bytes = checked(lo_message_serialise(message, "/wend/error", NULL, &size));
-    send_bytes(audience, address, bytes, size);
+    send_bytes(subscribers, address, bytes, size);
     free(bytes);
     lo_message_free(message);
 }
 
-void osc_subscribers_free(OscSubscribers *audience)
+void osc_subscribers_free(OscSubscribers *subscribers)
 {
-    for (int i = 0; i < audience->count; i++) {
-        free(audience->subscribers[i].types);
+    for (int i = 0; i < subscribers->count; i++) {
+        free(subscribers->subscribers[i].types);
     }
 }

@@ -20,8 +20,8 @@ enum {
     FEW_EVENTS = 64, // for an engine whose events are only counted, or go to an export
 };
 
-typedef struct Work {
-    const RenderRequest *order;
+typedef struct RenderJob {
+    const RenderRequest *request;
     const atomic_bool *cancelled;
     WendDiagnostics *diagnostics;
     WendSong *song;
@@ -30,7 +30,7 @@ typedef struct Work {
     int allowed_seconds;
     bool out_of_time; // so whatever was made has been cut short
     uint64_t event_count;
-} Work;
+} RenderJob;
 
 // Time that a busy machine gives to others does not count against the song.
 static double processor_seconds(void)
@@ -43,79 +43,79 @@ static double processor_seconds(void)
 // The wall clock is never behind the processor's, and is far quicker to read.
 static bool has_time(void *user)
 {
-    Work *work = user;
-    work->out_of_time |=
-        *work->cancelled || (wend_now() - work->began_at > work->allowed_seconds &&
-                             processor_seconds() - work->processor_before > work->allowed_seconds);
-    return !work->out_of_time;
+    RenderJob *job = user;
+    job->out_of_time |=
+        *job->cancelled || (wend_now() - job->began_at > job->allowed_seconds &&
+                            processor_seconds() - job->processor_before > job->allowed_seconds);
+    return !job->out_of_time;
 }
 
-static Reply refuse_for_time(const Work *work)
+static Reply refuse_for_time(const RenderJob *job)
 {
-    if (*work->cancelled) {
+    if (*job->cancelled) {
         return reply_error(HTTP_BUSY, "the service is stopping");
     }
     return reply_error(HTTP_BAD_REQUEST,
                        "this takes more than the limit of %d s of work; render fewer bars, or use "
                        "`wend render`",
-                       work->allowed_seconds);
+                       job->allowed_seconds);
 }
 
-static WendStatus load(Work *work)
+static WendStatus load(RenderJob *job)
 {
-    const RenderRequest *order = work->order;
-    const WendSongOptions *options = &order->song_options;
-    if (order->steps) {
-        return wend_song_load_steps(order->steps, options, &work->song, work->diagnostics);
+    const RenderRequest *request = job->request;
+    const WendSongOptions *options = &request->song_options;
+    if (request->steps) {
+        return wend_song_load_steps(request->steps, options, &job->song, job->diagnostics);
     }
-    if (order->choose) {
-        return wend_song_load_choose(order->choose, options, &work->song, work->diagnostics);
+    if (request->choose) {
+        return wend_song_load_choose(request->choose, options, &job->song, job->diagnostics);
     }
-    return wend_song_load_text(order->song, strlen(order->song), NULL, options, &work->song,
-                               work->diagnostics);
+    return wend_song_load_text(request->song, strlen(request->song), NULL, options, &job->song,
+                               job->diagnostics);
 }
 
-static Reply with_engine(Work *work, uint32_t event_capacity, WendFont *font,
-                         Reply (*use)(Work *work, WendEngine *engine, WendFont *font))
+static Reply with_engine(RenderJob *job, uint32_t event_capacity, WendFont *font,
+                         Reply (*use)(RenderJob *job, WendEngine *engine, WendFont *font))
 {
-    const char *script = work->order->script;
-    WendEngineOptions options = work->order->engine_options;
+    const char *script = job->request->script;
+    WendEngineOptions options = job->request->engine_options;
     options.event_capacity = event_capacity;
     options.watchdog = has_time;
-    options.user = work;
+    options.user = job;
     WendEngine *engine = NULL;
-    WendStatus status = wend_engine_new(work->song, &options, &engine, work->diagnostics);
+    WendStatus status = wend_engine_new(job->song, &options, &engine, job->diagnostics);
     if (status == WEND_OK && script) {
-        status = wend_engine_schedule(engine, script, strlen(script), NULL, work->diagnostics);
+        status = wend_engine_schedule(engine, script, strlen(script), NULL, job->diagnostics);
     }
-    Reply reply = status ? reply_refusal(status, work->diagnostics) : use(work, engine, font);
+    Reply reply = status ? reply_refusal(status, job->diagnostics) : use(job, engine, font);
     wend_engine_free(engine);
-    if (work->out_of_time) {
+    if (job->out_of_time) {
         reply_free(&reply);
-        return refuse_for_time(work);
+        return refuse_for_time(job);
     }
     return reply;
 }
 
-static Reply rehearse(Work *work, WendEngine *engine, WendFont *font)
+static Reply measure(RenderJob *job, WendEngine *engine, WendFont *font)
 {
     (void)font;
-    const int longest = work->order->format->is_audio ? MAX_AUDIO_SECONDS : MAX_MUSIC_SECONDS;
+    const int longest = job->request->format->is_audio ? MAX_AUDIO_SECONDS : MAX_MUSIC_SECONDS;
     WendPosition position = {.size = sizeof position};
-    for (uint64_t polled = 0; has_time(work) && !position.finished;) {
+    for (uint64_t polled = 0; has_time(job) && !position.finished;) {
         if (position.seconds > longest) {
             return reply_error(HTTP_BAD_REQUEST,
                                "the music is longer than the limit of %d minutes for %s; render "
                                "fewer bars, or use `wend render`",
-                               longest / 60, work->order->format->name);
+                               longest / 60, job->request->format->name);
         }
         wend_engine_advance(engine, STEP_SECONDS, 0);
         while (wend_engine_poll(engine)) {
             polled++;
         }
         wend_engine_position(engine, &position);
-        work->event_count = polled + position.dropped_events;
-        if (work->event_count > MAX_RENDER_EVENTS) {
+        job->event_count = polled + position.dropped_events;
+        if (job->event_count > MAX_RENDER_EVENTS) {
             return reply_error(HTTP_BAD_REQUEST,
                                "the music has more than the limit of %d events, two to a note; "
                                "render fewer bars, or use `wend render`",
@@ -125,7 +125,7 @@ static Reply rehearse(Work *work, WendEngine *engine, WendFont *font)
     return NO_REPLY;
 }
 
-static Reply list_events(Work *work, WendEngine *engine, WendFont *font)
+static Reply list_events(RenderJob *job, WendEngine *engine, WendFont *font)
 {
     (void)font;
     StrBuf text = {0};
@@ -133,7 +133,7 @@ static Reply list_events(Work *work, WendEngine *engine, WendFont *font)
         wend_engine_advance(engine, STEP_SECONDS, 0);
         for (const WendEvent *event;
              text.length <= MAX_LIST_BYTES && (event = wend_engine_poll(engine));) {
-            if (belongs_in_json(event)) {
+            if (event_is_listed_in_json(event)) {
                 strbuf_add_event(&text, event, wend_event_to_json);
             }
             ended |= event->type == WEND_EVENT_END;
@@ -144,7 +144,7 @@ static Reply list_events(Work *work, WendEngine *engine, WendFont *font)
         return reply_error(HTTP_BAD_REQUEST, "the events come to more than the limit of %d MB",
                            MAX_LIST_BYTES >> 20);
     }
-    return (Reply){HTTP_OK, work->order->format->type, text.bytes, text.length, .release = free};
+    return (Reply){HTTP_OK, job->request->format->type, text.bytes, text.length, .release = free};
 }
 
 static bool on_progress(void *user, double seconds, double share)
@@ -154,64 +154,63 @@ static bool on_progress(void *user, double seconds, double share)
     return has_time(user);
 }
 
-static Reply export(Work *work, WendEngine *engine, WendFont *font)
+static Reply export(RenderJob *job, WendEngine *engine, WendFont *font)
 {
-    const RenderFormat *format = work->order->format;
+    const RenderFormat *format = job->request->format;
     const WendExportOptions options = {
         .size = sizeof options,
         .font = font,
-        .sample_rate = work->order->sample_rate,
+        .sample_rate = job->request->sample_rate,
         .progress = on_progress,
-        .user = work,
+        .user = job,
     };
     void *bytes = NULL;
     size_t length = 0;
     const WendStatus status =
-        wend_export_memory(engine, format->name, &options, &bytes, &length, work->diagnostics);
-    return status ? reply_refusal(status, work->diagnostics)
+        wend_export_memory(engine, format->name, &options, &bytes, &length, job->diagnostics);
+    return status ? reply_refusal(status, job->diagnostics)
                   : (Reply){HTTP_OK, format->type, bytes, length, .release = wend_free};
 }
 
-static Reply perform_order(Work *work, Fonts *fonts)
+static Reply render_song(RenderJob *job, Fonts *fonts)
 {
-    const WendSongInfo *info = wend_song_info(work->song);
-    const RenderFormat *format = work->order->format;
-    Reply reply = with_engine(work, FEW_EVENTS, NULL, rehearse);
+    const WendSongInfo *info = wend_song_info(job->song);
+    const RenderFormat *format = job->request->format;
+    Reply reply = with_engine(job, FEW_EVENTS, NULL, measure);
     if (reply.status) {
         return reply;
     }
-    work->allowed_seconds = MAX_WORK_SECONDS;
+    job->allowed_seconds = MAX_WORK_SECONDS;
     WendFont *font = NULL;
     const WendStatus status =
-        format->is_audio ? fonts_get(fonts, info->soundfont, &font, work->diagnostics) : WEND_OK;
+        format->is_audio ? fonts_get(fonts, info->soundfont, &font, job->diagnostics) : WEND_OK;
     if (status) {
-        reply = reply_refusal(status, work->diagnostics);
+        reply = reply_refusal(status, job->diagnostics);
         reply.status = reply.status == HTTP_BAD_REQUEST ? HTTP_FAILED : reply.status;
         return reply;
     }
     // A note that the rehearsal dropped was counted without its off.
     reply = strcmp(format->name, "json") == 0
-                ? with_engine(work, 2 * (uint32_t)work->event_count + FEW_EVENTS, NULL, list_events)
-                : with_engine(work, FEW_EVENTS, font, export);
+                ? with_engine(job, 2 * (uint32_t)job->event_count + FEW_EVENTS, NULL, list_events)
+                : with_engine(job, FEW_EVENTS, font, export);
     reply.has_seed = info->seed_was_drawn;
     reply.seed = info->seed;
     return reply;
 }
 
-Reply render_job_run(const RenderRequest *order, Fonts *fonts, const atomic_bool *cancelled)
+Reply render_job_run(const RenderRequest *request, Fonts *fonts, const atomic_bool *cancelled)
 {
-    Work work = {
-        .order = order,
+    RenderJob job = {
+        .request = request,
         .cancelled = cancelled,
         .diagnostics = checked(wend_diagnostics_new()),
         .began_at = wend_now(),
         .processor_before = processor_seconds(),
         .allowed_seconds = MAX_ARRANGING_SECONDS,
     };
-    const WendStatus status = load(&work);
-    const Reply reply =
-        status ? reply_refusal(status, work.diagnostics) : perform_order(&work, fonts);
-    wend_song_release(work.song);
-    wend_diagnostics_free(work.diagnostics);
+    const WendStatus status = load(&job);
+    const Reply reply = status ? reply_refusal(status, job.diagnostics) : render_song(&job, fonts);
+    wend_song_release(job.song);
+    wend_diagnostics_free(job.diagnostics);
     return reply;
 }

@@ -8,6 +8,6 @@
 #include <stdatomic.h>
 
 // It gives up soon after `*cancelled` turns true.
-Reply render_job_run(const RenderRequest *order, Fonts *fonts, const atomic_bool *cancelled);
+Reply render_job_run(const RenderRequest *request, Fonts *fonts, const atomic_bool *cancelled);
 
 #endif

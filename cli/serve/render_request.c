@@ -24,13 +24,13 @@ static const RenderFormat formats[] = {
 };
 
 // Every value is read as the text that the flag of its name would take.
-typedef struct Key {
+typedef struct RequestKey {
     const char *name;
     const char **text;
     uint32_t *number; // in place of `text`
     uint32_t low;
     uint32_t high;
-} Key;
+} RequestKey;
 
 // Makes a number, or a song that is written as JSON, into text. Null if it is neither, nor text.
 static const char *as_text(json_t *object, void *member)
@@ -48,7 +48,7 @@ static const char *as_text(json_t *object, void *member)
     return json_string_value(value);
 }
 
-static Reply take(const Key *key, const char *text)
+static Reply take(const RequestKey *key, const char *text)
 {
     if (!text) {
         return reply_error(HTTP_BAD_REQUEST, "`%s` must be %s", key->name,
@@ -68,17 +68,17 @@ static Reply take(const Key *key, const char *text)
     return NO_REPLY;
 }
 
-static Reply read_member(const Key *keys, json_t *object, void *member)
+static Reply read_member(const RequestKey *keys, json_t *object, void *member)
 {
     const char *name = json_object_iter_key(member);
-    for (const Key *key = keys; key->name; key++) {
+    for (const RequestKey *key = keys; key->name; key++) {
         if (strcmp(key->name, name) == 0) {
             const bool absent = json_is_null(json_object_iter_value(member));
             return absent ? NO_REPLY : take(key, as_text(object, member));
         }
     }
     Suggestion suggestion = {.typed = name};
-    for (const Key *key = keys; key->name; key++) {
+    for (const RequestKey *key = keys; key->name; key++) {
         suggestion_offer(&suggestion, key->name);
     }
     return suggestion.best
@@ -88,15 +88,15 @@ static Reply read_member(const Key *keys, json_t *object, void *member)
                              name);
 }
 
-static Reply read_members(RenderRequest *order, const char **format)
+static Reply read_members(RenderRequest *request, const char **format)
 {
-    WendSongOptions *song = &order->song_options;
-    WendEngineOptions *engine = &order->engine_options;
-    const Key keys[] = {
-        {"song", .text = &order->song},
-        {"steps", .text = &order->steps},
-        {"choose", .text = &order->choose},
-        {"script", .text = &order->script},
+    WendSongOptions *song = &request->song_options;
+    WendEngineOptions *engine = &request->engine_options;
+    const RequestKey keys[] = {
+        {"song", .text = &request->song},
+        {"steps", .text = &request->steps},
+        {"choose", .text = &request->choose},
+        {"script", .text = &request->script},
         {"format", .text = format},
         {"scale", .text = &song->scale},
         {"tempo", .text = &song->tempo},
@@ -108,32 +108,32 @@ static Reply read_members(RenderRequest *order, const char **format)
         {"channel", .text = &song->channel},
         {"bars", NULL, &engine->bars, 1, MAX_RENDER_BARS},
         {"repeat", NULL, &engine->repeats, 1, MAX_RENDER_EVENTS},
-        {"sample_rate", NULL, &order->sample_rate, WEND_MIN_SAMPLE_RATE, WEND_MAX_SAMPLE_RATE},
+        {"sample_rate", NULL, &request->sample_rate, WEND_MIN_SAMPLE_RATE, WEND_MAX_SAMPLE_RATE},
         {0},
     };
     Reply refusal = NO_REPLY;
-    for (void *member = json_object_iter(order->json); member && !refusal.status;
-         member = json_object_iter_next(order->json, member)) {
-        refusal = read_member(keys, order->json, member);
+    for (void *member = json_object_iter(request->json); member && !refusal.status;
+         member = json_object_iter_next(request->json, member)) {
+        refusal = read_member(keys, request->json, member);
     }
     return refusal;
 }
 
-static Reply complete(RenderRequest *order, const char *format)
+static Reply complete(RenderRequest *request, const char *format)
 {
-    if (!!order->song + !!order->steps + !!order->choose != 1) {
+    if (!!request->song + !!request->steps + !!request->choose != 1) {
         return reply_error(HTTP_BAD_REQUEST,
                            "give exactly one of `song`, `steps` and `choose`, as in " EXAMPLE);
     }
-    if (order->script && strlen(order->script) > MAX_SCRIPT_BYTES) {
+    if (request->script && strlen(request->script) > MAX_SCRIPT_BYTES) {
         return reply_error(HTTP_BAD_REQUEST, "the limit for a script is %d kB",
                            MAX_SCRIPT_BYTES >> 10);
     }
-    if (order->steps && !order->engine_options.bars && !order->engine_options.repeats) {
-        order->engine_options.repeats = 1;
+    if (request->steps && !request->engine_options.bars && !request->engine_options.repeats) {
+        request->engine_options.repeats = 1;
     }
-    for (order->format = formats; order->format->name; order->format++) {
-        if (strcasecmp(format + (*format == '.'), order->format->name) == 0) {
+    for (request->format = formats; request->format->name; request->format++) {
+        if (strcasecmp(format + (*format == '.'), request->format->name) == 0) {
             return NO_REPLY;
         }
     }
@@ -141,29 +141,29 @@ static Reply complete(RenderRequest *order, const char *format)
                        "`format` is mid, json, svg, wav, flac, ogg or mp3, not `%.60s`", format);
 }
 
-Reply render_request_read(RenderRequest *order, const StrBuf *body)
+Reply render_request_read(RenderRequest *request, const StrBuf *body)
 {
     json_error_t error;
-    *order = (RenderRequest){
+    *request = (RenderRequest){
         .json =
             json_loadb(body->bytes, body->length, JSON_REJECT_DUPLICATES | JSON_DECODE_ANY, &error),
         .song_options = {.size = sizeof(WendSongOptions), .files = WEND_FILES_NONE},
         .engine_options = {.size = sizeof(WendEngineOptions),
                            .fallback_bars = WEND_EXPORT_FALLBACK_BARS},
     };
-    if (!order->json) {
+    if (!request->json) {
         return reply_error(HTTP_BAD_REQUEST, "<body>:%d:%d: %s; send JSON such as " EXAMPLE,
                            error.line, error.column, error.text);
     }
-    if (!json_is_object(order->json)) {
+    if (!json_is_object(request->json)) {
         return reply_error(HTTP_BAD_REQUEST, "send a JSON object, such as " EXAMPLE);
     }
     const char *format = formats[0].name;
-    const Reply refusal = read_members(order, &format);
-    return refusal.status ? refusal : complete(order, format);
+    const Reply refusal = read_members(request, &format);
+    return refusal.status ? refusal : complete(request, format);
 }
 
-void render_request_free(RenderRequest *order)
+void render_request_free(RenderRequest *request)
 {
-    json_decref(order->json);
+    json_decref(request->json);
 }

@@ -26,8 +26,8 @@ typedef struct RenderRequest {
 } RenderRequest;
 
 // Gives NO_REPLY, or the refusal. Free the order either way.
-Reply render_request_read(RenderRequest *order, const StrBuf *body);
+Reply render_request_read(RenderRequest *request, const StrBuf *body);
 
-void render_request_free(RenderRequest *order);
+void render_request_free(RenderRequest *request);
 
 #endif

@@ -2,11 +2,11 @@
 
 #include "render_job.h"
 
-typedef struct Job {
+typedef struct RenderTask {
     Renderer *renderer;
     const StrBuf *body;
     Reply reply;
-} Job;
+} RenderTask;
 
 Exit renderer_open(Renderer *renderer, const Settings *settings, WendDiagnostics *diagnostics)
 {
@@ -26,26 +26,26 @@ Exit renderer_open(Renderer *renderer, const Settings *settings, WendDiagnostics
 }
 
 // Even reading the JSON is a worker's job, which bounds the memory that it may take.
-static void carry_out(void *user)
+static void run_task(void *user)
 {
-    Job *job = user;
-    Renderer *renderer = job->renderer;
-    RenderRequest order;
-    job->reply = render_request_read(&order, job->body);
-    if (!job->reply.status) {
-        order.sample_rate = order.sample_rate ? order.sample_rate : renderer->sample_rate;
-        job->reply = render_job_run(&order, &renderer->fonts, &renderer->cancelled);
+    RenderTask *task = user;
+    Renderer *renderer = task->renderer;
+    RenderRequest request;
+    task->reply = render_request_read(&request, task->body);
+    if (!task->reply.status) {
+        request.sample_rate = request.sample_rate ? request.sample_rate : renderer->sample_rate;
+        task->reply = render_job_run(&request, &renderer->fonts, &renderer->cancelled);
     }
-    render_request_free(&order);
+    render_request_free(&request);
 }
 
 Reply renderer_answer(Renderer *renderer, const StrBuf *body)
 {
-    Job job = {.renderer = renderer, .body = body};
-    if (!worker_pool_run(renderer->pool, carry_out, &job)) {
+    RenderTask task = {.renderer = renderer, .body = body};
+    if (!worker_pool_run(renderer->pool, run_task, &task)) {
         return reply_error(HTTP_BUSY, "every worker is busy; try again shortly");
     }
-    return job.reply;
+    return task.reply;
 }
 
 void renderer_free(Renderer *renderer)

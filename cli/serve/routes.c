@@ -6,42 +6,42 @@
 
 #include <string.h>
 
-static Reply get_page(Call *call)
+static Reply get_page(RouteCall *call)
 {
     (void)call;
     return page_file("index.html");
 }
 
-static Reply get_openapi(Call *call)
+static Reply get_openapi(RouteCall *call)
 {
     (void)call;
     return page_file("openapi.json");
 }
 
-static Reply get_page_file(Call *call)
+static Reply get_page_file(RouteCall *call)
 {
     return page_file(call->path + strlen(PAGE_FOLDER));
 }
 
-static Reply get_health(Call *call)
+static Reply get_health(RouteCall *call)
 {
     return reply_json(HTTP_OK, json_pack("{ss ss sb}", "status", "ok", "version", wend_version(),
-                                         "song", call->service->stage != NULL));
+                                         "song", call->service->live_song != NULL));
 }
 
-static Reply get_song(Call *call)
+static Reply get_song(RouteCall *call)
 {
-    return reply_json(HTTP_OK, describe_song(call->service->stage));
+    return reply_json(HTTP_OK, describe_song(call->service->live_song));
 }
 
-static Reply get_state(Call *call)
+static Reply get_state(RouteCall *call)
 {
-    return reply_json(HTTP_OK, describe_state(call->service->stage));
+    return reply_json(HTTP_OK, describe_state(call->service->live_song));
 }
 
-static Reply get_events(Call *call)
+static Reply get_events(RouteCall *call)
 {
-    call->listener = event_stream_join(call->service->feed);
+    call->listener = event_stream_join(call->service->events);
     if (!call->listener) {
         return reply_error(HTTP_TOO_MANY, "the limit is %d listeners at once", MAX_LISTENERS);
     }
@@ -58,7 +58,7 @@ static Reply accept_commands(const WendDiagnostics *diagnostics)
     return reply_json(HTTP_OK, json_pack("{sb so}", "ok", true, "warnings", warnings));
 }
 
-static Reply post_command(Call *call)
+static Reply post_command(RouteCall *call)
 {
     const char *lines = call->body.bytes;
     const char first = lines[strspn(lines, " \t\r\n")];
@@ -68,21 +68,21 @@ static Reply post_command(Call *call)
     }
     WendDiagnostics *diagnostics = checked(wend_diagnostics_new());
     const WendStatus status =
-        live_song_send(call->service->stage, lines, call->came_at, diagnostics);
+        live_song_send(call->service->live_song, lines, call->came_at, diagnostics);
     const Reply reply = status ? reply_refusal(status, diagnostics) : accept_commands(diagnostics);
     wend_diagnostics_free(diagnostics);
     return reply;
 }
 
-static Reply post_render(Call *call)
+static Reply post_render(RouteCall *call)
 {
     return renderer_answer(&call->service->renderer, &call->body);
 }
 
-const Route *route_find(const char *path)
+const HttpRoute *route_find(const char *path)
 {
-    static const Route page_files = {"GET", PAGE_FOLDER, ROUTE_OPEN, get_page_file};
-    static const Route routes[] = {
+    static const HttpRoute page_files = {"GET", PAGE_FOLDER, ROUTE_OPEN, get_page_file};
+    static const HttpRoute routes[] = {
         {"POST", "/render", ROUTE_HEAVY, post_render},
         {"POST", "/command", ROUTE_NEEDS_SONG, post_command},
         {"GET", "/state", ROUTE_NEEDS_SONG, get_state},
@@ -93,7 +93,7 @@ const Route *route_find(const char *path)
         {"GET", "/", ROUTE_OPEN, get_page},
         {0},
     };
-    for (const Route *route = routes; route->path; route++) {
+    for (const HttpRoute *route = routes; route->path; route++) {
         if (strcmp(path, route->path) == 0) {
             return route;
         }

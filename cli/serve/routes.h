@@ -4,13 +4,13 @@
 
 #include "service.h"
 
-typedef struct Call {
+typedef struct RouteCall {
     Service *service;
     const char *path;
     StrBuf body;
     double came_at;
     Listener *listener; // set by a route whose reply goes on as a stream
-} Call;
+} RouteCall;
 
 typedef enum RouteTrait {
     ROUTE_OPEN = 1 << 0, // it tells nothing of the song and does no work, so it needs no token
@@ -18,14 +18,14 @@ typedef enum RouteTrait {
     ROUTE_HEAVY = 1 << 2, // its replies may be large
 } RouteTrait;
 
-typedef struct Route {
+typedef struct HttpRoute {
     const char *method;
     const char *path;
     unsigned traits;
-    Reply (*answer)(Call *call);
-} Route;
+    Reply (*answer)(RouteCall *call);
+} HttpRoute;
 
 // Null if there is none.
-const Route *route_find(const char *path);
+const HttpRoute *route_find(const char *path);
 
 #endif

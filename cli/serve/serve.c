@@ -23,7 +23,7 @@ enum {
     IDLE_MS = 50,
 };
 
-typedef struct Live {
+typedef struct Server {
     Service service;
     int http_socket; // -1 once the server has it
     int osc_socket;
@@ -33,58 +33,58 @@ typedef struct Live {
     Performance performance;
     WendPlayer *player;
     Ticker *ticker;
-    LiveSong stage;
+    LiveSong live_song;
     Osc osc;
     Watch watch;
     Recording recording;
-    StrBuf stream; // events on their way to the feed
-} Live;
+    StrBuf unsent; // events on their way to the feed
+} Server;
 
 static void print_address(const char *label, const char *scheme, int socket)
 {
     const Address address = address_of_socket(socket);
     StrBuf text = {0};
     strbuf_add(&text, "%-6s%s://", label, scheme);
-    address_spell(&address, &text);
+    address_format(&address, &text);
     strbuf_add(&text, "/\n");
     strbuf_print(&text);
     strbuf_free(&text);
 }
 
-static Exit open_doors(Live *live)
+static Exit start_listening(Server *server)
 {
-    const int http_socket = live->http_socket;
-    live->http = http_start(&live->service, http_socket);
-    if (!live->http) {
+    const int http_socket = server->http_socket;
+    server->http = http_start(&server->service, http_socket);
+    if (!server->http) {
         return fail(EXIT_FAILED, "cannot start the HTTP server");
     }
-    live->http_socket = -1;
+    server->http_socket = -1;
     print_address("HTTP", "http", http_socket);
-    if (live->osc_socket >= 0) {
-        print_address("OSC", "osc.udp", live->osc_socket);
+    if (server->osc_socket >= 0) {
+        print_address("OSC", "osc.udp", server->osc_socket);
     }
     fflush(stdout);
     return EXIT_OK;
 }
 
-static Exit start_clock(Live *live)
+static Exit start_clock(Server *server)
 {
-    Performance *performance = &live->performance;
+    Performance *performance = &server->performance;
     WendDiagnostics *diagnostics = performance->diagnostics;
     const bool uses_ports = performance_uses_ports(performance);
     if (performance->arguments->values[FLAG_NO_AUDIO] && !uses_ports) {
-        live->ticker = ticker_new(performance->engine);
-        return live->ticker ? EXIT_OK : fail(EXIT_FAILED, "cannot start a thread for the clock");
+        server->ticker = ticker_new(performance->engine);
+        return server->ticker ? EXIT_OK : fail(EXIT_FAILED, "cannot start a thread for the clock");
     }
-    Fonts *fonts = &live->service.renderer.fonts;
+    Fonts *fonts = &server->service.renderer.fonts;
     WendStatus status = WEND_OK;
     if (!uses_ports || fonts->flag) {
         status = fonts_get(fonts, performance->info->soundfont, &performance->font, diagnostics);
     }
-    status = status ? status : performance_open_player(performance, &live->player);
+    status = status ? status : performance_open_player(performance, &server->player);
     const Exit result = report(status, diagnostics);
     if (status == WEND_OK) {
-        say("playing on %s", wend_player_output(live->player));
+        say("playing on %s", wend_player_output(server->player));
         if (performance->arguments->values[FLAG_CLOCK_IN]) {
             say("waiting for MIDI Start");
         }
@@ -95,148 +95,148 @@ static Exit start_clock(Live *live)
 }
 
 // Takes the JSON that was added to the stream from `start` on, with its newline, as one event.
-static void end_event(Live *live, size_t start)
+static void end_event(Server *server, size_t start)
 {
-    osc_subscribers_tell(&live->osc.audience, live->stream.bytes + start,
-                         live->stream.length - start);
-    strbuf_add_bytes(&live->stream, "\n", 1);
+    osc_subscribers_send(&server->osc.subscribers, server->unsent.bytes + start,
+                         server->unsent.length - start);
+    strbuf_add_bytes(&server->unsent, "\n", 1);
 }
 
-static size_t begin_event(Live *live)
+static size_t begin_event(Server *server)
 {
-    strbuf_add(&live->stream, "data: ");
-    return live->stream.length;
+    strbuf_add(&server->unsent, "data: ");
+    return server->unsent.length;
 }
 
-static void pass_on_events(Live *live)
+static void pass_on_events(Server *server)
 {
-    const double reached = live_song_seconds(&live->stage);
-    for (const WendEvent *event; (event = wend_engine_poll(live->performance.engine));) {
-        recording_add(&live->recording, event);
+    const double reached = live_song_seconds(&server->live_song);
+    for (const WendEvent *event; (event = wend_engine_poll(server->performance.engine));) {
+        recording_add(&server->recording, event);
         report_warning(event);
-        watch_follow(&live->watch, event);
-        live_song_note(&live->stage, event);
+        watch_follow(&server->watch, event);
+        live_song_add_event(&server->live_song, event);
         if (event->type != WEND_EVENT_CLOCK) {
-            const size_t start = begin_event(live);
-            strbuf_add_event(&live->stream, event, wend_event_to_json);
-            end_event(live, start);
+            const size_t start = begin_event(server);
+            strbuf_add_event(&server->unsent, event, wend_event_to_json);
+            end_event(server, start);
         }
     }
-    live->stage.noted_until = reached;
-    if (live->stream.length > 0) {
-        event_stream_write(live->service.feed, live->stream.bytes, live->stream.length);
-        live->stream.length = 0;
+    server->live_song.history_until = reached;
+    if (server->unsent.length > 0) {
+        event_stream_write(server->service.events, server->unsent.bytes, server->unsent.length);
+        server->unsent.length = 0;
     }
 }
 
 // Clients hear of a save as a `watch` event, whose `error` is null if the song loaded.
-static void tell_of_save(Live *live, WendStatus status)
+static void report_reload(Server *server, WendStatus status)
 {
-    const WendDiagnostics *diagnostics = live->performance.diagnostics;
+    const WendDiagnostics *diagnostics = server->performance.diagnostics;
     StrBuf message = {0};
     const char *error = NULL;
     if (status != WEND_OK) {
         const WendDiagnostic *first = strbuf_add_error(&message, status, diagnostics);
         error = first ? first->text : message.bytes;
     }
-    live_song_note_watch(&live->stage, error);
+    live_song_set_watch_error(&server->live_song, error);
 
     WendPosition position = {.size = sizeof position};
-    wend_engine_position(live->performance.engine, &position);
-    pass_on_events(live);
+    wend_engine_position(server->performance.engine, &position);
+    pass_on_events(server);
     json_t *event = json_pack("{ss sf sf so}", "type", "watch", "beat", position.beat, "seconds",
                               position.seconds, "error", json_of_text(error));
     Reply line = reply_json(HTTP_OK, event);
-    const size_t start = begin_event(live);
-    strbuf_add_bytes(&live->stream, line.bytes, line.length);
-    end_event(live, start);
+    const size_t start = begin_event(server);
+    strbuf_add_bytes(&server->unsent, line.bytes, line.length);
+    end_event(server, start);
     reply_free(&line);
     strbuf_free(&message);
-    watch_report(&live->watch, &live->performance, status);
+    watch_report(&server->watch, &server->performance, status);
 }
 
-static bool has_finished(const Live *live)
+static bool has_finished(const Server *server)
 {
     WendPosition position = {.size = sizeof position};
-    wend_engine_position(live->performance.engine, &position);
-    return live->player ? wend_player_finished(live->player) : position.finished;
+    wend_engine_position(server->performance.engine, &position);
+    return server->player ? wend_player_finished(server->player) : position.finished;
 }
 
 // Stopping by command gives every listener an off for each note, and the `end` event.
-static void stop_song(Live *live)
+static void stop_song(Server *server)
 {
     const double deadline = wend_now() + STOP_SECONDS;
-    if (wend_engine_send(live->performance.engine, "stop", NULL) == WEND_OK) {
-        while (!has_finished(live) && wend_now() < deadline) {
+    if (wend_engine_send(server->performance.engine, "stop", NULL) == WEND_OK) {
+        while (!has_finished(server) && wend_now() < deadline) {
             poll(NULL, 0, POLL_MS);
         }
     }
 }
 
-static Exit play_to_end(Live *live)
+static Exit play_to_end(Server *server)
 {
-    const Performance *performance = &live->performance;
+    const Performance *performance = &server->performance;
     WendStatus status = WEND_OK;
-    while (status == WEND_OK && !has_finished(live) && !signal_caught()) {
-        osc_serve(&live->osc, POLL_MS);
+    while (status == WEND_OK && !has_finished(server) && !signal_caught()) {
+        osc_serve(&server->osc, POLL_MS);
         WendStatus reloaded = WEND_OK;
-        if (watch_reload(&live->watch, performance, &reloaded)) {
-            tell_of_save(live, reloaded);
+        if (watch_reload(&server->watch, performance, &reloaded)) {
+            report_reload(server, reloaded);
         }
-        pass_on_events(live);
-        if (live->player) {
-            status = wend_player_update(live->player, performance->diagnostics);
+        pass_on_events(server);
+        if (server->player) {
+            status = wend_player_update(server->player, performance->diagnostics);
             report(status, performance->diagnostics);
         }
     }
     if (status == WEND_OK) {
-        stop_song(live);
+        stop_song(server);
     }
     return status == WEND_OK ? EXIT_OK : EXIT_FAILED;
 }
 
-static Exit serve_song(Live *live)
+static Exit serve_song(Server *server)
 {
-    Performance *performance = &live->performance;
-    live_song_init(&live->stage, performance->engine);
-    osc_init(&live->osc, &live->stage, live->osc_socket);
-    live->service.stage = &live->stage;
-    live->service.feed = event_stream_new();
-    performance_tell_seed(performance);
+    Performance *performance = &server->performance;
+    live_song_init(&server->live_song, performance->engine);
+    osc_init(&server->osc, &server->live_song, server->osc_socket);
+    server->service.live_song = &server->live_song;
+    server->service.events = event_stream_new();
+    performance_report_seed(performance);
 
-    Exit status = watch_open(&live->watch, performance);
-    status = status ? status : recording_open(&live->recording, performance->arguments);
-    status = status ? status : start_clock(live);
+    Exit status = watch_open(&server->watch, performance);
+    status = status ? status : recording_open(&server->recording, performance->arguments);
+    status = status ? status : start_clock(server);
     if (status == EXIT_OK) {
-        recording_begin(&live->recording, performance);
-        status = open_doors(live);
+        recording_begin(&server->recording, performance);
+        status = start_listening(server);
     }
-    status = status ? status : play_to_end(live);
+    status = status ? status : play_to_end(server);
     performance_abandon();
-    wend_player_free(live->player);
-    ticker_free(live->ticker);
-    pass_on_events(live);
-    live->stage.noted_until = INFINITY; // no request need wait for more
-    performance_tell_of_dropped_events(performance);
+    wend_player_free(server->player);
+    ticker_free(server->ticker);
+    pass_on_events(server);
+    server->live_song.history_until = INFINITY; // no request need wait for more
+    performance_report_dropped_events(performance);
 
-    event_stream_close(live->service.feed);
-    http_stop(live->http);
-    event_stream_free(live->service.feed);
-    osc_free(&live->osc);
-    live_song_free(&live->stage);
-    watch_free(&live->watch);
-    strbuf_free(&live->stream);
-    const Exit recorded = recording_close(&live->recording);
+    event_stream_close(server->service.events);
+    http_stop(server->http);
+    event_stream_free(server->service.events);
+    osc_free(&server->osc);
+    live_song_free(&server->live_song);
+    watch_free(&server->watch);
+    strbuf_free(&server->unsent);
+    const Exit recorded = recording_close(&server->recording);
     return status ? status : recorded;
 }
 
-static Exit serve_renders(Live *live)
+static Exit serve_renders(Server *server)
 {
-    const Exit status = open_doors(live);
+    const Exit status = start_listening(server);
     while (status == EXIT_OK && !signal_caught()) {
         poll(NULL, 0, IDLE_MS);
     }
-    http_stop(live->http);
+    http_stop(server->http);
     return status;
 }
 
@@ -244,28 +244,28 @@ static Exit serve_renders(Live *live)
 static Exit serve(const Arguments *arguments, const Performance *performance,
                   WendDiagnostics *diagnostics)
 {
-    Live live = {.http_socket = -1, .osc_socket = -1};
-    Settings *settings = &live.service.settings;
+    Server server = {.http_socket = -1, .osc_socket = -1};
+    Settings *settings = &server.service.settings;
     Exit status = settings_read(settings, arguments);
     if (status != EXIT_OK) {
         return status;
     }
     signals_defer();
-    status = renderer_open(&live.service.renderer, settings, diagnostics);
-    status = status ? status : address_bind(&settings->http, SOCK_STREAM, &live.http_socket);
+    status = renderer_open(&server.service.renderer, settings, diagnostics);
+    status = status ? status : address_bind(&settings->http, SOCK_STREAM, &server.http_socket);
     if (performance) {
-        live.performance = *performance; // a copy, since the font that it gets is only lent
-        status = status ? status : address_bind(&settings->osc, SOCK_DGRAM, &live.osc_socket);
+        server.performance = *performance; // a copy, since the font that it gets is only lent
+        status = status ? status : address_bind(&settings->osc, SOCK_DGRAM, &server.osc_socket);
     }
     if (status == EXIT_OK) {
-        status = performance ? serve_song(&live) : serve_renders(&live);
+        status = performance ? serve_song(&server) : serve_renders(&server);
     }
-    renderer_free(&live.service.renderer);
-    if (live.http_socket >= 0) {
-        close(live.http_socket);
+    renderer_free(&server.service.renderer);
+    if (server.http_socket >= 0) {
+        close(server.http_socket);
     }
-    if (live.osc_socket >= 0) {
-        close(live.osc_socket);
+    if (server.osc_socket >= 0) {
+        close(server.osc_socket);
     }
     // It is how a service is meant to end, and supervisors look for a status of 0.
     signal_forget(SIGTERM);

@@ -9,8 +9,8 @@
 typedef struct Service {
     Settings settings;
     Renderer renderer;
-    LiveSong *stage; // these two are null with no song
-    EventStream *feed;
+    LiveSong *live_song; // these two are null with no song
+    EventStream *events;
 } Service;
 
 #endif

@@ -10,7 +10,7 @@
 #include <sys/resource.h>
 
 enum {
-    HUMBLE_NICENESS = 5,
+    LOW_PRIORITY_NICENESS = 5,
     STACK_BYTES = 8 << 20, // as for a main thread; some systems give others a sixteenth of that
 };
 
@@ -26,10 +26,10 @@ typedef struct Task {
 
 struct WorkerPool {
     pthread_mutex_t lock;
-    pthread_cond_t stirred;
+    pthread_cond_t changed;
     Task *queue;
     uint32_t task_count; // waiting or running
-    bool humble;
+    bool low_priority;
     bool closing;
     uint32_t worker_count;
     pthread_t workers[MAX_WORKERS];
@@ -49,15 +49,15 @@ static void *serve_queue(void *user)
 {
     WorkerPool *pool = user;
 #ifdef __linux__ // elsewhere this would slow the whole process
-    if (pool->humble) {
-        setpriority(PRIO_PROCESS, 0, getpriority(PRIO_PROCESS, 0) + HUMBLE_NICENESS);
+    if (pool->low_priority) {
+        setpriority(PRIO_PROCESS, 0, getpriority(PRIO_PROCESS, 0) + LOW_PRIORITY_NICENESS);
     }
 #endif
     pthread_mutex_lock(&pool->lock);
     while (!pool->closing) {
         Task *task = pool->queue;
         if (!task) {
-            pthread_cond_wait(&pool->stirred, &pool->lock);
+            pthread_cond_wait(&pool->changed, &pool->lock);
             continue;
         }
         pool->queue = task->next;
@@ -72,12 +72,12 @@ static void *serve_queue(void *user)
     return NULL;
 }
 
-WorkerPool *worker_pool_new(uint32_t workers, bool humble)
+WorkerPool *worker_pool_new(uint32_t workers, bool low_priority)
 {
     WorkerPool *pool = checked(calloc(1, sizeof *pool));
     pthread_mutex_init(&pool->lock, NULL);
-    pthread_cond_init(&pool->stirred, NULL);
-    pool->humble = humble;
+    pthread_cond_init(&pool->changed, NULL);
+    pool->low_priority = low_priority;
     pthread_attr_t attributes;
     pthread_attr_init(&attributes);
     pthread_attr_setstacksize(&attributes, STACK_BYTES);
@@ -115,7 +115,7 @@ bool worker_pool_run(WorkerPool *pool, void (*work)(void *user), void *user)
     if (pool->task_count < pool->worker_count + MAX_WAITING_RENDERS) {
         pool->task_count++;
         *link_to(pool, NULL) = &task;
-        pthread_cond_signal(&pool->stirred);
+        pthread_cond_signal(&pool->changed);
         await(pool, &task);
         pool->task_count--;
     }
@@ -128,12 +128,12 @@ void worker_pool_free(WorkerPool *pool)
 {
     pthread_mutex_lock(&pool->lock);
     pool->closing = true;
-    pthread_cond_broadcast(&pool->stirred);
+    pthread_cond_broadcast(&pool->changed);
     pthread_mutex_unlock(&pool->lock);
     for (uint32_t i = 0; i < pool->worker_count; i++) {
         pthread_join(pool->workers[i], NULL);
     }
-    pthread_cond_destroy(&pool->stirred);
+    pthread_cond_destroy(&pool->changed);
     pthread_mutex_destroy(&pool->lock);
     free(pool);
 }

@@ -7,8 +7,8 @@
 
 typedef struct WorkerPool WorkerPool;
 
-// `humble` workers give way to the process's other threads. Null if they cannot be started.
-WorkerPool *worker_pool_new(uint32_t workers, bool humble);
+// `low_priority` workers give way to the process's other threads. Null if they cannot be started.
+WorkerPool *worker_pool_new(uint32_t workers, bool low_priority);
 
 // Has a worker call `work`, and waits for it to return. False if it was never called, because the
 // queue was full or no worker came free in time.

@@ -32,11 +32,11 @@ START_TEST(outliers_do_not_move_the_offset)
 {
     const double errors[CALIBRATION_TAPS] = {0.25, 0.03, 0.05, 0.03, 0.05, -0.2, 0.03, 0.05,
                                              0.03, 0.05, 0.16, 0.03, 0.05, 0.03, 0.05, 0.28};
-    const Calibration take = calibration_measure(errors, PERIOD);
-    ck_assert(take.steady);
-    ck_assert_int_eq(take.kept, 12);
-    ck_assert_double_eq_tol(take.offset, 0.04, 1e-9);
-    ck_assert_double_eq_tol(take.spread, 0.01, 1e-9);
+    const Calibration result = calibration_measure(errors, PERIOD);
+    ck_assert(result.steady);
+    ck_assert_int_eq(result.kept, 12);
+    ck_assert_double_eq_tol(result.offset, 0.04, 1e-9);
+    ck_assert_double_eq_tol(result.spread, 0.01, 1e-9);
 }
 END_TEST
 
@@ -46,8 +46,8 @@ START_TEST(a_human_is_measured_whether_early_or_late)
     static const double offsets[] = {-0.12, 0, 0.035, 0.3, 0.36};
     int good = 0;
     for (int i = 0; i < TRIALS; i++) {
-        const Calibration take = play(offsets[_i], 0.02, 2);
-        good += take.steady && fabs(take.offset - offsets[_i]) < 0.02;
+        const Calibration result = play(offsets[_i], 0.02, 2);
+        good += result.steady && fabs(result.offset - offsets[_i]) < 0.02;
     }
     ck_assert_int_ge(good, TRIALS * 97 / 100);
 }

@@ -10,7 +10,7 @@ static const char *decode(KeyDecoder *decoder, const char *bytes)
     static char text[256];
     size_t length = 0;
     text[0] = '\0';
-    for (Key key; *bytes; bytes++) {
+    for (KeyEvent key; *bytes; bytes++) {
         if (keys_decode(decoder, (unsigned char)*bytes, 1, &key)) {
             const bool printable = key.code >= ' ' && key.code < CODE_BACKSPACE;
             length += (size_t)sprintf(text + length, printable ? "%s%c%s" : "%s<%d>%s",
@@ -66,7 +66,7 @@ END_TEST
 START_TEST(a_split_sequence_has_the_time_of_its_first_byte)
 {
     KeyDecoder decoder = {0};
-    Key key;
+    KeyEvent key;
     decode(&decoder, "\033[11");
     ck_assert(!keys_expire(&decoder, 2, &key));
     ck_assert(!keys_decode(&decoder, '3', 2, &key));
@@ -79,7 +79,7 @@ END_TEST
 START_TEST(an_escape_alone_is_the_key_after_a_moment)
 {
     KeyDecoder decoder = {0};
-    Key key;
+    KeyEvent key;
     decode(&decoder, "\033");
     ck_assert(!keys_expire(&decoder, 1.01, &key));
     ck_assert(keys_expire(&decoder, 1.1, &key));
@@ -89,49 +89,49 @@ START_TEST(an_escape_alone_is_the_key_after_a_moment)
 END_TEST
 
 // How many keys come out, when this one goes in.
-static int pass(KeyRepeat *repeats, int code, double at, bool expected)
+static int pass(KeyRepeat *key_repeat, int code, double at, bool expected)
 {
-    Key key;
-    const int released = key_repeat_release(repeats, code, at, &key);
-    return released + key_repeat_admit(repeats, (Key){.code = code, .at = at}, expected);
+    KeyEvent key;
+    const int released = key_repeat_release(key_repeat, code, at, &key);
+    return released + key_repeat_admit(key_repeat, (KeyEvent){.code = code, .at = at}, expected);
 }
 
 START_TEST(a_held_key_is_one_press)
 {
     static const double delays[] = {0.25, 0.5, 0.66};
     static const double gaps[] = {0.03, 0.09, 0.04};
-    KeyRepeat repeats = {0};
-    int count = pass(&repeats, 'q', 1, true);
+    KeyRepeat key_repeat = {0};
+    int count = pass(&key_repeat, 'q', 1, true);
     for (int i = 0; i < 40; i++) {
-        count += pass(&repeats, 'q', 1 + delays[_i] + i * gaps[_i], i > 20);
+        count += pass(&key_repeat, 'q', 1 + delays[_i] + i * gaps[_i], i > 20);
     }
-    ck_assert_int_eq(count + pass(&repeats, 'w', 9, true), 2);
+    ck_assert_int_eq(count + pass(&key_repeat, 'w', 9, true), 2);
 }
 END_TEST
 
 START_TEST(quick_playing_is_never_held_back)
 {
-    KeyRepeat repeats = {0};
+    KeyRepeat key_repeat = {0};
     for (int i = 0; i < 8; i++) {
-        ck_assert_int_eq(pass(&repeats, 'q', 1 + i * 0.117, true), 1);
+        ck_assert_int_eq(pass(&key_repeat, 'q', 1 + i * 0.117, true), 1);
     }
     for (int i = 0; i < 8; i++) {
-        ck_assert_int_eq(pass(&repeats, i % 2 ? 'q' : 'w', 2 + i * 0.01, false), 1);
+        ck_assert_int_eq(pass(&key_repeat, i % 2 ? 'q' : 'w', 2 + i * 0.01, false), 1);
     }
 }
 END_TEST
 
 START_TEST(a_real_stray_tap_still_counts_with_its_own_time)
 {
-    KeyRepeat repeats = {0};
-    Key key;
-    pass(&repeats, 'q', 1, true);
-    ck_assert_int_eq(pass(&repeats, 'q', 1.4, false), 0);
-    ck_assert(!key_repeat_release(&repeats, 0, 1.45, &key));
-    ck_assert(key_repeat_release(&repeats, 0, 1.5, &key));
+    KeyRepeat key_repeat = {0};
+    KeyEvent key;
+    pass(&key_repeat, 'q', 1, true);
+    ck_assert_int_eq(pass(&key_repeat, 'q', 1.4, false), 0);
+    ck_assert(!key_repeat_release(&key_repeat, 0, 1.45, &key));
+    ck_assert(key_repeat_release(&key_repeat, 0, 1.5, &key));
     ck_assert_double_eq(key.at, 1.4);
-    ck_assert_int_eq(pass(&repeats, 'q', 1.8, false), 0);
-    ck_assert_int_eq(pass(&repeats, 'w', 1.81, true), 2);
+    ck_assert_int_eq(pass(&key_repeat, 'q', 1.8, false), 0);
+    ck_assert_int_eq(pass(&key_repeat, 'w', 1.81, true), 2);
 }
 END_TEST
 

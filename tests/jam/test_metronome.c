@@ -4,36 +4,39 @@
 
 static const WendSongInfo song = {.meter_count = 4, .meter_unit = 4};
 
-static void hear_beat(Metronome *pulse, double beat, int64_t bar, int32_t in_bar)
+static void hear_beat(Metronome *metronome, double beat, int64_t bar, int32_t in_bar)
 {
-    metronome_hear(pulse,
-                   &(WendEvent){.type = WEND_EVENT_BEAT, .beat = beat, .metronome = {bar, in_bar}});
+    metronome_update(
+        metronome, &(WendEvent){.type = WEND_EVENT_BEAT, .beat = beat, .metronome = {bar, in_bar}});
 }
 
 START_TEST(bars_follow_a_new_meter)
 {
-    Metronome pulse = {.song = &song};
-    ck_assert_double_eq(metronome_bar_beats(&pulse), 4);
-    metronome_hear(&pulse, &(WendEvent){.type = WEND_EVENT_METER, .beat = 8, .meter = {7, 8}});
-    hear_beat(&pulse, 12.5, 4, 2);
-    ck_assert_double_eq(metronome_bar_beats(&pulse), 3.5);
-    ck_assert_double_eq(metronome_in_bar(&pulse, 13), 1.5);
-    ck_assert_double_eq(metronome_in_song(&pulse, 13), 13);
+    Metronome metronome = {.song = &song};
+    ck_assert_double_eq(metronome_bar_beats(&metronome), 4);
+    metronome_update(&metronome,
+                     &(WendEvent){.type = WEND_EVENT_METER, .beat = 8, .meter = {7, 8}});
+    hear_beat(&metronome, 12.5, 4, 2);
+    ck_assert_double_eq(metronome_bar_beats(&metronome), 3.5);
+    ck_assert_double_eq(metronome_in_bar(&metronome, 13), 1.5);
+    ck_assert_double_eq(metronome_in_song(&metronome, 13), 13);
 }
 END_TEST
 
 START_TEST(a_pause_holds_the_song_and_a_seek_moves_it)
 {
-    Metronome pulse = {.song = &song};
-    metronome_hear(&pulse, &(WendEvent){.type = WEND_EVENT_COMMAND, .beat = 1, .text = "pause"});
-    ck_assert_double_eq(metronome_in_bar(&pulse, 2), 1);
-    metronome_hear(&pulse, &(WendEvent){.type = WEND_EVENT_COMMAND, .beat = 3, .text = "resume"});
+    Metronome metronome = {.song = &song};
+    metronome_update(&metronome,
+                     &(WendEvent){.type = WEND_EVENT_COMMAND, .beat = 1, .text = "pause"});
+    ck_assert_double_eq(metronome_in_bar(&metronome, 2), 1);
+    metronome_update(&metronome,
+                     &(WendEvent){.type = WEND_EVENT_COMMAND, .beat = 3, .text = "resume"});
     const WendTransport jump = {.song_tick = (int64_t)17 * WEND_TICKS_PER_BEAT, .jumped = true};
-    metronome_hear(&pulse,
-                   &(WendEvent){.type = WEND_EVENT_TRANSPORT, .beat = 3.25, .transport = jump});
-    hear_beat(&pulse, 3.25, 5, 2);
-    ck_assert_double_eq(metronome_in_song(&pulse, 4), 17.75);
-    ck_assert_double_eq(metronome_in_bar(&pulse, 4), 1.75);
+    metronome_update(&metronome,
+                     &(WendEvent){.type = WEND_EVENT_TRANSPORT, .beat = 3.25, .transport = jump});
+    hear_beat(&metronome, 3.25, 5, 2);
+    ck_assert_double_eq(metronome_in_song(&metronome, 4), 17.75);
+    ck_assert_double_eq(metronome_in_bar(&metronome, 4), 1.75);
 }
 END_TEST
 
