@@ -1,7 +1,5 @@
 #include "arguments.h"
 
-#include "suggest.h"
-
 #include <ctype.h>
 #include <getopt.h>
 #include <stdlib.h>
@@ -12,10 +10,10 @@ enum {
     FIRST_LONG_CODE = 256
 };
 
-typedef struct Options {
+typedef struct GetoptTables {
     struct option longs[FLAG_COUNT + 1];
     char shorts[2 * FLAG_COUNT + 3];
-} Options;
+} GetoptTables;
 
 static int code_of(FlagId id)
 {
@@ -23,9 +21,9 @@ static int code_of(FlagId id)
 }
 
 // The "+" leaves operands where they are, and the ":" tells a missing value from an unknown flag.
-static Options make_options(void)
+static GetoptTables make_options(void)
 {
-    Options options = {.shorts = "+:"};
+    GetoptTables options = {.shorts = "+:"};
     char *shorts = options.shorts + strlen(options.shorts);
     for (FlagId id = 0; id < FLAG_COUNT; id++) {
         const Flag *flag = &flags[id];
@@ -51,23 +49,24 @@ static Exit refuse_unknown(const Subcommand *command, const char *word)
     const int dashes = (int)strspn(word, "-");
     StrBuf typed = {0};
     strbuf_add(&typed, "%.*s", length - dashes, word + dashes);
-    Suggestion suggestion = {.typed = typed.bytes};
+    const char *names[FLAG_COUNT];
+    size_t count = 0;
     for (FlagId id = 0; id < FLAG_COUNT; id++) {
         if (takes(command, id)) {
-            suggestion_offer(&suggestion, flags[id].name);
+            names[count++] = flags[id].name;
         }
     }
+    const char *nearest = wend_suggest_name(typed.bytes, names, count);
     strbuf_free(&typed);
-    if (suggestion.best) {
-        return fail(EXIT_USAGE, "unknown flag %.*s; did you mean --%s?", length, word,
-                    suggestion.best);
+    if (nearest) {
+        return fail(EXIT_USAGE, "unknown flag %.*s; did you mean --%s?", length, word, nearest);
     }
     return fail(EXIT_USAGE, "unknown flag %.*s; see `wend %s --help`", length, word, command->name);
 }
 
-static Exit refuse_misplaced(const Subcommand *command, FlagId id)
+static Exit refuse_misplaced(const Subcommand *command, const Subcommand *const *all, FlagId id)
 {
-    const Subcommand *const *owner = commands;
+    const Subcommand *const *owner = all;
     while (owner[1] && !takes(*owner, id)) {
         owner++;
     }
@@ -91,11 +90,12 @@ static FlagId identify(const char *word, int code)
     return is_long && !whole ? FLAG_COUNT : id;
 }
 
-static Exit take_flag(Arguments *arguments, const Options *options, int argc, char **argv)
+static Exit take_flag(Arguments *arguments, const Subcommand *const *all, int argc, char **argv)
 {
+    const GetoptTables options = make_options();
     const char *word = argv[optind];
     optopt = 0;
-    const int code = getopt_long(argc, argv, options->shorts, options->longs, NULL);
+    const int code = getopt_long(argc, argv, options.shorts, options.longs, NULL);
     const FlagId id = identify(word, code == '?' || code == ':' ? optopt : code);
     // -octave must not be read as -o ctave.
     const bool one_dash_short = word[1] != '-' && word[2] && !strchr(word, '.');
@@ -103,7 +103,7 @@ static Exit take_flag(Arguments *arguments, const Options *options, int argc, ch
         return refuse_unknown(arguments->command, word);
     }
     if (!takes(arguments->command, id)) {
-        return refuse_misplaced(arguments->command, id);
+        return refuse_misplaced(arguments->command, all, id);
     }
     const Flag *flag = &flags[id];
     if (code == '?') {
@@ -143,11 +143,11 @@ static bool is_flag(const char *word)
     return word[0] == '-' && (word[1] == '-' || isalpha((unsigned char)word[1]));
 }
 
-Exit arguments_parse(Arguments *arguments, const Subcommand *command, int argc, char **argv)
+Exit arguments_parse(Arguments *arguments, const Subcommand *command, const Subcommand *const *all,
+                     int argc, char **argv)
 {
     *arguments = (Arguments){.command = command};
     strbuf_add_bytes(&arguments->operand_text, "", 0);
-    const Options options = make_options();
     bool flags_ended = false;
     Exit status = EXIT_OK;
     for (optind = 1; status == EXIT_OK && optind < argc;) {
@@ -157,7 +157,7 @@ Exit arguments_parse(Arguments *arguments, const Subcommand *command, int argc, 
             flags_ended = true;
             optind++;
         } else {
-            status = take_flag(arguments, &options, argc, argv);
+            status = take_flag(arguments, all, argc, argv);
         }
     }
     return status;
@@ -196,4 +196,36 @@ Exit arguments_number(const Arguments *arguments, FlagId id, uint32_t low, uint3
     }
     *number = (uint32_t)parsed;
     return EXIT_OK;
+}
+
+static const char *skip_separators(const char *text)
+{
+    return text + strspn(text, " -_");
+}
+
+static bool starts_with(const char *text, const char *filter)
+{
+    for (filter = skip_separators(filter); *filter; filter = skip_separators(filter + 1)) {
+        text = skip_separators(text);
+        if (tolower((unsigned char)*text++) != tolower((unsigned char)*filter)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool contains(const char *text, const char *filter)
+{
+    for (; *text; text++) {
+        if (starts_with(text, filter)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+bool arguments_match(const Arguments *arguments, const WendName *name)
+{
+    const char *filter = arguments->operand_text.bytes;
+    return contains(name->name, filter) || contains(name->aliases, filter);
 }

@@ -1,7 +1,6 @@
 #include "commands.h"
 
-#include "suggest.h"
-
+#include <stdio.h>
 #include <string.h>
 
 const Subcommand *const commands[] = {
@@ -16,17 +15,19 @@ const Subcommand *const commands[] = {
 
 const Subcommand *command_find(const char *name)
 {
-    Suggestion suggestion = {.typed = name + strspn(name, "-")};
-    for (const Subcommand *const *command = commands; *command; command++) {
-        if (strcmp(name, (*command)->name) == 0) {
-            return *command;
+    const char *names[sizeof commands / sizeof *commands];
+    size_t count = 0;
+    for (; commands[count]; count++) {
+        names[count] = commands[count]->name;
+        if (strcmp(name, names[count]) == 0) {
+            return commands[count];
         }
-        suggestion_offer(&suggestion, (*command)->name);
     }
-    suggestion_offer(&suggestion, "version");
+    names[count++] = "version";
 
-    if (suggestion.best) {
-        say("unknown command \"%s\"; did you mean `wend %s`?", name, suggestion.best);
+    const char *nearest = strpbrk(name, "./") ? NULL : wend_suggest_name(name, names, count);
+    if (nearest) {
+        say("unknown command \"%s\"; did you mean `wend %s`?", name, nearest);
     } else if (strncmp(name, "--", 2) == 0) {
         say("the command comes before its flags, as in `wend play %s ...`", name);
     } else if (strpbrk(name, "0123456789./")) {
@@ -36,3 +37,85 @@ const Subcommand *command_find(const char *name)
     }
     return NULL;
 }
+
+const char input_help[] =
+    "INPUT is a song file, or bare steps in a scale. Step 0 is the root: in C major,\n"
+    "0 is C4, 2 is E4, 7 is C5 and -1 is B3.\n"
+    "\n"
+    "  .      a rest                 0+2+4    a chord         3# 3b  a semitone off\n"
+    "  _      holds the last note    (0 1 2)  share a slot    Eb4    a fixed pitch\n"
+    "  3?25   plays 25% of the time  3*4      4 in a slot     3>     an accent\n";
+
+static void print_overview(void)
+{
+    puts("Wend plays melodies written as steps in a scale, and arranges them as you play.\n\n"
+         "Usage: wend COMMAND [ARGUMENTS] [FLAGS]\n");
+    for (const Subcommand *const *each = commands; *each; each++) {
+        const Subcommand *command = *each;
+        printf("  %s %-*s%s\n", command->name, 23 - (int)strlen(command->name), command->operands,
+               command->summary);
+    }
+    printf("  %-24s%s\n\n%s\n", "--version", "show the version", input_help);
+    puts("Examples:\n"
+         "  wend play \"3 2 3 0 1 2\" --scale \"D dorian\"\n"
+         "  wend play \"3 2 3 0 1 2\" --direction reverse --octave 3 --loop --port Minilogue\n"
+         "  wend notes \"0+2+4 . (4 5) 7\" --scale \"F# minor\"\n"
+         "  wend render examples/walk.yaml --script examples/walk.script -o walk.wav\n\n"
+         "`wend COMMAND --help` lists a command's flags.");
+}
+
+static void print_group(const char *heading, unsigned groups)
+{
+    if (groups) {
+        printf("\n%s:\n", heading);
+    }
+    for (const Flag *flag = flags; flag < flags + FLAG_COUNT; flag++) {
+        if (flag->group & groups) {
+            char usage[64] = "";
+            const int length = flag->letter ? sprintf(usage, "-%c, ", flag->letter) : 0;
+            snprintf(usage + length, sizeof usage - length, "--%s %s", flag->name,
+                     flag->value ? flag->value : "");
+            printf("  %-20s%s\n", usage, flag->help);
+        }
+    }
+}
+
+void help_print_command(const Subcommand *command)
+{
+    printf("Usage: wend %s%s%s%s\n\n%s", command->name, *command->operands ? " " : "",
+           command->operands, command->groups ? " [FLAGS]" : "", command->details);
+    if (command->groups & GROUP_MUSIC) {
+        printf("\n%s", input_help);
+    }
+    print_group("Output", command->groups & ~SHARED_GROUPS);
+    print_group("Music, in place of the song's own (drums keep their sound and rhythm)",
+                command->groups & GROUP_MUSIC);
+    print_group("Length", command->groups & GROUP_LENGTH);
+    print_group("Playing", command->groups & GROUP_COMMANDS);
+    print_group("The built-in synth, where it is used", command->groups & GROUP_SOUND);
+    printf("\nExamples:\n%s", command->examples);
+}
+
+static Exit run(const Arguments *arguments, WendDiagnostics *diagnostics)
+{
+    (void)diagnostics;
+    if (arguments->operand_count == 0) {
+        print_overview();
+        return EXIT_OK;
+    }
+    const Subcommand *command = command_find(arguments->operand_text.bytes);
+    if (!command) {
+        return EXIT_USAGE;
+    }
+    help_print_command(command);
+    return EXIT_OK;
+}
+
+const Subcommand help_command = {
+    .name = "help",
+    .operands = "[COMMAND]",
+    .summary = "show this, or a command's flags",
+    .details = "Lists the commands, or explains one.\n",
+    .examples = "  wend help play\n",
+    .run = run,
+};

@@ -1,21 +1,8 @@
-// The program's commands. Each is defined in the file of its name, or in its folder.
+// The program's commands, and their help. Each command is defined in commands/.
 #ifndef CLI_COMMANDS_H
 #define CLI_COMMANDS_H
 
-#include "report.h"
-
-typedef struct Arguments Arguments;
-
-typedef struct Subcommand {
-    const char *name;
-    const char *operands; // as help shows them; "" if it takes none
-    const char *summary;
-    const char *details;
-    const char *examples;
-    unsigned groups;      // the FlagGroup bits that it takes
-    WendFileAccess files; // that its song may name
-    Exit (*run)(const Arguments *arguments, WendDiagnostics *diagnostics);
-} Subcommand;
+#include "arguments.h"
 
 extern const Subcommand play_command;
 extern const Subcommand render_command;
@@ -30,6 +17,11 @@ extern const Subcommand instruments_command;
 extern const Subcommand ports_command;
 extern const Subcommand panic_command;
 extern const Subcommand help_command;
+
+// These are in jam/ and serve/, which a build may leave out.
+Exit jam_run(const Arguments *arguments, WendDiagnostics *diagnostics);
+Exit calibrate_run(const Arguments *arguments, WendDiagnostics *diagnostics);
+Exit serve_run(const Arguments *arguments, WendDiagnostics *diagnostics);
 
 // All of them, and then null.
 extern const Subcommand *const commands[];

@@ -1,4 +1,4 @@
-// Events as rows for people to read.
+// Lists of events: a table for people to read, and the choice of events for JSON.
 #ifndef CLI_EVENT_TABLE_H
 #define CLI_EVENT_TABLE_H
 
@@ -20,5 +20,8 @@ EventTable event_table_begin(const Performance *performance, bool live, StrBuf *
 
 // Adds the event's row, if it has one.
 void event_table_add(EventTable *table, const WendEvent *event, StrBuf *text);
+
+// Whether `wend notes --json` lists it. The other events matter only while the music plays.
+bool event_is_listed_in_json(const WendEvent *event);
 
 #endif

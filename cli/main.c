@@ -1,5 +1,5 @@
 // The wend program: finds the command, parses its arguments and runs it.
-#include "arguments.h"
+#include "commands.h"
 #include "signals.h"
 
 #include <errno.h>
@@ -26,9 +26,11 @@ static Exit run(int argc, char **argv)
     }
 
     Arguments arguments;
-    Exit status = arguments_parse(&arguments, command, argc - 1, argv + 1);
+    Exit status = arguments_parse(&arguments, command, commands, argc - 1, argv + 1);
     if (status == EXIT_OK && arguments.values[FLAG_HELP]) {
         help_print_command(command);
+    } else if (status == EXIT_OK && !command->run) {
+        status = fail(EXIT_FAILED, "this build has no `wend %s`: %s", name, command->build_advice);
     } else if (status == EXIT_OK) {
         WendDiagnostics *diagnostics = checked(wend_diagnostics_new());
         status = command->run(&arguments, diagnostics);

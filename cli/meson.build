@@ -3,13 +3,14 @@ subdir('serve')
 
 # All but main(), so that the manual can be made from its tables.
 cli_lib = static_library('cli',
-  'commands.c', 'arguments.c', 'flags.c', 'suggest.c', 'report.c', 'strbuf.c', 'signals.c',
-  'input.c', 'performance.c', 'event_table.c', 'console.c', 'display.c', 'recording.c', 'phrases.c',
-  'watch.c',
-  # One for each command.
-  'commands/check.c', 'commands/help.c', 'commands/instruments.c', 'commands/notes.c', 'commands/panic.c', 'commands/play.c', 'commands/ports.c', 'commands/render.c', 'commands/scales.c',
-  'commands/import.c',
+  'commands.c', 'arguments.c', 'flags.c', 'report.c', 'strbuf.c', 'signals.c',
+  'input.c', 'performance.c', 'event_table.c', 'console.c', 'display.c', 'recording.c', 'watch.c',
+  'commands/check.c', 'commands/import.c', 'commands/instruments.c', 'commands/jam.c',
+  'commands/notes.c', 'commands/panic.c', 'commands/play.c', 'commands/ports.c',
+  'commands/render.c', 'commands/scales.c', 'commands/serve.c',
   jam_sources, serve_sources,
+  c_args: ['-DHAVE_JAM=@0@'.format(have_jam.to_int()),
+           '-DHAVE_SERVICE=@0@'.format(have_service.to_int())],
   dependencies: [wend_dep, curses_dep, serve_deps, m_dep])
 
 # Outside /usr the loader may not know of the library's folder.

@@ -1,5 +1,4 @@
 #include "arguments.h"
-#include "suggest.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -7,14 +6,16 @@
 typedef const WendName *(*NameLookup)(int32_t number);
 
 // Returns whether any matched.
-static bool list(const char *heading, NameLookup lookup, const char *filter, bool after_another)
+static bool list(const char *heading, NameLookup lookup, const Arguments *arguments,
+                 bool after_another)
 {
+    const char *filter = arguments->operand_text.bytes;
     bool any = false;
     for (int32_t number = 0; number <= 128; number++) {
         const WendName *name = lookup(number);
         char digits[16];
         snprintf(digits, sizeof digits, "%d", number);
-        if (!name || !(name_matches(name, filter) || strcmp(digits, filter) == 0)) {
+        if (!name || !(arguments_match(arguments, name) || strcmp(digits, filter) == 0)) {
             continue;
         }
         if (!any) {
@@ -29,14 +30,13 @@ static bool list(const char *heading, NameLookup lookup, const char *filter, boo
 static Exit run(const Arguments *arguments, WendDiagnostics *diagnostics)
 {
     (void)diagnostics;
-    const char *filter = arguments->operand_text.bytes;
-    const bool instruments = list("  #  instrument", wend_instrument_name, filter, false);
-    const bool drums = list("key  drum", wend_drum_name, filter, instruments);
+    const bool instruments = list("  #  instrument", wend_instrument_name, arguments, false);
+    const bool drums = list("key  drum", wend_drum_name, arguments, instruments);
     if (!instruments && !drums) {
         return fail(EXIT_FAILED,
                     "no instrument or drum matches \"%s\"; `wend instruments` lists "
                     "them all",
-                    filter);
+                    arguments->operand_text.bytes);
     }
     return EXIT_OK;
 }

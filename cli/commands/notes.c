@@ -1,34 +1,12 @@
-#include "notes.h"
-
 #include "event_table.h"
-#include "phrases.h"
 
 #include <wend/export.h>
 
 #include <stdio.h>
+#include <string.h>
 
 // Short enough that the events of one step fit in the engine's queue.
 #define STEP_SECONDS 0.02
-
-bool event_is_listed_in_json(const WendEvent *event)
-{
-    switch (event->type) {
-    case WEND_EVENT_NOTE:
-    case WEND_EVENT_AUDIO:
-    case WEND_EVENT_SECTION:
-    case WEND_EVENT_CUE:
-    case WEND_EVENT_CLIP:
-    case WEND_EVENT_MIX:
-    case WEND_EVENT_LOAD:
-    case WEND_EVENT_ARRIVE:
-    case WEND_EVENT_JUDGE:
-    case WEND_EVENT_CHART:
-    case WEND_EVENT_END:
-        return true;
-    default:
-        return false;
-    }
-}
 
 static Exit list_events(Performance *performance)
 {
@@ -56,6 +34,94 @@ static Exit list_events(Performance *performance)
     }
     strbuf_free(&text);
     return lost ? fail(EXIT_FAILED, "too many events at one moment to list them all") : EXIT_OK;
+}
+
+// --steps prints a phrase a line, behind the name of its clip if several clips generate them.
+#define USUAL_RATE "1/4"
+
+typedef struct PhraseList {
+    const char *track; // the only one to list, or null
+    size_t clip_count;
+    StrBuf rate; // of the last bare line
+} PhraseList;
+
+static bool is_wanted(const PhraseList *list, const WendPhrase *phrase)
+{
+    return !list->track || strcmp(phrase->track, list->track) == 0;
+}
+
+static bool count_clip(void *user, const WendPhrase *phrase)
+{
+    PhraseList *list = user;
+    list->clip_count += is_wanted(list, phrase);
+    return true;
+}
+
+static void add_label(const WendPhrase *phrase, StrBuf *line)
+{
+    strbuf_add_printable(line, phrase->track, 0);
+    if (strcmp(phrase->clip, phrase->track) != 0) {
+        strbuf_add(line, "/");
+        strbuf_add_printable(line, phrase->clip, 0);
+    }
+    strbuf_add(line, strcmp(phrase->rate, USUAL_RATE) != 0 ? " at rate %s: " : ": ", phrase->rate);
+}
+
+static bool print_phrase(void *user, const WendPhrase *phrase)
+{
+    PhraseList *list = user;
+    if (!is_wanted(list, phrase)) {
+        return true;
+    }
+    StrBuf line = {0};
+    if (list->clip_count > 1) {
+        add_label(phrase, &line);
+    } else if (strcmp(phrase->rate, list->rate.bytes) != 0) {
+        fflush(stdout);
+        say("each slot lasts %s: play these steps with --rate \"%s\", or keep them with `rate: %s`",
+            phrase->rate, phrase->rate, phrase->rate);
+        strbuf_drop_front(&list->rate, list->rate.length);
+        strbuf_add(&list->rate, "%s", phrase->rate);
+    }
+    strbuf_add(&line, "%s\n", phrase->steps);
+    strbuf_print(&line);
+    strbuf_free(&line);
+    return !ferror(stdout);
+}
+
+// --solo may also say `off`.
+static const char *solo_track(const Performance *performance)
+{
+    const char *name = performance->arguments->values[FLAG_SOLO];
+    for (uint32_t i = 0; name && i < performance->info->track_count; i++) {
+        if (strcmp(performance->info->tracks[i]->name, name) == 0) {
+            return name;
+        }
+    }
+    return NULL;
+}
+
+static Exit list_phrases(Performance *performance)
+{
+    WendDiagnostics *diagnostics = performance->diagnostics;
+    const WendSong *song = performance->song;
+    PhraseList list = {.track = solo_track(performance)};
+    uint32_t bars = 0;
+    if (arguments_number(performance->arguments, FLAG_BARS, 1, WEND_MAX_BARS, &bars) != EXIT_OK ||
+        report(wend_song_phrases(song, 0, count_clip, &list, diagnostics), diagnostics)) {
+        return EXIT_FAILED;
+    }
+    if (list.clip_count == 0) {
+        return fail(EXIT_FAILED,
+                    "--steps prints generated phrases, but %s has no `choose` or `like`; try "
+                    "`wend notes --choose \"0 2 4 7\" --steps`",
+                    list.track ? list.track : "this music");
+    }
+    performance_report_seed(performance);
+    strbuf_add(&list.rate, USUAL_RATE);
+    const WendStatus status = wend_song_phrases(song, bars, print_phrase, &list, diagnostics);
+    strbuf_free(&list.rate);
+    return report(status, diagnostics);
 }
 
 static Exit run(const Arguments *arguments, WendDiagnostics *diagnostics)

@@ -1,5 +1,4 @@
 #include "arguments.h"
-#include "suggest.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -92,7 +91,7 @@ static Exit run(const Arguments *arguments, WendDiagnostics *diagnostics)
     Exit status = EXIT_OK;
     const WendName *entry = NULL;
     for (size_t i = 0; status == EXIT_OK && (entry = wend_scale_name(i)); i++) {
-        if (name_matches(entry, filter)) {
+        if (arguments_match(arguments, entry)) {
             if (!any) {
                 printf("%-*s %-*s  also called\n", NAME_WIDTH, "scale", NOTES_WIDTH, "notes on C");
                 any = true;

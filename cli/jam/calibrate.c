@@ -1,7 +1,7 @@
 // `wend calibrate`: the player taps to a click, and how late they are becomes their offset.
+#include "../commands.h"
 #include "../signals.h"
 #include "calibration.h"
-#include "games.h"
 #include "key_repeat.h"
 #include "offset.h"
 #include "playback.h"

@@ -1,6 +1,6 @@
 // The engine works ahead of the loudspeaker. Events wait here until they are heard.
-#ifndef JAM_DELAY_H
-#define JAM_DELAY_H
+#ifndef CLI_JAM_DELAY_H
+#define CLI_JAM_DELAY_H
 
 #include <wend/event.h>
 

@@ -1,6 +1,6 @@
 // A song's map, indexed by place.
-#ifndef JAM_GRAPH_H
-#define JAM_GRAPH_H
+#ifndef CLI_JAM_GRAPH_H
+#define CLI_JAM_GRAPH_H
 
 #include <wend/song.h>
 

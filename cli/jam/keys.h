@@ -1,6 +1,6 @@
 // The bytes that a terminal sends, as keys: both the traditional encoding and kitty's protocol.
-#ifndef JAM_KEYS_H
-#define JAM_KEYS_H
+#ifndef CLI_JAM_KEYS_H
+#define CLI_JAM_KEYS_H
 
 #include <stdbool.h>
 #include <stddef.h>

@@ -2,12 +2,17 @@
 #ifndef CLI_JAM_MAP_LAYOUT_H
 #define CLI_JAM_MAP_LAYOUT_H
 
-#include "spread.h"
+#include "graph.h"
 
 // Places stand in rows this far apart, and at least this far apart in a row, which leaves room for
 // their names.
 #define LAYOUT_ROW 0.25
 #define LAYOUT_GAP 0.75
+
+typedef struct Point {
+    double x;
+    double y; // downward
+} Point;
 
 // A cubic Bézier curve, from a path's `from` to its `to`.
 typedef struct Curve {

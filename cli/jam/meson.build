@@ -1,7 +1,7 @@
 curses_dep = dependency('ncursesw', required: get_option('jam'))
 have_jam = curses_dep.found()
 if not have_jam
-  jam_sources = files('games.c', 'games_off.c')
+  jam_sources = []
   subdir_done()
 endif
 
@@ -9,13 +9,12 @@ endif
 curses_dep = curses_dep.partial_dependency(link_args: true, links: true)
 
 # These need no terminal and no engine, and have unit tests.
-jam_pure_sources = files('keys.c', 'key_repeat.c', 'calibration.c', 'graph.c', 'spread.c', 'map_layout.c')
+jam_pure_sources = files('keys.c', 'key_repeat.c', 'calibration.c', 'graph.c', 'map_layout.c')
 
 jam_sources = jam_pure_sources + files(
   # What both commands use.
-  'games.c', 'terminal.c', 'paint.c', 'playback.c', 'offset.c',
+  'terminal.c', 'paint.c', 'playback.c', 'offset.c',
   'calibrate.c',
-  'jam.c', 'controls.c', 'screen.c', 'delay.c', 'metronome.c', 'scoreboard.c', 'track_meters.c', 'scale_choice.c',
+  'jam.c', 'screen.c', 'delay.c', 'metronome.c', 'scoreboard.c', 'track_meters.c', 'scale_choice.c',
   # Paths, and charts.
-  'steering.c', 'map_view.c', 'choices.c', 'canvas.c',
-  'chart.c', 'highway.c')
+  'steering.c', 'map_view.c', 'chart_view.c')

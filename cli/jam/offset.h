@@ -1,6 +1,6 @@
 // The player's offset, kept in $XDG_CONFIG_HOME/wend/offset as one line such as "23 ms".
-#ifndef JAM_OFFSET_H
-#define JAM_OFFSET_H
+#ifndef CLI_JAM_OFFSET_H
+#define CLI_JAM_OFFSET_H
 
 #include "../report.h"
 

@@ -1,6 +1,6 @@
 // Writing on the screen, in whatever colours and characters the terminal has.
-#ifndef JAM_PAINT_H
-#define JAM_PAINT_H
+#ifndef CLI_JAM_PAINT_H
+#define CLI_JAM_PAINT_H
 
 #include "../strbuf.h"
 
@@ -55,6 +55,21 @@ int paint_width(const char *text);
 Pane pane_take_top(Pane *pane, int rows);
 Pane pane_take_bottom(Pane *pane, int rows);
 Pane pane_take_right(Pane *pane, int columns);
+
+// A pane for thin lines, drawn in the 2 by 4 dots of Braille characters.
+typedef struct Canvas {
+    Pane pane;
+    struct BrailleCell *cells;
+} Canvas;
+
+Canvas canvas_new(Pane pane);
+
+// `x` and `y` are in columns and rows, with whole numbers in the middle of a cell. A cell has the
+// style of its last dot, and shows no dots of another.
+void canvas_dot(const Canvas *canvas, double x, double y, Style style);
+
+// Paints it, and frees it.
+void canvas_finish(Canvas *canvas);
 
 static inline int clamp(int value, int low, int high)
 {

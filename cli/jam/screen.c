@@ -1,5 +1,5 @@
 // The arrangement of the game's screen. As it shrinks, what matters least goes first.
-#include "game.h"
+#include "screen.h"
 
 #define WARNING_SECONDS 6.0
 

@@ -1,7 +1,7 @@
 // The terminal while a game has it: the whole screen, and keys with the times that they came.
 // However the program ends or stops, short of SIGKILL and SIGSTOP, it is left as it was found.
-#ifndef JAM_TERMINAL_H
-#define JAM_TERMINAL_H
+#ifndef CLI_JAM_TERMINAL_H
+#define CLI_JAM_TERMINAL_H
 
 #include "../report.h"
 #include "keys.h"

@@ -2,11 +2,11 @@
 
 #include "service_limits.h"
 #include "strbuf.h"
-#include "waiting.h"
 
 #include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
+#include <time.h>
 
 enum {
     RING_SIZE = MAX_LISTENER_LAG,
@@ -88,7 +88,9 @@ Listener *event_stream_join(EventStream *stream)
 size_t event_stream_read(Listener *listener, char *buffer, size_t size)
 {
     EventStream *stream = listener->stream;
-    const struct timespec deadline = deadline_in(HEARTBEAT_SECONDS);
+    struct timespec deadline;
+    clock_gettime(CLOCK_REALTIME, &deadline);
+    deadline.tv_sec += HEARTBEAT_SECONDS;
     pthread_mutex_lock(&stream->lock);
     // Some clients count a stream as open only once it has a body.
     bool beat = !listener->started;

@@ -1,7 +1,6 @@
 #include "http.h"
 
 #include "guard.h"
-#include "routes.h"
 #include "service_limits.h"
 
 #include <wend/player.h>

@@ -2,7 +2,7 @@
 #ifndef CLI_SERVE_HTTP_H
 #define CLI_SERVE_HTTP_H
 
-#include "service.h"
+#include "routes.h"
 
 typedef struct Http Http;
 

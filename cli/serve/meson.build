@@ -3,7 +3,7 @@ serve_deps = [dependency('libmicrohttpd', version: '>= 0.9.74', required: get_op
               dependency('liblo', required: get_option('service'))]
 have_service = serve_deps[0].found() and serve_deps[1].found() and serve_deps[2].found()
 if not have_service
-  serve_sources = files('command.c', 'serve_off.c')
+  serve_sources = []
   serve_deps = []
   subdir_done()
 endif
@@ -17,9 +17,9 @@ web_source = custom_target('web',
   capture: true)
 
 serve_sources = [web_source] + files(
-  'command.c', 'serve.c', 'settings.c', 'address.c', 'reply.c', 'waiting.c',
+  'serve.c', 'settings.c', 'address.c', 'reply.c',
   # The song that is playing.
   'live_song.c', 'describe.c', 'ticker.c', 'event_stream.c',
-  'http.c', 'guard.c', 'routes.c', 'page.c',
-  'renderer.c', 'render_request.c', 'render_job.c', 'fonts.c', 'worker_pool.c',
+  'http.c', 'guard.c', 'routes.c',
+  'renderer.c', 'render_request.c', 'fonts.c', 'worker_pool.c',
   'osc.c', 'osc_packet.c', 'osc_subscribers.c')

@@ -1,7 +1,6 @@
 #include "render_request.h"
 
 #include "service_limits.h"
-#include "suggest.h"
 
 #include <wend/export.h>
 
@@ -21,6 +20,10 @@ static const RenderFormat formats[] = {
     {"ogg", "audio/ogg", true},
     {"mp3", "audio/mpeg", true},
     {0},
+};
+
+enum {
+    MAX_KEYS = 32
 };
 
 // Every value is read as the text that the flag of its name would take.
@@ -77,22 +80,23 @@ static Reply read_member(const RequestKey *keys, json_t *object, void *member)
             return absent ? NO_REPLY : take(key, as_text(object, member));
         }
     }
-    Suggestion suggestion = {.typed = name};
-    for (const RequestKey *key = keys; key->name; key++) {
-        suggestion_offer(&suggestion, key->name);
+    const char *names[MAX_KEYS];
+    size_t count = 0;
+    for (; keys[count].name; count++) {
+        names[count] = keys[count].name;
     }
-    return suggestion.best
-               ? reply_error(HTTP_BAD_REQUEST, "unknown key `%.60s`; did you mean `%s`?", name,
-                             suggestion.best)
-               : reply_error(HTTP_BAD_REQUEST, "unknown key `%.60s`; /openapi.json lists the keys",
-                             name);
+    const char *nearest = wend_suggest_name(name, names, count);
+    return nearest ? reply_error(HTTP_BAD_REQUEST, "unknown key `%.60s`; did you mean `%s`?", name,
+                                 nearest)
+                   : reply_error(HTTP_BAD_REQUEST,
+                                 "unknown key `%.60s`; /openapi.json lists the keys", name);
 }
 
 static Reply read_members(RenderRequest *request, const char **format)
 {
     WendSongOptions *song = &request->song_options;
     WendEngineOptions *engine = &request->engine_options;
-    const RequestKey keys[] = {
+    const RequestKey keys[MAX_KEYS] = {
         {"song", .text = &request->song},
         {"steps", .text = &request->steps},
         {"choose", .text = &request->choose},

@@ -1,6 +1,221 @@
+// The song is performed twice. The first time makes nothing, so it is quick, and it shows exactly
+// how long and dense the music is, whatever its script does. Only what passes is then rendered.
 #include "renderer.h"
 
-#include "render_job.h"
+#include "event_table.h"
+#include "render_request.h"
+#include "service_limits.h"
+
+#include <wend/export.h>
+#include <wend/player.h>
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
+
+// Of music, between looks at its length and its events.
+#define STEP_SECONDS 0.1
+
+enum {
+    FEW_EVENTS = 64, // for an engine whose events are only counted, or go to an export
+};
+
+typedef struct RenderJob {
+    const RenderRequest *request;
+    const atomic_bool *cancelled;
+    WendDiagnostics *diagnostics;
+    WendSong *song;
+    double began_at;
+    double processor_before;
+    int allowed_seconds;
+    bool out_of_time; // so whatever was made has been cut short
+    uint64_t event_count;
+} RenderJob;
+
+// Time that a busy machine gives to others does not count against the song.
+static double processor_seconds(void)
+{
+    struct timespec time;
+    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &time);
+    return (double)time.tv_sec + (double)time.tv_nsec / 1e9;
+}
+
+// The wall clock is never behind the processor's, and is far quicker to read.
+static bool has_time(void *user)
+{
+    RenderJob *job = user;
+    job->out_of_time |=
+        *job->cancelled || (wend_now() - job->began_at > job->allowed_seconds &&
+                            processor_seconds() - job->processor_before > job->allowed_seconds);
+    return !job->out_of_time;
+}
+
+static Reply refuse_for_time(const RenderJob *job)
+{
+    if (*job->cancelled) {
+        return reply_error(HTTP_BUSY, "the service is stopping");
+    }
+    return reply_error(HTTP_BAD_REQUEST,
+                       "this takes more than the limit of %d s of work; render fewer bars, or use "
+                       "`wend render`",
+                       job->allowed_seconds);
+}
+
+static WendStatus load(RenderJob *job)
+{
+    const RenderRequest *request = job->request;
+    const WendSongOptions *options = &request->song_options;
+    if (request->steps) {
+        return wend_song_load_steps(request->steps, options, &job->song, job->diagnostics);
+    }
+    if (request->choose) {
+        return wend_song_load_choose(request->choose, options, &job->song, job->diagnostics);
+    }
+    return wend_song_load_text(request->song, strlen(request->song), NULL, options, &job->song,
+                               job->diagnostics);
+}
+
+static Reply with_engine(RenderJob *job, uint32_t event_capacity, WendFont *font,
+                         Reply (*use)(RenderJob *job, WendEngine *engine, WendFont *font))
+{
+    const char *script = job->request->script;
+    WendEngineOptions options = job->request->engine_options;
+    options.event_capacity = event_capacity;
+    options.watchdog = has_time;
+    options.user = job;
+    WendEngine *engine = NULL;
+    WendStatus status = wend_engine_new(job->song, &options, &engine, job->diagnostics);
+    if (status == WEND_OK && script) {
+        status = wend_engine_schedule(engine, script, strlen(script), NULL, job->diagnostics);
+    }
+    Reply reply = status ? reply_refusal(status, job->diagnostics) : use(job, engine, font);
+    wend_engine_free(engine);
+    if (job->out_of_time) {
+        reply_free(&reply);
+        return refuse_for_time(job);
+    }
+    return reply;
+}
+
+static Reply measure(RenderJob *job, WendEngine *engine, WendFont *font)
+{
+    (void)font;
+    const int longest = job->request->format->is_audio ? MAX_AUDIO_SECONDS : MAX_MUSIC_SECONDS;
+    WendPosition position = {.size = sizeof position};
+    for (uint64_t polled = 0; has_time(job) && !position.finished;) {
+        if (position.seconds > longest) {
+            return reply_error(HTTP_BAD_REQUEST,
+                               "the music is longer than the limit of %d minutes for %s; render "
+                               "fewer bars, or use `wend render`",
+                               longest / 60, job->request->format->name);
+        }
+        wend_engine_advance(engine, STEP_SECONDS, 0);
+        while (wend_engine_poll(engine)) {
+            polled++;
+        }
+        wend_engine_position(engine, &position);
+        job->event_count = polled + position.dropped_events;
+        if (job->event_count > MAX_RENDER_EVENTS) {
+            return reply_error(HTTP_BAD_REQUEST,
+                               "the music has more than the limit of %d events, two to a note; "
+                               "render fewer bars, or use `wend render`",
+                               MAX_RENDER_EVENTS);
+        }
+    }
+    return NO_REPLY;
+}
+
+static Reply list_events(RenderJob *job, WendEngine *engine, WendFont *font)
+{
+    (void)font;
+    StrBuf text = {0};
+    for (bool ended = false; !ended && text.length <= MAX_LIST_BYTES;) {
+        wend_engine_advance(engine, STEP_SECONDS, 0);
+        for (const WendEvent *event;
+             text.length <= MAX_LIST_BYTES && (event = wend_engine_poll(engine));) {
+            if (event_is_listed_in_json(event)) {
+                strbuf_add_event(&text, event, wend_event_to_json);
+            }
+            ended |= event->type == WEND_EVENT_END;
+        }
+    }
+    if (text.length > MAX_LIST_BYTES) {
+        strbuf_free(&text);
+        return reply_error(HTTP_BAD_REQUEST, "the events come to more than the limit of %d MB",
+                           MAX_LIST_BYTES >> 20);
+    }
+    return (Reply){HTTP_OK, job->request->format->type, text.bytes, text.length, .release = free};
+}
+
+static bool on_progress(void *user, double seconds, double share)
+{
+    (void)seconds;
+    (void)share;
+    return has_time(user);
+}
+
+static Reply export(RenderJob *job, WendEngine *engine, WendFont *font)
+{
+    const RenderFormat *format = job->request->format;
+    const WendExportOptions options = {
+        .size = sizeof options,
+        .font = font,
+        .sample_rate = job->request->sample_rate,
+        .progress = on_progress,
+        .user = job,
+    };
+    void *bytes = NULL;
+    size_t length = 0;
+    const WendStatus status =
+        wend_export_memory(engine, format->name, &options, &bytes, &length, job->diagnostics);
+    return status ? reply_refusal(status, job->diagnostics)
+                  : (Reply){HTTP_OK, format->type, bytes, length, .release = wend_free};
+}
+
+static Reply render_song(RenderJob *job, Fonts *fonts)
+{
+    const WendSongInfo *info = wend_song_info(job->song);
+    const RenderFormat *format = job->request->format;
+    Reply reply = with_engine(job, FEW_EVENTS, NULL, measure);
+    if (reply.status) {
+        return reply;
+    }
+    job->allowed_seconds = MAX_WORK_SECONDS;
+    WendFont *font = NULL;
+    const WendStatus status =
+        format->is_audio ? fonts_get(fonts, info->soundfont, &font, job->diagnostics) : WEND_OK;
+    if (status) {
+        reply = reply_refusal(status, job->diagnostics);
+        reply.status = reply.status == HTTP_BAD_REQUEST ? HTTP_FAILED : reply.status;
+        return reply;
+    }
+    // A note that the rehearsal dropped was counted without its off.
+    reply = strcmp(format->name, "json") == 0
+                ? with_engine(job, 2 * (uint32_t)job->event_count + FEW_EVENTS, NULL, list_events)
+                : with_engine(job, FEW_EVENTS, font, export);
+    reply.has_seed = info->seed_was_drawn;
+    reply.seed = info->seed;
+    return reply;
+}
+
+static Reply render_job_run(const RenderRequest *request, Fonts *fonts,
+                            const atomic_bool *cancelled)
+{
+    RenderJob job = {
+        .request = request,
+        .cancelled = cancelled,
+        .diagnostics = checked(wend_diagnostics_new()),
+        .began_at = wend_now(),
+        .processor_before = processor_seconds(),
+        .allowed_seconds = MAX_ARRANGING_SECONDS,
+    };
+    const WendStatus status = load(&job);
+    const Reply reply = status ? reply_refusal(status, job.diagnostics) : render_song(&job, fonts);
+    wend_song_release(job.song);
+    wend_diagnostics_free(job.diagnostics);
+    return reply;
+}
 
 typedef struct RenderTask {
     Renderer *renderer;

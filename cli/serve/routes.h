@@ -2,7 +2,17 @@
 #ifndef CLI_SERVE_ROUTES_H
 #define CLI_SERVE_ROUTES_H
 
-#include "service.h"
+#include "event_stream.h"
+#include "live_song.h"
+#include "renderer.h"
+
+// What the routes work with.
+typedef struct Service {
+    Settings settings;
+    Renderer renderer;
+    LiveSong *live_song; // these two are null with no song
+    EventStream *events;
+} Service;
 
 typedef struct RouteCall {
     Service *service;

@@ -1,7 +1,6 @@
 // Starts and stops the service. In between, this thread carries OSC in and events out. The player
 // keeps the time on threads of its own, so nothing that a client does can hold up the music.
-#include "serve.h"
-
+#include "commands.h"
 #include "http.h"
 #include "osc.h"
 #include "recording.h"

@@ -2,12 +2,12 @@
 
 #include "service_limits.h"
 #include "strbuf.h"
-#include "waiting.h"
 
 #include <errno.h>
 #include <pthread.h>
 #include <stdlib.h>
 #include <sys/resource.h>
+#include <time.h>
 
 enum {
     LOW_PRIORITY_NICENESS = 5,
@@ -95,7 +95,9 @@ WorkerPool *worker_pool_new(uint32_t workers, bool low_priority)
 
 static void await(WorkerPool *pool, Task *task)
 {
-    const struct timespec deadline = deadline_in(MAX_WAIT_SECONDS);
+    struct timespec deadline;
+    clock_gettime(CLOCK_REALTIME, &deadline);
+    deadline.tv_sec += MAX_WAIT_SECONDS;
     while (!task->done) {
         if (task->taken) {
             pthread_cond_wait(&task->finished, &pool->lock);

@@ -2,6 +2,8 @@
 
 #include "base/macros.h"
 
+#include <wend/diagnostics.h>
+
 #include <string.h>
 
 Folded wend_name_fold(const char *name, size_t length)
@@ -77,4 +79,20 @@ void wend_nearest_offer(Nearest *nearest, const char *name, size_t length)
         nearest->name = name;
         nearest->length = (int)length;
     }
+}
+
+// Commands and flags are often cut short, so a name that starts with what was typed comes first.
+const char *wend_suggest_name(const char *typed, const char *const *names, size_t count)
+{
+    const size_t length = strlen(typed);
+    Nearest nearest = wend_nearest(typed, length);
+    const char *completed = NULL;
+    for (size_t i = 0; i < count; i++) {
+        wend_nearest_offer(&nearest, names[i], strlen(names[i]));
+        if (length >= 3 && strncmp(names[i], typed, length) == 0 &&
+            (!completed || strlen(names[i]) < strlen(completed))) {
+            completed = names[i];
+        }
+    }
+    return completed ? completed : nearest.name;
 }

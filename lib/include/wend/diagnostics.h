@@ -31,6 +31,10 @@ WEND_API void wend_diagnostics_clear(WendDiagnostics *diagnostics);
 WEND_API const WendDiagnostic *wend_diagnostics_get(const WendDiagnostics *diagnostics,
                                                     size_t index);
 
+// The one of `count` names that a user who typed `typed` most likely meant, for a host's own
+// "did you mean" message, or null if none is near. Any thread.
+WEND_API const char *wend_suggest_name(const char *typed, const char *const *names, size_t count);
+
 WEND_END_DECLS
 
 #endif

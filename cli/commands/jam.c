@@ -1,4 +1,7 @@
-#include "games.h"
+// The help of the two commands that take over the terminal. Their code is in jam/.
+#include "commands.h"
+
+#define BUILD_ADVICE "install ncurses, and build with -Djam=enabled"
 
 const Subcommand jam_command = {
     .name = "jam",
@@ -15,7 +18,10 @@ const Subcommand jam_command = {
                 "  wend jam examples/five-notes.yaml --seed random --record take.script\n"
                 "  wend jam examples/five-notes.yaml --auto --port Minilogue\n",
     .groups = SHARED_GROUPS | GROUP_PORTS | GROUP_RECORD,
+    .build_advice = BUILD_ADVICE,
+#if HAVE_JAM
     .run = jam_run,
+#endif
 };
 
 const Subcommand calibrate_command = {
@@ -29,5 +35,8 @@ const Subcommand calibrate_command = {
     .examples = "  wend calibrate\n"
                 "  wend calibrate --port TR-8\n",
     .groups = GROUP_SOUND | GROUP_PORTS,
+    .build_advice = BUILD_ADVICE,
+#if HAVE_JAM
     .run = calibrate_run,
+#endif
 };

@@ -1,6 +1,6 @@
 // The notes that the player is to hit, and what became of them.
-#ifndef JAM_CHART_H
-#define JAM_CHART_H
+#ifndef CLI_JAM_CHART_VIEW_H
+#define CLI_JAM_CHART_VIEW_H
 
 #include "metronome.h"
 

@@ -1,5 +1,5 @@
-// What help says of `wend serve`, in every build.
-#include "serve.h"
+// The help of `wend serve`. Its code is in serve/.
+#include "commands.h"
 
 const Subcommand serve_command = {
     .name = "serve",
@@ -15,5 +15,8 @@ const Subcommand serve_command = {
                 "  curl localhost:7440/render -d '{\"steps\": \"3 2 3 0 1 2\"}' -o tune.mid\n",
     .groups = SHARED_GROUPS | GROUP_PORTS | GROUP_RECORD | GROUP_WATCH | GROUP_SERVICE,
     .files = WEND_FILES_BESIDE,
+    .build_advice = "install libmicrohttpd, jansson and liblo, and build with -Dservice=enabled",
+#if HAVE_SERVICE
     .run = serve_run,
+#endif
 };

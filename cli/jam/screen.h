@@ -1,9 +1,9 @@
-// All that `wend jam` keeps. controls.c gives it the keys, and screen.c draws it.
-#ifndef JAM_GAME_H
-#define JAM_GAME_H
+// The screen of `wend jam`, and the state of the game that it shows.
+#ifndef CLI_JAM_SCREEN_H
+#define CLI_JAM_SCREEN_H
 
 #include "../recording.h"
-#include "chart.h"
+#include "chart_view.h"
 #include "delay.h"
 #include "key_repeat.h"
 #include "map_view.h"
@@ -38,11 +38,6 @@ typedef struct Game {
     double warned_at;
     StrBuf warnings; // all of them, for standard error once the screen is given back
 } Game;
-
-// Acts on the keys that have come.
-void handle_keys(Game *game);
-
-void set_paused(Game *game, bool paused);
 
 void screen_draw(Game *game, Pane screen);
 
