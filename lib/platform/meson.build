@@ -1,6 +1,3 @@
-lib_sources += files(
-  'now.c',
-  'realtime.c',
-  'staged_file.c',
-)
+# The headers show no system type. A system is a folder that implements them.
+lib_sources += files('posix/clock.c', 'posix/file.c', 'posix/staged_file.c', 'posix/thread.c')
 lib_deps += threads_dep

@@ -9,7 +9,7 @@ if have_devices
     'throttle.c', 'clock_out.c', 'input_commands.c', 'midi_output.c', 'clock_follower.c', 'port_names.c', 'midi_queue.c',
     'routing.c', 'clock_filter.c',
     # These do.
-    'panic.c', 'port_sender.c', 'rtmidi.c', 'port_set.c', 'port_watch.c', 'midi_systems.c',
+    'alarm.c', 'panic.c', 'port_sender.c', 'rtmidi.c', 'port_set.c', 'port_watch.c', 'midi_systems.c',
     'drivers/timer.c', 'player.c', 'playout.c', 'midi_input.c',
     jack_dep.found() ? ['drivers/jack.c', 'drivers/jack_midi.c'] : 'drivers/jack_off.c',
     alsa_dep.found() ? 'alsa.c' : 'alsa_off.c',

@@ -1,5 +1,6 @@
 #include "player/midi_input.h"
 
+#include "base/diagnostics.h"
 #include "base/macros.h"
 #include "engine/engine.h"
 #include "player/input_commands.h"
@@ -91,7 +92,7 @@ static void follow(MidiInput *attendant, double now)
     }
 }
 
-static void *run(void *user)
+static void run(void *user)
 {
     MidiInput *attendant = user;
     const PortSet *rack = attendant->playout->rack;
@@ -113,7 +114,6 @@ static void *run(void *user)
         }
         wend_sleep(MILLISECOND);
     }
-    return NULL;
 }
 
 WendStatus wend_midi_input_start(MidiInput *attendant, Playout *playout,
@@ -122,7 +122,9 @@ WendStatus wend_midi_input_start(MidiInput *attendant, Playout *playout,
     attendant->playout = playout;
     attendant->sends_at_first = wend_engine_send_count(playout->engine);
     atomic_store(&attendant->running, true);
-    const WendStatus status = wend_thread_start(&attendant->thread, run, attendant, diagnostics);
+    const WendStatus status = wend_thread_start(&attendant->thread, run, attendant)
+                                  ? WEND_OK
+                                  : wend_report_no_memory(diagnostics);
     atomic_store(&attendant->running, status == WEND_OK);
     return status;
 }
@@ -130,6 +132,6 @@ WendStatus wend_midi_input_start(MidiInput *attendant, Playout *playout,
 void wend_midi_input_stop(MidiInput *attendant)
 {
     if (atomic_exchange(&attendant->running, false)) {
-        pthread_join(attendant->thread, NULL);
+        wend_thread_join(&attendant->thread);
     }
 }

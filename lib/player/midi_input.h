@@ -3,7 +3,8 @@
 #ifndef WEND_PLAYER_MIDI_INPUT_H
 #define WEND_PLAYER_MIDI_INPUT_H
 
-#include "platform/realtime.h"
+#include "platform/clock.h"
+#include "platform/thread.h"
 #include "player/clock_follower.h"
 #include "player/playout.h"
 
@@ -15,7 +16,7 @@ typedef struct Knob {
 // All zeros is stopped.
 typedef struct MidiInput {
     Playout *playout;
-    pthread_t thread;
+    Thread thread;
     atomic_bool running;
     uint64_t sends_at_first; // that the engine had taken
     ClockFollower follower;

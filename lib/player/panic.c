@@ -1,6 +1,6 @@
 // Silencing synths, whatever left them sounding.
 #include "base/diagnostics.h"
-#include "platform/realtime.h"
+#include "platform/clock.h"
 #include "player/midi_systems.h"
 #include "player/routing.h"
 

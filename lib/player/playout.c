@@ -3,7 +3,7 @@
 
 #include "base/diagnostics.h"
 #include "engine/engine.h"
-#include "platform/realtime.h"
+#include "platform/clock.h"
 
 #include <math.h>
 #include <stdlib.h>

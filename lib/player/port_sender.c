@@ -2,7 +2,9 @@
 
 #include "base/diagnostics.h"
 #include "base/macros.h"
-#include "platform/realtime.h"
+#include "platform/clock.h"
+#include "platform/thread.h"
+#include "player/alarm.h"
 #include "player/midi_queue.h"
 
 #include <math.h>
@@ -30,7 +32,7 @@ struct Port {
     bool on_frames; // the driver may ask after a wire with a thread has been closed
     const Timeline *timeline;
     MidiQueue queue;
-    pthread_t sender;
+    Thread sender;
     atomic_bool stopping;
     _Atomic uint32_t changes; // odd while the device is gone
     _Atomic uint32_t sightings;
@@ -146,11 +148,11 @@ static void send_due(Port *port, double now)
     }
 }
 
-static void *run_sender(void *user)
+static void run_sender(void *user)
 {
     Port *port = user;
     Alarm alarm = {0};
-    wend_thread_hurry();
+    wend_thread_raise_priority();
     for (bool last = false; !last;) {
         last = atomic_load(&port->stopping);
         const TimedMessage *next = wend_ring_peek(&port->queue.ring);
@@ -163,7 +165,6 @@ static void *run_sender(void *user)
         }
         send_due(port, wend_now() - origin);
     }
-    return NULL;
 }
 
 WendStatus wend_port_new(MidiConnection *wire, const Timeline *timeline, Port **port,
@@ -178,9 +179,9 @@ WendStatus wend_port_new(MidiConnection *wire, const Timeline *timeline, Port **
     made->on_frames = wire->on_frames;
     made->timeline = timeline;
     atomic_init(&made->sightings, FIRST_SIGHTING);
-    if (!wire->on_frames && wend_thread_start(&made->sender, run_sender, made, diagnostics)) {
+    if (!wire->on_frames && !wend_thread_start(&made->sender, run_sender, made)) {
         wend_port_free(made);
-        return WEND_ERROR_MEMORY;
+        return wend_report(diagnostics, WEND_ERROR_MEMORY, NULL, "cannot start a thread");
     }
     *port = made;
     return WEND_OK;
@@ -204,7 +205,7 @@ void wend_port_stop(Port *port)
 void wend_port_join(Port *port)
 {
     if (!port->on_frames) {
-        pthread_join(port->sender, NULL);
+        wend_thread_join(&port->sender);
     }
 }
 

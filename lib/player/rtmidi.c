@@ -2,7 +2,8 @@
 // `msg` points into an exception that is gone.
 #include "player/rtmidi.h"
 
-#include "platform/realtime.h"
+#include "platform/clock.h"
+#include "platform/thread.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -20,7 +21,7 @@ enum {
 typedef struct PortableWire {
     MidiConnection wire;
     RtMidiPtr client;
-    pthread_mutex_t lock; // keeps a send from a port that is being opened again
+    Mutex lock; // keeps a send from a port that is being opened again
     Ring *inbox;
     const Timeline *timeline;
     Jack *jack;           // if it goes through JACK
@@ -97,13 +98,13 @@ static bool send(MidiConnection *base, const TimedMessage *timed)
         return true;
     }
     const MidiMessage message = timed->message;
-    pthread_mutex_lock(&wire->lock);
+    wend_mutex_lock(&wire->lock);
     // RtMidi would print a complaint for each one.
     if (!atomic_load(&wire->refused) &&
         rtmidi_out_send_message(wire->client, message.bytes, wend_midi_length(message)) != 0) {
         atomic_store(&wire->refused, true);
     }
-    pthread_mutex_unlock(&wire->lock);
+    wend_mutex_unlock(&wire->lock);
     if (wire->jack) {
         pace(wire);
     }
@@ -142,11 +143,11 @@ static bool open_by_name(PortableWire *wire, const char *wanted)
 static bool connect(MidiConnection *base, const char *name)
 {
     PortableWire *wire = (PortableWire *)base;
-    pthread_mutex_lock(&wire->lock);
+    wend_mutex_lock(&wire->lock);
     rtmidi_close_port(wire->client);
     const bool opened = open_by_name(wire, name);
     atomic_store(&wire->refused, !opened);
-    pthread_mutex_unlock(&wire->lock);
+    wend_mutex_unlock(&wire->lock);
     // A connection takes effect in a later cycle, and what is sent before is lost.
     return opened &&
            (!wire->jack || wend_jack_await_delivery(wire->jack, wend_jack_cycle(wire->jack)));
@@ -163,7 +164,7 @@ static void close_wire(MidiConnection *base)
         wend_sleep(LINGER);
     }
     free_client(wire->client, wire->inbox != NULL);
-    pthread_mutex_destroy(&wire->lock);
+    wend_mutex_destroy(&wire->lock);
     free(wire);
 }
 
@@ -187,7 +188,7 @@ MidiConnection *wend_rtmidi_open(const MidiConnectionConfig *plan, Jack *jack)
     wire->timeline = plan->timeline;
     wire->jack = jack;
     wire->batch_cycle = jack ? wend_jack_cycle(jack) : 0;
-    pthread_mutex_init(&wire->lock, NULL);
+    wend_mutex_init(&wire->lock);
     if (plan->inbox) {
         rtmidi_in_ignore_types(client, true, false, true); // unasked, it drops clock too
         rtmidi_in_set_callback(client, receive, wire);

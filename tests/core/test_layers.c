@@ -6,7 +6,7 @@
 #include <glob.h>
 #include <stdlib.h>
 
-// What each folder may include besides itself, the public headers and the system's.
+// What each folder may include besides itself, platform/, the public headers and the system's.
 static const char *const layers[][2] = {
     {"lib/include/", ""},
     {"lib/base/", ""},
@@ -21,9 +21,9 @@ static const char *const layers[][2] = {
     {"lib/midi/", "base/ theory/"},
     {"lib/audio/", "base/ theory/ song/"},
     {"lib/engine/", "base/ theory/ song/ load/ command/ perform/ save/ midi/ audio/"},
-    {"lib/player/", "base/ platform/ theory/ midi/ audio/ engine/"},
-    {"lib/export/", "base/ platform/ theory/ song/ midi/ audio/ engine/"},
-    {"lib/import/", "base/ platform/ theory/ song/ load/ midi/ export/"},
+    {"lib/player/", "base/ theory/ midi/ audio/ engine/"},
+    {"lib/export/", "base/ theory/ song/ midi/ audio/ engine/"},
+    {"lib/import/", "base/ theory/ song/ load/ midi/ export/"},
     {"cli/", ""},
 };
 
@@ -42,7 +42,8 @@ static bool may_include(const char *path, const char *header)
     for (size_t i = 0; i < COUNT_OF(layers); i++) {
         const char *folder = layers[i][0] + strlen("lib/");
         if (*folder && starts_with(header, folder)) {
-            return i == own || strstr(layers[own][1], folder);
+            return i == own || strstr(layers[own][1], folder) ||
+                   (own > 0 && strcmp(folder, "platform/") == 0 && starts_with(path, "lib/"));
         }
     }
     if (starts_with(header, "../") && starts_with(path, "cli/") && strchr(path + 4, '/')) {

@@ -1,5 +1,6 @@
 #include "base/macros.h"
-#include "platform/realtime.h"
+#include "platform/clock.h"
+#include "player/alarm.h"
 #include "support/suite.h"
 
 #define LONG_WAIT 1.0

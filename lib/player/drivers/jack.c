@@ -1,7 +1,7 @@
 #include "player/drivers/jack_state.h"
 
 #include "base/macros.h"
-#include "platform/realtime.h"
+#include "platform/clock.h"
 
 #include <stdlib.h>
 

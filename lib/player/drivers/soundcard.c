@@ -1,7 +1,7 @@
 #include "player/drivers/soundcard.h"
 
 #include "base/diagnostics.h"
-#include "platform/realtime.h"
+#include "platform/clock.h"
 #include "player/alsa.h"
 
 #include <fluidsynth.h>

@@ -1,5 +1,7 @@
 #include "player/drivers/timer.h"
 
+#include "base/diagnostics.h"
+
 // It runs this far ahead of the ports, so that a late timer does not make a late note.
 #define LOOKAHEAD (5 * MILLISECOND)
 
@@ -7,10 +9,10 @@
 #define SUSPENDED (250 * MILLISECOND)
 
 // Times are reckoned from `origin`, never from each other, so none drifts.
-static void *run(void *user)
+static void run(void *user)
 {
     Timer *timer = user;
-    wend_thread_hurry();
+    wend_thread_raise_priority();
     double origin = wend_now() + LOOKAHEAD;
     int64_t done = 0;
     while (atomic_load(&timer->running)) {
@@ -26,7 +28,6 @@ static void *run(void *user)
         }
         wend_sleep(MILLISECOND);
     }
-    return NULL;
 }
 
 WendStatus wend_timer_start(Timer *timer, FillFunc fill, void *user, WendDiagnostics *diagnostics)
@@ -34,7 +35,9 @@ WendStatus wend_timer_start(Timer *timer, FillFunc fill, void *user, WendDiagnos
     timer->fill = fill;
     timer->user = user;
     atomic_store(&timer->running, true);
-    const WendStatus status = wend_thread_start(&timer->thread, run, timer, diagnostics);
+    const WendStatus status = wend_thread_start(&timer->thread, run, timer)
+                                  ? WEND_OK
+                                  : wend_report_no_memory(diagnostics);
     atomic_store(&timer->running, status == WEND_OK);
     return status;
 }
@@ -42,6 +45,6 @@ WendStatus wend_timer_start(Timer *timer, FillFunc fill, void *user, WendDiagnos
 void wend_timer_stop(Timer *timer)
 {
     if (atomic_exchange(&timer->running, false)) {
-        pthread_join(timer->thread, NULL);
+        wend_thread_join(&timer->thread);
     }
 }

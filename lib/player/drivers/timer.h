@@ -2,7 +2,8 @@
 #ifndef WEND_PLAYER_DRIVERS_TIMER_H
 #define WEND_PLAYER_DRIVERS_TIMER_H
 
-#include "platform/realtime.h"
+#include "platform/clock.h"
+#include "platform/thread.h"
 #include "player/timeline.h"
 
 #include <stdbool.h>
@@ -15,7 +16,7 @@ enum {
 typedef struct Timer {
     FillFunc fill;
     void *user;
-    pthread_t thread;
+    Thread thread;
     atomic_bool running;
 } Timer;
 

@@ -1,6 +1,7 @@
 #include "platform/staged_file.h"
 
 #include "base/diagnostics.h"
+#include "platform/file.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -29,8 +30,7 @@ WendStatus wend_report_unwritable(WendDiagnostics *diagnostics, const char *path
 // `name` in the folder that `path` is in, or `name` itself if it is absolute. The caller frees it.
 static char *path_beside(const char *path, const char *name)
 {
-    const char *slash = strrchr(path, '/');
-    const int folder_length = slash && name[0] != '/' ? (int)(slash + 1 - path) : 0;
+    const int folder_length = wend_path_is_absolute(name) ? 0 : (int)wend_path_folder_length(path);
     const size_t size = (size_t)folder_length + strlen(name) + 1;
     char *result = malloc(size);
     if (result) {
