@@ -18,7 +18,8 @@
 #define LINGER_SECONDS 2.0
 
 enum {
-    SPARE_CONNECTIONS = 64, // past the limit, to be told so
+    SPARE_CONNECTIONS = 32,    // past the limit, for commands and refusals
+    CLOSING_CONNECTIONS = 128, // past those, for the ones that have been cut but not yet freed
     STACK_BYTES = 2 << 20,
     STREAM_BYTES = 32 << 10,
 };
@@ -26,10 +27,14 @@ enum {
 struct Http {
     Service *service;
     struct MHD_Daemon *daemon;
-    atomic_int connection_count;
     atomic_int request_count;
     atomic_size_t unsent_bytes;
     atomic_bool stopping;
+
+    // Used only on the thread that accepts connections.
+    int connection_count; // within the limit
+    struct MHD_Connection *spares[SPARE_CONNECTIONS];
+    int oldest_spare;
 };
 
 typedef struct HttpRequest {
@@ -48,10 +53,9 @@ static const char *header(const HttpRequest *request, const char *name)
     return MHD_lookup_connection_value(request->connection, MHD_HEADER_KIND, name);
 }
 
-static int socket_of(const HttpRequest *request)
+static int socket_of(struct MHD_Connection *connection)
 {
-    return MHD_get_connection_info(request->connection, MHD_CONNECTION_INFO_CONNECTION_FD)
-        ->connect_fd;
+    return MHD_get_connection_info(connection, MHD_CONNECTION_INFO_CONNECTION_FD)->connect_fd;
 }
 
 static Reply refuse_size(void)
@@ -90,7 +94,7 @@ static Reply admit(HttpRequest *request, const char *method)
         .origin = header(request, "Origin"),
         .authorization = header(request, "Authorization"),
         .token = MHD_lookup_connection_value(request->connection, MHD_GET_ARGUMENT_KIND, "token"),
-        .socket = socket_of(request),
+        .socket = request->call.socket,
     };
     Reply reply = guard_site(&http->service->settings, &caller);
     if (reply.status) {
@@ -103,7 +107,7 @@ static Reply admit(HttpRequest *request, const char *method)
     const void *surplus =
         MHD_get_connection_info(request->connection, MHD_CONNECTION_INFO_SOCKET_CONTEXT)
             ->socket_context;
-    if (surplus) {
+    if (surplus && !(request->route && request->route->traits & ROUTE_URGENT)) {
         return reply_error(HTTP_TOO_MANY, "the limit is %d connections at once", MAX_CONNECTIONS);
     }
     reply = check_route(request, method, &caller);
@@ -129,7 +133,7 @@ static struct MHD_Response *make_response(const HttpRequest *request)
     }
     // The system would otherwise keep megabytes for a listener that has stopped reading.
     const int bytes = STREAM_BYTES;
-    setsockopt(socket_of(request), SOL_SOCKET, SO_SNDBUF, &bytes, sizeof bytes);
+    setsockopt(request->call.socket, SOL_SOCKET, SO_SNDBUF, &bytes, sizeof bytes);
     MHD_set_connection_option(request->connection, MHD_CONNECTION_OPTION_TIMEOUT,
                               (unsigned)MAX_STALL_SECONDS);
     return MHD_create_response_from_callback(MHD_SIZE_UNKNOWN, STREAM_BYTES, read_stream,
@@ -232,8 +236,9 @@ static enum MHD_Result on_request(void *user, struct MHD_Connection *connection,
     HttpRequest *request = *state;
     if (!request) {
         *state = request = checked(malloc(sizeof *request));
-        *request =
-            (HttpRequest){http, connection, .call = {http->service, path, .came_at = wend_now()}};
+        *request = (HttpRequest){
+            http, connection,
+            .call = {http->service, path, .came_at = wend_now(), .socket = socket_of(connection)}};
         return begin(request, method);
     }
     return *count ? receive(request, bytes, count) : respond(request, answer(request));
@@ -243,7 +248,7 @@ static enum MHD_Result on_request(void *user, struct MHD_Connection *connection,
 static void linger(const HttpRequest *request)
 {
     const double deadline = wend_now() + LINGER_SECONDS;
-    struct pollfd input = {.fd = socket_of(request), .events = POLLIN};
+    struct pollfd input = {.fd = request->call.socket, .events = POLLIN};
     char unwanted[STREAM_BYTES];
     while (wend_now() < deadline && poll(&input, 1, (int)(LINGER_SECONDS * 1000)) > 0 &&
            recv(input.fd, unwanted, sizeof unwanted, 0) > 0) {
@@ -273,18 +278,27 @@ static void on_request_end(void *user, struct MHD_Connection *connection, void *
     *state = NULL;
 }
 
-// A connection past the limit is marked by a context, and is not counted.
+// A connection past the limit takes the place of the oldest such one, so that no number of idle
+// connections can keep a command out. Its context points to that place.
 static void on_connection(void *user, struct MHD_Connection *connection, void **context,
                           enum MHD_ConnectionNotificationCode code)
 {
-    (void)connection;
     Http *http = user;
+    struct MHD_Connection **spare = *context;
     if (code == MHD_CONNECTION_NOTIFY_CLOSED) {
-        http->connection_count -= !*context;
+        http->connection_count -= !spare;
+        if (spare && *spare == connection) {
+            *spare = NULL;
+        }
     } else if (http->connection_count < MAX_CONNECTIONS) {
         http->connection_count++;
     } else {
-        *context = http;
+        *context = spare = &http->spares[http->oldest_spare];
+        http->oldest_spare = (http->oldest_spare + 1) % SPARE_CONNECTIONS;
+        if (*spare) {
+            shutdown(socket_of(*spare), SHUT_RDWR);
+        }
+        *spare = connection;
     }
 }
 
@@ -297,7 +311,7 @@ Http *http_start(Service *service, int socket)
         MHD_USE_THREAD_PER_CONNECTION | MHD_USE_POLL_INTERNAL_THREAD | MHD_USE_ITC,
         0, NULL, NULL, on_request, http,
         MHD_OPTION_LISTEN_SOCKET, socket,
-        MHD_OPTION_CONNECTION_LIMIT, (unsigned)(MAX_CONNECTIONS + SPARE_CONNECTIONS),
+        MHD_OPTION_CONNECTION_LIMIT, (unsigned)(MAX_CONNECTIONS + SPARE_CONNECTIONS + CLOSING_CONNECTIONS),
         MHD_OPTION_CONNECTION_TIMEOUT, (unsigned)IDLE_SECONDS,
         MHD_OPTION_THREAD_STACK_SIZE, (size_t)STACK_BYTES,
         MHD_OPTION_NOTIFY_COMPLETED, on_request_end, http,

@@ -10,6 +10,7 @@
 #include <wend/player.h>
 
 #include <inttypes.h>
+#include <poll.h>
 #include <stdlib.h>
 #include <string.h>
 #include <time.h>
@@ -220,6 +221,9 @@ static Reply render_job_run(const RenderRequest *request, Fonts *fonts,
 typedef struct RenderTask {
     Renderer *renderer;
     const StrBuf *body;
+    int socket;
+    bool probed; // see client_has_gone()
+    atomic_bool cancelled;
     Reply reply;
 } RenderTask;
 
@@ -249,16 +253,38 @@ static void run_task(void *user)
     task->reply = render_request_read(&request, task->body);
     if (!task->reply.status) {
         request.sample_rate = request.sample_rate ? request.sample_rate : renderer->sample_rate;
-        task->reply = render_job_run(&request, &renderer->fonts, &renderer->cancelled);
+        task->reply = render_job_run(&request, &renderer->fonts, &task->cancelled);
     }
     render_request_free(&request);
 }
 
-Reply renderer_answer(Renderer *renderer, const StrBuf *body)
+// A client that has only closed its sending side still wants the reply, and looks the same as one
+// that has gone. One byte of urgent data tells them apart: the first client's reads skip it, and
+// the second's system resets the connection.
+static bool client_has_gone(RenderTask *task)
 {
-    RenderTask task = {.renderer = renderer, .body = body};
-    if (!worker_pool_run(renderer->pool, run_task, &task)) {
-        return reply_error(HTTP_BUSY, "every worker is busy; try again shortly");
+    struct pollfd input = {.fd = task->socket, .events = POLLIN};
+    char byte = 0;
+    if (poll(&input, 1, 0) > 0 && !task->probed && recv(task->socket, &byte, 1, MSG_PEEK) <= 0) {
+        task->probed = true;
+        send(task->socket, "", 1, MSG_OOB);
+    }
+    return input.revents & (POLLERR | POLLHUP);
+}
+
+static bool is_wanted(void *user)
+{
+    RenderTask *task = user;
+    task->cancelled = task->cancelled || task->renderer->cancelled || client_has_gone(task);
+    return !task->cancelled;
+}
+
+Reply renderer_answer(Renderer *renderer, const StrBuf *body, int socket)
+{
+    RenderTask task = {.renderer = renderer, .body = body, .socket = socket};
+    if (!worker_pool_run(renderer->pool, run_task, is_wanted, &task)) {
+        return reply_error(HTTP_BUSY, task.cancelled ? "the service is stopping"
+                                                     : "every worker is busy; try again shortly");
     }
     return task.reply;
 }

@@ -1,4 +1,4 @@
-// POST /render: takes orders from any thread, and has the workers carry them out.
+// POST /render: takes requests from any thread, and has the workers render them.
 #ifndef CLI_SERVE_RENDERER_H
 #define CLI_SERVE_RENDERER_H
 
@@ -19,8 +19,8 @@ typedef struct Renderer {
 // Free it even if this fails.
 Exit renderer_open(Renderer *renderer, const Settings *settings, WendDiagnostics *diagnostics);
 
-// Waits for the result.
-Reply renderer_answer(Renderer *renderer, const StrBuf *body);
+// Waits for the result. The render is given up if the client closes `socket`.
+Reply renderer_answer(Renderer *renderer, const StrBuf *body, int socket);
 
 void renderer_free(Renderer *renderer);
 

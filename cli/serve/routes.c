@@ -121,7 +121,7 @@ static Reply post_command(RouteCall *call)
 
 static Reply post_render(RouteCall *call)
 {
-    return renderer_answer(&call->service->renderer, &call->body);
+    return renderer_answer(&call->service->renderer, &call->body, call->socket);
 }
 
 const HttpRoute *route_find(const char *path)
@@ -129,7 +129,7 @@ const HttpRoute *route_find(const char *path)
     static const HttpRoute page_files = {"GET", PAGE_FOLDER, ROUTE_OPEN, get_page_file};
     static const HttpRoute routes[] = {
         {"POST", "/render", ROUTE_HEAVY, post_render},
-        {"POST", "/command", ROUTE_NEEDS_SONG, post_command},
+        {"POST", "/command", ROUTE_NEEDS_SONG | ROUTE_URGENT, post_command},
         {"GET", "/state", ROUTE_NEEDS_SONG, get_state},
         {"GET", "/song", ROUTE_NEEDS_SONG, get_song},
         {"GET", "/events", ROUTE_NEEDS_SONG, get_events},

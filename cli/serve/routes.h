@@ -19,6 +19,7 @@ typedef struct RouteCall {
     const char *path;
     StrBuf body;
     double came_at;
+    int socket;
     Listener *listener; // set by a route whose reply goes on as a stream
 } RouteCall;
 
@@ -26,6 +27,8 @@ typedef enum RouteTrait {
     ROUTE_OPEN = 1 << 0, // it tells nothing of the song and does no work, so it needs no token
     ROUTE_NEEDS_SONG = 1 << 1,
     ROUTE_HEAVY = 1 << 2, // its replies may be large
+    ROUTE_URGENT =
+        1 << 3, // it is served past the limit of connections, so that `stop` always works
 } RouteTrait;
 
 typedef struct HttpRoute {

@@ -3,13 +3,16 @@
 #include "service_limits.h"
 #include "strbuf.h"
 
-#include <errno.h>
+#include <wend/player.h>
+
 #include <pthread.h>
 #include <stdlib.h>
 #include <sys/resource.h>
 #include <time.h>
 
 enum {
+    NANOSECONDS = 1000000000,
+    CHECK_NANOSECONDS = NANOSECONDS / 20,
     LOW_PRIORITY_NICENESS = 5,
     STACK_BYTES = 8 << 20, // as for a main thread; some systems give others a sixteenth of that
 };
@@ -93,23 +96,30 @@ WorkerPool *worker_pool_new(uint32_t workers, bool low_priority)
     return pool;
 }
 
-static void await(WorkerPool *pool, Task *task)
+static void wait_briefly(WorkerPool *pool, Task *task)
 {
     struct timespec deadline;
     clock_gettime(CLOCK_REALTIME, &deadline);
-    deadline.tv_sec += MAX_WAIT_SECONDS;
+    deadline.tv_nsec += CHECK_NANOSECONDS;
+    deadline.tv_sec += deadline.tv_nsec / NANOSECONDS;
+    deadline.tv_nsec %= NANOSECONDS;
+    pthread_cond_timedwait(&task->finished, &pool->lock, &deadline);
+}
+
+static void await(WorkerPool *pool, Task *task, bool (*is_wanted)(void *user))
+{
+    const double deadline = wend_now() + MAX_WAIT_SECONDS;
     while (!task->done) {
-        if (task->taken) {
-            pthread_cond_wait(&task->finished, &pool->lock);
-        } else if (pthread_cond_timedwait(&task->finished, &pool->lock, &deadline) == ETIMEDOUT &&
-                   !task->taken) {
+        if ((!is_wanted(task->user) || wend_now() > deadline) && !task->taken) {
             *link_to(pool, task) = task->next;
             return;
         }
+        wait_briefly(pool, task);
     }
 }
 
-bool worker_pool_run(WorkerPool *pool, void (*work)(void *user), void *user)
+bool worker_pool_run(WorkerPool *pool, void (*work)(void *user), bool (*is_wanted)(void *user),
+                     void *user)
 {
     Task task = {.work = work, .user = user};
     pthread_cond_init(&task.finished, NULL);
@@ -118,7 +128,7 @@ bool worker_pool_run(WorkerPool *pool, void (*work)(void *user), void *user)
         pool->task_count++;
         *link_to(pool, NULL) = &task;
         pthread_cond_signal(&pool->changed);
-        await(pool, &task);
+        await(pool, &task, is_wanted);
         pool->task_count--;
     }
     pthread_mutex_unlock(&pool->lock);

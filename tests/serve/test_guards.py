@@ -2,7 +2,7 @@
 import socket
 from pathlib import Path
 
-from service import SONG, Case, main, until
+from service import PATIENCE, SONG, Case, main, until
 
 
 class Guards(Case):
@@ -89,6 +89,16 @@ class Guards(Case):
         for connection in idle:
             connection.close()
         until(lambda: self.request("/health").status == 200, "room")
+
+    def test_no_number_of_idle_connections_keeps_stop_out(self):
+        self.serve()
+        idle = [self.enter(socket.create_connection(self.address, PATIENCE)) for _ in range(512 + 32)]
+        for oldest in range(512, 712):
+            idle.append(self.enter(socket.create_connection(self.address, PATIENCE)))
+            self.assertEqual(idle[oldest].recv(1), b"")
+        self.assert_refused(self.request("/state"), 429, "512 connections")
+        self.send("stop")
+        self.assertEqual(self.server.wait(PATIENCE), 0)
 
 
 if __name__ == "__main__":

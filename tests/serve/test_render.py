@@ -3,12 +3,17 @@ import http.client
 import json
 import select
 import shutil
+import socket
+import time
 import unittest
 from pathlib import Path
 
 from service import HAS_AUDIO, PATIENCE, SONG, WEND, Case, main
 
 CHANCE = "{params: {x: false}, tracks: {a: {steps: '0? 2? 4? 7?', rate: 1/8}, b: {steps: 0, when: x}}}"
+# It keeps a worker busy for longer than the 5 s that another render may wait.
+SLOW = {"song": {"tracks": {f"t{i}": {"steps": "0+2+4+6+8+10", "instrument": "strings", "cc": {"1": "0 99"}}
+                            for i in range(15)}}, "bars": 88, "format": "flac", "sample_rate": 96000}
 
 
 class Render(Case):
@@ -129,6 +134,43 @@ class Render(Case):
         self.assertEqual(self.get("/state")["params"]["heat"], 2)
         self.stop(self.server)
         self.assertEqual(waiting.popitem()[1].getresponse().status, 503)
+
+    def start_render(self, **request):
+        connection = http.client.HTTPConnection(*self.address, timeout=PATIENCE)
+        self.addCleanup(connection.close)
+        connection.request("POST", "/render", json.dumps(request))
+        return connection
+
+    @unittest.skipUnless(HAS_AUDIO, "no audio in this build")
+    def test_a_render_ends_when_its_client_has_gone(self):
+        self.serve("--workers", 1, song=None)
+        running = self.start_render(**SLOW)
+        self.assertFalse(select.select([running.sock], [], [], 0.3)[0])
+        running.close()
+        self.assertEqual(self.render(steps="0").status, 200)
+
+    @unittest.skipUnless(HAS_AUDIO, "no audio in this build")
+    def test_a_render_leaves_the_queue_when_its_client_has_gone(self):
+        self.serve("--workers", 1, song=None)
+        running = self.start_render(**SLOW)
+        self.assertFalse(select.select([running.sock], [], [], 0.3)[0])
+        waiting = [self.start_render(**SLOW) for _ in range(65)]
+        self.assertTrue(select.select([each.sock for each in waiting], [], [], PATIENCE)[0])  # one is refused
+        for connection in waiting:
+            connection.close()
+        time.sleep(1)
+        queued = self.start_render(steps="0")
+        self.assertFalse(select.select([queued.sock], [], [], 0.3)[0])
+        running.close()
+        self.assertEqual(queued.getresponse().status, 200)
+
+    @unittest.skipUnless(HAS_AUDIO, "no audio in this build")
+    def test_a_client_that_has_only_stopped_sending_gets_its_render(self):
+        self.serve(song=None)
+        request = {"steps": "0 2 4", "bars": 16, "format": "flac"}
+        connection = self.start_render(**request)
+        connection.sock.shutdown(socket.SHUT_WR)
+        self.assertEqual(connection.getresponse().read(), self.render(**request).read())
 
 
 if __name__ == "__main__":
