@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-// What getopt_long() returns for a flag without a short form, less its id.
+// For a flag without a short form, getopt_long() returns this plus its id.
 enum {
     FIRST_LONG_CODE = 256
 };
@@ -20,7 +20,8 @@ static int code_of(FlagId id)
     return flags[id].letter ? flags[id].letter : FIRST_LONG_CODE + (int)id;
 }
 
-// The "+" leaves operands where they are, and the ":" tells a missing value from an unknown flag.
+// The "+" leaves operands where they are, and the ":" distinguishes a missing value from an unknown
+// flag.
 static GetoptTables make_options(void)
 {
     GetoptTables options = {.shorts = "+:"};
@@ -118,7 +119,7 @@ static Exit take_flag(Arguments *arguments, const Subcommand *const *all, int ar
     return EXIT_OK;
 }
 
-// Operands that a flag parts are most often the rest of its value: 0 1 --scale E 0 3 7.
+// Operands with a flag between them are most often the rest of its value: 0 1 --scale E 0 3 7.
 static Exit take_operand(Arguments *arguments, char **word)
 {
     if (!*arguments->command->operands) {

@@ -32,7 +32,7 @@ struct Arguments {
     const char *values[FLAG_COUNT]; // each flag's last value: "" if it takes none, null if absent
     FlagUse *uses;                  // all of them in order, for the flags that may be repeated
     size_t use_count;
-    char **operands; // the other arguments, which stand together
+    char **operands; // the other arguments, which must be adjacent
     size_t operand_count;
     StrBuf operand_text; // the operands, with spaces between
 };

@@ -7,7 +7,7 @@
 // All zeros is a new one.
 typedef struct Console {
     StrBuf unsent;
-    double read_at; // when the last of it came
+    double read_at; // when input last came
     bool ended;
     bool skipping; // the rest of a line that was too long
 } Console;

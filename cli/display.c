@@ -64,7 +64,7 @@ void display_flush(Display *display)
     }
     strbuf_drop_front(backlog, done);
 
-    // With nothing to write, as in a long note, no write would find out.
+    // With nothing to write, as in a long note, a closed pipe shows only by polling.
     if (!display->error && !isatty(STDOUT_FILENO) && output_state(0) & (POLLERR | POLLHUP)) {
         display->error = EPIPE;
     }

@@ -7,7 +7,7 @@
 
 typedef struct Display {
     bool json;
-    bool follows_clock; // whose steering would fill the table with `tempo`
+    bool follows_clock; // which would fill the table with `tempo` commands
     EventTable table;
     StrBuf backlog;
     uint64_t skipped; // events left out because the backlog was full

@@ -9,9 +9,9 @@ typedef struct EventTable {
     int name_width;
     bool colour;
     int contour_width;   // of the picture of the pitches that stands in for the numbers, or 0
-    int64_t bar;         // in ticks,
-    int64_t meter_start; // since this one,
-    int64_t bars_before; // which this many bars came before
+    int64_t bar;         // its length in ticks
+    int64_t meter_start; // the tick at which this meter began
+    int64_t bars_before; // how many bars came before that
 } EventTable;
 
 // Starts a table for standard output, and adds its heading. On a terminal a `live` one draws the

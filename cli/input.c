@@ -18,8 +18,8 @@ static bool looks_like_path(const char *word)
     return has_ending || (strchr(word, '/') && strpbrk(word, LETTERS));
 }
 
-// The look of the name comes first, so that a mistyped one is reported as a missing file, and a
-// stray file called 0 does not change what `wend play 0` does.
+// The form of the name decides before the file system does, so that a mistyped one is reported as a
+// missing file, and a stray file called 0 does not change what `wend play 0` does.
 bool input_is_file(const Arguments *arguments)
 {
     const char *word = arguments->operand_text.bytes;

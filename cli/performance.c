@@ -124,7 +124,7 @@ void performance_abandon(void)
     abandoned = true;
 }
 
-// Goes on from a song that has loaded, and releases it.
+// Makes the engine for a loaded song, calls `use`, and frees both.
 static Exit perform_song(Performance *performance, WendEngineOptions *options,
                          Exit (*use)(Performance *performance))
 {

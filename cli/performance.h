@@ -34,10 +34,10 @@ bool performance_uses_ports(const Performance *performance);
 // needed. It reports nothing.
 WendStatus performance_open_player(const Performance *performance, WendPlayer **player);
 
-// Tells the user a seed that was drawn, without which the run could not be repeated.
+// Prints the seed if it was random, so that the run can be repeated.
 void performance_report_seed(const Performance *performance);
 
-// Ends the song even if its clock is deep in work, such as far seeks, and has yet to see a `stop`.
+// Ends the song even if the engine is busy, as with long seeks, and has not yet applied a `stop`.
 void performance_abandon(void);
 
 uint64_t performance_dropped_events(const Performance *performance);

@@ -18,7 +18,8 @@ PRINTF_LIKE(1) void say(const char *format, ...);
 // The same, returning `status`.
 PRINTF_LIKE(2) Exit fail(Exit status, const char *format, ...);
 
-// Prints and clears what a call of the library added to `diagnostics`, and judges its `status`.
+// Prints and clears what a call of the library added to `diagnostics`, and converts `status` to an
+// Exit.
 Exit report(WendStatus status, WendDiagnostics *diagnostics);
 
 // Prints a WEND_EVENT_WARNING, and ignores other events.

@@ -1,4 +1,4 @@
-// Ending in good order when asked to: the signal is noted, and raised again once all is tidy.
+// A clean exit on a signal: it is noted, and raised again after everything has been closed.
 #ifndef CLI_SIGNALS_H
 #define CLI_SIGNALS_H
 
@@ -15,7 +15,7 @@ void signal_forget(int number);
 // The first that came, or 0.
 int signal_caught(void);
 
-// Dies of that signal, if there was one, so that the shell sees the usual status.
+// Raises that signal, if there was one, so that the shell sees the usual status.
 void signals_deliver(void);
 
 #endif

@@ -29,7 +29,7 @@ PRINTF_LIKE(2) void strbuf_add(StrBuf *text, const char *format, ...);
 void strbuf_add_list(StrBuf *text, const char *format, va_list arguments);
 
 // Adds a user's text with spaces for its control characters, so that it stays on one line and
-// cannot steer a terminal, and pads it to `width` characters.
+// cannot control a terminal, and pads it to `width` characters.
 void strbuf_add_printable(StrBuf *text, const char *string, int width);
 
 // Adds the event's line, if it has one, and a newline.

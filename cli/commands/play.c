@@ -1,4 +1,4 @@
-// Live play. The player's threads keep the time; this one carries text in and out.
+// Live play. The player's threads keep the time; this one reads commands and prints events.
 #include "console.h"
 #include "display.h"
 #include "recording.h"

@@ -41,7 +41,7 @@ static void take_keys(CalibrateScreen *self)
     }
 }
 
-// With sound nothing moves in time, or the eyes would lead the ears.
+// With sound the screen shows no beat, or the player would tap to the picture.
 static void draw(const CalibrateScreen *self, Pane screen)
 {
     const WendPlayer *player = self->playback.player;

@@ -1,4 +1,4 @@
-// The statistics of a calibration: from taps to a click, the player's offset.
+// Estimates the player's timing offset from taps made to a click.
 #ifndef CLI_JAM_CALIBRATION_H
 #define CLI_JAM_CALIBRATION_H
 

@@ -156,8 +156,7 @@ static double height_of(const LaneLayout *layout, double played)
 }
 
 // Fills the columns of `pane` from `low` to `high` rows above the line, to an eighth of a row.
-// There are only blocks that stand on the floor of a cell, so one that hangs is the reverse of the
-// rest.
+// Unicode's blocks fill a cell from the bottom, so one that fills from the top is in reverse video.
 static void draw_bar(const LaneLayout *layout, Pane pane, double low, double high, Style colour,
                      const char *ascii)
 {
@@ -178,7 +177,7 @@ static void draw_bar(const LaneLayout *layout, Pane pane, double low, double hig
     }
 }
 
-// A wide head to aim at, and a narrow tail for as long as it lasts.
+// A wide head at the note's start, and a narrow tail for its length.
 static void draw_note(const LaneLayout *layout, const FallingNote *note)
 {
     const double foot = height_of(layout, note->due);

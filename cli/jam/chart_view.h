@@ -1,4 +1,4 @@
-// The notes that the player is to hit, and what became of them.
+// The picture of a chart: the notes that the player is to hit, and whether each was hit.
 #ifndef CLI_JAM_CHART_VIEW_H
 #define CLI_JAM_CHART_VIEW_H
 
@@ -49,7 +49,7 @@ int chart_view_lane(const ChartView *chart, int code);
 // Whether a lane has a note to hit within `reach` beats of `beat` on the performance's clock.
 bool chart_view_expects(const ChartView *chart, int lane, double beat, double reach);
 
-// The columns that it would like, and the fewest that will do.
+// Its preferred width and its minimum width, in columns.
 int chart_view_width(const ChartView *chart);
 int chart_view_least_width(const ChartView *chart);
 

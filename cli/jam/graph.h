@@ -29,7 +29,7 @@ static inline int graph_way_count(const Graph *graph, int place)
     return graph->first[place + 1] - graph->first[place];
 }
 
-// The room for a breadth-first search, and its result.
+// The working memory of a breadth-first search, and its result.
 typedef struct PlaceSearch {
     int *places; // that it reached, nearest first
     int count;

@@ -10,7 +10,7 @@
 
 #define KEY_GLOW_SECONDS 0.1
 
-// Wider than the judge's usual windows, so that a press with no note this near is a miss.
+// Wider than the judge's usual windows, so a press with no note this near is sure to miss.
 #define NEAR_SECONDS 0.2
 
 enum {
@@ -56,7 +56,7 @@ static void steer(Steering *steering, int code)
     }
 }
 
-// A letter does its job here only if it is not a lane's key.
+// A letter gets here only if it is not a lane's key.
 static void press(Game *game, KeyEvent key)
 {
     const WendSongInfo *song = game->song;
@@ -178,7 +178,7 @@ static void take_events(Game *game, double heard_seconds)
     }
 }
 
-// An offset is mostly sound that comes later than its device says, so the picture waits for it too.
+// The player's offset is mostly unreported audio latency, so the picture is delayed by it too.
 static void keep_time(Game *game)
 {
     playback_step(&game->playback);
@@ -229,7 +229,7 @@ static void summarise(const Game *game)
     fflush(stdout);
 }
 
-// What could not be said while the game had the screen.
+// The messages that were held back while the game had the screen.
 static Exit report_problems(const Game *game)
 {
     const Performance *performance = game->playback.performance;

@@ -1,4 +1,4 @@
-// Telling auto-repeat from playing, on a terminal that sends both as presses.
+// Distinguishes auto-repeat from playing, on a terminal that sends both as presses.
 //
 // Repeats follow each other faster than a finger can, but the first comes after a delay and looks
 // like a tap. So a press of the same key that would hit nothing is held back for a moment, to see

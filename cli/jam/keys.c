@@ -68,7 +68,8 @@ static int kitty_code(const int *codes, bool shift)
                : plain == KEYPAD_SUBTRACT ? '-'
                                           : 0;
     }
-    // Some layouts have their digits there. Otherwise Shift must not part a press from its release.
+    // Some layouts need Shift for digits. Other keys ignore it, so that a release matches its
+    // press.
     if (shift && shifted >= '0' && shifted <= '9') {
         return shifted;
     }

@@ -21,7 +21,7 @@ enum {
 // pulled towards a distance equal to the number of paths between them, more weakly in each round.
 // A component is a set of places that paths connect.
 
-// On a big island, each place is tied only to its neighbourhood and to a few landmarks.
+// In a big component, each place is paired only with its neighbours and with a few landmarks.
 enum {
     SMALL_COMPONENT = 256,
     NEIGHBOURS = 16,
@@ -141,7 +141,7 @@ static void widen(Point *low, Point *high, Point point)
     *high = (Point){fmax(high->x, point.x), fmax(high->y, point.y)};
 }
 
-// Turns an island so that what pointed along `angle` points right, and gives the box round it.
+// Rotates a component so that what pointed along `angle` points right, and gives the box round it.
 static void rotate(const PlaceSearch *component, Point *points, double angle, Point *low,
                    Point *high)
 {
@@ -156,8 +156,8 @@ static void rotate(const PlaceSearch *component, Point *points, double angle, Po
     }
 }
 
-// Terminals are wide, so this levels whichever path leaves the island lowest. It then stands right
-// of `left`, with its first place towards the top left. Returns its right edge.
+// Terminals are wide, so this rotates the component to the least height at which a path is level.
+// It is put right of `left`, with its first place towards the top left. Returns its right edge.
 static double orient(const Graph *graph, const PlaceSearch *component, Point *points, double left)
 {
     Point low;
@@ -284,7 +284,7 @@ static Curve loop(const Graph *graph, const MapLayout *layout, int place, int ra
         {here, step(here, best - LOOP_ANGLE, size), step(here, best + LOOP_ANGLE, size), here}};
 }
 
-// Of the paths from one place to another.
+// Counts the paths that join the same two places.
 typedef struct ParallelPaths {
     int count;
     int drawn;

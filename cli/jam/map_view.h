@@ -5,7 +5,7 @@
 #include "paint.h"
 #include "steering.h"
 
-// What the picture has heard, which is a little behind what the Steering knows.
+// It follows events as they are heard, so it is a little behind the Steering.
 // Start with `at` set as the Steering's and the rest at zero.
 typedef struct MapView {
     WendMove at;

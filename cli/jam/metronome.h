@@ -1,4 +1,4 @@
-// The song's own time, which stands still in a pause, and the pictures of its beat.
+// The song's own time, which stops in a pause, and the displays of its beat.
 #ifndef CLI_JAM_METRONOME_H
 #define CLI_JAM_METRONOME_H
 
@@ -35,8 +35,8 @@ double metronome_bar_beats(const Metronome *metronome);
 // A lamp for each beat and half beat of the bar, at the right of a row. Returns the first column.
 int metronome_draw_lamps(const Metronome *metronome, double beat, Pane row);
 
-// Three rows, in which the judge's grid points slide into a target. That has the style `flash`
-// unless it is 0.
+// Three rows, in which the judge's grid points slide into a target. The target has the style
+// `flash` unless that is 0.
 void metronome_draw_grid(const Metronome *metronome, double beat, Style flash, Pane pane);
 
 #endif

@@ -4,7 +4,7 @@
 
 #include "../strbuf.h"
 
-// An ink, with any of the two effects.
+// A colour, which may be combined with STYLE_BOLD and STYLE_REVERSE.
 typedef unsigned Style;
 enum {
     STYLE_PLAIN,

@@ -6,7 +6,7 @@
 
 // All zeros is the song's own.
 typedef struct ScaleChoice {
-    int scale; // a place in the round of scales
+    int scale; // an index into the list of scales
     int octaves;
 } ScaleChoice;
 

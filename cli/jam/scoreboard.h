@@ -1,4 +1,4 @@
-// How the player is doing.
+// The player's score, streak and grades.
 #ifndef CLI_JAM_SCOREBOARD_H
 #define CLI_JAM_SCOREBOARD_H
 
@@ -26,7 +26,7 @@ void scoreboard_update(Scoreboard *scoreboard, const WendEvent *event);
 // The style of a grade that was given just now, or 0.
 Style scoreboard_flash(const Scoreboard *scoreboard, double seconds);
 
-// One row: the last grade, and how early or late it was. False once that is old news.
+// One row: the last grade, and how early or late it was. False if there is no recent one.
 bool scoreboard_draw_grade(const Scoreboard *scoreboard, double seconds, Pane row);
 
 // The score, streak, level and grades: as a column of SCOREBOARD_ROWS, or the first three as a row.

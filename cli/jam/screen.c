@@ -1,4 +1,4 @@
-// The arrangement of the game's screen. As it shrinks, what matters least goes first.
+// The arrangement of the game's screen. A smaller screen leaves out the least important parts.
 #include "screen.h"
 
 #define WARNING_SECONDS 6.0

@@ -13,7 +13,7 @@ static const WendPathInfo *present_path(const Steering *steering)
     return steering->graph.song->paths[steering->at.path];
 }
 
-// The least walked, so that tapping alone explores the map; back only from a dead end.
+// The least walked path, so that tapping alone explores the map. It goes back only at a dead end.
 static int usual_choice(const Steering *steering)
 {
     const Way *ways = graph_ways(&steering->graph, steering->ahead);
@@ -166,7 +166,8 @@ void steering_pick_towards(Steering *steering, Point direction)
     }
 }
 
-// At a place, the way back is picked. The engine's `turn` does that once; twice, it would stand.
+// At a place, the way back is picked. The engine's `turn` does that, but a second `turn` would
+// leave the walker standing.
 void steering_turn(Steering *steering)
 {
     if (steering->at.path < 0) {

@@ -40,7 +40,7 @@ static atomic_bool continued;
 static void send_text(const char *text)
 {
     const ssize_t written = write(STDOUT_FILENO, text, strlen(text));
-    (void)written; // a terminal that has gone needs no telling
+    (void)written; // nothing can be done if the terminal has gone
 }
 
 static void emergency_restore(void)

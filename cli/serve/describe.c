@@ -30,7 +30,7 @@ static json_t *value_of(const WendParamInfo *param, double value)
     case WEND_PARAM_FLAG:
         return json_boolean(value != 0);
     case WEND_PARAM_CHOICE:
-        // It may be of a song that has just taken this one's place.
+        // The value may belong to a song that has just replaced this one.
         return json_of_text(
             param->choices[value >= 0 && value < param->choice_count ? (uint32_t)value : 0]);
     default:

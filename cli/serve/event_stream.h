@@ -19,10 +19,11 @@ void event_stream_close(EventStream *stream);
 // Once every listener has left.
 void event_stream_free(EventStream *stream);
 
-// A listener who hears what is written from now on, or null if there are too many.
+// A listener that gets what is written from now on, or null if there are too many.
 Listener *event_stream_join(EventStream *stream);
 
-// Waits for more of the stream, and returns its length, or 0 once the listener is done for.
+// Waits for more of the stream, and returns its length, or 0 if the stream has ended or the
+// listener is too far behind.
 size_t event_stream_read(Listener *listener, char *buffer, size_t size);
 
 void event_stream_leave(Listener *listener);

@@ -15,8 +15,8 @@ typedef struct Fonts {
 
 void fonts_init(Fonts *fonts, const char *flag);
 
-// The font for a song whose `soundfont` is `song_font`. It stays the owner's. It is null if the
-// song names a file and no flag overrules that. Any thread.
+// The font for a song whose `soundfont` is `song_font`. The caller does not release it. It is null
+// if the song names a file and no flag overrules that. Any thread.
 WendStatus fonts_get(Fonts *fonts, const char *song_font, WendFont **font,
                      WendDiagnostics *diagnostics);
 

@@ -47,7 +47,7 @@ static bool any_allowed(const Settings *settings, bool (*test)(const char *, con
     return false;
 }
 
-// The port is free, since tunnels and containers change it.
+// The port is not checked, since tunnels and containers change it.
 static bool is_our_host(const Settings *settings, const Caller *caller)
 {
     char host[MAX_HOST];
@@ -91,7 +91,7 @@ Reply guard_site(const Settings *settings, const Caller *caller)
     return NO_REPLY;
 }
 
-// How long this takes does not tell how much of a guess was right.
+// It takes the same time however much of a guess is right.
 static bool is_token(const char *token, const char *guess)
 {
     const size_t length = strlen(token);

@@ -6,7 +6,7 @@
 #include "reply.h"
 #include "settings.h"
 
-// What a request says of itself. A header that it lacks is null.
+// The headers that say where a request comes from. A header that it lacks is null.
 typedef struct Caller {
     const char *host;
     const char *origin;

@@ -14,7 +14,7 @@
 #include <string.h>
 
 #define DRAIN_SECONDS 3.0  // for requests to finish at a stop
-#define CANCEL_SECONDS 0.5 // and then for renders to say that they will not
+#define CANCEL_SECONDS 0.5 // and then for cancelled renders to answer
 #define LINGER_SECONDS 2.0
 
 enum {

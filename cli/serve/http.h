@@ -10,7 +10,7 @@ typedef struct Http Http;
 Http *http_start(Service *service, int socket);
 
 // Turns new requests away, and gives those under way a few seconds to finish.
-// Close the feed first. Accepts null.
+// Close the event stream first. Accepts null.
 void http_stop(Http *http);
 
 #endif

@@ -44,7 +44,7 @@ WendStatus live_song_send(LiveSong *live_song, const char *commands, double came
     return status;
 }
 
-// The block under way may have begun too soon to take them, so it is the next that counts.
+// The present block may have begun before the commands came, so this waits for the next one.
 void live_song_settle(LiveSong *live_song)
 {
     if (live_song->history_until >= live_song->sent_at + RECENT_SECONDS) {

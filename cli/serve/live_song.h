@@ -8,12 +8,12 @@
 
 #include <pthread.h>
 
-// What only events tell, kept for clients that were not there to hear them.
+// What is known only from past events, kept for clients that connect later.
 typedef struct EventHistory {
     uint32_t deck;
     StrBuf scale;
     WendMeter meter;
-    StrBuf why[WEND_MAX_TRACKS]; // each track has the clip that it has
+    StrBuf why[WEND_MAX_TRACKS]; // the reason for each track's present clip
     StrBuf watch_error;
 } EventHistory;
 
@@ -33,7 +33,7 @@ void live_song_init(LiveSong *live_song, WendEngine *engine);
 WendStatus live_song_send(LiveSong *live_song, const char *commands, double came_at,
                           WendDiagnostics *diagnostics);
 
-// Waits until the engine and the memo show the commands sent so far. Any thread.
+// Waits until the engine and the history show the commands sent so far. Any thread.
 void live_song_settle(LiveSong *live_song);
 
 // Where the engine stands. It has queued every event before then.

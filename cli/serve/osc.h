@@ -8,7 +8,7 @@
 typedef struct Osc {
     LiveSong *live_song;
     OscSubscribers subscribers;
-    double bundles_due[MAX_WAITING_BUNDLES]; // a time that has passed is a free place
+    double bundles_due[MAX_WAITING_BUNDLES]; // a time that has passed is a free slot
     double quiet_until;                      // refusals are not printed before then
 } Osc;
 

@@ -28,7 +28,7 @@ typedef struct PacketReader {
     double heard;     // now, on the performance's clock, as a listener hears it
 } PacketReader;
 
-// One command, as it grows.
+// One command, while its words are being added.
 typedef struct OscCommand {
     PacketReader *reader;
     StrBuf text;

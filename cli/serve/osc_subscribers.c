@@ -61,7 +61,7 @@ void osc_subscribers_prune(OscSubscribers *subscribers)
 static void send_bytes(const OscSubscribers *subscribers, const Address *to, const void *bytes,
                        size_t size)
 {
-    // The news that one port is closed fails the next send, whoever that is for.
+    // An ICMP report of a closed port fails the next send, whatever its destination.
     if (sendto(subscribers->socket, bytes, size, 0, &to->any, address_size(to)) < 0) {
         sendto(subscribers->socket, bytes, size, 0, &to->any, address_size(to));
     }

@@ -7,7 +7,7 @@
 
 typedef struct Subscriber {
     Address address;
-    char *types; // as in a OscPacket
+    char *types; // as in an OscPacket
 } Subscriber;
 
 typedef struct OscSubscribers {

@@ -25,7 +25,7 @@ typedef struct RenderRequest {
     uint32_t sample_rate; // or 0
 } RenderRequest;
 
-// Gives NO_REPLY, or the refusal. Free the order either way.
+// Gives NO_REPLY, or the refusal. Free the request either way.
 Reply render_request_read(RenderRequest *request, const StrBuf *body);
 
 void render_request_free(RenderRequest *request);

@@ -191,7 +191,7 @@ static Reply render_song(RenderJob *job, Fonts *fonts)
         reply.status = reply.status == HTTP_BAD_REQUEST ? HTTP_FAILED : reply.status;
         return reply;
     }
-    // A note that the rehearsal dropped was counted without its off.
+    // A note that measure() dropped was counted without its off.
     reply = strcmp(format->name, "json") == 0
                 ? with_engine(job, 2 * (uint32_t)job->event_count + FEW_EVENTS, NULL, list_events)
                 : with_engine(job, FEW_EVENTS, font, export);
@@ -244,7 +244,7 @@ Exit renderer_open(Renderer *renderer, const Settings *settings, WendDiagnostics
                      : EXIT_OK;
 }
 
-// Even reading the JSON is a worker's job, which bounds the memory that it may take.
+// A worker also parses the JSON, which limits how many parsed bodies are in memory at once.
 static void run_task(void *user)
 {
     RenderTask *task = user;

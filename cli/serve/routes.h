@@ -24,7 +24,7 @@ typedef struct RouteCall {
 } RouteCall;
 
 typedef enum RouteTrait {
-    ROUTE_OPEN = 1 << 0, // it tells nothing of the song and does no work, so it needs no token
+    ROUTE_OPEN = 1 << 0, // it reveals nothing of the song and does no work, so it needs no token
     ROUTE_NEEDS_SONG = 1 << 1,
     ROUTE_HEAVY = 1 << 2, // its replies may be large
     ROUTE_URGENT =

@@ -36,7 +36,7 @@ typedef struct Server {
     Osc osc;
     Watch watch;
     Recording recording;
-    StrBuf unsent; // events on their way to the feed
+    StrBuf unsent; // events not yet written to the event stream
 } Server;
 
 static void print_address(const char *label, const char *scheme, int socket)
@@ -128,7 +128,7 @@ static void pass_on_events(Server *server)
     }
 }
 
-// Clients hear of a save as a `watch` event, whose `error` is null if the song loaded.
+// A save reaches clients as a `watch` event, whose `error` is null if the song loaded.
 static void report_reload(Server *server, WendStatus status)
 {
     const WendDiagnostics *diagnostics = server->performance.diagnostics;

@@ -7,7 +7,8 @@
 
 typedef struct WorkerPool WorkerPool;
 
-// `low_priority` workers give way to the process's other threads. Null if they cannot be started.
+// `low_priority` workers run at a higher niceness than other threads. Null if they cannot be
+// started.
 WorkerPool *worker_pool_new(uint32_t workers, bool low_priority);
 
 // Has a worker call `work`, and waits for it to return. Meanwhile this thread calls `is_wanted`
