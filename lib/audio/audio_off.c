@@ -50,11 +50,11 @@ void wend_mixer_free(Mixer *mixer)
     (void)mixer;
 }
 
-WendStatus wend_mixer_prepare(Mixer *mixer, const WendSongInfo *song, SongMixer **ensemble,
+WendStatus wend_mixer_prepare(Mixer *mixer, const WendSongInfo *song, SongMixer **song_mixer,
                               WendDiagnostics *diagnostics)
 {
     (void)mixer, (void)song;
-    *ensemble = NULL;
+    *song_mixer = NULL;
     return refuse(diagnostics);
 }
 
@@ -63,9 +63,9 @@ void wend_mixer_collect(Mixer *mixer)
     (void)mixer;
 }
 
-void wend_mixer_load(Mixer *mixer, const WendEvent *event, SongMixer *ensemble)
+void wend_mixer_load(Mixer *mixer, const WendEvent *event, SongMixer *song_mixer)
 {
-    (void)mixer, (void)event, (void)ensemble;
+    (void)mixer, (void)event, (void)song_mixer;
 }
 
 void wend_mixer_dismiss(Mixer *mixer)
@@ -73,9 +73,9 @@ void wend_mixer_dismiss(Mixer *mixer)
     (void)mixer;
 }
 
-void wend_song_mixer_release(SongMixer *ensemble)
+void wend_song_mixer_release(SongMixer *song_mixer)
 {
-    (void)ensemble;
+    (void)song_mixer;
 }
 
 void wend_mixer_handle(Mixer *mixer, const WendEvent *event)

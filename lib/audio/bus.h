@@ -1,4 +1,5 @@
-// Where strips meet, for the mix or for one stem: a reverb, a limiter, and the finished blocks.
+// The sum of the channel strips, for the mix or one stem: a reverb, a limiter, and the finished
+// blocks.
 #ifndef WEND_AUDIO_BUS_H
 #define WEND_AUDIO_BUS_H
 

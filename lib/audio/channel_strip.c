@@ -6,13 +6,13 @@
 #define PITCHED_SEND 0.16F
 #define DRUM_SEND 0.07F
 
-void wend_strip_init(ChannelStrip *strip, const WendTrackInfo *track, bool for_audio,
-                     uint32_t sample_rate)
+void wend_channel_strip_init(ChannelStrip *strip, const WendTrackInfo *track, bool for_audio,
+                             uint32_t sample_rate)
 {
     const float send = track->drums ? DRUM_SEND : PITCHED_SEND;
     // Equal power, scaled so that the centre changes nothing.
     *strip = (ChannelStrip){
-        .tone = OPEN_TONE,
+        .setting = OPEN_FILTER,
         .wanted = 1,
         .target = 1,
         .gain = 1,
@@ -25,7 +25,7 @@ void wend_strip_init(ChannelStrip *strip, const WendTrackInfo *track, bool for_a
     wend_filter_init(&strip->filter, sample_rate);
 }
 
-void wend_strip_fade(ChannelStrip *strip, double gain, int64_t blocks)
+void wend_channel_strip_fade(ChannelStrip *strip, double gain, int64_t blocks)
 {
     strip->target = gain;
     strip->blocks_left = blocks;
@@ -46,11 +46,11 @@ static void move_fader(ChannelStrip *strip)
         CLAMP((float)strip->wanted, strip->gain - strip->max_step, strip->gain + strip->max_step);
 }
 
-bool wend_strip_process(ChannelStrip *strip, Block *block, bool has_sound)
+bool wend_channel_strip_process(ChannelStrip *strip, Block *block, bool has_sound)
 {
     const float before = strip->gain;
     move_fader(strip);
-    strip->sounding = wend_filter_process(&strip->filter, strip->tone, block, has_sound);
+    strip->sounding = wend_filter_process(&strip->filter, strip->setting, block, has_sound);
     if (!strip->sounding || (before == 0 && strip->gain == 0)) {
         return false;
     }
@@ -58,8 +58,8 @@ bool wend_strip_process(ChannelStrip *strip, Block *block, bool has_sound)
     return true;
 }
 
-void wend_strip_feed(const ChannelStrip *restrict strip, const Block *restrict block,
-                     Bus *restrict bus)
+void wend_channel_strip_feed(const ChannelStrip *restrict strip, const Block *restrict block,
+                             Bus *restrict bus)
 {
     // Pans the middle and narrows the sides, so that a stereo sound loses neither of its channels.
     for (int i = 0; i < BLOCK_FRAMES; i++) {

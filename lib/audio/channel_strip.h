@@ -1,4 +1,4 @@
-// A channel strip: a filter, a fader, a place between the speakers and a reverb send.
+// A channel strip: a filter, a fader, a pan and a reverb send.
 #ifndef WEND_AUDIO_CHANNEL_STRIP_H
 #define WEND_AUDIO_CHANNEL_STRIP_H
 
@@ -8,7 +8,7 @@
 #include <wend/song.h>
 
 typedef struct ChannelStrip {
-    Tone tone;
+    FilterSetting setting;
     Filter filter;
     double wanted; // the gain that the events ask for now, on its way to `target`
     double target;
@@ -22,18 +22,19 @@ typedef struct ChannelStrip {
     bool sounding; // there was sound in the last block
 } ChannelStrip;
 
-// Audio clips come with a room of their own, so a strip `for_audio` sends nothing to the reverb.
-void wend_strip_init(ChannelStrip *strip, const WendTrackInfo *track, bool for_audio,
-                     uint32_t sample_rate);
+// Audio clips are recorded with their own reverb, so a strip `for_audio` sends nothing to the
+// reverb.
+void wend_channel_strip_init(ChannelStrip *strip, const WendTrackInfo *track, bool for_audio,
+                             uint32_t sample_rate);
 
 // Starts a straight line from the present gain to `gain`.
-void wend_strip_fade(ChannelStrip *strip, double gain, int64_t blocks);
+void wend_channel_strip_fade(ChannelStrip *strip, double gain, int64_t blocks);
 
 // Applies the filter and the fader to the next block, which is not read unless it `has_sound`.
 // Returns whether there is anything to hear.
-bool wend_strip_process(ChannelStrip *strip, Block *block, bool has_sound);
+bool wend_channel_strip_process(ChannelStrip *strip, Block *block, bool has_sound);
 
 // Adds that block to a bus.
-void wend_strip_feed(const ChannelStrip *strip, const Block *block, Bus *bus);
+void wend_channel_strip_feed(const ChannelStrip *strip, const Block *block, Bus *bus);
 
 #endif

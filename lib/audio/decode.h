@@ -1,11 +1,11 @@
-// From a file to a tape: decoded and resampled.
+// From a file to a sample: decoded and resampled.
 #ifndef WEND_AUDIO_DECODE_H
 #define WEND_AUDIO_DECODE_H
 
 #include "audio/sample.h"
 
-// Fills the samples of `tape`, which is as long as the file. Errors: INPUT (the file is damaged),
+// Fills the samples of `sample`, which is as long as the file. Errors: INPUT (the file is damaged),
 // MEMORY.
-WendStatus wend_decode(AudioInput *input, Sample *tape);
+WendStatus wend_decode(AudioInput *input, Sample *sample);
 
 #endif

@@ -15,15 +15,15 @@ void wend_filter_init(Filter *filter, uint32_t sample_rate)
     *filter = (Filter){
         .sample_rate = (float)sample_rate,
         .glide = (float)-expm1(-BLOCK_FRAMES / (GLIDE_SECONDS * sample_rate)),
-        .tone = OPEN_TONE,
+        .setting = OPEN_FILTER,
     };
 }
 
 static void run(Filter *filter, Block *block)
 {
-    const float hz = LOWEST_HZ * exp2f(OCTAVES * filter->tone.cutoff);
+    const float hz = LOWEST_HZ * exp2f(OCTAVES * filter->setting.cutoff);
     const float slope = tanf((float)M_PI * fminf(hz / filter->sample_rate, HIGHEST_SHARE));
-    const float damping = (float)M_SQRT2 * exp2f(-RESONANCE_OCTAVES * filter->tone.resonance);
+    const float damping = (float)M_SQRT2 * exp2f(-RESONANCE_OCTAVES * filter->setting.resonance);
     const float own = 1 / (1 + slope * (slope + damping));
     const float cross = slope * own;
     const float through = slope * cross;
@@ -53,10 +53,10 @@ static float glide(float from, float to, float share)
     return fabsf(to - from) < 1e-4F ? to : from + (to - from) * share;
 }
 
-bool wend_filter_process(Filter *filter, Tone tone, Block *block, bool has_sound)
+bool wend_filter_process(Filter *filter, FilterSetting setting, Block *block, bool has_sound)
 {
     if (!filter->engaged) {
-        filter->engaged = tone.cutoff < 1 || tone.resonance > 0;
+        filter->engaged = setting.cutoff < 1 || setting.resonance > 0;
         if (!filter->engaged) {
             filter->ringing = has_sound;
             return has_sound;
@@ -67,15 +67,15 @@ bool wend_filter_process(Filter *filter, Tone tone, Block *block, bool has_sound
         }
     }
     if (!filter->ringing) {
-        filter->tone = tone; // so that a sound which starts now has it from the outset
+        filter->setting = setting; // so that a sound which starts now has it from the outset
         if (!has_sound) {
             return false;
         }
     } else if (!has_sound) {
         memset(block, 0, sizeof *block);
     }
-    filter->tone.cutoff = glide(filter->tone.cutoff, tone.cutoff, filter->glide);
-    filter->tone.resonance = glide(filter->tone.resonance, tone.resonance, filter->glide);
+    filter->setting.cutoff = glide(filter->setting.cutoff, setting.cutoff, filter->glide);
+    filter->setting.resonance = glide(filter->setting.resonance, setting.resonance, filter->glide);
     run(filter, block);
     return true;
 }

@@ -8,17 +8,17 @@
 #include <stdbool.h>
 
 // Controller values, as shares of their range.
-typedef struct Tone {
+typedef struct FilterSetting {
     float cutoff;
     float resonance;
-} Tone;
+} FilterSetting;
 
-#define OPEN_TONE ((Tone){1, 0})
+#define OPEN_FILTER ((FilterSetting){1, 0})
 
 typedef struct Filter {
     float sample_rate;
-    float glide; // the share of the way to a new tone that it covers in a block
-    Tone tone;
+    float glide; // the share of the way to a new setting that it covers in a block
+    FilterSetting setting;
     bool engaged;  // it has been anything but open
     bool ringing;  // its last block had sound
     float band[2]; // for each channel
@@ -27,8 +27,8 @@ typedef struct Filter {
 
 void wend_filter_init(Filter *filter, uint32_t sample_rate);
 
-// Filters `block`, gliding towards `tone`. Unless it `has_sound`, the block is taken as silence and
-// may be left unwritten. Returns whether it has sound afterwards.
-bool wend_filter_process(Filter *filter, Tone tone, Block *block, bool has_sound);
+// Filters `block`, gliding towards `setting`. Unless it `has_sound`, the block is taken as silence
+// and may be left unwritten. Returns whether it has sound afterwards.
+bool wend_filter_process(Filter *filter, FilterSetting setting, Block *block, bool has_sound);
 
 #endif

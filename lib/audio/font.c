@@ -27,10 +27,10 @@ static const char *const installed_fonts[] = {
 struct WendFont {
     atomic_int holds;
     FontData data;
-    void *copy;            // the bytes of a font from memory
-    fluid_synth_t *keeper; // never plays: it keeps the samples loaded for the synths that do
-    fluid_sfont_t *sounds; // the keeper's
-    atomic_bool lent;      // a synth is playing `sounds`
+    void *copy;           // the bytes of a font from memory
+    fluid_synth_t *owner; // never plays: it keeps the samples loaded for the synths that do
+    fluid_sfont_t *sfont; // the owner's
+    atomic_bool lent;     // a synth is playing `sfont`
     const char *advice;
     char name[];
 };
@@ -90,12 +90,12 @@ static WendStatus load_samples(WendFont *font, WendDiagnostics *diagnostics)
     }
     font->data.size = length + 8; // FluidSynth would refuse a font with padding after it
 
-    font->keeper = wend_fluid_new(1, 1, 44100);
-    if (!font->keeper) {
+    font->owner = wend_fluid_new(1, 1, 44100);
+    if (!font->owner) {
         return wend_report_no_memory(diagnostics);
     }
-    font->sounds = wend_fluid_load(font->keeper, &font->data);
-    return font->sounds ? WEND_OK : wend_font_report_damage(font, diagnostics);
+    font->sfont = wend_fluid_load(font->owner, &font->data);
+    return font->sfont ? WEND_OK : wend_font_report_damage(font, diagnostics);
 }
 
 // Hands `font` to the caller if it opened and can be played, and releases it otherwise.
@@ -176,22 +176,22 @@ const char *wend_font_name(const WendFont *font)
     return font->name;
 }
 
-// Reading a font's tables takes tens of milliseconds, so one synth at a time borrows the keeper's.
+// Reading a font's tables takes tens of milliseconds, so one synth at a time borrows the owner's.
 // Any others read their own, because playing changes counters in them that have no lock.
 fluid_sfont_t *wend_font_attach(WendFont *font, fluid_synth_t *fluid)
 {
     if (atomic_exchange(&font->lent, true)) {
         return wend_fluid_load(fluid, &font->data);
     }
-    fluid_synth_add_sfont(fluid, font->sounds);
-    return font->sounds;
+    fluid_synth_add_sfont(fluid, font->sfont);
+    return font->sfont;
 }
 
-void wend_font_free_fluid(WendFont *font, fluid_synth_t *fluid, fluid_sfont_t *sounds)
+void wend_font_free_fluid(WendFont *font, fluid_synth_t *fluid, fluid_sfont_t *sfont)
 {
-    const bool borrowed = sounds == font->sounds;
+    const bool borrowed = sfont == font->sfont;
     if (borrowed) {
-        fluid_synth_remove_sfont(fluid, sounds);
+        fluid_synth_remove_sfont(fluid, sfont);
     }
     wend_fluid_free(fluid);
     if (borrowed) {
@@ -208,7 +208,7 @@ WendFont *wend_font_hold(WendFont *font)
 void wend_font_release(WendFont *font)
 {
     if (font && atomic_fetch_sub(&font->holds, 1) == 1) {
-        wend_fluid_free(font->keeper);
+        wend_fluid_free(font->owner);
         if (font->data.file >= 0) {
             close(font->data.file);
         }

@@ -15,14 +15,14 @@ extern const size_t wend_builtin_font_size;
 // It also shares samples between fonts of one name. No real file can be under /dev/null.
 #define NAME_FORMAT "/dev/null/wend-%p"
 
-typedef struct SampleReader {
+typedef struct FontReader {
     const FontData *data;
     size_t offset;
     // FluidSynth reads its tables a field at a time, which would be a system call each.
-    unsigned char window[4096];
-    size_t window_start;
-    size_t window_end;
-} SampleReader;
+    unsigned char buffered[4096];
+    size_t buffered_start;
+    size_t buffered_end;
+} FontReader;
 
 FontData wend_font_data_builtin(void)
 {
@@ -53,34 +53,34 @@ bool wend_font_data_read(const FontData *data, size_t offset, void *buffer, size
 static void *reader_open(const char *name)
 {
     void *data = NULL;
-    SampleReader *reader = sscanf(name, NAME_FORMAT, &data) == 1 ? calloc(1, sizeof *reader) : NULL;
+    FontReader *reader = sscanf(name, NAME_FORMAT, &data) == 1 ? calloc(1, sizeof *reader) : NULL;
     if (reader) {
         reader->data = data;
     }
     return reader;
 }
 
-static bool read_through_window(SampleReader *reader, void *buffer, size_t count)
+static bool read_buffered(FontReader *reader, void *buffer, size_t count)
 {
     const size_t offset = reader->offset;
-    if (offset < reader->window_start || offset + count > reader->window_end) {
-        const size_t length = CLAMP(reader->data->size - offset, count, sizeof reader->window);
-        reader->window_start = reader->window_end = offset;
-        if (!wend_font_data_read(reader->data, offset, reader->window, length)) {
+    if (offset < reader->buffered_start || offset + count > reader->buffered_end) {
+        const size_t length = CLAMP(reader->data->size - offset, count, sizeof reader->buffered);
+        reader->buffered_start = reader->buffered_end = offset;
+        if (!wend_font_data_read(reader->data, offset, reader->buffered, length)) {
             return false;
         }
-        reader->window_end += length;
+        reader->buffered_end += length;
     }
-    memcpy(buffer, reader->window + (offset - reader->window_start), count);
+    memcpy(buffer, reader->buffered + (offset - reader->buffered_start), count);
     return true;
 }
 
 static int reader_read(void *buffer, fluid_long_long_t count, void *handle)
 {
-    SampleReader *reader = handle;
+    FontReader *reader = handle;
     const size_t size = (size_t)count;
-    const bool whole = size < sizeof reader->window
-                           ? read_through_window(reader, buffer, size)
+    const bool whole = size < sizeof reader->buffered
+                           ? read_buffered(reader, buffer, size)
                            : wend_font_data_read(reader->data, reader->offset, buffer, size);
     reader->offset += whole ? size : 0;
     return whole ? FLUID_OK : FLUID_FAILED;
@@ -88,7 +88,7 @@ static int reader_read(void *buffer, fluid_long_long_t count, void *handle)
 
 static int reader_seek(void *handle, fluid_long_long_t offset, int origin)
 {
-    SampleReader *reader = handle;
+    FontReader *reader = handle;
     if (origin != SEEK_SET) {
         offset += (fluid_long_long_t)(origin == SEEK_CUR ? reader->offset : reader->data->size);
     }
@@ -101,7 +101,7 @@ static int reader_seek(void *handle, fluid_long_long_t offset, int origin)
 
 static fluid_long_long_t reader_tell(void *handle)
 {
-    return (fluid_long_long_t)((const SampleReader *)handle)->offset;
+    return (fluid_long_long_t)((const FontReader *)handle)->offset;
 }
 
 static int reader_close(void *handle)

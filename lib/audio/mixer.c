@@ -1,11 +1,10 @@
-// an ensemble for each song -> a bus for the mix, and one for each stem
+// Each song has a SongMixer, which feeds the bus of the mix and those of any stems.
 //
-// Events are not queued, so no number of them can overflow: when one arrives, the chain runs up to
-// its block and it is applied at once. The finished blocks wait in the bus until they are asked
-// for.
+// Events are not queued, so no number of them can overflow. When one arrives, the mixer mixes up to
+// its block and applies it. Finished blocks wait in the bus until they are asked for.
 //
-// A note goes to the nearest block, but a pass of audio to its own frame. So for an event in the
-// second half of a block the synths have made that block already, and the rest have not.
+// A note starts with the nearest block, but an audio clip at its exact frame. So an event in the
+// second half of a block is applied after the synths have made that block, and before it is mixed.
 #include "audio/mixer.h"
 
 #include "audio/font.h"
@@ -29,31 +28,31 @@ struct Mixer {
     bool offline;
 
     // The control thread's.
-    SongMixer *made;
-    SampleCache shelf;
+    SongMixer *prepared; // the newest first
+    SampleCache cache;
     Arena arena;
     NameIndex stem_names;
 
     // The audio thread's.
     SongMixer *playing; // the newest first
-    BeatLine line;
-    RingOut ending;
+    BeatClock clock;
+    RingOut ring_out;
     bool synthesized;        // the synths have made the next block
     int64_t blocks_mixed;    // the last LIMITER_DELAY of them are not finished yet
-    int64_t blocks_of_sound; // those mixed before the ending was over
+    int64_t blocks_of_sound; // those mixed before the tails had rung out
     int64_t frames_rendered;
     int bus_count;
     Bus buses[]; // the mix, then any stems
 };
 
-static void find_stems(const Mixer *mixer, const WendSongInfo *song, SongMixer *ensemble,
+static void find_stems(const Mixer *mixer, const WendSongInfo *song, SongMixer *song_mixer,
                        WendDiagnostics *diagnostics)
 {
-    for (int i = 0; i < ensemble->member_count; i++) {
+    for (int i = 0; i < song_mixer->track_count; i++) {
         const char *name = song->tracks[i]->name;
         const int stem =
-            mixer->made ? wend_name_index_find(&mixer->stem_names, name, strlen(name)) : i;
-        ensemble->members[i].stem = stem == NOT_FOUND ? NO_STEM : stem;
+            mixer->prepared ? wend_name_index_find(&mixer->stem_names, name, strlen(name)) : i;
+        song_mixer->tracks[i].stem = stem == NOT_FOUND ? NO_STEM : stem;
         if (stem == NOT_FOUND) {
             wend_report(diagnostics, WEND_OK, song->file,
                         "'%s' is in no stem, because the first song has no track of that name",
@@ -62,50 +61,50 @@ static void find_stems(const Mixer *mixer, const WendSongInfo *song, SongMixer *
     }
 }
 
-WendStatus wend_mixer_prepare(Mixer *mixer, const WendSongInfo *song, SongMixer **ensemble,
+WendStatus wend_mixer_prepare(Mixer *mixer, const WendSongInfo *song, SongMixer **result,
                               WendDiagnostics *diagnostics)
 {
-    *ensemble = NULL;
-    SongMixer *made = calloc(1, sizeof *made);
-    if (!made) {
+    *result = NULL;
+    SongMixer *song_mixer = calloc(1, sizeof *song_mixer);
+    if (!song_mixer) {
         return wend_report_no_memory(diagnostics);
     }
-    WendStatus status = wend_song_mixer_init(made, song, mixer->font, mixer->sample_rate,
-                                             &mixer->shelf, diagnostics);
-    if (!status && mixer->offline && !wend_song_mixer_cache_notes(made, song)) {
+    WendStatus status = wend_song_mixer_init(song_mixer, song, mixer->font, mixer->sample_rate,
+                                             &mixer->cache, diagnostics);
+    if (!status && mixer->offline && !wend_song_mixer_cache_notes(song_mixer, song)) {
         status = wend_report_no_memory(diagnostics);
     }
     if (status) {
-        wend_song_mixer_clear(made, &mixer->shelf);
-        free(made);
+        wend_song_mixer_clear(song_mixer, &mixer->cache);
+        free(song_mixer);
         return status;
     }
     if (mixer->bus_count > 1) {
-        find_stems(mixer, song, made, diagnostics);
+        find_stems(mixer, song, song_mixer, diagnostics);
     }
-    atomic_init(&made->holds, 1);
-    made->next_made = mixer->made;
-    mixer->made = *ensemble = made;
+    atomic_init(&song_mixer->holds, 1);
+    song_mixer->next_prepared = mixer->prepared;
+    mixer->prepared = *result = song_mixer;
     return WEND_OK;
 }
 
-void wend_song_mixer_release(SongMixer *ensemble)
+void wend_song_mixer_release(SongMixer *song_mixer)
 {
-    if (ensemble) {
-        atomic_fetch_sub(&ensemble->holds, 1);
+    if (song_mixer) {
+        atomic_fetch_sub(&song_mixer->holds, 1);
     }
 }
 
-static void free_ensembles(Mixer *mixer, bool even_held)
+static void free_song_mixers(Mixer *mixer, bool even_held)
 {
-    for (SongMixer **link = &mixer->made; *link;) {
-        SongMixer *ensemble = *link;
-        if (even_held || atomic_load(&ensemble->holds) == 0) {
-            *link = ensemble->next_made;
-            wend_song_mixer_clear(ensemble, &mixer->shelf);
-            free(ensemble);
+    for (SongMixer **link = &mixer->prepared; *link;) {
+        SongMixer *song_mixer = *link;
+        if (even_held || atomic_load(&song_mixer->holds) == 0) {
+            *link = song_mixer->next_prepared;
+            wend_song_mixer_clear(song_mixer, &mixer->cache);
+            free(song_mixer);
         } else {
-            link = &ensemble->next_made;
+            link = &song_mixer->next_prepared;
         }
     }
 }
@@ -113,9 +112,10 @@ static void free_ensembles(Mixer *mixer, bool even_held)
 bool wend_mixer_failed(const Mixer *mixer)
 {
     bool failed = false;
-    for (const SongMixer *ensemble = mixer->made; ensemble; ensemble = ensemble->next_made) {
-        for (int i = 0; i < ensemble->synth_count; i++) {
-            failed |= wend_synth_failed(ensemble->synths[i]);
+    for (const SongMixer *song_mixer = mixer->prepared; song_mixer;
+         song_mixer = song_mixer->next_prepared) {
+        for (int i = 0; i < song_mixer->synth_count; i++) {
+            failed |= wend_synth_failed(song_mixer->synths[i]);
         }
     }
     return failed;
@@ -123,7 +123,7 @@ bool wend_mixer_failed(const Mixer *mixer)
 
 void wend_mixer_collect(Mixer *mixer)
 {
-    free_ensembles(mixer, false);
+    free_song_mixers(mixer, false);
 }
 
 static bool add_buses(Mixer *mixer, const WendSongInfo *song)
@@ -158,8 +158,8 @@ WendStatus wend_mixer_new(const WendSongInfo *song, unsigned flags, WendFont *fo
     made->font = wend_font_hold(font);
     made->offline = flags & MIXER_OFFLINE;
     made->bus_count = (int)bus_count;
-    made->line.beats_per_frame = song->tempo / 60 / sample_rate;
-    wend_ring_out_init(&made->ending, sample_rate);
+    made->clock.beats_per_frame = song->tempo / 60 / sample_rate;
+    wend_ring_out_init(&made->ring_out, sample_rate);
     const WendStatus status = add_buses(made, song)
                                   ? wend_mixer_prepare(made, song, &made->playing, diagnostics)
                                   : wend_report_no_memory(diagnostics);
@@ -174,7 +174,7 @@ WendStatus wend_mixer_new(const WendSongInfo *song, unsigned flags, WendFont *fo
 void wend_mixer_free(Mixer *mixer)
 {
     if (mixer) {
-        free_ensembles(mixer, true);
+        free_song_mixers(mixer, true);
         for (int i = 0; i < mixer->bus_count; i++) {
             wend_bus_free(&mixer->buses[i]);
         }
@@ -189,8 +189,9 @@ void wend_mixer_free(Mixer *mixer)
 static void synthesize(Mixer *mixer)
 {
     if (!mixer->synthesized) {
-        for (SongMixer *ensemble = mixer->playing; ensemble; ensemble = ensemble->next_playing) {
-            wend_song_mixer_synthesize(ensemble);
+        for (SongMixer *song_mixer = mixer->playing; song_mixer;
+             song_mixer = song_mixer->next_playing) {
+            wend_song_mixer_synthesize(song_mixer);
         }
         mixer->synthesized = true;
     }
@@ -201,14 +202,14 @@ static void fill_buses(Mixer *mixer)
     synthesize(mixer);
     mixer->synthesized = false;
     for (SongMixer **link = &mixer->playing; *link;) {
-        SongMixer *ensemble = *link;
+        SongMixer *song_mixer = *link;
         const bool playing =
-            wend_song_mixer_mix(ensemble, &mixer->line, mixer->blocks_mixed, mixer->buses);
-        if (ensemble->dismissed && !playing) {
-            *link = ensemble->next_playing;
-            wend_song_mixer_release(ensemble);
+            wend_song_mixer_mix(song_mixer, &mixer->clock, mixer->blocks_mixed, mixer->buses);
+        if (song_mixer->retired && !playing) {
+            *link = song_mixer->next_playing;
+            wend_song_mixer_release(song_mixer);
         } else {
-            link = &ensemble->next_playing;
+            link = &song_mixer->next_playing;
         }
     }
     for (int i = 0; i < mixer->bus_count; i++) {
@@ -216,21 +217,21 @@ static void fill_buses(Mixer *mixer)
     }
 }
 
-static void apply_ending(Mixer *mixer)
+static void apply_ring_out(Mixer *mixer)
 {
-    const float before = wend_ring_out_gain(&mixer->ending);
-    wend_ring_out_watch(&mixer->ending, &mixer->buses[0].sum);
+    const float before = wend_ring_out_gain(&mixer->ring_out);
+    wend_ring_out_watch(&mixer->ring_out, &mixer->buses[0].sum);
     for (int i = 0; i < mixer->bus_count; i++) {
-        wend_block_ramp(&mixer->buses[i].sum, before, wend_ring_out_gain(&mixer->ending));
+        wend_block_ramp(&mixer->buses[i].sum, before, wend_ring_out_gain(&mixer->ring_out));
     }
 }
 
 static void mix_until(Mixer *mixer, int64_t block)
 {
     for (; mixer->blocks_mixed < block; mixer->blocks_mixed++) {
-        if (!wend_ring_out_is_over(&mixer->ending)) {
+        if (!wend_ring_out_is_over(&mixer->ring_out)) {
             fill_buses(mixer);
-            apply_ending(mixer);
+            apply_ring_out(mixer);
             mixer->blocks_of_sound++;
         }
         for (int i = 0; i < mixer->bus_count; i++) {
@@ -253,32 +254,33 @@ static void catch_up(Mixer *mixer, const WendEvent *event)
 void wend_mixer_dismiss(Mixer *mixer)
 {
     if (mixer->playing->next_playing) {
-        mixer->playing->next_playing->dismissed = true;
+        mixer->playing->next_playing->retired = true;
     }
 }
 
-void wend_mixer_load(Mixer *mixer, const WendEvent *event, SongMixer *ensemble)
+void wend_mixer_load(Mixer *mixer, const WendEvent *event, SongMixer *song_mixer)
 {
     catch_up(mixer, event);
     wend_mixer_dismiss(mixer);
-    atomic_fetch_add(&ensemble->holds, 1);
-    ensemble->deck = event->deck;
-    ensemble->next_playing = mixer->playing;
-    mixer->playing = ensemble;
+    atomic_fetch_add(&song_mixer->holds, 1);
+    song_mixer->deck = event->deck;
+    song_mixer->next_playing = mixer->playing;
+    mixer->playing = song_mixer;
 }
 
 void wend_mixer_handle(Mixer *mixer, const WendEvent *event)
 {
     catch_up(mixer, event);
     if (event->type == WEND_EVENT_END) {
-        wend_ring_out_begin(&mixer->ending, event->end.ring_out);
+        wend_ring_out_begin(&mixer->ring_out, event->end.ring_out);
     } else if (event->type == WEND_EVENT_TEMPO) {
-        mixer->line = (BeatLine){event->seconds * mixer->sample_rate, event->beat,
-                                 event->tempo.bpm / 60 / mixer->sample_rate};
+        mixer->clock = (BeatClock){event->seconds * mixer->sample_rate, event->beat,
+                                   event->tempo.bpm / 60 / mixer->sample_rate};
     } else if (event->track >= 0) {
-        for (SongMixer *ensemble = mixer->playing; ensemble; ensemble = ensemble->next_playing) {
-            if (ensemble->deck == event->deck) {
-                wend_song_mixer_handle(ensemble, event, mixer->blocks_mixed);
+        for (SongMixer *song_mixer = mixer->playing; song_mixer;
+             song_mixer = song_mixer->next_playing) {
+            if (song_mixer->deck == event->deck) {
+                wend_song_mixer_handle(song_mixer, event, mixer->blocks_mixed);
             }
         }
     }
@@ -298,6 +300,6 @@ void wend_mixer_read_stem(const Mixer *mixer, int track, float *samples, uint32_
 
 bool wend_mixer_finished(const Mixer *mixer)
 {
-    return wend_ring_out_is_over(&mixer->ending) &&
+    return wend_ring_out_is_over(&mixer->ring_out) &&
            mixer->frames_rendered >= mixer->blocks_of_sound * BLOCK_FRAMES;
 }

@@ -31,12 +31,12 @@ void wend_mixer_free(Mixer *mixer);
 
 // These two belong to one thread at a time, which may be another than the one that mixes.
 
-// Makes a song ready to be loaded, and decodes its audio. The caller holds `*ensemble`, which needs
-// the song no longer. Its tracks go to the stems of the same names. Errors: INPUT, MEMORY.
-WendStatus wend_mixer_prepare(Mixer *mixer, const WendSongInfo *song, SongMixer **ensemble,
+// Makes a song ready to be loaded, and decodes its audio. The caller holds `*result`, which does
+// not refer to the song. Its tracks go to the stems of the same names. Errors: INPUT, MEMORY.
+WendStatus wend_mixer_prepare(Mixer *mixer, const WendSongInfo *song, SongMixer **result,
                               WendDiagnostics *diagnostics);
 
-// Frees the ensembles that nobody holds and that have rung out.
+// Frees the song mixers that nobody holds.
 void wend_mixer_collect(Mixer *mixer);
 
 // Unless it is offline, the rest never allocate or lock. The samples are the same at any block
@@ -48,15 +48,15 @@ void wend_mixer_collect(Mixer *mixer);
 void wend_mixer_handle(Mixer *mixer, const WendEvent *event);
 
 // Takes a WEND_EVENT_LOAD in the same way, with what was prepared for its song. The mixer takes a
-// hold of its own. An ensemble plays only once.
-void wend_mixer_load(Mixer *mixer, const WendEvent *event, SongMixer *ensemble);
+// hold of its own. A song mixer plays only once.
+void wend_mixer_load(Mixer *mixer, const WendEvent *event, SongMixer *song_mixer);
 
-// Says that the song before the last load has had all its events, which the next load implies too.
+// Marks the song before the last load as having had all its events. The next load does so too.
 // The mixer gives up its hold when the tails have rung out.
 void wend_mixer_dismiss(Mixer *mixer);
 
-// Gives up a hold, on any thread. `ensemble` may be null.
-void wend_song_mixer_release(SongMixer *ensemble);
+// Gives up a hold, on any thread. `song_mixer` may be null.
+void wend_song_mixer_release(SongMixer *song_mixer);
 
 // Writes the next `frames`, at most MIXER_MAX_BLOCK, as interleaved stereo.
 void wend_mixer_render(Mixer *mixer, float *samples, uint32_t frames);

@@ -1,5 +1,5 @@
-// Nobody knows a note's length as it starts. So a copy first plays a take of the note held down,
-// and at its off goes on with a take of the release that follows just that many blocks.
+// A note's length is not known when it starts. So its playback begins with a recording of the note
+// held down, and at its note-off goes on with a recording of the release after just that long.
 #include "audio/note_cache.h"
 
 #include "audio/font_data.h"
@@ -11,46 +11,46 @@
 enum {
     TABLE_SIZE = 4096,
     MAX_NOTES = TABLE_SIZE * 3 / 4,
-    MAX_COPIES = 1024,
+    MAX_PLAYBACKS = 1024,
     RECORDER_VOICES = 32,
-    PLAIN_STRIKES = 2, // before a note is worth recording
+    UNCACHED_PLAYS = 2, // before a note is worth recording
     FIRST_BLOCKS = 128,
-    // Past this, a note that needs another take is left to the synth from then on.
+    // Past this, a note that needs another recording is left to the synth.
     BUDGET_BLOCKS = (48 << 20) / sizeof(Block),
 };
 
-typedef struct Take {
+typedef struct NoteRecording {
     Block *blocks;
     int32_t count;
     int32_t hold; // for a release, the blocks that came before it
-    struct Take *next;
-} Take;
+    struct NoteRecording *next;
+} NoteRecording;
 
-typedef struct Note {
-    SynthNote strike; // its preset is null in an empty place of the table
-    int strikes;
-    bool plain;
-    Take held;
-    bool dies; // `held` is all of it
-    Take *releases;
-} Note;
+typedef struct CachedNote {
+    SynthNote synth_note; // its preset is null in an empty slot of the table
+    int times_played;
+    bool uncacheable;
+    NoteRecording held;
+    bool dies; // it falls silent while held, so `held` is complete
+    NoteRecording *releases;
+} CachedNote;
 
-typedef struct Copy {
-    Note *note;
-    const Take *take;
+typedef struct NotePlayback {
+    CachedNote *note;
+    const NoteRecording *recording;
     int32_t at;
     int channel;
-} Copy;
+} NotePlayback;
 
 struct NoteCache {
     fluid_synth_t *recorder;
-    VoiceReset washer;
+    VoiceReset voice_reset;
     int64_t blocks_kept;
     bool failed;
     int note_count;
-    int copy_count;
-    Note notes[TABLE_SIZE];
-    Copy copies[MAX_COPIES];
+    int playback_count;
+    CachedNote notes[TABLE_SIZE];
+    NotePlayback playbacks[MAX_PLAYBACKS];
 };
 
 NoteCache *wend_note_cache_new(uint32_t sample_rate, float gain)
@@ -63,7 +63,7 @@ NoteCache *wend_note_cache_new(uint32_t sample_rate, float gain)
     }
     fluid_synth_set_gain(recorder, gain);
     cache->recorder = recorder;
-    if (!wend_voice_reset_init(&cache->washer, recorder, 1, sample_rate)) {
+    if (!wend_voice_reset_init(&cache->voice_reset, recorder, 1, sample_rate)) {
         wend_note_cache_free(cache);
         return NULL;
     }
@@ -75,30 +75,30 @@ void wend_note_cache_free(NoteCache *cache)
     if (!cache) {
         return;
     }
-    for (Note *note = cache->notes; note < cache->notes + TABLE_SIZE; note++) {
+    for (CachedNote *note = cache->notes; note < cache->notes + TABLE_SIZE; note++) {
         free(note->held.blocks);
         while (note->releases) {
-            Take *take = note->releases;
-            note->releases = take->next;
-            free(take->blocks);
-            free(take);
+            NoteRecording *recording = note->releases;
+            note->releases = recording->next;
+            free(recording->blocks);
+            free(recording);
         }
     }
     wend_fluid_free(cache->recorder);
-    wend_voice_reset_free(&cache->washer);
+    wend_voice_reset_free(&cache->voice_reset);
     free(cache);
 }
 
-static void strike(NoteCache *cache, Note *note)
+static void start_note(NoteCache *cache, CachedNote *note)
 {
-    const SynthNote *wanted = &note->strike;
+    const SynthNote *wanted = &note->synth_note;
     fluid_voice_t *voices[MAX_VOICES + 1];
     fluid_synth_start(cache->recorder, 1, wanted->preset, 0, 0, wanted->key, wanted->velocity);
     wend_synth_note_tune(wanted, cache->recorder, 0, voices);
-    note->plain |= cache->blocks_kept > BUDGET_BLOCKS;
+    note->uncacheable |= cache->blocks_kept > BUDGET_BLOCKS;
     for (fluid_voice_t **voice = voices; *voice; voice++) {
         // Such notes cut each other off, as hi-hats do.
-        note->plain |= fluid_voice_gen_get(*voice, GEN_EXCLUSIVECLASS) != 0;
+        note->uncacheable |= fluid_voice_gen_get(*voice, GEN_EXCLUSIVECLASS) != 0;
     }
 }
 
@@ -122,123 +122,125 @@ static void skip_blocks(const NoteCache *cache, int32_t count)
     }
 }
 
-// Adds to `take` until it has `most` blocks or the note has died away.
-static void record(NoteCache *cache, Take *take, int32_t most)
+// Adds to `recording` until it has `most` blocks or the note has died away.
+static void record(NoteCache *cache, NoteRecording *recording, int32_t most)
 {
-    int32_t room = take->count;
-    for (Block block; take->count < most && make_block(cache, &block);) {
-        if (take->count == room) {
+    int32_t room = recording->count;
+    for (Block block; recording->count < most && make_block(cache, &block);) {
+        if (recording->count == room) {
             room = MIN(MAX(2 * room, FIRST_BLOCKS), most);
-            Block *blocks = realloc(take->blocks, (size_t)room * sizeof *blocks);
+            Block *blocks = realloc(recording->blocks, (size_t)room * sizeof *blocks);
             if (!blocks) {
                 cache->failed = true;
                 break;
             }
-            take->blocks = blocks;
+            recording->blocks = blocks;
         }
-        take->blocks[take->count++] = block;
+        recording->blocks[recording->count++] = block;
         cache->blocks_kept++;
     }
     fluid_synth_all_sounds_off(cache->recorder, 0);
     skip_blocks(cache, 1);
-    wend_voice_reset_all(&cache->washer);
+    wend_voice_reset_all(&cache->voice_reset);
 }
 
-static void hold_longer(NoteCache *cache, Note *note)
+static void extend_held(NoteCache *cache, CachedNote *note)
 {
     const int32_t wanted = MAX(2 * note->held.count, FIRST_BLOCKS);
-    strike(cache, note);
+    start_note(cache, note);
     skip_blocks(cache, note->held.count);
     record(cache, &note->held, wanted);
     note->dies = note->held.count < wanted;
 }
 
 // Null if there is no memory.
-static const Take *release_after(NoteCache *cache, Note *note, int32_t hold)
+static const NoteRecording *release_after(NoteCache *cache, CachedNote *note, int32_t hold)
 {
-    for (const Take *take = note->releases; take; take = take->next) {
-        if (take->hold == hold) {
-            return take;
+    for (const NoteRecording *recording = note->releases; recording; recording = recording->next) {
+        if (recording->hold == hold) {
+            return recording;
         }
     }
-    Take *take = malloc(sizeof *take);
-    if (!take) {
+    NoteRecording *recording = malloc(sizeof *recording);
+    if (!recording) {
         cache->failed = true;
         return NULL;
     }
-    *take = (Take){.hold = hold, .next = note->releases};
-    note->releases = take;
-    strike(cache, note);
+    *recording = (NoteRecording){.hold = hold, .next = note->releases};
+    note->releases = recording;
+    start_note(cache, note);
     skip_blocks(cache, hold);
     fluid_synth_stop(cache->recorder, 1);
-    record(cache, take, BUDGET_BLOCKS);
-    return take;
+    record(cache, recording, BUDGET_BLOCKS);
+    return recording;
 }
 
-static bool same_strike(const SynthNote *a, const SynthNote *b)
+static bool same_note(const SynthNote *a, const SynthNote *b)
 {
     return a->preset == b->preset && a->key == b->key && a->velocity == b->velocity &&
            a->cents == b->cents;
 }
 
 // Null if it is new and the table is full.
-static Note *find_note(NoteCache *cache, const SynthNote *wanted)
+static CachedNote *find_note(NoteCache *cache, const SynthNote *wanted)
 {
-    unsigned place = (unsigned)(wanted->key * 31 + wanted->velocity * 997 + wanted->cents * 7);
-    Note *note = &cache->notes[place % TABLE_SIZE];
-    while (note->strike.preset && !same_strike(&note->strike, wanted)) {
-        note = &cache->notes[++place % TABLE_SIZE];
+    unsigned slot = (unsigned)(wanted->key * 31 + wanted->velocity * 997 + wanted->cents * 7);
+    CachedNote *note = &cache->notes[slot % TABLE_SIZE];
+    while (note->synth_note.preset && !same_note(&note->synth_note, wanted)) {
+        note = &cache->notes[++slot % TABLE_SIZE];
     }
-    if (!note->strike.preset) {
+    if (!note->synth_note.preset) {
         if (cache->note_count == MAX_NOTES) {
             return NULL;
         }
         cache->note_count++;
-        note->strike = *wanted;
+        note->synth_note = *wanted;
     }
     return note;
 }
 
 bool wend_note_cache_start(NoteCache *cache, int channel, const SynthNote *wanted)
 {
-    Note *note = find_note(cache, wanted);
-    if (!note || cache->copy_count == MAX_COPIES) {
+    CachedNote *note = find_note(cache, wanted);
+    if (!note || cache->playback_count == MAX_PLAYBACKS) {
         return false;
     }
-    if (note->strikes < PLAIN_STRIKES) {
-        note->strikes++;
+    if (note->times_played < UNCACHED_PLAYS) {
+        note->times_played++;
         return false;
     }
     const bool recorded = note->held.count > 0 || note->dies;
     if (!recorded && cache->blocks_kept <= BUDGET_BLOCKS) {
-        hold_longer(cache, note);
+        extend_held(cache, note);
     } else if (!recorded) {
         return false;
     }
-    if (note->plain) {
+    if (note->uncacheable) {
         return false;
     }
-    cache->copies[cache->copy_count++] = (Copy){note, &note->held, 0, channel};
+    cache->playbacks[cache->playback_count++] = (NotePlayback){note, &note->held, 0, channel};
     return true;
 }
 
 void wend_note_cache_release(NoteCache *cache, int channel, int key)
 {
-    for (Copy *copy = cache->copies; copy < cache->copies + cache->copy_count; copy++) {
-        Note *note = copy->note;
-        if (copy->channel == channel && note->strike.key == key && copy->take == &note->held) {
-            copy->take = release_after(cache, note, copy->at);
-            copy->at = 0;
+    for (NotePlayback *playback = cache->playbacks;
+         playback < cache->playbacks + cache->playback_count; playback++) {
+        CachedNote *note = playback->note;
+        if (playback->channel == channel && note->synth_note.key == key &&
+            playback->recording == &note->held) {
+            playback->recording = release_after(cache, note, playback->at);
+            playback->at = 0;
         }
     }
 }
 
 bool wend_note_cache_is_playing(const NoteCache *cache)
 {
-    return cache->copy_count > 0;
+    return cache->playback_count > 0;
 }
 
-// The processor cannot follow so many takes at once by itself.
+// The processor cannot follow so many recordings at once by itself.
 static void prefetch(const Block *block)
 {
 #ifdef __GNUC__
@@ -252,18 +254,20 @@ static void prefetch(const Block *block)
 
 void wend_note_cache_render(NoteCache *cache, Block *channels)
 {
-    for (int i = 0; i < cache->copy_count;) {
-        Copy *copy = &cache->copies[i];
-        Note *note = copy->note;
-        if (copy->take == &note->held && copy->at == note->held.count && !note->dies) {
-            hold_longer(cache, note);
+    for (int i = 0; i < cache->playback_count;) {
+        NotePlayback *playback = &cache->playbacks[i];
+        CachedNote *note = playback->note;
+        if (playback->recording == &note->held && playback->at == note->held.count && !note->dies) {
+            extend_held(cache, note);
         }
-        if (copy->take && copy->at < copy->take->count) {
-            wend_block_add(&channels[copy->channel], &copy->take->blocks[copy->at++]);
-            prefetch(&copy->take->blocks[MIN(copy->at, copy->take->count - 1)]);
+        if (playback->recording && playback->at < playback->recording->count) {
+            wend_block_add(&channels[playback->channel],
+                           &playback->recording->blocks[playback->at++]);
+            prefetch(
+                &playback->recording->blocks[MIN(playback->at, playback->recording->count - 1)]);
             i++;
         } else {
-            *copy = cache->copies[--cache->copy_count];
+            *playback = cache->playbacks[--cache->playback_count];
         }
     }
 }

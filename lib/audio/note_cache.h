@@ -13,8 +13,8 @@ typedef struct NoteCache NoteCache;
 NoteCache *wend_note_cache_new(uint32_t sample_rate, float gain);
 void wend_note_cache_free(NoteCache *cache);
 
-// Starts a copy with the next block. False if the note is the synth's to play.
-bool wend_note_cache_start(NoteCache *cache, int channel, const SynthNote *strike);
+// Starts a copy with the next block. False if the synth must play the note.
+bool wend_note_cache_start(NoteCache *cache, int channel, const SynthNote *synth_note);
 void wend_note_cache_release(NoteCache *cache, int channel, int key);
 
 bool wend_note_cache_is_playing(const NoteCache *cache);

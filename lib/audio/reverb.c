@@ -1,5 +1,5 @@
 // A feedback delay network. The input is filtered, smeared by a chain of all-passes and fed to
-// eight delay lines, which a Hadamard matrix stirs into each other. Nothing is modulated, so the
+// eight delay lines, which a Hadamard matrix mixes into each other. Nothing is modulated, so the
 // room is linear and the stems of a song add up to its mix.
 #include "audio/reverb.h"
 
@@ -29,23 +29,23 @@ static const double line_ms[LINES] = {23.3, 29.9, 37.1, 43.7, 53.3, 61.9, 71.3, 
 // An offset far below hearing that keeps every state from decaying into slow, denormal numbers.
 #define BIAS 1e-18F
 
-typedef struct Delay {
+typedef struct DelayLine {
     float *samples;
     size_t length;
     size_t at; // the oldest sample, which the next one replaces
-} Delay;
+} DelayLine;
 
 typedef struct LowPass {
-    float keep; // of its state, in a frame
-    float take; // of its input
+    float feedback;   // of its state, in a frame
+    float input_gain; // of its input
     float state;
 } LowPass;
 
 struct Reverb {
     LowPass low_cut;
     LowPass high_cut;
-    Delay diffusers[DIFFUSERS];
-    Delay lines[LINES];
+    DelayLine diffusers[DIFFUSERS];
+    DelayLine lines[LINES];
     LowPass damping[LINES];
     int64_t sleep_blocks;
     int64_t quiet_blocks;
@@ -60,8 +60,8 @@ static size_t frames_in(double ms, uint32_t sample_rate)
 
 static LowPass low_pass_at(double hz, uint32_t sample_rate)
 {
-    const double keep = exp(-2 * M_PI * hz / sample_rate);
-    return (LowPass){.keep = (float)keep, .take = (float)(1 - keep)};
+    const double feedback = exp(-2 * M_PI * hz / sample_rate);
+    return (LowPass){.feedback = (float)feedback, .input_gain = (float)(1 - feedback)};
 }
 
 // The one-pole filter whose gain at TREBLE_HZ is `gain`.
@@ -69,8 +69,8 @@ static LowPass low_pass_with_treble(double gain, uint32_t sample_rate)
 {
     const double power = gain * gain;
     const double half_sum = (1 - power * cos(2 * M_PI * TREBLE_HZ / sample_rate)) / (1 - power);
-    const double keep = half_sum - sqrt(half_sum * half_sum - 1);
-    return (LowPass){.keep = (float)keep, .take = (float)(1 - keep)};
+    const double feedback = half_sum - sqrt(half_sum * half_sum - 1);
+    return (LowPass){.feedback = (float)feedback, .input_gain = (float)(1 - feedback)};
 }
 
 // The gain for each `ms` of a sound that falls by 60 dB in `seconds`.
@@ -94,16 +94,17 @@ Reverb *wend_reverb_new(uint32_t sample_rate)
     }
     float *memory = reverb->memory;
     for (int i = 0; i < DIFFUSERS; i++) {
-        reverb->diffusers[i] = (Delay){memory, frames_in(diffuser_ms[i], sample_rate), 0};
+        reverb->diffusers[i] = (DelayLine){memory, frames_in(diffuser_ms[i], sample_rate), 0};
         memory += reverb->diffusers[i].length;
     }
     for (int i = 0; i < LINES; i++) {
-        reverb->lines[i] = (Delay){memory, frames_in(line_ms[i], sample_rate), 0};
+        reverb->lines[i] = (DelayLine){memory, frames_in(line_ms[i], sample_rate), 0};
         memory += reverb->lines[i].length;
         const double decay = decay_over(line_ms[i], REVERB_SECONDS);
         const double treble_decay = decay_over(line_ms[i], TREBLE_SECONDS);
         reverb->damping[i] = low_pass_with_treble(treble_decay / decay, sample_rate);
-        reverb->damping[i].take *= (float)(decay / sqrt(LINES)); // the matrix's gain is sqrt(LINES)
+        reverb->damping[i].input_gain *=
+            (float)(decay / sqrt(LINES)); // the matrix's gain is sqrt(LINES)
     }
     reverb->low_cut = low_pass_at(LOW_CUT_HZ, sample_rate);
     reverb->high_cut = low_pass_at(HIGH_CUT_HZ, sample_rate);
@@ -119,12 +120,12 @@ void wend_reverb_free(Reverb *reverb)
 
 static float low_pass(LowPass *filter, float input)
 {
-    filter->state = filter->keep * filter->state + filter->take * input;
+    filter->state = filter->feedback * filter->state + filter->input_gain * input;
     return filter->state;
 }
 
 // Both have a case for a whole block, because a copy of a fixed size is several times faster.
-static void read_line(const Delay *line, float samples[BLOCK_FRAMES])
+static void read_line(const DelayLine *line, float samples[BLOCK_FRAMES])
 {
     const size_t first = line->length - line->at;
     if (first >= BLOCK_FRAMES) {
@@ -135,7 +136,7 @@ static void read_line(const Delay *line, float samples[BLOCK_FRAMES])
     }
 }
 
-static void write_line(Delay *line, const float samples[BLOCK_FRAMES])
+static void write_line(DelayLine *line, const float samples[BLOCK_FRAMES])
 {
     const size_t first = line->length - line->at;
     if (first > BLOCK_FRAMES) {
@@ -148,7 +149,7 @@ static void write_line(Delay *line, const float samples[BLOCK_FRAMES])
     }
 }
 
-static void diffuse(Delay *delay, float samples[BLOCK_FRAMES])
+static void diffuse(DelayLine *delay, float samples[BLOCK_FRAMES])
 {
     float stored[BLOCK_FRAMES];
     read_line(delay, stored);

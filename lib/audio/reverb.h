@@ -12,7 +12,7 @@ typedef struct Reverb Reverb;
 Reverb *wend_reverb_new(uint32_t sample_rate);
 void wend_reverb_free(Reverb *reverb);
 
-// Adds the room's answer to `send` to `mix`.
+// Adds the reverberation of `send` to `mix`.
 void wend_reverb_process(Reverb *reverb, const float send[BLOCK_FRAMES], Block *mix);
 
 #endif

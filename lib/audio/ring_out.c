@@ -5,37 +5,40 @@
 #define LAST_FADE_SECONDS 1.0
 #define STOP_FADE_SECONDS 0.008
 
-void wend_ring_out_init(RingOut *ending, uint32_t sample_rate)
+void wend_ring_out_init(RingOut *ring_out, uint32_t sample_rate)
 {
-    *ending = (RingOut){.sample_rate = sample_rate};
+    *ring_out = (RingOut){.sample_rate = sample_rate};
 }
 
-static void stop_if_silent(RingOut *ending)
+static void stop_if_silent(RingOut *ring_out)
 {
-    if (ending->silent_blocks > wend_blocks_in(SILENT_SECONDS, ending->sample_rate)) {
-        ending->blocks_left = 0;
+    if (ring_out->silent_blocks > wend_blocks_in(SILENT_SECONDS, ring_out->sample_rate)) {
+        ring_out->blocks_left = 0;
     }
 }
 
-void wend_ring_out_begin(RingOut *ending, bool ring_out)
+void wend_ring_out_begin(RingOut *ring_out, bool with_tails)
 {
-    const uint32_t rate = ending->sample_rate;
-    ending->begun = true;
-    ending->blocks_left = wend_blocks_in(ring_out ? RING_OUT_MAX_SECONDS : STOP_FADE_SECONDS, rate);
-    ending->fade_blocks = wend_blocks_in(ring_out ? LAST_FADE_SECONDS : STOP_FADE_SECONDS, rate);
-    stop_if_silent(ending);
+    const uint32_t rate = ring_out->sample_rate;
+    ring_out->begun = true;
+    ring_out->blocks_left =
+        wend_blocks_in(with_tails ? RING_OUT_MAX_SECONDS : STOP_FADE_SECONDS, rate);
+    ring_out->fade_blocks =
+        wend_blocks_in(with_tails ? LAST_FADE_SECONDS : STOP_FADE_SECONDS, rate);
+    stop_if_silent(ring_out);
 }
 
-void wend_ring_out_watch(RingOut *ending, const Block *mix)
+void wend_ring_out_watch(RingOut *ring_out, const Block *mix)
 {
-    ending->silent_blocks = wend_block_peak(mix) < SILENCE ? ending->silent_blocks + 1 : 0;
-    if (ending->begun) {
-        ending->blocks_left--;
-        stop_if_silent(ending);
+    ring_out->silent_blocks = wend_block_peak(mix) < SILENCE ? ring_out->silent_blocks + 1 : 0;
+    if (ring_out->begun) {
+        ring_out->blocks_left--;
+        stop_if_silent(ring_out);
     }
 }
 
-float wend_ring_out_gain(const RingOut *ending)
+float wend_ring_out_gain(const RingOut *ring_out)
 {
-    return ending->begun ? fminf(1, (float)ending->blocks_left / (float)ending->fade_blocks) : 1;
+    return ring_out->begun ? fminf(1, (float)ring_out->blocks_left / (float)ring_out->fade_blocks)
+                           : 1;
 }

@@ -16,20 +16,20 @@ typedef struct RingOut {
     int64_t silent_blocks;
 } RingOut;
 
-void wend_ring_out_init(RingOut *ending, uint32_t sample_rate);
+void wend_ring_out_init(RingOut *ring_out, uint32_t sample_rate);
 
 // The song ends before the next block.
-void wend_ring_out_begin(RingOut *ending, bool ring_out);
+void wend_ring_out_begin(RingOut *ring_out, bool with_tails);
 
 // Watches each block of the mix, from the start of the song until it is over.
-void wend_ring_out_watch(RingOut *ending, const Block *mix);
+void wend_ring_out_watch(RingOut *ring_out, const Block *mix);
 
 // The gain that the last block watched must reach by its end.
-float wend_ring_out_gain(const RingOut *ending);
+float wend_ring_out_gain(const RingOut *ring_out);
 
-static inline bool wend_ring_out_is_over(const RingOut *ending)
+static inline bool wend_ring_out_is_over(const RingOut *ring_out)
 {
-    return ending->begun && ending->blocks_left == 0;
+    return ring_out->begun && ring_out->blocks_left == 0;
 }
 
 #endif

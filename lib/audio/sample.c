@@ -6,11 +6,11 @@
 #include <stdlib.h>
 #include <string.h>
 
-// An attack is a moment with this many times the power of those before it.
+// An attack is a window with this many times the power of those before it.
 #define ATTACK_RISE 6
 #define ATTACK_FLOOR 1e-5 // -50 dBFS
-#define ATTACK_MOMENT_SECONDS 0.001
-#define ATTACK_MEMORY 0.05 // the weight of each moment in the running mean
+#define ATTACK_WINDOW_SECONDS 0.001
+#define ATTACK_MEMORY 0.05 // the weight of each window in the running mean
 #define ATTACK_GAP_SECONDS 0.08
 
 enum {
@@ -28,9 +28,9 @@ static WendStatus refuse(const AudioFile *file, WendDiagnostics *diagnostics, co
     return WEND_ERROR_INPUT;
 }
 
-static size_t bytes_of(const Sample *tape)
+static size_t bytes_of(const Sample *sample)
 {
-    return (size_t)tape->frames * (size_t)tape->channels * sizeof(float);
+    return (size_t)sample->frames * (size_t)sample->channels * sizeof(float);
 }
 
 static Sample describe(const AudioInput *input, const AudioFile *file, Tempo tempo, uint32_t rate)
@@ -44,7 +44,7 @@ static Sample describe(const AudioInput *input, const AudioFile *file, Tempo tem
         .rate = rate,
         .stamp = input->stamp,
         .stretch = stretch,
-        // Only the resampler asks.
+        // It matters only to the resampler.
         .cyclic = input->rate != (int32_t)rate && file->pickup == 0 &&
                   fabs(seconds - bars_seconds) < SAMPLE_FIT_SECONDS,
     };
@@ -56,18 +56,18 @@ static bool same_stamp(const FileStamp *a, const FileStamp *b)
            a->changed == b->changed;
 }
 
-static Sample *find(const SampleCache *shelf, const Sample *wanted)
+static Sample *find(const SampleCache *cache, const Sample *wanted)
 {
-    Sample *tape = shelf->tapes;
-    while (tape && !(same_stamp(&tape->stamp, &wanted->stamp) && tape->stretch == wanted->stretch &&
-                     tape->cyclic == wanted->cyclic)) {
-        tape = tape->next;
+    Sample *sample = cache->first;
+    while (sample && !(same_stamp(&sample->stamp, &wanted->stamp) &&
+                       sample->stretch == wanted->stretch && sample->cyclic == wanted->cyclic)) {
+        sample = sample->next;
     }
-    return tape;
+    return sample;
 }
 
-WendStatus wend_sample_cache_take(SampleCache *shelf, const AudioFile *file, Tempo tempo,
-                                  uint32_t rate, Sample **tape, WendDiagnostics *diagnostics)
+WendStatus wend_sample_cache_acquire(SampleCache *cache, const AudioFile *file, Tempo tempo,
+                                     uint32_t rate, Sample **sample, WendDiagnostics *diagnostics)
 {
     AudioInput input;
     const char *problem = wend_audio_open(&input, file->path);
@@ -76,23 +76,23 @@ WendStatus wend_sample_cache_take(SampleCache *shelf, const AudioFile *file, Tem
     if (problem) {
         return refuse(file, diagnostics, "cannot play '%s': %s", file->path, problem);
     }
-    *tape = find(shelf, &wanted);
-    if (!*tape) {
-        if (shelf->new_bytes + bytes_of(&wanted) > (size_t)MAX_MEGABYTES << 20) {
+    *sample = find(cache, &wanted);
+    if (!*sample) {
+        if (cache->new_bytes + bytes_of(&wanted) > (size_t)MAX_MEGABYTES << 20) {
             return refuse(file, diagnostics,
                           "with '%s', the song's decoded audio is past the limit of %d MB",
                           file->path, MAX_MEGABYTES);
         }
-        *tape = malloc(sizeof **tape);
-        if (!*tape) {
+        *sample = malloc(sizeof **sample);
+        if (!*sample) {
             return wend_report_no_memory(diagnostics);
         }
-        **tape = wanted;
-        (*tape)->next = shelf->tapes;
-        shelf->tapes = *tape;
-        shelf->new_bytes += bytes_of(*tape);
+        **sample = wanted;
+        (*sample)->next = cache->first;
+        cache->first = *sample;
+        cache->new_bytes += bytes_of(*sample);
     }
-    (*tape)->users++;
+    (*sample)->users++;
     return WEND_OK;
 }
 
@@ -106,19 +106,19 @@ static int64_t first_above(const float *samples, int64_t count, double power)
     return i;
 }
 
-static bool find_attacks(Sample *tape)
+static bool find_attacks(Sample *sample)
 {
-    const int64_t moment = llround(ATTACK_MOMENT_SECONDS * tape->rate);
-    const int64_t gap = llround(ATTACK_GAP_SECONDS * tape->rate);
-    tape->attacks = malloc((size_t)(tape->frames / gap + 2) * sizeof *tape->attacks);
-    if (!tape->attacks) {
+    const int64_t window = llround(ATTACK_WINDOW_SECONDS * sample->rate);
+    const int64_t gap = llround(ATTACK_GAP_SECONDS * sample->rate);
+    sample->attacks = malloc((size_t)(sample->frames / gap + 2) * sizeof *sample->attacks);
+    if (!sample->attacks) {
         return false;
     }
-    const int64_t count = moment * tape->channels;
+    const int64_t count = window * sample->channels;
     double mean = 0;
     int64_t earliest = 0;
-    for (int64_t frame = 0; frame + gap < tape->frames; frame += moment) {
-        const float *samples = tape->samples + frame * tape->channels;
+    for (int64_t frame = 0; frame + gap < sample->frames; frame += window) {
+        const float *samples = sample->data + frame * sample->channels;
         float energy = 0;
         for (int64_t i = 0; i < count; i++) {
             energy += samples[i] * samples[i];
@@ -127,55 +127,56 @@ static bool find_attacks(Sample *tape)
         const double sudden = ATTACK_RISE * mean + ATTACK_FLOOR;
         if (frame >= earliest && power > sudden) {
             // To the frame, since a slower tempo multiplies any error.
-            tape->attacks[tape->attack_count++] =
-                frame + first_above(samples, count, sudden) / tape->channels;
+            sample->attacks[sample->attack_count++] =
+                frame + first_above(samples, count, sudden) / sample->channels;
             earliest = frame + gap;
         }
         mean += (power + ATTACK_FLOOR / 100 - mean) * ATTACK_MEMORY;
     }
-    tape->attacks[tape->attack_count++] = tape->frames;
+    sample->attacks[sample->attack_count++] = sample->frames;
     return true;
 }
 
-// A tape is stretched within its own memory, so that a long file needs no copy beside it.
-static WendStatus fill(Sample *tape, AudioInput *input)
+// A sample is stretched within its own memory, so that a long file needs no copy beside it.
+static WendStatus fill(Sample *sample, AudioInput *input)
 {
-    Sample plain = *tape;
-    plain.frames = MAX(llround((double)input->frames * tape->rate / input->rate), 1);
-    const size_t size = MAX(bytes_of(&plain), bytes_of(tape));
-    tape->samples = calloc(1, size);
-    if (!tape->samples) {
+    Sample unstretched = *sample;
+    unstretched.frames = MAX(llround((double)input->frames * sample->rate / input->rate), 1);
+    const size_t size = MAX(bytes_of(&unstretched), bytes_of(sample));
+    sample->data = calloc(1, size);
+    if (!sample->data) {
         return WEND_ERROR_MEMORY;
     }
-    plain.samples = tape->samples + (size - bytes_of(&plain)) / sizeof(float);
-    const WendStatus status = wend_decode(input, &plain);
-    if (status || !find_attacks(&plain)) {
+    unstretched.data = sample->data + (size - bytes_of(&unstretched)) / sizeof(float);
+    const WendStatus status = wend_decode(input, &unstretched);
+    if (status || !find_attacks(&unstretched)) {
         return status ? status : WEND_ERROR_MEMORY;
     }
-    tape->attacks = plain.attacks;
-    tape->attack_count = plain.attack_count;
-    if (tape->frames != plain.frames && !wend_stretch(&plain, tape)) {
+    sample->attacks = unstretched.attacks;
+    sample->attack_count = unstretched.attack_count;
+    if (sample->frames != unstretched.frames && !wend_stretch(&unstretched, sample)) {
         return WEND_ERROR_MEMORY;
     }
-    float *shrunk = realloc(tape->samples, bytes_of(tape));
-    tape->samples = shrunk ? shrunk : tape->samples;
+    float *shrunk = realloc(sample->data, bytes_of(sample));
+    sample->data = shrunk ? shrunk : sample->data;
     return WEND_OK;
 }
 
-WendStatus wend_sample_cache_decode(SampleCache *shelf, Sample *tape, const AudioFile *file,
+WendStatus wend_sample_cache_decode(SampleCache *cache, Sample *sample, const AudioFile *file,
                                     WendDiagnostics *diagnostics)
 {
-    if (tape->samples) {
+    if (sample->data) {
         return WEND_OK;
     }
     AudioInput input;
     const char *problem = wend_audio_open(&input, file->path);
-    if (!problem && (!same_stamp(&input.stamp, &tape->stamp) || input.channels != tape->channels)) {
+    if (!problem &&
+        (!same_stamp(&input.stamp, &sample->stamp) || input.channels != sample->channels)) {
         problem = "it changed while it was being read";
     }
-    const WendStatus status = problem ? WEND_ERROR_INPUT : fill(tape, &input);
+    const WendStatus status = problem ? WEND_ERROR_INPUT : fill(sample, &input);
     wend_audio_close(&input);
-    shelf->new_bytes -= tape->samples ? bytes_of(tape) : 0;
+    cache->new_bytes -= sample->data ? bytes_of(sample) : 0;
     if (status == WEND_ERROR_INPUT) {
         return refuse(file, diagnostics, "cannot play '%s': %s", file->path,
                       problem ? problem : AUDIO_DAMAGED);
@@ -183,18 +184,18 @@ WendStatus wend_sample_cache_decode(SampleCache *shelf, Sample *tape, const Audi
     return status ? wend_report_no_memory(diagnostics) : WEND_OK;
 }
 
-void wend_sample_cache_return(SampleCache *shelf, Sample *tape)
+void wend_sample_cache_release(SampleCache *cache, Sample *sample)
 {
-    if (!tape || --tape->users > 0) {
+    if (!sample || --sample->users > 0) {
         return;
     }
-    Sample **link = &shelf->tapes;
-    while (*link != tape) {
+    Sample **link = &cache->first;
+    while (*link != sample) {
         link = &(*link)->next;
     }
-    *link = tape->next;
-    shelf->new_bytes -= tape->samples ? 0 : bytes_of(tape);
-    free(tape->samples);
-    free(tape->attacks);
-    free(tape);
+    *link = sample->next;
+    cache->new_bytes -= sample->data ? 0 : bytes_of(sample);
+    free(sample->data);
+    free(sample->attacks);
+    free(sample);
 }

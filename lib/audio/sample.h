@@ -5,11 +5,12 @@
 #include "base/audio_input.h"
 #include "song/song.h"
 
-// One that is this close to the end of its bars has no tail, and joins the next pass exactly.
+// A sample that ends this close to the end of its bars has no tail, and joins the next pass
+// exactly.
 #define SAMPLE_FIT_SECONDS 0.001
 
 typedef struct Sample {
-    float *samples; // interleaved; null until it is decoded
+    float *data; // interleaved; null until it is decoded
     int64_t frames;
     int32_t channels;
     uint32_t rate;
@@ -25,29 +26,30 @@ typedef struct Sample {
     struct Sample *next;
 } Sample;
 
-// The tapes of a mixer, so that clips and songs with the same file share one. All zeros is empty.
-// A shelf belongs to the control thread.
+// The samples of a mixer, so that clips and songs with the same file share one. All zeros is empty.
+// It belongs to the control thread.
 typedef struct SampleCache {
-    Sample *tapes;
-    size_t new_bytes; // that the tapes which are not decoded yet will take
+    Sample *first;
+    size_t new_bytes; // that the samples which are not decoded yet will take
 } SampleCache;
 
-// Finds or adds the tape that plays `file` at `tempo`, without decoding it. Errors: INPUT, MEMORY.
-WendStatus wend_sample_cache_take(SampleCache *shelf, const AudioFile *file, Tempo tempo,
-                                  uint32_t rate, Sample **tape, WendDiagnostics *diagnostics);
+// Finds or adds the sample that plays `file` at `tempo`, without decoding it. Errors: INPUT,
+// MEMORY.
+WendStatus wend_sample_cache_acquire(SampleCache *cache, const AudioFile *file, Tempo tempo,
+                                     uint32_t rate, Sample **sample, WendDiagnostics *diagnostics);
 
 // Does nothing if that has been done. Errors: INPUT, MEMORY.
-WendStatus wend_sample_cache_decode(SampleCache *shelf, Sample *tape, const AudioFile *file,
+WendStatus wend_sample_cache_decode(SampleCache *cache, Sample *sample, const AudioFile *file,
                                     WendDiagnostics *diagnostics);
 
-// Gives back a tape, which may be null.
-void wend_sample_cache_return(SampleCache *shelf, Sample *tape);
+// Releases a sample, which may be null.
+void wend_sample_cache_release(SampleCache *cache, Sample *sample);
 
-// A sample of the left or right channel. Beyond either end the nearest one holds.
-static inline float wend_sample_at(const Sample *tape, int64_t frame, int channel)
+// The value of the left or right channel. Beyond either end the nearest one holds.
+static inline float wend_sample_at(const Sample *sample, int64_t frame, int channel)
 {
-    return tape->samples[CLAMP(frame, 0, tape->frames - 1) * tape->channels +
-                         MIN(channel, tape->channels - 1)];
+    return sample->data[CLAMP(frame, 0, sample->frames - 1) * sample->channels +
+                        MIN(channel, sample->channels - 1)];
 }
 
 #endif

@@ -15,15 +15,15 @@ enum {
 
 static int64_t frames_in(const SampleReader *reader, double seconds)
 {
-    return (int64_t)(seconds * reader->tape->rate);
+    return (int64_t)(seconds * reader->sample->rate);
 }
 
-void wend_sample_reader_start(SampleReader *reader, const Sample *tape, int64_t position)
+void wend_sample_reader_start(SampleReader *reader, const Sample *sample, int64_t position)
 {
     *reader = (SampleReader){
-        .tape = tape,
+        .sample = sample,
         .position = position,
-        .splice_blocks = (int32_t)MAX(wend_blocks_in(SPLICE_SECONDS, tape->rate), 1),
+        .splice_blocks = (int32_t)MAX(wend_blocks_in(SPLICE_SECONDS, sample->rate), 1),
     };
     reader->hold_until = position + frames_in(reader, HOLD_SECONDS);
 }
@@ -38,11 +38,11 @@ static void splice_to(SampleReader *reader, int64_t position)
 }
 
 // How like the frames at the reader's position those at `other` are, from every `stride`th.
-static float likeness(const SampleReader *reader, int64_t other, int64_t stride)
+static float correlation(const SampleReader *reader, int64_t other, int64_t stride)
 {
-    const int64_t channels = reader->tape->channels;
-    const float *here = reader->tape->samples + reader->position * channels;
-    const float *there = reader->tape->samples + other * channels;
+    const int64_t channels = reader->sample->channels;
+    const float *here = reader->sample->data + reader->position * channels;
+    const float *there = reader->sample->data + other * channels;
     const int64_t count = (int64_t)reader->splice_blocks * BLOCK_FRAMES * channels;
     float product = 0;
     float energy = 1e-12F;
@@ -59,9 +59,9 @@ static int64_t search(const SampleReader *reader, int64_t middle, int64_t reach,
                       int64_t stride)
 {
     int64_t best = middle;
-    float most = likeness(reader, middle, stride);
+    float most = correlation(reader, middle, stride);
     for (int64_t other = middle - reach; other <= middle + reach; other += step) {
-        const float score = likeness(reader, other, stride);
+        const float score = correlation(reader, other, stride);
         if (score > most) {
             most = score;
             best = other;
@@ -72,9 +72,9 @@ static int64_t search(const SampleReader *reader, int64_t middle, int64_t reach,
 
 static void splice_near(SampleReader *reader, int64_t due)
 {
-    const int64_t coarse = reader->tape->rate / COARSE_RATE;
+    const int64_t coarse = reader->sample->rate / COARSE_RATE;
     const int64_t reach = frames_in(reader, SEARCH_SECONDS);
-    const int64_t last = reader->tape->frames - (int64_t)reader->splice_blocks * BLOCK_FRAMES;
+    const int64_t last = reader->sample->frames - (int64_t)reader->splice_blocks * BLOCK_FRAMES;
     // Never back into the attack that has just been played.
     const int64_t first = MAX(reader->hold_until - frames_in(reader, HOLD_SECONDS / 2), 0);
     if (due - reach - coarse >= first && due + reach + coarse <= last && reader->position >= 0 &&
@@ -86,18 +86,19 @@ static void splice_near(SampleReader *reader, int64_t due)
 
 static void steer(SampleReader *reader, double due, double speed)
 {
-    const Sample *tape = reader->tape;
+    const Sample *sample = reader->sample;
     if (fabs(speed - 1) < 1e-9) {
         splice_to(reader, llround(due));
         return;
     }
-    while (reader->attack < tape->attack_count && (double)tape->attacks[reader->attack] <= due) {
+    while (reader->attack < sample->attack_count &&
+           (double)sample->attacks[reader->attack] <= due) {
         reader->attack++;
     }
-    if (reader->attack == tape->attack_count) {
+    if (reader->attack == sample->attack_count) {
         return;
     }
-    const int64_t attack = tape->attacks[reader->attack];
+    const int64_t attack = sample->attacks[reader->attack];
     const int64_t ahead = llround(((double)attack - due) / speed);
     const int64_t room = MIN(ahead, attack - reader->position);
     if (room <= (reader->splice_blocks + 1) * BLOCK_FRAMES) {
@@ -112,22 +113,22 @@ static void steer(SampleReader *reader, double due, double speed)
     }
 }
 
-static void copy_block(const Sample *tape, int64_t position, Block *restrict block)
+static void copy_block(const Sample *sample, int64_t position, Block *restrict block)
 {
-    if (position < 0 || position + BLOCK_FRAMES > tape->frames) {
+    if (position < 0 || position + BLOCK_FRAMES > sample->frames) {
         for (int i = 0; i < BLOCK_FRAMES; i++) {
-            block->left[i] = wend_sample_at(tape, position + i, 0);
-            block->right[i] = wend_sample_at(tape, position + i, 1);
+            block->left[i] = wend_sample_at(sample, position + i, 0);
+            block->right[i] = wend_sample_at(sample, position + i, 1);
         }
-    } else if (tape->channels == 2) {
-        const float *samples = tape->samples + 2 * position;
+    } else if (sample->channels == 2) {
+        const float *samples = sample->data + 2 * position;
         for (int i = 0; i < BLOCK_FRAMES; i++) {
             block->left[i] = samples[2 * i];
             block->right[i] = samples[2 * i + 1];
         }
     } else {
         for (int i = 0; i < BLOCK_FRAMES; i++) {
-            block->left[i] = block->right[i] = tape->samples[position + i];
+            block->left[i] = block->right[i] = sample->data[position + i];
         }
     }
 }
@@ -137,13 +138,13 @@ void wend_sample_reader_read(SampleReader *reader, double due, double speed, Blo
     if (reader->blocks_left == 0 && reader->position >= reader->hold_until) {
         steer(reader, due, speed);
     }
-    copy_block(reader->tape, reader->position, block);
+    copy_block(reader->sample, reader->position, block);
     reader->position += BLOCK_FRAMES;
     if (reader->blocks_left > 0) {
         const float before = (float)reader->blocks_left-- / (float)reader->splice_blocks;
         const float after = (float)reader->blocks_left / (float)reader->splice_blocks;
         Block old;
-        copy_block(reader->tape, reader->leaving, &old);
+        copy_block(reader->sample, reader->leaving, &old);
         reader->leaving += BLOCK_FRAMES;
         wend_block_ramp(&old, before, after);
         wend_block_ramp(block, 1 - before, 1 - after);

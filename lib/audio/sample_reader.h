@@ -1,6 +1,6 @@
-// Reads a tape at its own pitch, and keeps it on the beat when the tempo is not the tape's.
+// Reads a sample at its own pitch, and keeps it on the beat when the tempo is not the sample's.
 //
-// It always reads at the tape's speed, and now and then splices: it crossfades to another place.
+// It always reads at the sample's speed, and now and then splices: it crossfades to another place.
 // Before an attack it goes to just where that attack will fall on time. Between attacks it waits
 // until it has drifted, and goes to the place near the right one where the waves match best.
 #ifndef WEND_AUDIO_SAMPLE_READER_H
@@ -10,7 +10,7 @@
 #include "audio/sample.h"
 
 typedef struct SampleReader {
-    const Sample *tape;
+    const Sample *sample;
     int64_t position; // of the next block's first frame
     int64_t leaving;  // the same for the place that a splice is fading out
     int32_t splice_blocks;
@@ -19,9 +19,9 @@ typedef struct SampleReader {
     int64_t hold_until;  // no splice starts before this position, so an attack stays whole
 } SampleReader;
 
-void wend_sample_reader_start(SampleReader *reader, const Sample *tape, int64_t position);
+void wend_sample_reader_start(SampleReader *reader, const Sample *sample, int64_t position);
 
-// Writes the next block, which ought to start at frame `due` of the tape and move through it at
+// Writes the next block, which ought to start at frame `due` of the sample and move through it at
 // `speed`.
 void wend_sample_reader_read(SampleReader *reader, double due, double speed, Block *block);
 

@@ -11,28 +11,28 @@ enum {
 };
 
 // The performance's beat at each frame, while the tempo stays as it is.
-typedef struct BeatLine {
+typedef struct BeatClock {
     double frame;
     double beat;
     double beats_per_frame;
-} BeatLine;
+} BeatClock;
 
-// A clip's tape, and where the beats lie on it.
+// A clip's sample, and where the beats lie on it.
 typedef struct ClipSample {
-    Sample *tape; // null for a clip of notes
+    Sample *sample; // null for a clip of notes
     double frames_per_beat;
     double pickup; // in beats
     bool fits;     // it ends with its bars
 } ClipSample;
 
 typedef struct SamplerPass {
-    const ClipSample *sample;
+    const ClipSample *clip;
     SampleReader reader;
     uint32_t id;   // 0 once it has had its off
-    double origin; // the beat of the tape's first frame
+    double origin; // the beat of the sample's first frame
     int64_t start; // a frame of the mix
     int64_t stop;  // the same, or NEVER
-    bool fades_in; // it starts in the middle of the tape
+    bool fades_in; // it starts in the middle of the sample
     bool cut;      // it fades out from `stop`
 } SamplerPass;
 
@@ -47,11 +47,11 @@ typedef struct Sampler {
 void wend_sampler_init(Sampler *sampler, uint32_t sample_rate);
 
 // These take an event at `frame`, which is in the next block. That block starts at `block_start`.
-void wend_sampler_start(Sampler *sampler, const ClipSample *sample, const WendEvent *event,
+void wend_sampler_start(Sampler *sampler, const ClipSample *clip, const WendEvent *event,
                         int64_t frame, int64_t block_start);
 void wend_sampler_stop(Sampler *sampler, const WendAudio *off, int64_t frame);
 
 // Writes the block that starts at `frame`. False, with nothing written, if nothing is playing.
-bool wend_sampler_render(Sampler *sampler, const BeatLine *line, int64_t frame, Block *block);
+bool wend_sampler_render(Sampler *sampler, const BeatClock *clock, int64_t frame, Block *block);
 
 #endif

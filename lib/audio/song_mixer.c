@@ -1,11 +1,11 @@
 #include "audio/song_mixer.h"
 
 // The tracks that have asked for synth channels, a channel each time.
-typedef struct Channels {
+typedef struct SynthChannels {
     const WendTrackInfo *tracks[MAX_SYNTHS * SYNTH_CHANNELS];
-    Source *sources[MAX_SYNTHS * SYNTH_CHANNELS];
+    TrackSource *sources[MAX_SYNTHS * SYNTH_CHANNELS];
     int count;
-} Channels;
+} SynthChannels;
 
 // Each of these structs starts with its public part.
 
@@ -24,43 +24,43 @@ static const AudioFile *file_of(const WendTrackInfo *track, uint32_t clip)
     return track_of(track)->clips[clip].audio;
 }
 
-static bool add_sources(SongMixer *ensemble, TrackSources *member, const WendTrackInfo *track,
-                        Channels *channels)
+static bool add_sources(SongMixer *song_mixer, TrackSources *sources, const WendTrackInfo *track,
+                        SynthChannels *channels)
 {
     const int sides = track->crossfades ? 2 : 1;
     const int count = sides * (track->has_notes + track->has_audio);
-    member->sources = ARENA_NEW(&ensemble->arena, Source, (size_t)count);
-    for (int i = 0; member->sources && i < count; i++) {
-        Source *source = &member->sources[member->source_count++];
+    sources->items = ARENA_NEW(&song_mixer->arena, TrackSource, (size_t)count);
+    for (int i = 0; sources->items && i < count; i++) {
+        TrackSource *source = &sources->items[sources->count++];
         const bool for_audio = !track->has_notes || i >= sides;
         source->side = i % sides;
-        wend_strip_init(&source->strip, track, for_audio, ensemble->sample_rate);
+        wend_channel_strip_init(&source->strip, track, for_audio, song_mixer->sample_rate);
         if (for_audio) {
-            source->sampler = ARENA_NEW(&ensemble->arena, Sampler, 1);
+            source->sampler = ARENA_NEW(&song_mixer->arena, Sampler, 1);
             if (!source->sampler) {
                 return false;
             }
-            wend_sampler_init(source->sampler, ensemble->sample_rate);
+            wend_sampler_init(source->sampler, song_mixer->sample_rate);
         } else {
             channels->tracks[channels->count] = track;
             channels->sources[channels->count++] = source;
         }
     }
-    return member->sources != NULL;
+    return sources->items != NULL;
 }
 
-static WendStatus add_synths(SongMixer *ensemble, const Channels *channels, WendFont *font,
+static WendStatus add_synths(SongMixer *song_mixer, const SynthChannels *channels, WendFont *font,
                              WendDiagnostics *diagnostics)
 {
     for (int first = 0; first < channels->count; first += SYNTH_CHANNELS) {
         const int count = MIN(channels->count - first, SYNTH_CHANNELS);
         Synth *synth = NULL;
         const WendStatus status = wend_synth_new(channels->tracks + first, count, font,
-                                                 ensemble->sample_rate, &synth, diagnostics);
+                                                 song_mixer->sample_rate, &synth, diagnostics);
         if (status) {
             return status;
         }
-        ensemble->synths[ensemble->synth_count++] = synth;
+        song_mixer->synths[song_mixer->synth_count++] = synth;
         for (int channel = 0; channel < count; channel++) {
             channels->sources[first + channel]->synth = synth;
             channels->sources[first + channel]->channel = channel;
@@ -71,7 +71,7 @@ static WendStatus add_synths(SongMixer *ensemble, const Channels *channels, Wend
 
 // The tempo that a clip is stretched to as it loads. One that was made for a section stays as it
 // is, or it would be stretched there and back.
-static Tempo resting_tempo(const WendSong *song, const AudioFile *file)
+static Tempo stretch_tempo(const WendSong *song, const AudioFile *file)
 {
     for (uint32_t i = 0; i < song->info.section_count; i++) {
         if (song->sections[i].tempo && song->sections[i].tempo->from == file->tempo) {
@@ -81,78 +81,78 @@ static Tempo resting_tempo(const WendSong *song, const AudioFile *file)
     return CLAMP(song->tempo, file->tempo / MAX_STRETCH, file->tempo * MAX_STRETCH);
 }
 
-static WendStatus take_tape(ClipSample *sample, const AudioFile *file, Tempo tempo, uint32_t rate,
-                            SampleCache *shelf, WendDiagnostics *diagnostics)
+static WendStatus acquire_sample(ClipSample *clip, const AudioFile *file, Tempo tempo,
+                                 uint32_t rate, SampleCache *cache, WendDiagnostics *diagnostics)
 {
     const WendStatus status =
-        wend_sample_cache_take(shelf, file, tempo, rate, &sample->tape, diagnostics);
+        wend_sample_cache_acquire(cache, file, tempo, rate, &clip->sample, diagnostics);
     if (!status) {
-        sample->frames_per_beat = 60.0 * ONE_BPM * rate / tempo;
-        sample->pickup = (double)file->pickup / BEAT;
-        const double end = (double)(file->pickup + file->length) / BEAT * sample->frames_per_beat;
-        sample->fits = fabs(end - (double)sample->tape->frames) < SAMPLE_FIT_SECONDS * rate;
+        clip->frames_per_beat = 60.0 * ONE_BPM * rate / tempo;
+        clip->pickup = (double)file->pickup / BEAT;
+        const double end = (double)(file->pickup + file->length) / BEAT * clip->frames_per_beat;
+        clip->fits = fabs(end - (double)clip->sample->frames) < SAMPLE_FIT_SECONDS * rate;
     }
     return status;
 }
 
-static WendStatus take_tapes(SongMixer *ensemble, const WendSongInfo *song, int index,
-                             SampleCache *shelf, WendDiagnostics *diagnostics)
+static WendStatus acquire_samples(SongMixer *song_mixer, const WendSongInfo *song, int index,
+                                  SampleCache *cache, WendDiagnostics *diagnostics)
 {
     const WendTrackInfo *track = song->tracks[index];
-    TrackSources *member = &ensemble->members[index];
-    member->samples = ARENA_NEW(&ensemble->arena, ClipSample, track->clip_count);
-    if (!member->samples) {
+    TrackSources *sources = &song_mixer->tracks[index];
+    sources->clips = ARENA_NEW(&song_mixer->arena, ClipSample, track->clip_count);
+    if (!sources->clips) {
         return wend_report_no_memory(diagnostics);
     }
-    member->sample_count = track->clip_count;
+    sources->clip_count = track->clip_count;
     WendStatus status = WEND_OK;
     for (uint32_t clip = 0; clip < track->clip_count && !status; clip++) {
         const AudioFile *file = file_of(track, clip);
         if (file) {
-            status = take_tape(&member->samples[clip], file, resting_tempo(song_of(song), file),
-                               ensemble->sample_rate, shelf, diagnostics);
+            status = acquire_sample(&sources->clips[clip], file, stretch_tempo(song_of(song), file),
+                                    song_mixer->sample_rate, cache, diagnostics);
         }
     }
     return status;
 }
 
-static WendStatus decode_tapes(const TrackSources *member, const WendTrackInfo *track,
-                               SampleCache *shelf, WendDiagnostics *diagnostics)
+static WendStatus decode_samples(const TrackSources *sources, const WendTrackInfo *track,
+                                 SampleCache *cache, WendDiagnostics *diagnostics)
 {
     WendStatus status = WEND_OK;
-    for (uint32_t clip = 0; clip < member->sample_count && !status; clip++) {
-        Sample *tape = member->samples[clip].tape;
-        status = tape ? wend_sample_cache_decode(shelf, tape, file_of(track, clip), diagnostics)
-                      : WEND_OK;
+    for (uint32_t clip = 0; clip < sources->clip_count && !status; clip++) {
+        Sample *sample = sources->clips[clip].sample;
+        status = sample ? wend_sample_cache_decode(cache, sample, file_of(track, clip), diagnostics)
+                        : WEND_OK;
     }
     return status;
 }
 
-WendStatus wend_song_mixer_init(SongMixer *ensemble, const WendSongInfo *song, WendFont *font,
-                                uint32_t sample_rate, SampleCache *shelf,
+WendStatus wend_song_mixer_init(SongMixer *song_mixer, const WendSongInfo *song, WendFont *font,
+                                uint32_t sample_rate, SampleCache *cache,
                                 WendDiagnostics *diagnostics)
 {
-    ensemble->sample_rate = sample_rate;
-    ensemble->member_count = (int)song->track_count;
-    Channels channels = {0};
+    song_mixer->sample_rate = sample_rate;
+    song_mixer->track_count = (int)song->track_count;
+    SynthChannels channels = {0};
     WendStatus status = WEND_OK;
-    for (int i = 0; i < ensemble->member_count && !status; i++) {
-        ensemble->members[i].stem = NO_STEM;
-        if (!add_sources(ensemble, &ensemble->members[i], song->tracks[i], &channels)) {
+    for (int i = 0; i < song_mixer->track_count && !status; i++) {
+        song_mixer->tracks[i].stem = NO_STEM;
+        if (!add_sources(song_mixer, &song_mixer->tracks[i], song->tracks[i], &channels)) {
             status = wend_report_no_memory(diagnostics);
         } else if (song->tracks[i]->has_audio) {
-            status = take_tapes(ensemble, song, i, shelf, diagnostics);
+            status = acquire_samples(song_mixer, song, i, cache, diagnostics);
         }
     }
     // Only now, so that a song past the limit is refused before the slow part.
-    for (int i = 0; i < ensemble->member_count && !status; i++) {
-        status = decode_tapes(&ensemble->members[i], song->tracks[i], shelf, diagnostics);
+    for (int i = 0; i < song_mixer->track_count && !status; i++) {
+        status = decode_samples(&song_mixer->tracks[i], song->tracks[i], cache, diagnostics);
     }
-    return status ? status : add_synths(ensemble, &channels, font, diagnostics);
+    return status ? status : add_synths(song_mixer, &channels, font, diagnostics);
 }
 
 // Whether a controller can change its voices. Those of the filter act after them.
-static bool is_played_with(const Track *track)
+static bool has_synth_controllers(const Track *track)
 {
     for (int32_t i = 0; i < track->controller_count; i++) {
         if (!wend_controller_is_filter(track->controllers[i])) {
@@ -162,48 +162,48 @@ static bool is_played_with(const Track *track)
     return false;
 }
 
-bool wend_song_mixer_cache_notes(SongMixer *ensemble, const WendSongInfo *song)
+bool wend_song_mixer_cache_notes(SongMixer *song_mixer, const WendSongInfo *song)
 {
     bool cached = true;
     for (uint32_t i = 0; i < song->track_count; i++) {
-        const TrackSources *member = &ensemble->members[i];
-        for (int k = 0; k < member->source_count && cached; k++) {
-            const Source *source = &member->sources[k];
-            cached = !source->synth || is_played_with(track_of(song->tracks[i])) ||
+        const TrackSources *sources = &song_mixer->tracks[i];
+        for (int k = 0; k < sources->count && cached; k++) {
+            const TrackSource *source = &sources->items[k];
+            cached = !source->synth || has_synth_controllers(track_of(song->tracks[i])) ||
                      wend_synth_cache_notes(source->synth, source->channel);
         }
     }
     return cached;
 }
 
-void wend_song_mixer_clear(SongMixer *ensemble, SampleCache *shelf)
+void wend_song_mixer_clear(SongMixer *song_mixer, SampleCache *cache)
 {
-    for (int i = 0; i < ensemble->synth_count; i++) {
-        wend_synth_free(ensemble->synths[i]);
+    for (int i = 0; i < song_mixer->synth_count; i++) {
+        wend_synth_free(song_mixer->synths[i]);
     }
-    for (int i = 0; i < ensemble->member_count; i++) {
-        for (uint32_t clip = 0; clip < ensemble->members[i].sample_count; clip++) {
-            wend_sample_cache_return(shelf, ensemble->members[i].samples[clip].tape);
+    for (int i = 0; i < song_mixer->track_count; i++) {
+        for (uint32_t clip = 0; clip < song_mixer->tracks[i].clip_count; clip++) {
+            wend_sample_cache_release(cache, song_mixer->tracks[i].clips[clip].sample);
         }
     }
-    wend_arena_free(&ensemble->arena);
+    wend_arena_free(&song_mixer->arena);
 }
 
 // The rest runs on the audio thread.
 
-static void take_control(Source *source, const WendControl *control)
+static void handle_control(TrackSource *source, const WendControl *control)
 {
     const float share = (float)control->value / 127;
     if (control->kind == WEND_CONTROL_CC && control->number == CC_CUTOFF) {
-        source->strip.tone.cutoff = share;
+        source->strip.setting.cutoff = share;
     } else if (control->kind == WEND_CONTROL_CC && control->number == CC_RESONANCE) {
-        source->strip.tone.resonance = share;
+        source->strip.setting.resonance = share;
     } else if (source->synth) {
         wend_synth_control(source->synth, source->channel, control);
     }
 }
 
-static void take_note(const Source *source, const WendEvent *event)
+static void handle_note(const TrackSource *source, const WendEvent *event)
 {
     if (event->type == WEND_EVENT_NOTE_OFF) { // a track has a key on only one of its sides
         wend_synth_note_off(source->synth, source->channel, event->note.key);
@@ -212,8 +212,8 @@ static void take_note(const Source *source, const WendEvent *event)
     }
 }
 
-static void take_pass(const TrackSources *member, const Source *source, const WendEvent *event,
-                      uint32_t sample_rate, int64_t block)
+static void handle_audio(const TrackSources *sources, const TrackSource *source,
+                         const WendEvent *event, uint32_t sample_rate, int64_t block)
 {
     const int64_t first = block * BLOCK_FRAMES;
     const int64_t frame =
@@ -221,69 +221,71 @@ static void take_pass(const TrackSources *member, const Source *source, const We
     if (event->type == WEND_EVENT_AUDIO_OFF) {
         wend_sampler_stop(source->sampler, &event->audio, frame);
     } else if (event->type == WEND_EVENT_AUDIO && event->audio.side == source->side) {
-        wend_sampler_start(source->sampler, &member->samples[event->audio.clip], event, frame,
+        wend_sampler_start(source->sampler, &sources->clips[event->audio.clip], event, frame,
                            first);
     }
 }
 
-static void take_gain(Source *source, const WendEvent *event, uint32_t sample_rate, int64_t block)
+static void handle_gain(TrackSource *source, const WendEvent *event, uint32_t sample_rate,
+                        int64_t block)
 {
     const WendGain *gain = &event->gain;
     if (gain->side == source->side) {
         const int64_t end = wend_blocks_in(event->seconds + gain->over, sample_rate);
-        wend_strip_fade(&source->strip, gain->volume * gain->fade,
-                        gain->over > 0 ? MAX(end - block, 0) : 0);
+        wend_channel_strip_fade(&source->strip, gain->volume * gain->fade,
+                                gain->over > 0 ? MAX(end - block, 0) : 0);
     }
 }
 
-void wend_song_mixer_handle(SongMixer *ensemble, const WendEvent *event, int64_t block)
+void wend_song_mixer_handle(SongMixer *song_mixer, const WendEvent *event, int64_t block)
 {
-    const TrackSources *member = &ensemble->members[event->track];
-    for (int i = 0; i < member->source_count; i++) {
-        Source *source = &member->sources[i];
+    const TrackSources *sources = &song_mixer->tracks[event->track];
+    for (int i = 0; i < sources->count; i++) {
+        TrackSource *source = &sources->items[i];
         if (event->type == WEND_EVENT_GAIN) {
-            take_gain(source, event, ensemble->sample_rate, block);
+            handle_gain(source, event, song_mixer->sample_rate, block);
         } else if (event->type == WEND_EVENT_CONTROL) {
-            take_control(source, &event->control);
+            handle_control(source, &event->control);
         } else if (source->synth) {
-            take_note(source, event);
+            handle_note(source, event);
         } else {
-            take_pass(member, source, event, ensemble->sample_rate, block);
+            handle_audio(sources, source, event, song_mixer->sample_rate, block);
         }
     }
 }
 
-void wend_song_mixer_synthesize(SongMixer *ensemble)
+void wend_song_mixer_synthesize(SongMixer *song_mixer)
 {
-    for (int i = 0; i < ensemble->synth_count; i++) {
-        wend_synth_render(ensemble->synths[i]);
+    for (int i = 0; i < song_mixer->synth_count; i++) {
+        wend_synth_render(song_mixer->synths[i]);
     }
 }
 
-static bool mix_source(Source *source, int stem, const BeatLine *line, int64_t index, Bus *buses)
+static bool mix_source(TrackSource *source, int stem, const BeatClock *clock, int64_t index,
+                       Bus *buses)
 {
     Block own;
     Block *block = source->synth ? wend_synth_output(source->synth, source->channel) : NULL;
     const bool has_sound =
         source->synth ? block != NULL
-                      : wend_sampler_render(source->sampler, line, index * BLOCK_FRAMES, &own);
+                      : wend_sampler_render(source->sampler, clock, index * BLOCK_FRAMES, &own);
     block = block ? block : &own;
-    if (wend_strip_process(&source->strip, block, has_sound)) {
-        wend_strip_feed(&source->strip, block, &buses[0]);
+    if (wend_channel_strip_process(&source->strip, block, has_sound)) {
+        wend_channel_strip_feed(&source->strip, block, &buses[0]);
         if (stem != NO_STEM) {
-            wend_strip_feed(&source->strip, block, &buses[1 + stem]);
+            wend_channel_strip_feed(&source->strip, block, &buses[1 + stem]);
         }
     }
     return source->strip.sounding;
 }
 
-bool wend_song_mixer_mix(SongMixer *ensemble, const BeatLine *line, int64_t block, Bus *buses)
+bool wend_song_mixer_mix(SongMixer *song_mixer, const BeatClock *clock, int64_t block, Bus *buses)
 {
     bool playing = false;
-    for (int i = 0; i < ensemble->member_count; i++) {
-        const TrackSources *member = &ensemble->members[i];
-        for (int k = 0; k < member->source_count; k++) {
-            playing |= mix_source(&member->sources[k], member->stem, line, block, buses);
+    for (int i = 0; i < song_mixer->track_count; i++) {
+        const TrackSources *sources = &song_mixer->tracks[i];
+        for (int k = 0; k < sources->count; k++) {
+            playing |= mix_source(&sources->items[k], sources->stem, clock, block, buses);
         }
     }
     return playing;

@@ -23,18 +23,18 @@ enum {
     SETTING_OVERLAP_MS = 5,
 };
 
-typedef struct Span {
+typedef struct SampleSpan {
     float *samples;
     int64_t frames;
-} Span;
+} SampleSpan;
 
-static HANDLE new_stretcher(const Sample *tape)
+static HANDLE new_stretcher(const Sample *sample)
 {
     HANDLE stretcher = soundtouch_createInstance();
     if (stretcher) {
-        soundtouch_setSampleRate(stretcher, tape->rate);
-        soundtouch_setChannels(stretcher, (unsigned)tape->channels);
-        soundtouch_setTempo(stretcher, (float)(1 / tape->stretch));
+        soundtouch_setSampleRate(stretcher, sample->rate);
+        soundtouch_setChannels(stretcher, (unsigned)sample->channels);
+        soundtouch_setTempo(stretcher, (float)(1 / sample->stretch));
         soundtouch_setSetting(stretcher, SETTING_USE_AA_FILTER, 0);
         // Shorter than its defaults, which keeps what lies between attacks closer to the beat.
         soundtouch_setSetting(stretcher, SETTING_SEQUENCE_MS, 40);
@@ -45,7 +45,7 @@ static HANDLE new_stretcher(const Sample *tape)
 }
 
 // Fills as much of `*rest` as it can, and leaves the remainder.
-static void receive(HANDLE stretcher, Span *rest, int channels)
+static void receive(HANDLE stretcher, SampleSpan *rest, int channels)
 {
     const int64_t count =
         soundtouch_receiveSamples(stretcher, rest->samples, (unsigned)rest->frames);
@@ -53,11 +53,11 @@ static void receive(HANDLE stretcher, Span *rest, int channels)
     rest->frames -= count;
 }
 
-static bool stretch_piece(HANDLE stretcher, const Sample *tape, Span from, Span to)
+static bool stretch_piece(HANDLE stretcher, const Sample *sample, SampleSpan from, SampleSpan to)
 {
-    const int channels = tape->channels;
+    const int channels = sample->channels;
     const int64_t kept =
-        channels * MIN(llround(ENDING_SECONDS * tape->rate), MIN(from.frames, to.frames) / 2);
+        channels * MIN(llround(ENDING_SECONDS * sample->rate), MIN(from.frames, to.frames) / 2);
     float ending[2 * MAX_ENDING_FRAMES];
     memcpy(ending, from.samples + from.frames * channels - kept, (size_t)kept * sizeof(float));
 
@@ -81,23 +81,24 @@ static bool stretch_piece(HANDLE stretcher, const Sample *tape, Span from, Span 
     return true;
 }
 
-bool wend_stretch(const Sample *plain, Sample *tape)
+bool wend_stretch(const Sample *unstretched, Sample *sample)
 {
-    HANDLE stretcher = new_stretcher(tape);
+    HANDLE stretcher = new_stretcher(sample);
     if (!stretcher) {
         return false;
     }
     bool whole = true;
     int64_t read = 0;
     int64_t written = 0;
-    for (int32_t i = 0; i < tape->attack_count && whole; i++) {
-        const int64_t attack = tape->attacks[i];
-        const int64_t moved = attack * tape->frames / plain->frames;
-        whole = stretch_piece(stretcher, tape,
-                              (Span){plain->samples + read * tape->channels, attack - read},
-                              (Span){tape->samples + written * tape->channels, moved - written});
+    for (int32_t i = 0; i < sample->attack_count && whole; i++) {
+        const int64_t attack = sample->attacks[i];
+        const int64_t moved = attack * sample->frames / unstretched->frames;
+        whole =
+            stretch_piece(stretcher, sample,
+                          (SampleSpan){unstretched->data + read * sample->channels, attack - read},
+                          (SampleSpan){sample->data + written * sample->channels, moved - written});
         read = attack;
-        written = tape->attacks[i] = moved;
+        written = sample->attacks[i] = moved;
     }
     soundtouch_destroyInstance(stretcher);
     return whole;

@@ -1,11 +1,11 @@
-// Changing the length of a tape, but not its pitch.
+// Changing the length of a sample, but not its pitch.
 #ifndef WEND_AUDIO_STRETCH_H
 #define WEND_AUDIO_STRETCH_H
 
 #include "audio/sample.h"
 
-// Fills the tape from `plain`, whose samples may be the last of the same memory as the tape's own,
-// or all of it. The two share their attacks, which it moves. False if there is no memory.
-bool wend_stretch(const Sample *plain, Sample *tape);
+// Fills `sample` from `unstretched`, whose data may lie at the end of the same buffer. The two
+// share one list of attacks, which is moved to the new times. False if there is no memory.
+bool wend_stretch(const Sample *unstretched, Sample *sample);
 
 #endif

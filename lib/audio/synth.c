@@ -29,12 +29,12 @@ struct Synth {
     WendFont *font;
     FontData builtin_data;
     fluid_synth_t *fluid;
-    fluid_sfont_t *sounds;
-    fluid_sfont_t *builtin_sounds; // loaded only if `sounds` has no drums, or nothing else
-    int max_starts;                // of notes in one block
+    fluid_sfont_t *sfont;
+    fluid_sfont_t *builtin_sfont; // loaded only if `sfont` has no drums, or nothing else
+    int max_starts;               // of notes in one block
     int starts;
     bool sounding; // a note played in the last block
-    VoiceReset washer;
+    VoiceReset voice_reset;
     uint32_t sample_rate;
     NoteCache *cache; // or null
     bool cached[SYNTH_CHANNELS];
@@ -67,12 +67,12 @@ static int distance(fluid_preset_t *preset, const WendTrackInfo *track)
 }
 
 // Null if the track needs a drum kit and there is none, or there is nothing but kits.
-static fluid_preset_t *nearest_preset(fluid_sfont_t *sounds, const WendTrackInfo *track)
+static fluid_preset_t *nearest_preset(fluid_sfont_t *sfont, const WendTrackInfo *track)
 {
     fluid_preset_t *nearest = NULL;
     int least = INT_MAX;
-    fluid_sfont_iteration_start(sounds);
-    for (fluid_preset_t *preset; (preset = fluid_sfont_iteration_next(sounds));) {
+    fluid_sfont_iteration_start(sfont);
+    for (fluid_preset_t *preset; (preset = fluid_sfont_iteration_next(sfont));) {
         const bool is_kit = fluid_preset_get_banknum(preset) == DRUM_BANK;
         if (is_kit == track->drums && distance(preset, track) < least) {
             nearest = preset;
@@ -84,18 +84,18 @@ static fluid_preset_t *nearest_preset(fluid_sfont_t *sounds, const WendTrackInfo
 
 static fluid_preset_t *builtin_preset(Synth *synth, const WendTrackInfo *track)
 {
-    if (!synth->builtin_sounds) {
+    if (!synth->builtin_sfont) {
         synth->builtin_data = wend_font_data_builtin();
-        synth->builtin_sounds = wend_fluid_load(synth->fluid, &synth->builtin_data);
+        synth->builtin_sfont = wend_fluid_load(synth->fluid, &synth->builtin_data);
     }
-    return synth->builtin_sounds ? nearest_preset(synth->builtin_sounds, track) : NULL;
+    return synth->builtin_sfont ? nearest_preset(synth->builtin_sfont, track) : NULL;
 }
 
-static WendStatus choose_sound(Synth *synth, int channel, const WendTrackInfo *track,
-                               WendDiagnostics *diagnostics)
+static WendStatus choose_preset(Synth *synth, int channel, const WendTrackInfo *track,
+                                WendDiagnostics *diagnostics)
 {
     const char *font_name = wend_font_name(synth->font);
-    fluid_preset_t *preset = nearest_preset(synth->sounds, track);
+    fluid_preset_t *preset = nearest_preset(synth->sfont, track);
     if (!preset) {
         preset = builtin_preset(synth, track);
         if (!preset) {
@@ -127,11 +127,11 @@ static WendStatus start(Synth *synth, const WendTrackInfo *const *tracks, int co
     synth->sample_rate = sample_rate;
     synth->max_starts = voices / VOICES_PER_NOTE;
     fluid_synth_set_gain(synth->fluid, GAIN);
-    if (!wend_voice_reset_init(&synth->washer, synth->fluid, count, sample_rate)) {
+    if (!wend_voice_reset_init(&synth->voice_reset, synth->fluid, count, sample_rate)) {
         return wend_report_no_memory(diagnostics);
     }
-    synth->sounds = wend_font_attach(synth->font, synth->fluid);
-    if (!synth->sounds) {
+    synth->sfont = wend_font_attach(synth->font, synth->fluid);
+    if (!synth->sfont) {
         return wend_font_report_damage(synth->font, diagnostics);
     }
     WendStatus status = WEND_OK;
@@ -139,7 +139,7 @@ static WendStatus start(Synth *synth, const WendTrackInfo *const *tracks, int co
         synth->outputs[synth->output_count++] = synth->blocks[channel].left;
         synth->outputs[synth->output_count++] = synth->blocks[channel].right;
         const bool again = channel > 0 && tracks[channel] == tracks[channel - 1];
-        status = choose_sound(synth, channel, tracks[channel], again ? NULL : diagnostics);
+        status = choose_preset(synth, channel, tracks[channel], again ? NULL : diagnostics);
     }
     return status;
 }
@@ -164,8 +164,8 @@ void wend_synth_free(Synth *synth)
 {
     if (synth) {
         wend_note_cache_free(synth->cache);
-        wend_font_free_fluid(synth->font, synth->fluid, synth->sounds);
-        wend_voice_reset_free(&synth->washer);
+        wend_font_free_fluid(synth->font, synth->fluid, synth->sfont);
+        wend_voice_reset_free(&synth->voice_reset);
         wend_font_release(synth->font);
         free(synth);
     }
@@ -191,14 +191,14 @@ void wend_synth_note_on(Synth *synth, int channel, const WendNote *note)
     synth->starts++;
     // FluidSynth would floor a fraction of a cent.
     const double cents = round(1200 * log2(note->hz / 440) - 100 * (note->key - A4));
-    const SynthNote strike = {fluid_synth_get_channel_preset(synth->fluid, channel), note->key,
-                              note->velocity, isfinite(cents) ? (int)cents : 0};
-    if (!synth->cached[channel] || note->beats > LONGEST_CACHED_BEATS || !strike.preset ||
-        !wend_note_cache_start(synth->cache, channel, &strike)) {
+    const SynthNote synth_note = {fluid_synth_get_channel_preset(synth->fluid, channel), note->key,
+                                  note->velocity, isfinite(cents) ? (int)cents : 0};
+    if (!synth->cached[channel] || note->beats > LONGEST_CACHED_BEATS || !synth_note.preset ||
+        !wend_note_cache_start(synth->cache, channel, &synth_note)) {
         fluid_synth_noteon(synth->fluid, channel, note->key, note->velocity);
         fluid_voice_t *voices[MAX_VOICES + 1];
-        wend_synth_note_tune(&strike, synth->fluid, channel, voices);
-        wend_voice_reset_watch(&synth->washer, voices);
+        wend_synth_note_tune(&synth_note, synth->fluid, channel, voices);
+        wend_voice_reset_watch(&synth->voice_reset, voices);
     }
 }
 
@@ -233,17 +233,17 @@ void wend_synth_render(Synth *synth)
     synth->starts = 0;
     // Asking also hands FluidSynth's renderer the changes that were made to single voices.
     const bool has_voices = fluid_synth_get_active_voice_count(synth->fluid) > 0;
-    const bool has_copies = synth->cache && wend_note_cache_is_playing(synth->cache);
-    synth->sounding = has_voices || has_copies;
+    const bool has_cached = synth->cache && wend_note_cache_is_playing(synth->cache);
+    synth->sounding = has_voices || has_cached;
     if (synth->sounding) { // both add to what is there
         memset(synth->blocks, 0, (size_t)synth->output_count / 2 * sizeof(Block));
     }
     if (has_voices) {
         fluid_synth_process(synth->fluid, BLOCK_FRAMES, 0, NULL, synth->output_count,
                             synth->outputs);
-        wend_voice_reset_ended(&synth->washer);
+        wend_voice_reset_ended(&synth->voice_reset);
     }
-    if (has_copies) {
+    if (has_cached) {
         wend_note_cache_render(synth->cache, synth->blocks);
     }
 }

@@ -21,11 +21,11 @@ WendStatus wend_synth_new(const WendTrackInfo *const *tracks, int count, WendFon
                           uint32_t sample_rate, Synth **synth, WendDiagnostics *diagnostics);
 void wend_synth_free(Synth *synth);
 
-// Lets a channel that gets no controllers play copies of its notes, which is faster but allocates.
+// Lets a channel that gets no controllers use the note cache, which is faster but allocates.
 // False if there is no memory.
 bool wend_synth_cache_notes(Synth *synth, int channel);
 
-// Whether such a copy has lacked memory.
+// Whether the note cache has run out of memory.
 bool wend_synth_failed(const Synth *synth);
 
 // Otherwise the rest never allocate or lock. Notes start and end with the next block.

@@ -20,7 +20,7 @@ typedef struct SynthNote {
 
 // Finds the voices that the note has just started, with a null after them, and tunes them.
 // FluidSynth's own tuning calls allocate.
-void wend_synth_note_tune(const SynthNote *strike, fluid_synth_t *fluid, int channel,
+void wend_synth_note_tune(const SynthNote *synth_note, fluid_synth_t *fluid, int channel,
                           fluid_voice_t *voices[MAX_VOICES + 1]);
 
 #endif

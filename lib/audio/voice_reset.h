@@ -1,6 +1,6 @@
 // Over its first block, a FluidSynth voice glides from the left and right levels of the last note
 // that it played, or from silence. So a bass note could start where a hi-hat had been, and no two
-// strikes of it would be alike. This gives such voices a silent note in the centre first.
+// would sound alike. This resets such a voice, by playing a silent note in the centre on it.
 #ifndef WEND_AUDIO_VOICE_RESET_H
 #define WEND_AUDIO_VOICE_RESET_H
 
@@ -16,20 +16,20 @@ typedef struct VoiceReset {
     int panned_count;
 } VoiceReset;
 
-// For a washer that is all zeros. False if there is no memory. Free it after `fluid`.
-bool wend_voice_reset_init(VoiceReset *washer, fluid_synth_t *fluid, int channel,
+// For a struct that is all zeros. False if there is no memory. Free it after `fluid`.
+bool wend_voice_reset_init(VoiceReset *reset, fluid_synth_t *fluid, int channel,
                            uint32_t sample_rate);
-void wend_voice_reset_free(VoiceReset *washer);
+void wend_voice_reset_free(VoiceReset *reset);
 
 // The rest never allocate or lock.
 
-// Washes every voice of a synth that is silent.
-void wend_voice_reset_all(VoiceReset *washer);
+// Resets every voice of a synth that is silent.
+void wend_voice_reset_all(VoiceReset *reset);
 
-// Takes note of the voices of a note that has just started.
-void wend_voice_reset_watch(VoiceReset *washer, fluid_voice_t *const *voices);
+// Remembers the voices of a note that has just started.
+void wend_voice_reset_watch(VoiceReset *reset, fluid_voice_t *const *voices);
 
-// Washes those that have ended, during the next block. Call it before that block's notes start.
-void wend_voice_reset_ended(VoiceReset *washer);
+// Resets those that have ended, during the next block. Call it before that block's notes start.
+void wend_voice_reset_ended(VoiceReset *reset);
 
 #endif

@@ -125,21 +125,21 @@ START_TEST(a_file_is_decoded_once_until_it_changes)
     WendSong *song = load("tracks: {a: {audio: two.wav}, b: {audio: ./two.wav, bars: 1}}", NULL);
     const AudioFile *a = song->tracks[0].clips->audio;
     const AudioFile *b = song->tracks[1].clips->audio;
-    SampleCache shelf = {0};
-    Sample *tapes[4] = {0};
-    ck_assert(!wend_sample_cache_take(&shelf, a, a->tempo, 8000, &tapes[0], NULL));
-    ck_assert(!wend_sample_cache_take(&shelf, b, b->tempo, 8000, &tapes[1], NULL));
-    ck_assert(!wend_sample_cache_take(&shelf, b, b->tempo / 2, 8000, &tapes[2], NULL));
+    SampleCache cache = {0};
+    Sample *cached[4] = {0};
+    ck_assert(!wend_sample_cache_acquire(&cache, a, a->tempo, 8000, &cached[0], NULL));
+    ck_assert(!wend_sample_cache_acquire(&cache, b, b->tempo, 8000, &cached[1], NULL));
+    ck_assert(!wend_sample_cache_acquire(&cache, b, b->tempo / 2, 8000, &cached[2], NULL));
     wave_write("two.wav", wave_tone, 4.1, 8000, 1);
-    ck_assert(!wend_sample_cache_take(&shelf, a, a->tempo, 8000, &tapes[3], NULL));
-    ck_assert_ptr_eq(tapes[1], tapes[0]);
-    ck_assert_ptr_ne(tapes[2], tapes[0]);
-    ck_assert_ptr_ne(tapes[3], tapes[0]);
-    for (size_t i = 0; i < COUNT_OF(tapes); i++) {
-        wend_sample_cache_return(&shelf, tapes[i]);
+    ck_assert(!wend_sample_cache_acquire(&cache, a, a->tempo, 8000, &cached[3], NULL));
+    ck_assert_ptr_eq(cached[1], cached[0]);
+    ck_assert_ptr_ne(cached[2], cached[0]);
+    ck_assert_ptr_ne(cached[3], cached[0]);
+    for (size_t i = 0; i < COUNT_OF(cached); i++) {
+        wend_sample_cache_release(&cache, cached[i]);
     }
-    ck_assert_ptr_null(shelf.tapes);
-    ck_assert_uint_eq(shelf.new_bytes, 0);
+    ck_assert_ptr_null(cache.first);
+    ck_assert_uint_eq(cache.new_bytes, 0);
     wend_song_release(song);
 }
 END_TEST
