@@ -37,11 +37,11 @@ void wend_font_release(WendFont *font)
     (void)font;
 }
 
-WendStatus wend_mixer_new(const WendSongInfo *song, unsigned flags, WendFont *font,
-                          uint32_t sample_rate, Mixer **mixer, WendDiagnostics *diagnostics)
+WendStatus wend_mixer_new(const WendSongInfo *song, const MixerConfig *config, Mixer **result,
+                          WendDiagnostics *diagnostics)
 {
-    (void)song, (void)flags, (void)font, (void)sample_rate;
-    *mixer = NULL;
+    (void)song, (void)config;
+    *result = NULL;
     return refuse(diagnostics);
 }
 
@@ -68,7 +68,7 @@ void wend_mixer_load(Mixer *mixer, const WendEvent *event, SongMixer *song_mixer
     (void)mixer, (void)event, (void)song_mixer;
 }
 
-void wend_mixer_dismiss(Mixer *mixer)
+void wend_mixer_retire_previous(Mixer *mixer)
 {
     (void)mixer;
 }

@@ -15,7 +15,6 @@
 #include <wend/engine.h>
 
 #include <stdlib.h>
-#include <string.h>
 
 _Static_assert((LIMITER_DELAY + 1) * BLOCK_FRAMES <= MIXER_LOOKAHEAD,
                "an event must be known before its block is mixed");
@@ -23,15 +22,12 @@ _Static_assert(MIXER_MAX_BLOCK + MIXER_LOOKAHEAD + 2 * BLOCK_FRAMES <= BUS_BLOCK
                "all that is mixed ahead of time must fit");
 
 struct Mixer {
-    uint32_t sample_rate;
-    WendFont *font;
-    bool offline;
+    MixerConfig config;
 
-    // The control thread's.
-    SongMixer *prepared; // the newest first
+    // The control threads'.
+    Mutex lock; // over the list below
+    SongMixer *prepared;
     SampleCache cache;
-    Arena arena;
-    NameIndex stem_names;
 
     // The audio thread's.
     SongMixer *playing; // the newest first
@@ -45,20 +41,10 @@ struct Mixer {
     Bus buses[]; // the mix, then any stems
 };
 
-static void find_stems(const Mixer *mixer, const WendSongInfo *song, SongMixer *song_mixer,
-                       WendDiagnostics *diagnostics)
+static void free_song_mixer(SongMixer *song_mixer)
 {
-    for (int i = 0; i < song_mixer->track_count; i++) {
-        const char *name = song->tracks[i]->name;
-        const int stem =
-            mixer->prepared ? wend_name_index_find(&mixer->stem_names, name, strlen(name)) : i;
-        song_mixer->tracks[i].stem = stem == NOT_FOUND ? NO_STEM : stem;
-        if (stem == NOT_FOUND) {
-            wend_report(diagnostics, WEND_OK, song->file,
-                        "'%s' is in no stem, because the first song has no track of that name",
-                        name);
-        }
-    }
+    wend_song_mixer_clear(song_mixer);
+    free(song_mixer);
 }
 
 WendStatus wend_mixer_prepare(Mixer *mixer, const WendSongInfo *song, SongMixer **result,
@@ -69,22 +55,17 @@ WendStatus wend_mixer_prepare(Mixer *mixer, const WendSongInfo *song, SongMixer 
     if (!song_mixer) {
         return wend_report_no_memory(diagnostics);
     }
-    WendStatus status = wend_song_mixer_init(song_mixer, song, mixer->font, mixer->sample_rate,
-                                             &mixer->cache, diagnostics);
-    if (!status && mixer->offline && !wend_song_mixer_cache_notes(song_mixer, song)) {
-        status = wend_report_no_memory(diagnostics);
-    }
+    const WendStatus status =
+        wend_song_mixer_init(song_mixer, song, &mixer->config, &mixer->cache, diagnostics);
     if (status) {
-        wend_song_mixer_clear(song_mixer, &mixer->cache);
-        free(song_mixer);
+        free_song_mixer(song_mixer);
         return status;
     }
-    if (mixer->bus_count > 1) {
-        find_stems(mixer, song, song_mixer, diagnostics);
-    }
     atomic_init(&song_mixer->holds, 1);
+    wend_mutex_lock(&mixer->lock);
     song_mixer->next_prepared = mixer->prepared;
     mixer->prepared = *result = song_mixer;
+    wend_mutex_unlock(&mixer->lock);
     return WEND_OK;
 }
 
@@ -95,93 +76,90 @@ void wend_song_mixer_release(SongMixer *song_mixer)
     }
 }
 
-static void free_song_mixers(Mixer *mixer, bool even_held)
+// Takes one out of the list. Null if there is none, or all are held.
+static SongMixer *remove_song_mixer(Mixer *mixer, bool even_held)
 {
-    for (SongMixer **link = &mixer->prepared; *link;) {
-        SongMixer *song_mixer = *link;
-        if (even_held || atomic_load(&song_mixer->holds) == 0) {
-            *link = song_mixer->next_prepared;
-            wend_song_mixer_clear(song_mixer, &mixer->cache);
-            free(song_mixer);
-        } else {
-            link = &song_mixer->next_prepared;
-        }
+    wend_mutex_lock(&mixer->lock);
+    SongMixer **link = &mixer->prepared;
+    while (*link && !even_held && atomic_load(&(*link)->holds) > 0) {
+        link = &(*link)->next_prepared;
+    }
+    SongMixer *removed = *link;
+    *link = removed ? removed->next_prepared : NULL;
+    wend_mutex_unlock(&mixer->lock);
+    return removed;
+}
+
+void wend_mixer_collect(Mixer *mixer)
+{
+    for (SongMixer *unused; (unused = remove_song_mixer(mixer, false));) {
+        free_song_mixer(unused);
     }
 }
 
 bool wend_mixer_failed(const Mixer *mixer)
 {
     bool failed = false;
-    for (const SongMixer *song_mixer = mixer->prepared; song_mixer;
-         song_mixer = song_mixer->next_prepared) {
-        for (int i = 0; i < song_mixer->synth_count; i++) {
-            failed |= wend_synth_failed(song_mixer->synths[i]);
+    for (const SongMixer *song = mixer->prepared; song; song = song->next_prepared) {
+        for (int i = 0; i < song->synth_count; i++) {
+            failed |= wend_synth_failed(song->synths[i]);
         }
     }
     return failed;
 }
 
-void wend_mixer_collect(Mixer *mixer)
+WendStatus wend_mixer_new(const WendSongInfo *song, const MixerConfig *config, Mixer **result,
+                          WendDiagnostics *diagnostics)
 {
-    free_song_mixers(mixer, false);
-}
-
-static bool add_buses(Mixer *mixer, const WendSongInfo *song)
-{
-    bool added = wend_name_index_init(&mixer->stem_names, &mixer->arena, (size_t)mixer->bus_count);
-    for (int i = 0; i < mixer->bus_count && added; i++) {
-        added = wend_bus_init(&mixer->buses[i], mixer->sample_rate);
-    }
-    for (int i = 0; i < mixer->bus_count - 1 && added; i++) {
-        const char *name = song->tracks[i]->name;
-        const char *copy = wend_arena_string(&mixer->arena, name, strlen(name));
-        added = copy && wend_name_index_add(&mixer->stem_names, copy) == i;
-    }
-    return added;
-}
-
-WendStatus wend_mixer_new(const WendSongInfo *song, unsigned flags, WendFont *font,
-                          uint32_t sample_rate, Mixer **mixer, WendDiagnostics *diagnostics)
-{
-    *mixer = NULL;
-    if (sample_rate < WEND_MIN_SAMPLE_RATE || sample_rate > WEND_MAX_SAMPLE_RATE) {
+    *result = NULL;
+    const uint32_t rate = config->sample_rate;
+    if (rate < WEND_MIN_SAMPLE_RATE || rate > WEND_MAX_SAMPLE_RATE) {
         return wend_report(diagnostics, WEND_ERROR_ARGUMENT, NULL,
                            "the sample rate must be from %d to %d, not %u", WEND_MIN_SAMPLE_RATE,
-                           WEND_MAX_SAMPLE_RATE, sample_rate);
+                           WEND_MAX_SAMPLE_RATE, rate);
     }
-    const uint32_t bus_count = 1 + (flags & MIXER_STEMS ? song->track_count : 0);
-    Mixer *made = calloc(1, sizeof *made + bus_count * sizeof(Bus));
-    if (!made) {
+    const int bus_count = 1 + (config->stems ? config->stems->count : 0);
+    Mixer *mixer = calloc(1, sizeof *mixer + (size_t)bus_count * sizeof(Bus));
+    if (!mixer) {
         return wend_report_no_memory(diagnostics);
     }
-    made->sample_rate = sample_rate;
-    made->font = wend_font_hold(font);
-    made->offline = flags & MIXER_OFFLINE;
-    made->bus_count = (int)bus_count;
-    made->clock.beats_per_frame = song->tempo / 60 / sample_rate;
-    wend_ring_out_init(&made->ring_out, sample_rate);
-    const WendStatus status = add_buses(made, song)
-                                  ? wend_mixer_prepare(made, song, &made->playing, diagnostics)
+    mixer->config = *config;
+    wend_font_hold(config->font);
+    wend_mutex_init(&mixer->lock);
+    wend_mutex_init(&mixer->cache.lock);
+    mixer->bus_count = bus_count;
+    mixer->clock.beats_per_frame = song->tempo / 60 / rate;
+    wend_ring_out_init(&mixer->ring_out, rate);
+    bool has_buses = true;
+    for (int i = 0; i < bus_count && has_buses; i++) {
+        has_buses = wend_bus_init(&mixer->buses[i], rate);
+    }
+    const WendStatus status = has_buses
+                                  ? wend_mixer_prepare(mixer, song, &mixer->playing, diagnostics)
                                   : wend_report_no_memory(diagnostics);
     if (status) {
-        wend_mixer_free(made);
+        wend_mixer_free(mixer);
     } else {
-        *mixer = made;
+        *result = mixer;
     }
     return status;
 }
 
 void wend_mixer_free(Mixer *mixer)
 {
-    if (mixer) {
-        free_song_mixers(mixer, true);
-        for (int i = 0; i < mixer->bus_count; i++) {
-            wend_bus_free(&mixer->buses[i]);
-        }
-        wend_arena_free(&mixer->arena);
-        wend_font_release(mixer->font);
-        free(mixer);
+    if (!mixer) {
+        return;
     }
+    for (SongMixer *song_mixer; (song_mixer = remove_song_mixer(mixer, true));) {
+        free_song_mixer(song_mixer);
+    }
+    for (int i = 0; i < mixer->bus_count; i++) {
+        wend_bus_free(&mixer->buses[i]);
+    }
+    wend_mutex_destroy(&mixer->lock);
+    wend_mutex_destroy(&mixer->cache.lock);
+    wend_font_release(mixer->config.font);
+    free(mixer);
 }
 
 // The rest runs on the audio thread.
@@ -243,15 +221,15 @@ static void mix_until(Mixer *mixer, int64_t block)
 static void catch_up(Mixer *mixer, const WendEvent *event)
 {
     const int64_t room = mixer->frames_rendered / BLOCK_FRAMES + BUS_BLOCKS + LIMITER_DELAY;
-    const int64_t nearest = wend_blocks_in(event->seconds, mixer->sample_rate);
-    const int64_t own = llround(event->seconds * mixer->sample_rate) / BLOCK_FRAMES;
+    const int64_t nearest = wend_blocks_in(event->seconds, mixer->config.sample_rate);
+    const int64_t own = llround(event->seconds * mixer->config.sample_rate) / BLOCK_FRAMES;
     mix_until(mixer, MIN(event->type == WEND_EVENT_END ? nearest : own, room));
     if (nearest > mixer->blocks_mixed) {
         synthesize(mixer);
     }
 }
 
-void wend_mixer_dismiss(Mixer *mixer)
+void wend_mixer_retire_previous(Mixer *mixer)
 {
     if (mixer->playing->next_playing) {
         mixer->playing->next_playing->retired = true;
@@ -261,7 +239,7 @@ void wend_mixer_dismiss(Mixer *mixer)
 void wend_mixer_load(Mixer *mixer, const WendEvent *event, SongMixer *song_mixer)
 {
     catch_up(mixer, event);
-    wend_mixer_dismiss(mixer);
+    wend_mixer_retire_previous(mixer);
     atomic_fetch_add(&song_mixer->holds, 1);
     song_mixer->deck = event->deck;
     song_mixer->next_playing = mixer->playing;
@@ -274,8 +252,8 @@ void wend_mixer_handle(Mixer *mixer, const WendEvent *event)
     if (event->type == WEND_EVENT_END) {
         wend_ring_out_begin(&mixer->ring_out, event->end.ring_out);
     } else if (event->type == WEND_EVENT_TEMPO) {
-        mixer->clock = (BeatClock){event->seconds * mixer->sample_rate, event->beat,
-                                   event->tempo.bpm / 60 / mixer->sample_rate};
+        mixer->clock = (BeatClock){event->seconds * mixer->config.sample_rate, event->beat,
+                                   event->tempo.bpm / 60 / mixer->config.sample_rate};
     } else if (event->track >= 0) {
         for (SongMixer *song_mixer = mixer->playing; song_mixer;
              song_mixer = song_mixer->next_playing) {
@@ -293,9 +271,9 @@ void wend_mixer_render(Mixer *mixer, float *samples, uint32_t frames)
     wend_bus_read(&mixer->buses[0], mixer->frames_rendered - frames, frames, samples);
 }
 
-void wend_mixer_read_stem(const Mixer *mixer, int track, float *samples, uint32_t frames)
+void wend_mixer_read_stem(const Mixer *mixer, int stem, float *samples, uint32_t frames)
 {
-    wend_bus_read(&mixer->buses[1 + track], mixer->frames_rendered - frames, frames, samples);
+    wend_bus_read(&mixer->buses[1 + stem], mixer->frames_rendered - frames, frames, samples);
 }
 
 bool wend_mixer_finished(const Mixer *mixer)

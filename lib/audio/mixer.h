@@ -2,6 +2,9 @@
 #ifndef WEND_AUDIO_MIXER_H
 #define WEND_AUDIO_MIXER_H
 
+#include "base/name_index.h"
+#include "base/song_audio.h"
+
 #include <wend/event.h>
 #include <wend/font.h>
 #include <wend/song.h>
@@ -13,23 +16,26 @@ enum {
     MIXER_LOOKAHEAD = 192,
 };
 
-typedef enum MixerFlag {
-    MIXER_STEMS = 1,   // it also keeps each track apart
-    MIXER_OFFLINE = 2, // it may allocate as it plays, which makes it faster
-} MixerFlag;
+typedef struct MixerConfig {
+    WendFont *font; // which the mixer holds
+    uint32_t sample_rate;
+    const SongAudioQueries *queries;
+    const NameIndex *stems; // the names of tracks to keep apart too, or null; it outlives the mixer
+    bool offline;           // it may allocate as it plays, which makes it faster
+} MixerConfig;
 
 typedef struct Mixer Mixer;
 
 // All that a mixer needs to play one song.
 typedef struct SongMixer SongMixer;
 
-// A mixer for the song's tracks, which holds `font`.
-// Errors: ARGUMENT (the rate), INPUT, MEMORY, UNSUPPORTED.
-WendStatus wend_mixer_new(const WendSongInfo *song, unsigned flags, WendFont *font,
-                          uint32_t sample_rate, Mixer **mixer, WendDiagnostics *diagnostics);
+// A mixer that starts with `song`. Errors: ARGUMENT (the rate), INPUT, MEMORY, UNSUPPORTED.
+WendStatus wend_mixer_new(const WendSongInfo *song, const MixerConfig *config, Mixer **result,
+                          WendDiagnostics *diagnostics);
 void wend_mixer_free(Mixer *mixer);
 
-// These two belong to one thread at a time, which may be another than the one that mixes.
+// Any number of threads may call these two at once, while another mixes. None of them waits while
+// another decodes or frees.
 
 // Makes a song ready to be loaded, and decodes its audio. The caller holds `*result`, which does
 // not refer to the song. Its tracks go to the stems of the same names. Errors: INPUT, MEMORY.
@@ -53,7 +59,7 @@ void wend_mixer_load(Mixer *mixer, const WendEvent *event, SongMixer *song_mixer
 
 // Marks the song before the last load as having had all its events. The next load does so too.
 // The mixer gives up its hold when the tails have rung out.
-void wend_mixer_dismiss(Mixer *mixer);
+void wend_mixer_retire_previous(Mixer *mixer);
 
 // Gives up a hold, on any thread. `song_mixer` may be null.
 void wend_song_mixer_release(SongMixer *song_mixer);
@@ -61,8 +67,8 @@ void wend_song_mixer_release(SongMixer *song_mixer);
 // Writes the next `frames`, at most MIXER_MAX_BLOCK, as interleaved stereo.
 void wend_mixer_render(Mixer *mixer, float *samples, uint32_t frames);
 
-// Writes one track's share of the `frames` that were just rendered. For a mixer with stems.
-void wend_mixer_read_stem(const Mixer *mixer, int track, float *samples, uint32_t frames);
+// Writes one stem's share of the `frames` that were just rendered.
+void wend_mixer_read_stem(const Mixer *mixer, int stem, float *samples, uint32_t frames);
 
 // Whether an offline mixer has lost sound for lack of memory.
 bool wend_mixer_failed(const Mixer *mixer);

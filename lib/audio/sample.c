@@ -56,43 +56,50 @@ static bool same_stamp(const FileStamp *a, const FileStamp *b)
            a->changed == b->changed;
 }
 
-static Sample *find(const SampleCache *cache, const Sample *wanted)
+// Adds a user to the sample in `list` that is like `wanted`. Null if there is none.
+static Sample *use_matching(Sample *list, const Sample *wanted)
 {
-    Sample *sample = cache->first;
-    while (sample && !(same_stamp(&sample->stamp, &wanted->stamp) &&
-                       sample->stretch == wanted->stretch && sample->cyclic == wanted->cyclic)) {
-        sample = sample->next;
+    for (Sample *sample = list; sample; sample = sample->next) {
+        if (same_stamp(&sample->stamp, &wanted->stamp) && sample->stretch == wanted->stretch &&
+            sample->cyclic == wanted->cyclic) {
+            sample->users++;
+            return sample;
+        }
     }
-    return sample;
+    return NULL;
 }
 
-WendStatus wend_sample_cache_acquire(SampleCache *cache, const AudioFile *file, Tempo tempo,
-                                     uint32_t rate, Sample **sample, WendDiagnostics *diagnostics)
+WendStatus wend_sample_acquire(SampleLoad *load, const AudioFile *file, Tempo tempo,
+                               Sample **sample, WendDiagnostics *diagnostics)
 {
     AudioInput input;
     const char *problem = wend_audio_open(&input, file->path);
-    const Sample wanted = problem ? (Sample){0} : describe(&input, file, tempo, rate);
+    Sample wanted = problem ? (Sample){0} : describe(&input, file, tempo, load->rate);
     wend_audio_close(&input);
     if (problem) {
         return refuse(file, diagnostics, "cannot play '%s': %s", file->path, problem);
     }
-    *sample = find(cache, &wanted);
-    if (!*sample) {
-        if (cache->new_bytes + bytes_of(&wanted) > (size_t)MAX_MEGABYTES << 20) {
-            return refuse(file, diagnostics,
-                          "with '%s', the song's decoded audio is past the limit of %d MB",
-                          file->path, MAX_MEGABYTES);
-        }
-        *sample = malloc(sizeof **sample);
-        if (!*sample) {
-            return wend_report_no_memory(diagnostics);
-        }
-        **sample = wanted;
-        (*sample)->next = cache->first;
-        cache->first = *sample;
-        cache->new_bytes += bytes_of(*sample);
+    wend_mutex_lock(&load->cache->lock);
+    *sample = use_matching(load->cache->first, &wanted);
+    wend_mutex_unlock(&load->cache->lock);
+    *sample = *sample ? *sample : use_matching(load->pending, &wanted);
+    if (*sample) {
+        return WEND_OK;
     }
-    (*sample)->users++;
+    load->pending_bytes += bytes_of(&wanted);
+    if (load->pending_bytes > (size_t)MAX_MEGABYTES << 20) {
+        return refuse(file, diagnostics,
+                      "with '%s', the song's decoded audio is past the limit of %d MB", file->path,
+                      MAX_MEGABYTES);
+    }
+    *sample = malloc(sizeof **sample);
+    if (!*sample) {
+        return wend_report_no_memory(diagnostics);
+    }
+    wanted.users = 1;
+    wanted.next = load->pending;
+    **sample = wanted;
+    load->pending = *sample;
     return WEND_OK;
 }
 
@@ -162,8 +169,8 @@ static WendStatus fill(Sample *sample, AudioInput *input)
     return WEND_OK;
 }
 
-WendStatus wend_sample_cache_decode(SampleCache *cache, Sample *sample, const AudioFile *file,
-                                    WendDiagnostics *diagnostics)
+WendStatus wend_sample_decode(SampleCache *cache, Sample *sample, const AudioFile *file,
+                              WendDiagnostics *diagnostics)
 {
     if (sample->data) {
         return WEND_OK;
@@ -176,26 +183,37 @@ WendStatus wend_sample_cache_decode(SampleCache *cache, Sample *sample, const Au
     }
     const WendStatus status = problem ? WEND_ERROR_INPUT : fill(sample, &input);
     wend_audio_close(&input);
-    cache->new_bytes -= sample->data ? bytes_of(sample) : 0;
     if (status == WEND_ERROR_INPUT) {
         return refuse(file, diagnostics, "cannot play '%s': %s", file->path,
                       problem ? problem : AUDIO_DAMAGED);
     }
-    return status ? wend_report_no_memory(diagnostics) : WEND_OK;
+    if (status) {
+        return wend_report_no_memory(diagnostics);
+    }
+    wend_mutex_lock(&cache->lock);
+    sample->next = cache->first;
+    cache->first = sample;
+    wend_mutex_unlock(&cache->lock);
+    return WEND_OK;
 }
 
-void wend_sample_cache_release(SampleCache *cache, Sample *sample)
+void wend_sample_release(SampleCache *cache, Sample *sample)
 {
-    if (!sample || --sample->users > 0) {
+    if (!sample) {
         return;
     }
-    Sample **link = &cache->first;
-    while (*link != sample) {
-        link = &(*link)->next;
+    wend_mutex_lock(&cache->lock);
+    const bool unused = --sample->users == 0;
+    for (Sample **link = &cache->first; unused && *link; link = &(*link)->next) {
+        if (*link == sample) {
+            *link = sample->next;
+            break;
+        }
     }
-    *link = sample->next;
-    cache->new_bytes -= sample->data ? 0 : bytes_of(sample);
-    free(sample->data);
-    free(sample->attacks);
-    free(sample);
+    wend_mutex_unlock(&cache->lock);
+    if (unused) {
+        free(sample->data);
+        free(sample->attacks);
+        free(sample);
+    }
 }

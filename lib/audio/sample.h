@@ -3,7 +3,8 @@
 #define WEND_AUDIO_SAMPLE_H
 
 #include "base/audio_input.h"
-#include "song/song.h"
+#include "base/song_audio.h"
+#include "platform/thread.h"
 
 // A sample that ends this close to the end of its bars has no tail, and joins the next pass
 // exactly.
@@ -22,28 +23,38 @@ typedef struct Sample {
     double stretch; // its length over the file's
     bool cyclic;    // its end leads into its start
 
+    // Under the cache's lock, once it is in the cache.
     int32_t users;
     struct Sample *next;
 } Sample;
 
-// The samples of a mixer, so that clips and songs with the same file share one. All zeros is empty.
-// It belongs to the control thread.
+// The decoded samples of a mixer, so that clips and songs with the same file share one. Any number
+// of threads may use it. None waits while another decodes: two that need the same new file at once
+// each decode their own.
 typedef struct SampleCache {
+    Mutex lock;
     Sample *first;
-    size_t new_bytes; // that the samples which are not decoded yet will take
 } SampleCache;
+
+// The loading of one song's samples, on one thread: acquire them all, and then decode them all.
+typedef struct SampleLoad {
+    SampleCache *cache;
+    uint32_t rate;
+    Sample *pending;      // those that were not in the cache
+    size_t pending_bytes; // that they will take
+} SampleLoad;
 
 // Finds or adds the sample that plays `file` at `tempo`, without decoding it. Errors: INPUT,
 // MEMORY.
-WendStatus wend_sample_cache_acquire(SampleCache *cache, const AudioFile *file, Tempo tempo,
-                                     uint32_t rate, Sample **sample, WendDiagnostics *diagnostics);
+WendStatus wend_sample_acquire(SampleLoad *load, const AudioFile *file, Tempo tempo,
+                               Sample **sample, WendDiagnostics *diagnostics);
 
-// Does nothing if that has been done. Errors: INPUT, MEMORY.
-WendStatus wend_sample_cache_decode(SampleCache *cache, Sample *sample, const AudioFile *file,
-                                    WendDiagnostics *diagnostics);
+// Decodes a sample and puts it in the cache, unless that has been done. Errors: INPUT, MEMORY.
+WendStatus wend_sample_decode(SampleCache *cache, Sample *sample, const AudioFile *file,
+                              WendDiagnostics *diagnostics);
 
-// Releases a sample, which may be null.
-void wend_sample_cache_release(SampleCache *cache, Sample *sample);
+// `sample` may be null.
+void wend_sample_release(SampleCache *cache, Sample *sample);
 
 // The value of the left or right channel. Beyond either end the nearest one holds.
 static inline float wend_sample_at(const Sample *sample, int64_t frame, int channel)

@@ -1,28 +1,13 @@
 #include "audio/song_mixer.h"
 
+#include <string.h>
+
 // The tracks that have asked for synth channels, a channel each time.
 typedef struct SynthChannels {
     const WendTrackInfo *tracks[MAX_SYNTHS * SYNTH_CHANNELS];
     TrackSource *sources[MAX_SYNTHS * SYNTH_CHANNELS];
     int count;
 } SynthChannels;
-
-// Each of these structs starts with its public part.
-
-static const Track *track_of(const WendTrackInfo *info)
-{
-    return (const Track *)info;
-}
-
-static const WendSong *song_of(const WendSongInfo *info)
-{
-    return (const WendSong *)info;
-}
-
-static const AudioFile *file_of(const WendTrackInfo *track, uint32_t clip)
-{
-    return track_of(track)->clips[clip].audio;
-}
 
 static bool add_sources(SongMixer *song_mixer, TrackSources *sources, const WendTrackInfo *track,
                         SynthChannels *channels)
@@ -46,7 +31,11 @@ static bool add_sources(SongMixer *song_mixer, TrackSources *sources, const Wend
             channels->sources[channels->count++] = source;
         }
     }
-    return sources->items != NULL;
+    if (track->has_audio) {
+        sources->clips = ARENA_NEW(&song_mixer->arena, ClipSample, track->clip_count);
+        sources->clip_count = sources->clips ? track->clip_count : 0;
+    }
+    return sources->items && (sources->clips || !track->has_audio);
 }
 
 static WendStatus add_synths(SongMixer *song_mixer, const SynthChannels *channels, WendFont *font,
@@ -69,121 +58,93 @@ static WendStatus add_synths(SongMixer *song_mixer, const SynthChannels *channel
     return WEND_OK;
 }
 
-// The tempo that a clip is stretched to as it loads. One that was made for a section stays as it
-// is, or it would be stretched there and back.
-static Tempo stretch_tempo(const WendSong *song, const AudioFile *file)
-{
-    for (uint32_t i = 0; i < song->info.section_count; i++) {
-        if (song->sections[i].tempo && song->sections[i].tempo->from == file->tempo) {
-            return file->tempo;
-        }
-    }
-    return CLAMP(song->tempo, file->tempo / MAX_STRETCH, file->tempo * MAX_STRETCH);
-}
-
 static WendStatus acquire_sample(ClipSample *clip, const AudioFile *file, Tempo tempo,
-                                 uint32_t rate, SampleCache *cache, WendDiagnostics *diagnostics)
+                                 SampleLoad *load, WendDiagnostics *diagnostics)
 {
-    const WendStatus status =
-        wend_sample_cache_acquire(cache, file, tempo, rate, &clip->sample, diagnostics);
+    const WendStatus status = wend_sample_acquire(load, file, tempo, &clip->sample, diagnostics);
     if (!status) {
-        clip->frames_per_beat = 60.0 * ONE_BPM * rate / tempo;
+        clip->frames_per_beat = 60.0 * ONE_BPM * load->rate / tempo;
         clip->pickup = (double)file->pickup / BEAT;
         const double end = (double)(file->pickup + file->length) / BEAT * clip->frames_per_beat;
-        clip->fits = fabs(end - (double)clip->sample->frames) < SAMPLE_FIT_SECONDS * rate;
+        clip->fits = fabs(end - (double)clip->sample->frames) < SAMPLE_FIT_SECONDS * load->rate;
     }
     return status;
 }
 
-static WendStatus acquire_samples(SongMixer *song_mixer, const WendSongInfo *song, int index,
-                                  SampleCache *cache, WendDiagnostics *diagnostics)
+// Decoding comes last, so that a song past the limit is refused before the slow part.
+static WendStatus load_samples(SongMixer *song_mixer, const WendSongInfo *song,
+                               const SongAudioQueries *queries, WendDiagnostics *diagnostics)
 {
-    const WendTrackInfo *track = song->tracks[index];
-    TrackSources *sources = &song_mixer->tracks[index];
-    sources->clips = ARENA_NEW(&song_mixer->arena, ClipSample, track->clip_count);
-    if (!sources->clips) {
-        return wend_report_no_memory(diagnostics);
-    }
-    sources->clip_count = track->clip_count;
+    SampleLoad load = {.cache = song_mixer->cache, .rate = song_mixer->sample_rate};
     WendStatus status = WEND_OK;
-    for (uint32_t clip = 0; clip < track->clip_count && !status; clip++) {
-        const AudioFile *file = file_of(track, clip);
-        if (file) {
-            status = acquire_sample(&sources->clips[clip], file, stretch_tempo(song_of(song), file),
-                                    song_mixer->sample_rate, cache, diagnostics);
+    for (int i = 0; i < song_mixer->track_count; i++) {
+        const TrackSources *sources = &song_mixer->tracks[i];
+        for (uint32_t k = 0; k < sources->clip_count && !status; k++) {
+            const AudioFile *file = queries->clip_file(song->tracks[i], k);
+            if (file) {
+                status = acquire_sample(&sources->clips[k], file,
+                                        queries->stretch_tempo(song, file), &load, diagnostics);
+            }
+        }
+    }
+    for (int i = 0; i < song_mixer->track_count; i++) {
+        const TrackSources *sources = &song_mixer->tracks[i];
+        for (uint32_t k = 0; k < sources->clip_count && !status; k++) {
+            const AudioFile *file = queries->clip_file(song->tracks[i], k);
+            if (file) {
+                status =
+                    wend_sample_decode(load.cache, sources->clips[k].sample, file, diagnostics);
+            }
         }
     }
     return status;
 }
 
-static WendStatus decode_samples(const TrackSources *sources, const WendTrackInfo *track,
-                                 SampleCache *cache, WendDiagnostics *diagnostics)
-{
-    WendStatus status = WEND_OK;
-    for (uint32_t clip = 0; clip < sources->clip_count && !status; clip++) {
-        Sample *sample = sources->clips[clip].sample;
-        status = sample ? wend_sample_cache_decode(cache, sample, file_of(track, clip), diagnostics)
-                        : WEND_OK;
-    }
-    return status;
-}
-
-WendStatus wend_song_mixer_init(SongMixer *song_mixer, const WendSongInfo *song, WendFont *font,
-                                uint32_t sample_rate, SampleCache *cache,
-                                WendDiagnostics *diagnostics)
-{
-    song_mixer->sample_rate = sample_rate;
-    song_mixer->track_count = (int)song->track_count;
-    SynthChannels channels = {0};
-    WendStatus status = WEND_OK;
-    for (int i = 0; i < song_mixer->track_count && !status; i++) {
-        song_mixer->tracks[i].stem = NO_STEM;
-        if (!add_sources(song_mixer, &song_mixer->tracks[i], song->tracks[i], &channels)) {
-            status = wend_report_no_memory(diagnostics);
-        } else if (song->tracks[i]->has_audio) {
-            status = acquire_samples(song_mixer, song, i, cache, diagnostics);
-        }
-    }
-    // Only now, so that a song past the limit is refused before the slow part.
-    for (int i = 0; i < song_mixer->track_count && !status; i++) {
-        status = decode_samples(&song_mixer->tracks[i], song->tracks[i], cache, diagnostics);
-    }
-    return status ? status : add_synths(song_mixer, &channels, font, diagnostics);
-}
-
-// Whether a controller can change its voices. Those of the filter act after them.
-static bool has_synth_controllers(const Track *track)
-{
-    for (int32_t i = 0; i < track->controller_count; i++) {
-        if (!wend_controller_is_filter(track->controllers[i])) {
-            return true;
-        }
-    }
-    return false;
-}
-
-bool wend_song_mixer_cache_notes(SongMixer *song_mixer, const WendSongInfo *song)
+// A recorded note cannot follow a controller, so tracks that move one are left to the synth.
+static bool cache_notes(const SynthChannels *channels, const SongAudioQueries *queries)
 {
     bool cached = true;
-    for (uint32_t i = 0; i < song->track_count; i++) {
-        const TrackSources *sources = &song_mixer->tracks[i];
-        for (int k = 0; k < sources->count && cached; k++) {
-            const TrackSource *source = &sources->items[k];
-            cached = !source->synth || has_synth_controllers(track_of(song->tracks[i])) ||
-                     wend_synth_cache_notes(source->synth, source->channel);
-        }
+    for (int i = 0; i < channels->count && cached; i++) {
+        cached = queries->has_synth_controllers(channels->tracks[i]) ||
+                 wend_synth_cache_notes(channels->sources[i]->synth, channels->sources[i]->channel);
     }
     return cached;
 }
 
-void wend_song_mixer_clear(SongMixer *song_mixer, SampleCache *cache)
+WendStatus wend_song_mixer_init(SongMixer *song_mixer, const WendSongInfo *song,
+                                const MixerConfig *config, SampleCache *cache,
+                                WendDiagnostics *diagnostics)
+{
+    song_mixer->sample_rate = config->sample_rate;
+    song_mixer->cache = cache;
+    song_mixer->track_count = (int)song->track_count;
+    SynthChannels channels = {0};
+    for (int i = 0; i < song_mixer->track_count; i++) {
+        const WendTrackInfo *track = song->tracks[i];
+        TrackSources *sources = &song_mixer->tracks[i];
+        sources->stem = config->stems
+                            ? wend_name_index_find(config->stems, track->name, strlen(track->name))
+                            : NOT_FOUND;
+        if (!add_sources(song_mixer, sources, track, &channels)) {
+            return wend_report_no_memory(diagnostics);
+        }
+    }
+    WendStatus status = load_samples(song_mixer, song, config->queries, diagnostics);
+    status = status ? status : add_synths(song_mixer, &channels, config->font, diagnostics);
+    if (!status && config->offline && !cache_notes(&channels, config->queries)) {
+        return wend_report_no_memory(diagnostics);
+    }
+    return status;
+}
+
+void wend_song_mixer_clear(SongMixer *song_mixer)
 {
     for (int i = 0; i < song_mixer->synth_count; i++) {
         wend_synth_free(song_mixer->synths[i]);
     }
     for (int i = 0; i < song_mixer->track_count; i++) {
         for (uint32_t clip = 0; clip < song_mixer->tracks[i].clip_count; clip++) {
-            wend_sample_cache_release(cache, song_mixer->tracks[i].clips[clip].sample);
+            wend_sample_release(song_mixer->cache, song_mixer->tracks[i].clips[clip].sample);
         }
     }
     wend_arena_free(&song_mixer->arena);
@@ -272,7 +233,7 @@ static bool mix_source(TrackSource *source, int stem, const BeatClock *clock, in
     block = block ? block : &own;
     if (wend_channel_strip_process(&source->strip, block, has_sound)) {
         wend_channel_strip_feed(&source->strip, block, &buses[0]);
-        if (stem != NO_STEM) {
+        if (stem != NOT_FOUND) {
             wend_channel_strip_feed(&source->strip, block, &buses[1 + stem]);
         }
     }

@@ -8,7 +8,7 @@
 #include "audio/sampler.h"
 #include "audio/synth.h"
 
-#define NO_STEM (-1)
+#include <stdatomic.h>
 
 enum {
     MAX_SYNTHS = 2 * WEND_MAX_TRACKS / SYNTH_CHANNELS,
@@ -28,7 +28,7 @@ typedef struct TrackSources {
     int count;
     ClipSample *clips; // one for each clip, if any is audio
     uint32_t clip_count;
-    int stem; // or NO_STEM
+    int stem; // or NOT_FOUND
 } TrackSources;
 
 struct SongMixer {
@@ -38,6 +38,7 @@ struct SongMixer {
     Synth *synths[MAX_SYNTHS];
     int synth_count;
     uint32_t sample_rate;
+    SampleCache *cache;
 
     // For the Mixer's own use.
     atomic_int holds;
@@ -48,13 +49,10 @@ struct SongMixer {
 };
 
 // For a struct that is all zeros. Clear it even if this fails. Errors: INPUT, MEMORY.
-WendStatus wend_song_mixer_init(SongMixer *song_mixer, const WendSongInfo *song, WendFont *font,
-                                uint32_t sample_rate, SampleCache *cache,
+WendStatus wend_song_mixer_init(SongMixer *song_mixer, const WendSongInfo *song,
+                                const MixerConfig *config, SampleCache *cache,
                                 WendDiagnostics *diagnostics);
-void wend_song_mixer_clear(SongMixer *song_mixer, SampleCache *cache);
-
-// Turns on the note cache for the tracks that can use it. False if there is no memory.
-bool wend_song_mixer_cache_notes(SongMixer *song_mixer, const WendSongInfo *song);
+void wend_song_mixer_clear(SongMixer *song_mixer);
 
 // The rest never allocate or lock.
 

@@ -4,9 +4,6 @@
 
 #include <wend/event.h>
 
-// For a writer's `only_track`: the whole song, not a stem.
-#define ALL_TRACKS (-1)
-
 // A writer's own struct starts with this one. It writes to a stream that it does not own, whose
 // errors are the owner's to check.
 typedef struct EventWriter EventWriter;

@@ -122,12 +122,25 @@ WendStatus wend_engine_use_synth(WendEngine *engine, WendFont *font, uint32_t sa
     }
     engine->sample_rate = sample_rate;
     Mixer *mixer = NULL;
-    WendStatus status =
-        wend_mixer_new(wend_engine_song_info(engine), 0, font, sample_rate, &mixer, diagnostics);
+    const MixerConfig config = {
+        .font = font, .sample_rate = sample_rate, .queries = &wend_song_audio_queries};
+    WendStatus status = wend_mixer_new(wend_engine_song_info(engine), &config, &mixer, diagnostics);
     if (status == WEND_OK && (status = wend_engine_take_mixer(engine, mixer, diagnostics))) {
         wend_mixer_free(mixer);
     }
     return status;
+}
+
+void wend_engine_each_song(WendEngine *engine, void (*visit)(void *user, const WendSongInfo *song),
+                           void *user)
+{
+    pthread_mutex_lock(&engine->control);
+    for (const Batch *batch = engine->batches; batch; batch = batch->next_alive) {
+        for (const LoadedSong *loaded = batch->loadings; loaded; loaded = loaded->next) {
+            visit(user, &loaded->song->info);
+        }
+    }
+    pthread_mutex_unlock(&engine->control);
 }
 
 void wend_engine_listen(WendEngine *engine, EventListener listener, void *user, bool also_poll)

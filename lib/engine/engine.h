@@ -26,6 +26,11 @@ void wend_engine_enable_clock_events(WendEngine *engine);
 void wend_engine_read_song(WendEngine *engine, void (*read)(void *user, const WendSongInfo *song),
                            void *user);
 
+// [control] Calls `visit` with each song that is playing or waiting to be loaded. It must not call
+// the engine.
+void wend_engine_each_song(WendEngine *engine, void (*visit)(void *user, const WendSongInfo *song),
+                           void *user);
+
 // The most `latency` in any song that a command has named so far, whether or not it plays yet.
 // Any thread.
 double wend_engine_loaded_latency(const WendEngine *engine);

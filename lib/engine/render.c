@@ -25,7 +25,7 @@ static void mix(WendEngine *engine, const WendEvent *event)
         wend_mixer_handle(engine->mixer, event);
     }
     if (!performer->leaving) {
-        wend_mixer_dismiss(engine->mixer);
+        wend_mixer_retire_previous(engine->mixer);
     }
 }
 

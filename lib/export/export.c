@@ -16,10 +16,10 @@
 #define DEFAULT_SAMPLE_RATE 48000
 
 // Seconds of music between calls of the progress function. Events alone go by far faster.
-#define AUDIO_STRIDE 0.5
-#define EVENT_STRIDE 32.0
+#define AUDIO_STEP 0.5
+#define EVENT_STEP 32.0
 
-typedef struct Job {
+typedef struct ExportJob {
     WendEngine *engine;
     WendExportOptions options;
     WendDiagnostics *diagnostics;
@@ -31,19 +31,30 @@ typedef struct Job {
     bool ended;
     double seconds; // performed so far
     double share;   // as last reported
-} Job;
+} ExportJob;
 
-static WendStatus make_writers(Job *job)
+static WendStatus make_sound_writer(ExportJob *job, const WendSongInfo *song)
+{
+#if WEND_HAVE_AUDIO
+    const uint32_t rate = job->options.sample_rate;
+    const SoundOptions options = {job->format, rate ? rate : DEFAULT_SAMPLE_RATE,
+                                  job->options.font};
+    const WendStatus status =
+        wend_sound_writer_new(song, &job->outputs, &options, &job->writers[0], job->diagnostics);
+    job->writer_count = status ? 0 : 1;
+    return status;
+#else
+    (void)song;
+    return wend_report(job->diagnostics, WEND_ERROR_UNSUPPORTED, NULL,
+                       "this build cannot write audio: write .mid, or build with -Daudio=enabled");
+#endif
+}
+
+static WendStatus make_writers(ExportJob *job)
 {
     const WendSongInfo *song = wend_engine_song_info(job->engine);
     if (wend_format_is_audio(job->format)) {
-        const uint32_t rate = job->options.sample_rate;
-        const SoundOptions options = {job->format, rate ? rate : DEFAULT_SAMPLE_RATE,
-                                      job->options.font};
-        const WendStatus status = wend_sound_writer_new(song, &job->outputs, &options,
-                                                        &job->writers[0], job->diagnostics);
-        job->writer_count = status ? 0 : 1;
-        return status;
+        return make_sound_writer(job, song);
     }
     for (int i = 0; i < job->outputs.count; i++) {
         const OutputFile *output = &job->outputs.items[i];
@@ -61,12 +72,14 @@ static WendStatus make_writers(Job *job)
     return WEND_OK;
 }
 
-static void take_event(void *user, const WendEvent *event)
+static void handle_event(void *user, const WendEvent *event)
 {
-    Job *job = user;
+    ExportJob *job = user;
     if (event->type == WEND_EVENT_END) {
         job->ended = true;
         job->seconds = event->seconds;
+    } else if (event->type == WEND_EVENT_LOAD) {
+        wend_output_files_use_stems(&job->outputs, event->song, job->diagnostics);
     } else if (event->type == WEND_EVENT_WARNING) {
         wend_report(job->diagnostics, WEND_OK, NULL, "%s", event->text);
     }
@@ -75,7 +88,7 @@ static void take_event(void *user, const WendEvent *event)
     }
 }
 
-static WendStatus report_progress(Job *job)
+static WendStatus report_progress(ExportJob *job)
 {
     if (!job->options.progress) {
         return WEND_OK;
@@ -90,18 +103,18 @@ static WendStatus report_progress(Job *job)
                        "cancelled: no file was written");
 }
 
-static WendStatus perform(Job *job)
+static WendStatus perform(ExportJob *job)
 {
     const bool is_audio = wend_format_is_audio(job->format);
-    const double stride = is_audio ? AUDIO_STRIDE : EVENT_STRIDE;
+    const double step = is_audio ? AUDIO_STEP : EVENT_STEP;
     wend_engine_ensure_end(job->engine, WEND_EXPORT_FALLBACK_BARS);
-    wend_engine_listen(job->engine, take_event, job, false);
+    wend_engine_listen(job->engine, handle_event, job, false);
     for (bool first = true; !job->ended && !job->status; first = false) {
-        job->seconds += stride;
-        wend_engine_advance(job->engine, stride, 0);
-        if (is_audio && first && !job->ended && !job->status) {
+        job->seconds += step;
+        wend_engine_advance(job->engine, step, 0);
+        if (WEND_HAVE_AUDIO && is_audio && first && !job->ended && !job->status) {
             // Better to refuse now than after gigabytes.
-            job->status = wend_sound_writer_expect(
+            job->status = wend_sound_writer_check_length(
                 job->writers[0], wend_engine_expected_seconds(job->engine), job->diagnostics);
         }
         job->status = job->status ? job->status : report_progress(job);
@@ -110,7 +123,7 @@ static WendStatus perform(Job *job)
     return job->status;
 }
 
-static WendStatus finish_writers(Job *job)
+static WendStatus finish_writers(ExportJob *job)
 {
     for (int i = 0; i < job->writer_count; i++) {
         const WendStatus status = job->writers[i]->finish(job->writers[i], job->diagnostics);
@@ -127,7 +140,7 @@ static WendStatus finish_writers(Job *job)
 }
 
 // Fills the outputs, which are open.
-static WendStatus run(Job *job)
+static WendStatus run(ExportJob *job)
 {
     WendStatus status = make_writers(job);
     status = status ? status : perform(job);
@@ -138,7 +151,7 @@ static WendStatus run(Job *job)
     return status;
 }
 
-static WendStatus begin(Job *job, const WendExportOptions *options)
+static WendStatus begin(ExportJob *job, const WendExportOptions *options)
 {
     if (!job->engine || !wend_engine_is_fresh(job->engine)) {
         return wend_report(job->diagnostics, WEND_ERROR_ARGUMENT, NULL,
@@ -147,10 +160,32 @@ static WendStatus begin(Job *job, const WendExportOptions *options)
     return wend_sized_read(&job->options, sizeof job->options, options, job->diagnostics);
 }
 
+static void add_stems(void *user, const WendSongInfo *song)
+{
+    ExportJob *job = user;
+    if (!job->status) {
+        job->status = wend_output_files_add_stems(&job->outputs, song, job->diagnostics);
+    }
+}
+
+// The stems of songs that are still to be loaded are opened now too, so that all start together.
+static WendStatus open_outputs(ExportJob *job, const char *path)
+{
+    const WendSongInfo *first = wend_engine_song_info(job->engine);
+    job->status = wend_output_files_open(&job->outputs, job->format, path, job->options.stems,
+                                         job->diagnostics);
+    add_stems(job, first);
+    wend_engine_each_song(job->engine, add_stems, job);
+    if (!job->status) {
+        wend_output_files_use_stems(&job->outputs, first, job->diagnostics);
+    }
+    return job->status;
+}
+
 WendStatus wend_export(WendEngine *engine, const char *path, const WendExportOptions *options,
                        WendDiagnostics *diagnostics)
 {
-    Job job = {
+    ExportJob job = {
         .engine = engine,
         .diagnostics = diagnostics,
         .format = path ? wend_format_of(path) : FORMAT_WAV,
@@ -167,15 +202,14 @@ WendStatus wend_export(WendEngine *engine, const char *path, const WendExportOpt
         return wend_report(diagnostics, WEND_ERROR_ARGUMENT, path,
                            "unknown kind of file: end its name with " KNOWN_ENDINGS);
     }
-    status = wend_output_files_open(&job.outputs, wend_engine_song_info(engine), job.format, path,
-                                    job.options.stems, diagnostics);
+    status = open_outputs(&job, path);
     status = status ? status : run(&job);
     status = status ? status : wend_output_files_publish(&job.outputs, diagnostics);
     wend_output_files_free(&job.outputs);
     return status;
 }
 
-static WendStatus run_into_memory(Job *job, void **bytes, size_t *length)
+static WendStatus run_into_memory(ExportJob *job, void **bytes, size_t *length)
 {
     char *buffer = NULL;
     size_t size = 0;
@@ -183,7 +217,7 @@ static WendStatus run_into_memory(Job *job, void **bytes, size_t *length)
     if (!stream) {
         return wend_report_no_memory(job->diagnostics);
     }
-    job->outputs.items[job->outputs.count++] = (OutputFile){{.stream = stream}, ALL_TRACKS};
+    job->outputs.items[job->outputs.count++] = (OutputFile){.file.stream = stream};
     WendStatus status = run(job);
     if ((fclose(stream) != 0 || !buffer) && !status) {
         status = wend_report_no_memory(job->diagnostics);
@@ -203,7 +237,8 @@ WendStatus wend_export_memory(WendEngine *engine, const char *format,
 {
     *bytes = NULL;
     *length = 0;
-    Job job = {.engine = engine, .diagnostics = diagnostics, .format = wend_format_named(format)};
+    ExportJob job = {
+        .engine = engine, .diagnostics = diagnostics, .format = wend_format_named(format)};
     const WendStatus status = begin(&job, options);
     if (status) {
         return status;

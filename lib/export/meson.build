@@ -1,9 +1,8 @@
-lib_sources += files('piano_roll/piano_roll.c', 'piano_roll/layout.c', 'piano_roll/page.c', 'piano_roll/svg.c', 'piano_roll/system.c')
+lib_sources += files('piano_roll/piano_roll.c', 'piano_roll/layout.c', 'piano_roll/page.c',
+                     'piano_roll/svg.c', 'piano_roll/system.c')
 lib_sources += files('export.c', 'format.c', 'output_files.c', 'writer_thread.c')
 
 if have_audio
   lib_sources += files('sound_file.c', 'sound_writer.c')
   lib_deps += sndfile_dep
-else
-  lib_sources += files('sound_writer_off.c')
 endif

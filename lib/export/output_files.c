@@ -1,7 +1,6 @@
 #include "export/output_files.h"
 
 #include "base/diagnostics.h"
-#include "base/event_writer.h"
 #include "midi/encoder.h"
 
 #include <errno.h>
@@ -93,8 +92,7 @@ static bool is_taken(OutputFiles *outputs, const char *folder, const char *name)
 {
     for (int i = 0; i < outputs->count; i++) {
         const StagedFile *file = &outputs->items[i].file;
-        if (outputs->items[i].track != ALL_TRACKS &&
-            wend_names_match(file_name(file->path), name)) {
+        if (outputs->items[i].track && wend_names_match(file_name(file->path), name)) {
             return true;
         }
         if (wend_names_match(file_name(file->target ? file->target : file->path), name) &&
@@ -124,40 +122,89 @@ static const char *stem_path(OutputFiles *outputs, const char *folder, const cha
     return path;
 }
 
-static WendStatus add(OutputFiles *outputs, const char *path, int track,
+static WendStatus add(OutputFiles *outputs, const char *path, const char *track,
                       WendDiagnostics *diagnostics)
 {
     OutputFile *output = &outputs->items[outputs->count++];
-    output->track = track;
+    *output = (OutputFile){.track = track, .unused = track != NULL};
     return wend_staged_file_open(&output->file, path, diagnostics);
 }
 
-WendStatus wend_output_files_open(OutputFiles *outputs, const WendSongInfo *song, Format format,
-                                  const char *path, const char *stems, WendDiagnostics *diagnostics)
+WendStatus wend_output_files_open(OutputFiles *outputs, Format format, const char *path,
+                                  const char *stem_folder, WendDiagnostics *diagnostics)
 {
-    // The folder comes first, since `path` may be in it.
-    WendStatus status = stems ? make_folders(outputs, stems, diagnostics) : WEND_OK;
-    if (path && !status) {
-        status = add(outputs, path, ALL_TRACKS, diagnostics);
+    outputs->format = format;
+    outputs->stem_folder = stem_folder;
+    if (stem_folder && !wend_name_index_init(&outputs->stems, &outputs->arena, MAX_STEMS)) {
+        return wend_report_no_memory(diagnostics);
     }
-    for (int track = 0; stems && track < (int)song->track_count && !status; track++) {
-        if (format == FORMAT_MIDI && wend_is_audio_alone(song->tracks[track])) {
+    // The folder comes first, since `path` may be in it.
+    const WendStatus status =
+        stem_folder ? make_folders(outputs, stem_folder, diagnostics) : WEND_OK;
+    return status || !path ? status : add(outputs, path, NULL, diagnostics);
+}
+
+static bool needs_stem(const OutputFiles *outputs, const WendTrackInfo *track)
+{
+    return outputs->stem_folder && !(outputs->format == FORMAT_MIDI && wend_is_audio_alone(track));
+}
+
+static OutputFile *find_stem(OutputFiles *outputs, const WendTrackInfo *track)
+{
+    const int stem = wend_name_index_find(&outputs->stems, track->name, strlen(track->name));
+    return stem == NOT_FOUND ? NULL : &outputs->items[outputs->count - outputs->stems.count + stem];
+}
+
+WendStatus wend_output_files_add_stems(OutputFiles *outputs, const WendSongInfo *song,
+                                       WendDiagnostics *diagnostics)
+{
+    WendStatus status = WEND_OK;
+    for (uint32_t i = 0; i < song->track_count && !status; i++) {
+        const WendTrackInfo *track = song->tracks[i];
+        if (!needs_stem(outputs, track) || find_stem(outputs, track)) {
             continue;
         }
-        const char *stem = stem_path(outputs, stems, song->tracks[track]->name, format);
-        status = stem ? add(outputs, stem, track, diagnostics) : wend_report_no_memory(diagnostics);
+        if (outputs->stems.count == MAX_STEMS) {
+            return wend_report(diagnostics, WEND_ERROR_INPUT, song->file,
+                               "an export has at most %d stems: load fewer songs", MAX_STEMS);
+        }
+        const char *name = wend_arena_string(&outputs->arena, track->name, strlen(track->name));
+        const char *path = stem_path(outputs, outputs->stem_folder, track->name, outputs->format);
+        if (!name || !path) {
+            return wend_report_no_memory(diagnostics);
+        }
+        wend_name_index_add(&outputs->stems, name);
+        status = add(outputs, path, name, diagnostics);
     }
     return status;
+}
+
+void wend_output_files_use_stems(OutputFiles *outputs, const WendSongInfo *song,
+                                 WendDiagnostics *diagnostics)
+{
+    for (uint32_t i = 0; i < song->track_count; i++) {
+        const WendTrackInfo *track = song->tracks[i];
+        OutputFile *stem = find_stem(outputs, track);
+        if (needs_stem(outputs, track) && stem) {
+            stem->unused = false;
+        } else if (needs_stem(outputs, track)) {
+            wend_report(diagnostics, WEND_OK, song->file,
+                        "'%s' is in no stem: send its `load` before the export begins",
+                        track->name);
+        }
+    }
 }
 
 WendStatus wend_output_files_publish(OutputFiles *outputs, WendDiagnostics *diagnostics)
 {
     WendStatus status = WEND_OK;
     for (int i = 0; i < outputs->count && !status; i++) {
-        status = wend_staged_file_close(&outputs->items[i].file, diagnostics);
+        OutputFile *output = &outputs->items[i];
+        status = output->unused ? WEND_OK : wend_staged_file_close(&output->file, diagnostics);
     }
     for (int i = 0; i < outputs->count && !status; i++) {
-        status = wend_staged_file_publish(&outputs->items[i].file, diagnostics);
+        OutputFile *output = &outputs->items[i];
+        status = output->unused ? WEND_OK : wend_staged_file_publish(&output->file, diagnostics);
     }
     if (!status) {
         outputs->made_folders = NULL;

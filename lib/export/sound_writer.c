@@ -3,6 +3,7 @@
 #include "audio/mixer.h"
 #include "base/diagnostics.h"
 #include "export/sound_file.h"
+#include "song/song.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -22,8 +23,8 @@ typedef struct SoundWriter {
     SoundFile files[]; // one for each output
 } SoundWriter;
 
-WendStatus wend_sound_writer_expect(const EventWriter *writer, double seconds,
-                                    WendDiagnostics *diagnostics)
+WendStatus wend_sound_writer_check_length(const EventWriter *writer, double seconds,
+                                          WendDiagnostics *diagnostics)
 {
     const SoundWriter *self = (const SoundWriter *)writer;
     return wend_sound_check_length(self->format, self->sample_rate, seconds, diagnostics);
@@ -33,16 +34,15 @@ static WendStatus write_frames(SoundWriter *self, uint32_t frames, WendDiagnosti
 {
     self->frames_written += frames;
     const double seconds = (double)self->frames_written / self->sample_rate;
-    WendStatus status = wend_sound_writer_expect(&self->writer, seconds, diagnostics);
+    WendStatus status = wend_sound_writer_check_length(&self->writer, seconds, diagnostics);
     float samples[2 * MIXER_MAX_BLOCK];
     wend_mixer_render(self->mixer, samples, frames); // for the first output, if it is the mix
     if (!status && wend_mixer_failed(self->mixer)) {
         status = wend_report_no_memory(diagnostics);
     }
-    for (int i = 0; i < self->outputs->count && !status; i++) {
-        const int track = self->outputs->items[i].track;
-        if (track != ALL_TRACKS) {
-            wend_mixer_read_stem(self->mixer, track, samples, frames);
+    for (int i = 0, stem = 0; i < self->outputs->count && !status; i++) {
+        if (self->outputs->items[i].track) {
+            wend_mixer_read_stem(self->mixer, stem++, samples, frames);
         }
         status = wend_sound_file_write(&self->files[i], samples, frames, diagnostics);
     }
@@ -53,11 +53,12 @@ static WendStatus write_frames(SoundWriter *self, uint32_t frames, WendDiagnosti
 static WendStatus load(SoundWriter *self, const WendEvent *event, WendDiagnostics *diagnostics)
 {
     wend_mixer_collect(self->mixer);
-    SongMixer *ensemble = NULL;
-    const WendStatus status = wend_mixer_prepare(self->mixer, event->song, &ensemble, diagnostics);
+    SongMixer *song_mixer = NULL;
+    const WendStatus status =
+        wend_mixer_prepare(self->mixer, event->song, &song_mixer, diagnostics);
     if (!status) {
-        wend_mixer_load(self->mixer, event, ensemble);
-        wend_song_mixer_release(ensemble);
+        wend_mixer_load(self->mixer, event, song_mixer);
+        wend_song_mixer_release(song_mixer);
     }
     return status;
 }
@@ -103,9 +104,9 @@ static void free_writer(EventWriter *writer)
 }
 
 // "TITLE", or for a stem "TITLE: TRACK" or "TRACK".
-static void compose_title(const WendSongInfo *song, int track, char title[MAX_TITLE + 2])
+static void compose_title(const WendSongInfo *song, const char *track, char title[MAX_TITLE + 2])
 {
-    const char *name = track == ALL_TRACKS ? "" : song->tracks[track]->name;
+    const char *name = track ? track : "";
     const char *joint = *song->title && *name ? ": " : "";
     if (snprintf(title, MAX_TITLE + 2, "%s%s%s", song->title, joint, name) > MAX_TITLE) {
         size_t length = MAX_TITLE;
@@ -122,10 +123,12 @@ static WendStatus make_mixer(SoundWriter *self, const WendSongInfo *song, WendFo
     WendFont *loaded = NULL;
     WendStatus status = font ? WEND_OK : wend_font_load_file(song->soundfont, &loaded, diagnostics);
     if (!status) {
-        const int count = self->outputs->count;
-        const bool stems = count > 0 && self->outputs->items[count - 1].track != ALL_TRACKS;
-        status = wend_mixer_new(song, MIXER_OFFLINE | (stems ? MIXER_STEMS : 0),
-                                font ? font : loaded, self->sample_rate, &self->mixer, diagnostics);
+        const MixerConfig config = {.font = font ? font : loaded,
+                                    .sample_rate = self->sample_rate,
+                                    .queries = &wend_song_audio_queries,
+                                    .stems = &self->outputs->stems,
+                                    .offline = true};
+        status = wend_mixer_new(song, &config, &self->mixer, diagnostics);
     }
     wend_font_release(loaded);
     return status;

@@ -19,7 +19,7 @@ WendStatus wend_sound_writer_new(const WendSongInfo *song, const OutputFiles *ou
                                  WendDiagnostics *diagnostics);
 
 // Refuses, with INPUT, a performance that is too long for the files.
-WendStatus wend_sound_writer_expect(const EventWriter *writer, double seconds,
-                                    WendDiagnostics *diagnostics);
+WendStatus wend_sound_writer_check_length(const EventWriter *writer, double seconds,
+                                          WendDiagnostics *diagnostics);
 
 #endif

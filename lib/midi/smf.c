@@ -304,7 +304,7 @@ static void destroy(EventWriter *writer)
     free(smf);
 }
 
-EventWriter *wend_smf_writer_new(const WendSongInfo *song, int only_track, FILE *out)
+EventWriter *wend_smf_writer_new(const WendSongInfo *song, const char *only_track, FILE *out)
 {
     SmfWriter *smf = calloc(1, sizeof *smf);
     if (!smf) {
@@ -315,11 +315,7 @@ EventWriter *wend_smf_writer_new(const WendSongInfo *song, int only_track, FILE 
     smf->tempo = (Setting){.type = META_TEMPO, .length = 3};
     smf->meter = (Setting){.type = META_METER, .length = 4};
     smf->key = (Setting){.type = META_KEY, .length = 2};
-    if (only_track != ALL_TRACKS) {
-        const char *name = song->tracks[only_track]->name;
-        smf->only_track = wend_arena_string(&smf->names, name, strlen(name));
-        smf->out_of_memory |= !smf->only_track;
-    }
+    smf->only_track = only_track;
     if (song->title[0] != '\0') {
         add_meta(smf, &smf->conductor, META_NAME, song->title, strlen(song->title));
     }

@@ -102,3 +102,36 @@ int32_t wend_song_match_track(const WendSong *from, int32_t track, const WendSon
                ? match
                : NOT_FOUND;
 }
+
+// A song and a track each start with their public description, which allows the casts below.
+
+static const AudioFile *clip_file(const WendTrackInfo *track, uint32_t clip)
+{
+    return ((const Track *)track)->clips[clip].audio;
+}
+
+// A file that was made at a section's tempo stays as it is, or it would be stretched and then
+// stretched back.
+static Tempo stretch_tempo(const WendSongInfo *info, const AudioFile *file)
+{
+    const WendSong *song = (const WendSong *)info;
+    for (uint32_t i = 0; i < info->section_count; i++) {
+        if (song->sections[i].tempo && song->sections[i].tempo->from == file->tempo) {
+            return file->tempo;
+        }
+    }
+    return CLAMP(song->tempo, file->tempo / MAX_STRETCH, file->tempo * MAX_STRETCH);
+}
+
+static bool has_synth_controllers(const WendTrackInfo *info)
+{
+    const Track *track = (const Track *)info;
+    for (int32_t i = 0; i < track->controller_count; i++) {
+        if (!wend_controller_is_filter(track->controllers[i])) {
+            return true;
+        }
+    }
+    return false;
+}
+
+const SongAudioQueries wend_song_audio_queries = {clip_file, stretch_tempo, has_synth_controllers};

@@ -2,6 +2,7 @@
 #ifndef WEND_SONG_SONG_H
 #define WEND_SONG_SONG_H
 
+#include "base/song_audio.h"
 #include "compose/phrase_rules.h"
 #include "song/chart_lanes.h"
 #include "song/condition.h"
@@ -20,9 +21,7 @@ enum {
     MAX_GATE = 16,
     MAX_STRETCH = 4,      // of an audio clip, either way
     MAX_CONTROLLERS = 16, // on one track
-    CC_RESONANCE = 71,
-    CC_CUTOFF = 74,
-    LAST_CC = 119, // the rest are channel modes
+    LAST_CC = 119,        // the rest are channel modes
     MAX_METERS = 16,
     WINDOW_COUNT = WEND_GRADE_MISS,
 };
@@ -93,15 +92,6 @@ typedef enum ClipSource {
     SOURCE_LIKE,
     SOURCE_AUDIO,
 } ClipSource;
-
-// An audio clip's file, and where the beats lie in it. Its samples are the mixer's business.
-typedef struct AudioFile {
-    const char *path;
-    Location where;
-    Tempo tempo; // that it was made at
-    Tick pickup; // before its first bar line
-    Tick length; // from there to the end of its bars; the rest is its tail
-} AudioFile;
 
 typedef struct Clip {
     WendClipInfo info;
@@ -288,5 +278,7 @@ int32_t wend_song_match_track(const WendSong *from, int32_t track, const WendSon
 
 // The length of one pass of the song's longest clip; 0 if its clips all walk.
 Tick wend_song_longest_clip(const WendSong *song);
+
+extern const SongAudioQueries wend_song_audio_queries;
 
 #endif

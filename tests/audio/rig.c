@@ -1,6 +1,5 @@
 #include "rig.h"
 
-#include "base/event_writer.h"
 #include "base/macros.h"
 
 #include <check.h>
@@ -28,6 +27,8 @@ Rig *rig_new(WendFont *font)
     for (int i = 0; i < WEND_MAX_TRACKS; i++) {
         rig->tracks[i] = (WendTrackInfo){.name = "part", .channel = 1, .has_notes = true};
     }
+    ck_assert(wend_name_index_init(&rig->stems, &rig->arena, 1));
+    wend_name_index_add(&rig->stems, "stem");
     return rig;
 }
 
@@ -35,6 +36,7 @@ void rig_free(Rig *rig)
 {
     wend_font_release(rig->font);
     wend_diagnostics_free(rig->diagnostics);
+    wend_arena_free(&rig->arena);
     free(rig->events);
     free(rig);
 }
@@ -96,11 +98,18 @@ Mixer *rig_mixer(const Rig *rig)
     for (int i = 0; i < WEND_MAX_TRACKS; i++) {
         tracks[i] = &rig->tracks[i];
     }
+    WendTrackInfo stem;
+    if (rig->stem != ALL_TRACKS) {
+        stem = rig->tracks[rig->stem];
+        stem.name = "stem";
+        tracks[rig->stem] = &stem;
+    }
+    const MixerConfig config = {.font = rig->font,
+                                .sample_rate = rig->rate,
+                                .stems = rig->stem != ALL_TRACKS ? &rig->stems : NULL};
     const WendSongInfo song = {.track_count = rig->track_count, .tracks = tracks};
     Mixer *mixer = NULL;
-    ck_assert_int_eq(wend_mixer_new(&song, rig->stem != ALL_TRACKS, rig->font, rig->rate, &mixer,
-                                    rig->diagnostics),
-                     WEND_OK);
+    ck_assert_int_eq(wend_mixer_new(&song, &config, &mixer, rig->diagnostics), WEND_OK);
     return mixer;
 }
 
@@ -118,8 +127,7 @@ void rig_run(const Rig *rig, Mixer *mixer, Sound *sound)
         }
         wend_mixer_render(mixer, sound->samples + 2 * done, (uint32_t)(end - done));
         if (rig->stem != ALL_TRACKS) {
-            wend_mixer_read_stem(mixer, rig->stem, sound->samples + 2 * done,
-                                 (uint32_t)(end - done));
+            wend_mixer_read_stem(mixer, 0, sound->samples + 2 * done, (uint32_t)(end - done));
         }
         done = end;
     }

@@ -6,11 +6,15 @@
 
 #include "audio/mixer.h"
 
+#define ALL_TRACKS (-1)
+
 typedef struct Rig {
     WendFont *font; // which rig_free() releases
     WendTrackInfo tracks[WEND_MAX_TRACKS];
     uint32_t track_count;
     int stem; // the track to listen to, or ALL_TRACKS for the mix
+    NameIndex stems;
+    Arena arena;
     uint32_t rate;
     uint32_t block; // frames rendered at a time; 0 varies it
     WendDiagnostics *diagnostics;

@@ -6,6 +6,7 @@
 #include "support/suite.h"
 
 #include "audio/sample.h"
+#include "song/song.h"
 
 #include <stdlib.h>
 #include <sys/stat.h>
@@ -126,20 +127,31 @@ START_TEST(a_file_is_decoded_once_until_it_changes)
     const AudioFile *a = song->tracks[0].clips->audio;
     const AudioFile *b = song->tracks[1].clips->audio;
     SampleCache cache = {0};
-    Sample *cached[4] = {0};
-    ck_assert(!wend_sample_cache_acquire(&cache, a, a->tempo, 8000, &cached[0], NULL));
-    ck_assert(!wend_sample_cache_acquire(&cache, b, b->tempo, 8000, &cached[1], NULL));
-    ck_assert(!wend_sample_cache_acquire(&cache, b, b->tempo / 2, 8000, &cached[2], NULL));
+    wend_mutex_init(&cache.lock);
+    SampleLoad loads[3] = {{.cache = &cache, .rate = 8000}};
+    loads[1] = loads[2] = loads[0];
+    Sample *samples[6] = {0};
+    ck_assert(!wend_sample_acquire(&loads[0], a, a->tempo, &samples[0], NULL));
+    ck_assert(!wend_sample_acquire(&loads[0], b, b->tempo, &samples[1], NULL));
+    ck_assert(!wend_sample_acquire(&loads[0], b, b->tempo / 2, &samples[2], NULL));
+    ck_assert_ptr_eq(samples[1], samples[0]);
+    ck_assert_ptr_ne(samples[2], samples[0]);
+
+    // Another thread's load shares it only once it is decoded, and so never waits for it.
+    ck_assert(!wend_sample_acquire(&loads[1], a, a->tempo, &samples[3], NULL));
+    ck_assert_ptr_ne(samples[3], samples[0]);
+    ck_assert(!wend_sample_decode(&cache, samples[0], a, NULL));
+    ck_assert(!wend_sample_acquire(&loads[2], a, a->tempo, &samples[4], NULL));
+    ck_assert_ptr_eq(samples[4], samples[0]);
+
     wave_write("two.wav", wave_tone, 4.1, 8000, 1);
-    ck_assert(!wend_sample_cache_acquire(&cache, a, a->tempo, 8000, &cached[3], NULL));
-    ck_assert_ptr_eq(cached[1], cached[0]);
-    ck_assert_ptr_ne(cached[2], cached[0]);
-    ck_assert_ptr_ne(cached[3], cached[0]);
-    for (size_t i = 0; i < COUNT_OF(cached); i++) {
-        wend_sample_cache_release(&cache, cached[i]);
+    ck_assert(!wend_sample_acquire(&loads[2], a, a->tempo, &samples[5], NULL));
+    ck_assert_ptr_ne(samples[5], samples[0]);
+    for (size_t i = 0; i < COUNT_OF(samples); i++) {
+        wend_sample_release(&cache, samples[i]);
     }
     ck_assert_ptr_null(cache.first);
-    ck_assert_uint_eq(cache.new_bytes, 0);
+    wend_mutex_destroy(&cache.lock);
     wend_song_release(song);
 }
 END_TEST

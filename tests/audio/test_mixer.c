@@ -241,8 +241,8 @@ END_TEST
 START_TEST(a_rate_out_of_range_is_refused)
 {
     Mixer *mixer = NULL;
-    const WendStatus status = wend_mixer_new(&(WendSongInfo){0}, false, rig->font,
-                                             _i ? 96001 : 7999, &mixer, rig->diagnostics);
+    const MixerConfig config = {.font = rig->font, .sample_rate = _i ? 96001 : 7999};
+    const WendStatus status = wend_mixer_new(&(WendSongInfo){0}, &config, &mixer, rig->diagnostics);
     ck_assert_int_eq(status, WEND_ERROR_ARGUMENT);
     ck_assert_ptr_null(mixer);
     ck_assert_ptr_nonnull(wend_diagnostics_get(rig->diagnostics, 0));

@@ -7,6 +7,8 @@
 
 #include "base/macros.h"
 
+#include <stdlib.h>
+
 #include <math.h>
 
 #define A4 "steps: 5 _ _ _, gate: 1"
@@ -153,6 +155,30 @@ START_TEST(a_song_whose_audio_is_damaged_leaves_the_old_one_playing)
 }
 END_TEST
 
+START_TEST(only_songs_that_play_have_stems)
+{
+    file_write("new.yaml", "tracks: {extra: {steps: 0}}");
+    file_write("late.yaml", "tracks: {never: {steps: 0}}");
+    WendEngine *engine = engine_for("tracks: {a: {" A4 "}}", 2);
+    const char *script = "1 load new.yaml\n100 load late.yaml";
+    ck_assert_int_eq(wend_engine_schedule(engine, script, strlen(script), NULL, NULL), WEND_OK);
+    export_options.stems = "stems";
+    ck_assert_int_eq(wend_export(engine, _i ? "all.svg" : "all.mid", &export_options, NULL),
+                     WEND_OK);
+    assert_folder_holds("stems", _i ? "a.svg extra.svg" : "a.mid extra.mid");
+    size_t length = 0;
+    char *bytes = file_read(_i ? "stems/extra.svg" : "stems/extra.mid", &length);
+    const char *note = _i ? "C4" : "\x90\x3C";
+    size_t at = 0;
+    while (at + 2 <= length && memcmp(bytes + at, note, 2) != 0) {
+        at++;
+    }
+    ck_assert_uint_le(at + 2, length);
+    free(bytes);
+    wend_engine_free(engine);
+}
+END_TEST
+
 START_TEST(stems_go_on_by_name_across_a_load)
 {
     wave_write("a.wav", wave_steady, 2, 48000, 1);
@@ -164,8 +190,12 @@ START_TEST(stems_go_on_by_name_across_a_load)
     export_options.font = sine_font_plain();
     export_options.stems = "stems";
     ck_assert_int_eq(wend_export(engine, NULL, &export_options, warnings), WEND_OK);
-    assert_contains(wend_diagnostics_get(warnings, 0)->text, "'extra' is in no stem");
-    assert_folder_holds("stems", "a.wav b.wav");
+    ck_assert_ptr_null(wend_diagnostics_get(warnings, 0));
+    assert_folder_holds("stems", "a.wav b.wav extra.wav");
+    Sound extra = sound_read("stems/extra.wav");
+    ck_assert_double_eq(sound_rms(extra, LEFT, 0, 1.9), 0);
+    ck_assert_double_eq_tol(sound_rms(extra, LEFT, 3, 3.9), LEVEL, 1e-3);
+    sound_free(&extra);
     Sound stem = sound_read("stems/b.wav");
     ck_assert_double_eq_tol(sound_rms(stem, LEFT, 1, 1.9), LEVEL, 1e-3);
     ck_assert_double_eq_tol(sound_rms(stem, LEFT, 3, 3.9), LEVEL / 2, 1e-3);
@@ -230,6 +260,7 @@ Suite *test_suite(void)
     tcase_add_test(tests, notes_crossfade_on_two_sides);
     tcase_add_loop_test(tests, a_load_crossfades_and_the_old_tails_ring_out, 0, 2);
     tcase_add_test(tests, a_song_whose_audio_is_damaged_leaves_the_old_one_playing);
+    tcase_add_loop_test(tests, only_songs_that_play_have_stems, 0, 2);
     tcase_add_test(tests, stems_go_on_by_name_across_a_load);
     tcase_add_loop_test(tests, an_exports_copies_of_notes_sound_as_the_synth_does, 0, 2);
     Suite *suite = suite_create("songs");

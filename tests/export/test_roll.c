@@ -49,7 +49,7 @@ static void tear_down(void)
     scratch_leave();
 }
 
-static void begin(int only_track)
+static void begin(const char *only_track)
 {
     writer = wend_roll_writer_new(&song, only_track, out);
 }
@@ -114,7 +114,7 @@ static double of_note(int index, const char *name)
 
 START_TEST(notes_lie_at_their_time_and_pitch_until_their_offs)
 {
-    begin(ALL_TRACKS);
+    begin(NULL);
     play(note_on(TUNE, 60, 0, 96), BEAT);
     play(note_on(TUNE, 67, BEAT, 96), 2 * BEAT);
     play(note_on(TUNE, 60, 3 * BEAT, 96), BEAT / 2);
@@ -134,7 +134,7 @@ END_TEST
 
 START_TEST(velocity_fades_and_volume_make_a_note_fainter)
 {
-    begin(ALL_TRACKS);
+    begin(NULL);
     play(note_on(TUNE, 60, 0, 100), BEAT);
     play(note_on(TUNE, 60, BEAT, 50), BEAT);
     WendEvent faded = note_on(TUNE, 60, 2 * BEAT, 100);
@@ -153,7 +153,7 @@ END_TEST
 
 START_TEST(drums_have_named_lanes_below_the_keys)
 {
-    begin(ALL_TRACKS);
+    begin(NULL);
     play(note_on(KIT, 100, 0, 96), 1);
     play(note_on(KIT, 38, BEAT, 96), 1);
     play(note_on(TUNE, 20, 2 * BEAT, 96), BEAT);
@@ -169,7 +169,7 @@ END_TEST
 
 START_TEST(a_stem_has_its_own_track_alone)
 {
-    begin(KIT);
+    begin(song.tracks[KIT]->name);
     play(note_on(TUNE, 60, 0, 96), BEAT);
     play(note_on(KIT, 36, BEAT, 96), BEAT);
     finish(4 * BEAT);
@@ -181,7 +181,7 @@ END_TEST
 
 START_TEST(long_music_wraps_and_a_note_carries_over)
 {
-    begin(ALL_TRACKS);
+    begin(NULL);
     play(note_on(TUNE, 0, 31 * BEAT, 96), 3 * BEAT);
     mark(WEND_EVENT_ARRIVE, 64 * BEAT, "between systems");
     play(note_on(TUNE, 127, 95 * BEAT, 96), BEAT);
@@ -201,7 +201,7 @@ START_TEST(changes_and_grades_are_marked)
 {
     song.meter_count = 6;
     song.meter_unit = 8;
-    begin(ALL_TRACKS);
+    begin(NULL);
     mark(WEND_EVENT_SCALE, 0, "E minor");
     mark(WEND_EVENT_SCALE, 3 * BEAT, "F lydian");
     send((WendEvent){.type = WEND_EVENT_TEMPO, .tick = 4 * BEAT, .track = -1, .tempo = {90}});
@@ -238,7 +238,7 @@ static const struct {
 START_TEST(text_stays_text)
 {
     song.title = tune.name = texts[_i].given;
-    begin(ALL_TRACKS);
+    begin(NULL);
     play(note_on(TUNE, 60, 0, 96), BEAT);
     mark(WEND_EVENT_ARRIVE, BEAT, texts[_i].given);
     finish(4 * BEAT);
@@ -253,7 +253,7 @@ START_TEST(a_long_name_is_cut_between_characters)
         snprintf(name + at, 3, "\u00E9");
     }
     song.title = tune.name = name;
-    begin(ALL_TRACKS);
+    begin(NULL);
     play(note_on(TUNE, 60, 0, 96), BEAT);
     finish(BEAT);
     ck_assert_uint_eq(count_of(svg, "\u00E9\u2026</text>"), 2);
@@ -262,7 +262,7 @@ END_TEST
 
 START_TEST(silence_of_no_length_is_still_a_picture)
 {
-    begin(ALL_TRACKS);
+    begin(NULL);
     finish(0);
     assert_contains(svg, ">C4</text>");
     assert_lacks(svg, "nan");
@@ -271,7 +271,7 @@ END_TEST
 
 START_TEST(too_many_bars_are_refused)
 {
-    begin(ALL_TRACKS);
+    begin(NULL);
     WendEvent event = {.type = WEND_EVENT_BEAT, .tick = 4 * BEAT * ROLL_MAX_BARS, .track = -1};
     send(event);
     event.tick++;
@@ -282,7 +282,7 @@ END_TEST
 
 START_TEST(too_many_notes_are_refused)
 {
-    begin(ALL_TRACKS);
+    begin(NULL);
     const WendEvent note = note_on(TUNE, 60, 0, 96);
     int taken = 0;
     while (taken <= ROLL_MAX_NOTES && writer->handle(writer, &note, diagnostics) == WEND_OK) {

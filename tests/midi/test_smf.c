@@ -28,7 +28,7 @@ static void tear_down(void)
     wend_diagnostics_free(warnings);
 }
 
-static void write_and_read(const WendEvent *events, size_t count, int only_track)
+static void write_and_read(const WendEvent *events, size_t count, const char *only_track)
 {
     size_t length = 0;
     FILE *out = open_memstream(&bytes, &length);
@@ -104,7 +104,7 @@ START_TEST(the_conductor_track_has_title_meter_keys_and_tempos)
                                 tempo_at(2 * BEAT, 60),
                                 scale_at(3 * BEAT, 2, false),
                                 event_at(4 * BEAT, WEND_EVENT_END)};
-    write_and_read(events, COUNT_OF(events), ALL_TRACKS);
+    write_and_read(events, COUNT_OF(events), NULL);
     expect_meta(0, META_NAME, 0, 0, "Été", strlen("Été"));
     expect_meta(0, META_METER, 0, 0, "\x06\x03\x24\x08", 4);
     expect_meta(0, META_TEMPO, 0, 0, "\x07\xA1\x20", 3);
@@ -118,7 +118,7 @@ START_TEST(tracks_are_named_and_last_to_the_end)
 {
     const WendEvent events[] = {note_on(0, 1, 40, 96), note_off(BEAT / 3, 1, 40),
                                 event_at(8 * BEAT, WEND_EVENT_END)};
-    write_and_read(events, COUNT_OF(events), ALL_TRACKS);
+    write_and_read(events, COUNT_OF(events), NULL);
     ck_assert_int_eq(file.division, 960);
     ck_assert_int_eq(file.track_count, 1 + TRACK_COUNT);
     expect_meta(2, META_NAME, 0, 0, "bass", 4);
@@ -135,7 +135,7 @@ START_TEST(a_stem_has_the_conductor_and_its_own_track)
     const WendEvent events[] = {tempo_at(0, 120),      note_on(0, 0, 60, 96),
                                 note_on(0, 1, 40, 96), note_off(BEAT, 1, 40),
                                 note_off(BEAT, 0, 60), event_at(BEAT, WEND_EVENT_END)};
-    write_and_read(events, COUNT_OF(events), 1);
+    write_and_read(events, COUNT_OF(events), song.info.tracks[1]->name);
     ck_assert_int_eq(file.track_count, 2);
     ck_assert_ptr_nonnull(midi_file_meta(&file, 0, META_TEMPO, 0));
     expect_meta(1, META_NAME, 0, 0, "bass", 4);
@@ -155,7 +155,7 @@ START_TEST(a_late_septuplet_and_a_long_gap_round_nothing)
         note_on(BEAT, 0, 60, 96),         note_on(BEAT, 0, 64, 96),
         tempo_at(2 * BEAT, 60),           note_off(late, 0, 60),
         note_off(late + BEAT / 7, 0, 64), event_at(late + BEAT, WEND_EVENT_END)};
-    write_and_read(events, COUNT_OF(events), ALL_TRACKS);
+    write_and_read(events, COUNT_OF(events), NULL);
     ck_assert_int_eq(file.division, WEND_TICKS_PER_BEAT);
     expect_meta(0, META_TEMPO, 0, 2 * BEAT, "\x0F\x42\x40", 3);
     expect_meta(4, META_END, 0, late + BEAT, "", 0);
@@ -170,7 +170,7 @@ END_TEST
 
 START_TEST(a_tempo_that_the_format_cannot_hold_is_refused)
 {
-    EventWriter *writer = wend_smf_writer_new(&song.info, ALL_TRACKS, stdout);
+    EventWriter *writer = wend_smf_writer_new(&song.info, NULL, stdout);
     const WendEvent slow = tempo_at(0, 3.5);
     ck_assert_int_eq(writer->handle(writer, &slow, NULL), WEND_ERROR_INPUT);
     writer->free(writer);
@@ -183,7 +183,7 @@ START_TEST(sections_are_markers_and_may_change_the_meter)
                           event_at(4 * BEAT, WEND_EVENT_METER), event_at(7 * BEAT, WEND_EVENT_END)};
     events[0].text = "waltz";
     events[1].meter = (WendMeter){3, 4};
-    write_and_read(events, COUNT_OF(events), ALL_TRACKS);
+    write_and_read(events, COUNT_OF(events), NULL);
     expect_meta(0, META_MARKER, 0, 4 * BEAT, "waltz", 5);
     expect_meta(0, META_METER, 0, 4 * BEAT, "\x03\x02\x18\x08", 4);
 }
@@ -201,7 +201,7 @@ START_TEST(a_loaded_song_adds_the_tracks_that_are_new)
                                 on_deck(1, note_off(2 * BEAT, 0, 60)),
                                 on_deck(1, note_off(2 * BEAT, 1, 40)),
                                 event_at(2 * BEAT, WEND_EVENT_END)};
-    write_and_read(events, COUNT_OF(events), ALL_TRACKS);
+    write_and_read(events, COUNT_OF(events), NULL);
     ck_assert_int_eq(file.track_count, 2 + TRACK_COUNT);
     expect_meta(0, META_MARKER, 0, BEAT, "Next", 4);
     expect_meta(5, META_NAME, 0, 0, "horn", 4);
@@ -215,7 +215,7 @@ START_TEST(audio_is_left_out_and_named)
     song.tracks[0].has_audio = true;
     song.tracks[0].instrument = 3;
     song.tracks[2].has_audio = song.tracks[2].has_notes = true;
-    write_and_read(NULL, 0, ALL_TRACKS);
+    write_and_read(NULL, 0, NULL);
     ck_assert_int_eq(file.track_count, TRACK_COUNT);
     ck_assert_ptr_nonnull(strstr(wend_diagnostics_get(warnings, 0)->message, "'lead', 'kit' is"));
     play_file();
@@ -277,7 +277,7 @@ START_TEST(files_read_back_as_they_were_played)
 {
     static Performance performance;
     perform_at_random(&performance, (uint64_t)_i, _i % 2 ? 21 : 5);
-    write_and_read(performance.events, performance.count, ALL_TRACKS);
+    write_and_read(performance.events, performance.count, NULL);
     play_file();
     ck_assert_uint_gt(file.count, 200);
     expect_what_a_port_gets(&performance);

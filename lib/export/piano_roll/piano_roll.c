@@ -14,7 +14,7 @@ typedef struct RollWriter {
     FILE *out;
     Roll roll;
     Arena texts;
-    int only_track;
+    const char *only_track;
     uint32_t deck;
     double volumes[WEND_MAX_TRACKS];
     // One more than an index into the notes or the spans, or 0. Notes go by deck and its own
@@ -238,7 +238,7 @@ static WendStatus handle_track(RollWriter *self, const WendEvent *event,
 {
     const int32_t row = self->rows[event->deck % 2][event->track];
     const bool leads = event->deck == self->deck;
-    if (self->only_track != ALL_TRACKS && self->only_track != row) {
+    if (self->only_track && strcmp(self->only_track, self->roll.tracks[row].name) != 0) {
         return WEND_OK;
     }
     switch (event->type) {
@@ -334,7 +334,7 @@ static void free_writer(EventWriter *writer)
     free(self);
 }
 
-EventWriter *wend_roll_writer_new(const WendSongInfo *song, int only_track, FILE *out)
+EventWriter *wend_roll_writer_new(const WendSongInfo *song, const char *only_track, FILE *out)
 {
     RollWriter *self = calloc(1, sizeof *self);
     if (!self) {

@@ -13,8 +13,8 @@
 #define ROLL_MAX_NOTES 100000
 #define ROLL_MAX_MARKS 100000 // places, taps, and changes of scale or tempo
 
-// Draws `only_track`, or ALL_TRACKS, to `out` when it finishes. `song` must outlive the writer.
-// Null if there is no memory.
-EventWriter *wend_roll_writer_new(const WendSongInfo *song, int only_track, FILE *out);
+// Draws the tracks named `only_track`, or with null all, to `out` when it finishes. The name must
+// outlive the writer. Null if there is no memory.
+EventWriter *wend_roll_writer_new(const WendSongInfo *song, const char *only_track, FILE *out);
 
 #endif
