@@ -11,6 +11,7 @@
 
 #include "base/random.h"
 #include "load/text.h"
+#include "save/serialize.h"
 
 #define SAVE_MARK "wend-save"
 

@@ -1,5 +1,4 @@
-// Carrying out the commands that concern one song.
-#include "perform/deck.h"
+#include "perform/apply.h"
 
 static void go(Deck *deck, const Command *command, Batch *batch)
 {
@@ -12,8 +11,7 @@ static void go(Deck *deck, const Command *command, Batch *batch)
     }
 }
 
-// A trigger that is true where the song has jumped to does not count, unless a command then turns
-// it.
+// A trigger that is already true after a seek does not fire, but one that this makes true does.
 static void set(Deck *deck, int32_t param, double value)
 {
     const DeckContext *context = &deck->context;
@@ -29,7 +27,7 @@ static void set(Deck *deck, int32_t param, double value)
     }
 }
 
-// A flag that is still held from the last pulse dips, so that this one turns it true as well.
+// A flag still held from the last pulse is cleared first, so that its triggers fire again.
 static void pulse(Deck *deck, int32_t param)
 {
     wend_deck_read_built_ins(deck);
@@ -61,27 +59,18 @@ static void change_steps(TrackState *track, const Command *command, Batch *batch
     wend_track_request_seek(track, SEEK_NEXT_NOTE);
 }
 
-// A solo is heard even if it is muted.
-void wend_deck_update_silences(Deck *deck)
-{
-    for (TrackState *track = deck->tracks; track < deck->tracks_end; track++) {
-        wend_track_silence(track,
-                           deck->solo == EVERY_TRACK ? track->muted : deck->solo != track->index);
-    }
-}
-
 static void change_volume(Deck *deck, const Command *command)
 {
     DeckContext *context = &deck->context;
     const Tick length = wend_clock_ticks(&context->clock, command->duration);
     if (command->target != EVERY_TRACK) {
-        wend_track_set_volume(&deck->tracks[command->target], command->number, length);
+        wend_track_gain_set(&deck->tracks[command->target].gain, command->number, length);
         return;
     }
     wend_ramp_move(&context->master.volume, context->clock.now, command->number, length);
     context->master.has_volume = true;
     for (TrackState *track = deck->tracks; track < deck->tracks_end; track++) {
-        wend_track_gain_changed(track, length);
+        wend_track_gain_changed(&track->gain, length);
     }
 }
 

@@ -5,7 +5,7 @@
 // A tap made in time can still be on its way, through a block of audio and the output's latency.
 #define GRACE (150 * SECOND / 1000)
 
-// However late the hit or quick the release, its attack is heard.
+// A hit note lasts at least this long, so that its attack is heard.
 #define SHORTEST_HIT (BEAT / 8)
 
 bool wend_chart_init(Chart *chart, DeckContext *context, Judge *judge, Arena *arena)

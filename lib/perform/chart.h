@@ -11,7 +11,7 @@ enum {
 
 typedef enum ChartState {
     CHART_WAITING,
-    CHART_HIT,    // it sounds once this instant's commands are in
+    CHART_HIT,    // it sounds after this tick's commands
     CHART_PLAYED, // it stays a while, so that a second tap on it is a miss
 } ChartState;
 
@@ -47,7 +47,7 @@ bool wend_chart_init(Chart *chart, DeckContext *context, Judge *judge, Arena *ar
 
 void wend_chart_clear(Chart *chart);
 
-// Announces again the notes that are waiting.
+// Emits the waiting notes again, after a restore.
 void wend_chart_emit_pending(const Chart *chart);
 
 // An OnsetFunc, for an Announcer.
@@ -62,8 +62,8 @@ Tick wend_chart_tap(Chart *chart, int32_t lane, Micros ago);
 
 void wend_chart_release(Chart *chart, int32_t lane);
 
-// Gives up on the notes that it is too late for, and then makes one automatic tap if any is due,
-// with the same result as above.
+// Grades overdue notes as misses. Then makes one automatic tap if any is due, and returns what
+// wend_chart_tap() would.
 Tick wend_chart_step(Chart *chart);
 
 void wend_chart_sound_hits(Chart *chart);

@@ -1,6 +1,6 @@
 #include "perform/clip_cursor.h"
 
-// Meters under which a clip has the opening one's timing share its composer.
+// Meters that give a clip the same timing as the opening meter share one generator.
 static PhraseGenerator *generator_for(const ClipCursor *cursor, const Clip *clip, int32_t meter)
 {
     const int32_t own = clip->generators[meter] == clip->generators[0] ? 0 : meter;
@@ -76,7 +76,7 @@ void wend_clip_cursor_set_direction(ClipCursor *cursor, Direction direction, Tic
     }
 }
 
-// Phrases are numbered by the song's time, so a clip that starts late takes up its lineage there.
+// Phrases are numbered by the song's time, so a clip that starts late skips the earlier ones.
 static void generate_round(ClipCursor *cursor)
 {
     const PhraseRules *rules = cursor->generator->rules;

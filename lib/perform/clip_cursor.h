@@ -1,4 +1,4 @@
-// Gives out the notes of a track's present clip in order of time, be they written or generated.
+// Steps through the notes of one clip, written or generated, in order of time.
 #ifndef WEND_PERFORM_CLIP_CURSOR_H
 #define WEND_PERFORM_CLIP_CURSOR_H
 
@@ -16,7 +16,7 @@ typedef struct ClipCursor {
     Tick origin;
     Tick due; // of the next note; after any change, seek before reading it
 
-    // What commands have put in place of the clips' own.
+    // Set by commands, in place of the clips' own.
     const Steps *steps; // or null
     bool has_direction;
     Direction direction;
@@ -35,7 +35,7 @@ typedef struct ClipCursor {
 bool wend_clip_cursor_init(ClipCursor *cursor, const WendSong *song, const Track *track,
                            const Grid *grid, Watchdog *watchdog, Arena *arena);
 
-// Puts a clip on, as it is written but for the commands so far.
+// Loads a clip, with any steps and direction that commands have set.
 void wend_clip_cursor_load(ClipCursor *cursor, const Clip *clip, Tick origin);
 
 // The same, in another meter than the present one: a cue keeps the one that it began in.
@@ -50,7 +50,7 @@ void wend_clip_cursor_set_direction(ClipCursor *cursor, Direction direction, Tic
 // could still be sounding then.
 void wend_clip_cursor_seek(ClipCursor *cursor, Tick now, bool with_held);
 
-// Gives out the notes that are due by `now`.
+// Passes the notes that are due by `now` to `play`.
 void wend_clip_cursor_play(ClipCursor *cursor, Tick now, OnsetFunc play, void *user);
 
 #endif

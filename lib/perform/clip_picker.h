@@ -35,8 +35,8 @@ static inline bool wend_clip_picker_is_heard(const ClipPicker *picker)
     return wend_clip_picker_is_wanted(picker) && !picker->silent;
 }
 
-// Whether a clip loses its place at this turn. With `restart: false`, a new meter leaves alone
-// one that counts in beats.
+// Whether a clip must count from the grid's origin again. With `restart: false`, a new meter
+// does not affect a clip that counts in beats.
 static inline bool wend_form_change_restarts_count(FormChange change, const Clip *clip)
 {
     const bool in_beats = clip && !clip->audio && !clip->generators && clip->rate.unit != IN_BARS;

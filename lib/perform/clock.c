@@ -7,7 +7,7 @@ Clock wend_clock(TempoMap *map, Tick bar)
     return (Clock){.map = map, .bar = bar, .ramp.next_step = NEVER};
 }
 
-// Each step has the tempo of its own middle, so the staircase takes as long as the slope would.
+// Each step has the tempo of its own middle, so the steps take as long as a smooth ramp would.
 static void step_ramp(Clock *clock)
 {
     TempoRamp *ramp = &clock->ramp;

@@ -4,8 +4,17 @@
 
 #include "base/tempo_map.h"
 
-// Changes of tempo and volume that take time are staircases with steps this long.
+// Changes of tempo and volume that take time are made in steps this long.
 #define RAMP_STEP (BEAT / 8)
+
+// How long a volume or a controller takes to follow its param.
+#define GLIDE ((Duration){IN_MICROS, 120000})
+
+// One time on the performance's clock, in both units.
+typedef struct Instant {
+    Tick tick;
+    Micros micros;
+} Instant;
 
 typedef struct TempoRamp {
     Tempo from;

@@ -92,7 +92,7 @@ static Tick cue_length(const Conductor *conductor, int32_t cue)
     return wend_clip_length(conductor->song->tracks[cue].clips, conductor->grid->meter);
 }
 
-// The call that has a cue end at the straight time `end`.
+// The start that makes a cue end at the straight time `end`.
 static CueStart lead_in(const Conductor *conductor, int32_t cue, Tick end)
 {
     return cue == NOT_FOUND ? NO_CUE_START

@@ -1,9 +1,25 @@
-// The song's form: its sections, meters and mixes. It decides, and tells nobody.
+// Chooses the next section, meter and mix. The caller emits the events.
 #ifndef WEND_PERFORM_CONDUCTOR_H
 #define WEND_PERFORM_CONDUCTOR_H
 
 #include "perform/context.h"
-#include "perform/cue_start.h"
+
+// A time at which a cue is to play.
+typedef struct CueStart {
+    int32_t cue; // among the song's tracks, or NOT_FOUND
+    WendReason reason;
+    Tick origin; // the straight time of its first slot or bar line
+    Tick begins; // when it is first heard, which for audio is its pickup; or NEVER
+} CueStart;
+
+#define NO_CUE_START ((CueStart){.cue = NOT_FOUND, .begins = NEVER})
+
+static inline CueStart wend_cue_start(const WendSong *song, const Grid *grid, int32_t cue,
+                                      WendReason reason, Tick origin)
+{
+    const Tick pickup = song->tracks[cue].longest_pickup;
+    return (CueStart){cue, reason, origin, wend_grid_swing(grid, origin) - pickup};
+}
 
 // For a section with `bars`, which plays once each time its condition turns true.
 typedef struct SectionTrigger {
@@ -42,8 +58,7 @@ bool wend_conductor_init(Conductor *conductor, const WendSong *song, Grid *grid,
 // Goes back to before the song's start.
 void wend_conductor_rewind(Conductor *conductor);
 
-// Takes the place of one that conducted an earlier version of the song, if the section is still
-// there.
+// Continues from the conductor of an earlier version of the song, if the section is still there.
 void wend_conductor_inherit(Conductor *conductor, const Conductor *old, Tick now);
 
 // Notes which conditions are false, so that their turning true again counts.

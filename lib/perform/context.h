@@ -1,4 +1,4 @@
-// What every part of one song's performance shares: the time, the harmony and the way out.
+// What the tracks of one deck share: the clock, the scale and chords, and the event sink.
 #ifndef WEND_PERFORM_CONTEXT_H
 #define WEND_PERFORM_CONTEXT_H
 
@@ -26,7 +26,7 @@ typedef struct DeckContext {
     const WendSong *song;
     SharedContext *shared;
     uint32_t number; // of songs before it
-    bool standby;    // it is not on yet, or is finding its place, so its events go nowhere
+    bool standby;    // it has yet to take over, so its events are discarded
     Clock clock;
     Grid grid;
     const WendScale *scale;
@@ -37,9 +37,9 @@ typedef struct DeckContext {
     WendEvent blank; // with its size and song: copying it is quicker than clearing a new one
 } DeckContext;
 
-// What has just begun in the song's form.
+// What has changed in the song's form at this tick.
 typedef struct FormChange {
-    bool jump; // the song is at its start, or has been put somewhere
+    bool jump; // the song is at its start, or a seek or a load has moved it
     bool section;
     bool restart; // that section counts from its own bar
     bool meter;
@@ -49,7 +49,7 @@ typedef struct FormChange {
 
 #define NO_TRACK (-1)
 
-// Makes it an event that happens now, for the caller to fill in. Notes use this form: copying an
+// Initialises an event at the present time. Notes use this form: copying an
 // event whose fields have just been written stalls the processor.
 static inline void wend_context_init_event(const DeckContext *context, WendEvent *event,
                                            WendEventType type, int32_t track)
@@ -94,7 +94,7 @@ static inline void wend_context_emit_text(const DeckContext *context, WendEventT
     wend_context_emit(context, &event);
 }
 
-// Tells that a cue, or a section if `track` is NO_TRACK, is due at this time in the song.
+// Announces a cue, or a section if `track` is NO_TRACK. `due` is in the song's time.
 static inline void wend_context_emit_upcoming(const DeckContext *context, int32_t track,
                                               const char *name, Tick due, bool cancelled)
 {

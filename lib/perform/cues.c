@@ -146,7 +146,7 @@ static void start_cue(Cues *cues, const CueStart *start)
 {
     TrackState *track = &cues->tracks[start->cue];
     if (track->front->live && track->front->cursor.origin == start->origin) {
-        return; // it was called for this moment twice over
+        return; // it was scheduled twice for this time
     }
     const bool triggered = start->reason == WEND_REASON_CONDITION;
     WendEvent event = wend_context_event(cues->context, WEND_EVENT_CUE, start->cue);
@@ -166,7 +166,7 @@ static void duck_tracks(Cues *cues)
         duck = wend_track_retire(&cues->tracks[i]) ? MIN(duck, song->tracks[i].duck) : duck;
     }
     for (int32_t i = 0; duck != context->duck && i < song->first_cue; i++) {
-        wend_track_gain_changed(&cues->tracks[i], 0);
+        wend_track_gain_changed(&cues->tracks[i].gain, 0);
     }
     context->duck = duck;
 }

@@ -5,7 +5,7 @@
 #include "perform/track.h"
 
 enum {
-    MAX_PENDING_CUES = 4 * WEND_MAX_TRACKS, // a cue's calls for the same moment are one
+    MAX_PENDING_CUES = 4 * WEND_MAX_TRACKS, // starts of one cue at one time count once
 };
 
 typedef enum LeadIn {
@@ -26,35 +26,35 @@ typedef struct Cues {
 
 void wend_cues_init(Cues *cues, DeckContext *context, TrackState *tracks, const double *values);
 
-// Calls off all that were to come, for when the song jumps or ends.
+// Cancels all pending starts, for when the song jumps or ends.
 void wend_cues_clear(Cues *cues);
 
-// Calls off all but one cue's, and tells whether that is still to come.
+// Cancels the starts of all but one cue. True if that one has any pending.
 bool wend_cues_keep_only(Cues *cues, int32_t cue);
 
-// Tells again of the calls that are waiting.
+// Announces the pending starts again.
 void wend_cues_emit_pending(const Cues *cues);
 
-// Has a cue play at the next point of this sync.
+// Schedules a cue for the next point of this sync.
 void wend_cues_schedule(Cues *cues, int32_t cue, Duration sync, WendReason reason);
 
-// Takes on the calls that were waiting in an earlier version of the song.
+// Takes over the starts that were pending in an earlier version of the song.
 void wend_cues_inherit(Cues *cues, const Cues *old);
 
-// Puts `start`, which may be NO_CUE_START, in place of the lead-in that was planned.
+// Replaces the planned lead-in with `start`, which may be NO_CUE_START.
 void wend_cues_set_lead_in(Cues *cues, LeadIn lead, CueStart start);
 
 // Notes which triggers are false, so that their turning true again counts.
 void wend_cues_rearm(Cues *cues);
 
-// Reads the triggers; and later has those count that have turned true since.
+// The first reads the triggers. The second rearms those that have turned true since then.
 void wend_cues_read(const Cues *cues, bool holds[WEND_MAX_TRACKS]);
 void wend_cues_rearm_turned(Cues *cues, const bool before[WEND_MAX_TRACKS]);
 
-// Calls the cues whose triggers have turned true.
+// Schedules the cues whose triggers have turned true.
 void wend_cues_watch(Cues *cues);
 
-// Starts those that are due, lets go of those that have ended, and ducks the tracks to match.
+// Starts those that are due, retires those that have ended, and ducks the tracks to match.
 void wend_cues_step(Cues *cues);
 
 // When the next starts, in the song's time, or NEVER.

@@ -1,5 +1,7 @@
 #include "perform/deck.h"
 
+#define CLOCK_PULSE (BEAT / 24)
+
 static bool init_tracks(Deck *deck, Arena *arena)
 {
     const WendSong *song = deck->context.song;
@@ -58,7 +60,8 @@ void wend_deck_release(Deck *deck)
     }
     wend_batch_use(&deck->route_owner, NULL);
     wend_batch_use(&deck->tempo_scale.scale_owner, NULL);
-    Batch *owner = deck->owner; // a copy, because the deck may be freed as soon as it lets go
+    Batch *owner =
+        deck->owner; // a copy, because the deck may be freed as soon as its batch is released
     wend_batch_use(&owner, NULL);
 }
 
@@ -85,7 +88,7 @@ void wend_deck_fade(Deck *deck, double to, Tick length)
 {
     wend_ramp_move(&deck->context.master.fade, deck->context.clock.now, to, length);
     for (TrackState *track = deck->tracks; track < deck->tracks_end; track++) {
-        wend_track_gain_changed(track, length);
+        wend_track_gain_changed(&track->gain, length);
     }
 }
 
@@ -114,9 +117,183 @@ void wend_deck_publish(Deck *deck)
                                  : NOT_FOUND;
         atomic_store_explicit(&readout->clip, clip, memory_order_relaxed);
         atomic_store_explicit(&readout->muted, track->muted, memory_order_relaxed);
-        atomic_store_explicit(&readout->volume, track->sides[front->side].fader.volume.to,
+        atomic_store_explicit(&readout->volume, track->gain.sides[front->side].fader.volume.to,
                               memory_order_relaxed);
     }
+}
+
+// A solo is heard even if it is muted.
+void wend_deck_update_silences(Deck *deck)
+{
+    for (TrackState *track = deck->tracks; track < deck->tracks_end; track++) {
+        wend_track_silence(track,
+                           deck->solo == EVERY_TRACK ? track->muted : deck->solo != track->index);
+    }
+}
+
+void wend_deck_walk(Deck *deck, Tick start)
+{
+    const DeckContext *context = &deck->context;
+    Crossing crossing;
+    if (!wend_walker_move(&deck->walker, &crossing)) {
+        return;
+    }
+    wend_walk_history_add(&deck->walk_history, context->song, &context->grid, &crossing, start,
+                          context->clock.song_now);
+    WendEvent event = wend_context_event(context, WEND_EVENT_MOVE, NO_TRACK);
+    event.text = context->song->map.path_names.names[crossing.path];
+    event.move = (WendMove){crossing.path, (int32_t)deck->walker.offset, crossing.arrival,
+                            crossing.mirrored};
+    wend_context_emit(context, &event);
+    if (crossing.arrival != NOT_FOUND) {
+        wend_context_emit_text(context, WEND_EVENT_ARRIVE, NO_TRACK,
+                               context->song->map.place_names.names[crossing.arrival]);
+    }
+}
+
+// `point` is the straight time that a tap hit, or NO_HIT.
+static void walk_on_hit(Deck *deck, Tick point)
+{
+    if (point != NO_HIT && deck->context.song->walker.on_tap) {
+        wend_deck_walk(deck, point);
+    }
+}
+
+void wend_deck_tap(Deck *deck, int32_t lane, Micros age)
+{
+    walk_on_hit(deck, lane == NO_LANE ? wend_judge_tap(&deck->judge, &deck->context, age)
+                                      : wend_chart_tap(&deck->chart, lane, age));
+}
+
+static bool walks_by_itself(const Deck *deck)
+{
+    return deck->walker.goal != GOAL_NONE && !deck->context.song->walker.on_tap;
+}
+
+static void step_gameplay(Deck *deck)
+{
+    const DeckContext *context = &deck->context;
+    const Tick now = context->clock.song_now;
+    walk_on_hit(deck, wend_judge_step(&deck->judge, context));
+    for (Tick hit; (hit = wend_chart_step(&deck->chart)) != NO_HIT;) {
+        walk_on_hit(deck, hit);
+    }
+    if (walks_by_itself(deck)) {
+        const Tick slot = wend_grid_multiple(&context->grid, deck->walk_history.slot_length, now);
+        if (wend_grid_swing(&context->grid, slot) == now) {
+            wend_deck_walk(deck, slot);
+        }
+    }
+}
+
+static Tick gameplay_due(const Deck *deck)
+{
+    const DeckContext *context = &deck->context;
+    const Tick judge = wend_judge_due(&deck->judge, context);
+    const Tick move = walks_by_itself(deck)
+                          ? wend_grid_next(&context->grid, deck->walk_history.slot_length,
+                                           context->clock.song_now + 1)
+                          : NEVER;
+    const Tick chart = wend_chart_due(&deck->chart);
+    return MIN(MIN(judge, move) + wend_clock_offset(&context->clock), chart);
+}
+
+void wend_deck_move(Deck *deck, Tick tick)
+{
+    wend_clock_move(&deck->context.clock, tick);
+    for (TrackState *track = deck->tracks; track < deck->tracks_end; track++) {
+        if (track->active.due <= tick) {
+            wend_active_notes_release(&track->active, &deck->context, tick);
+        }
+    }
+}
+
+static void emit_pulses(Deck *deck)
+{
+    const DeckContext *context = &deck->context;
+    const Tick now = context->clock.song_now;
+    const Tick in_bar = now - wend_grid_bar_start(&context->grid, now);
+    const Tick next_beat = now + MIN(BEAT - in_bar % BEAT, context->grid.bar - in_bar);
+    const Tick next_clock =
+        context->shared->emits_clock ? now + CLOCK_PULSE - now % CLOCK_PULSE : NEVER;
+    deck->pulse_due = MIN(next_beat, next_clock);
+    if (next_clock == now + CLOCK_PULSE) {
+        wend_context_emit_text(context, WEND_EVENT_CLOCK, NO_TRACK, NULL);
+    }
+    if (in_bar % BEAT != 0) {
+        return;
+    }
+    WendEvent event;
+    wend_context_init_event(context, &event, WEND_EVENT_BAR, NO_TRACK);
+    event.metronome =
+        (WendMetronome){wend_grid_bar_number(&context->grid, now), (int32_t)(in_bar / BEAT) + 1};
+    if (in_bar == 0) {
+        wend_context_emit(context, &event);
+    }
+    event.type = WEND_EVENT_BEAT;
+    wend_context_emit(context, &event);
+}
+
+static void play_on_walkers(void *user, const Onset *onset)
+{
+    const Deck *deck = user;
+    for (TrackState *track = deck->tracks; track < deck->tracks_end; track++) {
+        for (ClipInstance *instance = track->instances; instance < track->instances_end;
+             instance++) {
+            if (wend_clip_instance_is_running(instance) &&
+                instance->cursor.clip->source == SOURCE_WALK) {
+                wend_clip_instance_play(instance, onset);
+            }
+        }
+    }
+}
+
+static void play_walked_slots(Deck *deck)
+{
+    const DeckContext *context = &deck->context;
+    wend_walk_history_play(&deck->walk_history, &context->grid, context->clock.song_now,
+                           play_on_walkers, deck);
+}
+
+static bool has_walked_slots_to_play(const Deck *deck)
+{
+    return deck->walk_history.unfinished < deck->walk_history.count;
+}
+
+void wend_deck_play_notes(Deck *deck, Tick tick)
+{
+    const Clock *clock = &deck->context.clock;
+    wend_deck_move(deck, tick);
+    if (clock->paused) {
+        return;
+    }
+    if (deck->pulse_due <= clock->song_now) {
+        emit_pulses(deck);
+    }
+    for (TrackState *track = deck->tracks; track < deck->tracks_end; track++) {
+        if (track->note_due <= clock->song_now) {
+            wend_track_run(track, &deck->walk_history);
+        }
+    }
+    if (has_walked_slots_to_play(deck)) {
+        play_walked_slots(deck);
+    }
+}
+
+Tick wend_deck_notes_due(const Deck *deck)
+{
+    const DeckContext *context = &deck->context;
+    Tick off = NEVER;
+    Tick on = deck->leaving ? NEVER : deck->pulse_due;
+    for (const TrackState *track = deck->tracks; track < deck->tracks_end; track++) {
+        off = MIN(off, track->active.due);
+        on = MIN(on, track->note_due);
+    }
+    if (has_walked_slots_to_play(deck)) {
+        const Tick walked = wend_walk_history_due(&deck->walk_history, &context->grid);
+        on = MIN(on, walked);
+    }
+    return context->clock.paused ? off : MIN(off, on + wend_clock_offset(&context->clock));
 }
 
 static void emit_transport(Deck *deck)
@@ -174,7 +351,7 @@ void wend_deck_emit_upcoming(Deck *deck, const SectionChange *coming)
     deck->reported_coming = *coming;
 }
 
-static FormChange conduct(Deck *deck)
+static FormChange step_form(Deck *deck)
 {
     DeckContext *context = &deck->context;
     Conductor *conductor = &deck->conductor;
@@ -189,11 +366,11 @@ static FormChange conduct(Deck *deck)
     return change;
 }
 
-static void look_ahead(Deck *deck, FormChange change)
+static void plan_ahead(Deck *deck, FormChange change)
 {
     const Conductor *conductor = &deck->conductor;
     if (change.section && deck->reported_coming.section == conductor->present.section) {
-        deck->reported_coming.section = NOT_FOUND; // it has come
+        deck->reported_coming.section = NOT_FOUND; // it has begun
     }
     wend_deck_emit_upcoming(deck, &conductor->coming);
     wend_cues_set_lead_in(&deck->cues, INTO_SECTION, conductor->coming.lead_in);
@@ -208,9 +385,9 @@ void wend_deck_arrange(Deck *deck)
     FormChange change = {0};
     wend_params_step(&deck->params, context);
     if (in_charge) {
-        wend_deck_step_gameplay(deck);
+        step_gameplay(deck);
         wend_deck_read_built_ins(deck);
-        change = conduct(deck);
+        change = step_form(deck);
     }
     if (!deck->leaving) {
         wend_tempo_scale_emit_changes(&deck->tempo_scale);
@@ -222,11 +399,11 @@ void wend_deck_arrange(Deck *deck)
         return;
     }
     if (!deck->leaving) {
-        wend_deck_emit_pulses(deck);
+        emit_pulses(deck);
     }
     if (in_charge) {
         emit_form(deck, change);
-        look_ahead(deck, change);
+        plan_ahead(deck, change);
     }
     for (int32_t i = 0; !deck->over && i < context->song->first_cue; i++) {
         wend_track_arrange(&deck->tracks[i], deck->params.values, change);
@@ -241,7 +418,7 @@ static void play_track(Deck *deck, TrackState *track)
         wend_track_run_audio(track, deck->leaving || deck->over ? NULL : &deck->conductor);
     }
     if (info->chart && deck->leaving) {
-        track->front->cursor.due = NEVER; // there is nobody to play it
+        track->front->cursor.due = NEVER; // taps go to the new song
     } else if (info->chart) {
         wend_clip_instance_run(track->front, &deck->walk_history, wend_chart_announce,
                                &(ChartTarget){&deck->chart, track});
@@ -254,10 +431,7 @@ void wend_deck_play(Deck *deck)
 {
     const DeckContext *context = &deck->context;
     for (TrackState *track = deck->tracks; track < deck->tracks_end; track++) {
-        wend_track_report_gains(track, deck->params.values);
-        if (track->spec->controller_count > 0) {
-            wend_track_run_controls(track, deck->params.values, &deck->walk_history);
-        }
+        wend_track_run_levels(track, deck->params.values, deck->walk_history.count);
     }
     if (context->clock.paused) {
         return;
@@ -266,7 +440,7 @@ void wend_deck_play(Deck *deck)
     for (TrackState *track = deck->tracks; track < deck->tracks_end; track++) {
         play_track(deck, track);
     }
-    wend_deck_play_walked_slots(deck);
+    play_walked_slots(deck);
 }
 
 static Tick earlier(Tick a, Tick b)
@@ -332,7 +506,7 @@ Tick wend_deck_due(const Deck *deck)
         due = earlier(due, song_due(deck));
     }
     if (!clock->paused && !deck->leaving && !deck->over) {
-        due = earlier(due, wend_deck_gameplay_due(deck));
+        due = earlier(due, gameplay_due(deck));
         due = earlier(due, deck->context.song->reads_seconds ? change_of_seconds(deck) : NEVER);
     }
     for (const TrackState *track = deck->tracks; track < deck->tracks_end; track++) {

@@ -8,14 +8,14 @@
 #include "perform/params.h"
 #include "perform/tempo_scale.h"
 
-// How a track stood at the end of the last block, for other threads.
+// A track's state at the end of the last block, for other threads.
 typedef struct TrackReadout {
     _Atomic int32_t clip;
     _Atomic bool muted;
     _Atomic double volume;
 } TrackReadout;
 
-// Where a song stands at a tick that has yet to be performed.
+// The position in the song at the next tick to be performed, as a save holds it.
 typedef struct SavedPosition {
     Tick song_now;
     Micros song_micros;
@@ -24,7 +24,7 @@ typedef struct SavedPosition {
 
 typedef struct Deck {
     LoadedSong *loaded;
-    Batch *owner; // of that loading, from when the deck waits its turn until it is done
+    Batch *owner; // the batch of `loaded`, held from its `load` until the deck is released
     DeckContext context;
     Params params;
     Conductor conductor;
@@ -41,11 +41,11 @@ typedef struct Deck {
     int32_t solo;
     Tick pulse_due; // in the song's time
 
-    bool jumped;  // it has yet to play since it started or was put somewhere
+    bool jumped;  // it has yet to play since it started or a seek moved it
     bool leaving; // another song has taken over, and its tracks only play on to fade out
     bool over;    // its tracks have ended, and only cues are left
     bool transport_reported;
-    bool transport_jumped; // since it was last told of
+    bool transport_jumped; // since it was last reported
     SectionChange reported_coming;
     SavedPosition saved_position; // for a save
 
@@ -53,13 +53,14 @@ typedef struct Deck {
     TrackReadout *track_readout;
 } Deck;
 
-// A deck for the loading's song, at its start and muffled, in the arena of its batch. Or null.
+// A deck at the song's start and on standby, allocated in the arena of its batch. Or null.
 Deck *wend_deck_new(LoadedSong *loaded, SharedContext *shared);
 
-// Lets go of every batch that it uses, its own last. It must not be touched after that.
+// Releases every batch that it uses, its own last. It must not be touched after that.
 void wend_deck_release(Deck *deck);
 
-// What is left of an instant once its commands are in. All notes that end do so in the first half.
+// The two steps of a tick that follow its commands. The first chooses sections, clips and cues,
+// and ends notes. The second emits gains and controllers, and starts notes.
 void wend_deck_arrange(Deck *deck);
 void wend_deck_play(Deck *deck);
 
@@ -69,18 +70,18 @@ Tick wend_deck_due(const Deck *deck);
 // The song's next time at which a condition that reads `seconds` may change, or NEVER.
 Micros wend_deck_next_threshold(const Deck *deck);
 
-// Ends all its sound. Whatever is under way when it next plays is struck again.
+// Ends all its sound. Notes that are still held when it next plays are struck again.
 void wend_deck_interrupt(Deck *deck);
 
-// Ends all its parts for good, but for `spared`, which may be null.
+// Stops all its tracks and cues except `spared`, which may be null.
 void wend_deck_stop(Deck *deck, const TrackState *spared);
 
 void wend_deck_fade(Deck *deck, double to, Tick length);
 
-// Tells of the section that is playing, if there is one. It may have `arrived` there by a jump.
+// Emits the section that is playing, if there is one. `arrived` means that a jump led there.
 void wend_deck_emit_section(const Deck *deck, bool arrived);
 
-// Tells of a section that is on its way, in place of any that was.
+// Announces the coming section, and cancels any other that was announced.
 void wend_deck_emit_upcoming(Deck *deck, const SectionChange *coming);
 
 // Shares its params and tracks with other threads.
@@ -89,49 +90,21 @@ void wend_deck_publish(Deck *deck);
 // Sets the values that conditions read of the song's time and the player.
 void wend_deck_read_built_ins(Deck *deck);
 
-// deck_notes.c
-
 // Moves its clock on to `tick`, and ends the notes that are due to end.
 void wend_deck_move(Deck *deck, Tick tick);
 
-void wend_deck_emit_pulses(Deck *deck);
-void wend_deck_play_walked_slots(Deck *deck);
-
-// The whole of an instant at which there is nothing to decide.
+// Performs a tick at which notes only end and start. It reads no condition, and does not change
+// when the next decision is due.
 void wend_deck_play_notes(Deck *deck, Tick tick);
 
-// When a note next starts or ends, or a pulse passes, on the performance's clock.
+// When a note next starts or ends, or a beat or clock event is due, on the performance's clock.
 Tick wend_deck_notes_due(const Deck *deck);
-
-// deck_player.c
 
 // Moves the walker over a slot that belongs at the straight time `start`.
 void wend_deck_walk(Deck *deck, Tick start);
 
 // Grades a tap on a lane, or with NO_LANE on the grid.
 void wend_deck_tap(Deck *deck, int32_t lane, Micros age);
-
-// Makes the automatic taps and moves that are due.
-void wend_deck_step_gameplay(Deck *deck);
-
-// When those are next needed, on the performance's clock.
-Tick wend_deck_gameplay_due(const Deck *deck);
-
-// deck_jump.c
-
-// Puts the song at `destination` as if it had played up to there with the params as they are.
-void wend_deck_seek(Deck *deck, Moment destination);
-
-// Takes over from the song before. With `keeps_place` that was an earlier version of this one.
-void wend_deck_take_over(Deck *deck, Deck *old, bool keeps_place);
-
-// Takes over from the song before, with the state that a save has given it.
-void wend_deck_resume(Deck *deck, const Deck *old);
-
-// apply.c
-
-// Carries out a command, other than those of the transport, that has been read for its song.
-void wend_deck_apply(Deck *deck, const Command *command, Batch *batch, Micros age);
 
 // Silences the tracks that `mute` and `solo` say.
 void wend_deck_update_silences(Deck *deck);

@@ -19,12 +19,12 @@ typedef struct Fader {
     bool has_volume;
 } Fader;
 
-// At full volume, of which no synth need be told.
+// At full volume, which need not be sent to a synth.
 Fader wend_fader(void);
 
 double wend_ramp_at(const Ramp *ramp, Tick tick);
 
-// Sets off from wherever it is at `now`.
+// Starts a new ramp from the value at `now`.
 void wend_ramp_move(Ramp *ramp, Tick now, double to, Tick length);
 
 // The gain that its fade gives at one time, and on average between two.

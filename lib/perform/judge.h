@@ -32,7 +32,7 @@ WendGrade wend_judge_grade(const Judge *judge, const Clock *clock, Micros error)
 // The most that a tap can be off and still hit.
 Micros wend_judge_widest_window(const Judge *judge, const Clock *clock);
 
-// Counts and reports a verdict, of which the streak, level and score are filled in here.
+// Updates the streak, level and score, and emits the judgement with them.
 void wend_judge_record(Judge *judge, const DeckContext *context, WendJudgement judgement);
 
 // Grades a tap on the grid. Returns the straight time of the point that it hit, or NO_HIT.

@@ -13,8 +13,8 @@ typedef struct Onset {
     Tick delay; // added after swing, for a tap off its grid point
     bool accent;
     int64_t pass;
-    uint64_t seed;    // whose chances these are,
-    int64_t position; // and which of its slots this is
+    uint64_t seed;    // of the pattern or path, for its `?` marks
+    int64_t position; // the slots played before this one
 } Onset;
 
 typedef void (*OnsetFunc)(void *user, const Onset *onset);

@@ -1,4 +1,4 @@
-// The values that conditions read, and the timers that hold flags up.
+// The values that conditions read, and the timers that keep flags true.
 #ifndef WEND_PERFORM_PARAMS_H
 #define WEND_PERFORM_PARAMS_H
 
@@ -25,14 +25,14 @@ bool wend_params_init(Params *params, const WendSong *song, Arena *arena);
 void wend_params_set(Params *params, const Clock *clock, int32_t param, double value);
 void wend_params_pulse(Params *params, const Clock *clock, int32_t param);
 
-// Takes over the values and the running holds of another song's params of the same name.
+// Takes over the values and the running timers of another song's params of the same name.
 void wend_params_inherit(Params *params, const WendSong *song, const Params *old,
                          const WendSong *old_song);
 
-// Lets go of the holds that have run out, and tells of the values that have changed.
+// Clears the flags whose timers have run out, and emits the values that have changed.
 void wend_params_step(Params *params, const DeckContext *context);
 
-// When the next one does, on the performance's clock.
+// When the next timer runs out, on the performance's clock.
 Tick wend_params_due(const Params *params, const Clock *clock);
 
 #endif

@@ -28,7 +28,7 @@ static Tick position_start(const PatternCursor *cursor, int64_t position)
     return cursor->origin + (pass * cursor->rhythm->slot_count + hit->slot) * cursor->rate;
 }
 
-// The number of turns that have been heard to start before `now`.
+// The number of positions that start, with swing, before `now`.
 static int64_t positions_before(const PatternCursor *cursor, const Grid *grid, Tick now)
 {
     const int64_t slots = wend_grid_count(grid, cursor->origin, cursor->rate, now);

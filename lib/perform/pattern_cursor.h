@@ -1,6 +1,6 @@
 // A pattern looping in time. Its place follows from the time alone, so it can start anywhere.
 //
-// Turns number the slots as they are played, from its origin. With a rhythm, a turn is a hit.
+// A position counts the slots played since the origin or, with a rhythm, the hits.
 #ifndef WEND_PERFORM_PATTERN_CURSOR_H
 #define WEND_PERFORM_PATTERN_CURSOR_H
 
@@ -19,7 +19,7 @@ typedef struct PatternCursor {
     Direction direction;
     Tick rate;
     Tick origin;
-    int64_t phase; // added to the turn, once a direction command has turned the line round
+    int64_t phase; // added to the position, after a `direction` command
     Shuffle shuffle;
 
     // The next note, which is heard at `due`. After any change above, seek before reading it.

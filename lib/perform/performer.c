@@ -1,5 +1,10 @@
 #include "perform/performer.h"
 
+#include "perform/apply.h"
+#include "perform/seek.h"
+
+#include <string.h>
+
 bool wend_performer_init(Performer *performer, Batch *opening, EventSink sink, void *user)
 {
     LoadedSong *loaded = opening->loadings;
@@ -34,10 +39,355 @@ void wend_performer_add(Performer *performer, Batch *batch)
     wend_schedule_add(&performer->schedule, batch);
 }
 
+static void drop_leaving(Performer *performer)
+{
+    if (performer->leaving) {
+        wend_deck_stop(performer->leaving, NULL);
+        wend_deck_release(performer->leaving);
+        performer->leaving = NULL;
+    }
+}
+
+static Tick length_limit(const Ending *ending)
+{
+    const Tick limit = MIN(ending->by_bars, ending->by_repeats);
+    return limit != NEVER || ending->expected ? limit : ending->fallback;
+}
+
+Tick wend_performer_expected_end(const Performer *performer)
+{
+    const Ending *ending = &performer->ending;
+    const Tick scripted = ending->expected
+                              ? wend_tempo_map_resolve(&performer->shared.map, ending->expected_at)
+                              : NEVER;
+    return MIN(length_limit(ending), scripted);
+}
+
+// `command` is what a recording needs to end the performance here too, or null.
+static void finish(Performer *performer, bool ring_out, const char *command)
+{
+    Deck *deck = performer->deck;
+    wend_tempo_scale_emit_changes(&deck->tempo_scale);
+    drop_leaving(performer);
+    wend_deck_stop(deck, NULL);
+    WendEvent event = wend_context_event(&deck->context, WEND_EVENT_END, NO_TRACK);
+    event.text = command;
+    event.end.ring_out = ring_out;
+    wend_context_emit(&deck->context, &event);
+    performer->ending.finished = true;
+}
+
+static void check_length(Performer *performer)
+{
+    const DeckContext *context = &performer->deck->context;
+    if (context->clock.now >= length_limit(&performer->ending)) {
+        // A length has no room for the song's ending, so its recording must not play that.
+        const bool plain = context->song->ending_cue == NOT_FOUND;
+        finish(performer, true, plain ? "end now" : "stop");
+    }
+}
+
+// Keeps a length in bars true through changes of meter.
+static void recount_length(Performer *performer)
+{
+    Ending *ending = &performer->ending;
+    const Clock *clock = &performer->deck->context.clock;
+    if (clock->bar != ending->bar) {
+        ending->by_bars = wend_rebar(ending->by_bars, clock->now, ending->bar, clock->bar);
+        ending->fallback = wend_rebar(ending->fallback, clock->now, ending->bar, clock->bar);
+        ending->bar = clock->bar;
+    }
+}
+
+static void play_ending_cue(Performer *performer)
+{
+    Deck *deck = performer->deck;
+    const int32_t cue = deck->context.song->ending_cue;
+    if (cue != NOT_FOUND && !performer->ending.cue) {
+        performer->ending.cue = &deck->tracks[cue];
+        performer->ending.cue->gain.unfaded = true;
+        wend_cues_schedule(&deck->cues, cue, (Duration){0}, WEND_REASON_ENDING);
+    }
+}
+
+// A paused song will reach no sync point, so `end` takes it at once.
+static void begin_ending(Performer *performer)
+{
+    Ending *ending = &performer->ending;
+    Deck *deck = performer->deck;
+    const Clock *clock = &deck->context.clock;
+    if (!clock->paused &&
+        wend_grid_sync(&deck->context.grid, ending->sync, clock->song_now) != clock->song_now) {
+        return;
+    }
+    const Tick length = clock->paused ? 0 : wend_clock_ticks(clock, ending->over);
+    ending->requested = false;
+    ending->faded_at = clock->now + length;
+    if (length > 0) {
+        wend_deck_fade(deck, 0, length);
+    }
+    if (length > 0 && performer->leaving &&
+        performer->leaving->context.master.fade.end > ending->faded_at) {
+        wend_deck_fade(performer->leaving, 0, length);
+    }
+    if (!clock->paused) {
+        play_ending_cue(performer);
+    }
+}
+
+static void step_ending(Performer *performer)
+{
+    Ending *ending = &performer->ending;
+    Deck *deck = performer->deck;
+    if (ending->requested && !deck->over) {
+        begin_ending(performer);
+    }
+    if (deck->context.clock.now < ending->faded_at) {
+        return;
+    }
+    const bool cue_to_come = ending->cue && wend_cues_keep_only(&deck->cues, ending->cue->index);
+    if (!ending->cue || deck->context.clock.paused ||
+        !(cue_to_come || wend_track_retire(ending->cue) || ending->cue->active.count > 0)) {
+        finish(performer, true, NULL);
+    } else if (!deck->over) {
+        drop_leaving(performer);
+        wend_deck_emit_upcoming(deck, &NO_CHANGE);
+        wend_deck_stop(deck, ending->cue);
+    }
+}
+
+static Tick ending_due(const Performer *performer)
+{
+    const Ending *ending = &performer->ending;
+    const DeckContext *context = &performer->deck->context;
+    const Tick limit = length_limit(ending);
+    if (performer->deck->over) {
+        return limit;
+    }
+    const Tick due = MIN(limit, ending->faded_at);
+    if (!ending->requested || context->clock.paused) {
+        return due;
+    }
+    const Tick point = wend_grid_sync(&context->grid, ending->sync, context->clock.song_now + 1);
+    return MIN(due, point + wend_clock_offset(&context->clock));
+}
+
+static void load(Performer *performer, const Command *command, Batch *batch)
+{
+    Deck *replaced = performer->next.deck;
+    Deck *deck = command->loading->deck;
+    const bool same_file =
+        strcmp(deck->context.song->info.file, performer->deck->context.song->info.file) == 0;
+    wend_batch_use(&deck->owner, batch);
+    performer->next =
+        (Handover){deck, command->duration, command->verb == VERB_RELOAD && same_file};
+    atomic_store(&performer->newest, command->loading);
+    atomic_store(&command->loading->applied, true);
+    if (replaced) {
+        wend_deck_release(replaced);
+    }
+}
+
+// A crossfade's length is in the tempo and meter that the new song opens with.
+static Tick opening_ticks(Deck *deck, Duration duration)
+{
+    wend_deck_read_built_ins(deck);
+    const Section *section = wend_conductor_opening(&deck->conductor);
+    const Tick bar = section && section->meter ? section->meter->bar : deck->context.song->bar;
+    return wend_duration_ticks(duration, bar,
+                               wend_tempo_scale_tempo_of(&deck->tempo_scale, section)->from);
+}
+
+static void hand_over(Performer *performer)
+{
+    const Handover next = performer->next;
+    Deck *old = performer->deck;
+    drop_leaving(performer);
+    wend_deck_take_over(next.deck, old, next.keeps_place);
+    performer->deck = next.deck;
+    performer->leaving = old;
+    performer->next.deck = NULL;
+    atomic_store(&performer->playing, next.deck->loaded);
+
+    const Tick length = opening_ticks(next.deck, next.over);
+    if (length == 0 || old->jumped) {
+        drop_leaving(performer);
+    }
+    wend_context_emit_text(&next.deck->context, WEND_EVENT_LOAD, NO_TRACK,
+                           next.deck->context.song->info.title);
+    wend_cues_emit_pending(&next.deck->cues);
+    if (performer->leaving) {
+        old->context.master.equal_power = next.deck->context.master.equal_power = true;
+        wend_deck_fade(old, 0, length);
+        wend_deck_fade(next.deck, 0, 0);
+        wend_deck_fade(next.deck, 1, length);
+    }
+}
+
+// A restore cancels a crossfade between songs, a waiting song and an ending.
+static void restore(Performer *performer, LoadedSong *loaded, Batch *batch)
+{
+    Deck *old = performer->deck;
+    Deck *waiting = performer->next.deck;
+    Deck *deck = loaded->deck;
+    drop_leaving(performer);
+    wend_deck_emit_upcoming(old, &NO_CHANGE);
+    wend_cues_clear(&old->cues);
+    wend_deck_stop(old, NULL);
+    wend_batch_use(&deck->owner, batch);
+    wend_deck_resume(deck, old);
+    performer->deck = deck;
+    performer->next.deck = NULL;
+    performer->ending.requested = false;
+    performer->ending.faded_at = NEVER;
+    performer->ending.cue = NULL;
+    atomic_store(&performer->newest, loaded);
+    atomic_store(&performer->playing, loaded);
+    atomic_store(&loaded->applied, true);
+    wend_deck_release(old);
+    if (waiting) {
+        wend_deck_release(waiting);
+    }
+    wend_context_emit_text(&deck->context, WEND_EVENT_LOAD, NO_TRACK,
+                           deck->context.song->info.title);
+    wend_deck_emit_section(deck, true);
+    wend_cues_emit_pending(&deck->cues);
+    wend_chart_emit_pending(&deck->chart);
+}
+
+// Drops a song that has faded out, and lets a waiting one take over at a bar line.
+static void step_decks(Performer *performer)
+{
+    const DeckContext *context = &performer->deck->context;
+    if (performer->leaving && context->clock.now >= performer->leaving->context.master.fade.end) {
+        drop_leaving(performer);
+    }
+    if (performer->next.deck && !context->clock.paused && performer->ending.faded_at == NEVER &&
+        wend_grid_bar_start(&context->grid, context->clock.song_now) == context->clock.song_now) {
+        hand_over(performer);
+    }
+}
+
+static void set_paused(Deck *deck, bool paused)
+{
+    if (deck && paused != deck->context.clock.paused) {
+        if (paused) {
+            wend_deck_interrupt(deck);
+        }
+        deck->context.clock.paused = paused;
+        deck->transport_reported = false;
+    }
+}
+
+// False if it is no command of the transport's.
+static bool apply_to_transport(Performer *performer, const Command *command, Batch *batch)
+{
+    switch (command->verb) {
+    case VERB_PAUSE:
+    case VERB_RESUME:
+        set_paused(performer->leaving, command->verb == VERB_PAUSE);
+        set_paused(performer->deck, command->verb == VERB_PAUSE);
+        return true;
+    case VERB_SEEK:
+        drop_leaving(performer);
+        wend_deck_seek(performer->deck, command->destination);
+        return true;
+    case VERB_LOAD:
+    case VERB_RELOAD:
+        load(performer, command, batch);
+        return true;
+    case VERB_END:
+        performer->ending.requested = true;
+        performer->ending.sync = command->sync;
+        performer->ending.over = command->duration;
+        return true;
+    case VERB_STOP:
+        finish(performer, false, NULL);
+        return true;
+    default:
+        return false;
+    }
+}
+
+// The age that the text gives, and however long the command then took to be applied.
+static Micros tap_age(const Clock *clock, const Command *command, const Batch *batch)
+{
+    Micros age = wend_clock_micros(clock, command->duration);
+    if (batch->stamped) {
+        age += clock->micros - batch->stamp;
+    } else if (command->at.in_micros) {
+        age += clock->micros - command->at.value;
+    }
+    return CLAMP(age, -MAX_TAP_AGE, MAX_TAP_AGE);
+}
+
+static bool apply_to_deck(Deck *deck, Command command, Batch *batch, Micros age)
+{
+    const bool bound = deck && wend_command_rebind(&command, deck->context.song);
+    if (bound) {
+        wend_deck_apply(deck, &command, batch, age);
+    }
+    return bound;
+}
+
+static bool sets_levels(Verb verb)
+{
+    return verb == VERB_MUTE || verb == VERB_UNMUTE || verb == VERB_SOLO || verb == VERB_VOLUME;
+}
+
+// A waiting song gets the commands that set its state, so that it starts with them in force.
+// Momentary ones, such as a tap, go only to the song that is playing.
+static bool is_for_waiting_song(const Command *command, bool was_applied)
+{
+    switch (command->verb) {
+    case VERB_TURN:
+    case VERB_MOVE:
+    case VERB_TAP:
+    case VERB_RELEASE:
+        return false;
+    case VERB_CUE:
+        return !was_applied;
+    default:
+        return true;
+    }
+}
+
+static void apply_command(Performer *performer, const Command *command, Batch *batch)
+{
+    if (command->verb == VERB_RESTORE) {
+        restore(performer, command->loading, batch);
+        return;
+    }
+    const DeckContext *context = &performer->deck->context;
+    const Micros age = command->verb == VERB_TAP ? tap_age(&context->clock, command, batch) : 0;
+    WendEvent event = wend_context_event(context, WEND_EVENT_COMMAND, NO_TRACK);
+    event.text = command->text;
+    event.command.ago = (double)age / SECOND;
+    wend_context_emit_from(context, &event, batch);
+    if (apply_to_transport(performer, command, batch)) {
+        return;
+    }
+    bool applied = apply_to_deck(performer->deck, *command, batch, age);
+    Deck *waiting = performer->next.deck;
+    if (waiting && is_for_waiting_song(command, applied)) {
+        waiting->context.clock.now = context->clock.now;
+        waiting->context.clock.micros = context->clock.micros;
+        applied |= apply_to_deck(waiting, *command, batch, age);
+    }
+    if (sets_levels(command->verb)) {
+        applied |= apply_to_deck(performer->leaving, *command, batch, age);
+    }
+    if (!applied) {
+        wend_context_emit_text(
+            context, WEND_EVENT_WARNING, NO_TRACK,
+            "a command was left out: the song that is playing lacks what it names");
+    }
+}
+
 static bool may_go_on(Performer *performer)
 {
     if (!performer->ending.finished && !wend_watchdog_allows(&performer->shared.watchdog)) {
-        wend_performer_finish(performer, false, "stop");
+        finish(performer, false, "stop");
     }
     return !performer->ending.finished;
 }
@@ -51,7 +401,7 @@ static void apply_commands(Performer *performer, Tick now)
         if (!command) {
             return;
         }
-        wend_performer_apply(performer, command, batch);
+        apply_command(performer, command, batch);
         wend_batch_use(&batch, NULL);
     }
 }
@@ -73,16 +423,16 @@ static void decide(Performer *performer, Tick tick)
         wend_deck_move(performer->leaving, tick);
     }
     wend_deck_move(performer->deck, tick);
-    wend_performer_check_length(performer);
+    check_length(performer);
     apply_commands(performer, tick);
     if (!ending->finished) {
-        wend_performer_step_ending(performer);
+        step_ending(performer);
     }
     if (!ending->finished) {
-        wend_performer_step_decks(performer);
+        step_decks(performer);
         on_each_deck(performer, wend_deck_arrange);
         on_each_deck(performer, wend_deck_play);
-        wend_performer_recount_length(performer);
+        recount_length(performer);
     }
 }
 
@@ -97,7 +447,7 @@ static Tick next_decision(const Performer *performer)
     if (!performer->begun) {
         return 0;
     }
-    Tick due = earlier(wend_performer_ending_due(performer), wend_deck_due(performer->deck));
+    Tick due = earlier(ending_due(performer), wend_deck_due(performer->deck));
     due = earlier(due, wend_schedule_due(&performer->schedule, &performer->shared.map));
     if (performer->leaving || performer->deck->over) {
         due = earlier(due, wend_deck_notes_due(performer->deck));

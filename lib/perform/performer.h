@@ -3,11 +3,11 @@
 #ifndef WEND_PERFORM_PERFORMER_H
 #define WEND_PERFORM_PERFORMER_H
 
-#include "save/serialize.h"
+#include "perform/deck.h"
 
 // How and when the performance ends.
 typedef struct Ending {
-    // From the engine's options, or NEVER. A script with an ending of its own lifts the fallback.
+    // From the engine's options, or NEVER. A script with an ending of its own cancels the fallback.
     Tick by_bars;
     Tick by_repeats;
     Tick fallback;
@@ -18,7 +18,7 @@ typedef struct Ending {
     Duration sync;
     Duration over;
     Tick faded_at;   // or NEVER
-    TrackState *cue; // the song's ending, once it has been called
+    TrackState *cue; // the song's ending, once it has been scheduled
     bool finished;
 } Ending;
 
@@ -39,52 +39,26 @@ typedef struct Performer {
     Tick horizon; // the first tick that has not been performed
     bool begun;
 
-    // For the control thread. Each is replaced before its batch is let go.
+    // For the control thread. Each is replaced before its batch is released.
     _Atomic(LoadedSong *) playing;
     _Atomic(LoadedSong *) newest; // the one that waits, or else the same
 } Performer;
 
-// The performer must stay where it is. It takes over the batch's use, and opens with its loading.
+// The performer must stay where it is. It takes over the batch's use, and opens with its song.
 // False if there is no memory.
 bool wend_performer_init(Performer *performer, Batch *opening, EventSink sink, void *user);
 
 // Takes over the batch's use. Commands whose time has passed are applied at the horizon.
-// Its loadings must have their decks.
+// Its loaded songs must have their decks.
 void wend_performer_add(Performer *performer, Batch *batch);
 
 // Performs everything earlier than `until`.
 void wend_performer_run(Performer *performer, Micros until);
 
-// Sets the bookmark of the deck that is playing, and returns the time that it stands for.
+// Sets the playing deck's `saved_position`, and returns the same time on the performance's clock.
 Instant wend_performer_mark_position(Performer *performer);
-
-// transport.c
-
-void wend_performer_apply(Performer *performer, const Command *command, Batch *batch);
-
-// Lets a waiting song take over if this is its bar line, and drops one that has faded out.
-void wend_performer_step_decks(Performer *performer);
-
-void wend_performer_drop_leaving(Performer *performer);
-
-// ending.c
 
 // The tick at which it is likely to end, or NEVER.
 Tick wend_performer_expected_end(const Performer *performer);
-
-// Ends the performance if it has reached the length that the engine's options give.
-void wend_performer_check_length(Performer *performer);
-
-// Carries out as much of `end` as is due.
-void wend_performer_step_ending(Performer *performer);
-
-// Keeps a length in bars true through changes of meter.
-void wend_performer_recount_length(Performer *performer);
-
-// When either of those next has something to do.
-Tick wend_performer_ending_due(const Performer *performer);
-
-// Ends the performance now. `command` is what a recording needs to end it here too, or null.
-void wend_performer_finish(Performer *performer, bool ring_out, const char *command);
 
 #endif

@@ -1,7 +1,4 @@
-// Putting a deck somewhere: by `seek`, or in the place of another song.
-#include "perform/deck.h"
-
-#include "save/serialize.h"
+#include "perform/seek.h"
 
 // Bounds the time that a seek takes on the audio thread. It counts conditions read, roughly.
 enum {
@@ -124,7 +121,7 @@ static void inherit_mix(Deck *deck, const Deck *old)
     wend_deck_update_silences(deck);
     for (TrackState *track = deck->tracks;
          deck->context.master.has_volume && track < deck->tracks_end; track++) {
-        wend_track_gain_changed(track, 0);
+        wend_track_gain_changed(&track->gain, 0);
     }
 }
 
@@ -191,6 +188,38 @@ void wend_deck_take_over(Deck *deck, Deck *old, bool keeps_place)
     old->leaving = true;
 }
 
+static void shift_ramp(Ramp *ramp, Tick ticks)
+{
+    ramp->start += ticks;
+    ramp->end += ticks;
+}
+
+static void shift_moment(Moment *moment, const Clock *clock)
+{
+    moment->value += moment->in_micros ? clock->micros : clock->now;
+}
+
+// In a deck that was read from a save, times on the performance's clock count from 0.
+static void shift_times(Deck *deck)
+{
+    Clock *clock = &deck->context.clock;
+    if (clock->ramp.next_step != NEVER) {
+        shift_moment(&clock->ramp.start, clock);
+        shift_moment(&clock->ramp.end, clock);
+        clock->ramp.next_step += clock->now;
+    }
+    for (int32_t i = 0; i < deck->params.timer_count; i++) {
+        shift_moment(&deck->params.timers[i].until, clock);
+    }
+    shift_ramp(&deck->context.master.volume, clock->now);
+    for (TrackState *track = deck->tracks; track < deck->tracks_end; track++) {
+        for (size_t side = 0; side < COUNT_OF(track->gain.sides); side++) {
+            shift_ramp(&track->gain.sides[side].fader.volume, clock->now);
+            shift_ramp(&track->gain.sides[side].fader.fade, clock->now);
+        }
+    }
+}
+
 void wend_deck_resume(Deck *deck, const Deck *old)
 {
     DeckContext *context = &deck->context;
@@ -200,7 +229,7 @@ void wend_deck_resume(Deck *deck, const Deck *old)
     clock->song_now = deck->saved_position.song_now;
     clock->song_micros = deck->saved_position.song_micros;
     wend_tempo_map_resume(clock->map, clock->now, &deck->saved_position.tempos);
-    wend_serialize_deck(deck, &(Archive){.to = {clock->now, clock->micros}});
+    shift_times(deck);
     context->number = old->context.number + 1;
     context->standby = false;
     deck->transport_jumped = true;

@@ -52,7 +52,7 @@ void wend_tempo_scale_command_tempo(TempoScale *tempo_scale, Tempo tempo, Durati
     DeckContext *context = tempo_scale->context;
     tempo_scale->base_tempo = (TempoPlan){tempo, tempo, {0}};
     tempo_scale->tempo_commanded = context->standby ? LONG_AGO : context->clock.now;
-    if (!context->standby) { // a song that waits its turn must leave the performance's tempo alone
+    if (!context->standby) { // a waiting song must leave the performance's tempo alone
         tempo_scale->tempo = &tempo_scale->base_tempo;
         wend_clock_set_tempo(&context->clock, tempo, over);
     }

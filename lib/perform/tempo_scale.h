@@ -1,4 +1,4 @@
-// The tempo, scale and chords in force: the song's, a section's own, or what a command has said.
+// The tempo, scale and chords in force: the song's, a section's own, or a command's.
 #ifndef WEND_PERFORM_TEMPO_SCALE_H
 #define WEND_PERFORM_TEMPO_SCALE_H
 
@@ -24,7 +24,7 @@ typedef struct TempoScale {
 
 void wend_tempo_scale_init(TempoScale *tempo_scale, DeckContext *context);
 
-// Takes up a section's own, and the song's for the rest. `section` may be null.
+// Applies a section's own values, and the song's where it has none. `section` may be null.
 void wend_tempo_scale_enter(TempoScale *tempo_scale, const Section *section);
 
 // The tempo that a section, which may be null, would have.
@@ -33,16 +33,16 @@ const TempoPlan *wend_tempo_scale_tempo_of(const TempoScale *tempo_scale, const 
 void wend_tempo_scale_command_tempo(TempoScale *tempo_scale, Tempo tempo, Duration over);
 void wend_tempo_scale_command_scale(TempoScale *tempo_scale, const Command *command, Batch *owner);
 
-// Keeps what commands have said to an earlier version of the song, unless the song has changed it.
+// Keeps what commands have set in an earlier version of the song, unless the song has changed it.
 void wend_tempo_scale_inherit(TempoScale *tempo_scale, const TempoScale *old);
 
-// Moves a wave of tempo on.
+// Advances a tempo wave.
 void wend_tempo_scale_step(TempoScale *tempo_scale);
 
 // When that is next needed, in the song's time, or NEVER.
 Tick wend_tempo_scale_due(const TempoScale *tempo_scale);
 
-// Tells of the meter, tempo and scale, where they have changed.
+// Emits the meter, tempo and scale, where they have changed.
 void wend_tempo_scale_emit_changes(TempoScale *tempo_scale);
 
 #endif

@@ -1,5 +1,8 @@
 #include "perform/track.h"
 
+// The default gate leaves a tenth of the last slot silent, but no more than this.
+#define LONGEST_GAP (BEAT / 4)
+
 bool wend_track_init(TrackState *track, DeckContext *context, int32_t index, Arena *arena)
 {
     const WendSong *song = context->song;
@@ -11,12 +14,11 @@ bool wend_track_init(TrackState *track, DeckContext *context, int32_t index, Are
         .context = context,
         .preview = wend_song_ticks(song, spec->preview),
         .instances = ARENA_NEW(arena, ClipInstance, instance_count),
-        .sides = {{.fader = wend_fader()}, {.fader = wend_fader()}},
-        .gain_due = NEVER,
+        .gain = {context, index, {{.fader = wend_fader()}, {.fader = wend_fader()}}, .due = NEVER},
         .note_due = NEVER,
         .active = {.track = index, .due = NEVER},
-        .pass_due = NEVER,
-        .controller_due = NEVER,
+        .passes = {.context = context, .track = index, .due = NEVER},
+        .controllers = {.context = context, .spec = spec, .track = index, .due = NEVER},
     };
     track->front = track->instances;
     track->instances_end = track->instances ? track->instances + instance_count : NULL;
@@ -46,8 +48,8 @@ void wend_track_request_seek(TrackState *track, PendingSeek seek)
 static void end_sound(TrackState *track)
 {
     wend_active_notes_release(&track->active, track->context, NEVER);
-    wend_track_end_passes(track);
-    wend_track_reset_controls(track);
+    wend_audio_passes_match(&track->passes, NULL, 0);
+    wend_controllers_reset(&track->controllers);
 }
 
 void wend_track_silence(TrackState *track, bool silenced)
@@ -74,7 +76,7 @@ void wend_track_stop(TrackState *track)
     }
 }
 
-// A chart's notes are the player's: what was announced is played out.
+// A chart's notes have been announced to the player, so they are never cut short.
 static void end_notes(const ClipInstance *instance)
 {
     if (!instance->track->spec->info.chart) {
@@ -83,13 +85,13 @@ static void end_notes(const ClipInstance *instance)
     }
 }
 
-// How a change comes about.
+// How one clip gives way to another.
 typedef struct Transition {
     bool at_once;     // without a fade
     bool at_clip_end; // a clip has ended, so its last notes may run over
 } Transition;
 
-static PendingSeek entry(Transition transition)
+static PendingSeek seek_for_entry(Transition transition)
 {
     return transition.at_clip_end ? SEEK_NEXT_NOTE : SEEK_HELD_NOTES;
 }
@@ -100,7 +102,7 @@ static bool plays_picked_clip(const ClipInstance *instance)
     return instance->cursor.clip == picker->clip && instance->cursor.origin == picker->origin;
 }
 
-// A loop that is fading out plays on undisturbed, where notes start again with the section.
+// Notes count again from the grid's origin. A recording that is fading out keeps its place.
 static void restart_count(ClipInstance *instance, FormChange change)
 {
     const Clip *clip = instance->cursor.clip;
@@ -116,7 +118,7 @@ static void restart_count(ClipInstance *instance, FormChange change)
 static double level_of(const ClipInstance *instance)
 {
     const TrackState *track = instance->track;
-    const Ramp *fade = &track->sides[instance->side].fader.fade;
+    const Ramp *fade = &track->gain.sides[instance->side].fader.fade;
     return instance->live ? wend_ramp_at(fade, track->context->clock.now) : 0;
 }
 
@@ -142,16 +144,16 @@ static void change_clip(TrackState *track, const double *values, Transition tran
     if (crosses || !transition.at_clip_end) {
         end_notes(front);
     }
-    if (crosses && front->cursor.clip != picker->clip) { // one that is called back turns round
+    if (crosses && front->cursor.clip != picker->clip) { // a returning clip reverses its fade
         front->wanted = false;
         if (!front->live) {
-            wend_clip_instance_fade(front, true);
+            wend_track_gain_fade(&track->gain, front->side, front->cursor.clip, false, true);
         }
         front->live = false;
     }
     wend_clip_cursor_load(&front->cursor, picker->clip, picker->origin);
-    request_seek(front, entry(transition));
-    wend_clip_instance_take_volume(front, values);
+    request_seek(front, seek_for_entry(transition));
+    wend_track_gain_follow_clip(&track->gain, front->side, picker->clip, values, 0);
 }
 
 // Without a fade the gain stays up, so that a track's last notes ring out as it leaves.
@@ -162,13 +164,14 @@ static void set_wanted(ClipInstance *instance, bool wanted, Transition transitio
     const bool turned = wanted != instance->wanted;
     instance->wanted = wanted;
     if (fades && (turned || transition.at_once)) {
-        wend_clip_instance_fade(instance, transition.at_once);
+        wend_track_gain_fade(&track->gain, instance->side, instance->cursor.clip, wanted,
+                             transition.at_once);
     }
     if (wanted && !instance->live) {
         instance->live = true;
-        request_seek(instance, entry(transition));
+        request_seek(instance, seek_for_entry(transition));
     } else if (instance->live && !wanted &&
-               track->context->clock.now >= track->sides[instance->side].fader.fade.end) {
+               track->context->clock.now >= track->gain.sides[instance->side].fader.fade.end) {
         instance->live = false;
         if (fades || !transition.at_clip_end) {
             end_notes(instance);
@@ -243,7 +246,7 @@ void wend_track_start(TrackState *track, Tick origin, const double *values)
     instance->live = instance->wanted = true;
     instance->seek = track->silenced ? SEEK_NEXT_NOTE : SEEK_CLIP_START;
     track->front = instance;
-    wend_clip_instance_take_volume(instance, values);
+    wend_track_gain_follow_clip(&track->gain, instance->side, clip, values, 0);
 }
 
 bool wend_track_retire(TrackState *track)
@@ -262,11 +265,11 @@ Tick wend_track_due(const TrackState *track)
 {
     const Clock *clock = &track->context->clock;
     const Grid *grid = &track->context->grid;
-    const Tick due = MIN(track->gain_due, track->controller_due);
+    const Tick due = MIN(track->gain.due, track->controllers.due);
     if (clock->paused) {
         return due;
     }
-    Tick own = track->pass_due; // in the part's own time
+    Tick own = track->passes.due; // in the track's own time
     for (ClipInstance *instance = track->instances; instance < track->instances_end; instance++) {
         if (track->spec->info.chart && wend_clip_instance_is_running(instance)) {
             own = MIN(own, instance->cursor.due);
@@ -277,4 +280,239 @@ Tick wend_track_due(const TrackState *track)
         }
     }
     return MIN(due, own - track->preview + wend_clock_offset(clock));
+}
+
+static int32_t cycle_value(const Grid *grid, const Cycle *cycle, Tick tick)
+{
+    if (cycle->count == 0) {
+        return 0;
+    }
+    const int64_t index =
+        wend_floor_div(tick - grid->origin, wend_meter_ticks(grid->meter, cycle->every));
+    return cycle->values[wend_floor_mod(index, cycle->count)];
+}
+
+static void choose_pitch(TrackState *track, const Clip *clip, const Onset *onset, WendNote *note)
+{
+    DeckContext *context = track->context;
+    const Grid *grid = &context->grid;
+    const Strike *strike = onset->strike;
+    TunedPitch tone;
+    if (strike->fixed) {
+        tone = wend_fixed_tone(strike->pitch);
+    } else {
+        note->has_step = true;
+        note->step = strike->step +
+                     (clip->follows_chords ? cycle_value(grid, context->chords, onset->start) : 0);
+        const int32_t octave = (track->has_octave ? track->octave : clip->octave) +
+                               cycle_value(grid, &clip->octaves, onset->start);
+        tone = wend_scale_tone(context->scale, note->step, octave, strike->pitch.key);
+    }
+    if (tone.moved && !context->warned_of_range) {
+        context->warned_of_range = true;
+        wend_context_emit_text(
+            context, WEND_EVENT_WARNING, track->index,
+            context->scale->cents
+                ? "steps that lie outside keys 0..127 are moved by periods until they fit"
+                : "steps that lie outside keys 0..127 are moved by octaves until they fit");
+    }
+    note->key = tone.pitch.key;
+    note->hz = tone.hz;
+    wend_pitch_name(tone.pitch, note->name);
+}
+
+static Tick gated_end(const Onset *onset, double gate)
+{
+    if (gate == 0) {
+        return onset->end - MIN((onset->last + 5) / 10, LONGEST_GAP);
+    }
+    return onset->end - onset->last + llround((double)onset->last * gate);
+}
+
+Tick wend_track_note_end(const TrackState *track, const Clip *clip, const Onset *onset)
+{
+    return wend_grid_swing(&track->context->grid, gated_end(onset, clip->gate)) + onset->delay;
+}
+
+uint32_t wend_track_start_note(TrackState *track, const Clip *clip, int32_t side,
+                               const Onset *onset, Tick length)
+{
+    DeckContext *context = track->context;
+    const Strike *strike = onset->strike;
+    const int32_t velocity = (strike->velocity ? strike->velocity : clip->velocity) +
+                             (strike->accent || onset->accent ? ACCENT : 0);
+    WendEvent event;
+    wend_context_init_event(context, &event, WEND_EVENT_NOTE, track->index);
+    event.note.velocity = MIN(velocity, 127);
+    event.note.channel = track->spec->info.channel;
+    event.note.beats = (double)length / BEAT;
+    event.note.clip = clip->info.name;
+    event.note.side = side;
+    choose_pitch(track, clip, onset, &event.note);
+    wend_track_gain_of_note(&track->gain, context->clock.now + length, &event.note);
+    wend_active_notes_start(&track->active, context, &event, context->clock.now + length);
+    return event.note.id;
+}
+
+void wend_clip_instance_play(void *user, const Onset *onset)
+{
+    const ClipInstance *instance = user;
+    const Clip *clip = instance->cursor.clip;
+    const Tick left =
+        wend_track_note_end(instance->track, clip, onset) - wend_track_now(instance->track);
+    if (onset->start < instance->until && wend_onset_plays(onset)) {
+        wend_track_start_note(instance->track, clip, instance->side, onset, MAX(left, 1));
+    }
+}
+
+// For each key, the last note to have begun on it, which ended any that was sounding there.
+typedef struct LatestOnsets {
+    ClipInstance *instance;
+    Onset latest[KEY_COUNT];
+} LatestOnsets;
+
+static void keep_latest(void *user, const Onset *onset)
+{
+    LatestOnsets *onsets = user;
+    TrackState *track = onsets->instance->track;
+    const Grid *grid = &track->context->grid;
+    const Tick due = wend_onset_due(onset, grid);
+    if (due > track->context->clock.song_now || !wend_onset_plays(onset)) {
+        return;
+    }
+    WendNote note = {0};
+    choose_pitch(track, onsets->instance->cursor.clip, onset, &note);
+    Onset *latest = &onsets->latest[note.key];
+    if (!latest->strike || due > wend_onset_due(latest, grid)) {
+        *latest = *onset;
+    }
+}
+
+static void play_held_notes(ClipInstance *instance, const WalkHistory *walk_history)
+{
+    const TrackState *track = instance->track;
+    const Tick now = wend_track_now(track);
+    LatestOnsets onsets = {.instance = instance};
+    if (instance->cursor.clip->source == SOURCE_WALK) {
+        wend_walk_history_each_note(walk_history, keep_latest, &onsets);
+    }
+    wend_clip_cursor_seek(&instance->cursor, now, true);
+    wend_clip_cursor_play(&instance->cursor, now, keep_latest, &onsets);
+    for (const Onset *onset = onsets.latest; onset < onsets.latest + KEY_COUNT; onset++) {
+        if (onset->strike && wend_onset_due(onset, &track->context->grid) < now &&
+            wend_track_note_end(track, instance->cursor.clip, onset) > now) {
+            wend_clip_instance_play(instance, onset);
+        }
+    }
+}
+
+void wend_clip_instance_run(ClipInstance *instance, const WalkHistory *walk_history, OnsetFunc play,
+                            void *user)
+{
+    const TrackState *track = instance->track;
+    const PendingSeek seek = instance->seek;
+    instance->seek = NO_SEEK; // if it is not running, whatever starts it asks for a seek
+    if (!wend_clip_instance_is_running(instance)) {
+        return;
+    }
+    const Tick now = wend_track_now(track);
+    if (seek == SEEK_HELD_NOTES && !track->spec->info.drums && !track->spec->info.chart) {
+        play_held_notes(instance, walk_history);
+    }
+    if (seek == SEEK_CLIP_START) {
+        wend_clip_cursor_seek(&instance->cursor,
+                              wend_grid_swing(&track->context->grid, instance->cursor.origin),
+                              false);
+    } else if (seek != NO_SEEK) {
+        wend_clip_cursor_seek(&instance->cursor, now, false);
+    }
+    if (seek != NO_SEEK || instance->cursor.due <= now) {
+        wend_clip_cursor_play(&instance->cursor, now, play, user);
+    }
+}
+
+static void run_and_look_ahead(ClipInstance *instance, const WalkHistory *walk_history)
+{
+    wend_clip_instance_run(instance, walk_history, wend_clip_instance_play, instance);
+    if (wend_clip_instance_is_running(instance)) {
+        instance->track->note_due = MIN(instance->track->note_due, instance->cursor.due);
+    }
+}
+
+void wend_track_run(TrackState *track, const WalkHistory *walk_history)
+{
+    // Of two notes that start together on a key only the first sounds, so the louder side leads.
+    const Tick now = track->context->clock.now;
+    ClipInstance *first = track->instances;
+    if (track->spec->info.crossfades && wend_fader_at(&track->gain.sides[1].fader, now) >
+                                            wend_fader_at(&track->gain.sides[0].fader, now)) {
+        first++;
+    }
+    track->note_due = NEVER;
+    run_and_look_ahead(first, walk_history);
+    for (ClipInstance *instance = track->instances; instance < track->instances_end; instance++) {
+        if (instance != first) {
+            run_and_look_ahead(instance, walk_history);
+        }
+    }
+}
+
+// Adds the next pass to `wanted` if its pickup has begun. If that is still to come, returns when.
+static Tick add_pickup(TrackState *track, const Conductor *conductor, AudioPass *wanted,
+                       int32_t *count)
+{
+    const ClipInstance *front = track->front;
+    const Tick now = track->context->clock.song_now;
+    wend_clip_picker_copy(&track->lookahead, &track->picker);
+    const AudioPass pass =
+        wend_audio_pass_next_pickup(&track->lookahead, conductor, front->side, now);
+    // A clip that fades in does so from its bar line, before which it would not be heard.
+    const bool fades_in =
+        track->spec->fade.amount > 0 && (!front->wanted || front->cursor.clip != pass.clip);
+    if (!pass.clip || fades_in) {
+        return NEVER;
+    }
+    const Tick begins = wend_grid_swing(conductor->grid, pass.start) - pass.clip->audio->pickup;
+    if (begins > now) {
+        return begins;
+    }
+    wanted[(*count)++] = pass;
+    return NEVER;
+}
+
+void wend_track_run_audio(TrackState *track, const Conductor *conductor)
+{
+    const DeckContext *context = track->context;
+    AudioPass wanted[MAX_CLIP_INSTANCES + 1];
+    int32_t count = 0;
+    for (const ClipInstance *instance = track->instances; instance < track->instances_end;
+         instance++) {
+        const ClipCursor *cursor = &instance->cursor;
+        if (wend_clip_instance_is_running(instance) && cursor->clip->audio) {
+            wanted[count++] = wend_audio_pass_at(&context->grid, cursor->clip, cursor->origin,
+                                                 instance->side, context->clock.song_now);
+        }
+    }
+    const bool has_pickups =
+        conductor && track->spec->longest_pickup > 0 && !track->spec->info.cue && !track->silenced;
+    const Tick pickup = has_pickups ? add_pickup(track, conductor, wanted, &count) : NEVER;
+    wend_audio_passes_match(&track->passes, wanted, count);
+    track->passes.due = MIN(track->passes.due, pickup);
+}
+
+void wend_track_run_levels(TrackState *track, const double *values, int64_t walked_slots)
+{
+    for (ClipInstance *instance = track->instances; instance < track->instances_end; instance++) {
+        const Clip *clip = instance->cursor.clip;
+        if (clip && clip->volume_param.follows) {
+            const Tick glide = instance->live ? wend_clock_ticks(&track->context->clock, GLIDE) : 0;
+            wend_track_gain_follow_clip(&track->gain, instance->side, clip, values, glide);
+        }
+    }
+    wend_track_gain_emit(&track->gain);
+    if (track->front->live && !track->silenced) {
+        wend_controllers_run(&track->controllers, &track->front->cursor, values, walked_slots);
+    } else {
+        wend_controllers_reset(&track->controllers);
+    }
 }

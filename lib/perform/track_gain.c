@@ -1,87 +1,78 @@
-// How loud each side of a part is, and the events that say so.
-#include "perform/track.h"
+#include "perform/track_gain.h"
 
-void wend_track_gain_changed(TrackState *track, Tick length)
+void wend_track_gain_changed(TrackGain *gain, Tick length)
 {
-    track->sides[0].jumped |= length == 0;
-    track->sides[1].jumped |= length == 0;
-    track->gain_due = track->context->clock.now;
+    gain->sides[0].jumped |= length == 0;
+    gain->sides[1].jumped |= length == 0;
+    gain->due = gain->context->clock.now;
 }
 
-static void move(ClipInstance *instance, Ramp *ramp, double to, Tick length)
+static void move(TrackGain *gain, int32_t side, Ramp *ramp, double to, Tick length)
 {
-    TrackState *track = instance->track;
-    const Tick now = track->context->clock.now;
-    track->sides[instance->side].jumped |= length == 0;
-    track->gain_due = now;
-    wend_ramp_move(ramp, now, to, length);
+    gain->sides[side].jumped |= length == 0;
+    gain->due = gain->context->clock.now;
+    wend_ramp_move(ramp, gain->due, to, length);
 }
 
-// A fade that is turned round part of the way through keeps its slope.
-void wend_clip_instance_fade(ClipInstance *instance, bool at_once)
+// A fade that is reversed part of the way through keeps its slope.
+void wend_track_gain_fade(TrackGain *gain, int32_t side, const Clip *clip, bool in, bool at_once)
 {
-    TrackState *track = instance->track;
-    const Clock *clock = &track->context->clock;
-    Fader *fader = &track->sides[instance->side].fader;
-    const double target = instance->wanted;
+    const Clock *clock = &gain->context->clock;
+    Fader *fader = &gain->sides[side].fader;
+    const double target = in;
     const double distance = fabs(target - wend_ramp_at(&fader->fade, clock->now));
-    const Tick whole = at_once ? 0 : wend_clock_ticks(clock, track->spec->fade);
-    fader->equal_power = instance->cursor.clip && instance->cursor.clip->audio;
+    const Tick whole =
+        at_once ? 0 : wend_clock_ticks(clock, gain->context->song->tracks[gain->track].fade);
+    fader->equal_power = clip && clip->audio;
     if (distance > 0 || fader->fade.to != target) {
-        move(instance, &fader->fade, target, llround((double)whole * distance));
+        move(gain, side, &fader->fade, target, llround((double)whole * distance));
     }
 }
 
-static void follow_clip_volume(ClipInstance *instance, const double *values, Tick length)
+void wend_track_gain_follow_clip(TrackGain *gain, int32_t side, const Clip *clip,
+                                 const double *values, Tick length)
 {
-    const Clip *clip = instance->cursor.clip;
-    Fader *fader = &instance->track->sides[instance->side].fader;
+    Fader *fader = &gain->sides[side].fader;
     const double volume = clip->volume_param.follows
                               ? wend_follower_share(&clip->volume_param, values)
                               : clip->volume;
-    if (!instance->track->volume_commanded &&
-        (volume != fader->volume.to || clip->has_volume > fader->has_volume)) {
-        move(instance, &fader->volume, volume, length);
+    if (!gain->commanded && (volume != fader->volume.to || clip->has_volume > fader->has_volume)) {
+        move(gain, side, &fader->volume, volume, length);
         fader->has_volume = true;
     }
 }
 
-void wend_clip_instance_take_volume(ClipInstance *instance, const double *values)
+void wend_track_gain_set(TrackGain *gain, double volume, Tick length)
 {
-    follow_clip_volume(instance, values, 0);
-}
-
-void wend_track_set_volume(TrackState *track, double volume, Tick length)
-{
-    for (size_t side = 0; side < COUNT_OF(track->sides); side++) {
-        wend_ramp_move(&track->sides[side].fader.volume, track->context->clock.now, volume, length);
-        track->sides[side].fader.has_volume = true;
+    for (size_t side = 0; side < COUNT_OF(gain->sides); side++) {
+        wend_ramp_move(&gain->sides[side].fader.volume, gain->context->clock.now, volume, length);
+        gain->sides[side].fader.has_volume = true;
     }
-    track->volume_commanded = true;
-    wend_track_gain_changed(track, length);
+    gain->commanded = true;
+    wend_track_gain_changed(gain, length);
 }
 
-static double duck(const TrackState *track)
+static double duck(const TrackGain *gain)
 {
-    return track->spec->info.cue ? 1 : track->context->duck;
+    return gain->context->song->tracks[gain->track].info.cue ? 1 : gain->context->duck;
 }
 
-static double fade_at(const TrackState *track, int32_t side, Tick tick)
+static double fade_at(const TrackGain *gain, int32_t side, Tick tick)
 {
-    const double master = track->unfaded ? 1 : wend_fader_at(&track->context->master, tick);
-    return wend_fader_at(&track->sides[side].fader, tick) * master * duck(track);
+    const double master = gain->unfaded ? 1 : wend_fader_at(&gain->context->master, tick);
+    return wend_fader_at(&gain->sides[side].fader, tick) * master * duck(gain);
 }
 
-static void emit_gain(const TrackState *track, int32_t side, Tick reached)
+static void emit_gain(const TrackGain *gain, int32_t side, Tick reached)
 {
-    const DeckContext *context = track->context;
-    const Fader *own = &track->sides[side].fader;
+    const DeckContext *context = gain->context;
+    const Fader *own = &gain->sides[side].fader;
     const Micros over = wend_tempo_map_micros(context->clock.map, reached) - context->clock.micros;
-    WendEvent event = wend_context_event(context, WEND_EVENT_GAIN, track->index);
+    WendEvent event = wend_context_event(context, WEND_EVENT_GAIN, gain->track);
     event.gain = (WendGain){
         .volume =
             wend_ramp_at(&own->volume, reached) * wend_ramp_at(&context->master.volume, reached),
-        .fade = fade_at(track, side, reached),
+        .fade = fade_at(gain, side, reached),
         .over = (double)over / SECOND,
         .has_volume = own->has_volume || context->master.has_volume,
         .side = side,
@@ -89,48 +80,42 @@ static void emit_gain(const TrackState *track, int32_t side, Tick reached)
     wend_context_emit(context, &event);
 }
 
-void wend_track_report_gains(TrackState *track, const double *values)
+void wend_track_gain_emit(TrackGain *gain)
 {
-    const DeckContext *context = track->context;
+    const DeckContext *context = gain->context;
     const Tick now = context->clock.now;
-    for (ClipInstance *instance = track->instances; instance < track->instances_end; instance++) {
-        if (instance->cursor.clip && instance->cursor.clip->volume_param.follows) {
-            follow_clip_volume(instance, values,
-                               instance->live ? wend_clock_ticks(&context->clock, GLIDE) : 0);
-        }
-    }
-    if (track->gain_due > now) {
+    if (gain->due > now) {
         return;
     }
     const Tick master = wend_fader_next_corner(&context->master, now);
-    track->gain_due = NEVER;
-    for (int32_t side = 0; side <= track->spec->info.crossfades; side++) {
-        const Tick own = wend_fader_next_corner(&track->sides[side].fader, now);
+    gain->due = NEVER;
+    for (int32_t side = 0; side <= context->song->tracks[gain->track].info.crossfades; side++) {
+        const Tick own = wend_fader_next_corner(&gain->sides[side].fader, now);
         const Tick corner = MIN(own, master);
-        if (track->sides[side].jumped) {
-            emit_gain(track, side, now);
+        if (gain->sides[side].jumped) {
+            emit_gain(gain, side, now);
         }
         if (corner != NEVER) {
-            emit_gain(track, side, corner);
+            emit_gain(gain, side, corner);
         }
-        track->sides[side].jumped = false;
-        track->gain_due = MIN(track->gain_due, corner);
+        gain->sides[side].jumped = false;
+        gain->due = MIN(gain->due, corner);
     }
 }
 
-void wend_track_set_note_gain(const TrackState *track, Tick end, WendNote *note)
+void wend_track_gain_of_note(const TrackGain *gain, Tick end, WendNote *note)
 {
-    const Tick now = track->context->clock.now;
-    const Fader *own = &track->sides[note->side].fader;
-    const Fader *master = track->unfaded ? &(Fader){.fade.to = 1} : &track->context->master;
+    const Tick now = gain->context->clock.now;
+    const Fader *own = &gain->sides[note->side].fader;
+    const Fader *master = gain->unfaded ? &(Fader){.fade.to = 1} : &gain->context->master;
     if (own->fade.end <= now && master->fade.end <= now && own->fade.to * master->fade.to == 1) {
-        note->gain = note->mean_gain = duck(track);
+        note->gain = note->mean_gain = duck(gain);
         return;
     }
     // The end of a fade-out ends the note too.
     end = own->fade.to == 0 ? MIN(end, own->fade.end) : end;
     end = master->fade.to == 0 ? MIN(end, master->fade.end) : end;
-    note->gain = fade_at(track, note->side, now);
+    note->gain = fade_at(gain, note->side, now);
     note->mean_gain =
-        wend_fader_mean(own, now, end) * wend_fader_mean(master, now, end) * duck(track);
+        wend_fader_mean(own, now, end) * wend_fader_mean(master, now, end) * duck(gain);
 }

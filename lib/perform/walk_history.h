@@ -36,11 +36,11 @@ void wend_walk_history_clear(WalkHistory *history);
 // When the next note is heard, or NEVER.
 Tick wend_walk_history_due(const WalkHistory *history, const Grid *grid);
 
-// Gives out the notes that are due by `now`.
+// Passes the notes that are due by `now` to `play`.
 void wend_walk_history_play(WalkHistory *history, const Grid *grid, Tick now, OnsetFunc play,
                             void *user);
 
-// Goes over the notes of the slots that are kept, played or not, oldest first.
+// Passes every note of the kept slots to `play`, whether played or not, oldest first.
 void wend_walk_history_each_note(const WalkHistory *history, OnsetFunc play, void *user);
 
 #endif

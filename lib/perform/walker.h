@@ -38,7 +38,7 @@ typedef struct Crossing {
 // False if there is no memory.
 bool wend_walker_init(Walker *walker, const Map *map, int32_t start, Arena *arena);
 
-// Stands and heads as one does on a map of the same shape.
+// Copies the position and goal of a walker on a map of the same shape.
 void wend_walker_inherit(Walker *walker, const Walker *old);
 
 bool wend_walker_can_follow(const Walker *walker, const Route *route);

@@ -16,11 +16,6 @@ typedef struct ArchiveCodec {
     void (*refuse)(struct ArchiveCodec *codec); // the items are in range, but cannot all be so
 } ArchiveCodec;
 
-typedef struct Instant {
-    Tick tick;
-    Micros micros;
-} Instant;
-
 typedef struct Archive {
     ArchiveCodec *codec; // or null
     bool restores;       // the deck is new, and what follows from the items must be set too

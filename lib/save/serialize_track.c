@@ -12,7 +12,7 @@ static void serialize_commands(const Archive *archive, Deck *deck, TrackState *t
 {
     const ClipCursor *cursor = &track->instances->cursor;
     track->muted = wend_serialize_flag(archive, track->muted);
-    track->volume_commanded = wend_serialize_flag(archive, track->volume_commanded);
+    track->gain.commanded = wend_serialize_flag(archive, track->gain.commanded);
     track->has_octave = wend_serialize_flag(archive, track->has_octave);
     track->octave = wend_serialize_int(archive, track->octave, MIN_OCTAVE, MAX_OCTAVE);
     const int32_t direction = wend_serialize_index(
@@ -94,13 +94,13 @@ void wend_serialize_track(const Archive *archive, Deck *deck, TrackState *track)
         serialize_instance(archive, instance);
     }
     for (int32_t side = 0; side <= track->spec->info.crossfades; side++) {
-        Fader *fader = &track->sides[side].fader;
+        Fader *fader = &track->gain.sides[side].fader;
         fader->has_volume = wend_serialize_flag(archive, fader->has_volume);
         fader->equal_power = wend_serialize_flag(archive, fader->equal_power);
         wend_serialize_ramp(archive, &fader->volume);
         wend_serialize_ramp(archive, &fader->fade);
     }
     if (archive->restores) {
-        wend_track_gain_changed(track, 0);
+        wend_track_gain_changed(&track->gain, 0);
     }
 }

@@ -1,0 +1,127 @@
+#include "perform/controllers.h"
+
+#define GLIDE_STEP ((Duration){IN_MICROS, 10000})
+
+enum {
+    CC_BANK = 0,
+    CC_BANK_FINE = 32,
+    CC_SUSTAIN = 64,
+    CC_SOSTENUTO = 66,
+    CC_HOLD = 69,
+};
+
+static bool is_cc(Controller controller, int32_t number)
+{
+    return controller.kind == WEND_CONTROL_CC && controller.number == number;
+}
+
+// A switch or a bank must not glide, as the values on the way mean nothing.
+static bool is_switch(Controller controller)
+{
+    return is_cc(controller, CC_BANK) || is_cc(controller, CC_BANK_FINE) ||
+           (controller.kind == WEND_CONTROL_CC && controller.number >= CC_SUSTAIN &&
+            controller.number <= CC_HOLD);
+}
+
+static bool must_return(Controller controller)
+{
+    return controller.kind == WEND_CONTROL_BEND || is_cc(controller, CC_SUSTAIN) ||
+           is_cc(controller, CC_SOSTENUTO) || is_cc(controller, CC_HOLD);
+}
+
+static void send(Controllers *controllers, int32_t index, int32_t value)
+{
+    ControllerState *state = &controllers->states[index];
+    if (state->was_sent && state->sent == value) {
+        return;
+    }
+    state->was_sent = true;
+    state->sent = value;
+    const Controller controller = controllers->spec->controllers[index];
+    WendEvent event =
+        wend_context_event(controllers->context, WEND_EVENT_CONTROL, controllers->track);
+    event.control =
+        (WendControl){controller.kind, controller.number, value, controllers->spec->info.channel};
+    wend_context_emit(controllers->context, &event);
+}
+
+static void follow_param(Controllers *controllers, const ControlLane *lane, const double *values)
+{
+    const Clock *clock = &controllers->context->clock;
+    const Controller controller = controllers->spec->controllers[lane->controller];
+    ControllerState *state = &controllers->states[lane->controller];
+    const double target =
+        wend_controller_value(controller.kind, wend_follower_share(&lane->param, values));
+    if (!state->follows || state->glide.to != target) {
+        const bool glides = state->follows && !is_switch(controller);
+        wend_ramp_move(&state->glide, clock->now, target,
+                       glides ? wend_clock_ticks(clock, GLIDE) : 0);
+        state->follows = true;
+        state->next_step = clock->now;
+    }
+    if (state->next_step <= clock->now) {
+        send(controllers, lane->controller,
+             (int32_t)lround(wend_ramp_at(&state->glide, clock->now)));
+        const Tick next = clock->now + wend_clock_ticks(clock, GLIDE_STEP);
+        state->next_step = state->glide.end > clock->now ? MIN(next, state->glide.end) : NEVER;
+    }
+    controllers->due = MIN(controllers->due, state->next_step);
+}
+
+static void follow_slots(Controllers *controllers, const ControlLane *lane,
+                         const ClipCursor *cursor, int64_t walked_slots)
+{
+    const Clock *clock = &controllers->context->clock;
+    const Grid *grid = &controllers->context->grid;
+    int64_t begun = walked_slots;
+    if (cursor->clip->source != SOURCE_WALK) {
+        const Tick rate = wend_meter_ticks(grid->meter, cursor->clip->rate);
+        begun = wend_grid_count(grid, cursor->origin, rate, clock->song_now + 1);
+        const Tick next =
+            wend_grid_swing(grid, cursor->origin + begun * rate) + wend_clock_offset(clock);
+        controllers->due = MIN(controllers->due, next);
+    }
+    controllers->states[lane->controller].follows = false;
+    send(controllers, lane->controller, lane->values[(MAX(begun, 1) - 1) % lane->count]);
+}
+
+// `moving` has a bit for each controller that a lane is driving.
+static void reset_all_but(Controllers *controllers, uint32_t moving)
+{
+    for (int32_t i = 0; i < controllers->spec->controller_count; i++) {
+        if (moving >> i & 1) {
+            continue;
+        }
+        controllers->states[i].follows = false;
+        if (controllers->states[i].was_sent && must_return(controllers->spec->controllers[i])) {
+            send(controllers, i, 0);
+        }
+    }
+}
+
+void wend_controllers_run(Controllers *controllers, const ClipCursor *cursor, const double *values,
+                          int64_t walked_slots)
+{
+
+    uint32_t moving = 0;
+    controllers->due = NEVER;
+    for (int32_t i = 0; i < cursor->clip->control_count; i++) {
+        const ControlLane *lane = &cursor->clip->controls[i];
+        const bool paused = controllers->context->clock.paused;
+        if (lane->param.follows &&
+            !(paused && must_return(controllers->spec->controllers[lane->controller]))) {
+            follow_param(controllers, lane, values);
+            moving |= 1U << lane->controller;
+        } else if (!paused) {
+            follow_slots(controllers, lane, cursor, walked_slots);
+            moving |= 1U << lane->controller;
+        }
+    }
+    reset_all_but(controllers, moving);
+}
+
+void wend_controllers_reset(Controllers *controllers)
+{
+    controllers->due = NEVER;
+    reset_all_but(controllers, 0);
+}
