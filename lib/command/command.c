@@ -1,5 +1,28 @@
 #include "command/command.h"
 
+#include <wend/engine.h>
+
+// The words that verbs.def describes arguments with.
+#define NEEDS(...) (&(const WendArgument){.required = true, .kind = WEND_ARGUMENT_##__VA_ARGS__})
+#define MAY_HAVE(...) (&(const WendArgument){.kind = WEND_ARGUMENT_##__VA_ARGS__})
+#define OVER MAY_HAVE(DURATION, .keyword = "over")
+#define NOTHING NULL
+#define ARGUMENTS(...) ((const WendArgument *const[]){__VA_ARGS__, NULL})
+
+static const WendVerb verbs[VERB_COUNT] = {
+#define DECK_VERB(id, name, parser, decks, usage, help, ...) \
+    {#name, usage, help, ARGUMENTS(__VA_ARGS__)},
+#define TRANSPORT_VERB(id, name, parser, usage, help, ...) \
+    {#name, usage, help, ARGUMENTS(__VA_ARGS__)},
+#include "command/verbs.def"
+};
+
+const WendVerb *wend_verb(size_t index)
+{
+    return index < VERB_COUNT ? &verbs[index] : NULL;
+}
+
+// Only steps that were read for a track of the same kind can be played on drums, paths or a chart.
 static bool takes_any_steps(const Track *track)
 {
     return !track->has_drums && !track->info.walks && !track->info.chart;
@@ -11,41 +34,47 @@ static bool rebind_track(Command *command, const WendSong *song)
         return true;
     }
     command->target = wend_song_match_track(command->song, command->target, song);
-    return command->target != NOT_FOUND &&
-           (command->verb != VERB_STEPS || takes_any_steps(&song->tracks[command->target]));
+    return command->target != NOT_FOUND;
 }
 
-static bool rebind_names(Command *command, const WendSong *song)
+static bool rebind_argument(Command *command, WendArgumentKind kind, const WendSong *song)
 {
-    switch (command->verb) {
-    case VERB_SET:
-    case VERB_PULSE:
+    switch (kind) {
+    case WEND_ARGUMENT_PARAM:
+    case WEND_ARGUMENT_FLAG:
         command->target =
             wend_song_match_param(command->song, command->target, song, &command->number);
         return command->target != NOT_FOUND;
-    case VERB_CUE:
-    case VERB_OCTAVE:
-    case VERB_DIRECTION:
-    case VERB_STEPS:
-    case VERB_MUTE:
-    case VERB_UNMUTE:
-    case VERB_SOLO:
-    case VERB_VOLUME:
+    case WEND_ARGUMENT_TRACK:
+    case WEND_ARGUMENT_CUE:
         return rebind_track(command, song);
-    case VERB_GO:
-    case VERB_AT:
+    case WEND_ARGUMENT_STEPS:
+        return takes_any_steps(&song->tracks[command->target]);
+    case WEND_ARGUMENT_PLACE:
+    case WEND_ARGUMENT_PATH:
         return song->map.shape == command->song->map.shape;
-    case VERB_TAP:
-    case VERB_RELEASE:
+    case WEND_ARGUMENT_LANE:
         return command->target < (int32_t)song->info.lane_count;
-    default:
-        return true;
+    case WEND_ARGUMENT_VALUE: // with its param
+    case WEND_ARGUMENT_NUMBER:
+    case WEND_ARGUMENT_SWITCH:
+    case WEND_ARGUMENT_DIRECTION:
+    case WEND_ARGUMENT_TIME:
+    case WEND_ARGUMENT_DURATION:
+    case WEND_ARGUMENT_SCALE:
+    case WEND_ARGUMENT_FILE:
+        break;
     }
+    return true;
 }
 
 bool wend_command_rebind(Command *command, const WendSong *song)
 {
-    const bool bound = command->song == song || rebind_names(command, song);
+    bool bound = true;
+    for (const WendArgument *const *argument = verbs[command->verb].arguments;
+         *argument && bound && command->song != song; argument++) {
+        bound = rebind_argument(command, (*argument)->kind, song);
+    }
     command->song = song;
     return bound;
 }

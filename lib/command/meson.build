@@ -1,6 +1,6 @@
 lib_sources += files(
+  'batch.c',
   'command.c',
   'parse.c',
-  'schedule.c',
   'script.c',
 )

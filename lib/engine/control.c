@@ -1,89 +1,157 @@
-// The control thread's side: commands are parsed here, and their memory comes back here.
+// The control threads' side: sending commands, freeing them, and asking about the song.
+//
+// The lock guards the list of batches and nothing slow. Files are read, and memory is freed, with
+// it released, so that no call waits for another's file.
 #include "engine/state.h"
 
+#include "command/script.h"
+#include "load/conditions.h"
 #include "load/file.h"
 
 #include <stdlib.h>
 #include <string.h>
 
+enum {
+    // A host that does not poll keeps finished batches alive through their unread events. Past both
+    // of these, the event queue counts as full until it polls.
+    MAX_UNREAD_BATCHES = 2,
+    MAX_UNREAD_BYTES = 16 << 20,
+};
+
 static void release_song_mixers(Batch *batch)
 {
-    for (LoadedSong *loaded = batch->loadings; loaded; loaded = loaded->next) {
-        wend_song_mixer_release(loaded->ensemble);
-        loaded->ensemble = NULL;
+    for (LoadedSong *loaded = batch->loads; loaded; loaded = loaded->next) {
+        wend_song_mixer_release(loaded->mixer);
+        loaded->mixer = NULL;
     }
 }
 
-void wend_engine_discard(Batch *batch)
+// With the lock held: takes out the batches that neither the performer nor an unread event points
+// into, and returns them as a list.
+static Batch *take_finished_batches(WendEngine *engine)
 {
-    release_song_mixers(batch);
-    wend_batch_free(batch);
-}
-
-// Frees the batches that neither the performer nor an unread event points into, and returns how
-// many sends the performer still has.
-static size_t sweep(WendEngine *engine)
-{
-    if (engine->sent_load && atomic_load(&engine->sent_load->loadings->applied)) {
+    if (engine->sent_load && atomic_load(&engine->sent_load->loads->applied)) {
         wend_batch_use(&engine->sent_load, NULL);
     }
     const uint64_t events_read = atomic_load(&engine->events.ring.read);
-    size_t in_use = 0;
-    for (Batch **link = &engine->batches; *link;) {
-        Batch *batch = *link;
-        const bool used = atomic_load(&batch->users) > 0;
-        in_use += used && batch->songs[0]; // the opening song's batch is no send
-        if (used || batch->events_until > events_read) {
+    size_t unread_batches = 0;
+    size_t unread_bytes = 0;
+    Batch *finished = NULL;
+    for (Batch **link = &engine->batches, *batch; (batch = *link);) {
+        if (atomic_load(&batch->users) > 0) {
             link = &batch->next_alive;
-        } else {
-            *link = batch->next_alive;
-            wend_engine_discard(batch);
+            continue;
         }
+        release_song_mixers(batch); // no event points into those
+        if (batch->events_until <= events_read) {
+            *link = batch->next_alive;
+            batch->next_alive = finished;
+            finished = batch;
+            continue;
+        }
+        unread_bytes += batch->arena.size + batch->song_bytes;
+        if (++unread_batches > MAX_UNREAD_BATCHES && unread_bytes > MAX_UNREAD_BYTES) {
+            atomic_store(&engine->events.full_until, batch->events_until);
+        }
+        link = &batch->next_alive;
     }
-    if (engine->mixer) {
-        wend_mixer_collect(engine->mixer);
-    }
-    return in_use;
+    return finished;
 }
 
 void wend_engine_collect(WendEngine *engine)
 {
-    pthread_mutex_lock(&engine->control);
-    sweep(engine);
-    pthread_mutex_unlock(&engine->control);
+    wend_mutex_lock(&engine->control);
+    Batch *finished = take_finished_batches(engine);
+    Mixer *mixer = engine->mixer;
+    wend_mutex_unlock(&engine->control);
+    for (Batch *next; finished; finished = next) {
+        next = finished->next_alive;
+        wend_batch_free(finished);
+    }
+    if (mixer) {
+        wend_mixer_collect(mixer);
+    }
 }
 
-typedef struct Message {
-    const char *name;
-    const char *text;
-    size_t length;
-    bool timed;
-    double happened_at;
-} Message;
+static bool lacks_song_mixers(const Batch *batch)
+{
+    return batch->loads && !batch->loads->mixer;
+}
 
 static WendStatus prepare_song_mixers(Mixer *mixer, Batch *batch, WendDiagnostics *diagnostics)
 {
     WendStatus status = WEND_OK;
-    for (LoadedSong *loaded = batch->loadings; loaded && !status; loaded = loaded->next) {
-        status = wend_mixer_prepare(mixer, &loaded->song->info, &loaded->ensemble, diagnostics);
+    for (LoadedSong *loaded = batch->loads; loaded && !status; loaded = loaded->next) {
+        status = wend_mixer_prepare(mixer, &loaded->song->info, &loaded->mixer, diagnostics);
     }
     return status;
 }
 
+// The clock has not moved, so no batch is finished, and more may be sent meanwhile.
 WendStatus wend_engine_take_mixer(WendEngine *engine, Mixer *mixer, WendDiagnostics *diagnostics)
 {
     const Batch *opening = atomic_load(&engine->performer.playing)->batch;
     WendStatus status = WEND_OK;
-    pthread_mutex_lock(&engine->control);
-    for (Batch *batch = engine->batches; batch && !status; batch = batch->next_alive) {
-        status = batch == opening ? WEND_OK : prepare_song_mixers(mixer, batch, diagnostics);
+    wend_mutex_lock(&engine->control);
+    for (Batch *batch = engine->batches; batch && !status;) {
+        if (batch == opening || !lacks_song_mixers(batch)) {
+            batch = batch->next_alive;
+            continue;
+        }
+        wend_mutex_unlock(&engine->control);
+        status = prepare_song_mixers(mixer, batch, diagnostics);
+        wend_mutex_lock(&engine->control);
+        batch = engine->batches;
     }
     for (Batch *batch = engine->batches; batch && status; batch = batch->next_alive) {
         release_song_mixers(batch);
     }
     engine->mixer = status ? NULL : mixer;
-    pthread_mutex_unlock(&engine->control);
+    wend_mutex_unlock(&engine->control);
     return status;
+}
+
+WendStatus wend_engine_begin_batch(WendEngine *engine, CommandContext *context,
+                                   WendDiagnostics *diagnostics)
+{
+    wend_engine_collect(engine);
+    Batch *batch = wend_batch_new();
+    *context = (CommandContext){.batch = batch, .opening_bar = engine->opening_bar};
+    if (!batch) {
+        return wend_report_no_memory(diagnostics);
+    }
+    wend_mutex_lock(&engine->control);
+    const LoadedSong *playing = atomic_load(&engine->performer.playing);
+    const LoadedSong *newest =
+        engine->sent_load ? engine->sent_load->loads : atomic_load(&engine->performer.newest);
+    context->newest = batch->songs[0] = wend_song_hold(newest->song);
+    context->playing = batch->songs[1] = wend_song_hold(playing->song);
+    context->may_have_jumped = engine->may_have_jumped;
+    wend_mutex_unlock(&engine->control);
+    return WEND_OK;
+}
+
+WendStatus wend_engine_make_decks(WendEngine *engine, Batch *batch, WendDiagnostics *diagnostics)
+{
+    for (LoadedSong *loaded = batch->loads; loaded && !loaded->deck; loaded = loaded->next) {
+        loaded->deck = wend_deck_new(loaded, &engine->performer.shared);
+        if (!loaded->deck) {
+            return wend_report_no_memory(diagnostics);
+        }
+    }
+    return WEND_OK;
+}
+
+// Scripts and sends have a limit each, so that commands which wait for their time cannot keep out
+// one for now. One more place is kept for `stop`.
+static bool has_room_for(const WendEngine *engine, const Batch *batch)
+{
+    size_t in_use = 0;
+    for (const Batch *each = engine->batches; each; each = each->next_alive) {
+        in_use += each->songs[0] && each->is_script == batch->is_script && // not the opening song's
+                  atomic_load(&each->users) > 0;
+    }
+    return in_use < (size_t)MAX_PENDING_BATCHES + batch->has_stop;
 }
 
 static void note_latency(WendEngine *engine, const WendSongInfo *song)
@@ -95,86 +163,58 @@ static void note_latency(WendEngine *engine, const WendSongInfo *song)
     }
 }
 
-WendStatus wend_engine_prepare(WendEngine *engine, Batch *batch, WendDiagnostics *diagnostics)
+// With the lock held.
+static WendStatus enqueue(WendEngine *engine, Batch *batch, WendDiagnostics *diagnostics)
 {
-    WendStatus status = WEND_OK;
-    for (LoadedSong *loaded = batch->loadings; loaded && !status; loaded = loaded->next) {
-        note_latency(engine, &loaded->song->info);
-        loaded->deck = wend_deck_new(loaded, &engine->performer.shared);
-        status = loaded->deck ? WEND_OK : wend_report_no_memory(diagnostics);
-    }
-    if (status == WEND_OK && engine->mixer) {
-        status = prepare_song_mixers(engine->mixer, batch, diagnostics);
-    }
-    if (status) {
-        wend_engine_discard(batch);
-    }
-    return status;
-}
-
-WendStatus wend_engine_make_room(WendEngine *engine, WendDiagnostics *diagnostics)
-{
-    if (sweep(engine) >= MAX_PENDING_BATCHES) {
+    if (!has_room_for(engine, batch)) {
         return wend_report(diagnostics, WEND_ERROR_FULL, NULL,
-                           "%d sends are already waiting; let the engine play, then send again",
-                           MAX_PENDING_BATCHES);
+                           "%d %s are already waiting; let the engine play, then send again",
+                           MAX_PENDING_BATCHES, batch->is_script ? "scripts" : "sends");
     }
-    return WEND_OK;
-}
-
-CommandContext wend_engine_context(const WendEngine *engine)
-{
-    const Performer *performer = &engine->performer;
-    return (CommandContext){
-        .playing = atomic_load(&performer->playing),
-        .newest = engine->sent_load ? engine->sent_load->loadings : atomic_load(&performer->newest),
-        .opening_bar = engine->opening_bar,
-    };
-}
-
-void wend_engine_post(WendEngine *engine, Batch *batch, bool for_now)
-{
-    if (batch->loadings && for_now) {
+    for (const LoadedSong *loaded = batch->loads; loaded; loaded = loaded->next) {
+        note_latency(engine, &loaded->song->info);
+    }
+    if (batch->loads && !batch->is_script) {
         wend_batch_use(&engine->sent_load, batch);
     }
     batch->next_alive = engine->batches;
     engine->batches = batch;
     wend_ring_push(&engine->inbox, &batch); // it has room for every batch in use
-}
-
-static WendStatus submit_locked(WendEngine *engine, Message message, WendDiagnostics *diagnostics)
-{
-    WendStatus status = wend_engine_make_room(engine, diagnostics);
-    if (status) {
-        return status;
-    }
-    const CommandContext context = wend_engine_context(engine);
-    const bool had_jumped = context.newest->may_have_jumped;
-    Batch *batch = NULL;
-    status = wend_batch_parse(context, message.name, message.text, message.length, message.timed,
-                              &batch, diagnostics);
-    if (status || (status = wend_engine_prepare(engine, batch, diagnostics))) {
-        context.newest->may_have_jumped = had_jumped; // a refused batch must change nothing
-        return status;
-    }
-    batch->happened_at = message.happened_at;
-    wend_engine_post(engine, batch, !message.timed);
     return WEND_OK;
 }
 
-static WendStatus submit(WendEngine *engine, Message message, WendDiagnostics *diagnostics)
+WendStatus wend_engine_end_batch(WendEngine *engine, const CommandContext *context,
+                                 WendStatus status, WendDiagnostics *diagnostics)
 {
-    pthread_mutex_lock(&engine->control);
-    const WendStatus status = submit_locked(engine, message, diagnostics);
-    pthread_mutex_unlock(&engine->control);
+    Batch *batch = context->batch;
+    status = status ? status : wend_engine_make_decks(engine, batch, diagnostics);
+    wend_mutex_lock(&engine->control);
+    Mixer *mixer = engine->mixer; // one that comes later finds the batch in the list
+    if (!status && mixer && batch->loads) {
+        wend_mutex_unlock(&engine->control);
+        status = prepare_song_mixers(mixer, batch, diagnostics);
+        wend_mutex_lock(&engine->control);
+    }
+    status = status ? status : enqueue(engine, batch, diagnostics);
+    engine->may_have_jumped |= !status && context->may_have_jumped;
+    wend_mutex_unlock(&engine->control);
+    if (status && batch) {
+        release_song_mixers(batch);
+        wend_batch_free(batch);
+    }
     return status;
 }
 
 WendStatus wend_engine_send_stamped(WendEngine *engine, const char *commands, double happened_at,
                                     WendDiagnostics *diagnostics)
 {
-    return submit(engine, (Message){"<command>", commands, strlen(commands), false, happened_at},
-                  diagnostics);
+    CommandContext context;
+    WendStatus status = wend_engine_begin_batch(engine, &context, diagnostics);
+    if (status == WEND_OK) {
+        context.batch->happened_at = happened_at;
+        status = wend_script_parse(&context, "<command>", commands, strlen(commands), diagnostics);
+    }
+    return wend_engine_end_batch(engine, &context, status, diagnostics);
 }
 
 WendStatus wend_engine_send(WendEngine *engine, const char *commands, WendDiagnostics *diagnostics)
@@ -185,8 +225,13 @@ WendStatus wend_engine_send(WendEngine *engine, const char *commands, WendDiagno
 WendStatus wend_engine_schedule(WendEngine *engine, const char *script, size_t length,
                                 const char *name, WendDiagnostics *diagnostics)
 {
-    return submit(engine, (Message){name ? name : "<script>", script, length, true, 0},
-                  diagnostics);
+    CommandContext context;
+    WendStatus status = wend_engine_begin_batch(engine, &context, diagnostics);
+    if (status == WEND_OK) {
+        context.batch->is_script = true;
+        status = wend_script_parse(&context, name ? name : "<script>", script, length, diagnostics);
+    }
+    return wend_engine_end_batch(engine, &context, status, diagnostics);
 }
 
 WendStatus wend_engine_schedule_file(WendEngine *engine, const char *path,
@@ -200,4 +245,102 @@ WendStatus wend_engine_schedule_file(WendEngine *engine, const char *path,
     }
     free(script);
     return status;
+}
+
+// The song that is playing. It lasts until the caller gives up its use of `*batch`.
+static const LoadedSong *use_playing_song(WendEngine *engine, Batch **batch)
+{
+    wend_mutex_lock(&engine->control);
+    const LoadedSong *playing = atomic_load(&engine->performer.playing);
+    wend_batch_use(batch, playing->batch);
+    wend_mutex_unlock(&engine->control);
+    return playing;
+}
+
+const WendSongInfo *wend_engine_song(WendEngine *engine)
+{
+    wend_mutex_lock(&engine->control);
+    Batch *held = engine->described ? engine->described->batch : NULL;
+    LoadedSong *playing = atomic_load(&engine->performer.playing);
+    engine->described = playing;
+    wend_batch_use(&held, playing->batch);
+    wend_mutex_unlock(&engine->control);
+    return &playing->song->info;
+}
+
+void wend_engine_read_song(WendEngine *engine, void (*read)(void *user, const WendSongInfo *song),
+                           void *user)
+{
+    Batch *batch = NULL;
+    read(user, &use_playing_song(engine, &batch)->song->info);
+    wend_batch_use(&batch, NULL);
+}
+
+double wend_engine_loaded_latency(const WendEngine *engine)
+{
+    return atomic_load(&engine->loaded_latency);
+}
+
+uint64_t wend_engine_send_count(const WendEngine *engine)
+{
+    return atomic_load(&engine->inbox.written);
+}
+
+static double read_value(const WendEngine *engine, const LoadedSong *loaded, int32_t value)
+{
+    if (value != VALUE_SECONDS) {
+        return atomic_load_explicit(&loaded->deck->value_readout[value], memory_order_relaxed);
+    }
+    return atomic_load_explicit(&engine->song_seconds, memory_order_relaxed);
+}
+
+WendStatus wend_engine_get(WendEngine *engine, const char *name, double *value,
+                           WendDiagnostics *diagnostics)
+{
+    Parser parser = {.diagnostics = diagnostics};
+    Origin origin;
+    Batch *batch = NULL;
+    const LoadedSong *playing = use_playing_song(engine, &batch);
+    const Text text = wend_text_of_file(&origin, "<name>", name, strlen(name));
+    const int32_t found = wend_parse_value_name(&parser, text, playing->song);
+    *value = found == NOT_FOUND ? 0 : read_value(engine, playing, found);
+    wend_batch_use(&batch, NULL);
+    return parser.status;
+}
+
+WendStatus wend_engine_test(WendEngine *engine, const char *condition, bool *holds,
+                            WendDiagnostics *diagnostics)
+{
+    Arena arena = {0};
+    Parser parser = {.arena = &arena, .diagnostics = diagnostics};
+    Origin origin;
+    Batch *batch = NULL;
+    const LoadedSong *playing = use_playing_song(engine, &batch);
+    const Text text = wend_text_of_file(&origin, "<condition>", condition, strlen(condition));
+    const Condition *parsed = wend_parse_condition(&parser, text, playing->song);
+    const int32_t count = BUILT_IN_COUNT + playing->song->param_names.count;
+    double *values = PARSER_NEW(&parser, double, count);
+    for (int32_t i = 0; values && i < count; i++) {
+        values[i] = read_value(engine, playing, i);
+    }
+    wend_batch_use(&batch, NULL);
+    *holds = values && wend_condition_holds(parsed, values);
+    wend_arena_free(&arena);
+    return parser.status;
+}
+
+WendStatus wend_engine_track(WendEngine *engine, int32_t track, WendTrackState *state)
+{
+    wend_mutex_lock(&engine->control);
+    const LoadedSong *loaded =
+        engine->described ? engine->described : atomic_load(&engine->performer.playing);
+    const bool valid = track >= 0 && (uint32_t)track < loaded->song->info.track_count &&
+                       state->size >= sizeof state->size;
+    if (valid) {
+        const TrackReadout *readout = &loaded->deck->track_readout[track];
+        const WendTrackState whole = {state->size, readout->clip, readout->muted, readout->volume};
+        memcpy(state, &whole, MIN(whole.size, sizeof whole));
+    }
+    wend_mutex_unlock(&engine->control);
+    return valid ? WEND_OK : WEND_ERROR_ARGUMENT;
 }

@@ -59,7 +59,7 @@ static bool set_up(WendEngine *engine, WendSong *song, uint32_t event_capacity)
     engine->polled = true;
     engine->batches = wend_batch_of_song(song);
     return engine->batches &&
-           wend_ring_init(&engine->inbox, MAX_PENDING_BATCHES, sizeof(Batch *)) &&
+           wend_ring_init(&engine->inbox, 2 * ((size_t)MAX_PENDING_BATCHES + 1), sizeof(Batch *)) &&
            wend_event_queue_init(&engine->events, capacity) &&
            wend_performer_init(&engine->performer, engine->batches, wend_engine_deliver, engine);
 }
@@ -75,10 +75,10 @@ WendStatus wend_engine_new(WendSong *song, const WendEngineOptions *given, WendE
         return status;
     }
     WendEngine *engine = calloc(1, sizeof *engine);
-    if (!engine || pthread_mutex_init(&engine->control, NULL) != 0) {
-        free(engine);
+    if (!engine) {
         return wend_report_no_memory(diagnostics);
     }
+    wend_mutex_init(&engine->control);
     if (!set_up(engine, song, options.event_capacity)) {
         wend_engine_free(engine);
         return wend_report_no_memory(diagnostics);
@@ -104,7 +104,7 @@ void wend_engine_free(WendEngine *engine)
     wend_mixer_free(engine->mixer);
     wend_event_queue_free(&engine->events);
     wend_ring_free(&engine->inbox);
-    pthread_mutex_destroy(&engine->control);
+    wend_mutex_destroy(&engine->control);
     free(engine);
 }
 
@@ -134,13 +134,13 @@ WendStatus wend_engine_use_synth(WendEngine *engine, WendFont *font, uint32_t sa
 void wend_engine_each_song(WendEngine *engine, void (*visit)(void *user, const WendSongInfo *song),
                            void *user)
 {
-    pthread_mutex_lock(&engine->control);
+    wend_mutex_lock(&engine->control);
     for (const Batch *batch = engine->batches; batch; batch = batch->next_alive) {
-        for (const LoadedSong *loaded = batch->loadings; loaded; loaded = loaded->next) {
+        for (const LoadedSong *loaded = batch->loads; loaded; loaded = loaded->next) {
             visit(user, &loaded->song->info);
         }
     }
-    pthread_mutex_unlock(&engine->control);
+    wend_mutex_unlock(&engine->control);
 }
 
 void wend_engine_listen(WendEngine *engine, EventListener listener, void *user, bool also_poll)

@@ -39,7 +39,8 @@ static bool admit_pass(EventQueue *queue, const WendEvent *event, size_t room)
 
 static bool admit(EventQueue *queue, const WendEvent *event)
 {
-    const size_t room = wend_ring_room(&queue->ring) - queue->reserved;
+    const bool full = atomic_load(&queue->ring.read) < atomic_load(&queue->full_until);
+    const size_t room = full ? 0 : wend_ring_room(&queue->ring) - queue->reserved;
     switch (event->type) {
     case WEND_EVENT_NOTE:
     case WEND_EVENT_NOTE_OFF:

@@ -17,6 +17,8 @@ typedef struct EventQueue {
     bool owes_off[2][WEND_MAX_TRACKS][KEY_COUNT];
     uint32_t owed_passes[2][WEND_MAX_TRACKS][WEND_MAX_PASSES]; // ids, or 0
     uint64_t dropped;
+    // Set by a control thread: the queue counts as full until the reader has reached this place.
+    _Atomic uint64_t full_until;
     // The reader's. The event that it is looking at stays in the ring until it asks for the next.
     bool lent;
 } EventQueue;

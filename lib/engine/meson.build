@@ -4,7 +4,6 @@ lib_sources += files(
   'event_queue.c',
   'event_text.c',
   'explain.c',
-  'query.c',
   'render.c',
   'restore.c',
   'save.c',

@@ -6,6 +6,9 @@
 
 #define LONGEST_ADVANCE 1e7 // seconds
 
+// Of release 0.1.0: every caller's struct has this much, even if its `size` was left at 0.
+#define FIRST_POSITION_SIZE (offsetof(WendPosition, volume) + sizeof(double))
+
 _Static_assert(sizeof(WendPosition) % sizeof(uint64_t) == 0, "a position is copied in words");
 
 static bool is_diverted(const WendEngine *engine, const WendEvent *event)
@@ -20,7 +23,7 @@ static void mix(WendEngine *engine, const WendEvent *event)
 {
     const Performer *performer = &engine->performer;
     if (event->type == WEND_EVENT_LOAD) {
-        wend_mixer_load(engine->mixer, event, performer->deck->loaded->ensemble);
+        wend_mixer_load(engine->mixer, event, performer->deck->loaded->mixer);
     } else if (!is_diverted(engine, event)) {
         wend_mixer_handle(engine->mixer, event);
     }
@@ -205,6 +208,6 @@ void wend_engine_position(const WendEngine *engine, WendPosition *position)
     } while (version % 2 != 0 || version != atomic_load(&shared->version));
 
     const size_t size = position->size;
-    memcpy(position, words, MIN(size, sizeof words));
+    memcpy(position, words, size ? MIN(size, sizeof words) : FIRST_POSITION_SIZE);
     position->size = size;
 }

@@ -117,7 +117,7 @@ static const Command *read_command(ArchiveCodec *codec, const Command *given, Ve
 }
 
 // Returns the song that it is for, of the two that commands are read for, or null.
-static const LoadedSong *read_head(Reader *reader, CommandContext songs, uint64_t *seed)
+static WendSong *read_head(Reader *reader, uint64_t *seed)
 {
     Parser *parser = &reader->parser;
     const Text mark = next_word(reader);
@@ -137,18 +137,18 @@ static const LoadedSong *read_head(Reader *reader, CommandContext songs, uint64_
     const Text song = next_word(reader);
     const uint64_t fingerprint = read_hex(reader, song);
     *seed = read_hex(reader, next_word(reader));
-    const LoadedSong *loaded =
-        fingerprint == songs.newest->song->fingerprint ? songs.newest : songs.playing;
-    if (fingerprint != loaded->song->fingerprint) {
+    const CommandContext *songs = &reader->context;
+    WendSong *match = fingerprint == songs->newest->fingerprint ? songs->newest : songs->playing;
+    if (fingerprint != match->fingerprint) {
         wend_fail(parser, song, "this save is of another song than %s, or of another version of it",
-                  loaded->song->info.file);
+                  match->info.file);
     }
-    return parser->status ? NULL : loaded;
+    return parser->status ? NULL : match;
 }
 
-// A batch with a new deck for the song, under the save's seed.
-static WendStatus make_batch(WendEngine *engine, WendSong *song, uint64_t seed, Batch **batch,
-                             WendDiagnostics *diagnostics)
+// Adds the song to the batch, under the save's seed and with a new deck.
+static WendStatus add_song(WendEngine *engine, Batch *batch, WendSong *song, uint64_t seed,
+                           WendDiagnostics *diagnostics)
 {
     WendSong *reseeded = NULL;
     const WendStatus status =
@@ -156,51 +156,41 @@ static WendStatus make_batch(WendEngine *engine, WendSong *song, uint64_t seed, 
     if (status) {
         return status;
     }
-    *batch = wend_batch_of_song(reseeded ? reseeded : song);
+    const bool added = wend_batch_add_song(batch, reseeded ? reseeded : song);
     wend_song_release(reseeded);
-    if (!*batch) {
-        return wend_report_no_memory(diagnostics);
-    }
-    (*batch)->songs[0] = wend_song_hold((*batch)->loadings->song);
-    return wend_engine_prepare(engine, *batch, diagnostics);
+    return added ? wend_engine_make_decks(engine, batch, diagnostics)
+                 : wend_report_no_memory(diagnostics);
 }
 
 static void read_deck(Reader *reader, Batch *batch)
 {
-    LoadedSong *loaded = batch->loadings;
+    LoadedSong *loaded = batch->loads;
     Parser *parser = &reader->parser;
     parser->arena = &batch->arena;
-    loaded->may_have_jumped = true;
-    reader->context = (CommandContext){.newest = loaded, .playing = loaded, .batch = batch};
+    reader->context.newest = reader->context.playing = loaded->song;
+    reader->context.may_have_jumped = true;
     wend_serialize_deck(loaded->deck, &(Archive){.codec = &reader->codec, .restores = true});
     if (!wend_text_empty(wend_text_trim(reader->rest))) {
         refuse(&reader->codec);
     }
     Command *command = PARSER_NEW(parser, Command, 1);
-    const Command **queue = PARSER_NEW(parser, const Command *, 1);
-    if (command && queue) {
-        *command = (Command){.verb = VERB_RESTORE, .song = loaded->song, .loading = loaded};
-        *queue = command;
-        batch->by_ticks = (CommandQueue){queue, queue + 1};
+    if (command) {
+        *command = (Command){.verb = VERB_RESTORE, .batch = batch, .loaded = loaded};
+        wend_require_memory(parser, wend_batch_queue(batch, command, 1));
     }
 }
 
-static WendStatus restore(WendEngine *engine, Reader *reader, WendDiagnostics *diagnostics)
+static WendStatus read_save(WendEngine *engine, Reader *reader, WendDiagnostics *diagnostics)
 {
     uint64_t seed = 0;
-    Batch *batch = NULL;
-    WendStatus status = wend_engine_make_room(engine, diagnostics);
-    const LoadedSong *loaded =
-        status ? NULL : read_head(reader, wend_engine_context(engine), &seed);
-    if (!loaded || (status = make_batch(engine, loaded->song, seed, &batch, diagnostics))) {
-        return status ? status : reader->parser.status;
+    Batch *batch = reader->context.batch;
+    WendSong *song = read_head(reader, &seed);
+    const WendStatus status =
+        song ? add_song(engine, batch, song, seed, diagnostics) : reader->parser.status;
+    if (status) {
+        return status;
     }
     read_deck(reader, batch);
-    if (reader->parser.status) {
-        wend_engine_discard(batch);
-    } else {
-        wend_engine_post(engine, batch, true);
-    }
     return reader->parser.status;
 }
 
@@ -221,8 +211,7 @@ WendStatus wend_engine_restore(WendEngine *engine, const char *save, size_t leng
         .parser.diagnostics = diagnostics,
         .rest = wend_text_of_file(&origin, "<save>", save, length),
     };
-    pthread_mutex_lock(&engine->control);
-    status = restore(engine, &reader, diagnostics);
-    pthread_mutex_unlock(&engine->control);
-    return status;
+    status = wend_engine_begin_batch(engine, &reader.context, diagnostics);
+    status = status ? status : read_save(engine, &reader, diagnostics);
+    return wend_engine_end_batch(engine, &reader.context, status, diagnostics);
 }

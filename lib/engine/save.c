@@ -133,9 +133,9 @@ static char *write_items(const SaveWriter *writer)
 WendStatus wend_engine_save(WendEngine *engine, char **save, WendDiagnostics *diagnostics)
 {
     SaveWriter writer = {.codec = {note_heading, note_whole, note_real, note_command, NULL}};
-    pthread_mutex_lock(&engine->control);
+    wend_mutex_lock(&engine->control);
     *save = copy_items(engine, &writer) ? write_items(&writer) : NULL;
-    pthread_mutex_unlock(&engine->control);
+    wend_mutex_unlock(&engine->control);
     free(writer.items);
     return *save ? WEND_OK : wend_report_no_memory(diagnostics);
 }

@@ -7,11 +7,10 @@
 #include "engine/engine.h"
 #include "engine/event_queue.h"
 #include "perform/performer.h"
-
-#include <pthread.h>
+#include "platform/thread.h"
 
 enum {
-    MAX_PENDING_BATCHES = 1024,
+    MAX_PENDING_BATCHES = 1024, // of sends, and again of scripts
     POSITION_WORDS = sizeof(WendPosition) / sizeof(uint64_t),
 };
 
@@ -32,10 +31,11 @@ struct WendEngine {
     bool polled;
 
     // [control]
-    pthread_mutex_t control;
+    Mutex control;
     Batch *batches;        // all that have not been freed
     Batch *sent_load;      // has a `load` for now that the performer has yet to see; or null
     LoadedSong *described; // what wend_engine_song() last gave, whose batch is in use; or null
+    bool may_have_jumped;  // as in CommandContext
 
     // Between threads.
     Ring inbox; // of Batch pointers
@@ -68,21 +68,19 @@ static inline void leave_performer(WendEngine *engine)
     atomic_store_explicit(&engine->performer_taken, false, memory_order_release);
 }
 
-// With the control lock held: frees what can be, and fails if no more can be sent. Errors: FULL.
-WendStatus wend_engine_make_room(WendEngine *engine, WendDiagnostics *diagnostics);
+// [control] Every batch is sent in three steps: begin it, fill it with no lock held, and end it.
 
-// The songs that a command is read for now. They last until room is next made.
-CommandContext wend_engine_context(const WendEngine *engine);
+// Makes an empty batch, which holds the songs that `*context` reads commands for. Errors: MEMORY.
+WendStatus wend_engine_begin_batch(WendEngine *engine, CommandContext *context,
+                                   WendDiagnostics *diagnostics);
 
-// Makes all that playing the batch's songs will need, so that the clock thread need not.
-// After a failure the batch has been freed. Errors: INPUT, MEMORY.
-WendStatus wend_engine_prepare(WendEngine *engine, Batch *batch, WendDiagnostics *diagnostics);
+// Gives the batch's songs their decks early, for a caller that fills them in. Errors: MEMORY.
+WendStatus wend_engine_make_decks(WendEngine *engine, Batch *batch, WendDiagnostics *diagnostics);
 
-// Frees a batch that has been prepared, but not posted.
-void wend_engine_discard(Batch *batch);
-
-// Hands a batch to the clock thread. `for_now` is false for a script.
-void wend_engine_post(WendEngine *engine, Batch *batch, bool for_now);
+// Makes all that playing the batch's songs will need, and hands it to the clock thread. If that
+// fails, or `status` is already a failure, it frees the batch. Errors: INPUT, FULL, MEMORY.
+WendStatus wend_engine_end_batch(WendEngine *engine, const CommandContext *context,
+                                 WendStatus status, WendDiagnostics *diagnostics);
 
 // The performer's sink. `user` is the engine.
 void wend_engine_deliver(void *user, const WendEvent *event, Batch *source);

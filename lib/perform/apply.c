@@ -1,10 +1,10 @@
 #include "perform/apply.h"
 
-static void go(Deck *deck, const Command *command, Batch *batch)
+static void apply_go(Deck *deck, const Command *command)
 {
     if (wend_walker_go(&deck->walker, command->route)) {
         deck->route_command = command->original;
-        wend_batch_use(&deck->route_owner, batch);
+        wend_batch_use(&deck->route_owner, command->batch);
     } else {
         wend_context_emit_text(&deck->context, WEND_EVENT_WARNING, NO_TRACK,
                                "go was left out: no path leads there from where the walker is");
@@ -12,7 +12,7 @@ static void go(Deck *deck, const Command *command, Batch *batch)
 }
 
 // A trigger that is already true after a seek does not fire, but one that this makes true does.
-static void set(Deck *deck, int32_t param, double value)
+static void apply_set(Deck *deck, const Command *command)
 {
     const DeckContext *context = &deck->context;
     const bool after_jump = deck->jumped && !context->standby && context->clock.now > 0;
@@ -21,45 +21,48 @@ static void set(Deck *deck, int32_t param, double value)
         wend_deck_read_built_ins(deck);
         wend_cues_read(&deck->cues, before);
     }
-    wend_params_set(&deck->params, &context->clock, param, value);
+    wend_params_set(&deck->params, &context->clock, command->target, command->number);
     if (after_jump) {
         wend_cues_rearm_turned(&deck->cues, before);
     }
 }
 
 // A flag still held from the last pulse is cleared first, so that its triggers fire again.
-static void pulse(Deck *deck, int32_t param)
+static void apply_pulse(Deck *deck, const Command *command)
 {
     wend_deck_read_built_ins(deck);
-    deck->params.values[BUILT_IN_COUNT + param] = 0;
+    deck->params.values[BUILT_IN_COUNT + command->target] = 0;
     wend_cues_rearm(&deck->cues);
     wend_conductor_rearm(&deck->conductor);
-    wend_params_pulse(&deck->params, &deck->context.clock, param);
+    wend_params_pulse(&deck->params, &deck->context.clock, command->target);
 }
 
-static void change_direction(TrackState *track, Direction direction)
+static void apply_direction(Deck *deck, const Command *command)
 {
+    TrackState *track = &deck->tracks[command->target];
     if (track->front->cursor.generator) {
         wend_context_emit_text(track->context, WEND_EVENT_WARNING, track->index,
                                "direction does nothing to generated phrases");
     }
     for (ClipInstance *instance = track->instances; instance < track->instances_end; instance++) {
-        wend_clip_cursor_set_direction(&instance->cursor, direction, wend_track_now(track));
+        wend_clip_cursor_set_direction(&instance->cursor, command->direction,
+                                       wend_track_now(track));
     }
     wend_track_request_seek(track, SEEK_NEXT_NOTE);
 }
 
-static void change_steps(TrackState *track, const Command *command, Batch *batch)
+static void apply_steps(Deck *deck, const Command *command)
 {
+    TrackState *track = &deck->tracks[command->target];
     for (ClipInstance *instance = track->instances; instance < track->instances_end; instance++) {
         wend_clip_cursor_set_steps(&instance->cursor, command->steps);
     }
     track->steps_command = command->original;
-    wend_batch_use(&track->steps_owner, batch);
+    wend_batch_use(&track->steps_owner, command->batch);
     wend_track_request_seek(track, SEEK_NEXT_NOTE);
 }
 
-static void change_volume(Deck *deck, const Command *command)
+static void apply_volume(Deck *deck, const Command *command)
 {
     DeckContext *context = &deck->context;
     const Tick length = wend_clock_ticks(&context->clock, command->duration);
@@ -74,94 +77,98 @@ static void change_volume(Deck *deck, const Command *command)
     }
 }
 
-static void apply_to_gameplay(Deck *deck, const Command *command, Batch *batch, Micros age)
+static void apply_cue(Deck *deck, const Command *command)
 {
-    const Clock *clock = &deck->context.clock;
-    const bool playing = !clock->paused && !deck->over;
-    switch (command->verb) {
-    case VERB_GO:
-        go(deck, command, batch);
-        break;
-    case VERB_TURN:
-        wend_walker_turn(&deck->walker);
-        break;
-    case VERB_AT:
-        wend_walker_head_for(&deck->walker, command->target, command->number);
-        break;
-    case VERB_MOVE:
-        if (playing) {
-            wend_deck_walk(deck, clock->song_now);
-        }
-        break;
-    case VERB_TAP:
-        if (playing) {
-            wend_deck_tap(deck, command->target, age);
-        }
-        break;
-    case VERB_RELEASE:
-        wend_chart_release(&deck->chart, command->target);
-        break;
-    case VERB_AUTO:
-        deck->judge.automatic = command->on;
-        break;
-    default:
-        break;
+    if (!deck->over) {
+        const Duration sync = deck->context.song->tracks[command->target].sync;
+        wend_cues_schedule(&deck->cues, command->target, sync, WEND_REASON_COMMAND);
     }
 }
 
-static void apply_to_music(Deck *deck, const Command *command, Batch *batch)
+static void apply_turn(Deck *deck, const Command *command)
 {
-    const int32_t target = command->target;
-    switch (command->verb) {
-    case VERB_SET:
-        set(deck, target, command->number);
-        break;
-    case VERB_PULSE:
-        pulse(deck, target);
-        break;
-    case VERB_CUE:
-        if (!deck->over) {
-            wend_cues_schedule(&deck->cues, target, deck->context.song->tracks[target].sync,
-                               WEND_REASON_COMMAND);
-        }
-        break;
-    case VERB_SCALE:
-        wend_tempo_scale_command_scale(&deck->tempo_scale, command, batch);
-        break;
-    case VERB_TEMPO:
-        wend_tempo_scale_command_tempo(&deck->tempo_scale, (Tempo)command->number,
-                                       command->duration);
-        break;
-    case VERB_OCTAVE:
-        deck->tracks[target].has_octave = true;
-        deck->tracks[target].octave = (int32_t)command->number;
-        break;
-    case VERB_DIRECTION:
-        change_direction(&deck->tracks[target], command->direction);
-        break;
-    case VERB_STEPS:
-        change_steps(&deck->tracks[target], command, batch);
-        break;
-    case VERB_MUTE:
-    case VERB_UNMUTE:
-        deck->tracks[target].muted = command->verb == VERB_MUTE;
-        wend_deck_update_silences(deck);
-        break;
-    case VERB_SOLO:
-        deck->solo = target;
-        wend_deck_update_silences(deck);
-        break;
-    case VERB_VOLUME:
-        change_volume(deck, command);
-        break;
-    default:
-        break;
+    (void)command;
+    wend_walker_turn(&deck->walker);
+}
+
+static void apply_at(Deck *deck, const Command *command)
+{
+    wend_walker_head_for(&deck->walker, command->target, command->number);
+}
+
+static bool takes_input(const Deck *deck)
+{
+    return !deck->context.clock.paused && !deck->over;
+}
+
+static void apply_move(Deck *deck, const Command *command)
+{
+    (void)command;
+    if (takes_input(deck)) {
+        wend_deck_walk(deck, deck->context.clock.song_now);
     }
 }
 
-void wend_deck_apply(Deck *deck, const Command *command, Batch *batch, Micros age)
+static void apply_tap(Deck *deck, const Command *command)
 {
-    // Each takes its own verbs and passes over the rest.
-    apply_to_gameplay(deck, command, batch, age);
-    apply_to_music(deck, command, batch);
+    if (takes_input(deck)) {
+        wend_deck_tap(deck, command->target, command->age);
+    }
+}
+
+static void apply_release(Deck *deck, const Command *command)
+{
+    wend_chart_release(&deck->chart, command->target);
+}
+
+static void apply_auto(Deck *deck, const Command *command)
+{
+    deck->judge.automatic = command->on;
+}
+
+static void apply_scale(Deck *deck, const Command *command)
+{
+    wend_tempo_scale_command_scale(&deck->tempo_scale, command, command->batch);
+}
+
+static void apply_tempo(Deck *deck, const Command *command)
+{
+    wend_tempo_scale_command_tempo(&deck->tempo_scale, (Tempo)command->number, command->duration);
+}
+
+static void apply_octave(Deck *deck, const Command *command)
+{
+    deck->tracks[command->target].has_octave = true;
+    deck->tracks[command->target].octave = (int32_t)command->number;
+}
+
+static void apply_mute(Deck *deck, const Command *command)
+{
+    deck->tracks[command->target].muted = true;
+    wend_deck_update_silences(deck);
+}
+
+static void apply_unmute(Deck *deck, const Command *command)
+{
+    deck->tracks[command->target].muted = false;
+    wend_deck_update_silences(deck);
+}
+
+static void apply_solo(Deck *deck, const Command *command)
+{
+    deck->solo = command->target;
+    wend_deck_update_silences(deck);
+}
+
+bool wend_deck_apply(Deck *deck, Command command)
+{
+    static void (*const appliers[VERB_COUNT])(Deck *, const Command *) = {
+#define DECK_VERB(id, name, ...) [VERB_##id] = apply_##name,
+#include "command/verbs.def"
+    };
+    const bool bound = deck && wend_command_rebind(&command, deck->context.song);
+    if (bound) {
+        appliers[command.verb](deck, &command);
+    }
+    return bound;
 }

@@ -4,7 +4,8 @@
 
 #include "perform/deck.h"
 
-// The command must be bound to the deck's song. `age` is how long ago a tap was made.
-void wend_deck_apply(Deck *deck, const Command *command, Batch *batch, Micros age);
+// Carries out a command that is not the transport's. False if the deck is null, or its song lacks
+// what the command names.
+bool wend_deck_apply(Deck *deck, Command command);
 
 #endif

@@ -2,7 +2,7 @@
 #ifndef WEND_PERFORM_DECK_H
 #define WEND_PERFORM_DECK_H
 
-#include "command/schedule.h"
+#include "command/batch.h"
 #include "perform/chart.h"
 #include "perform/cues.h"
 #include "perform/params.h"

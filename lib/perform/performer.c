@@ -7,7 +7,7 @@
 
 bool wend_performer_init(Performer *performer, Batch *opening, EventSink sink, void *user)
 {
-    LoadedSong *loaded = opening->loadings;
+    LoadedSong *loaded = opening->loads;
     performer->shared = (SharedContext){.sink = sink, .user = user};
     wend_tempo_map_init(&performer->shared.map, loaded->song->tempo);
     performer->ending = (Ending){.by_bars = NEVER,
@@ -172,17 +172,17 @@ static Tick ending_due(const Performer *performer)
     return MIN(due, point + wend_clock_offset(&context->clock));
 }
 
-static void load(Performer *performer, const Command *command, Batch *batch)
+static void apply_load(Performer *performer, const Command *command)
 {
     Deck *replaced = performer->next.deck;
-    Deck *deck = command->loading->deck;
+    Deck *deck = command->loaded->deck;
     const bool same_file =
         strcmp(deck->context.song->info.file, performer->deck->context.song->info.file) == 0;
-    wend_batch_use(&deck->owner, batch);
+    wend_batch_use(&deck->owner, command->batch);
     performer->next =
         (Handover){deck, command->duration, command->verb == VERB_RELOAD && same_file};
-    atomic_store(&performer->newest, command->loading);
-    atomic_store(&command->loading->applied, true);
+    atomic_store(&performer->newest, command->loaded);
+    atomic_store(&command->loaded->applied, true);
     if (replaced) {
         wend_deck_release(replaced);
     }
@@ -225,7 +225,7 @@ static void hand_over(Performer *performer)
 }
 
 // A restore cancels a crossfade between songs, a waiting song and an ending.
-static void restore(Performer *performer, LoadedSong *loaded, Batch *batch)
+static void restore(Performer *performer, LoadedSong *loaded)
 {
     Deck *old = performer->deck;
     Deck *waiting = performer->next.deck;
@@ -234,7 +234,7 @@ static void restore(Performer *performer, LoadedSong *loaded, Batch *batch)
     wend_deck_emit_upcoming(old, &NO_CHANGE);
     wend_cues_clear(&old->cues);
     wend_deck_stop(old, NULL);
-    wend_batch_use(&deck->owner, batch);
+    wend_batch_use(&deck->owner, loaded->batch);
     wend_deck_resume(deck, old);
     performer->deck = deck;
     performer->next.deck = NULL;
@@ -279,39 +279,48 @@ static void set_paused(Deck *deck, bool paused)
     }
 }
 
-// False if it is no command of the transport's.
-static bool apply_to_transport(Performer *performer, const Command *command, Batch *batch)
+static void apply_pause(Performer *performer, const Command *command)
 {
-    switch (command->verb) {
-    case VERB_PAUSE:
-    case VERB_RESUME:
-        set_paused(performer->leaving, command->verb == VERB_PAUSE);
-        set_paused(performer->deck, command->verb == VERB_PAUSE);
-        return true;
-    case VERB_SEEK:
-        drop_leaving(performer);
-        wend_deck_seek(performer->deck, command->destination);
-        return true;
-    case VERB_LOAD:
-    case VERB_RELOAD:
-        load(performer, command, batch);
-        return true;
-    case VERB_END:
-        performer->ending.requested = true;
-        performer->ending.sync = command->sync;
-        performer->ending.over = command->duration;
-        return true;
-    case VERB_STOP:
-        finish(performer, false, NULL);
-        return true;
-    default:
-        return false;
-    }
+    (void)command;
+    set_paused(performer->leaving, true);
+    set_paused(performer->deck, true);
+}
+
+static void apply_resume(Performer *performer, const Command *command)
+{
+    (void)command;
+    set_paused(performer->leaving, false);
+    set_paused(performer->deck, false);
+}
+
+static void apply_seek(Performer *performer, const Command *command)
+{
+    drop_leaving(performer);
+    wend_deck_seek(performer->deck, command->destination);
+}
+
+static void apply_reload(Performer *performer, const Command *command)
+{
+    apply_load(performer, command);
+}
+
+static void apply_end(Performer *performer, const Command *command)
+{
+    performer->ending.requested = true;
+    performer->ending.sync = command->sync;
+    performer->ending.over = command->duration;
+}
+
+static void apply_stop(Performer *performer, const Command *command)
+{
+    (void)command;
+    finish(performer, false, NULL);
 }
 
 // The age that the text gives, and however long the command then took to be applied.
-static Micros tap_age(const Clock *clock, const Command *command, const Batch *batch)
+static Micros tap_age(const Clock *clock, const Command *command)
 {
+    const Batch *batch = command->batch;
     Micros age = wend_clock_micros(clock, command->duration);
     if (batch->stamped) {
         age += clock->micros - batch->stamp;
@@ -321,66 +330,53 @@ static Micros tap_age(const Clock *clock, const Command *command, const Batch *b
     return CLAMP(age, -MAX_TAP_AGE, MAX_TAP_AGE);
 }
 
-static bool apply_to_deck(Deck *deck, Command command, Batch *batch, Micros age)
+static void apply_to_decks(Performer *performer, const Command *command, VerbDecks decks)
 {
-    const bool bound = deck && wend_command_rebind(&command, deck->context.song);
-    if (bound) {
-        wend_deck_apply(deck, &command, batch, age);
-    }
-    return bound;
-}
-
-static bool sets_levels(Verb verb)
-{
-    return verb == VERB_MUTE || verb == VERB_UNMUTE || verb == VERB_SOLO || verb == VERB_VOLUME;
-}
-
-// A waiting song gets the commands that set its state, so that it starts with them in force.
-// Momentary ones, such as a tap, go only to the song that is playing.
-static bool is_for_waiting_song(const Command *command, bool was_applied)
-{
-    switch (command->verb) {
-    case VERB_TURN:
-    case VERB_MOVE:
-    case VERB_TAP:
-    case VERB_RELEASE:
-        return false;
-    case VERB_CUE:
-        return !was_applied;
-    default:
-        return true;
-    }
-}
-
-static void apply_command(Performer *performer, const Command *command, Batch *batch)
-{
-    if (command->verb == VERB_RESTORE) {
-        restore(performer, command->loading, batch);
-        return;
-    }
     const DeckContext *context = &performer->deck->context;
-    const Micros age = command->verb == VERB_TAP ? tap_age(&context->clock, command, batch) : 0;
-    WendEvent event = wend_context_event(context, WEND_EVENT_COMMAND, NO_TRACK);
-    event.text = command->text;
-    event.command.ago = (double)age / SECOND;
-    wend_context_emit_from(context, &event, batch);
-    if (apply_to_transport(performer, command, batch)) {
-        return;
-    }
-    bool applied = apply_to_deck(performer->deck, *command, batch, age);
+    bool applied = wend_deck_apply(performer->deck, *command);
     Deck *waiting = performer->next.deck;
-    if (waiting && is_for_waiting_song(command, applied)) {
+    if (waiting && decks != PLAYING_ONLY && !(decks == PLAYING_OR_WAITING && applied)) {
         waiting->context.clock.now = context->clock.now;
         waiting->context.clock.micros = context->clock.micros;
-        applied |= apply_to_deck(waiting, *command, batch, age);
+        applied |= wend_deck_apply(waiting, *command);
     }
-    if (sets_levels(command->verb)) {
-        applied |= apply_to_deck(performer->leaving, *command, batch, age);
+    if (decks == EVERY_DECK) {
+        applied |= wend_deck_apply(performer->leaving, *command);
     }
     if (!applied) {
         wend_context_emit_text(
             context, WEND_EVENT_WARNING, NO_TRACK,
             "a command was left out: the song that is playing lacks what it names");
+    }
+}
+
+static const struct {
+    void (*transport)(Performer *performer, const Command *command); // or else:
+    VerbDecks decks;
+} dispatch[VERB_COUNT] = {
+#define DECK_VERB(id, name, parser, which, ...) {.decks = (which)},
+#define TRANSPORT_VERB(id, name, ...) {.transport = apply_##name},
+#include "command/verbs.def"
+};
+
+static void apply_command(Performer *performer, Command command)
+{
+    if (command.verb == VERB_RESTORE) {
+        restore(performer, command.loaded);
+        return;
+    }
+    const DeckContext *context = &performer->deck->context;
+    WendEvent event = wend_context_event(context, WEND_EVENT_COMMAND, NO_TRACK);
+    event.text = command.text;
+    if (command.verb == VERB_TAP) {
+        command.age = tap_age(&context->clock, &command);
+        event.command.ago = (double)command.age / SECOND;
+    }
+    wend_context_emit_from(context, &event, command.batch);
+    if (dispatch[command.verb].transport) {
+        dispatch[command.verb].transport(performer, &command);
+    } else {
+        apply_to_decks(performer, &command, dispatch[command.verb].decks);
     }
 }
 
@@ -401,7 +397,7 @@ static void apply_commands(Performer *performer, Tick now)
         if (!command) {
             return;
         }
-        apply_command(performer, command, batch);
+        apply_command(performer, *command);
         wend_batch_use(&batch, NULL);
     }
 }

@@ -1,6 +1,6 @@
 #include "perform/tempo_scale.h"
 
-#include "command/schedule.h"
+#include "command/batch.h"
 
 #include <string.h>
 

@@ -64,7 +64,7 @@ START_TEST(a_full_command_queue_refuses_until_the_next_block)
     while (sent < 100000 && wend_engine_send(engine, "mute m", NULL) == WEND_OK) {
         sent++;
     }
-    ck_assert_int_eq(wend_engine_send(engine, "stop", NULL), WEND_ERROR_FULL);
+    ck_assert_int_eq(wend_engine_send(engine, "unmute m", NULL), WEND_ERROR_FULL);
     wend_engine_advance(engine, 0.01, 0);
     ck_assert_int_eq(wend_engine_send(engine, "unmute m", NULL), WEND_OK);
     Take take = {0};

@@ -2,7 +2,8 @@
 // which one thread may have several.
 //
 //   [control]  sends commands and asks questions. It parses, allocates and reads files. Any number
-//              of threads may do so: they wait for each other, but the other roles never wait.
+//              of threads may do so: none waits while another reads a file, and the other
+//              roles never wait.
 //   [clock]    moves time on, on one thread at a time.
 //   [poll]     reads events, on one thread at a time.
 //
@@ -77,6 +78,45 @@ typedef struct WendTrackState {
     double volume; // where its own is heading, 0..1
 } WendTrackState;
 
+// What a command's argument is, for a host that completes commands or maps controls to them.
+typedef enum WendArgumentKind {
+    WEND_ARGUMENT_PARAM = 0, // this and the next five are names from the song's WendSongInfo
+    WEND_ARGUMENT_FLAG = 1,  // a param that is a flag
+    WEND_ARGUMENT_TRACK = 2, // or a cue
+    WEND_ARGUMENT_CUE = 3,
+    WEND_ARGUMENT_PLACE = 4, // or a path
+    WEND_ARGUMENT_PATH = 5,
+    WEND_ARGUMENT_LANE = 6,  // a number from 0
+    WEND_ARGUMENT_VALUE = 7, // for the param before it
+    WEND_ARGUMENT_NUMBER = 8,
+    WEND_ARGUMENT_SWITCH = 9, // on or off
+    WEND_ARGUMENT_DIRECTION = 10,
+    WEND_ARGUMENT_TIME = 11,
+    WEND_ARGUMENT_DURATION = 12, // this and the next three may be several words
+    WEND_ARGUMENT_SCALE = 13,
+    WEND_ARGUMENT_STEPS = 14,
+    WEND_ARGUMENT_FILE = 15,
+} WendArgumentKind;
+
+typedef struct WendArgument {
+    WendArgumentKind kind;
+    bool required;
+    bool repeats;        // there may be several
+    const char *keyword; // that comes before it, such as "over"; or null
+    const char *word;    // that may stand in its place, such as "all"; or null
+} WendArgument;
+
+// The first word of a command.
+typedef struct WendVerb {
+    const char *name;
+    const char *usage;                    // such as "tempo BPM [over DURATION]"
+    const char *help;                     // a few words
+    const WendArgument *const *arguments; // in order, and then null
+} WendVerb;
+
+// The verbs, from 0, and null past the last. Any thread; the result is static.
+WEND_API const WendVerb *wend_verb(size_t index);
+
 // Makes an engine at the start of `song`, which it holds. The caller frees `*engine`.
 // Any thread. Errors: ARGUMENT, MEMORY.
 WEND_API WendStatus wend_engine_new(WendSong *song, const WendEngineOptions *options,
@@ -129,7 +169,8 @@ WEND_API WendStatus wend_engine_get(WendEngine *engine, const char *name, double
 WEND_API WendStatus wend_engine_test(WendEngine *engine, const char *condition, bool *holds,
                                      WendDiagnostics *diagnostics);
 
-// [control] Fills as much of `*state` as its `size` says. Errors: ARGUMENT (no such track).
+// [control] Fills as much of `*state` as its `size` says.
+// Errors: ARGUMENT (no such track, or a `size` of 0).
 WEND_API WendStatus wend_engine_track(WendEngine *engine, int32_t track, WendTrackState *state);
 
 // [control] Writes how the song stands at the end of the last block, as terminated text that the
@@ -155,7 +196,7 @@ WEND_API void wend_engine_advance(WendEngine *engine, double seconds, double hea
 // [poll] The next event, or null. It, its strings and its `song` last until the next call.
 WEND_API const WendEvent *wend_engine_poll(WendEngine *engine);
 
-// Any thread. Fills as much of `*position` as its `size` says.
+// Any thread. Fills as much of `*position` as its `size` says; if that is 0, up to `volume`.
 WEND_API void wend_engine_position(const WendEngine *engine, WendPosition *position);
 
 WEND_END_DECLS
