@@ -363,8 +363,9 @@ static void add_song(CommandReader *reader, Text where, const char *path,
         return;
     }
     WendSong *song = NULL;
-    const WendStatus status = wend_song_load_after(reader->song, parser->cost.values, path, options,
-                                                   &song, parser->diagnostics);
+    const WendStatus status =
+        wend_song_load_after(reader->song, parser->cost.values, parser->recorded, path, options,
+                             &song, parser->diagnostics);
     if (status == WEND_ERROR_MEMORY) {
         parser->status = status;
     } else if (status) {

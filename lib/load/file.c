@@ -39,6 +39,23 @@ WendStatus wend_file_read(const char *path, char **bytes, size_t *length,
     return status;
 }
 
+WendStatus wend_file_read_or_take(const FileText **recorded, const char *path, char **bytes,
+                                  size_t *length, WendDiagnostics *diagnostics)
+{
+    const FileText *file = *recorded;
+    if (!file) {
+        return wend_file_read(path, bytes, length, diagnostics);
+    }
+    *recorded = file->next;
+    *length = file->length;
+    *bytes = malloc(file->length + 1);
+    if (!*bytes) {
+        return wend_report_no_memory(diagnostics);
+    }
+    memcpy(*bytes, file->bytes, file->length);
+    return WEND_OK;
+}
+
 WendStatus wend_file_check(const char *name, const char *bytes, size_t length,
                            WendDiagnostics *diagnostics)
 {

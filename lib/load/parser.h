@@ -15,6 +15,9 @@ typedef struct Parser {
     WendDiagnostics *diagnostics;
     WendStatus status;
     Cost cost;
+    const FileText *recorded; // from a recording: these stand in for the next files to be read
+    FileText *tunings;        // the Scala files that have been read
+    FileText *last_tuning;
 } Parser;
 
 // Returns false.

@@ -137,6 +137,16 @@ static void make_ascii(char *at, const char *end)
     }
 }
 
+static void keep_text(Parser *parser, const char *path, Text text)
+{
+    FileText *kept = PARSER_NEW(parser, FileText, 1);
+    if (kept) {
+        *kept = (FileText){path, wend_parser_string(parser, text), wend_text_length(text), NULL};
+        *(parser->tunings ? &parser->last_tuning->next : &parser->tunings) = kept;
+        parser->last_tuning = kept;
+    }
+}
+
 Tuning wend_load_scala(Parser *parser, Text where, const char *path)
 {
     Tuning tuning = {0};
@@ -146,7 +156,8 @@ Tuning wend_load_scala(Parser *parser, Text where, const char *path)
     if (!wend_require_memory(parser, reason != NULL)) {
         return tuning;
     }
-    const WendStatus status = wend_file_read(path, &bytes, &length, reason);
+    const WendStatus status =
+        wend_file_read_or_take(&parser->recorded, path, &bytes, &length, reason);
     const WendDiagnostic *why = wend_diagnostics_get(reason, 0);
     if (status == WEND_OK) {
         parser->status = wend_file_check(path, bytes, length, parser->diagnostics);
@@ -158,6 +169,7 @@ Tuning wend_load_scala(Parser *parser, Text where, const char *path)
         const Text file = wend_text_of_file(&origin, path, bytes, length);
         make_ascii(bytes + (file.at - bytes), file.end);
         tuning = wend_parse_scala(parser, file);
+        keep_text(parser, path, file);
     }
     wend_diagnostics_free(reason);
     free(bytes);

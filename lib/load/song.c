@@ -260,7 +260,8 @@ typedef struct Source {
     const char *name;
     bool is_file;
     const WendSong *before;
-    size_t values_spent; // by the songs that its script has loaded so far
+    size_t values_spent;      // by the songs that its script has loaded so far
+    const FileText *recorded; // in place of its Scala files
 } Source;
 
 static WendStatus load(Source source, const WendSongOptions *options, WendSong **result,
@@ -269,8 +270,10 @@ static WendStatus load(Source source, const WendSongOptions *options, WendSong *
     *result = NULL;
     Arena arena = {0};
     Arena scratch = {0};
-    Parser parser = {
-        .arena = &arena, .diagnostics = diagnostics, .cost.values = source.values_spent};
+    Parser parser = {.arena = &arena,
+                     .diagnostics = diagnostics,
+                     .cost.values = source.values_spent,
+                     .recorded = source.recorded};
     parser.status = wend_file_check(source.name, source.text, source.length, diagnostics);
     WendSong *song = PARSER_NEW(&parser, WendSong, 1);
     if (song) {
@@ -304,6 +307,7 @@ static WendStatus load(Source source, const WendSongOptions *options, WendSong *
         return parser.status;
     }
     song->arena = arena;
+    song->tunings = parser.tunings;
     song->cost = (Cost){parser.cost.pieces, MAX(parser.cost.bytes, source.length),
                         parser.cost.values - source.values_spent};
     atomic_init(&song->holders, 1);
@@ -315,35 +319,36 @@ WendStatus wend_song_load_text(const char *text, size_t length, const char *name
                                const WendSongOptions *options, WendSong **song,
                                WendDiagnostics *diagnostics)
 {
-    const Source source = {NULL, text, length, name ? name : "<song>", false, NULL, 0};
+    const Source source = {NULL, text, length, name ? name : "<song>", false, NULL, 0, NULL};
     return load(source, options, song, diagnostics);
 }
 
 WendStatus wend_song_load_steps(const char *steps, const WendSongOptions *options, WendSong **song,
                                 WendDiagnostics *diagnostics)
 {
-    const Source source = {"steps", steps, strlen(steps), "<steps>", false, NULL, 0};
+    const Source source = {"steps", steps, strlen(steps), "<steps>", false, NULL, 0, NULL};
     return load(source, options, song, diagnostics);
 }
 
 WendStatus wend_song_load_choose(const char *steps, const WendSongOptions *options, WendSong **song,
                                  WendDiagnostics *diagnostics)
 {
-    const Source source = {"choose", steps, strlen(steps), "<choose>", false, NULL, 0};
+    const Source source = {"choose", steps, strlen(steps), "<choose>", false, NULL, 0, NULL};
     return load(source, options, song, diagnostics);
 }
 
-WendStatus wend_song_load_after(const WendSong *before, size_t values_spent, const char *path,
+WendStatus wend_song_load_after(const WendSong *before, size_t values_spent,
+                                const FileText *recorded, const char *path,
                                 const WendSongOptions *options, WendSong **song,
                                 WendDiagnostics *diagnostics)
 {
     *song = NULL;
     char *text = NULL;
     size_t length = 0;
-    WendStatus status = wend_file_read(path, &text, &length, diagnostics);
+    WendStatus status = wend_file_read_or_take(&recorded, path, &text, &length, diagnostics);
     if (status == WEND_OK) {
-        status = load((Source){NULL, text, length, path, true, before, values_spent}, options, song,
-                      diagnostics);
+        status = load((Source){NULL, text, length, path, true, before, values_spent, recorded},
+                      options, song, diagnostics);
     }
     free(text);
     return status;
@@ -362,12 +367,13 @@ WendStatus wend_song_reseed(const WendSong *original, uint64_t seed, WendSong **
                            original->info.file,
                            original->from_file,
                            original,
-                           0};
+                           0,
+                           original->tunings};
     return load(source, &options, song, diagnostics);
 }
 
 WendStatus wend_song_load_file(const char *path, const WendSongOptions *options, WendSong **song,
                                WendDiagnostics *diagnostics)
 {
-    return wend_song_load_after(NULL, 0, path, options, song, diagnostics);
+    return wend_song_load_after(NULL, 0, NULL, path, options, song, diagnostics);
 }

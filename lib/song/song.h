@@ -199,6 +199,14 @@ typedef struct Cost {
     size_t values; // of YAML
 } Cost;
 
+// The text of a file that a song or a command read. A recording holds these, since files change.
+typedef struct FileText {
+    const char *name;
+    const char *bytes;
+    size_t length;
+    struct FileText *next; // that was read after it
+} FileText;
+
 struct WendSong {
     WendSongInfo info;
     Arena arena;
@@ -211,6 +219,7 @@ struct WendSong {
     // What it was loaded from, so that it can be loaded again with another seed.
     const char *text;
     size_t text_length;
+    FileText *tunings;    // the Scala files that it read
     const char *bare_key; // `steps` or `choose` if the text is only those; or null
     uint64_t fingerprint; // of its keys, values and options, but not its layout or a given seed
     Tempo tempo;          // at the start
