@@ -4,51 +4,52 @@
 
 #include <math.h>
 
-#define LEAST_MEMORY 6.0
-#define MOST_MEMORY 96.0
+#define MIN_WINDOW 6.0
+#define MAX_WINDOW 96.0
 #define SHORTEST_PERIOD 0.001
-#define STEADY 0.0003 // seconds of error that mean nothing, however clean the clock
+#define NOISE_FLOOR 0.0003 // seconds of error that are ignored, however clean the clock
 
-// One pulse that was held up says little, but each further one on the same side is believed more.
-static double believe(const ClockFilter *tracker, double error)
+// One late pulse is probably jitter, so its error is limited. The limit grows while errors keep the
+// same sign.
+static double limit_error(const ClockFilter *filter, double error)
 {
-    const double limit = STEADY + 3 * (tracker->jitter + fabs(tracker->drift));
-    return tracker->memory < LEAST_MEMORY ? error : CLAMP(error, -limit, limit);
+    const double limit = NOISE_FLOOR + 3 * (filter->jitter + fabs(filter->drift));
+    return filter->window < MIN_WINDOW ? error : CLAMP(error, -limit, limit);
 }
 
-static void adapt(ClockFilter *tracker, double error)
+static void adapt(ClockFilter *filter, double error)
 {
-    if (tracker->memory > 2) {
-        const double share = 1 / fmin(tracker->memory - 2, 16);
-        tracker->jitter += share * (fabs(error - tracker->error) - tracker->jitter);
-        tracker->drift += (error - tracker->drift) / 4;
-        tracker->error = error;
+    if (filter->window > 2) {
+        const double share = 1 / fmin(filter->window - 2, 16);
+        filter->jitter += share * (fabs(error - filter->error) - filter->jitter);
+        filter->drift += (error - filter->drift) / 4;
+        filter->error = error;
     }
-    if (tracker->memory >= LEAST_MEMORY && fabs(tracker->drift) > STEADY + tracker->jitter) {
-        tracker->memory = fmax(0.7 * tracker->memory, LEAST_MEMORY);
+    if (filter->window >= MIN_WINDOW && fabs(filter->drift) > NOISE_FLOOR + filter->jitter) {
+        filter->window = fmax(0.7 * filter->window, MIN_WINDOW);
     }
 }
 
 // These gains make it a least-squares fit through the last `n` pulses.
-void wend_clock_filter_hear(ClockFilter *tracker, double time)
+void wend_clock_filter_add(ClockFilter *filter, double time)
 {
-    tracker->memory = fmin(tracker->memory + 1, MOST_MEMORY);
-    if (tracker->memory == 1) {
-        tracker->time = time;
+    filter->window = fmin(filter->window + 1, MAX_WINDOW);
+    if (filter->window == 1) {
+        filter->time = time;
         return;
     }
-    const double error = believe(tracker, time - tracker->time - tracker->period);
-    adapt(tracker, error);
-    const double n = tracker->memory;
-    const double step = tracker->period + error * 2 * (2 * n - 1) / (n * (n + 1));
-    tracker->time += step;
-    tracker->span += step;
-    tracker->period = fmax(tracker->period + error * 6 / (n * (n + 1)), SHORTEST_PERIOD);
+    const double error = limit_error(filter, time - filter->time - filter->period);
+    adapt(filter, error);
+    const double n = filter->window;
+    const double step = filter->period + error * 2 * (2 * n - 1) / (n * (n + 1));
+    filter->time += step;
+    filter->span += step;
+    filter->period = fmax(filter->period + error * 6 / (n * (n + 1)), SHORTEST_PERIOD);
 }
 
-void wend_clock_filter_restart(ClockFilter *tracker, double time)
+void wend_clock_filter_restart(ClockFilter *filter, double time)
 {
-    tracker->time = time;
-    tracker->memory = CLAMP(tracker->memory, 1, 2 * LEAST_MEMORY);
-    tracker->drift = 0;
+    filter->time = time;
+    filter->window = CLAMP(filter->window, 1, 2 * MIN_WINDOW);
+    filter->drift = 0;
 }

@@ -3,20 +3,20 @@
 #ifndef WEND_PLAYER_CLOCK_FILTER_H
 #define WEND_PLAYER_CLOCK_FILTER_H
 
-// All zeros has heard nothing.
+// All zeros has had no pulse.
 typedef struct ClockFilter {
-    double time;   // at which the last pulse was meant
+    double time;   // of the last pulse, without its jitter
     double period; // 0 until there have been two
     double span;   // the seconds since the first
-    double memory; // about how many pulses the line is fitted through
+    double window; // about how many pulses the line is fitted through
     double error;  // of the last pulse
     double drift;  // the recent errors' mean, which leaves zero when the tempo changes
     double jitter; // the usual difference between one error and the next
 } ClockFilter;
 
-void wend_clock_filter_hear(ClockFilter *tracker, double time);
+void wend_clock_filter_add(ClockFilter *filter, double time);
 
 // The same, for a pulse that begins a new run: the tempo may have held, but not the phase.
-void wend_clock_filter_restart(ClockFilter *tracker, double time);
+void wend_clock_filter_restart(ClockFilter *filter, double time);
 
 #endif

@@ -12,48 +12,50 @@
 #define SLOWEST 4.0 // what `tempo` takes
 #define FASTEST 2000.0
 
-// A clock has vanished after this many seconds and this many pulses of silence.
+// A clock has timed out after this many seconds and this many pulses of silence.
 #define SILENCE 0.3
 #define SILENT_PULSES 4
 
-// Pulses that came within less time than this may have been delivered in one lump.
+// Pulses that came within less time than this may have been delivered all at once.
 #define ENOUGH_SPAN 0.05
 
 // An error of phase is made up at a rate that would end it in this many beats.
 #define CATCH_UP 0.5
-#define MOST_HASTE 0.5
+#define MAX_SPEEDUP 0.5
 
-// The tempo is changed once a sixteenth for the first share of it, and at once for the second.
+// A change of tempo above the first ratio is sent at the next sixteenth, and one above the second
+// at once.
 #define SMALL_CHANGE 0.0005
 #define LARGE_CHANGE 0.05
 
-// Errors of so many beats are not played away, but jumped: when coming in, and when playing.
+// A phase error of more beats than these is corrected by a seek: the first on starting, and the
+// second while playing.
 #define NEAR_ENOUGH (2.0 / PULSES_PER_BEAT)
 #define TOO_FAR 2.0
 
 // The block that is under way when a command is sent does not have it yet; the next does.
 #define SETTLING_BLOCKS 2
 
-static bool has_vanished(const ClockFollower *follower, double now)
+static bool has_timed_out(const ClockFollower *follower, double now)
 {
-    return now - follower->heard_at > fmax(SILENCE, SILENT_PULSES * follower->tracker.period);
+    return now - follower->received_at > fmax(SILENCE, SILENT_PULSES * follower->filter.period);
 }
 
 // Many leaders keep their clock running while they are stopped, which gives the tempo in advance.
-static void hear_pulse(ClockFollower *follower, double time)
+static void receive_pulse(ClockFollower *follower, double time)
 {
-    if (has_vanished(follower, time)) {
-        follower->tracker = (ClockFilter){0};
+    if (has_timed_out(follower, time)) {
+        follower->filter = (ClockFilter){0};
     }
     if (follower->started && !follower->rolling) {
-        wend_clock_filter_restart(&follower->tracker, time);
+        wend_clock_filter_restart(&follower->filter, time);
         follower->rolling = true;
         follower->entry = follower->next_pulse;
         follower->entering = true;
     } else {
-        wend_clock_filter_hear(&follower->tracker, time);
+        wend_clock_filter_add(&follower->filter, time);
     }
-    follower->heard_at = time;
+    follower->received_at = time;
     follower->next_pulse += follower->started;
 }
 
@@ -69,7 +71,7 @@ void wend_clock_follower_receive(ClockFollower *follower, const TimedMessage *ti
     const uint8_t *bytes = timed->message.bytes;
     switch (bytes[0]) {
     case MIDI_CLOCK:
-        hear_pulse(follower, timed->time);
+        receive_pulse(follower, timed->time);
         break;
     case MIDI_START:
         move_to(follower, 0);
@@ -99,8 +101,8 @@ static void add(char *commands, const char *verb, const char *value)
 // 0 while it is not known.
 static double leaders_tempo(const ClockFollower *follower)
 {
-    const ClockFilter *tracker = &follower->tracker;
-    return tracker->span >= ENOUGH_SPAN ? 60 / (PULSES_PER_BEAT * tracker->period) : 0;
+    const ClockFilter *filter = &follower->filter;
+    return filter->span >= ENOUGH_SPAN ? 60 / (PULSES_PER_BEAT * filter->period) : 0;
 }
 
 static void set_tempo(ClockFollower *follower, double tempo, char *commands)
@@ -115,8 +117,8 @@ static void seek(ClockFollower *follower, double beat, char *commands)
     follower->unsettled = SETTLING_BLOCKS;
 }
 
-// The song runs a little past a Stop before it hears of it, and a long way past a clock that
-// vanishes. A seek is still avoided where it can be, since it clears a chart.
+// The song runs a little past a Stop before that arrives, and a long way past a clock that times
+// out. A seek is still avoided where it can be, since it clears a chart.
 static void enter(ClockFollower *follower, const WendPosition *position, char *commands)
 {
     follower->offset = follower->moved ? 0 : follower->offset;
@@ -139,8 +141,8 @@ static void enter(ClockFollower *follower, const WendPosition *position, char *c
 // beat.
 static double phase_error(ClockFollower *follower, const WendPosition *position)
 {
-    const ClockFilter *tracker = &follower->tracker;
-    const double since = (position->heard_at - tracker->time) / tracker->period;
+    const ClockFilter *filter = &follower->filter;
+    const double since = (position->heard_at - filter->time) / filter->period;
     const double leader = ((double)follower->next_pulse - 1 + since) / PULSES_PER_BEAT;
     const double lag = position->beat - position->song_beat;
     if (fabs(lag - follower->lag) > 0.001) {
@@ -160,8 +162,8 @@ static void keep_time(ClockFollower *follower, const WendPosition *position, cha
         seek(follower, position->song_beat + error, commands);
         error = 0;
     }
-    const double haste = CLAMP(error / CATCH_UP, -MOST_HASTE, MOST_HASTE);
-    const double tempo = leaders_tempo(follower) * (1 + haste);
+    const double speedup = CLAMP(error / CATCH_UP, -MAX_SPEEDUP, MAX_SPEEDUP);
+    const double tempo = leaders_tempo(follower) * (1 + speedup);
     const bool is_time = llabs(follower->next_pulse - follower->steered_at) >= PULSES_PER_POSITION;
     if (fabs(tempo / position->tempo - 1) > (is_time ? SMALL_CHANGE : LARGE_CHANGE)) {
         set_tempo(follower, tempo, commands);
@@ -183,11 +185,11 @@ void wend_clock_follower_steer(ClockFollower *follower, double now, const WendPo
 {
     commands[0] = '\0';
     settle(follower, position);
-    const bool vanished = has_vanished(follower, now);
-    follower->rolling &= !vanished;
+    const bool timed_out = has_timed_out(follower, now);
+    follower->rolling &= !timed_out;
     if (follower->rolling && follower->entering) {
         enter(follower, position, commands);
-    } else if (follower->playing && (!follower->started || vanished)) {
+    } else if (follower->playing && (!follower->started || timed_out)) {
         add(commands, "pause", "");
         follower->playing = false;
     } else if (follower->rolling && follower->checked_at != follower->next_pulse &&

@@ -14,17 +14,17 @@ enum {
 
 // All zeros waits for Start, with the song at its beginning and not playing.
 typedef struct ClockFollower {
-    // What the leader has said.
-    ClockFilter tracker;
-    double heard_at;    // the last pulse, as it came
+    // What the leader has sent.
+    ClockFilter filter;
+    double received_at; // the last pulse, unfiltered
     int64_t next_pulse; // of the leader's song
     int64_t entry;      // the pulse with which it last began to play
-    bool started;       // it has said Start or Continue, and not Stop
+    bool started;       // it has sent Start or Continue, and not Stop
     bool rolling;       // and its pulses are coming
-    bool entering;      // the song has not been told of that yet
-    bool moved;         // it has named a place that the song has not been taken to
+    bool entering;      // the song has not been resumed yet
+    bool moved;         // it has sent a position that the song has not moved to
 
-    // What the engine has been told.
+    // What the engine has been sent.
     bool playing;
     int unsettled;  // blocks to wait for before its position shows that
     double seen_at; // its seconds when that was last counted
@@ -32,7 +32,7 @@ typedef struct ClockFollower {
     double lag;     // of the song behind the performance, which changes when it jumps
     uint32_t deck;
     int64_t steered_at; // the pulse at which its tempo was last set
-    int64_t checked_at; // and last looked at
+    int64_t checked_at; // and last checked
 } ClockFollower;
 
 void wend_clock_follower_receive(ClockFollower *follower, const TimedMessage *timed);

@@ -19,13 +19,13 @@ static void stop(ClockOut *clock, double seconds)
 }
 
 // A device can be put only on a sixteenth, so it waits at the next for the song to get there.
-static void place(ClockOut *clock, double seconds)
+static void send_position(ClockOut *clock, double seconds)
 {
     const int64_t sixteenth = (clock->pulse + PULSES_PER_POSITION - 1) / PULSES_PER_POSITION;
     const int position = (int)(sixteenth % POSITIONS);
     clock->sink(clock->user, seconds,
                 wend_midi_message(MIDI_SONG_POSITION, 0, position & 0x7F, position >> 7));
-    clock->adrift = false;
+    clock->needs_position = false;
     clock->first_pulse = sixteenth * PULSES_PER_POSITION;
 }
 
@@ -35,7 +35,7 @@ static void follow_transport(ClockOut *clock, double seconds, const WendTranspor
     if (transport->jumped && pulse != clock->pulse) {
         stop(clock, seconds - CLOCK_OUT_LEAD);
         clock->pulse = pulse;
-        place(clock, seconds - CLOCK_OUT_LEAD);
+        send_position(clock, seconds - CLOCK_OUT_LEAD);
     } else if (transport->paused) {
         stop(clock, seconds);
     }
@@ -43,8 +43,8 @@ static void follow_transport(ClockOut *clock, double seconds, const WendTranspor
 
 static void pulse(ClockOut *clock, double seconds)
 {
-    if (clock->adrift) {
-        place(clock, seconds - CLOCK_OUT_LEAD);
+    if (clock->needs_position) {
+        send_position(clock, seconds - CLOCK_OUT_LEAD);
     }
     if (!clock->running && clock->pulse >= clock->first_pulse) {
         send(clock, seconds - CLOCK_OUT_LEAD / 2, clock->pulse == 0 ? MIDI_START : MIDI_CONTINUE);
@@ -70,5 +70,5 @@ void wend_clock_out_handle(ClockOut *clock, const WendEvent *event)
 void wend_clock_out_rejoin(ClockOut *clock)
 {
     clock->running = false;
-    clock->adrift = true;
+    clock->needs_position = true;
 }

@@ -11,8 +11,8 @@ enum {
     PULSES_PER_POSITION = 6, // a song position counts sixteenths
 };
 
-// How long before its event a message may be due. A device needs a moment between hearing where to
-// start, being told to, and its first pulse.
+// How long before its event a message may be due. A device needs a moment between the song
+// position, Start and the first pulse.
 #define CLOCK_OUT_LEAD 0.002
 
 // Set the first two, and leave the rest at zero.
@@ -22,7 +22,7 @@ typedef struct ClockOut {
     int64_t pulse;       // the next of the song
     int64_t first_pulse; // that the device is to get, from where it was put
     bool running;        // the device has been started
-    bool adrift;         // it has to be told where it is
+    bool needs_position; // it must be sent the song position
 } ClockOut;
 
 void wend_clock_out_handle(ClockOut *clock, const WendEvent *event);

@@ -29,7 +29,8 @@ static void put_value(FILE *commands, const WendParamInfo *param, int value)
     }
 }
 
-void wend_input_commands_turn(const WendSongInfo *song, int control, int value, FILE *commands)
+void wend_input_commands_for_control(const WendSongInfo *song, int control, int value,
+                                     FILE *commands)
 {
     for (uint32_t i = 0; i < song->param_count; i++) {
         if (song->params[i]->cc_in == control) {
@@ -53,7 +54,7 @@ static int lane_of(MidiMessage message, int lane_count)
     return (place % lane_count + lane_count) % lane_count;
 }
 
-void wend_input_commands_press(const WendSongInfo *song, MidiMessage message, FILE *commands)
+void wend_input_commands_for_key(const WendSongInfo *song, MidiMessage message, FILE *commands)
 {
     const bool down = wend_midi_kind(message) == MIDI_NOTE_ON && message.bytes[2] > 0;
     if (song->lane_count > 0) {

@@ -11,9 +11,10 @@
 // These write a line for each command, or nothing.
 
 // Sets each param whose `cc_in` is `control` to `value`, 0..127, across its range.
-void wend_input_commands_turn(const WendSongInfo *song, int control, int value, FILE *commands);
+void wend_input_commands_for_control(const WendSongInfo *song, int control, int value,
+                                     FILE *commands);
 
 // Taps for a note-on, and in a song with a chart releases for a note-off.
-void wend_input_commands_press(const WendSongInfo *song, MidiMessage message, FILE *commands);
+void wend_input_commands_for_key(const WendSongInfo *song, MidiMessage message, FILE *commands);
 
 #endif

@@ -18,19 +18,19 @@ typedef struct MidiConnection MidiConnection;
 struct MidiConnection {
     // It places each message on its frame, and must be given them by the driver's thread.
     // Otherwise it sends at once, whatever their time.
-    bool on_frames;
+    bool in_cycle;
 
     // False if the message has to wait for a later block.
-    bool (*send)(MidiConnection *wire, const TimedMessage *timed);
+    bool (*send)(MidiConnection *connection, const TimedMessage *timed);
 
     // The rest are for the thread that opened it.
 
     // Whether it still leads to the port `name`, as far as it can tell.
-    bool (*is_connected)(MidiConnection *wire, const char *name);
-    bool (*connect)(MidiConnection *wire, const char *name);
+    bool (*is_connected)(MidiConnection *connection, const char *name);
+    bool (*connect)(MidiConnection *connection, const char *name);
 
     // Waits until what was sent has left, and closes.
-    void (*close)(MidiConnection *wire);
+    void (*close)(MidiConnection *connection);
 };
 
 // Passes on what an input heard, if it is a whole message of a kind that can be of use.

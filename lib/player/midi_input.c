@@ -7,131 +7,131 @@
 
 #include <stdlib.h>
 
-typedef struct Gesture {
+typedef struct Translation {
     MidiMessage message;
     FILE *commands;
-} Gesture;
+} Translation;
 
-static void spell(void *user, const WendSongInfo *song)
+static void translate(void *user, const WendSongInfo *song)
 {
-    const Gesture *gesture = user;
-    const MidiMessage message = gesture->message;
+    const Translation *translation = user;
+    const MidiMessage message = translation->message;
     if (wend_midi_kind(message) == MIDI_CONTROL) {
-        wend_input_commands_turn(song, message.bytes[1], message.bytes[2], gesture->commands);
+        wend_input_commands_for_control(song, message.bytes[1], message.bytes[2],
+                                        translation->commands);
     } else {
-        wend_input_commands_press(song, message, gesture->commands);
+        wend_input_commands_for_key(song, message, translation->commands);
     }
 }
 
 // False if it could not be sent now, but might be later.
-static bool send_gesture(const MidiInput *attendant, MidiMessage message, double happened_at)
+static bool send_as_commands(const MidiInput *input, MidiMessage message, double happened_at)
 {
-    WendEngine *engine = attendant->playout->engine;
+    WendEngine *engine = input->playout->engine;
     char *text = NULL;
     size_t length = 0;
-    Gesture gesture = {message, open_memstream(&text, &length)};
-    if (!gesture.commands) {
+    Translation translation = {message, open_memstream(&text, &length)};
+    if (!translation.commands) {
         return false;
     }
-    wend_engine_read_song(engine, spell, &gesture);
-    const bool sent = fclose(gesture.commands) == 0 &&
+    wend_engine_read_song(engine, translate, &translation);
+    const bool sent = fclose(translation.commands) == 0 &&
                       (length == 0 || wend_engine_send_stamped(engine, text, happened_at, NULL) !=
                                           WEND_ERROR_FULL);
     free(text);
     return sent;
 }
 
-static bool is_held(const MidiInput *attendant)
+static bool is_held(const MidiInput *input)
 {
-    return atomic_load(&attendant->playout->held);
+    return atomic_load(&input->playout->held);
 }
 
 // A knob's last value is kept until the engine can take it.
-static void send_knob(MidiInput *attendant, int control)
+static void send_knob(MidiInput *input, int control)
 {
-    Knob *knob = &attendant->knobs[control];
-    if (knob->unsent && !is_held(attendant)) {
+    Knob *knob = &input->knobs[control];
+    if (knob->unsent && !is_held(input)) {
         knob->unsent =
-            !send_gesture(attendant, wend_midi_message(MIDI_CONTROL, 0, control, knob->value), 0);
+            !send_as_commands(input, wend_midi_message(MIDI_CONTROL, 0, control, knob->value), 0);
     }
 }
 
-static void take(MidiInput *attendant, const Socket *socket, const TimedMessage *timed)
+static void handle_message(MidiInput *input, const MidiPort *port, const TimedMessage *timed)
 {
     const MidiMessage message = timed->message;
     const int kind = wend_midi_kind(message);
-    if (socket->clocks && kind == MIDI_SYSTEM) {
-        wend_clock_follower_receive(&attendant->follower, timed);
-    } else if (socket->controls && kind == MIDI_CONTROL) {
-        attendant->knobs[message.bytes[1]] = (Knob){message.bytes[2], true};
-        send_knob(attendant, message.bytes[1]);
-    } else if (socket->controls && kind <= MIDI_NOTE_ON && !is_held(attendant)) {
-        const double origin = atomic_load(&attendant->playout->rack->timeline.origin);
-        send_gesture(attendant, message, origin + timed->time);
+    if (port->for_clock && kind == MIDI_SYSTEM) {
+        wend_clock_follower_receive(&input->follower, timed);
+    } else if (port->for_controls && kind == MIDI_CONTROL) {
+        input->knobs[message.bytes[1]] = (Knob){message.bytes[2], true};
+        send_knob(input, message.bytes[1]);
+    } else if (port->for_controls && kind <= MIDI_NOTE_ON && !is_held(input)) {
+        const double origin = atomic_load(&input->playout->ports->timeline.origin);
+        send_as_commands(input, message, origin + timed->time);
     }
 }
 
-static void follow(MidiInput *attendant, double now)
+static void follow_clock(MidiInput *input, double now)
 {
-    Playout *playout = attendant->playout;
+    Playout *playout = input->playout;
     WendPosition position = {.size = sizeof position};
     wend_engine_position(playout->engine, &position);
     position.heard_at = atomic_load(&playout->start) + position.seconds;
 
     char steering[FOLLOWER_TEXT_SIZE];
-    ClockFollower next = attendant->follower; // commands that are refused were never given
+    ClockFollower next = input->follower; // commands that are refused were never given
     wend_clock_follower_steer(&next, now, &position, steering);
     const bool is_wanted =
-        is_held(attendant) && wend_engine_send_count(playout->engine) > attendant->sends_at_first;
+        is_held(input) && wend_engine_send_count(playout->engine) > input->initial_sends;
     const char *commands = !*steering && is_wanted ? "pause" : steering;
     if (!*commands) {
-        attendant->follower = next;
+        input->follower = next;
     } else if (wend_engine_send(playout->engine, commands, NULL) != WEND_ERROR_FULL) {
-        attendant->follower = next;
+        input->follower = next;
         atomic_store(&playout->held, false);
     }
 }
 
 static void run(void *user)
 {
-    MidiInput *attendant = user;
-    const PortSet *rack = attendant->playout->rack;
-    while (atomic_load(&attendant->running)) {
+    MidiInput *input = user;
+    const PortSet *ports = input->playout->ports;
+    while (atomic_load(&input->running)) {
         // Read first, or a pulse that came meanwhile would seem overdue.
-        const double now = atomic_load(&rack->timeline.reached);
-        for (size_t i = 0; i < rack->inputs.count; i++) {
-            Socket *socket = &rack->inputs.list[i];
-            for (const TimedMessage *next; (next = wend_ring_peek(&socket->inbox));) {
-                take(attendant, socket, next);
-                wend_ring_pop(&socket->inbox);
+        const double now = atomic_load(&ports->timeline.reached);
+        for (size_t i = 0; i < ports->inputs.count; i++) {
+            MidiPort *port = &ports->inputs.list[i];
+            for (const TimedMessage *next; (next = wend_ring_peek(&port->inbox));) {
+                handle_message(input, port, next);
+                wend_ring_pop(&port->inbox);
             }
-            if (socket->clocks) {
-                follow(attendant, now);
+            if (port->for_clock) {
+                follow_clock(input, now);
             }
         }
-        for (int control = 0; control < (int)COUNT_OF(attendant->knobs); control++) {
-            send_knob(attendant, control);
+        for (int control = 0; control < (int)COUNT_OF(input->knobs); control++) {
+            send_knob(input, control);
         }
         wend_sleep(MILLISECOND);
     }
 }
 
-WendStatus wend_midi_input_start(MidiInput *attendant, Playout *playout,
-                                 WendDiagnostics *diagnostics)
+WendStatus wend_midi_input_start(MidiInput *input, Playout *playout, WendDiagnostics *diagnostics)
 {
-    attendant->playout = playout;
-    attendant->sends_at_first = wend_engine_send_count(playout->engine);
-    atomic_store(&attendant->running, true);
-    const WendStatus status = wend_thread_start(&attendant->thread, run, attendant)
+    input->playout = playout;
+    input->initial_sends = wend_engine_send_count(playout->engine);
+    atomic_store(&input->running, true);
+    const WendStatus status = wend_thread_start(&input->thread, run, input)
                                   ? WEND_OK
                                   : wend_report_no_memory(diagnostics);
-    atomic_store(&attendant->running, status == WEND_OK);
+    atomic_store(&input->running, status == WEND_OK);
     return status;
 }
 
-void wend_midi_input_stop(MidiInput *attendant)
+void wend_midi_input_stop(MidiInput *input)
 {
-    if (atomic_exchange(&attendant->running, false)) {
-        wend_thread_join(&attendant->thread);
+    if (atomic_exchange(&input->running, false)) {
+        wend_thread_join(&input->thread);
     }
 }

@@ -1,5 +1,5 @@
 // A player's MIDI inputs. A thread of its own turns what they bring into commands, which takes
-// memory and a lock, and so is no job for the threads that they arrive on.
+// memory and a lock, and so cannot be done on the threads that they arrive on.
 #ifndef WEND_PLAYER_MIDI_INPUT_H
 #define WEND_PLAYER_MIDI_INPUT_H
 
@@ -18,16 +18,15 @@ typedef struct MidiInput {
     Playout *playout;
     Thread thread;
     atomic_bool running;
-    uint64_t sends_at_first; // that the engine had taken
+    uint64_t initial_sends; // that the engine had accepted at the start
     ClockFollower follower;
     Knob knobs[128];
 } MidiInput;
 
-// A playout that is `held` is let go by the clock's first Start, or paused by a command from
-// elsewhere, which it must move to obey. Errors: MEMORY.
-WendStatus wend_midi_input_start(MidiInput *attendant, Playout *playout,
-                                 WendDiagnostics *diagnostics);
+// A playout that is `held` begins at the clock's first Start. If a command comes from elsewhere
+// before that, it begins paused, since only a running engine applies commands. Errors: MEMORY.
+WendStatus wend_midi_input_start(MidiInput *input, Playout *playout, WendDiagnostics *diagnostics);
 
-void wend_midi_input_stop(MidiInput *attendant);
+void wend_midi_input_stop(MidiInput *input);
 
 #endif

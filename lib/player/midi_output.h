@@ -16,24 +16,24 @@ typedef struct MidiOutputConfig {
 } MidiOutputConfig;
 
 typedef struct MidiOutput {
-    MidiOutputConfig plan;
+    MidiOutputConfig config;
     double start; // the performance's second 0, on the timeline: set it before the first event
     double lead;  // how far ahead of its messages it needs the events; it only grows
     MidiEncoder encoder;
     ClockOut clock;
-    Throttle cable;
+    Throttle throttle;
 } MidiOutput;
 
 // The song's patches go out with the first release.
-void wend_midi_output_init(MidiOutput *feed, const MidiOutputConfig *plan,
+void wend_midi_output_init(MidiOutput *output, const MidiOutputConfig *config,
                            const WendSongInfo *song);
 
-void wend_midi_output_handle(MidiOutput *feed, const WendEvent *event);
+void wend_midi_output_handle(MidiOutput *output, const WendEvent *event);
 
 // Passes on what is due before `until`. It must have had all the events of its last tick.
-void wend_midi_output_release(MidiOutput *feed, double until);
+void wend_midi_output_release(MidiOutput *output, double until);
 
-// Tells a device that was away what it has missed, except for the notes.
-void wend_midi_output_restore(MidiOutput *feed);
+// Sends a device that was unplugged what it has missed, except for the notes.
+void wend_midi_output_restore(MidiOutput *output);
 
 #endif

@@ -19,21 +19,21 @@ void wend_midi_queue_free(MidiQueue *queue)
 
 static bool admit(MidiQueue *queue, MidiMessage message)
 {
-    const size_t spare = wend_ring_room(&queue->ring) - queue->owed_count;
+    const size_t spare = wend_ring_room(&queue->ring) - queue->reserved_count;
     const int kind = wend_midi_kind(message);
     if (kind != MIDI_NOTE_ON && kind != MIDI_NOTE_OFF) {
         return spare > 0;
     }
-    bool *owed = &queue->owed[wend_midi_voice(message)];
+    bool *off_reserved = &queue->off_reserved[wend_midi_voice(message)];
     if (kind == MIDI_NOTE_ON) {
-        *owed = spare > CONTROLLER_ROOM;
-        queue->owed_count += *owed;
-        return *owed;
+        *off_reserved = spare > CONTROLLER_ROOM;
+        queue->reserved_count += *off_reserved;
+        return *off_reserved;
     }
-    const bool was_owed = *owed;
-    queue->owed_count -= was_owed;
-    *owed = false;
-    return was_owed;
+    const bool was_reserved = *off_reserved;
+    queue->reserved_count -= was_reserved;
+    *off_reserved = false;
+    return was_reserved;
 }
 
 void wend_midi_queue_push(MidiQueue *queue, double time, MidiMessage message)

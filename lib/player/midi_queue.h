@@ -8,8 +8,8 @@
 
 typedef struct MidiQueue {
     Ring ring; // of TimedMessage, which the reader takes directly
-    size_t owed_count;
-    bool owed[MIDI_VOICES]; // its on was taken, and its off is still to come
+    size_t reserved_count;
+    bool off_reserved[MIDI_VOICES]; // its on was taken, and its off is still to come
 } MidiQueue;
 
 // False if there is no memory.

@@ -11,12 +11,12 @@
 
 bool wend_midi_api_has_virtual_ports(int api)
 {
-    return api != RTMIDI_API_WINDOWS_MM;
+    return api != MIDI_API_WINDOWS;
 }
 
 bool wend_midi_api_is_jack(int api)
 {
-    return api == RTMIDI_API_UNIX_JACK;
+    return api == MIDI_API_JACK;
 }
 
 // A back end that does not work prints to stderr, which is why each is checked before RtMidi sees
@@ -26,8 +26,7 @@ static bool works_through_rtmidi(const MidiSystems *systems, enum RtMidiApi api)
     if (wend_midi_api_is_jack(api)) {
         return systems->jack && !systems->native;
     }
-    return api == RTMIDI_API_LINUX_ALSA ? wend_alsa_has_sequencer()
-                                        : api != RTMIDI_API_RTMIDI_DUMMY;
+    return api == MIDI_API_ALSA ? wend_alsa_has_sequencer() : api != RTMIDI_API_RTMIDI_DUMMY;
 }
 
 void wend_midi_systems_open(MidiSystems *systems, MidiUse use)
@@ -46,7 +45,7 @@ void wend_midi_systems_open(MidiSystems *systems, MidiUse use)
         }
     }
     if (systems->jack && native) {
-        systems->list[systems->count++].api = RTMIDI_API_UNIX_JACK;
+        systems->list[systems->count++].api = MIDI_API_JACK;
     }
 }
 
@@ -93,19 +92,19 @@ WendStatus wend_midi_systems_list(MidiSystems *systems, PortNames *names,
     return wend_midi_systems_require(systems, diagnostics);
 }
 
-WendStatus wend_midi_connection_open(MidiSystems *systems, const MidiConnectionConfig *plan,
-                                     MidiConnection **wire, WendDiagnostics *diagnostics)
+WendStatus wend_midi_connection_open(MidiSystems *systems, const MidiConnectionConfig *config,
+                                     MidiConnection **connection, WendDiagnostics *diagnostics)
 {
-    Jack *jack = wend_midi_api_is_jack(plan->name->api) ? systems->jack : NULL;
-    *wire = jack && systems->native ? wend_jack_add_midi_port(jack, plan)
-                                    : wend_rtmidi_open(plan, jack);
-    if (!*wire) {
+    Jack *jack = wend_midi_api_is_jack(config->name->api) ? systems->jack : NULL;
+    *connection = jack && systems->native ? wend_jack_add_midi_port(jack, config)
+                                          : wend_rtmidi_open(config, jack);
+    if (!*connection) {
         return wend_report(diagnostics, WEND_ERROR_DEVICE, NULL,
-                           plan->is_virtual
+                           config->is_virtual
                                ? "cannot create the MIDI port \"%s\": try another name"
                                : "cannot open the MIDI port \"%s\": check that it is still there "
                                  "and that no other program holds it",
-                           plan->name->text);
+                           config->name->text);
     }
     return WEND_OK;
 }

@@ -43,7 +43,7 @@ bool wend_midi_api_has_virtual_ports(int api);
 bool wend_midi_api_is_jack(int api);
 
 // Errors: DEVICE.
-WendStatus wend_midi_connection_open(MidiSystems *systems, const MidiConnectionConfig *plan,
-                                     MidiConnection **wire, WendDiagnostics *diagnostics);
+WendStatus wend_midi_connection_open(MidiSystems *systems, const MidiConnectionConfig *config,
+                                     MidiConnection **connection, WendDiagnostics *diagnostics);
 
 #endif

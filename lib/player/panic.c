@@ -10,7 +10,7 @@ enum {
 };
 
 typedef struct Targets {
-    MidiConnection **wires;
+    MidiConnection **connections;
     size_t count;
 } Targets;
 
@@ -18,7 +18,7 @@ typedef struct Targets {
 static void send_to_all(const Targets *targets, MidiMessage message)
 {
     for (size_t i = 0; i < targets->count; i++) {
-        targets->wires[i]->send(targets->wires[i], &(TimedMessage){0, message});
+        targets->connections[i]->send(targets->connections[i], &(TimedMessage){0, message});
     }
     wend_sleep(MILLISECOND);
 }
@@ -67,19 +67,19 @@ static WendStatus silence_all(MidiSystems *systems, PortNames *names, WendDiagno
         return wend_report(diagnostics, WEND_ERROR_DEVICE, NULL, "there are no MIDI outputs");
     }
     Targets targets = {ARENA_NEW(&names->arena, MidiConnection *, count), 0};
-    if (!targets.wires) {
+    if (!targets.connections) {
         return wend_report_no_memory(diagnostics);
     }
     for (const PortName *name = names->first; name; name = name->next) {
         targets.count +=
             wend_midi_connection_open(systems, &(MidiConnectionConfig){.name = name},
-                                      &targets.wires[targets.count], diagnostics) == WEND_OK;
+                                      &targets.connections[targets.count], diagnostics) == WEND_OK;
     }
     if (targets.count > 0) {
         silence(&targets);
     }
     for (size_t i = 0; i < targets.count; i++) {
-        targets.wires[i]->close(targets.wires[i]);
+        targets.connections[i]->close(targets.connections[i]);
     }
     return targets.count == count ? WEND_OK : WEND_ERROR_DEVICE;
 }

@@ -25,9 +25,9 @@ enum {
 #define LONGEST_LOOK 1.0
 
 struct WendPlayer {
-    PortSet rack;
+    PortSet ports;
     Playout playout;
-    MidiInput attendant;
+    MidiInput input;
     char *output;
 
     // One of these three is the driver.
@@ -72,9 +72,9 @@ static void warn_of_unused_aliases(const Routes *routes, const WendSongInfo *son
     for (size_t i = 0; i < routes->count; i++) {
         const Routes one = {&routes->list[i], 1};
         bool used =
-            !one.list->alias || wend_routes_know(&(Routes){routes->list, i}, one.list->alias);
+            !one.list->alias || wend_routes_have_alias(&(Routes){routes->list, i}, one.list->alias);
         for (uint32_t track = 0; track < song->track_count && !used; track++) {
-            used = wend_routes_take(&one, song->tracks[track]);
+            used = wend_routes_have_track(&one, song->tracks[track]);
         }
         if (!used) {
             wend_report(diagnostics, WEND_OK, NULL, "no track of this song has `port: %s`",
@@ -86,7 +86,7 @@ static void warn_of_unused_aliases(const Routes *routes, const WendSongInfo *son
 // JACK's rate wins. Errors: DEVICE, MEMORY, UNSUPPORTED.
 static WendStatus open_speakers(WendPlayer *player, WendDiagnostics *diagnostics)
 {
-    Jack *jack = player->rack.systems.jack;
+    Jack *jack = player->ports.systems.jack;
     if (!jack || !WEND_HAVE_AUDIO) {
         return wend_soundcard_open(player->playout.rate, &player->card, diagnostics);
     }
@@ -130,16 +130,16 @@ static WendStatus add_synth(Playout *playout, const WendPlayerOptions *options,
 static WendStatus open_synth(WendPlayer *player, const WendPlayerOptions *options,
                              WendDiagnostics *diagnostics)
 {
-    const Routes *routes = &player->rack.routes;
+    const Routes *routes = &player->ports.routes;
     const WendSongInfo *song = wend_engine_song_info(player->playout.engine);
     bool needed = routes->count == 0;
     bool has_audio = false;
     for (uint32_t i = 0; i < song->track_count; i++) {
-        needed |=
-            !wend_routes_take(routes, song->tracks[i]) && !wend_is_audio_alone(song->tracks[i]);
+        needed |= !wend_routes_have_track(routes, song->tracks[i]) &&
+                  !wend_is_audio_alone(song->tracks[i]);
         has_audio |= song->tracks[i]->has_audio;
     }
-    if (options->no_synth || (wend_routes_know(routes, NULL) && !has_audio)) {
+    if (options->no_synth || (wend_routes_have_alias(routes, NULL) && !has_audio)) {
         return WEND_OK;
     }
     // The device comes first: it decides the rate, and without one a font would load for nothing.
@@ -160,12 +160,12 @@ static WendStatus describe(WendPlayer *player, WendDiagnostics *diagnostics)
     if (!out) {
         return wend_report_no_memory(diagnostics);
     }
-    const Sockets *outputs = &player->rack.outputs;
+    const MidiPortList *outputs = &player->ports.outputs;
     for (size_t i = 0; i < outputs->count; i++) {
-        const Socket *socket = &outputs->list[i];
-        fprintf(out, "%s%sMIDI port %s", i > 0 ? ", " : "", socket->is_virtual ? "virtual " : "",
-                socket->name.text);
-        if (socket->is_virtual) {
+        const MidiPort *port = &outputs->list[i];
+        fprintf(out, "%s%sMIDI port %s", i > 0 ? ", " : "", port->is_virtual ? "virtual " : "",
+                port->name.text);
+        if (port->is_virtual) {
             break; // the rest are the same port on other systems
         }
     }
@@ -184,14 +184,14 @@ static WendStatus start(WendPlayer *player, const WendPlayerOptions *options,
     Playout *playout = &player->playout;
     if (!playout->has_synth) {
         player->jack =
-            wend_port_set_uses_jack(&player->rack, true) ? player->rack.systems.jack : NULL;
+            wend_port_set_uses_jack(&player->ports, true) ? player->ports.systems.jack : NULL;
         playout->rate = player->jack ? wend_jack_sample_rate(player->jack) : TIMER_RATE;
     }
     playout->wait = options->virtual_port ? VIRTUAL_PORT_TIME : 0;
     atomic_store(&playout->held, options->clock_in != NULL);
     WendStatus status = wend_playout_open(playout, options->clock_out, diagnostics);
-    if (status == WEND_OK && player->rack.inputs.count > 0) {
-        status = wend_midi_input_start(&player->attendant, playout, diagnostics);
+    if (status == WEND_OK && player->ports.inputs.count > 0) {
+        status = wend_midi_input_start(&player->input, playout, diagnostics);
     }
     if (status != WEND_OK) {
         return status;
@@ -222,12 +222,12 @@ WendStatus wend_player_new(WendEngine *engine, const WendPlayerOptions *given, W
         return wend_report_no_memory(diagnostics);
     }
     made->playout.engine = engine;
-    made->playout.rack = &made->rack;
+    made->playout.ports = &made->ports;
     made->playout.rate = options.sample_rate;
 
-    status = wend_port_set_open(&made->rack, &options, diagnostics);
+    status = wend_port_set_open(&made->ports, &options, diagnostics);
     if (status == WEND_OK) {
-        warn_of_unused_aliases(&made->rack.routes, wend_engine_song_info(engine), diagnostics);
+        warn_of_unused_aliases(&made->ports.routes, wend_engine_song_info(engine), diagnostics);
         status = open_synth(made, &options, diagnostics);
     }
     status = status == WEND_OK ? describe(made, diagnostics) : status;
@@ -248,13 +248,13 @@ const char *wend_player_output(const WendPlayer *player)
 bool wend_player_finished(const WendPlayer *player)
 {
     return wend_now() >= atomic_load(&player->playout.silent_at) &&
-           wend_port_set_is_idle(&player->rack);
+           wend_port_set_is_idle(&player->ports);
 }
 
 static bool has_stalled(WendPlayer *player)
 {
     const double now = wend_now();
-    const double reached = atomic_load(&player->rack.timeline.reached);
+    const double reached = atomic_load(&player->ports.timeline.reached);
     player->stalled = reached == player->reached
                           ? player->stalled + fmin(now - player->looked_at, LONGEST_LOOK)
                           : 0;
@@ -265,8 +265,8 @@ static bool has_stalled(WendPlayer *player)
 
 WendStatus wend_player_update(WendPlayer *player, WendDiagnostics *diagnostics)
 {
-    if ((player->jack || wend_port_set_uses_jack(&player->rack, false)) &&
-        wend_jack_is_lost(player->rack.systems.jack)) {
+    if ((player->jack || wend_port_set_uses_jack(&player->ports, false)) &&
+        wend_jack_is_lost(player->ports.systems.jack)) {
         return wend_report(diagnostics, WEND_ERROR_DEVICE, NULL,
                            "cannot play on: the JACK server has stopped");
     }
@@ -275,7 +275,7 @@ WendStatus wend_player_update(WendPlayer *player, WendDiagnostics *diagnostics)
                            "cannot play on: %s has asked for nothing for %d seconds",
                            player->card ? wend_soundcard_name(player->card) : "JACK", (int)STALLED);
     }
-    wend_port_set_watch(&player->rack, diagnostics);
+    wend_port_set_watch(&player->ports, diagnostics);
     return WEND_OK;
 }
 
@@ -284,11 +284,11 @@ void wend_player_free(WendPlayer *player)
     if (!player) {
         return;
     }
-    wend_midi_input_stop(&player->attendant);
+    wend_midi_input_stop(&player->input);
     atomic_store(&player->playout.stopping, true);
     wend_timer_stop(&player->timer);
     wend_soundcard_close(player->card);
-    wend_port_set_close(&player->rack);
+    wend_port_set_close(&player->ports);
     wend_playout_close(&player->playout);
     free(player->output);
     free(player);

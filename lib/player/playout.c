@@ -11,7 +11,7 @@
 
 #define LONGEST_LEAD 0.5 // the most `latency` that a song may give
 
-// Synths are deaf or late for a moment after a program change.
+// Synths drop or delay notes for a moment after a program change.
 #define PATCH_TIME (50 * MILLISECOND)
 
 // Callbacks come unevenly, so each moves the estimate of when sound is heard by only a share of its
@@ -32,11 +32,11 @@ static int64_t to_frames(const Playout *playout, double seconds)
     return (int64_t)ceil(seconds * playout->rate);
 }
 
-static void take_event(void *user, const WendEvent *event)
+static void handle_event(void *user, const WendEvent *event)
 {
     Playout *playout = user;
-    for (size_t i = 0; i < playout->outlet_count; i++) {
-        wend_midi_output_handle(&playout->outlets[i].feed, event);
+    for (size_t i = 0; i < playout->output_count; i++) {
+        wend_midi_output_handle(&playout->outputs[i].midi, event);
     }
     if (event->type == WEND_EVENT_END && !playout->has_synth) {
         playout->length = to_frames(playout, event->seconds);
@@ -46,40 +46,41 @@ static void take_event(void *user, const WendEvent *event)
 static bool has_port(void *user, const WendTrackInfo *track)
 {
     const Playout *playout = user;
-    return wend_routes_take(&playout->rack->routes, track);
+    return wend_routes_have_track(&playout->ports->routes, track);
 }
 
 static void post(void *user, double time, MidiMessage message)
 {
-    wend_port_post(user, time, message);
+    wend_port_sender_post(user, time, message);
 }
 
 WendStatus wend_playout_open(Playout *playout, bool sends_clock, WendDiagnostics *diagnostics)
 {
-    const PortSet *rack = playout->rack;
-    const size_t count = rack->outputs.count;
+    const PortSet *ports = playout->ports;
+    const size_t count = ports->outputs.count;
     playout->length = UNKNOWN_LENGTH;
     atomic_init(&playout->silent_at, INFINITY);
     playout->delay_frames = to_frames(playout, count > 0 ? LONGEST_LEAD : 0) + MAX_FILL;
     if (playout->has_synth) {
         playout->delay = calloc((size_t)playout->delay_frames, 2 * sizeof(float));
     }
-    playout->outlets = count > 0 ? calloc(count, sizeof(Outlet)) : NULL;
-    if ((playout->has_synth && !playout->delay) || (count > 0 && !playout->outlets)) {
+    playout->outputs = count > 0 ? calloc(count, sizeof(PlayoutOutput)) : NULL;
+    if ((playout->has_synth && !playout->delay) || (count > 0 && !playout->outputs)) {
         return wend_report_no_memory(diagnostics);
     }
-    playout->outlet_count = count;
+    playout->output_count = count;
     for (size_t i = 0; i < count; i++) {
-        Outlet *outlet = &playout->outlets[i];
-        outlet->port = rack->outputs.list[i].port;
+        PlayoutOutput *output = &playout->outputs[i];
+        output->sender = ports->outputs.list[i].sender;
         wend_midi_output_init(
-            &outlet->feed, &(MidiOutputConfig){&rack->routes, i, sends_clock, post, outlet->port},
+            &output->midi,
+            &(MidiOutputConfig){&ports->routes, i, sends_clock, post, output->sender},
             wend_engine_song_info(playout->engine));
-        if (outlet->feed.encoder.lacked_zone) {
+        if (output->midi.encoder.lacked_zone) {
             wend_report(diagnostics, WEND_OK, NULL, NO_ZONE_WARNING);
         }
     }
-    wend_engine_listen(playout->engine, take_event, playout, true);
+    wend_engine_listen(playout->engine, handle_event, playout, true);
     wend_engine_divert(playout->engine, has_port);
     if (sends_clock) {
         wend_engine_enable_clock_events(playout->engine);
@@ -90,27 +91,27 @@ WendStatus wend_playout_open(Playout *playout, bool sends_clock, WendDiagnostics
 void wend_playout_close(Playout *playout)
 {
     wend_engine_listen(playout->engine, NULL, NULL, true);
-    free(playout->outlets);
+    free(playout->outputs);
     free(playout->delay);
 }
 
 static int64_t lead(const Playout *playout)
 {
-    double most = playout->outlet_count > 0 ? wend_engine_loaded_latency(playout->engine) : 0;
-    for (size_t i = 0; i < playout->outlet_count; i++) {
-        most = fmax(most, playout->outlets[i].feed.lead);
+    double most = playout->output_count > 0 ? wend_engine_loaded_latency(playout->engine) : 0;
+    for (size_t i = 0; i < playout->output_count; i++) {
+        most = fmax(most, playout->outputs[i].midi.lead);
     }
     return to_frames(playout, fmin(most, LONGEST_LEAD));
 }
 
 static void begin(Playout *playout)
 {
-    const double ready = playout->wait + (playout->outlet_count > 0 ? PATCH_TIME : 0);
+    const double ready = playout->wait + (playout->output_count > 0 ? PATCH_TIME : 0);
     playout->first_frame = MAX(playout->frame, to_frames(playout, ready)) + lead(playout);
     playout->begun = true;
     const double start = to_seconds(playout, playout->first_frame);
-    for (size_t i = 0; i < playout->outlet_count; i++) {
-        playout->outlets[i].feed.start = start;
+    for (size_t i = 0; i < playout->output_count; i++) {
+        playout->outputs[i].midi.start = start;
     }
     atomic_store(&playout->start, start);
 }
@@ -118,7 +119,7 @@ static void begin(Playout *playout)
 // When the next frame that the engine performs will be heard.
 static double next_heard_at(const Playout *playout)
 {
-    return atomic_load(&playout->rack->timeline.origin) +
+    return atomic_load(&playout->ports->timeline.origin) +
            to_seconds(playout, playout->first_frame + playout->performed);
 }
 
@@ -171,18 +172,18 @@ static void perform(Playout *playout, float *samples, uint32_t frames)
 }
 
 // Whether they have nothing more to send.
-static bool feed_ports(Playout *playout, double until)
+static bool release_messages(Playout *playout, double until)
 {
     bool empty = true;
-    for (size_t i = 0; i < playout->outlet_count; i++) {
-        Outlet *outlet = &playout->outlets[i];
-        const uint32_t returns = wend_port_returns(outlet->port);
-        if (returns != outlet->returns) {
-            outlet->returns = returns;
-            wend_midi_output_restore(&outlet->feed);
+    for (size_t i = 0; i < playout->output_count; i++) {
+        PlayoutOutput *output = &playout->outputs[i];
+        const uint32_t reconnections = wend_port_sender_reconnections(output->sender);
+        if (reconnections != output->reconnections) {
+            output->reconnections = reconnections;
+            wend_midi_output_restore(&output->midi);
         }
-        wend_midi_output_release(&outlet->feed, until);
-        empty &= wend_throttle_is_empty(&outlet->feed.cable);
+        wend_midi_output_release(&output->midi, until);
+        empty &= wend_throttle_is_empty(&output->midi.throttle);
     }
     return empty;
 }
@@ -196,7 +197,7 @@ static void play(Playout *playout, float *samples, uint32_t frames, double heard
         perform(playout, samples, frames);
     }
     const int64_t until = playout->frame + frames;
-    if (feed_ports(playout, to_seconds(playout, until)) &&
+    if (release_messages(playout, to_seconds(playout, until)) &&
         until - playout->first_frame >= playout->length &&
         isinf(atomic_load(&playout->silent_at))) {
         atomic_store(&playout->silent_at, heard_at + to_seconds(playout, frames));
@@ -206,7 +207,7 @@ static void play(Playout *playout, float *samples, uint32_t frames, double heard
 void wend_playout_fill(void *user, float *samples, uint32_t frames, double heard_at)
 {
     Playout *playout = user;
-    Timeline *timeline = &playout->rack->timeline;
+    Timeline *timeline = &playout->ports->timeline;
     const double now = to_seconds(playout, playout->frame);
     const double origin = atomic_load(&timeline->origin);
     const double error = heard_at - now - origin;
@@ -218,8 +219,8 @@ void wend_playout_fill(void *user, float *samples, uint32_t frames, double heard
     if (now >= playout->wait && !atomic_load(&playout->stopping)) {
         play(playout, samples, frames, heard_at);
     }
-    for (size_t i = 0; i < playout->outlet_count; i++) {
-        wend_port_pump(playout->outlets[i].port);
+    for (size_t i = 0; i < playout->output_count; i++) {
+        wend_port_sender_end_block(playout->outputs[i].sender);
     }
     playout->frame += frames;
     atomic_store(&timeline->reached, to_seconds(playout, playout->frame));

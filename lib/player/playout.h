@@ -1,22 +1,22 @@
 // A player's [clock] side. Whichever driver calls it, it runs the engine far enough ahead for the
-// track with the most latency, holds the sound back by as much, and feeds the ports.
+// track with the most latency, holds the sound back by as much, and passes messages to the ports.
 #ifndef WEND_PLAYER_PLAYOUT_H
 #define WEND_PLAYER_PLAYOUT_H
 
 #include "player/midi_output.h"
 #include "player/port_set.h"
 
-typedef struct Outlet {
-    MidiOutput feed;
-    Port *port;
-    uint32_t returns; // of its device, that have been seen to
-} Outlet;
+typedef struct PlayoutOutput {
+    MidiOutput midi;
+    PortSender *sender;
+    uint32_t reconnections; // of its device, after which its settings were sent again
+} PlayoutOutput;
 
-// Frames are the driver's, and seconds the rack's timeline's.
+// Frames are the driver's, and seconds on the ports' timeline.
 typedef struct Playout {
     // Set before it is opened.
     WendEngine *engine;
-    PortSet *rack;
+    PortSet *ports;
     uint32_t rate;
     bool has_synth;
     double wait; // nothing is sent before this
@@ -28,8 +28,8 @@ typedef struct Playout {
     _Atomic double silent_at; // the wend_now() by which all has been heard; infinite until known
 
     // For the driver's thread.
-    Outlet *outlets;
-    size_t outlet_count;
+    PlayoutOutput *outputs;
+    size_t output_count;
     int64_t frame; // the next
     bool begun;
     int64_t first_frame; // of the performance

@@ -147,13 +147,13 @@ static const char *skip_serial(const char *at, int api)
     if (number == at || end == number) {
         return at;
     }
-    if (api == RTMIDI_API_LINUX_ALSA) {
+    if (api == MIDI_API_ALSA) {
         return *end == ':' && end[1 + strspn(end + 1, DIGITS)] == '\0' ? end : at;
     }
-    if (api == RTMIDI_API_WINDOWS_MM) {
+    if (api == MIDI_API_WINDOWS) {
         return *end == '\0' ? end : at;
     }
-    return api == RTMIDI_API_UNIX_JACK && *at == '[' && *end == ']' ? end : at;
+    return api == MIDI_API_JACK && *at == '[' && *end == ']' ? end : at;
 }
 
 static bool differ_in_serials_alone(const char *a, const char *b, int api)

@@ -41,7 +41,7 @@ bool wend_port_names_have(const PortNames *names, const char *text, int api);
 
 // The port that was `lost`, if it is among those there are `now`. Systems put numbers in a name
 // that change when a device is plugged in again. A port that differs in those alone counts, unless
-// it was there `before`, beside the lost one: that is its twin.
+// it was there `before`, beside the lost one: that is a second device of the same kind.
 const PortName *wend_port_names_recognise(const PortNames *now, const PortNames *before,
                                           const PortName *lost);
 

@@ -10,209 +10,209 @@ enum {
 };
 
 // Named twice, a port would get or give each note twice.
-static WendStatus choose(Sockets *sockets, const char *part, Socket **chosen,
+static WendStatus choose(MidiPortList *ports, const char *part, MidiPort **chosen,
                          WendDiagnostics *diagnostics)
 {
     const PortName *name = NULL;
-    const WendStatus status = wend_port_names_find(&sockets->names, part, &name, diagnostics);
+    const WendStatus status = wend_port_names_find(&ports->names, part, &name, diagnostics);
     if (status != WEND_OK) {
         return status;
     }
     size_t index = 0;
-    while (index < sockets->count && sockets->list[index].name.text != name->text) {
+    while (index < ports->count && ports->list[index].name.text != name->text) {
         index++;
     }
-    sockets->count += index == sockets->count;
-    *chosen = &sockets->list[index];
+    ports->count += index == ports->count;
+    *chosen = &ports->list[index];
     (*chosen)->name = *name;
     return WEND_OK;
 }
 
 // `text` is NAME or ALIAS=NAME.
-static WendStatus add_route(PortSet *rack, const char *text, const Socket *socket,
+static WendStatus add_route(PortSet *set, const char *text, const MidiPort *port,
                             WendDiagnostics *diagnostics)
 {
-    OutputRoute *route = &rack->routes.list[rack->routes.count++];
-    route->output = (size_t)(socket - rack->outputs.list);
-    const char *port = wend_route_port(text);
-    if (port == text) {
+    OutputRoute *route = &set->routes.list[set->routes.count++];
+    route->output = (size_t)(port - set->outputs.list);
+    const char *name = wend_route_port(text);
+    if (name == text) {
         return WEND_OK;
     }
-    if (port == text + 1) {
+    if (name == text + 1) {
         return wend_report(diagnostics, WEND_ERROR_ARGUMENT, NULL,
                            "\"%s\" lacks the alias of ALIAS=NAME", text);
     }
-    route->alias = wend_arena_string(&rack->arena, text, (size_t)(port - 1 - text));
+    route->alias = wend_arena_string(&set->arena, text, (size_t)(name - 1 - text));
     return route->alias ? WEND_OK : wend_report_no_memory(diagnostics);
 }
 
 // It is offered on every system, since there is no telling which one the listener uses.
-static WendStatus choose_virtual(PortSet *rack, const char *text, WendDiagnostics *diagnostics)
+static WendStatus choose_virtual(PortSet *set, const char *text, WendDiagnostics *diagnostics)
 {
     const size_t length = strlen(wend_route_port(text));
     if (length == 0 || length > MAX_VIRTUAL_NAME) {
         return wend_report(diagnostics, WEND_ERROR_ARGUMENT, NULL,
                            "a virtual port needs a name of 1 to %d bytes", MAX_VIRTUAL_NAME);
     }
-    const char *name = wend_arena_string(&rack->arena, wend_route_port(text), length);
-    WendStatus status = name ? wend_midi_systems_require(&rack->systems, diagnostics)
+    const char *name = wend_arena_string(&set->arena, wend_route_port(text), length);
+    WendStatus status = name ? wend_midi_systems_require(&set->systems, diagnostics)
                              : wend_report_no_memory(diagnostics);
-    const size_t count_before = rack->outputs.count;
-    for (int i = 0; i < rack->systems.count && status == WEND_OK; i++) {
-        const int api = rack->systems.list[i].api;
+    const size_t count_before = set->outputs.count;
+    for (int i = 0; i < set->systems.count && status == WEND_OK; i++) {
+        const int api = set->systems.list[i].api;
         if (wend_midi_api_has_virtual_ports(api)) {
-            Socket *socket = &rack->outputs.list[rack->outputs.count++];
-            socket->name = (PortName){.text = name, .api = api};
-            socket->is_virtual = true;
-            status = add_route(rack, text, socket, diagnostics);
+            MidiPort *port = &set->outputs.list[set->outputs.count++];
+            port->name = (PortName){.text = name, .api = api};
+            port->is_virtual = true;
+            status = add_route(set, text, port, diagnostics);
         }
     }
-    if (status == WEND_OK && rack->outputs.count == count_before) {
+    if (status == WEND_OK && set->outputs.count == count_before) {
         return wend_report(diagnostics, WEND_ERROR_DEVICE, NULL,
                            "this system has no virtual MIDI ports: play to a loopback driver's");
     }
     return status;
 }
 
-static WendStatus choose_outputs(PortSet *rack, const WendPlayerOptions *options,
+static WendStatus choose_outputs(PortSet *set, const WendPlayerOptions *options,
                                  WendDiagnostics *diagnostics)
 {
     WendStatus status = WEND_OK;
     if (options->output_count > 0) {
-        status = wend_midi_systems_list(&rack->systems, &rack->outputs.names, diagnostics);
+        status = wend_midi_systems_list(&set->systems, &set->outputs.names, diagnostics);
     }
     for (uint32_t i = 0; i < options->output_count && status == WEND_OK; i++) {
-        Socket *socket = NULL;
-        status = choose(&rack->outputs, wend_route_port(options->outputs[i]), &socket, diagnostics);
+        MidiPort *port = NULL;
+        status = choose(&set->outputs, wend_route_port(options->outputs[i]), &port, diagnostics);
         if (status == WEND_OK) {
-            status = add_route(rack, options->outputs[i], socket, diagnostics);
+            status = add_route(set, options->outputs[i], port, diagnostics);
         }
     }
     if (options->virtual_port && status == WEND_OK) {
-        status = choose_virtual(rack, options->virtual_port, diagnostics);
+        status = choose_virtual(set, options->virtual_port, diagnostics);
     }
     return status;
 }
 
-static WendStatus choose_inputs(PortSet *rack, const WendPlayerOptions *options,
+static WendStatus choose_inputs(PortSet *set, const WendPlayerOptions *options,
                                 WendDiagnostics *diagnostics)
 {
-    rack->inputs.names.are_inputs = true;
+    set->inputs.names.are_inputs = true;
     const size_t count = (size_t)options->input_count + (options->clock_in != NULL);
     WendStatus status = WEND_OK;
     if (count > 0) {
-        status = wend_midi_systems_list(&rack->systems, &rack->inputs.names, diagnostics);
+        status = wend_midi_systems_list(&set->systems, &set->inputs.names, diagnostics);
     }
     for (size_t i = 0; i < count && status == WEND_OK; i++) {
         const bool is_clock = i == options->input_count;
-        Socket *socket = NULL;
-        status = choose(&rack->inputs, is_clock ? options->clock_in : options->inputs[i], &socket,
+        MidiPort *port = NULL;
+        status = choose(&set->inputs, is_clock ? options->clock_in : options->inputs[i], &port,
                         diagnostics);
         if (status == WEND_OK) {
-            *(is_clock ? &socket->clocks : &socket->controls) = true;
+            *(is_clock ? &port->for_clock : &port->for_controls) = true;
         }
     }
     return status;
 }
 
-static WendStatus open_socket(PortSet *rack, Socket *socket, bool is_input,
-                              WendDiagnostics *diagnostics)
+static WendStatus open_port(PortSet *set, MidiPort *port, bool is_input,
+                            WendDiagnostics *diagnostics)
 {
-    if (is_input && !wend_ring_init(&socket->inbox, INBOX_CAPACITY, sizeof(TimedMessage))) {
+    if (is_input && !wend_ring_init(&port->inbox, INBOX_CAPACITY, sizeof(TimedMessage))) {
         return wend_report_no_memory(diagnostics);
     }
-    snprintf(socket->current, sizeof socket->current, "%s", socket->name.text);
-    const MidiConnectionConfig plan = {&socket->name, socket->is_virtual,
-                                       is_input ? &socket->inbox : NULL, &rack->timeline};
+    snprintf(port->current, sizeof port->current, "%s", port->name.text);
+    const MidiConnectionConfig config = {&port->name, port->is_virtual,
+                                         is_input ? &port->inbox : NULL, &set->timeline};
     const WendStatus status =
-        wend_midi_connection_open(&rack->systems, &plan, &socket->wire, diagnostics);
+        wend_midi_connection_open(&set->systems, &config, &port->connection, diagnostics);
     if (status != WEND_OK || is_input) {
         return status;
     }
-    return wend_port_new(socket->wire, &rack->timeline, &socket->port, diagnostics);
+    return wend_port_sender_new(port->connection, &set->timeline, &port->sender, diagnostics);
 }
 
-WendStatus wend_port_set_open(PortSet *rack, const WendPlayerOptions *options,
+WendStatus wend_port_set_open(PortSet *set, const WendPlayerOptions *options,
                               WendDiagnostics *diagnostics)
 {
     const size_t most_outputs = (size_t)options->output_count + MAX_MIDI_APIS;
-    rack->outputs.list = ARENA_NEW(&rack->arena, Socket, most_outputs);
-    rack->routes.list = ARENA_NEW(&rack->arena, OutputRoute, most_outputs);
-    rack->inputs.list = ARENA_NEW(&rack->arena, Socket, (size_t)options->input_count + 1);
-    if (!rack->outputs.list || !rack->routes.list || !rack->inputs.list) {
+    set->outputs.list = ARENA_NEW(&set->arena, MidiPort, most_outputs);
+    set->routes.list = ARENA_NEW(&set->arena, OutputRoute, most_outputs);
+    set->inputs.list = ARENA_NEW(&set->arena, MidiPort, (size_t)options->input_count + 1);
+    if (!set->outputs.list || !set->routes.list || !set->inputs.list) {
         return wend_report_no_memory(diagnostics);
     }
-    wend_midi_systems_open(&rack->systems, MIDI_TO_PLAY);
-    WendStatus status = choose_outputs(rack, options, diagnostics);
+    wend_midi_systems_open(&set->systems, MIDI_TO_PLAY);
+    WendStatus status = choose_outputs(set, options, diagnostics);
     if (status == WEND_OK) {
-        status = choose_inputs(rack, options, diagnostics);
+        status = choose_inputs(set, options, diagnostics);
     }
-    for (size_t i = 0; i < rack->outputs.count && status == WEND_OK; i++) {
-        status = open_socket(rack, &rack->outputs.list[i], false, diagnostics);
+    for (size_t i = 0; i < set->outputs.count && status == WEND_OK; i++) {
+        status = open_port(set, &set->outputs.list[i], false, diagnostics);
     }
-    for (size_t i = 0; i < rack->inputs.count && status == WEND_OK; i++) {
-        status = open_socket(rack, &rack->inputs.list[i], true, diagnostics);
+    for (size_t i = 0; i < set->inputs.count && status == WEND_OK; i++) {
+        status = open_port(set, &set->inputs.list[i], true, diagnostics);
     }
     return status;
 }
 
-static void close_wires(const Sockets *sockets)
+static void close_connections(const MidiPortList *ports)
 {
-    for (size_t i = 0; i < sockets->count && sockets->list[i].wire; i++) {
-        if (sockets->list[i].port) {
-            wend_port_join(sockets->list[i].port);
+    for (size_t i = 0; i < ports->count && ports->list[i].connection; i++) {
+        if (ports->list[i].sender) {
+            wend_port_sender_join(ports->list[i].sender);
         }
-        sockets->list[i].wire->close(sockets->list[i].wire);
+        ports->list[i].connection->close(ports->list[i].connection);
     }
 }
 
-static void free_sockets(Sockets *sockets)
+static void free_ports(MidiPortList *ports)
 {
-    for (size_t i = 0; i < sockets->count; i++) {
-        wend_port_free(sockets->list[i].port);
-        wend_ring_free(&sockets->list[i].inbox);
+    for (size_t i = 0; i < ports->count; i++) {
+        wend_port_sender_free(ports->list[i].sender);
+        wend_ring_free(&ports->list[i].inbox);
     }
-    wend_port_names_free(&sockets->names);
+    wend_port_names_free(&ports->names);
 }
 
-void wend_port_set_close(PortSet *rack)
+void wend_port_set_close(PortSet *set)
 {
     // All are told first, so that a port that is slow to close leaves no other one sounding.
-    for (size_t i = 0; i < rack->outputs.count && rack->outputs.list[i].port; i++) {
-        wend_port_stop(rack->outputs.list[i].port);
+    for (size_t i = 0; i < set->outputs.count && set->outputs.list[i].sender; i++) {
+        wend_port_sender_stop(set->outputs.list[i].sender);
     }
-    if (wend_port_set_uses_jack(rack, true)) {
-        wend_jack_await_delivery(rack->systems.jack, wend_jack_cycle(rack->systems.jack));
+    if (wend_port_set_uses_jack(set, true)) {
+        wend_jack_await_delivery(set->systems.jack, wend_jack_cycle(set->systems.jack));
     }
-    close_wires(&rack->outputs);
-    close_wires(&rack->inputs);
-    wend_midi_systems_close(&rack->systems);
-    free_sockets(&rack->outputs);
-    free_sockets(&rack->inputs);
-    wend_arena_free(&rack->arena);
-    memset(rack, 0, sizeof *rack);
+    close_connections(&set->outputs);
+    close_connections(&set->inputs);
+    wend_midi_systems_close(&set->systems);
+    free_ports(&set->outputs);
+    free_ports(&set->inputs);
+    wend_arena_free(&set->arena);
+    memset(set, 0, sizeof *set);
 }
 
-static bool has_jack_port(const Sockets *sockets)
+static bool has_jack_port(const MidiPortList *ports)
 {
-    for (size_t i = 0; i < sockets->count; i++) {
-        if (wend_midi_api_is_jack(sockets->list[i].name.api)) {
+    for (size_t i = 0; i < ports->count; i++) {
+        if (wend_midi_api_is_jack(ports->list[i].name.api)) {
             return true;
         }
     }
     return false;
 }
 
-bool wend_port_set_uses_jack(const PortSet *rack, bool on_frames)
+bool wend_port_set_uses_jack(const PortSet *set, bool in_cycle)
 {
-    return (rack->systems.native || !on_frames) &&
-           (has_jack_port(&rack->outputs) || has_jack_port(&rack->inputs));
+    return (set->systems.native || !in_cycle) &&
+           (has_jack_port(&set->outputs) || has_jack_port(&set->inputs));
 }
 
-bool wend_port_set_is_idle(const PortSet *rack)
+bool wend_port_set_is_idle(const PortSet *set)
 {
-    for (size_t i = 0; i < rack->outputs.count; i++) {
-        if (!wend_port_is_idle(rack->outputs.list[i].port)) {
+    for (size_t i = 0; i < set->outputs.count; i++) {
+        if (!wend_port_sender_is_idle(set->outputs.list[i].sender)) {
             return false;
         }
     }

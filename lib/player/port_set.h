@@ -13,51 +13,51 @@ enum {
     MAX_VIRTUAL_NAME = 63, // ALSA's limit, in bytes
 };
 
-typedef struct Socket {
+typedef struct MidiPort {
     PortName name;                // as it was found at first
     char current[PORT_NAME_SIZE]; // and as it was last connected
     bool is_virtual;
     bool is_gone;
-    MidiConnection *wire;
-    Port *port;    // of an output
-    Ring inbox;    // of an input: TimedMessage
-    bool controls; // an input's keys and controllers are wanted
-    bool clocks;   // or its clock
-} Socket;
+    MidiConnection *connection;
+    PortSender *sender; // of an output
+    Ring inbox;         // of an input: TimedMessage
+    bool for_controls;  // an input's keys and controllers are wanted
+    bool for_clock;     // or its clock
+} MidiPort;
 
-typedef struct Sockets {
+typedef struct MidiPortList {
     PortNames names; // of all the ports that there were at first
-    Socket *list;
+    MidiPort *list;
     size_t count;
-} Sockets;
+} MidiPortList;
 
-// All zeros is an empty rack.
+// All zeros is empty.
 typedef struct PortSet {
     Arena arena;
     MidiSystems systems;
     Timeline timeline;
-    Sockets outputs;
-    Sockets inputs;
+    MidiPortList outputs;
+    MidiPortList inputs;
     Routes routes;
-    double next_look; // for ports that have gone or come back
+    double next_check; // for ports that have gone or come back
 } PortSet;
 
-// Opens the ports that the options name, if any. Close the rack even if this fails.
+// Opens the ports that the options name, if any. Close the set even if this fails.
 // Errors: DEVICE, ARGUMENT, MEMORY.
-WendStatus wend_port_set_open(PortSet *rack, const WendPlayerOptions *options,
+WendStatus wend_port_set_open(PortSet *set, const WendPlayerOptions *options,
                               WendDiagnostics *diagnostics);
 
 // Ends what is sounding, and closes. Any driver but JACK must have stopped; JACK stops here.
-void wend_port_set_close(PortSet *rack);
+void wend_port_set_close(PortSet *set);
 
 // Whether a port is JACK's, or if `on_frames` is set, one that JACK's cycle has to serve.
-bool wend_port_set_uses_jack(const PortSet *rack, bool on_frames);
+bool wend_port_set_uses_jack(const PortSet *set, bool in_cycle);
 
 // Whether every port has sent all that was posted to it.
-bool wend_port_set_is_idle(const PortSet *rack);
+bool wend_port_set_is_idle(const PortSet *set);
 
 // Looks for ports that have gone or come back, connects the latter, and adds a warning for each.
-// It is for the thread that opened the rack: RtMidi runs CoreMIDI's notifications on its caller.
-void wend_port_set_watch(PortSet *rack, WendDiagnostics *diagnostics);
+// It is for the thread that opened the set: RtMidi runs CoreMIDI's notifications on its caller.
+void wend_port_set_watch(PortSet *set, WendDiagnostics *diagnostics);
 
 #endif

@@ -7,67 +7,68 @@
 #include <stdio.h>
 #include <string.h>
 
-#define LOOK_EVERY 0.2 // seconds
+#define CHECK_INTERVAL 0.2 // seconds
 
-static bool is_in_use(const Sockets *sockets, const PortName *name)
+static bool is_in_use(const MidiPortList *ports, const PortName *name)
 {
-    for (size_t i = 0; i < sockets->count; i++) {
-        const Socket *socket = &sockets->list[i];
-        if (!socket->is_gone && socket->name.api == name->api &&
-            strcmp(socket->current, name->text) == 0) {
+    for (size_t i = 0; i < ports->count; i++) {
+        const MidiPort *port = &ports->list[i];
+        if (!port->is_gone && port->name.api == name->api &&
+            strcmp(port->current, name->text) == 0) {
             return true;
         }
     }
     return false;
 }
 
-static bool reconnect(const Sockets *sockets, Socket *socket, const PortNames *now)
+static bool reconnect(const MidiPortList *ports, MidiPort *port, const PortNames *now)
 {
-    const PortName *name = wend_port_names_recognise(now, &sockets->names, &socket->name);
-    if (!name || is_in_use(sockets, name) || !socket->wire->connect(socket->wire, name->text)) {
+    const PortName *name = wend_port_names_recognise(now, &ports->names, &port->name);
+    if (!name || is_in_use(ports, name) ||
+        !port->connection->connect(port->connection, name->text)) {
         return false;
     }
-    snprintf(socket->current, sizeof socket->current, "%s", name->text);
+    snprintf(port->current, sizeof port->current, "%s", name->text);
     return true;
 }
 
-static void look_at(const Sockets *sockets, Socket *socket, const PortNames *now,
-                    WendDiagnostics *diagnostics)
+static void check_port(const MidiPortList *ports, MidiPort *port, const PortNames *now,
+                       WendDiagnostics *diagnostics)
 {
-    const bool present = socket->is_gone
-                             ? reconnect(sockets, socket, now)
-                             : wend_port_names_have(now, socket->current, socket->name.api) &&
-                                   socket->wire->is_connected(socket->wire, socket->current);
-    if (present == socket->is_gone) {
+    const bool present = port->is_gone
+                             ? reconnect(ports, port, now)
+                             : wend_port_names_have(now, port->current, port->name.api) &&
+                                   port->connection->is_connected(port->connection, port->current);
+    if (present == port->is_gone) {
         wend_report(diagnostics, WEND_OK, NULL,
                     present ? "the MIDI port \"%s\" is back"
                             : "lost the MIDI port \"%s\"; it will be reconnected if it returns",
-                    socket->current);
+                    port->current);
     }
-    socket->is_gone = !present;
-    if (socket->port) {
-        wend_port_sight(socket->port, present);
+    port->is_gone = !present;
+    if (port->sender) {
+        wend_port_sender_set_present(port->sender, present);
     }
 }
 
-static void look_at_all(PortSet *rack, Sockets *sockets, WendDiagnostics *diagnostics)
+static void check_ports(PortSet *set, MidiPortList *ports, WendDiagnostics *diagnostics)
 {
-    PortNames now = {.are_inputs = sockets->names.are_inputs};
-    if (sockets->count > 0 && wend_midi_systems_list(&rack->systems, &now, NULL) == WEND_OK) {
-        for (size_t i = 0; i < sockets->count; i++) {
-            if (!sockets->list[i].is_virtual) {
-                look_at(sockets, &sockets->list[i], &now, diagnostics);
+    PortNames now = {.are_inputs = ports->names.are_inputs};
+    if (ports->count > 0 && wend_midi_systems_list(&set->systems, &now, NULL) == WEND_OK) {
+        for (size_t i = 0; i < ports->count; i++) {
+            if (!ports->list[i].is_virtual) {
+                check_port(ports, &ports->list[i], &now, diagnostics);
             }
         }
     }
     wend_port_names_free(&now);
 }
 
-void wend_port_set_watch(PortSet *rack, WendDiagnostics *diagnostics)
+void wend_port_set_watch(PortSet *set, WendDiagnostics *diagnostics)
 {
-    if (wend_now() >= rack->next_look) {
-        look_at_all(rack, &rack->outputs, diagnostics);
-        look_at_all(rack, &rack->inputs, diagnostics);
-        rack->next_look = wend_now() + LOOK_EVERY;
+    if (wend_now() >= set->next_check) {
+        check_ports(set, &set->outputs, diagnostics);
+        check_ports(set, &set->inputs, diagnostics);
+        set->next_check = wend_now() + CHECK_INTERVAL;
     }
 }

@@ -13,7 +13,7 @@ static bool is_same(const char *a, const char *b)
     return a && b ? strcmp(a, b) == 0 : a == b;
 }
 
-bool wend_routes_know(const Routes *routes, const char *alias)
+bool wend_routes_have_alias(const Routes *routes, const char *alias)
 {
     for (size_t i = 0; i < routes->count; i++) {
         if (is_same(routes->list[i].alias, alias)) {
@@ -25,7 +25,7 @@ bool wend_routes_know(const Routes *routes, const char *alias)
 
 bool wend_routes_lead_to(const Routes *routes, const WendTrackInfo *track, size_t output)
 {
-    const char *alias = wend_routes_know(routes, track->port) ? track->port : NULL;
+    const char *alias = wend_routes_have_alias(routes, track->port) ? track->port : NULL;
     for (size_t i = 0; i < routes->count; i++) {
         if (routes->list[i].output == output && is_same(routes->list[i].alias, alias)) {
             return true;
@@ -34,7 +34,7 @@ bool wend_routes_lead_to(const Routes *routes, const WendTrackInfo *track, size_
     return false;
 }
 
-bool wend_routes_take(const Routes *routes, const WendTrackInfo *track)
+bool wend_routes_have_track(const Routes *routes, const WendTrackInfo *track)
 {
-    return wend_routes_know(routes, track->port) || wend_routes_know(routes, NULL);
+    return wend_routes_have_alias(routes, track->port) || wend_routes_have_alias(routes, NULL);
 }

@@ -20,9 +20,9 @@ const char *wend_route_port(const char *text);
 bool wend_routes_lead_to(const Routes *routes, const WendTrackInfo *track, size_t output);
 
 // Whether it goes to any output. The notes of the rest are for the built-in synth.
-bool wend_routes_take(const Routes *routes, const WendTrackInfo *track);
+bool wend_routes_have_track(const Routes *routes, const WendTrackInfo *track);
 
 // Whether a route has this alias, which may be null.
-bool wend_routes_know(const Routes *routes, const char *alias);
+bool wend_routes_have_alias(const Routes *routes, const char *alias);
 
 #endif

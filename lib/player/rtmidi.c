@@ -18,8 +18,8 @@ enum {
 // Time for a system that sends in the background to pass the last messages on.
 #define LINGER (20 * MILLISECOND)
 
-typedef struct PortableWire {
-    MidiConnection wire;
+typedef struct RtMidiConnection {
+    MidiConnection connection;
     RtMidiPtr client;
     Mutex lock; // keeps a send from a port that is being opened again
     Ring *inbox;
@@ -28,7 +28,7 @@ typedef struct PortableWire {
     int batch_length;     // of the batch that is being sent
     uint32_t batch_cycle; // in which the one before was complete
     atomic_bool refused;  // only Windows says so when a device is gone
-} PortableWire;
+} RtMidiConnection;
 
 static void free_client(RtMidiPtr client, bool is_input)
 {
@@ -81,32 +81,33 @@ bool wend_rtmidi_list(RtMidiPtr lister, int api, PortNames *names)
 }
 
 // Holds a full batch back until the one before it has been delivered.
-static void pace(PortableWire *wire)
+static void pace(RtMidiConnection *connection)
 {
-    if (++wire->batch_length == JACK_BATCH) {
-        const uint32_t previous = wire->batch_cycle;
-        wire->batch_cycle = wend_jack_cycle(wire->jack);
-        wire->batch_length = 0;
-        wend_jack_await_delivery(wire->jack, previous);
+    if (++connection->batch_length == JACK_BATCH) {
+        const uint32_t previous = connection->batch_cycle;
+        connection->batch_cycle = wend_jack_cycle(connection->jack);
+        connection->batch_length = 0;
+        wend_jack_await_delivery(connection->jack, previous);
     }
 }
 
 static bool send(MidiConnection *base, const TimedMessage *timed)
 {
-    PortableWire *wire = (PortableWire *)base;
-    if (wire->jack && wend_jack_is_lost(wire->jack)) {
+    RtMidiConnection *connection = (RtMidiConnection *)base;
+    if (connection->jack && wend_jack_is_lost(connection->jack)) {
         return true;
     }
     const MidiMessage message = timed->message;
-    wend_mutex_lock(&wire->lock);
+    wend_mutex_lock(&connection->lock);
     // RtMidi would print a complaint for each one.
-    if (!atomic_load(&wire->refused) &&
-        rtmidi_out_send_message(wire->client, message.bytes, wend_midi_length(message)) != 0) {
-        atomic_store(&wire->refused, true);
+    if (!atomic_load(&connection->refused) &&
+        rtmidi_out_send_message(connection->client, message.bytes, wend_midi_length(message)) !=
+            0) {
+        atomic_store(&connection->refused, true);
     }
-    wend_mutex_unlock(&wire->lock);
-    if (wire->jack) {
-        pace(wire);
+    wend_mutex_unlock(&connection->lock);
+    if (connection->jack) {
+        pace(connection);
     }
     return true;
 }
@@ -115,26 +116,26 @@ static bool send(MidiConnection *base, const TimedMessage *timed)
 static void receive(double since_last, const unsigned char *bytes, size_t length, void *user)
 {
     (void)since_last;
-    const PortableWire *wire = user;
-    const double origin = atomic_load(&wire->timeline->origin);
+    const RtMidiConnection *connection = user;
+    const double origin = atomic_load(&connection->timeline->origin);
     if (origin != 0) {
-        wend_midi_connection_receive(wire->inbox, wend_now() - origin, bytes, length);
+        wend_midi_connection_receive(connection->inbox, wend_now() - origin, bytes, length);
     }
 }
 
 static bool is_connected(MidiConnection *base, const char *name)
 {
     (void)name;
-    return !atomic_load(&((PortableWire *)base)->refused);
+    return !atomic_load(&((RtMidiConnection *)base)->refused);
 }
 
-static bool open_by_name(PortableWire *wire, const char *wanted)
+static bool open_by_name(RtMidiConnection *connection, const char *wanted)
 {
     char name[PORT_NAME_SIZE];
-    for (unsigned i = 0; get_name(wire->client, i, name); i++) {
+    for (unsigned i = 0; get_name(connection->client, i, name); i++) {
         if (strcmp(name, wanted) == 0) {
-            rtmidi_open_port(wire->client, i, wire->inbox ? "in" : "out");
-            return wire->client->ok;
+            rtmidi_open_port(connection->client, i, connection->inbox ? "in" : "out");
+            return connection->client->ok;
         }
     }
     return false;
@@ -142,61 +143,62 @@ static bool open_by_name(PortableWire *wire, const char *wanted)
 
 static bool connect(MidiConnection *base, const char *name)
 {
-    PortableWire *wire = (PortableWire *)base;
-    wend_mutex_lock(&wire->lock);
-    rtmidi_close_port(wire->client);
-    const bool opened = open_by_name(wire, name);
-    atomic_store(&wire->refused, !opened);
-    wend_mutex_unlock(&wire->lock);
+    RtMidiConnection *connection = (RtMidiConnection *)base;
+    wend_mutex_lock(&connection->lock);
+    rtmidi_close_port(connection->client);
+    const bool opened = open_by_name(connection, name);
+    atomic_store(&connection->refused, !opened);
+    wend_mutex_unlock(&connection->lock);
     // A connection takes effect in a later cycle, and what is sent before is lost.
     return opened &&
-           (!wire->jack || wend_jack_await_delivery(wire->jack, wend_jack_cycle(wire->jack)));
+           (!connection->jack ||
+            wend_jack_await_delivery(connection->jack, wend_jack_cycle(connection->jack)));
 }
 
-static void close_wire(MidiConnection *base)
+static void close_connection(MidiConnection *base)
 {
-    PortableWire *wire = (PortableWire *)base;
-    if (wire->inbox) {
-        rtmidi_close_port(wire->client); // freeing takes the callback's data away first
-    } else if (wire->jack) {
-        wend_jack_await_delivery(wire->jack, wend_jack_cycle(wire->jack));
+    RtMidiConnection *connection = (RtMidiConnection *)base;
+    if (connection->inbox) {
+        rtmidi_close_port(connection->client); // freeing takes the callback's data away first
+    } else if (connection->jack) {
+        wend_jack_await_delivery(connection->jack, wend_jack_cycle(connection->jack));
     } else {
         wend_sleep(LINGER);
     }
-    free_client(wire->client, wire->inbox != NULL);
-    wend_mutex_destroy(&wire->lock);
-    free(wire);
+    free_client(connection->client, connection->inbox != NULL);
+    wend_mutex_destroy(&connection->lock);
+    free(connection);
 }
 
-static bool offer(PortableWire *wire, const char *name)
+static bool offer(RtMidiConnection *connection, const char *name)
 {
-    rtmidi_open_virtual_port(wire->client, name);
-    return wire->client->ok;
+    rtmidi_open_virtual_port(connection->client, name);
+    return connection->client->ok;
 }
 
-MidiConnection *wend_rtmidi_open(const MidiConnectionConfig *plan, Jack *jack)
+MidiConnection *wend_rtmidi_open(const MidiConnectionConfig *config, Jack *jack)
 {
-    RtMidiPtr client = create_client(plan->name->api, "wend", plan->inbox != NULL);
-    PortableWire *wire = client ? calloc(1, sizeof *wire) : NULL;
-    if (!wire) {
-        free_client(client, plan->inbox != NULL);
+    RtMidiPtr client = create_client(config->name->api, "wend", config->inbox != NULL);
+    RtMidiConnection *connection = client ? calloc(1, sizeof *connection) : NULL;
+    if (!connection) {
+        free_client(client, config->inbox != NULL);
         return NULL;
     }
-    wire->wire = (MidiConnection){false, send, is_connected, connect, close_wire};
-    wire->client = client;
-    wire->inbox = plan->inbox;
-    wire->timeline = plan->timeline;
-    wire->jack = jack;
-    wire->batch_cycle = jack ? wend_jack_cycle(jack) : 0;
-    wend_mutex_init(&wire->lock);
-    if (plan->inbox) {
+    connection->connection = (MidiConnection){false, send, is_connected, connect, close_connection};
+    connection->client = client;
+    connection->inbox = config->inbox;
+    connection->timeline = config->timeline;
+    connection->jack = jack;
+    connection->batch_cycle = jack ? wend_jack_cycle(jack) : 0;
+    wend_mutex_init(&connection->lock);
+    if (config->inbox) {
         rtmidi_in_ignore_types(client, true, false, true); // unasked, it drops clock too
-        rtmidi_in_set_callback(client, receive, wire);
+        rtmidi_in_set_callback(client, receive, connection);
     }
-    const char *name = plan->name->text;
-    if (plan->is_virtual ? !offer(wire, name) : !connect(&wire->wire, name)) {
-        close_wire(&wire->wire);
+    const char *name = config->name->text;
+    if (config->is_virtual ? !offer(connection, name) : !connect(&connection->connection, name)) {
+        close_connection(&connection->connection);
         return NULL;
     }
-    return &wire->wire;
+    return &connection->connection;
 }

@@ -16,6 +16,6 @@ void wend_rtmidi_lister_close(RtMidiPtr lister, bool inputs);
 bool wend_rtmidi_list(RtMidiPtr lister, int api, PortNames *names);
 
 // Null if it cannot be opened. `jack`, which watches the server, is for a port of JACK's.
-MidiConnection *wend_rtmidi_open(const MidiConnectionConfig *plan, Jack *jack);
+MidiConnection *wend_rtmidi_open(const MidiConnectionConfig *config, Jack *jack);
 
 #endif

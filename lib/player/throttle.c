@@ -11,33 +11,33 @@ enum {
     NO_PARAMETER = 127,
 };
 
-// A port that is given more notes than this is no cable, or is past helping. Controllers get a
-// turn.
+// With more seconds of notes waiting than this, the port is either faster than a cable or
+// overloaded anyway. The backlog is then forgotten, so that controllers are still sent.
 #define LONGEST_BACKLOG 0.05
 
-void wend_throttle_init(Throttle *cable, TimedMidiSink sink, void *user)
+void wend_throttle_init(Throttle *throttle, TimedMidiSink sink, void *user)
 {
-    memset(cable, 0, sizeof *cable);
-    cable->sink = sink;
-    cable->user = user;
+    memset(throttle, 0, sizeof *throttle);
+    throttle->sink = sink;
+    throttle->user = user;
 }
 
-static int parcel_bytes(const MessageGroup *parcel)
+static int group_bytes(const MessageGroup *group)
 {
-    return parcel->count * wend_midi_length(parcel->messages[0]);
+    return group->count * wend_midi_length(group->messages[0]);
 }
 
-static void send(Throttle *cable, const MessageGroup *parcel)
+static void send(Throttle *throttle, const MessageGroup *group)
 {
-    const bool was_idle = cable->busy_until <= cable->now;
-    cable->burst = (was_idle ? 0 : cable->burst) + (parcel->can_wait ? parcel_bytes(parcel) : 0);
-    cable->busy_until =
-        fmax(cable->busy_until, cable->now) + parcel_bytes(parcel) * CABLE_BYTE_TIME;
-    if (cable->busy_until > cable->now + LONGEST_BACKLOG) {
-        cable->busy_until = cable->now;
+    const bool was_idle = throttle->busy_until <= throttle->now;
+    throttle->burst = (was_idle ? 0 : throttle->burst) + (group->can_wait ? group_bytes(group) : 0);
+    throttle->busy_until =
+        fmax(throttle->busy_until, throttle->now) + group_bytes(group) * CABLE_BYTE_TIME;
+    if (throttle->busy_until > throttle->now + LONGEST_BACKLOG) {
+        throttle->busy_until = throttle->now;
     }
-    for (int i = 0; i < parcel->count; i++) {
-        cable->sink(cable->user, cable->now, parcel->messages[i]);
+    for (int i = 0; i < group->count; i++) {
+        throttle->sink(throttle->user, throttle->now, group->messages[i]);
     }
 }
 
@@ -47,96 +47,96 @@ static bool chooses_parameter(MidiMessage message)
            (message.bytes[1] == MIDI_CONTROL_NRPN || message.bytes[1] == MIDI_CONTROL_RPN);
 }
 
-// What a parcel sets, or 0 if it is no setting.
-static uint32_t key_of(const MessageGroup *parcel)
+// Identifies what a group sets, or is 0 for a note or a system message.
+static uint32_t key_of(const MessageGroup *group)
 {
-    const MidiMessage first = parcel->messages[0];
+    const MidiMessage first = group->messages[0];
     const int kind = wend_midi_kind(first);
     if (kind < MIDI_CONTROL || kind == MIDI_SYSTEM) {
         return 0;
     }
     const uint32_t control = kind == MIDI_CONTROL ? first.bytes[1] : 0;
     const uint32_t parameter =
-        parcel->count > 1 ? 1U << 14 | (uint32_t)first.bytes[2] << 7 | parcel->messages[1].bytes[2]
-                          : 0;
+        group->count > 1 ? 1U << 14 | (uint32_t)first.bytes[2] << 7 | group->messages[1].bytes[2]
+                         : 0;
     return (uint32_t)first.bytes[0] << 24 | control << 16 | parameter;
 }
 
-static void mark(Throttle *cable, LatestValue *setting, bool unsent)
+static void set_unsent(Throttle *throttle, LatestValue *value, bool unsent)
 {
-    cable->unsent_count = cable->unsent_count - setting->unsent + unsent;
-    setting->unsent = unsent;
+    throttle->unsent_count = throttle->unsent_count - value->unsent + unsent;
+    value->unsent = unsent;
 }
 
-// Null if it is no setting, or there is no room. Those that cannot wait are kept in the order in
+// Null if it sets no value, or there is no room. Those that cannot wait are kept in the order in
 // which they were last sent, since a bank must come before its program.
-static LatestValue *store(Throttle *cable, const MessageGroup *parcel)
+static LatestValue *store(Throttle *throttle, const MessageGroup *group)
 {
-    const uint32_t key = key_of(parcel);
+    const uint32_t key = key_of(group);
     size_t index = 0;
-    while (key != 0 && index < cable->setting_count && cable->settings[index].key != key) {
+    while (key != 0 && index < throttle->value_count && throttle->values[index].key != key) {
         index++;
     }
-    if (key == 0 || index == MAX_SETTINGS) {
+    if (key == 0 || index == MAX_LATEST_VALUES) {
         return NULL;
     }
-    cable->setting_count += index == cable->setting_count;
-    LatestValue *setting = &cable->settings[index];
-    mark(cable, setting, false);
-    if (!parcel->can_wait) {
-        const size_t later = cable->setting_count - 1 - index;
-        memmove(setting, setting + 1, later * sizeof *setting);
-        setting += later;
+    throttle->value_count += index == throttle->value_count;
+    LatestValue *value = &throttle->values[index];
+    set_unsent(throttle, value, false);
+    if (!group->can_wait) {
+        const size_t later = throttle->value_count - 1 - index;
+        memmove(value, value + 1, later * sizeof *value);
+        value += later;
     }
-    *setting = (LatestValue){key, false, *parcel};
-    return setting;
+    *value = (LatestValue){key, false, *group};
+    return value;
 }
 
-static void take_first(Throttle *cable)
+static void take_first(Throttle *throttle)
 {
-    const MessageGroup *parcel = &cable->parcels[cable->first];
-    cable->first = (cable->first + 1) % MAX_GROUPS;
-    cable->count--;
-    cable->now = fmax(cable->now, parcel->time);
+    const MessageGroup *group = &throttle->groups[throttle->first];
+    throttle->first = (throttle->first + 1) % MAX_GROUPS;
+    throttle->count--;
+    throttle->now = fmax(throttle->now, group->time);
 
-    LatestValue *setting = store(cable, parcel);
-    const bool has_room = cable->busy_until <= cable->now || cable->burst < LONGEST_BURST;
-    if (setting && parcel->can_wait && (!has_room || cable->unsent_count > 0)) {
-        mark(cable, setting, true);
+    LatestValue *value = store(throttle, group);
+    const bool has_room = throttle->busy_until <= throttle->now || throttle->burst < LONGEST_BURST;
+    if (value && group->can_wait && (!has_room || throttle->unsent_count > 0)) {
+        set_unsent(throttle, value, true);
     } else {
-        send(cable, parcel);
+        send(throttle, group);
     }
 }
 
-static void send_next_unsent(Throttle *cable)
+static void send_next_unsent(Throttle *throttle)
 {
-    while (!cable->settings[cable->turn].unsent) {
-        cable->turn = (cable->turn + 1) % cable->setting_count;
+    while (!throttle->values[throttle->next_unsent].unsent) {
+        throttle->next_unsent = (throttle->next_unsent + 1) % throttle->value_count;
     }
-    mark(cable, &cable->settings[cable->turn], false);
-    send(cable, &cable->settings[cable->turn].parcel);
-    cable->turn = (cable->turn + 1) % cable->setting_count;
+    set_unsent(throttle, &throttle->values[throttle->next_unsent], false);
+    send(throttle, &throttle->values[throttle->next_unsent].group);
+    throttle->next_unsent = (throttle->next_unsent + 1) % throttle->value_count;
 }
 
-static MessageGroup *parcel_at(Throttle *cable, size_t index)
+static MessageGroup *group_at(Throttle *throttle, size_t index)
 {
-    return &cable->parcels[(cable->first + index) % MAX_GROUPS];
+    return &throttle->groups[(throttle->first + index) % MAX_GROUPS];
 }
 
-static void close_parcel(Throttle *cable)
+static void close_group(Throttle *throttle)
 {
-    if (cable->open.count == 0) {
+    if (throttle->open.count == 0) {
         return;
     }
-    if (cable->count == MAX_GROUPS) {
-        take_first(cable); // rather than lose it
+    if (throttle->count == MAX_GROUPS) {
+        take_first(throttle); // rather than lose it
     }
-    size_t index = cable->count++;
-    for (; index > 0 && parcel_at(cable, index - 1)->time > cable->open.time; index--) {
-        *parcel_at(cable, index) = *parcel_at(cable, index - 1);
+    size_t index = throttle->count++;
+    for (; index > 0 && group_at(throttle, index - 1)->time > throttle->open.time; index--) {
+        *group_at(throttle, index) = *group_at(throttle, index - 1);
     }
-    *parcel_at(cable, index) = cable->open;
-    cable->open.count = 0;
+    *group_at(throttle, index) = throttle->open;
+    throttle->open.count = 0;
 }
 
 // A parameter's number is followed by its low half, its value, and perhaps the choice of none.
@@ -152,49 +152,50 @@ static bool continues(const MessageGroup *open, double time, MidiMessage message
            (control == MIDI_CONTROL_RPN && message.bytes[2] == NO_PARAMETER);
 }
 
-void wend_throttle_post(Throttle *cable, double time, MidiMessage message, bool can_wait)
+void wend_throttle_post(Throttle *throttle, double time, MidiMessage message, bool can_wait)
 {
     const int kind = wend_midi_kind(message);
-    double *latest = &cable->latest[kind == MIDI_SYSTEM ? MIDI_CHANNELS : message.bytes[0] - kind];
+    double *latest =
+        &throttle->latest[kind == MIDI_SYSTEM ? MIDI_CHANNELS : message.bytes[0] - kind];
     *latest = fmax(*latest, time);
-    if (!continues(&cable->open, *latest, message)) {
-        close_parcel(cable);
-        cable->open = (MessageGroup){.time = *latest, .can_wait = can_wait};
+    if (!continues(&throttle->open, *latest, message)) {
+        close_group(throttle);
+        throttle->open = (MessageGroup){.time = *latest, .can_wait = can_wait};
     }
-    cable->open.messages[cable->open.count++] = message;
+    throttle->open.messages[throttle->open.count++] = message;
 }
 
-void wend_throttle_release(Throttle *cable, double until)
+void wend_throttle_release(Throttle *throttle, double until)
 {
-    close_parcel(cable);
+    close_group(throttle);
     for (;;) {
-        const double due = cable->count > 0 ? parcel_at(cable, 0)->time : INFINITY;
-        const double idle = fmax(cable->busy_until, cable->now);
-        if (cable->unsent_count > 0 && idle < fmin(due, until)) {
-            cable->now = idle;
-            send_next_unsent(cable);
+        const double due = throttle->count > 0 ? group_at(throttle, 0)->time : INFINITY;
+        const double idle = fmax(throttle->busy_until, throttle->now);
+        if (throttle->unsent_count > 0 && idle < fmin(due, until)) {
+            throttle->now = idle;
+            send_next_unsent(throttle);
         } else if (due < until) {
-            take_first(cable);
+            take_first(throttle);
         } else {
             break;
         }
     }
-    cable->now = fmax(cable->now, until);
+    throttle->now = fmax(throttle->now, until);
 }
 
-void wend_throttle_restore(Throttle *cable)
+void wend_throttle_restore(Throttle *throttle)
 {
-    for (size_t i = 0; i < cable->setting_count; i++) {
-        LatestValue *setting = &cable->settings[i];
-        if (setting->parcel.can_wait) {
-            mark(cable, setting, true);
+    for (size_t i = 0; i < throttle->value_count; i++) {
+        LatestValue *value = &throttle->values[i];
+        if (value->group.can_wait) {
+            set_unsent(throttle, value, true);
         } else {
-            send(cable, &setting->parcel);
+            send(throttle, &value->group);
         }
     }
 }
 
-bool wend_throttle_is_empty(const Throttle *cable)
+bool wend_throttle_is_empty(const Throttle *throttle)
 {
-    return cable->open.count == 0 && cable->count == 0 && cable->unsent_count == 0;
+    return throttle->open.count == 0 && throttle->count == 0 && throttle->unsent_count == 0;
 }

@@ -14,7 +14,7 @@
 enum {
     MAX_GROUP_MESSAGES = 6,
     MAX_GROUPS = 4096,
-    MAX_SETTINGS = 512,
+    MAX_LATEST_VALUES = 512,
 };
 
 typedef void (*TimedMidiSink)(void *user, double time, MidiMessage message);
@@ -31,7 +31,7 @@ typedef struct MessageGroup {
 typedef struct LatestValue {
     uint32_t key;
     bool unsent;
-    MessageGroup parcel;
+    MessageGroup group;
 } LatestValue;
 
 typedef struct Throttle {
@@ -44,26 +44,26 @@ typedef struct Throttle {
     MessageGroup open; // the last that was posted, which may still grow
     size_t first;
     size_t count;
-    MessageGroup parcels[MAX_GROUPS]; // a ring, in order of time
-    size_t setting_count;
+    MessageGroup groups[MAX_GROUPS]; // a ring, in order of time
+    size_t value_count;
     size_t unsent_count;
-    size_t turn; // the setting to send next, so that none is starved
-    LatestValue settings[MAX_SETTINGS];
+    size_t next_unsent; // the values take turns, so that none is starved
+    LatestValue values[MAX_LATEST_VALUES];
 } Throttle;
 
-void wend_throttle_init(Throttle *cable, TimedMidiSink sink, void *user);
+void wend_throttle_init(Throttle *throttle, TimedMidiSink sink, void *user);
 
 // The messages of a channel keep their order, whatever their times. One that `can_wait` may be put
 // off, or dropped for a later value; the last value always arrives.
-void wend_throttle_post(Throttle *cable, double time, MidiMessage message, bool can_wait);
+void wend_throttle_post(Throttle *throttle, double time, MidiMessage message, bool can_wait);
 
 // Passes on, in order, what is due before `until`. Whatever is posted later for before then is
 // late.
-void wend_throttle_release(Throttle *cable, double until);
+void wend_throttle_release(Throttle *throttle, double until);
 
-// Sends every setting again, for a synth that has missed some or was switched off.
-void wend_throttle_restore(Throttle *cable);
+// Sends every latest value again, for a synth that has missed some or was switched off.
+void wend_throttle_restore(Throttle *throttle);
 
-bool wend_throttle_is_empty(const Throttle *cable);
+bool wend_throttle_is_empty(const Throttle *throttle);
 
 #endif

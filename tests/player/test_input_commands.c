@@ -52,9 +52,10 @@ START_TEST(a_message_becomes_commands_that_the_engine_takes)
     FILE *out = fmemopen(text, sizeof text, "w");
     const MidiMessage message = cases[_i].message;
     if (wend_midi_kind(message) == MIDI_CONTROL) {
-        wend_input_commands_turn(wend_song_info(song), message.bytes[1], message.bytes[2], out);
+        wend_input_commands_for_control(wend_song_info(song), message.bytes[1], message.bytes[2],
+                                        out);
     } else {
-        wend_input_commands_press(wend_song_info(song), message, out);
+        wend_input_commands_for_key(wend_song_info(song), message, out);
     }
     fclose(out);
     ck_assert_str_eq(text, cases[_i].commands);

@@ -17,7 +17,7 @@ enum {
     MAX_SENT = 1 << 15,
 };
 
-static MidiOutput feed;
+static MidiOutput output;
 static TimedMessage sent[MAX_SENT];
 static size_t sent_count;
 
@@ -45,21 +45,21 @@ static void play(const char *text, const char *script, double return_at)
     ck_assert(!wend_engine_new(song, NULL, &engine, NULL));
     ck_assert(!wend_engine_schedule(engine, script, strlen(script), NULL, NULL));
     sent_count = 0;
-    wend_midi_output_init(&feed, &(MidiOutputConfig){&routes, 0, true, keep, NULL},
+    wend_midi_output_init(&output, &(MidiOutputConfig){&routes, 0, true, keep, NULL},
                           wend_song_info(song));
-    feed.start = START;
-    wend_engine_listen(engine, listen, &feed, false);
+    output.start = START;
+    wend_engine_listen(engine, listen, &output, false);
     wend_engine_enable_clock_events(engine);
     for (WendPosition position = {.size = sizeof position}; !position.finished;) {
         if (position.seconds >= return_at) {
-            wend_midi_output_restore(&feed);
+            wend_midi_output_restore(&output);
             return_at = INFINITY;
         }
         wend_engine_advance(engine, BLOCK, 0);
         wend_engine_position(engine, &position);
-        wend_midi_output_release(&feed, START + position.seconds - 0.1);
+        wend_midi_output_release(&output, START + position.seconds - 0.1);
     }
-    wend_midi_output_release(&feed, INFINITY);
+    wend_midi_output_release(&output, INFINITY);
     wend_engine_free(engine);
     wend_song_release(song);
 }
@@ -162,7 +162,7 @@ START_TEST(tracks_come_by_their_alias_and_early_by_their_latency_in_every_song)
         }
     }
     ck_assert_str_eq(text, "62@-12 60@0 60@1000 69@1970 ");
-    ck_assert_double_eq(feed.lead, 0.03);
+    ck_assert_double_eq(output.lead, 0.03);
 }
 END_TEST
 
@@ -175,13 +175,13 @@ START_TEST(an_output_without_an_alias_takes_the_rest)
     ck_assert(wend_routes_lead_to(&both, &mono, 0) && !wend_routes_lead_to(&both, &mono, 1));
     ck_assert(!wend_routes_lead_to(&both, &other, 0) && wend_routes_lead_to(&both, &other, 1));
     ck_assert(wend_routes_lead_to(&(Routes){list + 1, 1}, &mono, 1));
-    ck_assert(!wend_routes_take(&(Routes){list, 1}, &other));
+    ck_assert(!wend_routes_have_track(&(Routes){list, 1}, &other));
 }
 END_TEST
 
 Suite *test_suite(void)
 {
-    TCase *tcase = tcase_create("feed");
+    TCase *tcase = tcase_create("midi_output");
     tcase_add_checked_fixture(tcase, scratch_enter, scratch_leave);
     tcase_add_test(tcase, ten_minutes_at_120_are_28800_pulses_that_never_drift);
     tcase_add_loop_test(tcase, the_transport_is_passed_on, 0, COUNT_OF(transports));
@@ -189,7 +189,7 @@ Suite *test_suite(void)
     tcase_add_test(tcase, through_a_ramp_every_beat_falls_on_its_pulse);
     tcase_add_test(tcase, tracks_come_by_their_alias_and_early_by_their_latency_in_every_song);
     tcase_add_test(tcase, an_output_without_an_alias_takes_the_rest);
-    Suite *suite = suite_create("feed");
+    Suite *suite = suite_create("midi_output");
     suite_add_tcase(suite, tcase);
     return suite;
 }

@@ -4,8 +4,6 @@
 #include "base/macros.h"
 #include "player/port_names.h"
 
-#include <rtmidi_c.h>
-
 static const char *const PORTS[] = {"minilogue:minilogue KBD/KNOB 24:0", "synth:in 2", "synth:in",
                                     "Synth:In", "100%s"};
 
@@ -94,23 +92,24 @@ static const struct {
     const char *found;
     int api;
     bool is_same;
-} returns[] = {
-    {"UM-4:UM-4 MIDI 1 24:0", "UM-4:UM-4 MIDI 1 128:0", RTMIDI_API_LINUX_ALSA, true},
-    {"UM-4:UM-4 MIDI 1 24:0", "UM-4:UM-4 MIDI 2 28:1", RTMIDI_API_LINUX_ALSA, false},
-    {"Digitakt 2:In 24:0", "Digitakt 1:In 28:0", RTMIDI_API_LINUX_ALSA, false},
-    {"TR-8 2", "TR-8 1", RTMIDI_API_WINDOWS_MM, true},
-    {"Port 1 2", "Port 2 2", RTMIDI_API_WINDOWS_MM, false},
-    {"IAC Driver Bus 1", "IAC Driver Bus 2", RTMIDI_API_MACOSX_CORE, false},
-    {"a2j:TR-8 [24] (playback): In", "a2j:TR-8 [28] (playback): In", RTMIDI_API_UNIX_JACK, true},
-    {"system:midi_playback_1", "system:midi_playback_2", RTMIDI_API_UNIX_JACK, false},
+} reconnections[] = {
+    {"UM-4:UM-4 MIDI 1 24:0", "UM-4:UM-4 MIDI 1 128:0", MIDI_API_ALSA, true},
+    {"UM-4:UM-4 MIDI 1 24:0", "UM-4:UM-4 MIDI 2 28:1", MIDI_API_ALSA, false},
+    {"Digitakt 2:In 24:0", "Digitakt 1:In 28:0", MIDI_API_ALSA, false},
+    {"TR-8 2", "TR-8 1", MIDI_API_WINDOWS, true},
+    {"Port 1 2", "Port 2 2", MIDI_API_WINDOWS, false},
+    {"IAC Driver Bus 1", "IAC Driver Bus 2", MIDI_API_OTHER, false},
+    {"a2j:TR-8 [24] (playback): In", "a2j:TR-8 [28] (playback): In", MIDI_API_JACK, true},
+    {"system:midi_playback_1", "system:midi_playback_2", MIDI_API_JACK, false},
 };
 
 START_TEST(a_port_is_recognised_under_a_new_number_but_its_twin_is_not)
 {
-    const PortName lost = {.text = returns[_i].lost, .api = returns[_i].api};
+    const PortName lost = {.text = reconnections[_i].lost, .api = reconnections[_i].api};
     PortNames now = {0};
-    ck_assert(wend_port_names_add(&now, returns[_i].found, lost.api));
-    ck_assert_int_eq(wend_port_names_recognise(&now, &names, &lost) != NULL, returns[_i].is_same);
+    ck_assert(wend_port_names_add(&now, reconnections[_i].found, lost.api));
+    ck_assert_int_eq(wend_port_names_recognise(&now, &names, &lost) != NULL,
+                     reconnections[_i].is_same);
     ck_assert_ptr_null(wend_port_names_recognise(&now, &now, &lost));
     wend_port_names_free(&now);
 }
@@ -121,7 +120,7 @@ Suite *test_suite(void)
     TCase *tcase = tcase_create("names");
     tcase_add_checked_fixture(tcase, set_up, tear_down);
     tcase_add_loop_test(tcase, a_port_is_recognised_under_a_new_number_but_its_twin_is_not, 0,
-                        COUNT_OF(returns));
+                        COUNT_OF(reconnections));
     tcase_add_test(tcase, any_part_in_any_case_matches);
     tcase_add_test(tcase, a_whole_name_wins);
     tcase_add_test(tcase, an_ambiguous_name_lists_only_its_matches);

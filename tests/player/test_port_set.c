@@ -10,48 +10,48 @@
 #include <signal.h>
 #include <stdlib.h>
 
-static PortSet rack;
+static PortSet ports;
 
 static void pump(void *user, float *samples, uint32_t frames, double heard_at)
 {
     (void)user;
     (void)heard_at;
     memset(samples, 0, 2 * frames * sizeof *samples);
-    wend_port_pump(rack.outputs.list[0].port);
+    wend_port_sender_end_block(ports.outputs.list[0].sender);
 }
 
 // Messages for second 0 are due at once.
-static void open_rack(bool native, const char *const *ports, uint32_t count)
+static void open_ports(bool native, const char *const *ports, uint32_t count)
 {
     setenv("WEND_MIDI_BACKEND", native ? "" : "rtmidi", 1);
     const WendPlayerOptions options = {.outputs = ports, .output_count = count};
-    ck_assert_int_eq(wend_port_set_open(&rack, &options, NULL), WEND_OK);
-    rack.timeline.origin = wend_now();
-    wend_jack_play(rack.systems.jack, pump, NULL);
+    ck_assert_int_eq(wend_port_set_open(&ports, &options, NULL), WEND_OK);
+    ports.timeline.origin = wend_now();
+    wend_jack_play(ports.systems.jack, pump, NULL);
 }
 
 static void post_all(int kind, double due)
 {
     for (int voice = 0; voice < MIDI_VOICES; voice++) {
-        wend_port_post(rack.outputs.list[0].port, due, wend_midi_note(kind, voice, 64));
+        wend_port_sender_post(ports.outputs.list[0].sender, due, wend_midi_note(kind, voice, 64));
     }
 }
 
 static void await_idle(void)
 {
-    while (!wend_port_set_is_idle(&rack)) {
+    while (!wend_port_set_is_idle(&ports)) {
         sleep_seconds(0.002);
     }
 }
 
 START_TEST(closing_ends_every_key_of_every_channel)
 {
-    open_rack(_i, ARGS(SYNTH_PORT), 1);
+    open_ports(_i, ARGS(SYNTH_PORT), 1);
     post_all(MIDI_NOTE_ON, 0);
     await_idle();
     post_all(MIDI_NOTE_OFF, 1000);
     post_all(MIDI_NOTE_ON, 1000);
-    wend_port_set_close(&rack);
+    wend_port_set_close(&ports);
     listener_settle();
     ck_assert_uint_eq(listener_count(MIDI_NOTE_ON), MIDI_VOICES);
     ck_assert_uint_eq(listener_sounding(), 0);
@@ -65,12 +65,12 @@ START_TEST(closing_lifts_each_pedal_that_is_down_and_centres_a_bend)
         {{0xB3, 66, 127}}, {{0xB3, 66, 0}},   {{0xE3, 0, 70}},   {{0xE3, 0, 64}},
     };
     static const uint8_t owed[][3] = {{0xB2, 64, 0}, {0xB2, 66, 0}, {0xB2, 69, 0}, {0xE2, 0, 64}};
-    open_rack(_i, ARGS(SYNTH_PORT), 1);
+    open_ports(_i, ARGS(SYNTH_PORT), 1);
     for (size_t i = 0; i < COUNT_OF(played); i++) {
-        wend_port_post(rack.outputs.list[0].port, 0, played[i]);
+        wend_port_sender_post(ports.outputs.list[0].sender, 0, played[i]);
     }
     await_idle();
-    wend_port_set_close(&rack);
+    wend_port_set_close(&ports);
     listener_settle();
     const Heard *messages = NULL;
     ck_assert_uint_eq(listener_messages(&messages), COUNT_OF(played) + COUNT_OF(owed));
@@ -82,43 +82,43 @@ END_TEST
 
 START_TEST(stale_notes_are_left_out_but_offs_are_not)
 {
-    open_rack(false, ARGS(SYNTH_PORT), 1);
-    Port *port = rack.outputs.list[0].port;
-    wend_port_post(port, 0, wend_midi_note(MIDI_NOTE_ON, 60, 64));
-    wend_port_post(port, -5, wend_midi_note(MIDI_NOTE_ON, 62, 64));
-    wend_port_post(port, -5, wend_midi_note(MIDI_NOTE_OFF, 62, 64));
-    wend_port_post(port, -5, wend_midi_note(MIDI_NOTE_OFF, 60, 64));
+    open_ports(false, ARGS(SYNTH_PORT), 1);
+    PortSender *port = ports.outputs.list[0].sender;
+    wend_port_sender_post(port, 0, wend_midi_note(MIDI_NOTE_ON, 60, 64));
+    wend_port_sender_post(port, -5, wend_midi_note(MIDI_NOTE_ON, 62, 64));
+    wend_port_sender_post(port, -5, wend_midi_note(MIDI_NOTE_OFF, 62, 64));
+    wend_port_sender_post(port, -5, wend_midi_note(MIDI_NOTE_OFF, 60, 64));
     listener_await(MIDI_NOTE_OFF, 1);
     ck_assert_str_eq(listener_keys(), "60 ");
     ck_assert_uint_eq(listener_sounding(), 0);
-    wend_port_set_close(&rack);
+    wend_port_set_close(&ports);
 }
 END_TEST
 
 START_TEST(a_port_named_twice_is_opened_once)
 {
-    open_rack(false, ARGS("test synth:i", SPARE_PORT, SYNTH_PORT), 3);
-    ck_assert_uint_eq(rack.outputs.count, 2);
-    wend_port_set_close(&rack);
+    open_ports(false, ARGS("test synth:i", SPARE_PORT, SYNTH_PORT), 3);
+    ck_assert_uint_eq(ports.outputs.count, 2);
+    wend_port_set_close(&ports);
 }
 END_TEST
 
 // More is sent than RtMidi's queue holds, which is when it would spin.
 START_TEST(a_flood_into_a_killed_server_does_not_hang)
 {
-    open_rack(false, ARGS(SYNTH_PORT), 1);
+    open_ports(false, ARGS(SYNTH_PORT), 1);
     server_end_with(SIGKILL);
     post_all(MIDI_NOTE_ON, 0);
     post_all(MIDI_NOTE_OFF, 0);
     await_idle();
-    ck_assert(wend_jack_is_lost(rack.systems.jack));
-    wend_port_set_close(&rack);
+    ck_assert(wend_jack_is_lost(ports.systems.jack));
+    wend_port_set_close(&ports);
 }
 END_TEST
 
 Suite *test_suite(void)
 {
-    Suite *suite = suite_create("rack");
+    Suite *suite = suite_create("port_set");
     TCase *tcase = add_live_case(suite, "running");
     tcase_add_loop_test(tcase, closing_ends_every_key_of_every_channel, 0, 2);
     tcase_add_loop_test(tcase, closing_lifts_each_pedal_that_is_down_and_centres_a_bend, 0, 2);

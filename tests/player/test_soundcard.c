@@ -164,7 +164,7 @@ END_TEST
 
 Suite *test_suite(void)
 {
-    Suite *suite = suite_create("card");
+    Suite *suite = suite_create("soundcard");
     TCase *tcase = add_live_case(suite, "running");
     tcase_add_test(tcase, it_is_in_tune_at_the_servers_rate);
     tcase_add_test(tcase, every_sample_from_the_first_to_the_last_is_heard);

@@ -1,5 +1,5 @@
-// The program, with a rack around it. Times are the server's frames, which a busy machine does not
-// disturb.
+// The program, with MIDI devices around it. Times are the server's frames, which a busy machine
+// does not disturb.
 #include "listener.h"
 #include "server.h"
 #include "support/process.h"
@@ -253,7 +253,7 @@ END_TEST
 
 Suite *test_suite(void)
 {
-    Suite *suite = suite_create("stage");
+    Suite *suite = suite_create("synth_and_ports");
     TCase *tcase = add_live_case(suite, "running");
     tcase_add_test(tcase, ports_clock_and_sound_agree_to_the_frame);
     tcase_add_test(tcase, a_loaded_song_keeps_the_routes_and_is_early_from_its_first_note);

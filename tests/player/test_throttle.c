@@ -11,7 +11,7 @@ enum {
     LANES = 40,
 };
 
-static Throttle cable;
+static Throttle throttle;
 static TimedMessage sent[MAX_SENT];
 static size_t sent_count;
 
@@ -27,12 +27,12 @@ static void keep(void *user, double time, MidiMessage message)
 static void set_up(void)
 {
     sent_count = 0;
-    wend_throttle_init(&cable, keep, NULL);
+    wend_throttle_init(&throttle, keep, NULL);
 }
 
 static void post(double time, int status, int first, int second, bool can_wait)
 {
-    wend_throttle_post(&cable, time, wend_midi_message(status, 0, first, second), can_wait);
+    wend_throttle_post(&throttle, time, wend_midi_message(status, 0, first, second), can_wait);
 }
 
 static void post_nrpn(double time, int number, int value)
@@ -48,7 +48,7 @@ static const char *released(double until)
 {
     static char text[1024];
     sent_count = 0;
-    wend_throttle_release(&cable, until);
+    wend_throttle_release(&throttle, until);
     char *end = text;
     *end = '\0';
     for (size_t i = 0; i < sent_count; i++) {
@@ -71,7 +71,7 @@ START_TEST(an_early_track_overtakes_but_not_on_its_own_channel)
     post(0.080, 0x90, 60, 96, false);
     assert_released(0.1, "91:50:96@80 ");
     assert_released(1, "80:60:64@100 90:60:96@100 ");
-    ck_assert(wend_throttle_is_empty(&cable));
+    ck_assert(wend_throttle_is_empty(&throttle));
 }
 END_TEST
 
@@ -103,10 +103,10 @@ START_TEST(a_synth_that_returns_gets_its_bank_before_its_program)
     post(0.1, 0xC0, 7, 0, false);
     post(0.1, 0x90, 60, 96, false);
     post(0.2, 0xB0, 74, 3, true);
-    wend_throttle_release(&cable, 1);
+    wend_throttle_release(&throttle, 1);
     sent_count = 0;
-    wend_throttle_restore(&cable);
-    wend_throttle_release(&cable, 2);
+    wend_throttle_restore(&throttle);
+    wend_throttle_release(&throttle, 2);
     ck_assert_uint_eq(sent_count, 3);
     const uint8_t expected[][3] = {{0xB0, 0, 2}, {0xC0, 7, 0}, {0xB0, 74, 3}};
     for (size_t i = 0; i < 3; i++) {
@@ -120,7 +120,7 @@ START_TEST(more_than_it_holds_is_passed_on_and_not_lost)
     for (int i = 0; i < 2 * MAX_GROUPS; i++) {
         post(i * 1e-5, i % 2 ? 0x80 : 0x90, 60, 64, false);
     }
-    wend_throttle_release(&cable, 1);
+    wend_throttle_release(&throttle, 1);
     ck_assert_uint_eq(sent_count, 2 * MAX_GROUPS);
 }
 END_TEST
@@ -141,9 +141,9 @@ static void flood(int last[LANES])
         if (step % 12 == 0) {
             post(time, 0x90, step / 12, 96, false);
         }
-        wend_throttle_release(&cable, time + 0.01);
+        wend_throttle_release(&throttle, time + 0.01);
     }
-    wend_throttle_release(&cable, 3);
+    wend_throttle_release(&throttle, 3);
 }
 
 START_TEST(a_flood_of_controllers_holds_no_note_up_and_every_lane_gets_its_turn)
@@ -171,13 +171,13 @@ START_TEST(a_flood_of_controllers_holds_no_note_up_and_every_lane_gets_its_turn)
         ck_assert_int_eq(heard[lane], last[lane]);
         ck_assert_int_ge(turns[lane], 18);
     }
-    ck_assert(wend_throttle_is_empty(&cable));
+    ck_assert(wend_throttle_is_empty(&throttle));
 }
 END_TEST
 
 Suite *test_suite(void)
 {
-    TCase *tcase = tcase_create("cable");
+    TCase *tcase = tcase_create("throttle");
     tcase_add_checked_fixture(tcase, set_up, NULL);
     tcase_add_test(tcase, an_early_track_overtakes_but_not_on_its_own_channel);
     tcase_add_test(tcase, three_controllers_lead_their_note_and_the_rest_follow);
@@ -185,7 +185,7 @@ Suite *test_suite(void)
     tcase_add_test(tcase, a_synth_that_returns_gets_its_bank_before_its_program);
     tcase_add_test(tcase, more_than_it_holds_is_passed_on_and_not_lost);
     tcase_add_test(tcase, a_flood_of_controllers_holds_no_note_up_and_every_lane_gets_its_turn);
-    Suite *suite = suite_create("cable");
+    Suite *suite = suite_create("throttle");
     suite_add_tcase(suite, tcase);
     return suite;
 }

@@ -47,8 +47,9 @@ static int process(jack_nframes_t period, void *user)
         const double now = wend_now();
         jack->period = period;
         jack->latency = output_latency(jack);
-        for (JackMidiPort *wire = jack->wires; wire; wire = wire->next) {
-            wend_jack_midi_begin_cycle(wire);
+        for (JackMidiPort *connection = jack->connections; connection;
+             connection = connection->next) {
+            wend_jack_midi_begin_cycle(connection);
         }
         for (jack_nframes_t from = 0; from < period; from += MAX_FILL) {
             fill_block(jack, from, now);
@@ -94,10 +95,10 @@ void wend_jack_close(Jack *jack)
     if (jack->client) {
         jack_client_close(jack->client);
     }
-    while (jack->wires) {
-        JackMidiPort *wire = jack->wires;
-        jack->wires = wire->next;
-        free(wire);
+    while (jack->connections) {
+        JackMidiPort *connection = jack->connections;
+        jack->connections = connection->next;
+        free(connection);
     }
     free(jack);
 }
@@ -144,7 +145,8 @@ bool wend_jack_add_speakers(Jack *jack)
 void wend_jack_play(Jack *jack, FillFunc fill, void *user)
 {
     // A connection takes effect in a later cycle, and what is sent before is lost.
-    wend_jack_await_delivery(jack, jack->wires ? wend_jack_cycle(jack) : jack->speakers_cycle);
+    wend_jack_await_delivery(jack,
+                             jack->connections ? wend_jack_cycle(jack) : jack->speakers_cycle);
     jack->fill = fill;
     jack->user = user;
     atomic_store(&jack->playing, true);

@@ -20,7 +20,7 @@ bool wend_jack_list(const Jack *jack, int api, PortNames *names);
 // The next two are for before it plays.
 
 // A MIDI port of this client, which lasts as long as that does; or null.
-MidiConnection *wend_jack_add_midi_port(Jack *jack, const MidiConnectionConfig *plan);
+MidiConnection *wend_jack_add_midi_port(Jack *jack, const MidiConnectionConfig *config);
 
 // Adds two audio outputs, and connects them to the first speakers. False if it cannot.
 bool wend_jack_add_speakers(Jack *jack);

@@ -26,10 +26,10 @@ bool wend_jack_list(const Jack *jack, int api, PortNames *names)
     return true;
 }
 
-MidiConnection *wend_jack_add_midi_port(Jack *jack, const MidiConnectionConfig *plan)
+MidiConnection *wend_jack_add_midi_port(Jack *jack, const MidiConnectionConfig *config)
 {
     (void)jack;
-    (void)plan;
+    (void)config;
     return NULL;
 }
 

@@ -7,7 +7,7 @@
 #include <jack/jack.h>
 
 typedef struct JackMidiPort {
-    MidiConnection wire;
+    MidiConnection connection;
     struct JackMidiPort *next;
     Jack *jack;
     jack_port_t *port;
@@ -24,7 +24,7 @@ struct Jack {
     atomic_bool lost;
 
     // Set before it plays.
-    JackMidiPort *wires;
+    JackMidiPort *connections;
     jack_port_t *speakers[2];
     uint32_t speakers_cycle; // in which they were connected
     FillFunc fill;
@@ -39,6 +39,6 @@ struct Jack {
 };
 
 // Takes in what an input has received, or empties an output.
-void wend_jack_midi_begin_cycle(JackMidiPort *wire);
+void wend_jack_midi_begin_cycle(JackMidiPort *connection);
 
 #endif
