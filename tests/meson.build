@@ -24,9 +24,7 @@ endif
 if have_jam
   subdir('jam')
 endif
-if have_devices
-  subdir('player')
-endif
+subdir('player')
 subdir('fuzz')
 subdir('install')
 if have_service

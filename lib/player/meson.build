@@ -1,22 +1,15 @@
-if have_devices
-  # RtMidi links these two where it has their back ends.
-  jack_dep = dependency('jack', required: false)
-  alsa_dep = dependency('alsa', required: false)
-  lib_deps += [rtmidi_dep, threads_dep, jack_dep, alsa_dep]
+# These know no device or thread.
+lib_sources += files('clock_filter.c', 'clock_follower.c', 'clock_out.c', 'input_commands.c',
+                     'midi_output.c', 'midi_queue.c', 'port_names.c', 'routing.c', 'throttle.c')
+# These need none of the device libraries, so a player with the timer is in every build.
+lib_sources += files('alarm.c', 'drivers/timer.c', 'midi_input.c', 'midi_systems.c', 'panic.c',
+                     'player.c', 'playout.c', 'port_sender.c', 'port_set.c')
 
-  lib_sources += files(
-    # These know no device or thread.
-    'throttle.c', 'clock_out.c', 'input_commands.c', 'midi_output.c', 'clock_follower.c', 'port_names.c', 'midi_queue.c',
-    'routing.c', 'clock_filter.c',
-    # These do.
-    'alarm.c', 'panic.c', 'port_sender.c', 'rtmidi.c', 'port_set.c', 'port_watch.c', 'midi_systems.c',
-    'drivers/timer.c', 'player.c', 'playout.c', 'midi_input.c',
-    jack_dep.found() ? ['drivers/jack.c', 'drivers/jack_midi.c'] : 'drivers/jack_off.c',
-    alsa_dep.found() ? 'alsa.c' : 'alsa_off.c',
-    have_audio ? 'drivers/soundcard.c' : 'drivers/soundcard_off.c')
-  if have_audio
-    lib_deps += fluidsynth_dep
-  endif
-else
-  lib_sources += files('player_off.c')
+# RtMidi links these two where it has their back ends.
+jack_dep = dependency(have_devices ? 'jack' : '', required: false)
+alsa_dep = dependency(have_devices ? 'alsa' : '', required: false)
+if have_devices
+  lib_deps += [rtmidi_dep, jack_dep, alsa_dep]
+  lib_sources += files('rtmidi.c', jack_dep.found() ? 'drivers/jack.c' : [],
+                       alsa_dep.found() ? 'alsa.c' : [], have_audio ? 'drivers/soundcard.c' : [])
 endif

@@ -1,8 +1,8 @@
 #include "player/midi_input.h"
 
-#include "base/diagnostics.h"
 #include "base/macros.h"
 #include "engine/engine.h"
+#include "platform/file.h"
 #include "player/input_commands.h"
 
 #include <stdlib.h>
@@ -28,16 +28,16 @@ static void translate(void *user, const WendSongInfo *song)
 static bool send_as_commands(const MidiInput *input, MidiMessage message, double happened_at)
 {
     WendEngine *engine = input->playout->engine;
-    char *text = NULL;
-    size_t length = 0;
-    Translation translation = {message, open_memstream(&text, &length)};
+    MemoryFile memory;
+    Translation translation = {message, wend_memory_file_open(&memory)};
     if (!translation.commands) {
         return false;
     }
     wend_engine_read_song(engine, translate, &translation);
-    const bool sent = fclose(translation.commands) == 0 &&
-                      (length == 0 || wend_engine_send_stamped(engine, text, happened_at, NULL) !=
-                                          WEND_ERROR_FULL);
+    char *text = wend_memory_file_close(&memory);
+    const bool sent =
+        text && (memory.length == 0 ||
+                 wend_engine_send_stamped(engine, text, happened_at, NULL) != WEND_ERROR_FULL);
     free(text);
     return sent;
 }
@@ -97,7 +97,7 @@ static void run(void *user)
 {
     MidiInput *input = user;
     const PortSet *ports = input->playout->ports;
-    while (atomic_load(&input->running)) {
+    while (!atomic_load(&input->stopping)) {
         // Read first, or a pulse that came meanwhile would seem overdue.
         const double now = atomic_load(&ports->timeline.reached);
         for (size_t i = 0; i < ports->inputs.count; i++) {
@@ -117,21 +117,15 @@ static void run(void *user)
     }
 }
 
-WendStatus wend_midi_input_start(MidiInput *input, Playout *playout, WendDiagnostics *diagnostics)
+bool wend_midi_input_start(MidiInput *input, Playout *playout)
 {
     input->playout = playout;
     input->initial_sends = wend_engine_send_count(playout->engine);
-    atomic_store(&input->running, true);
-    const WendStatus status = wend_thread_start(&input->thread, run, input)
-                                  ? WEND_OK
-                                  : wend_report_no_memory(diagnostics);
-    atomic_store(&input->running, status == WEND_OK);
-    return status;
+    return wend_thread_start(&input->thread, run, input);
 }
 
 void wend_midi_input_stop(MidiInput *input)
 {
-    if (atomic_exchange(&input->running, false)) {
-        wend_thread_join(&input->thread);
-    }
+    atomic_store(&input->stopping, true);
+    wend_thread_join(&input->thread);
 }

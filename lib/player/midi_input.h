@@ -17,15 +17,16 @@ typedef struct Knob {
 typedef struct MidiInput {
     Playout *playout;
     Thread thread;
-    atomic_bool running;
+    atomic_bool stopping;
     uint64_t initial_sends; // that the engine had accepted at the start
     ClockFollower follower;
     Knob knobs[128];
 } MidiInput;
 
 // A playout that is `held` begins at the clock's first Start. If a command comes from elsewhere
-// before that, it begins paused, since only a running engine applies commands. Errors: MEMORY.
-WendStatus wend_midi_input_start(MidiInput *input, Playout *playout, WendDiagnostics *diagnostics);
+// before that, it begins paused, since only a running engine applies commands. False if its thread
+// cannot be started.
+bool wend_midi_input_start(MidiInput *input, Playout *playout);
 
 void wend_midi_input_stop(MidiInput *input);
 

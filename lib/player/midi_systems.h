@@ -4,46 +4,38 @@
 
 #include "player/drivers/jack.h"
 
-enum {
-    MAX_MIDI_APIS = 8,
-};
+#define NO_DEVICES_MESSAGE                                                                      \
+    "this build has no MIDI ports and no sound card: render the song to a file, or build with " \
+    "-Ddevices=enabled"
 
 typedef enum MidiUse {
     MIDI_TO_LIST,
-    MIDI_TO_PLAY,         // JACK's ports are on frames, unless WEND_MIDI_BACKEND is "rtmidi"
+    MIDI_TO_PLAY,         // JACK's ports are `in_cycle`, unless WEND_MIDI_BACKEND is "rtmidi"
     MIDI_TO_SEND_AT_ONCE, // no port is
 } MidiUse;
 
-typedef struct MidiSystem {
-    int api;                          // RtMidi's number for it
-    struct RtMidiWrapper *listers[2]; // of outputs and of inputs, once they have been needed
-} MidiSystem;
-
 // It is used by one thread at a time. All zeros is closed.
 typedef struct MidiSystems {
-    Jack *jack;  // or null
-    bool native; // JACK's ports go through `jack`, not RtMidi
-    MidiSystem list[MAX_MIDI_APIS];
+    Jack *jack; // or null; it may be there for the sound alone
+    MidiBackend *backends[MIDI_API_COUNT + 1];
     int count;
 } MidiSystems;
 
 void wend_midi_systems_open(MidiSystems *systems, MidiUse use);
 
-// Close it after its wires.
+// Close it after its connections.
 void wend_midi_systems_close(MidiSystems *systems);
 
-// Errors: DEVICE, if none is running.
+// Errors: DEVICE, if none is running; UNSUPPORTED.
 WendStatus wend_midi_systems_require(const MidiSystems *systems, WendDiagnostics *diagnostics);
 
-// Adds every output to `names`, or every input if it `are_inputs`. Errors: DEVICE, MEMORY.
+// Adds every output to `names`, or every input if it `are_inputs`. Errors: DEVICE, MEMORY,
+// UNSUPPORTED.
 WendStatus wend_midi_systems_list(MidiSystems *systems, PortNames *names,
                                   WendDiagnostics *diagnostics);
 
-bool wend_midi_api_has_virtual_ports(int api);
-bool wend_midi_api_is_jack(int api);
-
 // Errors: DEVICE.
-WendStatus wend_midi_connection_open(MidiSystems *systems, const MidiConnectionConfig *config,
+WendStatus wend_midi_systems_connect(MidiSystems *systems, const MidiConnectionConfig *config,
                                      MidiConnection **connection, WendDiagnostics *diagnostics);
 
 #endif

@@ -72,7 +72,7 @@ static WendStatus silence_all(MidiSystems *systems, PortNames *names, WendDiagno
     }
     for (const PortName *name = names->first; name; name = name->next) {
         targets.count +=
-            wend_midi_connection_open(systems, &(MidiConnectionConfig){.name = name},
+            wend_midi_systems_connect(systems, &(MidiConnectionConfig){.name = name},
                                       &targets.connections[targets.count], diagnostics) == WEND_OK;
     }
     if (targets.count > 0) {

@@ -4,8 +4,7 @@
 #include "base/diagnostics.h"
 #include "base/sized_struct.h"
 #include "engine/engine.h"
-#include "player/drivers/soundcard.h"
-#include "player/drivers/timer.h"
+#include "platform/file.h"
 #include "player/midi_input.h"
 
 #include <math.h>
@@ -19,23 +18,22 @@ enum {
 // Time for a patchbay or a sequencer to notice a new port and connect to it.
 #define VIRTUAL_PORT_TIME (500 * MILLISECOND)
 
-// A driver that has asked for nothing for this many seconds is gone. No more than the second counts
-// between two looks, since the whole process may have been suspended.
-#define STALLED 10.0
-#define LONGEST_LOOK 1.0
+// A device that has asked for nothing for this many seconds is lost. The time between two updates
+// counts for no more than the second, since the whole process may have been suspended.
+#define STALL_SECONDS 10.0
+#define LONGEST_UPDATE_GAP 1.0
+
+// On closing there is no waiting for that, and one that is this far behind counts as lost.
+#define CLOSING_STALL_SECONDS 0.5
 
 struct WendPlayer {
     PortSet ports;
     Playout playout;
     MidiInput input;
+    Driver *driver;
     char *output;
 
-    // One of these three is the driver.
-    Jack *jack; // which is the rack's
-    Soundcard *card;
-    Timer timer;
-
-    double looked_at;
+    double updated_at;
     double reached; // by the driver then
     double stalled; // seconds for which it has not moved
 };
@@ -83,27 +81,27 @@ static void warn_of_unused_aliases(const Routes *routes, const WendSongInfo *son
     }
 }
 
-// JACK's rate wins. Errors: DEVICE, MEMORY, UNSUPPORTED.
-static WendStatus open_speakers(WendPlayer *player, WendDiagnostics *diagnostics)
+// Chooses the driver for the synth. JACK's rate wins. Errors: DEVICE, MEMORY, UNSUPPORTED.
+static WendStatus open_speakers(WendPlayer *player, uint32_t rate, WendDiagnostics *diagnostics)
 {
     Jack *jack = player->ports.systems.jack;
-    if (!jack || !WEND_HAVE_AUDIO) {
-        return wend_soundcard_open(player->playout.rate, &player->card, diagnostics);
-    }
-    const uint32_t rate = wend_jack_sample_rate(jack);
-    if (!is_playable(rate)) {
+    if (!WEND_HAVE_DEVICES || !WEND_HAVE_AUDIO) {
+        return wend_report(diagnostics, WEND_ERROR_UNSUPPORTED, NULL,
+                           WEND_HAVE_DEVICES
+                               ? "this build has no synth: send every track to a MIDI "
+                                 "port, or build with -Daudio=enabled"
+                               : NO_DEVICES_MESSAGE);
+    } else if (!WEND_HAVE_JACK || !jack) {
+        return wend_soundcard_open(rate, &player->driver, diagnostics);
+    } else if (!is_playable(jack->driver.rate)) {
         return wend_report(diagnostics, WEND_ERROR_DEVICE, NULL,
                            "JACK runs at %u Hz, but the synth plays at %d to %d: change its rate, "
                            "or render the song to a file",
-                           rate, WEND_MIN_SAMPLE_RATE, WEND_MAX_SAMPLE_RATE);
+                           jack->driver.rate, WEND_MIN_SAMPLE_RATE, WEND_MAX_SAMPLE_RATE);
     }
-    if (!wend_jack_add_speakers(jack)) {
-        return wend_report(diagnostics, WEND_ERROR_DEVICE, NULL,
-                           "JACK cannot make the ports \"left\" and \"right\" for the sound");
-    }
-    player->jack = jack;
-    player->playout.rate = rate;
-    return WEND_OK;
+    const WendStatus status = wend_jack_add_speakers(jack, diagnostics);
+    player->driver = status == WEND_OK ? &jack->driver : NULL;
+    return status;
 }
 
 static WendStatus add_synth(Playout *playout, const WendPlayerOptions *options,
@@ -125,8 +123,8 @@ static WendStatus add_synth(Playout *playout, const WendPlayerOptions *options,
     return status;
 }
 
-// The synth is needed for notes that have no port. It is only welcome for audio clips, and for
-// the tracks that a later song might leave to it.
+// The synth is needed for notes that have no port. It is optional for audio clips, and for the
+// tracks that a later song might leave to it.
 static WendStatus open_synth(WendPlayer *player, const WendPlayerOptions *options,
                              WendDiagnostics *diagnostics)
 {
@@ -143,8 +141,10 @@ static WendStatus open_synth(WendPlayer *player, const WendPlayerOptions *option
         return WEND_OK;
     }
     // The device comes first: it decides the rate, and without one a font would load for nothing.
-    const WendStatus status = open_speakers(player, needed ? diagnostics : NULL);
+    const WendStatus status =
+        open_speakers(player, options->sample_rate, needed ? diagnostics : NULL);
     if (status == WEND_OK) {
+        player->playout.rate = player->driver->rate;
         return add_synth(&player->playout, options, diagnostics);
     }
     if (!needed && has_audio) {
@@ -155,8 +155,8 @@ static WendStatus open_synth(WendPlayer *player, const WendPlayerOptions *option
 
 static WendStatus describe(WendPlayer *player, WendDiagnostics *diagnostics)
 {
-    size_t length = 0;
-    FILE *out = open_memstream(&player->output, &length);
+    MemoryFile memory;
+    FILE *out = wend_memory_file_open(&memory);
     if (!out) {
         return wend_report_no_memory(diagnostics);
     }
@@ -171,39 +171,38 @@ static WendStatus describe(WendPlayer *player, WendDiagnostics *diagnostics)
     }
     if (player->playout.has_synth) {
         fprintf(out, "%sthe built-in synth (%s, %u Hz)", outputs->count > 0 ? ", " : "",
-                player->card ? wend_soundcard_name(player->card) : "JACK", player->playout.rate);
+                player->driver->name, player->playout.rate);
     } else if (outputs->count == 0) {
         fputs("no output", out);
     }
-    return fclose(out) == 0 ? WEND_OK : wend_report_no_memory(diagnostics);
+    player->output = wend_memory_file_close(&memory);
+    return player->output ? WEND_OK : wend_report_no_memory(diagnostics);
 }
 
 static WendStatus start(WendPlayer *player, const WendPlayerOptions *options,
                         WendDiagnostics *diagnostics)
 {
     Playout *playout = &player->playout;
-    if (!playout->has_synth) {
-        player->jack =
-            wend_port_set_uses_jack(&player->ports, true) ? player->ports.systems.jack : NULL;
-        playout->rate = player->jack ? wend_jack_sample_rate(player->jack) : TIMER_RATE;
+    const PortSet *ports = &player->ports;
+    player->driver = player->driver ? player->driver : wend_port_set_server(ports, true);
+    player->driver = player->driver
+                         ? player->driver
+                         : wend_timer_open(ports->outputs.count > 0 || ports->inputs.count > 0);
+    if (!player->driver) {
+        return wend_report_no_memory(diagnostics);
     }
+    playout->rate = player->driver->rate;
     playout->wait = options->virtual_port ? VIRTUAL_PORT_TIME : 0;
     atomic_store(&playout->held, options->clock_in != NULL);
-    WendStatus status = wend_playout_open(playout, options->clock_out, diagnostics);
-    if (status == WEND_OK && player->ports.inputs.count > 0) {
-        status = wend_midi_input_start(&player->input, playout, diagnostics);
-    }
+    const WendStatus status = wend_playout_open(playout, options->clock_out, diagnostics);
     if (status != WEND_OK) {
         return status;
     }
-    if (player->jack) {
-        wend_jack_play(player->jack, wend_playout_fill, playout);
-    } else if (player->card) {
-        wend_soundcard_play(player->card, wend_playout_fill, playout);
-    } else {
-        status = wend_timer_start(&player->timer, wend_playout_fill, playout, diagnostics);
-    }
-    return status;
+    const bool started =
+        (ports->inputs.count == 0 || wend_midi_input_start(&player->input, playout)) &&
+        player->driver->start(player->driver, wend_playout_fill, playout);
+    return started ? WEND_OK
+                   : wend_report(diagnostics, WEND_ERROR_MEMORY, NULL, "cannot start a thread");
 }
 
 WendStatus wend_player_new(WendEngine *engine, const WendPlayerOptions *given, WendPlayer **player,
@@ -217,26 +216,25 @@ WendStatus wend_player_new(WendEngine *engine, const WendPlayerOptions *given, W
     if (status != WEND_OK) {
         return status;
     }
-    WendPlayer *made = calloc(1, sizeof *made);
-    if (!made) {
+    WendPlayer *created = calloc(1, sizeof *created);
+    if (!created) {
         return wend_report_no_memory(diagnostics);
     }
-    made->playout.engine = engine;
-    made->playout.ports = &made->ports;
-    made->playout.rate = options.sample_rate;
+    created->playout.engine = engine;
+    created->playout.ports = &created->ports;
 
-    status = wend_port_set_open(&made->ports, &options, diagnostics);
+    status = wend_port_set_open(&created->ports, &options, diagnostics);
     if (status == WEND_OK) {
-        warn_of_unused_aliases(&made->ports.routes, wend_engine_song_info(engine), diagnostics);
-        status = open_synth(made, &options, diagnostics);
+        warn_of_unused_aliases(&created->ports.routes, wend_engine_song_info(engine), diagnostics);
+        status = open_synth(created, &options, diagnostics);
     }
-    status = status == WEND_OK ? describe(made, diagnostics) : status;
-    status = status == WEND_OK ? start(made, &options, diagnostics) : status;
+    status = status == WEND_OK ? describe(created, diagnostics) : status;
+    status = status == WEND_OK ? start(created, &options, diagnostics) : status;
     if (status != WEND_OK) {
-        wend_player_free(made);
+        wend_player_free(created);
         return status;
     }
-    *player = made;
+    *player = created;
     return WEND_OK;
 }
 
@@ -255,28 +253,48 @@ static bool has_stalled(WendPlayer *player)
 {
     const double now = wend_now();
     const double reached = atomic_load(&player->ports.timeline.reached);
-    player->stalled = reached == player->reached
-                          ? player->stalled + fmin(now - player->looked_at, LONGEST_LOOK)
-                          : 0;
+    if (reached != player->reached && player->stalled <= STALL_SECONDS) {
+        player->stalled = 0;
+    } else {
+        player->stalled += fmin(now - player->updated_at, LONGEST_UPDATE_GAP);
+    }
     player->reached = reached;
-    player->looked_at = now;
-    return player->stalled > STALLED;
+    player->updated_at = now;
+    return player->driver->is_device && player->stalled > STALL_SECONDS;
+}
+
+// The driver, or else the server of a port, if that has been lost.
+static const Driver *lost_server(const WendPlayer *player)
+{
+    const Driver *server = atomic_load(&player->driver->lost)
+                               ? player->driver
+                               : wend_port_set_server(&player->ports, false);
+    return server && atomic_load(&server->lost) ? server : NULL;
 }
 
 WendStatus wend_player_update(WendPlayer *player, WendDiagnostics *diagnostics)
 {
-    if ((player->jack || wend_port_set_uses_jack(&player->ports, false)) &&
-        wend_jack_is_lost(player->ports.systems.jack)) {
-        return wend_report(diagnostics, WEND_ERROR_DEVICE, NULL,
-                           "cannot play on: the JACK server has stopped");
+    const Driver *lost = lost_server(player);
+    if (!lost && !has_stalled(player)) {
+        wend_port_set_watch(&player->ports, diagnostics);
+        return WEND_OK;
     }
-    if (has_stalled(player)) {
-        return wend_report(diagnostics, WEND_ERROR_DEVICE, NULL,
-                           "cannot play on: %s has asked for nothing for %d seconds",
-                           player->card ? wend_soundcard_name(player->card) : "JACK", (int)STALLED);
-    }
-    wend_port_set_watch(&player->ports, diagnostics);
-    return WEND_OK;
+    wend_playout_abort(&player->playout);
+    return lost ? wend_report(diagnostics, WEND_ERROR_DEVICE, NULL,
+                              "cannot play on: the %s server has stopped", lost->name)
+                : wend_report(diagnostics, WEND_ERROR_DEVICE, NULL,
+                              "cannot play on: %s has asked for nothing for %d seconds",
+                              player->driver->name, (int)STALL_SECONDS);
+}
+
+// Whether the driver has begun and is now lost, even if no update has found that out yet.
+static bool has_failed(const WendPlayer *player)
+{
+    const Timeline *timeline = &player->ports.timeline;
+    const double reached = atomic_load(&timeline->reached);
+    const double behind = wend_now() - atomic_load(&timeline->origin) - reached;
+    return reached > 0 &&
+           (lost_server(player) || (player->driver->is_device && behind > CLOSING_STALL_SECONDS));
 }
 
 void wend_player_free(WendPlayer *player)
@@ -285,9 +303,13 @@ void wend_player_free(WendPlayer *player)
         return;
     }
     wend_midi_input_stop(&player->input);
+    if (has_failed(player)) {
+        wend_playout_abort(&player->playout);
+    }
     atomic_store(&player->playout.stopping, true);
-    wend_timer_stop(&player->timer);
-    wend_soundcard_close(player->card);
+    if (player->driver && player->driver->close) {
+        player->driver->close(player->driver);
+    }
     wend_port_set_close(&player->ports);
     wend_playout_close(&player->playout);
     free(player->output);

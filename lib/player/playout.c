@@ -1,4 +1,4 @@
-// Once it is open, nothing here may allocate, lock or call the system.
+// Nothing that wend_playout_fill() calls may allocate, lock or call the system.
 #include "player/playout.h"
 
 #include "base/diagnostics.h"
@@ -19,6 +19,9 @@
 #define CORRECTION 0.02
 #define DROPOUT (50 * MILLISECOND)
 
+// A `stop` may have to wait for a block that is under way, or for room among earlier commands.
+#define ABORT_TIMEOUT 1.0
+
 #define MICROS 1000000
 #define UNKNOWN_LENGTH INT64_MAX
 
@@ -38,6 +41,7 @@ static void handle_event(void *user, const WendEvent *event)
     for (size_t i = 0; i < playout->output_count; i++) {
         wend_midi_output_handle(&playout->outputs[i].midi, event);
     }
+    playout->ended |= event->type == WEND_EVENT_END;
     if (event->type == WEND_EVENT_END && !playout->has_synth) {
         playout->length = to_frames(playout, event->seconds);
     }
@@ -216,12 +220,31 @@ void wend_playout_fill(void *user, float *samples, uint32_t frames, double heard
     if (playout->has_synth) {
         memset(samples, 0, 2 * (size_t)frames * sizeof *samples);
     }
-    if (now >= playout->wait && !atomic_load(&playout->stopping)) {
+    if (now >= playout->wait && !atomic_load(&playout->stopping) &&
+        !atomic_exchange(&playout->engine_taken, true)) {
         play(playout, samples, frames, heard_at);
+        atomic_store(&playout->engine_taken, false);
     }
     for (size_t i = 0; i < playout->output_count; i++) {
         wend_port_sender_end_block(playout->outputs[i].sender);
     }
     playout->frame += frames;
     atomic_store(&timeline->reached, to_seconds(playout, playout->frame));
+}
+
+void wend_playout_abort(Playout *playout)
+{
+    atomic_store(&playout->stopping, true);
+    const double deadline = wend_now() + ABORT_TIMEOUT;
+    while (atomic_exchange(&playout->engine_taken, true)) {
+        if (wend_now() > deadline) {
+            return;
+        }
+        wend_sleep(MILLISECOND);
+    }
+    for (bool sent = false; !playout->ended && wend_now() < deadline;) {
+        sent = sent || wend_engine_send(playout->engine, "stop", NULL) == WEND_OK;
+        (playout->has_synth ? render : advance)(playout, playout->performed + MAX_FILL);
+    }
+    atomic_store(&playout->engine_taken, false);
 }

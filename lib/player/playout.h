@@ -24,6 +24,7 @@ typedef struct Playout {
     // Between threads.
     atomic_bool held; // the performance must not begin yet
     atomic_bool stopping;
+    atomic_bool engine_taken; // whoever sets it has the [clock] role, and the fields below
     _Atomic double start;     // the performance's second 0
     _Atomic double silent_at; // the wend_now() by which all has been heard; infinite until known
 
@@ -32,6 +33,7 @@ typedef struct Playout {
     size_t output_count;
     int64_t frame; // the next
     bool begun;
+    bool ended;          // the engine has reported WEND_EVENT_END
     int64_t first_frame; // of the performance
     int64_t performed;   // frames that the engine has been given
     int64_t length;      // of the performance, once it has ended
@@ -41,6 +43,10 @@ typedef struct Playout {
 
 // Listens to the engine. Close it even if this fails. Errors: MEMORY.
 WendStatus wend_playout_open(Playout *playout, bool sends_clock, WendDiagnostics *diagnostics);
+
+// [control] Takes the engine from a driver that has been lost, and stops the song, so that the host
+// gets an off for each note and then the end. The driver may still call, and gets silence.
+void wend_playout_abort(Playout *playout);
 
 // Call it once the driver has stopped.
 void wend_playout_close(Playout *playout);

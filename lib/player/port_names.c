@@ -1,8 +1,7 @@
 #include "player/port_names.h"
 
 #include "base/diagnostics.h"
-
-#include <rtmidi_c.h>
+#include "platform/file.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -16,7 +15,7 @@
 
 #define DIGITS "0123456789"
 
-bool wend_port_names_add(PortNames *names, const char *text, int api)
+bool wend_port_names_add(PortNames *names, const char *text, MidiApi api)
 {
     PortName *name = ARENA_NEW(&names->arena, PortName, 1);
     const char *copy = wend_arena_string(&names->arena, text, strlen(text));
@@ -62,9 +61,8 @@ static bool contains(const char *text, const char *part)
 static WendStatus refuse(const PortNames *names, const char *format, const char *part,
                          const char *filter, WendDiagnostics *diagnostics)
 {
-    char *text = NULL;
-    size_t length = 0;
-    FILE *out = open_memstream(&text, &length);
+    MemoryFile memory;
+    FILE *out = wend_memory_file_open(&memory);
     if (!out) {
         return wend_report_no_memory(diagnostics);
     }
@@ -74,9 +72,9 @@ static WendStatus refuse(const PortNames *names, const char *format, const char 
             fprintf(out, "\n  %s", name->text);
         }
     }
-    const WendStatus status = fclose(out) == 0 && text
-                                  ? wend_report(diagnostics, WEND_ERROR_DEVICE, NULL, "%s", text)
-                                  : wend_report_no_memory(diagnostics);
+    char *text = wend_memory_file_close(&memory);
+    const WendStatus status = text ? wend_report(diagnostics, WEND_ERROR_DEVICE, NULL, "%s", text)
+                                   : wend_report_no_memory(diagnostics);
     free(text);
     return status;
 }
@@ -124,7 +122,7 @@ WendStatus wend_port_names_find(const PortNames *names, const char *part, const 
     return refuse(names, names->first ? NO_MATCH : NO_PORTS, part, "", diagnostics);
 }
 
-static const PortName *find_exact(const PortNames *names, const char *text, int api)
+static const PortName *find_exact(const PortNames *names, const char *text, MidiApi api)
 {
     const PortName *name = names->first;
     while (name && (name->api != api || strcmp(name->text, text) != 0)) {
@@ -133,14 +131,14 @@ static const PortName *find_exact(const PortNames *names, const char *text, int 
     return name;
 }
 
-bool wend_port_names_have(const PortNames *names, const char *text, int api)
+bool wend_port_names_have(const PortNames *names, const char *text, MidiApi api)
 {
     return find_exact(names, text, api) != NULL;
 }
 
 // Passes over a number that the system gave out: the 24 of ALSA's "Synth:MIDI 1 24:0" and of
 // "a2j:Synth [24] (playback): MIDI 1" in JACK, or the place in the list that ends a Windows name.
-static const char *skip_serial(const char *at, int api)
+static const char *skip_serial(const char *at, MidiApi api)
 {
     const char *number = *at == ' ' || *at == '[' ? at + 1 : at;
     const char *end = number + strspn(number, DIGITS);
@@ -156,7 +154,7 @@ static const char *skip_serial(const char *at, int api)
     return api == MIDI_API_JACK && *at == '[' && *end == ']' ? end : at;
 }
 
-static bool differ_in_serials_alone(const char *a, const char *b, int api)
+static bool differ_in_serials_alone(const char *a, const char *b, MidiApi api)
 {
     for (;; a++, b++) {
         a = skip_serial(a, api);

@@ -13,10 +13,18 @@ enum {
     PORT_NAME_SIZE = 512,
 };
 
+typedef enum MidiApi {
+    MIDI_API_ALSA,
+    MIDI_API_JACK,
+    MIDI_API_WINDOWS,
+    MIDI_API_OTHER, // CoreMIDI, or whatever else RtMidi has on this machine
+    MIDI_API_COUNT,
+} MidiApi;
+
 typedef struct PortName {
     struct PortName *next;
     const char *text;
-    int api; // RtMidi's number for the MIDI system that has it
+    MidiApi api; // the MIDI system that has it
 } PortName;
 
 // All zeros is an empty list.
@@ -28,7 +36,7 @@ typedef struct PortNames {
 } PortNames;
 
 // False if there is no memory.
-bool wend_port_names_add(PortNames *names, const char *text, int api);
+bool wend_port_names_add(PortNames *names, const char *text, MidiApi api);
 
 void wend_port_names_free(PortNames *names);
 
@@ -37,7 +45,7 @@ void wend_port_names_free(PortNames *names);
 WendStatus wend_port_names_find(const PortNames *names, const char *part, const PortName **found,
                                 WendDiagnostics *diagnostics);
 
-bool wend_port_names_have(const PortNames *names, const char *text, int api);
+bool wend_port_names_have(const PortNames *names, const char *text, MidiApi api);
 
 // The port that was `lost`, if it is among those there are `now`. Systems put numbers in a name
 // that change when a device is plugged in again. A port that differs in those alone counts, unless

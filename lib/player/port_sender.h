@@ -4,7 +4,7 @@
 #ifndef WEND_PLAYER_PORT_SENDER_H
 #define WEND_PLAYER_PORT_SENDER_H
 
-#include "player/midi_connection.h"
+#include "player/midi_backend.h"
 
 typedef struct PortSender PortSender;
 

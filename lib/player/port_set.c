@@ -9,6 +9,8 @@ enum {
     INBOX_CAPACITY = 4096,
 };
 
+#define CHECK_INTERVAL 0.2 // seconds
+
 // Named twice, a port would get or give each note twice.
 static WendStatus choose(MidiPortList *ports, const char *part, MidiPort **chosen,
                          WendDiagnostics *diagnostics)
@@ -46,7 +48,7 @@ static WendStatus add_route(PortSet *set, const char *text, const MidiPort *port
     return route->alias ? WEND_OK : wend_report_no_memory(diagnostics);
 }
 
-// It is offered on every system, since there is no telling which one the listener uses.
+// It is offered on every system, since the listener may use any of them.
 static WendStatus choose_virtual(PortSet *set, const char *text, WendDiagnostics *diagnostics)
 {
     const size_t length = strlen(wend_route_port(text));
@@ -59,8 +61,8 @@ static WendStatus choose_virtual(PortSet *set, const char *text, WendDiagnostics
                              : wend_report_no_memory(diagnostics);
     const size_t count_before = set->outputs.count;
     for (int i = 0; i < set->systems.count && status == WEND_OK; i++) {
-        const int api = set->systems.list[i].api;
-        if (wend_midi_api_has_virtual_ports(api)) {
+        const MidiApi api = set->systems.backends[i]->api;
+        if (api != MIDI_API_WINDOWS) {
             MidiPort *port = &set->outputs.list[set->outputs.count++];
             port->name = (PortName){.text = name, .api = api};
             port->is_virtual = true;
@@ -125,7 +127,7 @@ static WendStatus open_port(PortSet *set, MidiPort *port, bool is_input,
     const MidiConnectionConfig config = {&port->name, port->is_virtual,
                                          is_input ? &port->inbox : NULL, &set->timeline};
     const WendStatus status =
-        wend_midi_connection_open(&set->systems, &config, &port->connection, diagnostics);
+        wend_midi_systems_connect(&set->systems, &config, &port->connection, diagnostics);
     if (status != WEND_OK || is_input) {
         return status;
     }
@@ -135,14 +137,18 @@ static WendStatus open_port(PortSet *set, MidiPort *port, bool is_input,
 WendStatus wend_port_set_open(PortSet *set, const WendPlayerOptions *options,
                               WendDiagnostics *diagnostics)
 {
-    const size_t most_outputs = (size_t)options->output_count + MAX_MIDI_APIS;
+    const size_t most_outputs = (size_t)options->output_count + COUNT_OF(set->systems.backends);
     set->outputs.list = ARENA_NEW(&set->arena, MidiPort, most_outputs);
     set->routes.list = ARENA_NEW(&set->arena, OutputRoute, most_outputs);
     set->inputs.list = ARENA_NEW(&set->arena, MidiPort, (size_t)options->input_count + 1);
     if (!set->outputs.list || !set->routes.list || !set->inputs.list) {
         return wend_report_no_memory(diagnostics);
     }
-    wend_midi_systems_open(&set->systems, MIDI_TO_PLAY);
+    const bool has_ports = options->output_count > 0 || options->input_count > 0 ||
+                           options->virtual_port || options->clock_in;
+    if (has_ports || !options->no_synth) {
+        wend_midi_systems_open(&set->systems, MIDI_TO_PLAY);
+    }
     WendStatus status = choose_outputs(set, options, diagnostics);
     if (status == WEND_OK) {
         status = choose_inputs(set, options, diagnostics);
@@ -177,12 +183,9 @@ static void free_ports(MidiPortList *ports)
 
 void wend_port_set_close(PortSet *set)
 {
-    // All are told first, so that a port that is slow to close leaves no other one sounding.
+    // All are stopped first, so that a port that is slow to close leaves no other one sounding.
     for (size_t i = 0; i < set->outputs.count && set->outputs.list[i].sender; i++) {
         wend_port_sender_stop(set->outputs.list[i].sender);
-    }
-    if (wend_port_set_uses_jack(set, true)) {
-        wend_jack_await_delivery(set->systems.jack, wend_jack_cycle(set->systems.jack));
     }
     close_connections(&set->outputs);
     close_connections(&set->inputs);
@@ -193,20 +196,21 @@ void wend_port_set_close(PortSet *set)
     memset(set, 0, sizeof *set);
 }
 
-static bool has_jack_port(const MidiPortList *ports)
+static Driver *find_server(const MidiPortList *ports, bool in_cycle)
 {
     for (size_t i = 0; i < ports->count; i++) {
-        if (wend_midi_api_is_jack(ports->list[i].name.api)) {
-            return true;
+        const MidiConnection *connection = ports->list[i].connection;
+        if (connection->server && (connection->in_cycle || !in_cycle)) {
+            return connection->server;
         }
     }
-    return false;
+    return NULL;
 }
 
-bool wend_port_set_uses_jack(const PortSet *set, bool in_cycle)
+Driver *wend_port_set_server(const PortSet *set, bool in_cycle)
 {
-    return (set->systems.native || !in_cycle) &&
-           (has_jack_port(&set->outputs) || has_jack_port(&set->inputs));
+    Driver *server = find_server(&set->outputs, in_cycle);
+    return server ? server : find_server(&set->inputs, in_cycle);
 }
 
 bool wend_port_set_is_idle(const PortSet *set)
@@ -217,4 +221,70 @@ bool wend_port_set_is_idle(const PortSet *set)
         }
     }
     return true;
+}
+
+static bool is_in_use(const MidiPortList *ports, const PortName *name)
+{
+    for (size_t i = 0; i < ports->count; i++) {
+        const MidiPort *port = &ports->list[i];
+        if (!port->is_gone && port->name.api == name->api &&
+            strcmp(port->current, name->text) == 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool reconnect(const MidiPortList *ports, MidiPort *port, const PortNames *now)
+{
+    const PortName *name = wend_port_names_recognise(now, &ports->names, &port->name);
+    if (!name || is_in_use(ports, name) ||
+        !port->connection->connect(port->connection, name->text)) {
+        return false;
+    }
+    snprintf(port->current, sizeof port->current, "%s", name->text);
+    return true;
+}
+
+static void check_port(const MidiPortList *ports, MidiPort *port, const PortNames *now,
+                       WendDiagnostics *diagnostics)
+{
+    const bool present = port->is_gone
+                             ? reconnect(ports, port, now)
+                             : wend_port_names_have(now, port->current, port->name.api) &&
+                                   port->connection->is_connected(port->connection, port->current);
+    if (present == port->is_gone) {
+        wend_report(diagnostics, WEND_OK, NULL,
+                    present ? "the MIDI port \"%s\" is back"
+                            : "lost the MIDI port \"%s\"; it will be reconnected if it returns",
+                    port->current);
+    }
+    port->is_gone = !present;
+    if (port->sender) {
+        wend_port_sender_set_present(port->sender, present);
+    }
+}
+
+static void check_ports(PortSet *set, MidiPortList *ports, WendDiagnostics *diagnostics)
+{
+    PortNames now = {.are_inputs = ports->names.are_inputs};
+    if (ports->count > 0 && wend_midi_systems_list(&set->systems, &now, NULL) == WEND_OK) {
+        for (size_t i = 0; i < ports->count; i++) {
+            if (!ports->list[i].is_virtual) {
+                check_port(ports, &ports->list[i], &now, diagnostics);
+            }
+        }
+    }
+    wend_port_names_free(&now);
+}
+
+// ALSA and JACK take messages for a port that is gone without complaint, and RtMidi passes on no
+// notice of it, so the list of ports is read again and again.
+void wend_port_set_watch(PortSet *set, WendDiagnostics *diagnostics)
+{
+    if (wend_now() >= set->next_check) {
+        check_ports(set, &set->outputs, diagnostics);
+        check_ports(set, &set->inputs, diagnostics);
+        set->next_check = wend_now() + CHECK_INTERVAL;
+    }
 }

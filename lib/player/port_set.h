@@ -43,15 +43,15 @@ typedef struct PortSet {
 } PortSet;
 
 // Opens the ports that the options name, if any. Close the set even if this fails.
-// Errors: DEVICE, ARGUMENT, MEMORY.
+// Errors: DEVICE, ARGUMENT, MEMORY, UNSUPPORTED.
 WendStatus wend_port_set_open(PortSet *set, const WendPlayerOptions *options,
                               WendDiagnostics *diagnostics);
 
 // Ends what is sounding, and closes. Any driver but JACK must have stopped; JACK stops here.
 void wend_port_set_close(PortSet *set);
 
-// Whether a port is JACK's, or if `on_frames` is set, one that JACK's cycle has to serve.
-bool wend_port_set_uses_jack(const PortSet *set, bool in_cycle);
+// The server that a port depends on, or null. With `in_cycle`, only one that must drive the player.
+Driver *wend_port_set_server(const PortSet *set, bool in_cycle);
 
 // Whether every port has sent all that was posted to it.
 bool wend_port_set_is_idle(const PortSet *set);

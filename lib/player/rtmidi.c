@@ -2,8 +2,12 @@
 // `msg` points into an exception that is gone.
 #include "player/rtmidi.h"
 
+#include "base/macros.h"
 #include "platform/clock.h"
 #include "platform/thread.h"
+#include "player/alsa.h"
+
+#include <rtmidi_c.h>
 
 #include <stdlib.h>
 #include <string.h>
@@ -18,8 +22,15 @@ enum {
 // Time for a system that sends in the background to pass the last messages on.
 #define LINGER (20 * MILLISECOND)
 
+typedef struct RtMidiBackend {
+    MidiBackend base;
+    enum RtMidiApi api;
+    Jack *jack;           // if that is its system
+    RtMidiPtr listers[2]; // clients that list the outputs and the inputs, once they are needed
+} RtMidiBackend;
+
 typedef struct RtMidiConnection {
-    MidiConnection connection;
+    MidiConnection base;
     RtMidiPtr client;
     Mutex lock; // keeps a send from a port that is being opened again
     Ring *inbox;
@@ -27,7 +38,7 @@ typedef struct RtMidiConnection {
     Jack *jack;           // if it goes through JACK
     int batch_length;     // of the batch that is being sent
     uint32_t batch_cycle; // in which the one before was complete
-    atomic_bool refused;  // only Windows says so when a device is gone
+    atomic_bool failed;   // only Windows says so when a device is gone
 } RtMidiConnection;
 
 static void free_client(RtMidiPtr client, bool is_input)
@@ -39,25 +50,15 @@ static void free_client(RtMidiPtr client, bool is_input)
     }
 }
 
-static RtMidiPtr create_client(int api, const char *name, bool is_input)
+static RtMidiPtr create_client(enum RtMidiApi api, const char *name, bool is_input)
 {
-    RtMidiPtr client = is_input ? rtmidi_in_create((enum RtMidiApi)api, name, UNUSED_QUEUE)
-                                : rtmidi_out_create((enum RtMidiApi)api, name);
+    RtMidiPtr client =
+        is_input ? rtmidi_in_create(api, name, UNUSED_QUEUE) : rtmidi_out_create(api, name);
     if (!client->ptr) {
         free_client(client, is_input);
         return NULL;
     }
     return client;
-}
-
-RtMidiPtr wend_rtmidi_lister_open(int api, bool inputs)
-{
-    return create_client(api, "wend-list", inputs);
-}
-
-void wend_rtmidi_lister_close(RtMidiPtr lister, bool inputs)
-{
-    free_client(lister, inputs);
 }
 
 // False past the last port. They are counted each time, since they come and go and RtMidi's JACK
@@ -70,12 +71,18 @@ static bool get_name(RtMidiPtr client, unsigned index, char name[PORT_NAME_SIZE]
            rtmidi_get_port_name(client, index, name, &size) >= 0;
 }
 
-bool wend_rtmidi_list(RtMidiPtr lister, int api, PortNames *names)
+static bool list_ports(MidiBackend *base, PortNames *names)
 {
+    RtMidiBackend *backend = (RtMidiBackend *)base;
+    if (backend->jack) {
+        return backend->jack->midi.list(&backend->jack->midi, names);
+    }
+    RtMidiPtr *lister = &backend->listers[names->are_inputs];
+    *lister = *lister ? *lister : create_client(backend->api, "wend-list", names->are_inputs);
     bool ok = true;
     char name[PORT_NAME_SIZE];
-    for (unsigned i = 0; ok && get_name(lister, i, name); i++) {
-        ok = wend_port_names_add(names, name, api);
+    for (unsigned i = 0; ok && *lister && get_name(*lister, i, name); i++) {
+        ok = wend_port_names_add(names, name, base->api);
     }
     return ok;
 }
@@ -85,7 +92,7 @@ static void pace(RtMidiConnection *connection)
 {
     if (++connection->batch_length == JACK_BATCH) {
         const uint32_t previous = connection->batch_cycle;
-        connection->batch_cycle = wend_jack_cycle(connection->jack);
+        connection->batch_cycle = atomic_load(&connection->jack->cycle);
         connection->batch_length = 0;
         wend_jack_await_delivery(connection->jack, previous);
     }
@@ -94,16 +101,16 @@ static void pace(RtMidiConnection *connection)
 static bool send(MidiConnection *base, const TimedMessage *timed)
 {
     RtMidiConnection *connection = (RtMidiConnection *)base;
-    if (connection->jack && wend_jack_is_lost(connection->jack)) {
+    if (connection->jack && atomic_load(&base->server->lost)) {
         return true;
     }
     const MidiMessage message = timed->message;
     wend_mutex_lock(&connection->lock);
     // RtMidi would print a complaint for each one.
-    if (!atomic_load(&connection->refused) &&
+    if (!atomic_load(&connection->failed) &&
         rtmidi_out_send_message(connection->client, message.bytes, wend_midi_length(message)) !=
             0) {
-        atomic_store(&connection->refused, true);
+        atomic_store(&connection->failed, true);
     }
     wend_mutex_unlock(&connection->lock);
     if (connection->jack) {
@@ -126,7 +133,7 @@ static void receive(double since_last, const unsigned char *bytes, size_t length
 static bool is_connected(MidiConnection *base, const char *name)
 {
     (void)name;
-    return !atomic_load(&((RtMidiConnection *)base)->refused);
+    return !atomic_load(&((RtMidiConnection *)base)->failed);
 }
 
 static bool open_by_name(RtMidiConnection *connection, const char *wanted)
@@ -147,12 +154,10 @@ static bool connect(MidiConnection *base, const char *name)
     wend_mutex_lock(&connection->lock);
     rtmidi_close_port(connection->client);
     const bool opened = open_by_name(connection, name);
-    atomic_store(&connection->refused, !opened);
+    atomic_store(&connection->failed, !opened);
     wend_mutex_unlock(&connection->lock);
     // A connection takes effect in a later cycle, and what is sent before is lost.
-    return opened &&
-           (!connection->jack ||
-            wend_jack_await_delivery(connection->jack, wend_jack_cycle(connection->jack)));
+    return opened && (!connection->jack || wend_jack_flush(connection->jack));
 }
 
 static void close_connection(MidiConnection *base)
@@ -161,7 +166,7 @@ static void close_connection(MidiConnection *base)
     if (connection->inbox) {
         rtmidi_close_port(connection->client); // freeing takes the callback's data away first
     } else if (connection->jack) {
-        wend_jack_await_delivery(connection->jack, wend_jack_cycle(connection->jack));
+        wend_jack_flush(connection->jack);
     } else {
         wend_sleep(LINGER);
     }
@@ -170,35 +175,75 @@ static void close_connection(MidiConnection *base)
     free(connection);
 }
 
-static bool offer(RtMidiConnection *connection, const char *name)
+static bool open_virtual(RtMidiConnection *connection, const char *name)
 {
     rtmidi_open_virtual_port(connection->client, name);
     return connection->client->ok;
 }
 
-MidiConnection *wend_rtmidi_open(const MidiConnectionConfig *config, Jack *jack)
+static MidiConnection *open_connection(MidiBackend *base, const MidiConnectionConfig *config)
 {
-    RtMidiPtr client = create_client(config->name->api, "wend", config->inbox != NULL);
+    const RtMidiBackend *backend = (RtMidiBackend *)base;
+    Jack *jack = backend->jack;
+    RtMidiPtr client = create_client(backend->api, "wend", config->inbox != NULL);
     RtMidiConnection *connection = client ? calloc(1, sizeof *connection) : NULL;
     if (!connection) {
         free_client(client, config->inbox != NULL);
         return NULL;
     }
-    connection->connection = (MidiConnection){false, send, is_connected, connect, close_connection};
+    connection->base = (MidiConnection){
+        jack ? &jack->driver : NULL, false, send, is_connected, connect, close_connection};
     connection->client = client;
     connection->inbox = config->inbox;
     connection->timeline = config->timeline;
     connection->jack = jack;
-    connection->batch_cycle = jack ? wend_jack_cycle(jack) : 0;
+    connection->batch_cycle = jack ? atomic_load(&jack->cycle) : 0;
     wend_mutex_init(&connection->lock);
     if (config->inbox) {
         rtmidi_in_ignore_types(client, true, false, true); // unasked, it drops clock too
         rtmidi_in_set_callback(client, receive, connection);
     }
     const char *name = config->name->text;
-    if (config->is_virtual ? !offer(connection, name) : !connect(&connection->connection, name)) {
-        close_connection(&connection->connection);
+    if (config->is_virtual ? !open_virtual(connection, name) : !connect(&connection->base, name)) {
+        close_connection(&connection->base);
         return NULL;
     }
-    return &connection->connection;
+    return &connection->base;
+}
+
+static void close_backend(MidiBackend *base)
+{
+    RtMidiBackend *backend = (RtMidiBackend *)base;
+    free_client(backend->listers[false], false);
+    free_client(backend->listers[true], true);
+    free(backend);
+}
+
+// A system that does not work prints to stderr, so each is checked before RtMidi sees it.
+static bool works(enum RtMidiApi api, const Jack *jack)
+{
+    return api == RTMIDI_API_UNIX_JACK    ? jack != NULL
+           : api == RTMIDI_API_LINUX_ALSA ? wend_alsa_has_sequencer()
+                                          : api != RTMIDI_API_RTMIDI_DUMMY;
+}
+
+int wend_rtmidi_open(Jack *jack, MidiBackend *backends[MIDI_API_COUNT])
+{
+    enum RtMidiApi apis[MIDI_API_COUNT];
+    const int compiled = rtmidi_get_compiled_api(apis, COUNT_OF(apis));
+    int count = 0;
+    for (int i = 0; i < compiled; i++) {
+        const MidiApi api = apis[i] == RTMIDI_API_LINUX_ALSA   ? MIDI_API_ALSA
+                            : apis[i] == RTMIDI_API_UNIX_JACK  ? MIDI_API_JACK
+                            : apis[i] == RTMIDI_API_WINDOWS_MM ? MIDI_API_WINDOWS
+                                                               : MIDI_API_OTHER;
+        RtMidiBackend *backend = works(apis[i], jack) ? malloc(sizeof *backend) : NULL;
+        if (backend) {
+            *backend = (RtMidiBackend){.base = {api, list_ports, open_connection, close_backend},
+                                       .api = apis[i],
+                                       .jack = api == MIDI_API_JACK ? jack : NULL};
+            backends[count++] = &backend->base;
+        }
+    }
+    return count;
 }

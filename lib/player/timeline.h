@@ -1,15 +1,11 @@
 // The one clock that a player's devices share: the seconds since its driver began, counted in that
-// driver's frames. The driver is JACK, the sound card, or else a timer.
+// driver's frames.
 #ifndef WEND_PLAYER_TIMELINE_H
 #define WEND_PLAYER_TIMELINE_H
 
 #include "midi/message.h"
 
 #include <stdatomic.h>
-
-enum {
-    MAX_FILL = 1024,
-};
 
 // The driver writes these, and any thread may read them. Both are 0 until it has begun.
 typedef struct Timeline {
@@ -21,9 +17,5 @@ typedef struct TimedMessage {
     double time; // on the timeline
     MidiMessage message;
 } TimedMessage;
-
-// Called by a driver for its next `frames`, at most MAX_FILL, of interleaved stereo. The first will
-// be heard at about `heard_at` on the clock of wend_now().
-typedef void (*FillFunc)(void *user, float *samples, uint32_t frames, double heard_at);
 
 #endif

@@ -32,8 +32,8 @@ static void expect_quiet_success(Outcome outcome)
 
 static Process hold_chord(void)
 {
-    const Process player =
-        process_start(ARGS(WEND, "play", "0+2+4", "--rate", "64 bars", "--port", SYNTH_PORT));
+    const Process player = process_start(
+        ARGS(WEND, "play", "0+2+4", "--rate", "64 bars", "--json", "--port", SYNTH_PORT));
     listener_await(ON, 3);
     return player;
 }
@@ -221,6 +221,8 @@ START_TEST(a_server_that_dies_mid_note_is_reported)
     Outcome outcome = process_wait(&player);
     ck_assert_int_eq(outcome.status, 1);
     ck_assert_uint_eq(count_of(outcome.err, "the JACK server has stopped"), 1);
+    ck_assert_uint_eq(count_of(outcome.out, "\"type\":\"note_off\""), 3);
+    ck_assert_uint_eq(count_of(outcome.out, "\"type\":\"end\""), 1);
     assert_lacks(outcome.err, "Jack");
     outcome_free(&outcome);
 }

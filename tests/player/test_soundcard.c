@@ -31,8 +31,9 @@ static double strength(const float *samples, size_t count, double hz)
 
 static Process hold_a4(void)
 {
-    const Process player = process_start(ARGS(WEND, "play", "A4", "--rate", "64 bars",
-                                              "--instrument", "square", "--soundfont", "builtin"));
+    const Process player =
+        process_start(ARGS(WEND, "play", "A4", "--rate", "64 bars", "--instrument", "square",
+                           "--json", "--soundfont", "builtin"));
     listener_await_sound(1);
     return player;
 }
@@ -134,6 +135,8 @@ START_TEST(a_server_that_dies_mid_note_is_reported)
     Outcome outcome = process_wait(&player);
     ck_assert_int_eq(outcome.status, 1);
     ck_assert_uint_eq(count_of(outcome.err, "the JACK server has stopped"), 1);
+    ck_assert_uint_eq(count_of(outcome.out, "\"type\":\"note_off\""), 1);
+    ck_assert_uint_eq(count_of(outcome.out, "\"type\":\"end\""), 1);
     assert_lacks(outcome.err, "fluidsynth");
     outcome_free(&outcome);
 }

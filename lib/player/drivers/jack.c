@@ -1,24 +1,173 @@
-#include "player/drivers/jack_state.h"
+#include "player/drivers/jack.h"
 
+#include "base/diagnostics.h"
 #include "base/macros.h"
-#include "platform/clock.h"
 
+#include <jack/jack.h>
+#include <jack/midiport.h>
+
+#include <math.h>
+#include <stdio.h>
 #include <stdlib.h>
 
-enum {
-    // The next cycle may be under way, uncounted, with a client's turn in it already over. That
-    // client takes its queue in the second, which is surely complete once the third is counted.
-    DELIVERY_CYCLES = 3,
-    // Naps are counted, not time, so that being suspended does not look like a stalled server.
-    PATIENCE_MS = 10000,
+typedef struct JackClient JackClient;
+
+typedef struct JackMidiPort {
+    MidiConnection base;
+    struct JackMidiPort *next;
+    JackClient *jack;
+    jack_port_t *handle;
+    Ring *inbox;               // null for an output
+    atomic_bool from_hardware; // of an input
+    void *buffer;              // of this cycle
+    jack_nframes_t last_frame; // that was written in it
+} JackMidiPort;
+
+struct JackClient {
+    Jack base;
+    jack_client_t *client;
+    bool flushed; // on closing
+
+    // Set before it starts.
+    JackMidiPort *midi_ports;
+    jack_port_t *speakers[2];
+    uint32_t speakers_cycle; // in which they were connected
+    FillFunc fill;
+    void *user;
+    atomic_bool playing;
+
+    // For the cycle's thread.
+    int64_t frame; // the first of this cycle, on the timeline
+    jack_nframes_t period;
+    jack_nframes_t latency; // from the start of a cycle until its sound is heard
+    float samples[2 * MAX_FILL];
 };
 
-static void ignore_message(const char *message)
+static JackClient *client_of(MidiBackend *backend)
 {
-    (void)message;
+    return (JackClient *)((char *)backend - offsetof(Jack, midi));
 }
 
-static jack_nframes_t output_latency(const Jack *jack)
+// The MIDI back end.
+
+// What a cycle brings came in during the last, while sound written earlier still was being heard.
+// But a program's clock is for this very cycle, and to keep time with it is to match its frames.
+static void receive(JackMidiPort *port, const jack_midi_event_t *event)
+{
+    const JackClient *jack = port->jack;
+    const bool is_clock = event->size > 0 && event->buffer[0] >= MIDI_SYSTEM;
+    const bool on_its_frame = is_clock && !atomic_load(&port->from_hardware);
+    const int64_t age = on_its_frame ? 0 : jack->period + jack->latency;
+    const double time = (double)(jack->frame + event->time - age) / jack->base.driver.rate;
+    wend_midi_connection_receive(port->inbox, time, event->buffer, event->size);
+}
+
+// Takes in what an input has received, or empties an output.
+static void begin_cycle(JackMidiPort *port)
+{
+    port->buffer = jack_port_get_buffer(port->handle, port->jack->period);
+    if (!port->inbox) {
+        jack_midi_clear_buffer(port->buffer);
+        port->last_frame = 0;
+        return;
+    }
+    const uint32_t count = jack_midi_get_event_count(port->buffer);
+    for (uint32_t i = 0; i < count; i++) {
+        jack_midi_event_t event;
+        if (jack_midi_event_get(&event, port->buffer, i) == 0) {
+            receive(port, &event);
+        }
+    }
+}
+
+static bool send(MidiConnection *base, const TimedMessage *timed)
+{
+    JackMidiPort *port = (JackMidiPort *)base;
+    const JackClient *jack = port->jack;
+    const int64_t frame = llround(timed->time * jack->base.driver.rate) - jack->frame;
+    const size_t length = (size_t)wend_midi_length(timed->message);
+    if (frame >= jack->period || jack_midi_max_event_size(port->buffer) < length) {
+        return false;
+    }
+    port->last_frame = (jack_nframes_t)MAX(frame, port->last_frame); // JACK takes them in order
+    return jack_midi_event_write(port->buffer, port->last_frame, timed->message.bytes, length) == 0;
+}
+
+static bool is_connected(MidiConnection *base, const char *name)
+{
+    return jack_port_connected_to(((JackMidiPort *)base)->handle, name);
+}
+
+static bool join(JackMidiPort *port, const char *name)
+{
+    jack_client_t *client = port->jack->client;
+    const jack_port_t *other = jack_port_by_name(client, name);
+    const char *own = jack_port_name(port->handle);
+    atomic_store(&port->from_hardware, other && jack_port_flags(other) & JackPortIsPhysical);
+    return is_connected(&port->base, name) ||
+           jack_connect(client, port->inbox ? name : own, port->inbox ? own : name) == 0;
+}
+
+static bool connect(MidiConnection *base, const char *name)
+{
+    JackMidiPort *port = (JackMidiPort *)base;
+    return join(port, name) && wend_jack_flush(&port->jack->base);
+}
+
+// Ports close together, so one wait serves them all. They are freed with their client.
+static void close_port(MidiConnection *base)
+{
+    JackClient *jack = ((JackMidiPort *)base)->jack;
+    jack->flushed = jack->flushed || wend_jack_flush(&jack->base);
+}
+
+static jack_port_t *register_port(JackClient *jack, const MidiConnectionConfig *config)
+{
+    int number = 1;
+    for (const JackMidiPort *port = jack->midi_ports; port; port = port->next) {
+        number += !port->inbox == !config->inbox;
+    }
+    char name[32];
+    snprintf(name, sizeof name, "midi-%s-%d", config->inbox ? "in" : "out", number);
+    return jack_port_register(jack->client, config->is_virtual ? config->name->text : name,
+                              JACK_DEFAULT_MIDI_TYPE,
+                              config->inbox ? JackPortIsInput : JackPortIsOutput, 0);
+}
+
+static MidiConnection *open_port(MidiBackend *backend, const MidiConnectionConfig *config)
+{
+    JackClient *jack = client_of(backend);
+    jack_port_t *handle = register_port(jack, config);
+    JackMidiPort *port = handle ? malloc(sizeof *port) : NULL;
+    if (!port) {
+        return NULL;
+    }
+    *port = (JackMidiPort){
+        .base = {&jack->base.driver, true, send, is_connected, connect, close_port},
+        .next = jack->midi_ports,
+        .jack = jack,
+        .handle = handle,
+        .inbox = config->inbox,
+    };
+    jack->midi_ports = port;
+    return config->is_virtual || join(port, config->name->text) ? &port->base : NULL;
+}
+
+static bool list_ports(MidiBackend *backend, PortNames *names)
+{
+    const char **found = jack_get_ports(client_of(backend)->client, NULL, JACK_DEFAULT_MIDI_TYPE,
+                                        names->are_inputs ? JackPortIsOutput : JackPortIsInput);
+    bool ok = true;
+    for (size_t i = 0; ok && found && found[i]; i++) {
+        ok = wend_port_names_add(names, found[i], backend->api);
+    }
+    jack_free((void *)found);
+    return ok;
+}
+
+// The driver.
+
+static jack_nframes_t output_latency(const JackClient *jack)
 {
     jack_latency_range_t range = {0};
     if (jack->speakers[0]) {
@@ -27,10 +176,10 @@ static jack_nframes_t output_latency(const Jack *jack)
     return MAX(range.max, jack->period);
 }
 
-static void fill_block(Jack *jack, jack_nframes_t from, double began_at)
+static void fill_block(JackClient *jack, jack_nframes_t from, double began_at)
 {
     const uint32_t frames = MIN(jack->period - from, MAX_FILL);
-    const double heard_at = began_at + (double)(jack->latency + from) / jack->sample_rate;
+    const double heard_at = began_at + (double)(jack->latency + from) / jack->base.driver.rate;
     jack->fill(jack->user, jack->samples, frames, heard_at);
     for (size_t side = 0; side < 2 && jack->speakers[side]; side++) {
         float *out = jack_port_get_buffer(jack->speakers[side], jack->period);
@@ -42,93 +191,46 @@ static void fill_block(Jack *jack, jack_nframes_t from, double began_at)
 
 static int process(jack_nframes_t period, void *user)
 {
-    Jack *jack = user;
+    JackClient *jack = user;
     if (atomic_load(&jack->playing)) {
         const double now = wend_now();
         jack->period = period;
         jack->latency = output_latency(jack);
-        for (JackMidiPort *connection = jack->connections; connection;
-             connection = connection->next) {
-            wend_jack_midi_begin_cycle(connection);
+        for (JackMidiPort *port = jack->midi_ports; port; port = port->next) {
+            begin_cycle(port);
         }
         for (jack_nframes_t from = 0; from < period; from += MAX_FILL) {
             fill_block(jack, from, now);
         }
         jack->frame += period;
     }
-    atomic_fetch_add(&jack->cycle, 1);
+    atomic_fetch_add(&jack->base.cycle, 1);
     return 0;
 }
 
-static void note_loss(void *user)
+static bool start(Driver *driver, FillFunc fill, void *user)
 {
-    Jack *jack = user;
-    atomic_store(&jack->lost, true);
+    JackClient *jack = (JackClient *)driver;
+    // A connection takes effect in a later cycle, and what is sent before is lost.
+    wend_jack_await_delivery(&jack->base, jack->midi_ports ? atomic_load(&jack->base.cycle)
+                                                           : jack->speakers_cycle);
+    jack->fill = fill;
+    jack->user = user;
+    atomic_store(&jack->playing, true);
+    return true;
 }
 
-Jack *wend_jack_open(const char *name)
+WendStatus wend_jack_add_speakers(Jack *base, WendDiagnostics *diagnostics)
 {
-    Jack *jack = calloc(1, sizeof *jack);
-    if (!jack) {
-        return NULL;
-    }
-    jack_set_error_function(ignore_message);
-    jack_set_info_function(ignore_message);
-    jack->client = jack_client_open(name, JackNoStartServer, NULL);
-    if (jack->client) {
-        jack->sample_rate = jack_get_sample_rate(jack->client);
-        jack_set_process_callback(jack->client, process, jack);
-        jack_on_shutdown(jack->client, note_loss, jack);
-        if (jack_activate(jack->client) == 0) {
-            return jack;
-        }
-    }
-    wend_jack_close(jack);
-    return NULL;
-}
-
-void wend_jack_close(Jack *jack)
-{
-    if (!jack) {
-        return;
-    }
-    if (jack->client) {
-        jack_client_close(jack->client);
-    }
-    while (jack->connections) {
-        JackMidiPort *connection = jack->connections;
-        jack->connections = connection->next;
-        free(connection);
-    }
-    free(jack);
-}
-
-uint32_t wend_jack_sample_rate(const Jack *jack)
-{
-    return jack->sample_rate;
-}
-
-bool wend_jack_list(const Jack *jack, int api, PortNames *names)
-{
-    const char **found = jack_get_ports(jack->client, NULL, JACK_DEFAULT_MIDI_TYPE,
-                                        names->are_inputs ? JackPortIsOutput : JackPortIsInput);
-    bool ok = true;
-    for (size_t i = 0; ok && found && found[i]; i++) {
-        ok = wend_port_names_add(names, found[i], api);
-    }
-    jack_free((void *)found);
-    return ok;
-}
-
-bool wend_jack_add_speakers(Jack *jack)
-{
+    JackClient *jack = (JackClient *)base;
     static const char *const sides[] = {"left", "right"};
     for (size_t side = 0; side < 2; side++) {
         jack->speakers[side] = jack_port_register(jack->client, sides[side],
                                                   JACK_DEFAULT_AUDIO_TYPE, JackPortIsOutput, 0);
         if (!jack->speakers[side]) {
             jack->speakers[0] = NULL;
-            return false;
+            return wend_report(diagnostics, WEND_ERROR_DEVICE, NULL,
+                               "JACK cannot make the ports \"left\" and \"right\" for the sound");
         }
     }
     const char **found = jack_get_ports(jack->client, NULL, JACK_DEFAULT_AUDIO_TYPE,
@@ -138,38 +240,56 @@ bool wend_jack_add_speakers(Jack *jack)
                      found[found[1] ? side : 0]);
     }
     jack_free((void *)found);
-    jack->speakers_cycle = wend_jack_cycle(jack);
-    return true;
+    jack->speakers_cycle = atomic_load(&base->cycle);
+    return WEND_OK;
 }
 
-void wend_jack_play(Jack *jack, FillFunc fill, void *user)
+// The client.
+
+static void ignore_message(const char *message)
 {
-    // A connection takes effect in a later cycle, and what is sent before is lost.
-    wend_jack_await_delivery(jack,
-                             jack->connections ? wend_jack_cycle(jack) : jack->speakers_cycle);
-    jack->fill = fill;
-    jack->user = user;
-    atomic_store(&jack->playing, true);
+    (void)message;
 }
 
-uint32_t wend_jack_cycle(const Jack *jack)
+static void on_shutdown(void *user)
 {
-    return atomic_load(&jack->cycle);
+    Driver *driver = user;
+    atomic_store(&driver->lost, true);
 }
 
-bool wend_jack_await_delivery(Jack *jack, uint32_t cycle)
+static void close_client(MidiBackend *backend)
 {
-    for (int naps = 0; naps < PATIENCE_MS && !wend_jack_is_lost(jack); naps++) {
-        if (wend_jack_cycle(jack) - cycle >= DELIVERY_CYCLES) {
-            return true;
-        }
-        wend_sleep(MILLISECOND);
+    JackClient *jack = client_of(backend);
+    if (jack->client) {
+        jack_client_close(jack->client);
     }
-    note_loss(jack);
-    return false;
+    while (jack->midi_ports) {
+        JackMidiPort *port = jack->midi_ports;
+        jack->midi_ports = port->next;
+        free(port);
+    }
+    free(jack);
 }
 
-bool wend_jack_is_lost(const Jack *jack)
+Jack *wend_jack_open(const char *name)
 {
-    return atomic_load(&jack->lost);
+    JackClient *jack = calloc(1, sizeof *jack);
+    if (!jack) {
+        return NULL;
+    }
+    jack->base.driver = (Driver){.name = "JACK", .is_device = true, .start = start};
+    jack->base.midi = (MidiBackend){MIDI_API_JACK, list_ports, open_port, close_client};
+    jack_set_error_function(ignore_message);
+    jack_set_info_function(ignore_message);
+    jack->client = jack_client_open(name, JackNoStartServer, NULL);
+    if (jack->client) {
+        jack->base.driver.rate = jack_get_sample_rate(jack->client);
+        jack_set_process_callback(jack->client, process, jack);
+        jack_on_shutdown(jack->client, on_shutdown, &jack->base.driver);
+        if (jack_activate(jack->client) == 0) {
+            return &jack->base;
+        }
+    }
+    close_client(&jack->base.midi);
+    return NULL;
 }

@@ -1,43 +1,51 @@
-// Wend's own JACK client. Its MIDI ports and its sound share a cycle, and so agree to the frame.
+// Wend's own JACK client, which is both a driver and a MIDI back end. Its MIDI ports and its sound
+// share a cycle, and so agree to the frame.
 #ifndef WEND_PLAYER_DRIVERS_JACK_H
 #define WEND_PLAYER_DRIVERS_JACK_H
 
-#include "player/midi_connection.h"
+#include "platform/clock.h"
+#include "player/midi_backend.h"
 
-typedef struct Jack Jack;
+enum {
+    // The next cycle may be under way, uncounted, with a client's turn in it already over. That
+    // client takes its queue in the second, which is surely complete once the third is counted.
+    DELIVERY_CYCLES = 3,
+    // Sleeps are counted, not time, so that being suspended does not look like a stalled server.
+    JACK_TIMEOUT_MS = 10000,
+};
+
+// A build without libjack never has one, and needs none of jack.c.
+typedef struct Jack {
+    Driver driver;
+    MidiBackend midi;       // close it after the other clients of the server
+    _Atomic uint32_t cycle; // how many there have been, which wraps
+} Jack;
 
 // Null unless a server is running already. It silences libjack's messages in the whole process.
 Jack *wend_jack_open(const char *name);
 
-// Close it after the other clients of the server. It accepts null.
-void wend_jack_close(Jack *jack);
+// Adds two audio outputs, and connects them to the first speakers. Call it before the driver
+// starts. Errors: DEVICE.
+WendStatus wend_jack_add_speakers(Jack *jack, WendDiagnostics *diagnostics);
 
-uint32_t wend_jack_sample_rate(const Jack *jack);
-
-// Adds other clients' MIDI ports to `names`, as the system `api`'s. False if there is no memory.
-bool wend_jack_list(const Jack *jack, int api, PortNames *names);
-
-// The next two are for before it plays.
-
-// A MIDI port of this client, which lasts as long as that does; or null.
-MidiConnection *wend_jack_add_midi_port(Jack *jack, const MidiConnectionConfig *config);
-
-// Adds two audio outputs, and connects them to the first speakers. False if it cannot.
-bool wend_jack_add_speakers(Jack *jack);
-
-// Has `fill` called in each cycle from now on, with or without speakers. Its first frame is second
-// 0 of the wires' timeline. Call it once.
-void wend_jack_play(Jack *jack, FillFunc fill, void *user);
-
-// The rest may be called from any thread.
-
-// The number of cycles so far, which wraps.
-uint32_t wend_jack_cycle(const Jack *jack);
-
-// Waits until all that clients had queued or connected during `cycle` has taken effect.
+// Waits until all that clients had queued or connected during `cycle` has taken effect. Any thread.
 // False if the server has died or stands still, which then counts as lost.
-bool wend_jack_await_delivery(Jack *jack, uint32_t cycle);
+static inline bool wend_jack_await_delivery(Jack *jack, uint32_t cycle)
+{
+    for (int sleeps = 0; sleeps < JACK_TIMEOUT_MS && !atomic_load(&jack->driver.lost); sleeps++) {
+        if (atomic_load(&jack->cycle) - cycle >= DELIVERY_CYCLES) {
+            return true;
+        }
+        wend_sleep(MILLISECOND);
+    }
+    atomic_store(&jack->driver.lost, true);
+    return false;
+}
 
-bool wend_jack_is_lost(const Jack *jack);
+// The same, for all that has been queued or connected so far.
+static inline bool wend_jack_flush(Jack *jack)
+{
+    return wend_jack_await_delivery(jack, atomic_load(&jack->cycle));
+}
 
 #endif

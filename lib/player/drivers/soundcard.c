@@ -1,4 +1,5 @@
-#include "player/drivers/soundcard.h"
+// The sound card where JACK does not run, through FluidSynth's audio drivers.
+#include "player/driver.h"
 
 #include "base/diagnostics.h"
 #include "platform/clock.h"
@@ -6,7 +7,6 @@
 
 #include <fluidsynth.h>
 
-#include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -18,30 +18,29 @@ enum {
 // Silence before the first sound, which a connection that is still being made would cut.
 #define SETTLING (30 * MILLISECOND)
 
-typedef struct Driver {
+typedef struct SoundSystem {
     const char *id;
     const char *name;
-} Driver;
+} SoundSystem;
 
 // FluidSynth's PipeWire and SDL drivers work only if the host has initialised those libraries.
 // PipeWire answers as PulseAudio too.
-static const Driver DRIVERS[] = {
+static const SoundSystem SYSTEMS[] = {
     {"pulseaudio", "PulseAudio"}, {"alsa", "ALSA"},          {"coreaudio", "Core Audio"},
     {"wasapi", "WASAPI"},         {"dsound", "DirectSound"},
 };
 
-struct Soundcard {
+typedef struct Soundcard {
+    Driver driver;
     fluid_settings_t *settings;
     fluid_audio_driver_t *output;
-    const char *name;
-    uint32_t sample_rate;
     FillFunc fill;
     void *user;
     atomic_bool playing; // the two above are set
     // For the audio thread alone.
-    double settled; // seconds of silence since it was told to play
+    double settled; // seconds of silence since it was started
     float samples[2 * MAX_FILL];
-};
+} Soundcard;
 
 static void fill_block(Soundcard *card, float *left, float *right, uint32_t frames, double heard_at)
 {
@@ -62,13 +61,13 @@ static int supply(void *user, int length, int effect_count, float *effects[], in
     const double now = wend_now();
     const bool settled = card->settled >= SETTLING;
     if (!settled && atomic_load(&card->playing)) {
-        card->settled += (double)length / card->sample_rate;
+        card->settled += (double)length / card->driver.rate;
     }
     for (int done = 0; done < length; done += MAX_FILL) {
         const uint32_t frames = (uint32_t)MIN(length - done, MAX_FILL);
         if (settled) {
             fill_block(card, channels[0] + done, channels[1] + done, frames,
-                       now + (double)(PERIOD * PERIODS + done) / card->sample_rate);
+                       now + (double)(PERIOD * PERIODS + done) / card->driver.rate);
         } else {
             memset(channels[0] + done, 0, frames * sizeof(float));
             memset(channels[1] + done, 0, frames * sizeof(float));
@@ -77,62 +76,59 @@ static int supply(void *user, int length, int effect_count, float *effects[], in
     return FLUID_OK;
 }
 
-static void try_drivers(void *user)
+static void try_systems(void *user)
 {
     Soundcard *card = user;
     card->settings = new_fluid_settings();
     if (!card->settings) {
         return;
     }
-    fluid_settings_setnum(card->settings, "synth.sample-rate", card->sample_rate);
+    fluid_settings_setnum(card->settings, "synth.sample-rate", card->driver.rate);
     fluid_settings_setint(card->settings, "audio.period-size", PERIOD);
     fluid_settings_setint(card->settings, "audio.periods", PERIODS);
-    for (size_t i = 0; i < COUNT_OF(DRIVERS) && !card->output; i++) {
-        card->name = DRIVERS[i].name;
-        if (fluid_settings_setstr(card->settings, "audio.driver", DRIVERS[i].id) == FLUID_OK) {
+    for (size_t i = 0; i < COUNT_OF(SYSTEMS) && !card->output; i++) {
+        card->driver.name = SYSTEMS[i].name;
+        if (fluid_settings_setstr(card->settings, "audio.driver", SYSTEMS[i].id) == FLUID_OK) {
             card->output = new_fluid_audio_driver2(card->settings, supply, card);
         }
     }
 }
 
-WendStatus wend_soundcard_open(uint32_t sample_rate, Soundcard **card, WendDiagnostics *diagnostics)
+static bool start(Driver *driver, FillFunc fill, void *user)
 {
-    Soundcard *made = calloc(1, sizeof *made);
-    if (!made) {
+    Soundcard *card = (Soundcard *)driver;
+    card->fill = fill;
+    card->user = user;
+    atomic_store(&card->playing, true);
+    return true;
+}
+
+static void close_card(Driver *driver)
+{
+    Soundcard *card = (Soundcard *)driver;
+    delete_fluid_audio_driver(card->output);
+    delete_fluid_settings(card->settings);
+    free(card);
+}
+
+WendStatus wend_soundcard_open(uint32_t sample_rate, Driver **driver, WendDiagnostics *diagnostics)
+{
+    Soundcard *card = calloc(1, sizeof *card);
+    if (!card) {
         return wend_report_no_memory(diagnostics);
     }
-    made->sample_rate = sample_rate;
+    card->driver =
+        (Driver){.rate = sample_rate, .is_device = true, .start = start, .close = close_card};
     for (int level = 0; level < LAST_LOG_LEVEL; level++) {
         fluid_set_log_function(level, NULL, NULL);
     }
-    wend_alsa_quietly(try_drivers, made);
-    if (!made->output) {
-        wend_soundcard_close(made);
+    wend_alsa_quietly(try_systems, card);
+    if (!card->output) {
+        close_card(&card->driver);
         return wend_report(diagnostics, WEND_ERROR_DEVICE, NULL,
                            "no sound device could be opened: render the song to a file, or play "
                            "it on a MIDI port");
     }
-    *card = made;
+    *driver = &card->driver;
     return WEND_OK;
-}
-
-void wend_soundcard_close(Soundcard *card)
-{
-    if (card) {
-        delete_fluid_audio_driver(card->output);
-        delete_fluid_settings(card->settings);
-        free(card);
-    }
-}
-
-const char *wend_soundcard_name(const Soundcard *card)
-{
-    return card->name;
-}
-
-void wend_soundcard_play(Soundcard *card, FillFunc fill, void *user)
-{
-    card->fill = fill;
-    card->user = user;
-    atomic_store(&card->playing, true);
 }

@@ -1,6 +1,14 @@
-#include "player/drivers/timer.h"
+// The driver of a player that has neither sound nor a port in JACK's cycle.
+#include "player/driver.h"
 
-#include "base/diagnostics.h"
+#include "platform/clock.h"
+#include "platform/thread.h"
+
+#include <stdlib.h>
+
+enum {
+    TIMER_RATE = 1000000, // its frames are microseconds
+};
 
 // It runs this far ahead of the ports, so that a late timer does not make a late note.
 #define LOOKAHEAD (5 * MILLISECOND)
@@ -8,14 +16,25 @@
 // A timer this late was suspended. It goes on from where it was, rather than rush to catch up.
 #define SUSPENDED (250 * MILLISECOND)
 
-// Times are reckoned from `origin`, never from each other, so none drifts.
+typedef struct Timer {
+    Driver driver;
+    bool realtime;
+    FillFunc fill;
+    void *user;
+    Thread thread;
+    atomic_bool stopping;
+} Timer;
+
+// Times are counted from `origin`, never from each other, so none drifts.
 static void run(void *user)
 {
     Timer *timer = user;
-    wend_thread_raise_priority();
+    if (timer->realtime) {
+        wend_thread_raise_priority();
+    }
     double origin = wend_now() + LOOKAHEAD;
     int64_t done = 0;
-    while (atomic_load(&timer->running)) {
+    while (!atomic_load(&timer->stopping)) {
         const double now = wend_now();
         const double heard_at = origin + (double)done / TIMER_RATE;
         const double behind = now + LOOKAHEAD - heard_at;
@@ -30,21 +49,33 @@ static void run(void *user)
     }
 }
 
-WendStatus wend_timer_start(Timer *timer, FillFunc fill, void *user, WendDiagnostics *diagnostics)
+static bool start(Driver *driver, FillFunc fill, void *user)
 {
+    Timer *timer = (Timer *)driver;
     timer->fill = fill;
     timer->user = user;
-    atomic_store(&timer->running, true);
-    const WendStatus status = wend_thread_start(&timer->thread, run, timer)
-                                  ? WEND_OK
-                                  : wend_report_no_memory(diagnostics);
-    atomic_store(&timer->running, status == WEND_OK);
-    return status;
+    return wend_thread_start(&timer->thread, run, timer);
 }
 
-void wend_timer_stop(Timer *timer)
+static void close_timer(Driver *driver)
 {
-    if (atomic_exchange(&timer->running, false)) {
-        wend_thread_join(&timer->thread);
+    Timer *timer = (Timer *)driver;
+    atomic_store(&timer->stopping, true);
+    wend_thread_join(&timer->thread);
+    free(timer);
+}
+
+Driver *wend_timer_open(bool realtime)
+{
+    Timer *timer = malloc(sizeof *timer);
+    if (timer) {
+        *timer = (Timer){
+            .driver = {.name = "the timer",
+                       .rate = TIMER_RATE,
+                       .start = start,
+                       .close = close_timer},
+            .realtime = realtime,
+        };
     }
+    return (Driver *)timer;
 }

@@ -1,8 +1,10 @@
-// One MIDI connection, in or out. Each kind's own struct starts with a MidiConnection.
-#ifndef WEND_PLAYER_MIDI_CONNECTION_H
-#define WEND_PLAYER_MIDI_CONNECTION_H
+// A MIDI back end lists one system's ports and connects to them. Each is one file, whose own
+// structs hold a MidiBackend and a MidiConnection.
+#ifndef WEND_PLAYER_MIDI_BACKEND_H
+#define WEND_PLAYER_MIDI_BACKEND_H
 
 #include "base/ring.h"
+#include "player/driver.h"
 #include "player/port_names.h"
 #include "player/timeline.h"
 
@@ -14,9 +16,13 @@ typedef struct MidiConnectionConfig {
 } MidiConnectionConfig;
 
 typedef struct MidiConnection MidiConnection;
+typedef struct MidiBackend MidiBackend;
 
+// An input or an output.
 struct MidiConnection {
-    // It places each message on its frame, and must be given them by the driver's thread.
+    Driver *server; // without which it is lost; or null
+
+    // It places each message on its frame, so `server` must drive the player and call `send`.
     // Otherwise it sends at once, whatever their time.
     bool in_cycle;
 
@@ -33,7 +39,20 @@ struct MidiConnection {
     void (*close)(MidiConnection *connection);
 };
 
-// Passes on what an input heard, if it is a whole message of a kind that can be of use.
+struct MidiBackend {
+    MidiApi api;
+
+    // Adds every output to `names`, or every input if it `are_inputs`. False if there is no memory.
+    bool (*list)(MidiBackend *backend, PortNames *names);
+
+    // Null if it cannot be opened. Call it before the driver starts.
+    MidiConnection *(*open)(MidiBackend *backend, const MidiConnectionConfig *config);
+
+    // Frees it, after its connections have closed.
+    void (*close)(MidiBackend *backend);
+};
+
+// Passes on what an input received, if it is a whole message of a kind that can be of use.
 static inline void wend_midi_connection_receive(Ring *inbox, double time, const uint8_t *bytes,
                                                 size_t length)
 {
