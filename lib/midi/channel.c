@@ -39,9 +39,9 @@ static void send_pair(MidiChannel *channel, const MidiOut *out, int high, int va
 // Whether `wanted` is set and is not `*had`, which it then becomes.
 static bool changes(int *had, int wanted)
 {
-    const bool news = wanted != NOT_SET && wanted != *had;
-    *had = news ? wanted : *had;
-    return news;
+    const bool differs = wanted != NOT_SET && wanted != *had;
+    *had = differs ? wanted : *had;
+    return differs;
 }
 
 void wend_channel_set_patch(MidiChannel *channel, const MidiOut *out, const MidiPatch *patch)
@@ -153,7 +153,7 @@ void wend_channel_lift_pedal(MidiChannel *channel, const MidiOut *out, bool lift
     }
 }
 
-void wend_channel_let_go(MidiChannel *channel, const MidiOut *out)
+void wend_channel_release(MidiChannel *channel, const MidiOut *out)
 {
     wend_channel_lift_pedal(channel, out, true);
     channel->lifted = NOT_SET;

@@ -1,4 +1,4 @@
-// What each channel of a synth has been told, so that it is told only what is news.
+// What has been sent to each channel of a synth, so that only changes are sent.
 #ifndef WEND_MIDI_CHANNEL_H
 #define WEND_MIDI_CHANNEL_H
 
@@ -18,7 +18,7 @@ typedef struct MidiEvent {
     double seconds;
     int track; // as the destination numbers it. An off is on the track of its on.
     MidiMessage message;
-    // An off whose key an earlier track strikes at this tick. Whoever keeps the tracks apart must
+    // An off whose key an earlier track plays at this tick. Whoever keeps the tracks apart must
     // see that it still comes first. These lead the messages of their tick.
     bool urgent;
     // A value of a lane or a volume, which a slow cable may put off, or drop for a later one. An
@@ -30,16 +30,16 @@ typedef struct MidiEvent {
 typedef void (*MidiSink)(void *user, const MidiEvent *event);
 
 // Where messages go, and the time that they are for.
-typedef struct MidiOutlet {
+typedef struct MidiDestination {
     MidiSink sink;
     void *user;
     int64_t tick;
     double seconds;
-} MidiOutlet;
+} MidiDestination;
 
 // That, with the rest of a MidiEvent but its bytes.
 typedef struct MidiOut {
-    const MidiOutlet *outlet;
+    const MidiDestination *destination;
     int track;
     bool urgent;
     bool can_wait;
@@ -60,8 +60,8 @@ typedef struct MidiChannel {
     int lane_bend;   // the bend that a lane asks for
     int detune;      // and the bend that tunes the latest note
     int bend;        // as sent: their sum
-    bool knows_bend; // a lane has sent one, so that even the centre is not news
-    bool has_range;  // it has been told BEND_RANGE
+    bool knows_bend; // a lane has sent one, so that the centre need not be sent again
+    bool has_range;  // it has been sent BEND_RANGE
     int lifted;      // where the sustain pedal was before it was lifted, or NOT_SET
     int16_t controls[128];
     int nrpn_count; // ever stored; the oldest are overwritten
@@ -70,10 +70,10 @@ typedef struct MidiChannel {
 
 static inline void wend_midi_send(const MidiOut *out, MidiMessage message)
 {
-    const MidiOutlet *outlet = out->outlet;
-    const MidiEvent event = {outlet->tick, outlet->seconds, out->track,
-                             message,      out->urgent,     out->can_wait};
-    outlet->sink(outlet->user, &event);
+    const MidiDestination *destination = out->destination;
+    const MidiEvent event = {destination->tick, destination->seconds, out->track,
+                             message,           out->urgent,          out->can_wait};
+    destination->sink(destination->user, &event);
 }
 
 void wend_channel_init(MidiChannel *channel, int number);
@@ -94,6 +94,6 @@ void wend_channel_set_zone(MidiChannel *channel, const MidiOut *out, int members
 void wend_channel_lift_pedal(MidiChannel *channel, const MidiOut *out, bool lift);
 
 // Lifts the pedal for good and takes out a lane's bend, for when the song that set them is over.
-void wend_channel_let_go(MidiChannel *channel, const MidiOut *out);
+void wend_channel_release(MidiChannel *channel, const MidiOut *out);
 
 #endif

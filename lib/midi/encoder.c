@@ -1,11 +1,25 @@
 #include "midi/encoder.h"
 
 #include "base/macros.h"
-#include "midi/tracks.h"
 #include "theory/pitch.h"
 
 #include <math.h>
 #include <string.h>
+
+enum {
+    DEFAULT_VOLUME = 100, // of a General MIDI channel
+};
+
+static int slot_of(uint32_t deck, int track)
+{
+    return (int)(deck % 2) * WEND_MAX_TRACKS + track;
+}
+
+// The encoder's output, for a message of the track with this number.
+static MidiOut out_for(const MidiEncoder *encoder, int number)
+{
+    return (MidiOut){.destination = &encoder->destination, .track = number};
+}
 
 static void add_slot(SlotSet *set, int slot)
 {
@@ -26,23 +40,214 @@ static bool is_empty(const SlotSet *set)
     return any == 0;
 }
 
+static MidiPatch patch_of(const WendTrackInfo *info)
+{
+    // The centre is 64, which leaves one step more to the left than to the right.
+    const int pan = 64 + (int)lround(info->pan * (info->pan < 0 ? 64 : 63));
+    return (MidiPatch){info->bank, info->instrument ? info->instrument - 1 : NOT_SET,
+                       info->has_pan ? pan : NOT_SET};
+}
+
+static void plan_zones(MidiEncoder *encoder, const WendSongInfo *song, MidiTrack *tracks)
+{
+    ChannelSet taken = 0;
+    MidiTrack *wanting[WEND_MAX_TRACKS];
+    int channels[WEND_MAX_TRACKS] = {0};
+    int count = 0;
+    for (uint32_t i = 0; i < song->track_count; i++) {
+        if (tracks[i].number != NOT_ROUTED && song->tracks[i]->mpe) {
+            // Without a port of its own it may well meet a General MIDI synth.
+            taken |= song->tracks[i]->port ? 0 : wend_channel_bit(MIDI_DRUM_CHANNEL);
+            wanting[count] = &tracks[i];
+            channels[count++] = tracks[i].channel;
+        } else if (tracks[i].number != NOT_ROUTED) {
+            taken |= wend_channel_bit(tracks[i].channel);
+        }
+    }
+    MpeZone zones[WEND_MAX_TRACKS];
+    wend_zones_plan(taken, channels, count, zones, encoder->zone_sizes);
+    for (int i = 0; i < count; i++) {
+        encoder->lacked_zone |= zones[i] == NO_ZONE;
+        if (zones[i] != NO_ZONE) {
+            wanting[i]->zone = zones[i];
+            wanting[i]->channel = wend_zone_channel(zones[i], 0);
+            wanting[i]->members = encoder->zone_sizes[zones[i]];
+        }
+    }
+}
+
+// Tracks on other ports may have the same channel, and do not count.
+static void find_shared_channels(MidiTrack *tracks)
+{
+    int users[MIDI_CHANNELS] = {0};
+    for (int i = 0; i < WEND_MAX_TRACKS; i++) {
+        users[tracks[i].channel] += tracks[i].number != NOT_ROUTED;
+    }
+    for (int i = 0; i < WEND_MAX_TRACKS; i++) {
+        tracks[i].shares_channel = users[tracks[i].channel] > 1;
+    }
+}
+
+// Copies what it needs of a song, in place of the one before last.
+static void load_tracks(MidiEncoder *encoder, const WendSongInfo *song, uint32_t deck)
+{
+    const int first = slot_of(deck, 0);
+    MidiTrack *tracks = &encoder->tracks[first];
+    for (int i = 0; i < WEND_MAX_TRACKS; i++) {
+        tracks[i].number = NOT_ROUTED;
+    }
+    for (int i = 0; i < (int)song->track_count; i++) {
+        const WendTrackInfo *info = song->tracks[i];
+        const int number =
+            encoder->route ? encoder->route(encoder->destination.user, song, deck, i) : i;
+        tracks[i] = (MidiTrack){.number = wend_is_audio_alone(info) ? NOT_ROUTED : number,
+                                .deck = deck,
+                                .channel = info->channel - 1,
+                                .zone = NO_ZONE,
+                                .patch = patch_of(info),
+                                .volumes = {1, 1}};
+    }
+    plan_zones(encoder, song, tracks);
+    find_shared_channels(tracks);
+    for (int channel = 0; channel < MIDI_CHANNELS; channel++) {
+        MidiChannelUse *use = &encoder->uses[channel];
+        if (use->slot >= first && use->slot < first + WEND_MAX_TRACKS) {
+            use->slot = NOT_SET;
+        }
+    }
+    encoder->deck = deck;
+    encoder->needs_set_up = true;
+}
+
+static void send_volume(MidiEncoder *encoder, int index, bool can_wait)
+{
+    MidiChannelUse *use = &encoder->uses[index];
+    MidiChannel *channel = &encoder->channels[index];
+    const MidiTrack *track = &encoder->tracks[use->slot];
+    MidiOut out = out_for(encoder, track->number);
+    out.can_wait = can_wait;
+    if (track->has_volume && !track->shares_channel) {
+        // An MPE synth would apply the manager's volume as well as a member's.
+        const bool is_member = index != track->channel;
+        const int volume = (int)lround(127 * track->volumes[track->side]);
+        wend_channel_set_volume(channel, &out, is_member ? NOT_SET : volume);
+        use->volume_deck = is_member ? use->volume_deck : track->deck;
+    }
+    if (channel->volume != NOT_SET && use->volume_deck != track->deck) {
+        wend_channel_set_volume(channel, &out, DEFAULT_VOLUME); // another song turned it down
+    }
+}
+
+// Hands a channel to a track, with the track's patch and volume.
+static void claim_channel(MidiEncoder *encoder, int slot, int channel)
+{
+    const MidiTrack *track = &encoder->tracks[slot];
+    const MidiOut out = out_for(encoder, track->number);
+    encoder->uses[channel].slot = slot;
+    wend_channel_set_patch(&encoder->channels[channel], &out, &track->patch);
+    send_volume(encoder, channel, false);
+}
+
+// Sends the volumes that have changed.
+static void send_volumes(MidiEncoder *encoder)
+{
+    for (int channel = 0; channel < MIDI_CHANNELS; channel++) {
+        if (encoder->uses[channel].slot != NOT_SET) {
+            send_volume(encoder, channel, true);
+        }
+    }
+}
+
+// The number of a track that can carry a message about this channel, or NOT_ROUTED.
+static int track_for_channel(const MidiEncoder *encoder, int channel)
+{
+    const int slot = encoder->uses[channel].slot;
+    int number = slot == NOT_SET ? NOT_ROUTED : encoder->tracks[slot].number;
+    for (int i = 0; i < MIDI_SLOTS && number == NOT_ROUTED; i++) {
+        number = encoder->tracks[i].number;
+    }
+    return number;
+}
+
+static void send_zone(MidiEncoder *encoder, MpeZone zone, int number)
+{
+    const int size = encoder->zone_sizes[zone];
+    if (size == encoder->sent_zone_sizes[zone] || number == NOT_ROUTED) {
+        return;
+    }
+    encoder->sent_zone_sizes[zone] = size;
+    const MidiOut out = out_for(encoder, number);
+    wend_channel_set_zone(&encoder->channels[wend_zone_channel(zone, 0)], &out, size);
+    // A zone starts with a range of 48, which is coarse, and more than other synths can take.
+    for (int place = 1; place <= size; place++) {
+        wend_channel_set_range(&encoder->channels[wend_zone_channel(zone, place)], &out);
+    }
+}
+
+// Gives the newest song its zones, and its channels apart from those that are `busy`.
+static void set_up_song(MidiEncoder *encoder, ChannelSet busy)
+{
+    for (int channel = 0; channel < MIDI_CHANNELS; channel++) {
+        const MidiOut out = out_for(encoder, track_for_channel(encoder, channel));
+        if (out.track != NOT_ROUTED) {
+            wend_channel_release(&encoder->channels[channel], &out);
+        }
+    }
+    for (MpeZone zone = ZONE_LOWER; zone < ZONE_COUNT; zone++) {
+        if (encoder->zone_sizes[zone] == 0) {
+            send_zone(encoder, zone, track_for_channel(encoder, wend_zone_channel(zone, 0)));
+        }
+    }
+    const int first = slot_of(encoder->deck, 0);
+    for (int slot = first; slot < first + WEND_MAX_TRACKS; slot++) {
+        const MidiTrack *track = &encoder->tracks[slot];
+        if (track->number != NOT_ROUTED && track->zone != NO_ZONE) {
+            send_zone(encoder, track->zone, track->number);
+        }
+        for (int place = 0; track->number != NOT_ROUTED && place <= track->members; place++) {
+            const int channel = place ? wend_zone_channel(track->zone, place) : track->channel;
+            if (!(busy & wend_channel_bit(channel))) {
+                claim_channel(encoder, slot, channel);
+            }
+            busy |= wend_channel_bit(channel);
+        }
+    }
+    encoder->needs_set_up = false;
+}
+
+// Lifts the pedals during a pause, and at the end leaves no channel held or bent.
+static void update_pedals(MidiEncoder *encoder)
+{
+    for (int index = 0; index < MIDI_CHANNELS; index++) {
+        MidiChannel *channel = &encoder->channels[index];
+        const MidiOut out = out_for(encoder, track_for_channel(encoder, index));
+        if (out.track != NOT_ROUTED && encoder->ended) {
+            channel->detune = 0;
+            wend_channel_release(channel, &out);
+        } else if (out.track != NOT_ROUTED) {
+            wend_channel_lift_pedal(channel, &out, encoder->paused);
+        }
+    }
+    encoder->pedals_lifted = encoder->paused;
+}
+
 void wend_midi_encoder_init(MidiEncoder *encoder, MidiRoute route, MidiSink sink, void *user)
 {
     memset(encoder, 0, sizeof *encoder);
     encoder->route = route;
-    encoder->outlet = (MidiOutlet){.sink = sink, .user = user};
+    encoder->destination = (MidiDestination){.sink = sink, .user = user};
     for (int slot = 0; slot < MIDI_SLOTS; slot++) {
         encoder->tracks[slot].number = NOT_ROUTED;
     }
     for (int channel = 0; channel < MIDI_CHANNELS; channel++) {
         wend_channel_init(&encoder->channels[channel], channel);
-        encoder->tenancies[channel].slot = NOT_SET;
+        encoder->uses[channel].slot = NOT_SET;
     }
 }
 
 void wend_midi_encoder_start(MidiEncoder *encoder, const WendSongInfo *song)
 {
-    wend_midi_tracks_load(encoder, song, 0);
+    load_tracks(encoder, song, 0);
     wend_midi_encoder_flush(encoder);
 }
 
@@ -54,26 +259,25 @@ static MidiVoice *touch(MidiEncoder *encoder, int channel, int key)
         voice->touched = true;
         encoder->touched[encoder->touched_count++] = (uint16_t)index;
     }
-    encoder->tenancies[channel].used = ++encoder->note_count;
+    encoder->uses[channel].used = ++encoder->note_count;
     return voice;
 }
 
 static bool is_wanted(const MidiVoice *voice)
 {
     return (voice->sounding || voice->touched) &&
-           !(is_empty(&voice->holders) && is_empty(&voice->strikers));
+           !(is_empty(&voice->holders) && is_empty(&voice->starters));
 }
 
-// What a note would spoil on a channel, from nothing to another note on its very key.
-static int harm(const MidiEncoder *encoder, int channel, int key, int detune)
+// How much a note would disturb a channel: 0 if it is silent, and most if that key is sounding.
+static int disturbance(const MidiEncoder *encoder, int channel, int key, int detune)
 {
     const MidiVoice *voices = &encoder->voices[(size_t)channel * MIDI_KEYS];
     bool busy = false;
     for (int i = 0; i < MIDI_KEYS && !busy; i++) {
         busy = is_wanted(&voices[i]);
     }
-    return busy + (busy && encoder->tenancies[channel].detune != detune) +
-           2 * is_wanted(&voices[key]);
+    return busy + (busy && encoder->uses[channel].detune != detune) + 2 * is_wanted(&voices[key]);
 }
 
 // Of the members that are as good, it takes the one whose last note has had longest to die away.
@@ -83,8 +287,8 @@ static int choose_channel(const MidiEncoder *encoder, const MidiTrack *track, in
     int least = INT32_MAX;
     for (int place = 1; place <= track->members; place++) {
         const int channel = wend_zone_channel(track->zone, place);
-        const int cost = harm(encoder, channel, key, detune);
-        const bool older = encoder->tenancies[channel].used < encoder->tenancies[best].used;
+        const int cost = disturbance(encoder, channel, key, detune);
+        const bool older = encoder->uses[channel].used < encoder->uses[best].used;
         if (cost < least || (cost == least && older)) {
             best = channel;
             least = cost;
@@ -101,7 +305,7 @@ static int detune_of(const WendNote *note)
                : (int)lround(CLAMP(semitones, -BEND_RANGE, BEND_RANGE) * BEND_PER_SEMITONE);
 }
 
-static void strike(MidiEncoder *encoder, int slot, const WendNote *note)
+static void start_note(MidiEncoder *encoder, int slot, const WendNote *note)
 {
     MidiTrack *track = &encoder->tracks[slot];
     // The volume controller of a shared channel would move the other tracks too.
@@ -115,22 +319,22 @@ static void strike(MidiEncoder *encoder, int slot, const WendNote *note)
     const uint8_t velocity = (uint8_t)CLAMP(scaled, 1, 127);
     const int detune = detune_of(note);
     const int channel = choose_channel(encoder, track, note->key, detune);
-    encoder->tenancies[channel].detune = detune;
+    encoder->uses[channel].detune = detune;
     track->side = note->side;
 
     MidiVoice *voice = touch(encoder, channel, note->key);
-    if (is_empty(&voice->strikers) || velocity > voice->velocity) {
-        voice->striker = (uint8_t)slot;
+    if (is_empty(&voice->starters) || velocity > voice->velocity) {
+        voice->starter = (uint8_t)slot;
         voice->velocity = velocity;
         voice->detune = (int16_t)detune;
     }
     voice->id = note->id;
-    add_slot(&voice->strikers, slot);
+    add_slot(&voice->starters, slot);
 }
 
-// A note that ends at the tick of its start is never sent. One whose key has since been struck by
+// A note that ends at the tick of its start is never sent. One whose key has since been played by
 // another track is no longer among the holders, so its off changes nothing.
-static void release(MidiEncoder *encoder, int slot, const WendNote *note)
+static void end_note(MidiEncoder *encoder, int slot, const WendNote *note)
 {
     const MidiTrack *track = &encoder->tracks[slot];
     for (int place = track->members > 0; place <= track->members; place++) {
@@ -138,7 +342,7 @@ static void release(MidiEncoder *encoder, int slot, const WendNote *note)
         if (place == 0 || encoder->voices[channel * MIDI_KEYS + note->key].id == note->id) {
             MidiVoice *voice = touch(encoder, channel, note->key);
             remove_slot(&voice->holders, slot);
-            remove_slot(&voice->strikers, slot);
+            remove_slot(&voice->starters, slot);
         }
     }
 }
@@ -148,7 +352,7 @@ static void send_controls(MidiEncoder *encoder)
     for (int i = 0; i < encoder->control_count; i++) {
         const GatheredControl *gathered = &encoder->controls[i];
         const WendControl *control = &gathered->control;
-        MidiOut out = wend_midi_out_for(encoder, gathered->number);
+        MidiOut out = out_for(encoder, gathered->number);
         // A bend may be carrying a note's tuning.
         out.can_wait =
             control->kind != WEND_CONTROL_BEND || !encoder->channels[gathered->channel].has_range;
@@ -178,28 +382,28 @@ static void handle_track(MidiEncoder *encoder, int slot, const WendEvent *event)
 {
     MidiTrack *track = &encoder->tracks[slot];
     if (event->type == WEND_EVENT_NOTE) {
-        strike(encoder, slot, &event->note);
+        start_note(encoder, slot, &event->note);
     } else if (event->type == WEND_EVENT_NOTE_OFF) {
-        release(encoder, slot, &event->note);
+        end_note(encoder, slot, &event->note);
     } else if (event->type == WEND_EVENT_CONTROL) {
         gather_control(encoder, track, &event->control);
     } else if (event->type == WEND_EVENT_GAIN) {
         track->volumes[event->gain.side] = event->gain.volume;
         track->has_volume |= event->gain.has_volume;
-        encoder->levels_touched = true;
+        encoder->volumes_changed = true;
     }
 }
 
 void wend_midi_encoder_handle(MidiEncoder *encoder, const WendEvent *event)
 {
-    if (event->tick != encoder->outlet.tick) {
+    if (event->tick != encoder->destination.tick) {
         wend_midi_encoder_flush(encoder);
-        encoder->outlet.tick = event->tick;
-        encoder->outlet.seconds = event->seconds;
+        encoder->destination.tick = event->tick;
+        encoder->destination.seconds = event->seconds;
     }
-    const int slot = wend_midi_slot(event->deck, event->track);
+    const int slot = slot_of(event->deck, event->track);
     if (event->type == WEND_EVENT_LOAD) {
-        wend_midi_tracks_load(encoder, event->song, event->deck);
+        load_tracks(encoder, event->song, event->deck);
     } else if (event->type == WEND_EVENT_TRANSPORT) {
         encoder->paused = event->transport.paused;
     } else if (event->type == WEND_EVENT_END) {
@@ -209,28 +413,28 @@ void wend_midi_encoder_handle(MidiEncoder *encoder, const WendEvent *event)
     }
 }
 
-static int striker_number(const MidiEncoder *encoder, int index)
+static int starter_number(const MidiEncoder *encoder, int index)
 {
-    return encoder->tracks[encoder->voices[index].striker].number;
+    return encoder->tracks[encoder->voices[index].starter].number;
 }
 
 static void send_off(MidiEncoder *encoder, int index, bool urgent)
 {
     MidiVoice *voice = &encoder->voices[index];
-    MidiOut out = wend_midi_out_for(encoder, voice->owner);
+    MidiOut out = out_for(encoder, voice->owner);
     out.urgent = urgent;
     voice->sounding = false;
     wend_midi_send(&out, wend_midi_note(MIDI_NOTE_OFF, index, MIDI_RELEASE_VELOCITY));
 }
 
-// Leaves in the list only the voices to be struck, by track, which is how a file is played.
+// Leaves in the list only the voices that start, by track, which is how a file is played.
 static void send_offs(MidiEncoder *encoder)
 {
     for (int i = 0; i < encoder->touched_count; i++) {
         const int index = encoder->touched[i];
         const MidiVoice *voice = &encoder->voices[index];
-        if (voice->sounding && !is_empty(&voice->strikers) &&
-            striker_number(encoder, index) < voice->owner) {
+        if (voice->sounding && !is_empty(&voice->starters) &&
+            starter_number(encoder, index) < voice->owner) {
             send_off(encoder, index, true);
         }
     }
@@ -238,31 +442,31 @@ static void send_offs(MidiEncoder *encoder)
     for (int i = 0; i < encoder->touched_count; i++) {
         const int index = encoder->touched[i];
         MidiVoice *voice = &encoder->voices[index];
-        const bool struck = !is_empty(&voice->strikers);
+        const bool started = !is_empty(&voice->starters);
         voice->touched = false;
-        if (voice->sounding && (struck || is_empty(&voice->holders))) {
+        if (voice->sounding && (started || is_empty(&voice->holders))) {
             send_off(encoder, index, false);
         }
         int place = kept;
-        while (struck && place > 0 &&
-               striker_number(encoder, encoder->touched[place - 1]) >
-                   striker_number(encoder, index)) {
+        while (started && place > 0 &&
+               starter_number(encoder, encoder->touched[place - 1]) >
+                   starter_number(encoder, index)) {
             encoder->touched[place] = encoder->touched[place - 1];
             place--;
         }
         encoder->touched[place] = (uint16_t)index;
-        kept += struck;
+        kept += started;
     }
     encoder->touched_count = kept;
 }
 
-// The channels that a song on its way out strikes at this tick.
+// The channels on which the leaving song starts a note at this tick.
 static ChannelSet still_in_use(const MidiEncoder *encoder)
 {
     ChannelSet channels = 0;
     for (int i = 0; i < encoder->touched_count; i++) {
         const int index = encoder->touched[i];
-        if (encoder->tracks[encoder->voices[index].striker].deck != encoder->deck) {
+        if (encoder->tracks[encoder->voices[index].starter].deck != encoder->deck) {
             channels |= wend_channel_bit(index / MIDI_KEYS);
         }
     }
@@ -276,18 +480,18 @@ static void send_ons(MidiEncoder *encoder)
         const int index = encoder->touched[i];
         const int channel = index / MIDI_KEYS;
         MidiVoice *voice = &encoder->voices[index];
-        const MidiTrack *track = &encoder->tracks[voice->striker];
-        const MidiOut out = wend_midi_out_for(encoder, track->number);
+        const MidiTrack *track = &encoder->tracks[voice->starter];
+        const MidiOut out = out_for(encoder, track->number);
         if (channel != track->channel) {
-            wend_midi_tracks_claim(encoder, voice->striker, track->channel);
+            claim_channel(encoder, voice->starter, track->channel);
         }
-        wend_midi_tracks_claim(encoder, voice->striker, channel);
+        claim_channel(encoder, voice->starter, channel);
         if (!(tuned & wend_channel_bit(channel))) {
             wend_channel_detune(&encoder->channels[channel], &out, voice->detune);
         }
         tuned |= wend_channel_bit(channel);
-        voice->holders = voice->strikers;
-        voice->strikers = (SlotSet){0};
+        voice->holders = voice->starters;
+        voice->starters = (SlotSet){0};
         voice->owner = track->number;
         voice->sounding = true;
         wend_midi_send(&out, wend_midi_note(MIDI_NOTE_ON, index, voice->velocity));
@@ -299,15 +503,15 @@ void wend_midi_encoder_flush(MidiEncoder *encoder)
 {
     send_offs(encoder);
     if (encoder->needs_set_up) {
-        wend_midi_tracks_set_up(encoder, still_in_use(encoder));
+        set_up_song(encoder, still_in_use(encoder));
     }
-    if (encoder->levels_touched) {
-        wend_midi_tracks_level(encoder);
-        encoder->levels_touched = false;
+    if (encoder->volumes_changed) {
+        send_volumes(encoder);
+        encoder->volumes_changed = false;
     }
     send_controls(encoder);
     if (encoder->ended || encoder->paused != encoder->pedals_lifted) {
-        wend_midi_tracks_rest(encoder);
+        update_pedals(encoder);
     }
     send_ons(encoder);
 }

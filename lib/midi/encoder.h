@@ -1,7 +1,7 @@
 // Events to the MIDI messages of one destination. Nothing here allocates, or keeps a song.
 //
 // The events of a tick are gathered, and leave together as offs, then controllers, then ons. Each
-// on is followed by exactly one off before its key is struck again, whichever tracks share it.
+// on is followed by exactly one off before its key is played again, whichever tracks share it.
 // A channel has one patch, volume and bend, which follow its latest note and go just before it.
 #ifndef WEND_MIDI_ENCODER_H
 #define WEND_MIDI_ENCODER_H
@@ -29,12 +29,12 @@ typedef struct SlotSet {
 } SlotSet;
 
 typedef struct MidiVoice {
-    SlotSet holders;  // tracks whose notes keep it sounding: several, if they struck together
-    SlotSet strikers; // tracks that strike it at this tick
+    SlotSet holders;  // tracks whose notes keep it sounding: several, if they started together
+    SlotSet starters; // tracks that start it at this tick
     uint32_t id;      // of the latest note
     int owner;        // the number of the track that its on went out on
     int16_t detune;
-    uint8_t striker;  // the loudest of the strikers
+    uint8_t starter;  // the loudest of the starters
     uint8_t velocity; // and how loud that is
     bool sounding;
     bool touched; // it is in the encoder's list
@@ -44,7 +44,7 @@ typedef struct MidiTrack {
     int number; // the destination's, or NOT_ROUTED
     uint32_t deck;
     int channel; // from 0; with MPE, its zone's manager
-    Zone zone;
+    MpeZone zone;
     int members; // of that zone, or 0
     MidiPatch patch;
     bool shares_channel;
@@ -53,13 +53,13 @@ typedef struct MidiTrack {
     double volumes[2];
 } MidiTrack;
 
-// Who a channel is playing for.
-typedef struct MidiTenancy {
+// Which track a channel is set up for.
+typedef struct MidiChannelUse {
     int slot;             // or NOT_SET
     uint32_t volume_deck; // that last set its volume
     uint64_t used;        // when a note last began or ended on it, counted in notes
     int detune;           // of its latest note, sent or not
-} MidiTenancy;
+} MidiChannelUse;
 
 typedef struct GatheredControl {
     int number; // of the track
@@ -69,11 +69,11 @@ typedef struct GatheredControl {
 
 typedef struct MidiEncoder {
     MidiRoute route;
-    MidiOutlet outlet; // with the tick being gathered
-    uint32_t deck;     // the newest
+    MidiDestination destination; // with the tick being gathered
+    uint32_t deck;               // the newest
     bool needs_set_up;
     bool lacked_zone; // a track's `mpe` could not be honoured
-    bool levels_touched;
+    bool volumes_changed;
     bool paused;
     bool pedals_lifted;
     bool ended;
@@ -87,7 +87,7 @@ typedef struct MidiEncoder {
     MidiVoice voices[MIDI_VOICES];
     MidiTrack tracks[MIDI_SLOTS];
     MidiChannel channels[MIDI_CHANNELS];
-    MidiTenancy tenancies[MIDI_CHANNELS];
+    MidiChannelUse uses[MIDI_CHANNELS];
 } MidiEncoder;
 
 static inline bool wend_is_audio_alone(const WendTrackInfo *track)

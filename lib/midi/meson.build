@@ -4,5 +4,4 @@ lib_sources += files(
   'mpe_zone.c',
   'smf.c',
   'smf_track.c',
-  'tracks.c',
 )

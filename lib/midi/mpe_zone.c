@@ -7,13 +7,13 @@ enum {
     SHARED_MEMBERS = MIDI_CHANNELS - ZONE_COUNT,
 };
 
-int wend_zone_channel(Zone zone, int place)
+int wend_zone_channel(MpeZone zone, int place)
 {
     return zone == ZONE_LOWER ? place : MIDI_CHANNELS - 1 - place;
 }
 
 // How many members it could have, or 0.
-static int room(Zone zone, ChannelSet taken)
+static int room(MpeZone zone, ChannelSet taken)
 {
     int free = 0;
     while (free < MIDI_CHANNELS && !(taken & wend_channel_bit(wend_zone_channel(zone, free)))) {
@@ -22,9 +22,9 @@ static int room(Zone zone, ChannelSet taken)
     return free > MIN_MEMBERS ? free - 1 : 0;
 }
 
-static Zone choose(int channel, const int *rooms, const int *users)
+static MpeZone choose(int channel, const int *rooms, const int *users)
 {
-    for (Zone zone = ZONE_LOWER; zone < ZONE_COUNT; zone++) {
+    for (MpeZone zone = ZONE_LOWER; zone < ZONE_COUNT; zone++) {
         if (channel == wend_zone_channel(zone, 0) && rooms[zone] > 0) {
             return zone;
         }
@@ -38,7 +38,7 @@ static Zone choose(int channel, const int *rooms, const int *users)
     return rooms[ZONE_LOWER] >= rooms[ZONE_UPPER] ? ZONE_LOWER : ZONE_UPPER;
 }
 
-void wend_zones_plan(ChannelSet taken, const int *channels, int count, Zone *zones,
+void wend_zones_plan(ChannelSet taken, const int *channels, int count, MpeZone *zones,
                      int sizes[ZONE_COUNT])
 {
     const int rooms[ZONE_COUNT] = {room(ZONE_LOWER, taken), room(ZONE_UPPER, taken)};
@@ -49,7 +49,7 @@ void wend_zones_plan(ChannelSet taken, const int *channels, int count, Zone *zon
     }
     // Only with nothing between them can the two meet.
     const bool meet = users[ZONE_LOWER] && users[ZONE_UPPER] && taken == 0;
-    for (Zone zone = ZONE_LOWER; zone < ZONE_COUNT; zone++) {
+    for (MpeZone zone = ZONE_LOWER; zone < ZONE_COUNT; zone++) {
         sizes[zone] = users[zone] == 0 ? 0 : meet ? SHARED_MEMBERS / 2 : rooms[zone];
     }
 }

@@ -6,12 +6,12 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-typedef enum Zone {
+typedef enum MpeZone {
     ZONE_LOWER,
     ZONE_UPPER,
     ZONE_COUNT,
     NO_ZONE = ZONE_COUNT,
-} Zone;
+} MpeZone;
 
 // A bit for each channel.
 typedef uint32_t ChannelSet;
@@ -22,11 +22,11 @@ static inline ChannelSet wend_channel_bit(int channel)
 }
 
 // The channel at `place` in a zone, where the manager is at 0.
-int wend_zone_channel(Zone zone, int place);
+int wend_zone_channel(MpeZone zone, int place);
 
 // Finds room among the channels that are not `taken` for `count` tracks, which ask for the given
 // channels. It sets the zone of each, and the number of members that each zone has.
-void wend_zones_plan(ChannelSet taken, const int *channels, int count, Zone *zones,
+void wend_zones_plan(ChannelSet taken, const int *channels, int count, MpeZone *zones,
                      int sizes[ZONE_COUNT]);
 
 #endif

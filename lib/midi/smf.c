@@ -17,57 +17,57 @@ enum {
     USUAL_STEP = WEND_TICKS_PER_BEAT / USUAL_DIVISION,
     MAX_BEAT_MICROSECONDS = 0xFFFFFF,
     CLOCKS_PER_WHOLE_NOTE = 96,
-    MAX_STAVES = 4096,
+    MAX_FILE_TRACKS = 4096,
     MAX_EVENTS = 40000000, // the file is put together in memory
 };
 
-// The tempo, meter or key. Only its last value at a tick is written, and only if that is news.
-typedef struct Setting {
+// The tempo, meter or key. Only its last value at a tick is written, and only if it changed.
+typedef struct ConductorValue {
     uint8_t type;
     uint8_t length;
     bool is_set;
     bool is_written;
     uint8_t value[4];
     uint8_t written[4];
-} Setting;
+} ConductorValue;
 
 // A track of the file. The tracks of loaded songs share one if they have its name and channel.
-typedef struct Staff {
+typedef struct FileTrack {
     const char *name;
     int32_t channel;
     bool has_audio;
     bool is_written; // false for one with nothing but audio
     SmfTrack chunk;
-} Staff;
+} FileTrack;
 
 typedef struct SmfWriter {
     EventWriter writer;
     FILE *out;
     const char *only_track; // its name, or null for all
-    bool too_many_staves;
+    bool too_many_tracks;
     int32_t event_count;
-    int64_t tick;        // of the last event
-    bool fine;           // times are in the engine's ticks
-    bool out_of_memory;  // at any point
-    bool settings_moved; // at this tick
-    Setting tempo;
-    Setting meter;
-    Setting key;
+    int64_t tick;          // of the last event
+    bool fine;             // times are in the engine's ticks
+    bool out_of_memory;    // at any point
+    bool settings_changed; // at this tick
+    ConductorValue tempo;
+    ConductorValue meter;
+    ConductorValue key;
     MidiEncoder encoder;
     Arena names;
     SmfTrack conductor;
-    int staff_count;
-    Staff staves[MAX_STAVES];
+    int track_count;
+    FileTrack tracks[MAX_FILE_TRACKS];
 } SmfWriter;
 
 // The file's time for `tick`.
-static int64_t place(SmfWriter *smf, int64_t tick)
+static int64_t file_time(SmfWriter *smf, int64_t tick)
 {
     if (!smf->fine && tick % USUAL_STEP != 0) {
         smf->fine = true;
         smf->out_of_memory |= !wend_smf_track_stretch(&smf->conductor, USUAL_STEP);
-        for (int i = 0; i < smf->staff_count; i++) {
-            smf->out_of_memory |= !wend_smf_track_stretch(&smf->staves[i].chunk, USUAL_STEP);
+        for (int i = 0; i < smf->track_count; i++) {
+            smf->out_of_memory |= !wend_smf_track_stretch(&smf->tracks[i].chunk, USUAL_STEP);
         }
     }
     return smf->fine ? tick : tick / USUAL_STEP;
@@ -75,7 +75,7 @@ static int64_t place(SmfWriter *smf, int64_t tick)
 
 static void add_meta(SmfWriter *smf, SmfTrack *chunk, uint8_t type, const void *data, size_t length)
 {
-    const int64_t time = place(smf, smf->tick);
+    const int64_t time = file_time(smf, smf->tick);
     smf->out_of_memory |= !wend_smf_track_add_meta(chunk, time, type, data, length);
 }
 
@@ -84,19 +84,19 @@ static void add_marker(SmfWriter *smf, const char *text)
     add_meta(smf, &smf->conductor, META_MARKER, text, strlen(text));
 }
 
-static int add_staff(SmfWriter *smf, const WendTrackInfo *track)
+static int add_track(SmfWriter *smf, const WendTrackInfo *track)
 {
     const size_t length = strlen(track->name);
     const char *name = wend_arena_string(&smf->names, track->name, length);
     smf->out_of_memory |= !name;
-    smf->too_many_staves |= smf->staff_count == MAX_STAVES;
-    if (smf->out_of_memory || smf->too_many_staves) {
+    smf->too_many_tracks |= smf->track_count == MAX_FILE_TRACKS;
+    if (smf->out_of_memory || smf->too_many_tracks) {
         return NOT_ROUTED;
     }
-    Staff *staff = &smf->staves[smf->staff_count];
-    *staff = (Staff){.name = name, .channel = track->channel};
-    smf->out_of_memory |= !wend_smf_track_add_meta(&staff->chunk, 0, META_NAME, name, length);
-    return smf->staff_count++;
+    FileTrack *file_track = &smf->tracks[smf->track_count];
+    *file_track = (FileTrack){.name = name, .channel = track->channel};
+    smf->out_of_memory |= !wend_smf_track_add_meta(&file_track->chunk, 0, META_NAME, name, length);
+    return smf->track_count++;
 }
 
 static int route(void *user, const WendSongInfo *song, uint32_t deck, int index)
@@ -108,14 +108,14 @@ static int route(void *user, const WendSongInfo *song, uint32_t deck, int index)
         return NOT_ROUTED;
     }
     int number = 0;
-    while (number < smf->staff_count && (smf->staves[number].channel != track->channel ||
-                                         strcmp(smf->staves[number].name, track->name) != 0)) {
+    while (number < smf->track_count && (smf->tracks[number].channel != track->channel ||
+                                         strcmp(smf->tracks[number].name, track->name) != 0)) {
         number++;
     }
-    number = number < smf->staff_count ? number : add_staff(smf, track);
+    number = number < smf->track_count ? number : add_track(smf, track);
     if (number != NOT_ROUTED) {
-        smf->staves[number].has_audio |= track->has_audio;
-        smf->staves[number].is_written |= !wend_is_audio_alone(track);
+        smf->tracks[number].has_audio |= track->has_audio;
+        smf->tracks[number].is_written |= !wend_is_audio_alone(track);
     }
     return number;
 }
@@ -123,13 +123,13 @@ static int route(void *user, const WendSongInfo *song, uint32_t deck, int index)
 static void add_message(void *user, const MidiEvent *event)
 {
     SmfWriter *smf = user;
-    SmfTrack *chunk = &smf->staves[event->track].chunk;
+    SmfTrack *chunk = &smf->tracks[event->track].chunk;
     // Players take the tracks of a tick in turn, so this off would cut the note that follows it.
-    const int64_t time = place(smf, event->urgent ? event->tick - 1 : event->tick);
+    const int64_t time = file_time(smf, event->urgent ? event->tick - 1 : event->tick);
     smf->out_of_memory |= !wend_smf_track_add_message(chunk, time, event->message);
 }
 
-static void add_setting(SmfWriter *smf, Setting *setting)
+static void add_setting(SmfWriter *smf, ConductorValue *setting)
 {
     const bool same = memcmp(setting->value, setting->written, sizeof setting->value) == 0;
     if (setting->is_set && !(setting->is_written && same)) {
@@ -144,14 +144,14 @@ static void add_settings(SmfWriter *smf)
     add_setting(smf, &smf->meter);
     add_setting(smf, &smf->key);
     add_setting(smf, &smf->tempo);
-    smf->settings_moved = false;
+    smf->settings_changed = false;
 }
 
-static void set(SmfWriter *smf, Setting *setting, const uint8_t *value)
+static void set(SmfWriter *smf, ConductorValue *setting, const uint8_t *value)
 {
     memcpy(setting->value, value, setting->length);
     setting->is_set = true;
-    smf->settings_moved = true;
+    smf->settings_changed = true;
 }
 
 static WendStatus set_tempo(SmfWriter *smf, double bpm, WendDiagnostics *diagnostics)
@@ -180,7 +180,7 @@ static void set_meter(SmfWriter *smf, const WendMeter *meter)
 static WendStatus handle(EventWriter *writer, const WendEvent *event, WendDiagnostics *diagnostics)
 {
     SmfWriter *smf = (SmfWriter *)writer;
-    if (smf->settings_moved && event->tick != smf->tick) {
+    if (smf->settings_changed && event->tick != smf->tick) {
         add_settings(smf);
     }
     smf->tick = event->tick;
@@ -205,9 +205,10 @@ static WendStatus handle(EventWriter *writer, const WendEvent *event, WendDiagno
         add_marker(smf, event->song->title);
     }
     wend_midi_encoder_handle(&smf->encoder, event);
-    if (smf->too_many_staves) {
+    if (smf->too_many_tracks) {
         return wend_report(diagnostics, WEND_ERROR_INPUT, NULL,
-                           "a MIDI file may have up to %d tracks: load fewer songs", MAX_STAVES);
+                           "a MIDI file may have up to %d tracks: load fewer songs",
+                           MAX_FILE_TRACKS);
     }
     return smf->out_of_memory ? wend_report_no_memory(diagnostics) : WEND_OK;
 }
@@ -229,8 +230,8 @@ static void write_chunk(FILE *out, const SmfTrack *chunk)
 static void write_file(const SmfWriter *smf)
 {
     uint32_t chunk_count = 1;
-    for (int i = 0; i < smf->staff_count; i++) {
-        chunk_count += smf->staves[i].is_written;
+    for (int i = 0; i < smf->track_count; i++) {
+        chunk_count += smf->tracks[i].is_written;
     }
     fputs("MThd", smf->out);
     write_number(smf->out, 6, 4); // the length of the next three
@@ -238,9 +239,9 @@ static void write_file(const SmfWriter *smf)
     write_number(smf->out, chunk_count, 2);
     write_number(smf->out, smf->fine ? WEND_TICKS_PER_BEAT : USUAL_DIVISION, 2);
     write_chunk(smf->out, &smf->conductor);
-    for (int i = 0; i < smf->staff_count; i++) {
-        if (smf->staves[i].is_written) {
-            write_chunk(smf->out, &smf->staves[i].chunk);
+    for (int i = 0; i < smf->track_count; i++) {
+        if (smf->tracks[i].is_written) {
+            write_chunk(smf->out, &smf->tracks[i].chunk);
         }
     }
 }
@@ -248,16 +249,16 @@ static void write_file(const SmfWriter *smf)
 static void warn_of_audio(SmfWriter *smf, WendDiagnostics *diagnostics)
 {
     size_t size = 1;
-    for (int i = 0; i < smf->staff_count; i++) {
-        size += strlen(smf->staves[i].name) + strlen(", ''");
+    for (int i = 0; i < smf->track_count; i++) {
+        size += strlen(smf->tracks[i].name) + strlen(", ''");
     }
     char *list = ARENA_NEW(&smf->names, char, size);
     smf->out_of_memory |= !list;
     size_t used = 0;
-    for (int i = 0; list && i < smf->staff_count; i++) {
-        if (smf->staves[i].has_audio) {
+    for (int i = 0; list && i < smf->track_count; i++) {
+        if (smf->tracks[i].has_audio) {
             used += (size_t)snprintf(list + used, size - used, "%s'%s'", used ? ", " : "",
-                                     smf->staves[i].name);
+                                     smf->tracks[i].name);
         }
     }
     if (used > 0) {
@@ -272,8 +273,8 @@ static WendStatus finish(EventWriter *writer, WendDiagnostics *diagnostics)
     add_settings(smf);
     wend_midi_encoder_flush(&smf->encoder);
     // Every track lasts to the end, so that a loop keeps its closing rest in a sequencer.
-    for (int i = -1; i < smf->staff_count; i++) {
-        SmfTrack *chunk = i < 0 ? &smf->conductor : &smf->staves[i].chunk;
+    for (int i = -1; i < smf->track_count; i++) {
+        SmfTrack *chunk = i < 0 ? &smf->conductor : &smf->tracks[i].chunk;
         add_meta(smf, chunk, META_END, "", 0);
         if (chunk->length > INT32_MAX) {
             return wend_report(diagnostics, WEND_ERROR_INPUT, NULL,
@@ -297,8 +298,8 @@ static void destroy(EventWriter *writer)
 {
     SmfWriter *smf = (SmfWriter *)writer;
     wend_smf_track_free(&smf->conductor);
-    for (int i = 0; i < smf->staff_count; i++) {
-        wend_smf_track_free(&smf->staves[i].chunk);
+    for (int i = 0; i < smf->track_count; i++) {
+        wend_smf_track_free(&smf->tracks[i].chunk);
     }
     wend_arena_free(&smf->names);
     free(smf);
@@ -312,9 +313,9 @@ EventWriter *wend_smf_writer_new(const WendSongInfo *song, const char *only_trac
     }
     smf->writer = (EventWriter){.handle = handle, .finish = finish, .free = destroy};
     smf->out = out;
-    smf->tempo = (Setting){.type = META_TEMPO, .length = 3};
-    smf->meter = (Setting){.type = META_METER, .length = 4};
-    smf->key = (Setting){.type = META_KEY, .length = 2};
+    smf->tempo = (ConductorValue){.type = META_TEMPO, .length = 3};
+    smf->meter = (ConductorValue){.type = META_METER, .length = 4};
+    smf->key = (ConductorValue){.type = META_KEY, .length = 2};
     smf->only_track = only_track;
     if (song->title[0] != '\0') {
         add_meta(smf, &smf->conductor, META_NAME, song->title, strlen(song->title));

@@ -1,4 +1,4 @@
-// One track of a Standard MIDI File, built in memory as the very bytes that will be written.
+// One track of a Standard MIDI File, built in memory as the bytes that will be written.
 #ifndef WEND_MIDI_SMF_TRACK_H
 #define WEND_MIDI_SMF_TRACK_H
 

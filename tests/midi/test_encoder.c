@@ -231,7 +231,7 @@ START_TEST(zones_fit_around_the_other_tracks)
         ChannelSet taken;
         int count;
         int channels[3];
-        Zone zones[3];
+        MpeZone zones[3];
         int sizes[ZONE_COUNT];
     } cases[] = {
         {0, 1, {4}, {ZONE_LOWER}, {15, 0}},
@@ -240,7 +240,7 @@ START_TEST(zones_fit_around_the_other_tracks)
         {1 << 9, 3, {0, 1, 2}, {ZONE_LOWER, ZONE_UPPER, ZONE_LOWER}, {8, 5}},
         {1 << 2 | 1 << 13, 1, {0}, {NO_ZONE}, {0, 0}},
     };
-    Zone zones[3] = {0};
+    MpeZone zones[3] = {0};
     int sizes[ZONE_COUNT];
     wend_zones_plan(cases[_i].taken, cases[_i].channels, cases[_i].count, zones, sizes);
     ck_assert_mem_eq(zones, cases[_i].zones, sizeof zones);
