@@ -118,6 +118,16 @@ void wend_channel_control(MidiChannel *channel, const MidiOut *out, const WendCo
     }
 }
 
+bool wend_channel_differs(const MidiChannel *channel, const WendControl *control)
+{
+    if (control->kind == WEND_CONTROL_BEND) {
+        return channel->lane_bend != control->value;
+    }
+    const int sent =
+        control->kind == WEND_CONTROL_CC ? channel->controls[control->number] : channel->pressure;
+    return sent != NOT_SET && sent != control->value;
+}
+
 void wend_channel_set_range(MidiChannel *channel, const MidiOut *out)
 {
     send_pair(channel, out, MIDI_CONTROL_RPN, RPN_BEND_RANGE);
@@ -151,12 +161,4 @@ void wend_channel_lift_pedal(MidiChannel *channel, const MidiOut *out, bool lift
         send_control(channel, out, MIDI_CONTROL_SUSTAIN, channel->lifted);
         channel->lifted = NOT_SET;
     }
-}
-
-void wend_channel_release(MidiChannel *channel, const MidiOut *out)
-{
-    wend_channel_lift_pedal(channel, out, true);
-    channel->lifted = NOT_SET;
-    channel->lane_bend = 0;
-    send_bend(channel, out, false);
 }

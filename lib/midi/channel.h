@@ -84,6 +84,9 @@ void wend_channel_set_volume(MidiChannel *channel, const MidiOut *out, int volum
 void wend_channel_control(MidiChannel *channel, const MidiOut *out, const WendControl *control);
 void wend_channel_detune(MidiChannel *channel, const MidiOut *out, int detune);
 
+// Whether a controller has been sent, and last with another value than this.
+bool wend_channel_differs(const MidiChannel *channel, const WendControl *control);
+
 // Sets the range of its bend to BEND_RANGE.
 void wend_channel_set_range(MidiChannel *channel, const MidiOut *out);
 
@@ -92,8 +95,5 @@ void wend_channel_set_zone(MidiChannel *channel, const MidiOut *out, int members
 
 // Lifts the sustain pedal, which would keep released notes sounding, or puts it back.
 void wend_channel_lift_pedal(MidiChannel *channel, const MidiOut *out, bool lift);
-
-// Lifts the pedal for good and takes out a lane's bend, for when the song that set them is over.
-void wend_channel_release(MidiChannel *channel, const MidiOut *out);
 
 #endif

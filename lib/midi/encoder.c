@@ -10,6 +10,38 @@ enum {
     DEFAULT_VOLUME = 100, // of a General MIDI channel
 };
 
+// What General MIDI starts a channel with. The first HELD_CONTROLS are those that a track holds.
+static const WendControl defaults[] = {
+    {.kind = WEND_CONTROL_CC, .number = MIDI_CONTROL_SUSTAIN},
+    {.kind = WEND_CONTROL_CC, .number = MIDI_CONTROL_SOSTENUTO},
+    {.kind = WEND_CONTROL_CC, .number = MIDI_CONTROL_HOLD},
+    {.kind = WEND_CONTROL_BEND},
+    {.kind = WEND_CONTROL_PRESSURE},
+    {.kind = WEND_CONTROL_CC, .number = MIDI_CONTROL_MODULATION},
+    {.kind = WEND_CONTROL_CC, .number = MIDI_CONTROL_PORTAMENTO},
+    {.kind = WEND_CONTROL_CC, .number = MIDI_CONTROL_SOFT},
+    {.kind = WEND_CONTROL_CC, .number = MIDI_CONTROL_EXPRESSION, .value = 127},
+    {.kind = WEND_CONTROL_CC, .number = MIDI_CONTROL_VOLUME, .value = DEFAULT_VOLUME},
+    {.kind = WEND_CONTROL_CC, .number = MIDI_CONTROL_PAN, .value = 64},
+};
+
+_Static_assert(WEND_CONTROL_CC == 0 && WEND_CONTROL_NRPN == 3, "the kinds follow the CCs");
+
+static int control_index(const WendControl *control)
+{
+    return control->kind == WEND_CONTROL_CC ? control->number : 127 + (int)control->kind;
+}
+
+// A controller's place in `defaults`, or the length of that list if it has none.
+static size_t default_index(const WendControl *control)
+{
+    size_t i = 0;
+    while (i < COUNT_OF(defaults) && control_index(&defaults[i]) != control_index(control)) {
+        i++;
+    }
+    return i;
+}
+
 static int slot_of(uint32_t deck, int track)
 {
     return (int)(deck % 2) * WEND_MAX_TRACKS + track;
@@ -38,6 +70,88 @@ static bool is_empty(const SlotSet *set)
         any |= set->words[i];
     }
     return any == 0;
+}
+
+static bool has_deck(const SlotSet *set, uint32_t deck)
+{
+    uint64_t any = 0;
+    for (int i = 0; i < WEND_MAX_TRACKS / 64; i++) {
+        any |= set->words[slot_of(deck, 0) / 64 + i];
+    }
+    return any != 0;
+}
+
+// Whether the newest song has a note on the channel that sounds, or starts at this tick.
+static bool newest_is_playing(const MidiEncoder *encoder, int channel)
+{
+    const MidiVoice *voices = &encoder->voices[(size_t)channel * MIDI_KEYS];
+    for (const MidiVoice *voice = voices; voice < voices + MIDI_KEYS; voice++) {
+        if (has_deck(&voice->starters, encoder->deck) ||
+            (voice->sounding && has_deck(&voice->holders, encoder->deck))) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool may_claim(const MidiEncoder *encoder, const MidiTrack *track, int channel)
+{
+    return track->deck == encoder->deck || !newest_is_playing(encoder, channel);
+}
+
+// The number of the first track that claims the channel with a note at this tick, or NOT_ROUTED.
+// For use after send_offs().
+static int first_claimant(const MidiEncoder *encoder, int channel)
+{
+    for (int i = 0; i < encoder->touched_count; i++) {
+        const int index = encoder->touched[i];
+        const MidiTrack *track = &encoder->tracks[encoder->voices[index].starter];
+        if (index / MIDI_KEYS == channel && may_claim(encoder, track, channel)) {
+            return track->number;
+        }
+    }
+    return NOT_ROUTED;
+}
+
+static void send_control(MidiEncoder *encoder, int channel, const MidiOut *out,
+                         const WendControl *control)
+{
+    const bool is_bend = control->kind == WEND_CONTROL_BEND;
+    const int claimant = is_bend ? first_claimant(encoder, channel) : NOT_ROUTED;
+    if (claimant != NOT_ROUTED && (claimant != out->track || encoder->needs_set_up)) {
+        encoder->channels[channel].lane_bend = control->value; // it is sent with that note's tuning
+    } else {
+        wend_channel_control(&encoder->channels[channel], out, control);
+    }
+}
+
+// Sends a controller's default if an earlier song moved it and the newest has not.
+static void reset_control(MidiEncoder *encoder, int channel, const MidiOut *out,
+                          const WendControl *control)
+{
+    if (!encoder->uses[channel].set_by_newest[control_index(control)] &&
+        wend_channel_differs(&encoder->channels[channel], control)) {
+        send_control(encoder, channel, out, control);
+    }
+}
+
+// Does that for all the defaults, but for a volume or a pan that `track` is about to send.
+static void reset_leftovers(MidiEncoder *encoder, int index, const MidiTrack *track)
+{
+    MidiChannel *channel = &encoder->channels[index];
+    const MidiOut out = out_for(encoder, track->number);
+    const bool sends_volume =
+        track->has_volume && !track->shares_channel && index == track->channel;
+    for (const WendControl *control = defaults; control < defaults + COUNT_OF(defaults);
+         control++) {
+        if (!(control->number == MIDI_CONTROL_VOLUME && sends_volume) &&
+            !(control->number == MIDI_CONTROL_PAN && track->patch.pan != NOT_SET)) {
+            reset_control(encoder, index, &out, control);
+        }
+    }
+    channel->volume = channel->controls[MIDI_CONTROL_VOLUME];
+    channel->patch.pan = channel->controls[MIDI_CONTROL_PAN];
+    encoder->uses[index].has_leftovers = false;
 }
 
 static MidiPatch patch_of(const WendTrackInfo *info)
@@ -114,45 +228,63 @@ static void load_tracks(MidiEncoder *encoder, const WendSongInfo *song, uint32_t
         if (use->slot >= first && use->slot < first + WEND_MAX_TRACKS) {
             use->slot = NOT_SET;
         }
+        use->has_leftovers = true;
+        memset(use->set_by_newest, 0, sizeof use->set_by_newest);
+    }
+    for (const MidiTrack *track = tracks; track < tracks + song->track_count; track++) {
+        encoder->uses[track->channel].set_by_newest[MIDI_CONTROL_PAN] |=
+            track->number != NOT_ROUTED && track->patch.pan != NOT_SET;
     }
     encoder->deck = deck;
     encoder->needs_set_up = true;
 }
 
-static void send_volume(MidiEncoder *encoder, int index, bool can_wait)
+static void send_volume(MidiEncoder *encoder, int channel, bool can_wait)
 {
-    MidiChannelUse *use = &encoder->uses[index];
-    MidiChannel *channel = &encoder->channels[index];
-    const MidiTrack *track = &encoder->tracks[use->slot];
-    MidiOut out = out_for(encoder, track->number);
-    out.can_wait = can_wait;
-    if (track->has_volume && !track->shares_channel) {
-        // An MPE synth would apply the manager's volume as well as a member's.
-        const bool is_member = index != track->channel;
-        const int volume = (int)lround(127 * track->volumes[track->side]);
-        wend_channel_set_volume(channel, &out, is_member ? NOT_SET : volume);
-        use->volume_deck = is_member ? use->volume_deck : track->deck;
-    }
-    if (channel->volume != NOT_SET && use->volume_deck != track->deck) {
-        wend_channel_set_volume(channel, &out, DEFAULT_VOLUME); // another song turned it down
+    const MidiTrack *track = &encoder->tracks[encoder->uses[channel].slot];
+    // An MPE synth would apply the manager's volume as well as a member's.
+    if (track->has_volume && !track->shares_channel && channel == track->channel) {
+        MidiOut out = out_for(encoder, track->number);
+        out.can_wait = can_wait;
+        // A General MIDI synth's gain is the square of this controller.
+        const long volume = lround(DEFAULT_VOLUME * sqrt(track->volumes[track->side]));
+        wend_channel_set_volume(&encoder->channels[channel], &out, (int)MIN(volume, 127));
     }
 }
 
-// Hands a channel to a track, with the track's patch and volume.
-static void claim_channel(MidiEncoder *encoder, int slot, int channel)
+// Hands a channel to a track, with the track's patch and volume. A track that may not have it sets
+// only the bank and the program, which leave sounding notes as they are.
+static bool claim_channel(MidiEncoder *encoder, int slot, int channel)
 {
     const MidiTrack *track = &encoder->tracks[slot];
     const MidiOut out = out_for(encoder, track->number);
-    encoder->uses[channel].slot = slot;
+    MidiChannelUse *use = &encoder->uses[channel];
+    if (!may_claim(encoder, track, channel)) {
+        const MidiPatch patch = {track->patch.bank, track->patch.program, NOT_SET};
+        wend_channel_set_patch(&encoder->channels[channel], &out, &patch);
+        return false;
+    }
+    use->slot = slot;
+    if (track->deck != encoder->deck) {
+        use->has_leftovers = true;
+    } else if (use->has_leftovers) {
+        reset_leftovers(encoder, channel, track);
+    }
     wend_channel_set_patch(&encoder->channels[channel], &out, &track->patch);
     send_volume(encoder, channel, false);
+    return true;
 }
 
-// Sends the volumes that have changed.
+// Sends the volumes that have changed, on the channels that stay with their tracks.
 static void send_volumes(MidiEncoder *encoder)
 {
     for (int channel = 0; channel < MIDI_CHANNELS; channel++) {
-        if (encoder->uses[channel].slot != NOT_SET) {
+        const int slot = encoder->uses[channel].slot;
+        if (slot == NOT_SET || !may_claim(encoder, &encoder->tracks[slot], channel)) {
+            continue;
+        }
+        const int claimant = first_claimant(encoder, channel);
+        if (claimant == NOT_ROUTED || claimant == encoder->tracks[slot].number) {
             send_volume(encoder, channel, true);
         }
     }
@@ -184,13 +316,14 @@ static void send_zone(MidiEncoder *encoder, MpeZone zone, int number)
     }
 }
 
-// Gives the newest song its zones, and its channels apart from those that are `busy`.
+// Lifts the earlier song's pedals and centres its bends. Gives the newest song its zones, and its
+// channels apart from those that are `busy`.
 static void set_up_song(MidiEncoder *encoder, ChannelSet busy)
 {
     for (int channel = 0; channel < MIDI_CHANNELS; channel++) {
         const MidiOut out = out_for(encoder, track_for_channel(encoder, channel));
-        if (out.track != NOT_ROUTED) {
-            wend_channel_release(&encoder->channels[channel], &out);
+        for (int i = 0; i < HELD_CONTROLS && out.track != NOT_ROUTED; i++) {
+            reset_control(encoder, channel, &out, &defaults[i]);
         }
     }
     for (MpeZone zone = ZONE_LOWER; zone < ZONE_COUNT; zone++) {
@@ -222,8 +355,9 @@ static void update_pedals(MidiEncoder *encoder)
         MidiChannel *channel = &encoder->channels[index];
         const MidiOut out = out_for(encoder, track_for_channel(encoder, index));
         if (out.track != NOT_ROUTED && encoder->ended) {
-            channel->detune = 0;
-            wend_channel_release(channel, &out);
+            wend_channel_lift_pedal(channel, &out, true);
+            channel->lane_bend = 0;
+            wend_channel_detune(channel, &out, 0);
         } else if (out.track != NOT_ROUTED) {
             wend_channel_lift_pedal(channel, &out, encoder->paused);
         }
@@ -323,11 +457,13 @@ static void start_note(MidiEncoder *encoder, int slot, const WendNote *note)
     track->side = note->side;
 
     MidiVoice *voice = touch(encoder, channel, note->key);
-    if (is_empty(&voice->starters) || velocity > voice->velocity) {
+    const bool is_first = is_empty(&voice->starters);
+    const uint32_t rival = encoder->tracks[voice->starter].deck;
+    if (is_first || (rival == track->deck ? velocity > voice->velocity : rival != encoder->deck)) {
         voice->starter = (uint8_t)slot;
-        voice->velocity = velocity;
         voice->detune = (int16_t)detune;
     }
+    voice->velocity = is_first ? velocity : MAX(velocity, voice->velocity);
     voice->id = note->id;
     add_slot(&voice->starters, slot);
 }
@@ -347,18 +483,40 @@ static void end_note(MidiEncoder *encoder, int slot, const WendNote *note)
     }
 }
 
-static void send_controls(MidiEncoder *encoder)
+static void send_controls(MidiEncoder *encoder, bool song_changed)
 {
     for (int i = 0; i < encoder->control_count; i++) {
         const GatheredControl *gathered = &encoder->controls[i];
         const WendControl *control = &gathered->control;
+        if (gathered->deck != encoder->deck && default_index(control) < COUNT_OF(defaults)) {
+            if (song_changed || newest_is_playing(encoder, gathered->channel)) {
+                continue; // it has been reset, or is about to be
+            }
+            encoder->uses[gathered->channel].has_leftovers = true;
+        }
         MidiOut out = out_for(encoder, gathered->number);
         // A bend may be carrying a note's tuning.
         out.can_wait =
             control->kind != WEND_CONTROL_BEND || !encoder->channels[gathered->channel].has_range;
-        wend_channel_control(&encoder->channels[gathered->channel], &out, control);
+        send_control(encoder, gathered->channel, &out, control);
     }
     encoder->control_count = 0;
+}
+
+// Tracks that share a channel share its pedals and its bend. A pedal is down while any of them
+// holds it, and when one track's bend returns to the centre, that of another applies again.
+static int shared_value(const MidiEncoder *encoder, const MidiTrack *track, size_t held)
+{
+    const MidiTrack *others = &encoder->tracks[slot_of(track->deck, 0)];
+    const bool is_bend = defaults[held].kind == WEND_CONTROL_BEND;
+    int value = track->held[held];
+    for (const MidiTrack *other = others; other < others + WEND_MAX_TRACKS; other++) {
+        if (other->number != NOT_ROUTED && other->channel == track->channel &&
+            (is_bend ? value == 0 : other->held[held] > value)) {
+            value = other->held[held];
+        }
+    }
+    return value;
 }
 
 // Only a controller's last value at a tick is sent.
@@ -375,7 +533,23 @@ static void gather_control(MidiEncoder *encoder, const MidiTrack *track, const W
         place++;
     }
     encoder->control_count += place == end;
-    *place = (GatheredControl){track->number, track->channel, *control};
+    *place = (GatheredControl){track->number, track->deck, track->channel, *control};
+}
+
+static void handle_control(MidiEncoder *encoder, MidiTrack *track, WendControl control)
+{
+    const size_t held = default_index(&control);
+    if (held < HELD_CONTROLS && track->shares_channel) {
+        track->held[held] = control.value;
+        control.value = shared_value(encoder, track, held);
+    }
+    bool *set_by_newest = &encoder->uses[track->channel].set_by_newest[control_index(&control)];
+    if (track->deck == encoder->deck) {
+        *set_by_newest = true;
+    } else if (*set_by_newest) {
+        return;
+    }
+    gather_control(encoder, track, &control);
 }
 
 static void handle_track(MidiEncoder *encoder, int slot, const WendEvent *event)
@@ -386,7 +560,7 @@ static void handle_track(MidiEncoder *encoder, int slot, const WendEvent *event)
     } else if (event->type == WEND_EVENT_NOTE_OFF) {
         end_note(encoder, slot, &event->note);
     } else if (event->type == WEND_EVENT_CONTROL) {
-        gather_control(encoder, track, &event->control);
+        handle_control(encoder, track, event->control);
     } else if (event->type == WEND_EVENT_GAIN) {
         track->volumes[event->gain.side] = event->gain.volume;
         track->has_volume |= event->gain.has_volume;
@@ -485,11 +659,11 @@ static void send_ons(MidiEncoder *encoder)
         if (channel != track->channel) {
             claim_channel(encoder, voice->starter, track->channel);
         }
-        claim_channel(encoder, voice->starter, channel);
-        if (!(tuned & wend_channel_bit(channel))) {
+        if (claim_channel(encoder, voice->starter, channel) &&
+            !(tuned & wend_channel_bit(channel))) {
             wend_channel_detune(&encoder->channels[channel], &out, voice->detune);
+            tuned |= wend_channel_bit(channel);
         }
-        tuned |= wend_channel_bit(channel);
         voice->holders = voice->starters;
         voice->starters = (SlotSet){0};
         voice->owner = track->number;
@@ -502,14 +676,15 @@ static void send_ons(MidiEncoder *encoder)
 void wend_midi_encoder_flush(MidiEncoder *encoder)
 {
     send_offs(encoder);
-    if (encoder->needs_set_up) {
+    const bool song_changed = encoder->needs_set_up;
+    if (song_changed) {
         set_up_song(encoder, still_in_use(encoder));
     }
     if (encoder->volumes_changed) {
         send_volumes(encoder);
         encoder->volumes_changed = false;
     }
-    send_controls(encoder);
+    send_controls(encoder, song_changed);
     if (encoder->ended || encoder->paused != encoder->pedals_lifted) {
         update_pedals(encoder);
     }

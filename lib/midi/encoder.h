@@ -3,6 +3,10 @@
 // The events of a tick are gathered, and leave together as offs, then controllers, then ons. Each
 // on is followed by exactly one off before its key is played again, whichever tracks share it.
 // A channel has one patch, volume and bend, which follow its latest note and go just before it.
+// A song that is leaving changes none of them under a note of the song that takes over.
+//
+// A file's tracks are played one after another at each tick. So within a tick, the messages that
+// set one thing on one channel must be sent in the order of their tracks' numbers.
 #ifndef WEND_MIDI_ENCODER_H
 #define WEND_MIDI_ENCODER_H
 
@@ -15,6 +19,8 @@ enum {
     NOT_ROUTED = -1,
     MIDI_SLOTS = 2 * WEND_MAX_TRACKS, // a slot is a track of one of the two decks
     MAX_GATHERED_CONTROLS = 512,
+    HELD_CONTROLS = 4,         // the three pedals and the bend, which a track returns to 0
+    CONTROL_INDEXES = 128 + 3, // the CCs, and then pressure, bend and all NRPNs
 };
 
 #define NO_ZONE_WARNING \
@@ -34,8 +40,8 @@ typedef struct MidiVoice {
     uint32_t id;      // of the latest note
     int owner;        // the number of the track that its on went out on
     int16_t detune;
-    uint8_t starter;  // the loudest of the starters
-    uint8_t velocity; // and how loud that is
+    uint8_t starter;  // the loudest of the starters, of the newest song if it has any
+    uint8_t velocity; // of the loudest
     bool sounding;
     bool touched; // it is in the encoder's list
 } MidiVoice;
@@ -51,18 +57,21 @@ typedef struct MidiTrack {
     bool has_volume;
     int side; // of its latest note
     double volumes[2];
+    int held[HELD_CONTROLS]; // the values of its own lanes
 } MidiTrack;
 
 // Which track a channel is set up for.
 typedef struct MidiChannelUse {
-    int slot;             // or NOT_SET
-    uint32_t volume_deck; // that last set its volume
-    uint64_t used;        // when a note last began or ended on it, counted in notes
-    int detune;           // of its latest note, sent or not
+    int slot;           // or NOT_SET
+    uint64_t used;      // when a note last began or ended on it, counted in notes
+    int detune;         // of its latest note, sent or not
+    bool has_leftovers; // an earlier song may have left controllers away from their defaults
+    bool set_by_newest[CONTROL_INDEXES]; // the controllers that the newest song has moved
 } MidiChannelUse;
 
 typedef struct GatheredControl {
     int number; // of the track
+    uint32_t deck;
     int channel;
     WendControl control;
 } GatheredControl;

@@ -25,12 +25,16 @@ enum {
 
     // The controllers below 32 have their low seven bits in the one that is 32 higher.
     MIDI_CONTROL_BANK = 0,
+    MIDI_CONTROL_MODULATION = 1,
     MIDI_CONTROL_DATA = 6,
     MIDI_CONTROL_VOLUME = 7,
     MIDI_CONTROL_PAN = 10,
+    MIDI_CONTROL_EXPRESSION = 11,
     MIDI_CONTROL_LOW = 32,
     MIDI_CONTROL_SUSTAIN = 64,
+    MIDI_CONTROL_PORTAMENTO = 65,
     MIDI_CONTROL_SOSTENUTO = 66,
+    MIDI_CONTROL_SOFT = 67,
     MIDI_CONTROL_HOLD = 69,
     MIDI_CONTROL_NRPN = 99, // these two have theirs in the one below
     MIDI_CONTROL_RPN = 101,

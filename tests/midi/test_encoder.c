@@ -59,7 +59,7 @@ START_TEST(offs_then_controllers_then_ons)
 {
     const WendEvent events[] = {note_on(0, 0, 60, 96), note_on(5, 1, 40, 80), volume_at(5, 1, 0.5),
                                 note_off(5, 0, 60), note_off(9, 1, 40)};
-    expect(events, COUNT_OF(events), "0:90,60,96 5:80,60,64 5:B1,7,64 5:91,40,80 9:81,40,64 ");
+    expect(events, COUNT_OF(events), "0:90,60,96 5:80,60,64 5:B1,7,71 5:91,40,80 9:81,40,64 ");
 }
 END_TEST
 
@@ -114,7 +114,7 @@ START_TEST(volume_is_sent_only_when_given_and_changed)
     WendEvent events[] = {volume_at(0, 0, 1), volume_at(1, 0, 1), volume_at(2, 0, 0.999),
                           volume_at(3, 0, 0.2), volume_at(3, 0, 0)};
     events[0].gain.has_volume = false;
-    expect(events, COUNT_OF(events), "1:B0,7,127 3:B0,7,0 ");
+    expect(events, COUNT_OF(events), "1:B0,7,100 3:B0,7,0 ");
 }
 END_TEST
 
@@ -162,7 +162,7 @@ START_TEST(the_volume_follows_the_side_of_the_latest_note)
     events[2].gain.side = 1;
     events[3].note.side = 1;
     expect(events, COUNT_OF(events),
-           "0:B0,7,127 0:90,60,96 2:B0,7,64 2:90,62,96 4:B0,7,0 4:90,64,96 ");
+           "0:B0,7,100 0:90,60,96 2:B0,7,71 2:90,62,96 4:B0,7,0 4:90,64,96 ");
 }
 END_TEST
 
@@ -178,10 +178,79 @@ START_TEST(two_decks_share_a_channel_and_it_follows_the_latest_note)
                                 on_deck(1, note_on(3, 0, 60, 80)),
                                 note_off(4, 0, 60),
                                 note_on(5, 0, 62, 96),
-                                on_deck(1, note_off(6, 0, 60))};
+                                on_deck(1, note_off(6, 0, 60)),
+                                note_on(7, 0, 64, 96)};
+    // At 5 the new song has a note sounding, so the volume stays as it is.
     expect(events, COUNT_OF(events),
-           "0:C0,0,0 0:B0,7,25 0:90,60,96 2:C0,8,0 2:B0,7,100 3:80,60,64 3:90,60,80 "
-           "5:C0,0,0 5:B0,7,25 5:90,62,96 6:80,60,64 ");
+           "0:C0,0,0 0:B0,7,45 0:90,60,96 2:B0,7,100 2:C0,8,0 3:80,60,64 3:90,60,80 "
+           "5:C0,0,0 5:90,62,96 6:80,60,64 7:B0,7,45 7:90,64,96 ");
+}
+END_TEST
+
+START_TEST(a_pedal_is_down_while_any_track_of_its_channel_holds_it)
+{
+    const int pedal = (int[]){64, 66, 69}[_i];
+    const WendEvent events[] = {control_at(0, 3, WEND_CONTROL_CC, pedal, 127),
+                                control_at(1, 2, WEND_CONTROL_CC, pedal, 127),
+                                control_at(1, 3, WEND_CONTROL_CC, pedal, 0),
+                                control_at(2, 3, WEND_CONTROL_CC, pedal, 127),
+                                control_at(3, 2, WEND_CONTROL_CC, pedal, 0),
+                                control_at(4, 3, WEND_CONTROL_CC, pedal, 0)};
+    char expected[64];
+    snprintf(expected, sizeof expected, "0:B9,%d,127 4:B9,%d,0 ", pedal, pedal);
+    expect(events, COUNT_OF(events), expected);
+}
+END_TEST
+
+START_TEST(a_leaving_track_does_not_centre_the_bend_of_another)
+{
+    const WendEvent events[] = {
+        control_at(0, 3, WEND_CONTROL_BEND, 0, 128), control_at(1, 2, WEND_CONTROL_BEND, 0, 256),
+        control_at(2, 3, WEND_CONTROL_BEND, 0, 0), control_at(3, 2, WEND_CONTROL_BEND, 0, 0)};
+    expect(events, COUNT_OF(events), "0:E9,0,65 1:E9,0,66 3:E9,0,64 ");
+}
+END_TEST
+
+START_TEST(a_leaving_song_cannot_move_what_the_new_one_has_set)
+{
+    const WendEvent events[] = {control_at(0, 0, WEND_CONTROL_CC, 64, 127),
+                                load_at(1, &song, 1),
+                                on_deck(1, control_at(1, 0, WEND_CONTROL_CC, 64, 127)),
+                                on_deck(1, control_at(1, 0, WEND_CONTROL_CC, 74, 20)),
+                                control_at(1, 0, WEND_CONTROL_CC, 74, 90),
+                                control_at(2, 0, WEND_CONTROL_CC, 74, 99),
+                                control_at(3, 0, WEND_CONTROL_CC, 64, 0)};
+    expect(events, COUNT_OF(events), "0:B0,64,127 1:B0,74,20 ");
+}
+END_TEST
+
+START_TEST(a_new_song_finds_its_channel_at_the_defaults)
+{
+    TestSong next;
+    test_song_init(&next);
+    song.tracks[0].has_pan = true;
+    song.tracks[0].pan = -1;
+    const WendEvent events[] = {control_at(0, 0, WEND_CONTROL_CC, 11, 5), load_at(1, &next, 1),
+                                control_at(2, 0, WEND_CONTROL_PRESSURE, 0, 9),
+                                on_deck(1, note_on(3, 0, 60, 96)),
+                                control_at(4, 0, WEND_CONTROL_CC, 1, 70)};
+    expect(events, COUNT_OF(events),
+           "0:B0,10,0 0:B0,11,5 1:B0,11,127 1:B0,10,64 2:D0,9,0 3:D0,0,0 3:90,60,96 ");
+}
+END_TEST
+
+// Two bends at one tick on two tracks of a file could be played in either order.
+START_TEST(a_load_changes_the_bend_once_and_the_leaving_song_leaves_it)
+{
+    const WendEvent events[] = {control_at(0, 0, WEND_CONTROL_BEND, 0, 128),
+                                tuned(1, 25, note_on(0, 0, 60, 96)),
+                                load_at(1, &song, 1),
+                                tuned(2, 25, note_on(1, 0, 62, 96)),
+                                on_deck(1, note_on(1, 0, 64, 96)),
+                                tuned(3, 25, note_on(2, 0, 65, 96))};
+    const char *text = transcript(events, COUNT_OF(events));
+    ck_assert_str_eq(strstr(text, "0:90"),
+                     "0:90,60,96 1:90,62,96 1:E0,0,64 1:90,64,96 2:90,65,96 ");
 }
 END_TEST
 
@@ -329,6 +398,11 @@ Suite *test_suite(void)
     tcase_add_test(tcase, lanes_send_their_last_value_of_a_tick_if_it_is_news);
     tcase_add_test(tcase, the_volume_follows_the_side_of_the_latest_note);
     tcase_add_test(tcase, two_decks_share_a_channel_and_it_follows_the_latest_note);
+    tcase_add_loop_test(tcase, a_pedal_is_down_while_any_track_of_its_channel_holds_it, 0, 3);
+    tcase_add_test(tcase, a_leaving_track_does_not_centre_the_bend_of_another);
+    tcase_add_test(tcase, a_leaving_song_cannot_move_what_the_new_one_has_set);
+    tcase_add_test(tcase, a_new_song_finds_its_channel_at_the_defaults);
+    tcase_add_test(tcase, a_load_changes_the_bend_once_and_the_leaving_song_leaves_it);
     tcase_add_test(tcase, a_pause_lifts_the_pedal_and_the_end_leaves_nothing_held_or_bent);
     tcase_add_test(tcase, a_pitch_between_keys_adds_to_the_bend_of_a_lane);
     tcase_add_test(tcase, mpe_gives_each_note_the_channel_that_has_rested_longest);

@@ -57,7 +57,7 @@ START_TEST(what_the_song_gives_comes_before_the_first_note)
                             "tracks: {a: {steps: 0, instrument: 12, pan: -1, volume: 0.5}}\n");
     expect_quiet_success(
         process_run(ARGS(WEND, "play", "song.yaml", "--bars", "1", "--port", SYNTH_PORT)));
-    const uint8_t expected[][3] = {{0xC0, 11, 0}, {0xB0, 10, 0}, {0xB0, 7, 64}, {ON, 60, 96}};
+    const uint8_t expected[][3] = {{0xC0, 11, 0}, {0xB0, 10, 0}, {0xB0, 7, 71}, {ON, 60, 96}};
     const Heard *messages = NULL;
     ck_assert_uint_eq(listener_messages(&messages), 3 + 8);
     for (int i = 0; i < 4; i++) {
