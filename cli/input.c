@@ -1,6 +1,7 @@
 #include "input.h"
 
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #define LETTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"
@@ -57,6 +58,25 @@ static Exit check_operands(const Arguments *arguments)
     return EXIT_OK;
 }
 
+// A recording may hold the song as it was then. A script in a pipe can be read only once, later.
+static WendStatus load_file(const Arguments *arguments, const WendSongOptions *options,
+                            WendSong **song, WendDiagnostics *diagnostics)
+{
+    const char *path = arguments->operand_text.bytes;
+    for (const FlagUse *use = arguments->uses; use < arguments->uses + arguments->use_count;
+         use++) {
+        struct stat file;
+        if (use->id == FLAG_SCRIPT && stat(use->value, &file) == 0 && S_ISREG(file.st_mode)) {
+            const WendStatus status =
+                wend_song_load_recorded(path, use->value, options, song, diagnostics);
+            if (status || *song) {
+                return status;
+            }
+        }
+    }
+    return wend_song_load_file(path, options, song, diagnostics);
+}
+
 Exit input_load(const Arguments *arguments, WendSong **song, WendDiagnostics *diagnostics)
 {
     const Exit status = check_operands(arguments);
@@ -82,7 +102,7 @@ Exit input_load(const Arguments *arguments, WendSong **song, WendDiagnostics *di
     }
     const char *input = arguments->operand_text.bytes;
     return report(input_is_file(arguments)
-                      ? wend_song_load_file(input, &options, song, diagnostics)
+                      ? load_file(arguments, &options, song, diagnostics)
                       : wend_song_load_steps(input, &options, song, diagnostics),
                   diagnostics);
 }

@@ -5,6 +5,7 @@
 #include <errno.h>
 #include <inttypes.h>
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -106,12 +107,26 @@ void recording_format_replay(const Recording *recording, const Performance *perf
     strbuf_free(&replay);
 }
 
+// Once files are being loaded, the opening song's may change too, so the recording holds its text.
+static void add_opening_song(Recording *recording)
+{
+    if (recording->opening) {
+        const size_t size = wend_song_to_script(recording->opening, NULL, 0) + 1;
+        char *text = checked(malloc(size));
+        strbuf_add_bytes(&recording->line, text,
+                         wend_song_to_script(recording->opening, text, size));
+        free(text);
+        recording->opening = NULL;
+    }
+}
+
 void recording_begin(Recording *recording, const Performance *performance)
 {
     if (!recording->file) {
         return;
     }
     recording->engine = performance->engine;
+    recording->opening = performance->song;
     // A pipe or a device has nothing to empty.
     if (ftruncate(fileno(recording->file), 0) != 0 && errno != EINVAL) {
         give_up(recording);
@@ -119,12 +134,19 @@ void recording_begin(Recording *recording, const Performance *performance)
     strbuf_add(&recording->line, "# Recorded by wend %s. To replay it:\n#   ", wend_version());
     recording_format_replay(recording, performance, &recording->line);
     strbuf_add(&recording->line, "\n");
+    if (performance->arguments->values[FLAG_WATCH]) {
+        add_opening_song(recording);
+    }
     write_line(recording);
 }
 
 void recording_add(Recording *recording, const WendEvent *event)
 {
     if (recording->file) {
+        if (event->type == WEND_EVENT_COMMAND && event->command.files) {
+            add_opening_song(recording);
+            strbuf_add(&recording->line, "%s", event->command.files);
+        }
         strbuf_add_event(&recording->line, event, wend_event_to_script);
         write_line(recording);
         recording->ended |= event->type == WEND_EVENT_END;

@@ -12,6 +12,7 @@ typedef struct Recording {
     FILE *file;
     bool is_new;              // there was no such file
     const WendEngine *engine; // once it has begun
+    const WendSong *opening;  // until its text has been written
     bool ended;
     bool failed;
     size_t length; // of its whole lines

@@ -22,7 +22,17 @@ const WendVerb *wend_verb(size_t index)
     return index < VERB_COUNT ? &verbs[index] : NULL;
 }
 
-// Only steps that were read for a track of the same kind can be played on drums, paths or a chart.
+const Command *wend_command_for(const Command *command, const WendSong *song)
+{
+    for (const Command *each = command; each; each = each->alternative) {
+        if (each->song == song) {
+            return each;
+        }
+    }
+    return command;
+}
+
+// Steps that were read for another song were not checked against this one's drums, paths or chart.
 static bool takes_any_steps(const Track *track)
 {
     return !track->has_drums && !track->info.walks && !track->info.chart;

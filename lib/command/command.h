@@ -42,9 +42,11 @@ typedef struct Command {
     const WendSong *song; // that its names were resolved in
     Batch *batch;         // that holds it and all that it points to
     Moment at;
-    const char *text;               // as a recording writes it
-    const struct Command *original; // itself, in its batch: copies are made to rebind it
-    Duration duration;              // after `over` or `ago`
+    const char *text;                  // as a recording writes it
+    const char *files;                 // as in WendCommand
+    const struct Command *alternative; // its text, read for an earlier song; or null
+    const struct Command *original;    // itself, in its batch: copies are made to rebind it
+    Duration duration;                 // after `over` or `ago`
     union {
         double number;
         bool on;
@@ -58,6 +60,9 @@ typedef struct Command {
         LoadedSong *loaded;
     };
 } Command;
+
+// Of a command and its alternatives, the one that was read for `song`, or else the command.
+const Command *wend_command_for(const Command *command, const WendSong *song);
 
 // Makes a command name the same things in another song. False if they are not there.
 bool wend_command_rebind(Command *command, const WendSong *song);

@@ -443,38 +443,59 @@ static void parse_for(const WendSong *song, Parser *parser, CommandContext *cont
     command->text = wend_parser_string(parser, wend_text_trim(text));
 }
 
-static bool parses_for(const WendSong *song, const Parser *parser, CommandContext context,
-                       Text text)
+// Reads a command with no message and no effect on the context. False if it does not suit the song.
+static bool try_for(const WendSong *song, const Parser *parser, CommandContext context, Text text,
+                    Command *command)
 {
-    Parser quiet = {.arena = parser->arena, .cost = parser->cost};
-    parse_for(song, &quiet, &context, text, &(Command){0});
+    Parser quiet = {.arena = parser->arena, .cost = parser->cost, .recorded = parser->recorded};
+    parse_for(song, &quiet, &context, text, command);
     return quiet.status == WEND_OK;
 }
 
-// A loaded song waits for a bar line, and a later load may take its place before then. So any of
-// the songs so far may be the one that is playing, and a command is for the last that it suits.
-static const WendSong *find_song(const Parser *parser, const CommandContext *context, Text text)
+// Lists the songs that the batch has had so far, the newest first, and returns how many.
+static size_t list_songs(const Batch *batch, const WendSong **songs)
 {
-    const Batch *batch = context->batch;
-    Text rest = text;
-    if (context->playing == context->newest ||
-        wend_text_is(wend_text_take_word(&rest), "load reload")) {
-        return context->newest;
-    }
+    size_t count = 0;
     for (const LoadedSong *loaded = batch->loads; loaded; loaded = loaded->next) {
-        if (parses_for(loaded->song, parser, *context, text)) {
-            return loaded->song;
+        songs[count++] = loaded->song;
+    }
+    songs[count++] = batch->songs[0];
+    songs[count] = batch->songs[1];
+    return count + (batch->songs[1] != batch->songs[0]);
+}
+
+// A loaded song waits for a bar line, and a later load may take its place before then. So a command
+// that does not suit the newest song is read for each earlier one that it suits, any of which may
+// be the one that is playing.
+static void parse_for_earlier_songs(Parser *parser, CommandContext *context, Text text,
+                                    Command *command)
+{
+    const WendSong *songs[MAX_LOADS + 2];
+    const Command *found = NULL;
+    for (size_t i = list_songs(context->batch, songs) - 1; i > 0; i--) {
+        Command trial = {.at = command->at};
+        Command *kept = try_for(songs[i], parser, *context, text, &trial)
+                            ? PARSER_NEW(parser, Command, 1)
+                            : NULL;
+        if (kept) {
+            *kept = trial;
+            kept->original = kept;
+            kept->alternative = found;
+            found = kept;
         }
     }
-    for (size_t i = 0; i < COUNT_OF(batch->songs); i++) {
-        if (batch->songs[i] && parses_for(batch->songs[i], parser, *context, text)) {
-            return batch->songs[i];
-        }
-    }
-    return context->newest;
+    parse_for(found ? found->song : context->newest, parser, context, text, command);
+    command->alternative = found ? found->alternative : NULL;
 }
 
 void wend_parse_command(Parser *parser, CommandContext *context, Text text, Command *command)
 {
-    parse_for(find_song(parser, context, text), parser, context, text, command);
+    Text rest = text;
+    if (context->playing == context->newest ||
+        wend_text_is(wend_text_take_word(&rest), "load reload") ||
+        try_for(context->newest, parser, *context, text, &(Command){0})) {
+        parse_for(context->newest, parser, context, text, command);
+    } else {
+        parse_for_earlier_songs(parser, context, text, command);
+    }
 }

@@ -1,4 +1,4 @@
-// Reading lines of commands, with their times and comments.
+// Lines of commands, with their times and comments, and the texts of files that a recording holds.
 #ifndef WEND_COMMAND_SCRIPT_H
 #define WEND_COMMAND_SCRIPT_H
 

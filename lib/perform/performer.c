@@ -368,6 +368,8 @@ static void apply_command(Performer *performer, Command command)
     const DeckContext *context = &performer->deck->context;
     WendEvent event = wend_context_event(context, WEND_EVENT_COMMAND, NO_TRACK);
     event.text = command.text;
+    event.command.files = command.files;
+    command = *wend_command_for(command.original, context->song);
     if (command.verb == VERB_TAP) {
         command.age = tap_age(&context->clock, &command);
         event.command.ago = (double)command.age / SECOND;

@@ -194,6 +194,9 @@ typedef struct WendSignature {
 
 typedef struct WendCommand {
     double ago; // for a tap, the seconds between the key press and this event
+    // Lines of script that hold the text of the files that it read, or null. In a recording they go
+    // just before the command's own line, so that it replays even after those files have changed.
+    const char *files;
 } WendCommand;
 
 typedef struct WendEnd {
@@ -255,6 +258,10 @@ WEND_API size_t wend_event_explain(const WendEvent *event, char *buffer, size_t 
 // The event as a line of a script, or "" if a script has no use for it. The lines of all the
 // events of a performance make a recording that replays it exactly.
 WEND_API size_t wend_event_to_script(const WendEvent *event, char *buffer, size_t size);
+
+// Lines of script that hold the text of the song that a recording opens with, or "" if it is not
+// from a file. They may go before or after any command, and wend_song_load_recorded() reads them.
+WEND_API size_t wend_song_to_script(const WendSong *song, char *buffer, size_t size);
 
 WEND_END_DECLS
 

@@ -156,6 +156,12 @@ WEND_API WendStatus wend_song_load_text(const char *text, size_t length, const c
                                         const WendSongOptions *options, WendSong **song,
                                         WendDiagnostics *diagnostics);
 
+// Loads the song at `path` as it was when the recording at `script_path` was made. If that holds no
+// opening song with the same file name, it succeeds and leaves `*song` null. Errors: also FILE.
+WEND_API WendStatus wend_song_load_recorded(const char *path, const char *script_path,
+                                            const WendSongOptions *options, WendSong **song,
+                                            WendDiagnostics *diagnostics);
+
 // Makes a song with one track, `melody`, from step notation such as "3 2 3 0 1 2".
 WEND_API WendStatus wend_song_load_steps(const char *steps, const WendSongOptions *options,
                                          WendSong **song, WendDiagnostics *diagnostics);
