@@ -90,6 +90,50 @@ class Osc(Case):
             self.client.send(packet)
             self.assertEqual(first(events, type="command")["text"], command)
 
+    def commands_for(self, *packets):
+        events = self.listen()
+        for packet in *packets, message("/wend/set/heat", 4.5):
+            self.client.send(packet)
+        texts = []
+        while (text := first(events, type="command")["text"]) != "set heat 4.5":
+            texts.append(text.split(" ago ")[0])
+        return texts
+
+    def test_a_button_acts_when_pressed_and_not_when_released(self):
+        commands = ["cue gong", "pulse danger", "tap", "pause", "resume", "mute alarm", "unmute alarm", "solo tune",
+                    "solo off", "set mode wild", "set danger true", "go hall", "turn", "move", "at out 0.5", "auto off",
+                    "scale D dorian", "scale blues", "scale E 0 3 7", "tempo 900", "tempo 960 over 1s", "octave tune 3",
+                    "direction alarm reverse", "volume all 0.5", "seek 2", "reload", "load song.yaml"]
+        for values in (1.0, 0.0), (1, 0), (127, 0), (True, False):
+            packets = [message("/wend/" + each.replace(" ", "/"), value) for each in commands for value in values]
+            self.assertEqual(self.commands_for(*packets), commands)
+        self.assertNotIn("refused", self.said())
+        self.client.send(message("/wend/stop", 0.0))
+        self.assertEqual(self.commands_for(), [])
+        self.client.send(message("/wend/stop", 1.0))
+        self.assertEqual(self.server.wait(PATIENCE), 0)
+
+    def test_a_number_that_the_command_can_use_is_no_button(self):
+        self.write("chart.yaml", "{params: {heat: {range: 1..5}}, paths: {p: {from: hall, to: '1', steps: 0}},"
+                                 " tracks: {a: {steps: 0 2 4, chart: true}, b: {steps: 0}}, cues: {'0': {steps: 0}}}")
+        self.serve(song="chart.yaml")
+        self.client = self.connect()
+        for address in ["tap", "release", "auto", "seek", "volume/a", "octave/a", "at/p", "steps/b/4", "set/heat"]:
+            self.assertEqual(self.commands_for(message(f"/wend/{address}", 1.0), message(f"/wend/{address}", 0.0)),
+                             [f"{address.replace('/', ' ')} {number}" for number in (1, 0)])
+        for address, number in ("cue", 0), ("go/hall", 1), ("scale/E", 0), ("scale/E/0", 1), \
+                               ("scale/C/vietnamese", 1), ("tempo/90/over", 0):
+            self.assertEqual(self.commands_for(message(f"/wend/{address}", number)),
+                             [f"{address.replace('/', ' ')} {number}"])
+        self.assertEqual(self.commands_for(message("/wend/tap/2", 1.0), message("/wend/tap/2", 0.0)),
+                         ["tap 2", "release 2"])
+
+    def test_a_toggle_switches_on_and_off(self):
+        for address, commands in [("paused", ["pause", "resume"]), ("soloed/tune", ["solo tune", "solo off"]),
+                                  ("muted/low end", ['mute "low end"', 'unmute "low end"'])]:
+            for values in (1.0, 0.0), (True, False):
+                self.assertEqual(self.commands_for(*(message(f"/wend/{address}", each) for each in values)), commands)
+
     def test_a_refusal_comes_back(self):
         self.assertRegex(self.error_for(message("/wend/set/moed", "wild")), "^[^<].*mode")
         for packet, part in [
@@ -98,6 +142,8 @@ class Osc(Case):
             (message("/wend/set", "mode", "wild\nstop"), "line break"),
             (message("/wend/4", "stop"), "command"),
             (message("/wend/set/mode", 2), "calm"),
+            (message("/wend/cue/gnog", 1.0), "gong"),
+            (message("/wend/cue/gong", 0.5), "0.5"),
             (message("/wend/set/heat", float("nan")), "heat"),
             (padded("/wend/tap") + padded(",b") + bytes(4), "a number"),
             (b"set heat 3", "not an OSC message"),
