@@ -180,6 +180,8 @@ class Osc(Case):
             self.catch_up()
         self.assertIn("512 bundles", self.error_for(later))
         self.send("set heat 2")
+        self.client.send(bundle(None, message("/wend/stop")))
+        self.assertEqual(self.server.wait(PATIENCE), 0)
 
     def test_subscribers_get_their_events(self):
         everything, cues = self.connect(), self.connect()
