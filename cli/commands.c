@@ -1,5 +1,7 @@
 #include "commands.h"
 
+#include <wend/engine.h>
+
 #include <stdio.h>
 #include <string.h>
 
@@ -61,7 +63,19 @@ static void print_overview(void)
          "  wend play \"3 2 3 0 1 2\" --direction reverse --octave 3 --loop --port Minilogue\n"
          "  wend notes \"0+2+4 . (4 5) 7\" --scale \"F# minor\"\n"
          "  wend render examples/walk.yaml --script examples/walk.script -o walk.wav\n\n"
-         "`wend COMMAND --help` lists a command's flags.");
+         "`wend COMMAND --help` lists a command's flags, and `wend help verbs` what a\n"
+         "script, or you, can say to a song as it plays.");
+}
+
+static void print_verbs(void)
+{
+    puts("Scripts, the standard input of `wend play` and the service take these, one a\n"
+         "line. In a script each is behind its time. `man wend-song` has the details.\n");
+    for (size_t i = 0; wend_verb(i); i++) {
+        printf("  %-35s%s\n", wend_verb(i)->usage, wend_verb(i)->help);
+    }
+    puts("\nExamples:\n  wend notes \"0 2 4\" --bars 4 --script take.script\n"
+         "  echo \"3:1 tempo 90 over 2 bars\" | wend play \"0 2 4\" --loop");
 }
 
 static void print_group(const char *heading, unsigned groups)
@@ -103,6 +117,10 @@ static Exit run(const Arguments *arguments, WendDiagnostics *diagnostics)
         print_overview();
         return EXIT_OK;
     }
+    if (strcmp(arguments->operand_text.bytes, "verbs") == 0) {
+        print_verbs();
+        return EXIT_OK;
+    }
     const Subcommand *command = command_find(arguments->operand_text.bytes);
     if (!command) {
         return EXIT_USAGE;
@@ -115,7 +133,7 @@ const Subcommand help_command = {
     .name = "help",
     .operands = "[COMMAND]",
     .summary = "show this, or a command's flags",
-    .details = "Lists the commands, or explains one.\n",
+    .details = "Lists the commands, or explains one. `wend help verbs` lists what scripts say.\n",
     .examples = "  wend help play\n",
     .run = run,
 };

@@ -2,6 +2,8 @@
 #include "manual.h"
 #include "roff.h"
 
+#include <wend/engine.h>
+
 #include <stdio.h>
 #include <string.h>
 
@@ -77,6 +79,18 @@ static void print_command(const Subcommand *command)
     print_text(command->examples);
 }
 
+static void print_verbs(void)
+{
+    puts(".SH VERBS\nScripts, the standard input of \\fBwend play\\fR and the service take these.");
+    for (size_t i = 0; wend_verb(i); i++) {
+        const WendVerb *verb = wend_verb(i);
+        fputs(".TP\n\\fB", stdout);
+        roff_literal(verb->usage, strlen(verb->usage));
+        puts("\\fR");
+        roff_prose(verb->help, strlen(verb->help));
+    }
+}
+
 void print_program_page(void)
 {
     roff_begin("wend", 1, "play and arrange melodies written as steps in a scale");
@@ -95,5 +109,6 @@ void print_program_page(void)
     puts(".SH SHARED FLAGS\nThose for the music replace the song's own values.\n"
          "Defaults are in brackets.");
     print_flags(SHARED_GROUPS);
+    print_verbs();
     fputs(closing, stdout);
 }

@@ -10,6 +10,7 @@ static const Example helps[] = {
     {"wend -h", "wend play \"3 2 3 0 1 2\""},
     {"wend help", "instruments [FILTER]"},
     {"wend help", "import FILE.mid -o SONG turn"},
+    {"wend help verbs", "tempo BPM [over DURATION]          change the tempo"},
     {"wend help play", "--port NAME"},
     {"wend play --help", "Step 0 is the root"},
     {"wend render 0 1 -h", "-o, --output FILE"},

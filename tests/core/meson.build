@@ -3,7 +3,7 @@ core_rig = static_library('core_rig', 'cases.c', 'storm.c', 'take.c',
   dependencies: core_test_deps)
 
 core_suites = [
-  'options',
+  'options', 'verbs', 'recordings',
   'base', 'theory', 'notation', 'clips', 'song', 'errors', 'conditions', 'walker', 'judge',
   'commands', 'engine', 'chance', 'properties', 'storms', 'mutants', 'threads', 'layers',
   'generator', 'phrases', 'chart', 'sections', 'cues', 'crossfades', 'controls', 'transport',

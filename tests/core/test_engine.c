@@ -1,6 +1,7 @@
 // The engine as a host sees it: sending, polling, lengths and events as text.
 #include "cases.h"
 
+#include "engine/state.h"
 #include "support/process.h"
 
 #include <math.h>
@@ -72,6 +73,78 @@ START_TEST(a_full_command_queue_refuses_until_the_next_block)
     ck_assert_uint_eq(count_of(take_show(&take, "command {text}"), "mute m"), sent);
     ck_assert(sent >= 256 && !position_of(engine).finished);
     take_free(&take);
+    wend_engine_free(engine);
+}
+END_TEST
+
+static void fill_queue(WendEngine *engine, const char *text, bool timed)
+{
+    WendStatus status = WEND_OK;
+    for (int i = 0; i <= MAX_PENDING_BATCHES; i++) {
+        ck_assert_int_eq(status, WEND_OK);
+        status = timed ? wend_engine_schedule(engine, text, strlen(text), NULL, NULL)
+                       : wend_engine_send(engine, text, NULL);
+    }
+    ck_assert_int_eq(status, WEND_ERROR_FULL);
+}
+
+START_TEST(waiting_commands_do_not_keep_out_a_stop)
+{
+    WendEngine *engine = engine_of(STEPS("0"), NULL);
+    fill_queue(engine, "99999 mute m", true);
+    fill_queue(engine, "unmute m", false);
+    ck_assert_int_eq(wend_engine_send(engine, "stop", NULL), WEND_OK);
+    wend_engine_advance(engine, 0.01, 0);
+    ck_assert(position_of(engine).finished);
+    wend_engine_free(engine);
+}
+END_TEST
+
+static size_t bytes_held(const WendEngine *engine)
+{
+    size_t bytes = 0;
+    for (const Batch *batch = engine->batches; batch; batch = batch->next_alive) {
+        bytes += batch->arena.size + batch->song_bytes;
+    }
+    return bytes;
+}
+
+START_TEST(a_host_that_never_polls_keeps_few_old_songs)
+{
+    static char song[2 << 20] = STEPS("0");
+    const size_t used = strlen(song);
+    memset(song + used, '#', sizeof song - used - 1);
+    scratch_enter();
+    file_write("big.yaml", song);
+    WendEngine *engine = engine_of(STEPS("0"), NULL);
+    size_t after_ten = 0;
+    for (int i = 1; i <= 20; i++) {
+        ck_assert_int_eq(wend_engine_send(engine, "load big.yaml", NULL), WEND_OK);
+        wend_engine_advance(engine, 2, 0);
+        after_ten = i == 10 ? bytes_held(engine) : after_ten;
+    }
+    ck_assert_uint_le(bytes_held(engine), after_ten);
+    ck_assert_uint_gt(position_of(engine).dropped_events, 0);
+
+    // Polling, with no control call, is enough to get events again.
+    Take take = {0};
+    take_poll(&take, engine);
+    take_free(&take);
+    wend_engine_advance(engine, 1, 0);
+    check_polled(engine, NAMES, "C4 C4");
+    wend_engine_free(engine);
+    scratch_leave();
+}
+END_TEST
+
+START_TEST(a_forgotten_size_does_not_pass_in_silence)
+{
+    WendEngine *engine = engine_of(STEPS("0"), NULL);
+    wend_engine_advance(engine, 1, 0);
+    ck_assert_int_eq(wend_engine_track(engine, 0, &(WendTrackState){0}), WEND_ERROR_ARGUMENT);
+    WendPosition position = {0};
+    wend_engine_position(engine, &position);
+    ck_assert(position.beat == 2 && position.volume == 1);
     wend_engine_free(engine);
 }
 END_TEST
@@ -280,7 +353,8 @@ Suite *test_suite(void)
 {
     return SUITE_OF(
         "engine", a_block_takes_in_its_start_but_not_its_end, a_refused_send_applies_nothing,
-        a_full_command_queue_refuses_until_the_next_block,
+        a_full_command_queue_refuses_until_the_next_block, waiting_commands_do_not_keep_out_a_stop,
+        a_host_that_never_polls_keeps_few_old_songs, a_forgotten_size_does_not_pass_in_silence,
         what_a_command_brought_outlives_collection, a_stamped_tap_is_graded_by_what_was_being_heard,
         a_full_event_queue_keeps_the_offs_and_the_end, the_first_length_reached_ends_the_song,
         a_rhythm_sets_the_length_of_a_pass, lengths_that_cannot_be_played_are_refused,

@@ -1,13 +1,16 @@
-// Engines with a thread in each of their roles. It tells most under ThreadSanitizer.
+// Engines with a thread in each of their roles. It finds most under ThreadSanitizer.
 #include "base/diagnostics.h"
 #include "base/random.h"
 #include "cases.h"
+#include "engine/engine.h"
 #include "export/writer_thread.h"
 #include "storm.h"
 #include "support/process.h"
 
 #include <pthread.h>
 #include <sched.h>
+#include <stdio.h>
+#include <sys/stat.h>
 
 enum {
     SENDS = 3000, // more than the queue of commands holds
@@ -32,6 +35,19 @@ static void *run_clock(void *engine)
     return NULL;
 }
 
+// Hashes of the commands' verbs in order, as they were sent and as they were applied.
+static uint64_t sent_hash;
+static uint64_t applied_hash;
+
+// Unlike the queue of events, a listener misses nothing.
+static void hash_command(void *user, const WendEvent *event)
+{
+    (void)user;
+    if (event->type == WEND_EVENT_COMMAND) {
+        applied_hash = wend_hash_text(applied_hash, event->text, strcspn(event->text, " "));
+    }
+}
+
 static void *run_control(void *engine)
 {
     Dice dice = 1;
@@ -42,10 +58,11 @@ static void *run_control(void *engine)
         } else {
             add_command(&command, &dice);
         }
-        while (wend_engine_send(engine, i < SENDS ? command.text : "stop", NULL) ==
-               WEND_ERROR_FULL) {
+        const char *text = i < SENDS ? command.text : "stop";
+        while (wend_engine_send(engine, text, NULL) == WEND_ERROR_FULL) {
             sched_yield();
         }
+        sent_hash = wend_hash_text(sent_hash, text, strcspn(text, " "));
     }
     return NULL;
 }
@@ -83,7 +100,7 @@ static void give_synth(WendEngine *engine)
     }
 }
 
-START_TEST(every_send_is_applied_or_counted_as_a_dropped_event)
+START_TEST(every_send_is_applied_once_and_in_order)
 {
     Draft song = {0};
     add_song(&song, &(Dice){1});
@@ -93,6 +110,8 @@ START_TEST(every_send_is_applied_or_counted_as_a_dropped_event)
     if (_i) {
         give_synth(engine);
     }
+    sent_hash = applied_hash = 0;
+    wend_engine_listen(engine, hash_command, NULL, true);
     void *(*const roles[])(void *) = {run_clock, run_control, run_questions};
     pthread_t threads[COUNT_OF(roles)];
     for (size_t i = 0; i < COUNT_OF(roles); i++) {
@@ -107,15 +126,75 @@ START_TEST(every_send_is_applied_or_counted_as_a_dropped_event)
         pthread_join(threads[i], NULL);
     }
 
-    uint64_t applied = 0;
-    for (size_t i = 0; i < take.count; i++) {
-        applied += take.events[i].type == WEND_EVENT_COMMAND;
-    }
-    WendPosition position = {.size = sizeof position};
-    wend_engine_position(engine, &position);
-    ck_assert(applied <= SENDS && applied + position.dropped_events >= SENDS);
+    ck_assert_uint_eq(applied_hash, sent_hash);
     check_well_formed(&take);
     take_free(&take);
+    wend_engine_free(engine);
+}
+END_TEST
+
+// Each reads a pipe, which holds it up until the test writes the file's text.
+static const struct {
+    const char *command;
+    const char *pipe;
+    const char *text;
+} slow_sends[] = {
+    {"load slow.yaml", "slow.yaml", STEPS("4")},
+    {"scale C slow.scl", "slow.scl", "fifths\n2\n700.0\n2/1\n"},
+};
+
+typedef struct SlowSend {
+    WendEngine *engine;
+    const char *command;
+    WendStatus status;
+} SlowSend;
+
+static void *send_slowly(void *user)
+{
+    SlowSend *send = user;
+    send->status = wend_engine_send(send->engine, send->command, NULL);
+    return NULL;
+}
+
+START_TEST(no_control_call_waits_for_another_threads_file)
+{
+    WendEngine *engine = engine_of("params: {n: 0}\n" STEPS("0"), NULL);
+    file_write("quick.yaml", "params: {n: 0}\n" STEPS("2"));
+    ck_assert_int_eq(mkfifo(slow_sends[_i].pipe, 0600), 0);
+    SlowSend send = {engine, slow_sends[_i].command, WEND_ERROR_FULL};
+    pthread_t thread;
+    ck_assert_int_eq(pthread_create(&thread, NULL, send_slowly, &send), 0);
+    FILE *pipe = fopen(slow_sends[_i].pipe, "w"); // returns once the other thread has opened it
+    ck_assert_ptr_nonnull(pipe);
+
+    // The song that the slow command is being read for is replaced and collected meanwhile.
+    char *save = NULL;
+    double value = 0;
+    give_synth(engine);
+    ck_assert_int_eq(wend_engine_save(engine, &save, NULL), WEND_OK);
+    ck_assert_int_eq(wend_engine_restore(engine, save, strlen(save), NULL), WEND_OK);
+    ck_assert_int_eq(wend_engine_send(engine, "load quick.yaml\nset n 3", NULL), WEND_OK);
+    float samples[2 * 80];
+    wend_engine_render(engine, samples, COUNT_OF(samples) / 2, 0);
+    wend_engine_advance(engine, 0.01, 0);
+    while (wend_engine_poll(engine)) {
+    }
+    wend_engine_collect(engine);
+    ck_assert(wend_engine_get(engine, "n", &value, NULL) == WEND_OK && value == 3);
+
+    fputs(slow_sends[_i].text, pipe);
+    fclose(pipe);
+    pthread_join(thread, NULL);
+    ck_assert_int_eq(send.status, WEND_OK);
+    for (int block = 0; block < 250; block++) {
+        wend_engine_render(engine, samples, COUNT_OF(samples) / 2, 0);
+        wend_engine_advance(engine, 0.01, 0);
+    }
+    Take take = {0};
+    take_poll(&take, engine);
+    ck_assert_str_eq(take_show(&take, "command {text}"), send.command);
+    take_free(&take);
+    wend_free(save);
     wend_engine_free(engine);
 }
 END_TEST
@@ -199,7 +278,7 @@ static void keep_counter(EventWriter *writer)
     (void)writer;
 }
 
-START_TEST(a_relay_keeps_the_order_of_events_and_brings_back_a_failure)
+START_TEST(a_writer_thread_keeps_the_order_of_events_and_brings_back_a_failure)
 {
     enum {
         EVENTS = 60000
@@ -209,15 +288,15 @@ START_TEST(a_relay_keeps_the_order_of_events_and_brings_back_a_failure)
                        .fails_at = failures[_i],
                        .caller = pthread_self()};
     WendDiagnostics *diagnostics = wend_diagnostics_new();
-    EventWriter *relay = wend_writer_thread_new(&counter.writer);
+    EventWriter *thread = wend_writer_thread_new(&counter.writer);
     WendStatus status = WEND_OK;
     for (int64_t tick = 0; tick < EVENTS && !status; tick++) {
         const WendEvent note = {.type = WEND_EVENT_NOTE, .tick = tick};
         const WendEvent section = {.type = WEND_EVENT_SECTION, .tick = tick, .text = "verse"};
-        status = relay->handle(relay, tick % 7000 == 1 ? &section : &note, diagnostics);
+        status = thread->handle(thread, tick % 7000 == 1 ? &section : &note, diagnostics);
     }
-    status = status ? status : relay->finish(relay, diagnostics);
-    relay->free(relay);
+    status = status ? status : thread->finish(thread, diagnostics);
+    thread->free(thread);
 
     ck_assert_int_eq(counter.count, counter.fails_at ? counter.fails_at : EVENTS);
     ck_assert_int_eq(counter.strays, 0);
@@ -236,9 +315,12 @@ Suite *test_suite(void)
     TCase *tests = tcase_create("threads");
     tcase_add_checked_fixture(tests, scratch_enter, scratch_leave);
     tcase_set_timeout(tests, 100);
-    tcase_add_loop_test(tests, every_send_is_applied_or_counted_as_a_dropped_event, 0, 2);
+    tcase_add_loop_test(tests, every_send_is_applied_once_and_in_order, 0, 2);
+    tcase_add_loop_test(tests, no_control_call_waits_for_another_threads_file, 0,
+                        COUNT_OF(slow_sends));
     tcase_add_test(tests, engines_that_share_a_song_do_not_affect_each_other);
-    tcase_add_loop_test(tests, a_relay_keeps_the_order_of_events_and_brings_back_a_failure, 0, 5);
+    tcase_add_loop_test(tests, a_writer_thread_keeps_the_order_of_events_and_brings_back_a_failure,
+                        0, 5);
     Suite *suite = suite_create("threads");
     suite_add_tcase(suite, tests);
     return suite;
