@@ -3,6 +3,7 @@
 #include "import/names.h"
 #include "import/track_text.h"
 #include "load/file.h"
+#include "midi/message.h"
 
 #include <string.h>
 
@@ -127,7 +128,7 @@ void wend_import_write(Score *score, FILE *out)
 {
     write_head(score, out);
     write_sections(score, out);
-    int32_t loudest = 0;
+    int32_t loudest = MIDI_DEFAULT_VOLUME;
     for (int32_t i = 0; i < score->line_count; i++) {
         loudest = MAX(loudest, score->lines[i].volume);
     }

@@ -301,7 +301,8 @@ static void write_sound(const TrackWriter *writer, int32_t loudest)
         fprintf(out, "    pan: %s\n", wend_decimal(pan, 2).text);
     }
     if (line->volume > 0 && line->volume < loudest) {
-        fprintf(out, "    volume: %s\n", wend_decimal((double)line->volume / loudest, 2).text);
+        const double ratio = (double)line->volume / loudest; // a synth's gain is its square
+        fprintf(out, "    volume: %s\n", wend_decimal(ratio * ratio, 4).text);
     }
     if (writer->spelling.velocity != DEFAULT_VELOCITY) {
         fprintf(out, "    velocity: %d\n", writer->spelling.velocity);

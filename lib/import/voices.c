@@ -1,5 +1,6 @@
 // Splits each part into lines of chords that never overlap, since a row of steps cannot.
 #include "import/names.h"
+#include "midi/message.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -7,7 +8,6 @@
 enum {
     MAX_CHORD = 32,
     MAX_VOICES = 6, // past this, a note cuts another short rather than take a track of its own
-    DEFAULT_VOLUME = 100,
     NAME_SIZE = 160,
 };
 
@@ -225,7 +225,7 @@ static Part part_at(Score *score, PlayedNote *first)
     while (first + part.count < score->notes + score->note_count &&
            wend_part_of(first + part.count) == wend_part_of(first)) {
         const int32_t volume = (int32_t)first[part.count++].volume;
-        part.volume = MAX(part.volume, volume == UNSET ? DEFAULT_VOLUME : volume);
+        part.volume = MAX(part.volume, volume == UNSET ? MIDI_DEFAULT_VOLUME : volume);
     }
     if (*part.name == '\0') {
         part.name = wend_is_drum(first)       ? "drums"

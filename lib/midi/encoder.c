@@ -6,10 +6,6 @@
 #include <math.h>
 #include <string.h>
 
-enum {
-    DEFAULT_VOLUME = 100, // of a General MIDI channel
-};
-
 // What General MIDI starts a channel with. The first HELD_CONTROLS are those that a track holds.
 static const WendControl defaults[] = {
     {.kind = WEND_CONTROL_CC, .number = MIDI_CONTROL_SUSTAIN},
@@ -21,7 +17,7 @@ static const WendControl defaults[] = {
     {.kind = WEND_CONTROL_CC, .number = MIDI_CONTROL_PORTAMENTO},
     {.kind = WEND_CONTROL_CC, .number = MIDI_CONTROL_SOFT},
     {.kind = WEND_CONTROL_CC, .number = MIDI_CONTROL_EXPRESSION, .value = 127},
-    {.kind = WEND_CONTROL_CC, .number = MIDI_CONTROL_VOLUME, .value = DEFAULT_VOLUME},
+    {.kind = WEND_CONTROL_CC, .number = MIDI_CONTROL_VOLUME, .value = MIDI_DEFAULT_VOLUME},
     {.kind = WEND_CONTROL_CC, .number = MIDI_CONTROL_PAN, .value = 64},
 };
 
@@ -247,7 +243,7 @@ static void send_volume(MidiEncoder *encoder, int channel, bool can_wait)
         MidiOut out = out_for(encoder, track->number);
         out.can_wait = can_wait;
         // A General MIDI synth's gain is the square of this controller.
-        const long volume = lround(DEFAULT_VOLUME * sqrt(track->volumes[track->side]));
+        const long volume = lround(MIDI_DEFAULT_VOLUME * sqrt(track->volumes[track->side]));
         wend_channel_set_volume(&encoder->channels[channel], &out, (int)MIN(volume, 127));
     }
 }

@@ -39,7 +39,9 @@ enum {
     MIDI_CONTROL_NRPN = 99, // these two have theirs in the one below
     MIDI_CONTROL_RPN = 101,
 
-    MIDI_DRUM_CHANNEL = 9, // in General MIDI
+    // In General MIDI.
+    MIDI_DRUM_CHANNEL = 9,
+    MIDI_DEFAULT_VOLUME = 100,
 
     // What the standard asks of a sender that does not sense how a key is released.
     MIDI_RELEASE_VELOCITY = 64,

@@ -62,6 +62,8 @@ START_TEST(files_are_read_as_programs_really_write_them)
         {"'MThd' {0001 0002 0060} 'MTrk' {00 C0 49 00 B0 0A 00} 'MTrk' {00 FF 03 03 'Top'" C_D "}",
          "  Top:\n    instrument: flute\n    channel: 1\n    pan: -1\n"},
         {"'MThd' {0001 0002 0060} 'MTrk' {} 'MTrk' {00 FF 03 02 '<<'" C_D "}", "  \"<<\":\n"},
+        {ONE_TRACK("00 B0 07 32" C_D), "    volume: 0.25\n"},
+        {ONE_TRACK("00 B0 07 02" C_D), "    volume: 0.0004\n"},
         {ONE_TRACK(C_D "0A C0 38 00 90 40 60 56 40 00"),
          "  trumpet:\n    instrument: trumpet\n    rate"},
         {ONE_TRACK(C_D "820A FF 06 0B 'R' C3A9 'f' C2A0 E382B5 ' 2' 00 90 40 60 56 40 00"),
