@@ -2,6 +2,8 @@
 #include "commands.h"
 #include "signals.h"
 
+#include <wend/font.h>
+
 #include <errno.h>
 #include <fcntl.h>
 #include <signal.h>
@@ -54,6 +56,7 @@ int main(int argc, char **argv)
 {
     hold_standard_streams();
     signal(SIGXFSZ, SIG_IGN); // a file size limit is then an ordinary error of the write
+    wend_silence_fluidsynth();
 
     Exit status = run(argc, argv);
     if (fflush(stdout) != 0 || ferror(stdout)) {

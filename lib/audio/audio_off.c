@@ -37,6 +37,10 @@ void wend_font_release(WendFont *font)
     (void)font;
 }
 
+void wend_silence_fluidsynth(void)
+{
+}
+
 WendStatus wend_mixer_new(const WendSongInfo *song, const MixerConfig *config, Mixer **result,
                           WendDiagnostics *diagnostics)
 {

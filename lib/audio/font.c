@@ -2,13 +2,9 @@
 
 #include "base/diagnostics.h"
 
-#include <errno.h>
-#include <fcntl.h>
 #include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 #define BUILTIN "builtin"
 #define VARIABLE "WEND_SOUNDFONT"
@@ -42,7 +38,6 @@ static WendFont *new_font(const char *name, const char *advice)
     if (font) {
         atomic_init(&font->holds, 1);
         atomic_init(&font->lent, false);
-        font->data.file = -1;
         font->advice = advice;
         memcpy(font->name, name, name_size);
     }
@@ -63,17 +58,15 @@ WendStatus wend_font_report_damage(const WendFont *font, WendDiagnostics *diagno
 
 static WendStatus open_file(WendFont *font, WendDiagnostics *diagnostics)
 {
-    // Without O_NONBLOCK, opening a FIFO would wait for a writer.
-    font->data.file = open(font->name, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
-    struct stat info;
-    if (font->data.file < 0 || fstat(font->data.file, &info) != 0) {
+    const int error = wend_stream_open(&font->data.file, font->name, false);
+    if (error) {
         return wend_report(diagnostics, WEND_ERROR_FILE, font->name,
-                           "cannot open the SoundFont: %s; %s", strerror(errno), font->advice);
+                           "cannot open the SoundFont: %s; %s", strerror(error), font->advice);
     }
-    if (!S_ISREG(info.st_mode)) {
+    if (font->data.file.kind != FILE_PLAIN) {
         return refuse(font, WEND_ERROR_FILE, "a SoundFont must be a plain file", diagnostics);
     }
-    font->data.size = (size_t)info.st_size;
+    font->data.size = (size_t)font->data.file.stamp.size;
     return WEND_OK;
 }
 
@@ -176,6 +169,15 @@ const char *wend_font_name(const WendFont *font)
     return font->name;
 }
 
+// Adding or removing a font makes FluidSynth look up each channel's program again, and log those
+// that it cannot find.
+static void unset_programs(fluid_synth_t *fluid)
+{
+    for (int channel = 0; channel < fluid_synth_count_midi_channels(fluid); channel++) {
+        fluid_synth_unset_program(fluid, channel);
+    }
+}
+
 // Reading a font's tables takes tens of milliseconds, so one synth at a time borrows the owner's.
 // Any others read their own, because playing changes counters in them that have no lock.
 fluid_sfont_t *wend_font_attach(WendFont *font, fluid_synth_t *fluid)
@@ -183,6 +185,7 @@ fluid_sfont_t *wend_font_attach(WendFont *font, fluid_synth_t *fluid)
     if (atomic_exchange(&font->lent, true)) {
         return wend_fluid_load(fluid, &font->data);
     }
+    unset_programs(fluid);
     fluid_synth_add_sfont(fluid, font->sfont);
     return font->sfont;
 }
@@ -191,6 +194,7 @@ void wend_font_free_fluid(WendFont *font, fluid_synth_t *fluid, fluid_sfont_t *s
 {
     const bool borrowed = sfont == font->sfont;
     if (borrowed) {
+        unset_programs(fluid);
         fluid_synth_remove_sfont(fluid, sfont);
     }
     wend_fluid_free(fluid);
@@ -209,9 +213,7 @@ void wend_font_release(WendFont *font)
 {
     if (font && atomic_fetch_sub(&font->holds, 1) == 1) {
         wend_fluid_free(font->owner);
-        if (font->data.file >= 0) {
-            close(font->data.file);
-        }
+        wend_stream_close(&font->data.file);
         free(font->copy);
         free(font);
     }

@@ -2,11 +2,11 @@
 
 #include "base/macros.h"
 
-#include <errno.h>
+#include <wend/font.h>
+
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 extern const unsigned char wend_builtin_font[];
 extern const size_t wend_builtin_font_size;
@@ -26,7 +26,7 @@ typedef struct FontReader {
 
 FontData wend_font_data_builtin(void)
 {
-    return (FontData){.bytes = wend_builtin_font, .file = -1, .size = wend_builtin_font_size};
+    return (FontData){.bytes = wend_builtin_font, .size = wend_builtin_font_size};
 }
 
 bool wend_font_data_read(const FontData *data, size_t offset, void *buffer, size_t count)
@@ -38,16 +38,8 @@ bool wend_font_data_read(const FontData *data, size_t offset, void *buffer, size
         memcpy(buffer, data->bytes + offset, count);
         return true;
     }
-    for (size_t done = 0; done < count;) {
-        const ssize_t got =
-            pread(data->file, (char *)buffer + done, count - done, (off_t)(offset + done));
-        if (got > 0) {
-            done += (size_t)got;
-        } else if (got == 0 || errno != EINTR) {
-            return false;
-        }
-    }
-    return true;
+    size_t got = count;
+    return data->file.read(&data->file, (int64_t)offset, buffer, &got) == 0 && got == count;
 }
 
 static void *reader_open(const char *name)
@@ -110,12 +102,16 @@ static int reader_close(void *handle)
     return FLUID_OK;
 }
 
-static fluid_settings_t *new_settings(int channels, int voices, double sample_rate)
+// Only the host may ask for this. Replacing a handler loses its data, which cannot be read back.
+void wend_silence_fluidsynth(void)
 {
-    // FluidSynth has one log for the whole process, and by default it goes to standard error.
     for (int level = FLUID_PANIC; level <= FLUID_DBG; level++) {
         fluid_set_log_function(level, NULL, NULL);
     }
+}
+
+static fluid_settings_t *new_settings(int channels, int voices, double sample_rate)
+{
     fluid_settings_t *settings = new_fluid_settings();
     if (settings) {
         fluid_settings_setnum(settings, "synth.sample-rate", sample_rate);

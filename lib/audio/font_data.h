@@ -2,15 +2,14 @@
 #ifndef WEND_AUDIO_FONT_DATA_H
 #define WEND_AUDIO_FONT_DATA_H
 
-#include <fluidsynth.h>
+#include "platform/file.h"
 
-#include <stdbool.h>
-#include <stddef.h>
+#include <fluidsynth.h>
 
 // A file stays open, so the font outlives a change of directory or the file's replacement.
 typedef struct FontData {
     const unsigned char *bytes; // or null for a file
-    int file;
+    InputStream file;
     size_t size;
 } FontData;
 

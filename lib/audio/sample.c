@@ -42,7 +42,7 @@ static Sample describe(const AudioInput *input, const AudioFile *file, Tempo tem
         .frames = MAX(llround(seconds * rate * stretch), 1),
         .channels = input->channels,
         .rate = rate,
-        .stamp = input->stamp,
+        .stamp = input->stream.stamp,
         .stretch = stretch,
         // It matters only to the resampler.
         .cyclic = input->rate != (int32_t)rate && file->pickup == 0 &&
@@ -178,7 +178,7 @@ WendStatus wend_sample_decode(SampleCache *cache, Sample *sample, const AudioFil
     AudioInput input;
     const char *problem = wend_audio_open(&input, file->path);
     if (!problem &&
-        (!same_stamp(&input.stamp, &sample->stamp) || input.channels != sample->channels)) {
+        (!same_stamp(&input.stream.stamp, &sample->stamp) || input.channels != sample->channels)) {
         problem = "it changed while it was being read";
     }
     const WendStatus status = problem ? WEND_ERROR_INPUT : fill(sample, &input);

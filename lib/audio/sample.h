@@ -2,8 +2,8 @@
 #ifndef WEND_AUDIO_SAMPLE_H
 #define WEND_AUDIO_SAMPLE_H
 
-#include "base/audio_input.h"
 #include "base/song_audio.h"
+#include "platform/audio_input.h"
 #include "platform/thread.h"
 
 // A sample that ends this close to the end of its bars has no tail, and joins the next pass

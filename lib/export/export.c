@@ -9,6 +9,7 @@
 #include "export/sound_writer.h"
 #include "export/writer_thread.h"
 #include "midi/smf.h"
+#include "platform/file.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -211,23 +212,19 @@ WendStatus wend_export(WendEngine *engine, const char *path, const WendExportOpt
 
 static WendStatus run_into_memory(ExportJob *job, void **bytes, size_t *length)
 {
-    char *buffer = NULL;
-    size_t size = 0;
-    FILE *stream = open_memstream(&buffer, &size);
-    if (!stream) {
+    MemoryFile memory;
+    if (!wend_memory_file_open(&memory)) {
         return wend_report_no_memory(job->diagnostics);
     }
-    job->outputs.items[job->outputs.count++] = (OutputFile){.file.stream = stream};
-    WendStatus status = run(job);
-    if ((fclose(stream) != 0 || !buffer) && !status) {
-        status = wend_report_no_memory(job->diagnostics);
-    }
-    if (status) {
+    job->outputs.items[job->outputs.count++] = (OutputFile){.file.stream = memory.file};
+    const WendStatus status = run(job);
+    char *buffer = wend_memory_file_close(&memory);
+    if (status || !buffer) {
         free(buffer);
-        return status;
+        return status ? status : wend_report_no_memory(job->diagnostics);
     }
     *bytes = buffer;
-    *length = size;
+    *length = memory.length;
     return WEND_OK;
 }
 

@@ -2,11 +2,10 @@
 
 #include "base/diagnostics.h"
 #include "midi/encoder.h"
+#include "platform/file.h"
 
 #include <errno.h>
 #include <string.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 enum {
     MAX_STEM_NAME = 200, // bytes, which leaves room within the usual 255 for a number and an ending
@@ -25,14 +24,13 @@ static int make_folder(OutputFiles *outputs, const char *path, size_t length)
     if (!made || !folder) {
         return ENOMEM;
     }
-    if (mkdir(folder, 0777) == 0) {
+    const int error = wend_folder_make(folder);
+    if (!error) {
         *made = (MadeFolder){folder, outputs->made_folders};
         outputs->made_folders = made;
         return 0;
     }
-    const int error = errno;
-    struct stat info;
-    return stat(folder, &info) != 0 ? error : S_ISDIR(info.st_mode) ? 0 : ENOTDIR;
+    return wend_path_is(folder, FILE_FOLDER) ? 0 : error == EEXIST ? ENOTDIR : error;
 }
 
 static WendStatus make_folders(OutputFiles *outputs, const char *path, WendDiagnostics *diagnostics)
@@ -70,21 +68,16 @@ static void make_safe(const char *name, char safe[MAX_STEM_NAME + 1])
 
 static const char *file_name(const char *path)
 {
-    const char *slash = strrchr(path, '/');
-    return slash ? slash + 1 : path;
+    return path + wend_path_folder_length(path);
 }
 
-// Whether `file` will land in `folder`, by whatever path it gets there.
-static bool lands_in(Arena *arena, const StagedFile *file, const char *folder)
+// Whether `file` will be in `folder`, by whatever path.
+static bool will_be_in(Arena *arena, const StagedFile *file, const char *folder)
 {
     const char *path = file->target ? file->target : file->path;
-    const size_t length = (size_t)(file_name(path) - path);
+    const size_t length = wend_path_folder_length(path);
     const char *parent = length ? wend_arena_string(arena, path, length) : ".";
-    struct stat a;
-    struct stat b;
-    // Without memory it is safer to say yes.
-    return !parent || (stat(parent, &a) == 0 && stat(folder, &b) == 0 && a.st_dev == b.st_dev &&
-                       a.st_ino == b.st_ino);
+    return !parent || wend_path_is_same(parent, folder); // without memory, yes is safer
 }
 
 // Whether a file that is already open has `name` in `folder`. Some file systems ignore case.
@@ -96,7 +89,7 @@ static bool is_taken(OutputFiles *outputs, const char *folder, const char *name)
             return true;
         }
         if (wend_names_match(file_name(file->target ? file->target : file->path), name) &&
-            lands_in(&outputs->arena, file, folder)) {
+            will_be_in(&outputs->arena, file, folder)) {
             return true;
         }
     }
@@ -218,7 +211,7 @@ void wend_output_files_free(OutputFiles *outputs)
         wend_staged_file_free(&outputs->items[i].file);
     }
     for (const MadeFolder *made = outputs->made_folders; made; made = made->parent) {
-        rmdir(made->path);
+        wend_folder_remove(made->path);
     }
     wend_arena_free(&outputs->arena);
 }

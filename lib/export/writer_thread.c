@@ -1,120 +1,120 @@
 #include "export/writer_thread.h"
 
 #include "base/diagnostics.h"
+#include "platform/thread.h"
 
-#include <pthread.h>
 #include <stdlib.h>
 
 enum {
-    DIRECT_EVENTS = 20000, // a millisecond's work, before which a thread would not pay
-    CRATE_EVENTS = 1024,
-    CRATES = 8,
+    DIRECT_EVENTS = 20000, // a millisecond's work, before which a thread is not worth starting
+    BUFFER_EVENTS = 1024,
+    BUFFERS = 8,
 };
 
-typedef struct Crate {
+typedef struct EventBuffer {
     int count;
-    WendEvent events[CRATE_EVENTS];
-} Crate;
+    WendEvent events[BUFFER_EVENTS];
+} EventBuffer;
 
-typedef struct Relay {
+typedef struct WriterThread {
     EventWriter writer;
     EventWriter *inner;
     int64_t direct_count;
-    Crate *crates; // a ring; null until the thread runs
-    Crate *open;   // the one that is being filled
-    pthread_t thread;
-    pthread_mutex_t lock; // over the rest
-    pthread_cond_t changed;
-    uint64_t sent; // crates
-    uint64_t taken;
+    EventBuffer *buffers; // a ring; null until the thread runs
+    EventBuffer *open;    // the one that is being filled
+    Thread thread;
+    Mutex lock; // over the rest
+    ConditionVariable changed;
+    uint64_t sent; // buffers
+    uint64_t written;
     bool closing;
-    WendStatus status;          // of the thread's first failure
-    WendDiagnostics *complaint; // and its reason
-} Relay;
+    WendStatus status;            // of the thread's first failure
+    WendDiagnostics *diagnostics; // and its reason
+} WriterThread;
 
-static WendStatus unpack(EventWriter *inner, Crate *crate, WendDiagnostics *diagnostics)
+static WendStatus write_buffer(EventWriter *inner, EventBuffer *buffer,
+                               WendDiagnostics *diagnostics)
 {
     WendStatus status = WEND_OK;
-    for (int i = 0; i < crate->count && !status; i++) {
-        status = inner->handle(inner, &crate->events[i], diagnostics);
+    for (int i = 0; i < buffer->count && !status; i++) {
+        status = inner->handle(inner, &buffer->events[i], diagnostics);
     }
     return status;
 }
 
-static void *take_crates(void *user)
+static void run_thread(void *user)
 {
-    Relay *relay = user;
-    pthread_mutex_lock(&relay->lock);
-    while (!relay->closing && !relay->status) {
-        if (relay->taken == relay->sent) {
-            pthread_cond_wait(&relay->changed, &relay->lock);
+    WriterThread *self = user;
+    wend_mutex_lock(&self->lock);
+    while (!self->closing && !self->status) {
+        if (self->written == self->sent) {
+            wend_condvar_wait(&self->changed, &self->lock);
             continue;
         }
-        Crate *crate = &relay->crates[relay->taken % CRATES];
-        pthread_mutex_unlock(&relay->lock);
-        const WendStatus status = unpack(relay->inner, crate, relay->complaint);
-        pthread_mutex_lock(&relay->lock);
-        relay->status = status;
-        relay->taken++;
-        pthread_cond_signal(&relay->changed);
+        EventBuffer *buffer = &self->buffers[self->written % BUFFERS];
+        wend_mutex_unlock(&self->lock);
+        const WendStatus status = write_buffer(self->inner, buffer, self->diagnostics);
+        wend_mutex_lock(&self->lock);
+        self->status = status;
+        self->written++;
+        wend_condvar_broadcast(&self->changed);
     }
-    pthread_mutex_unlock(&relay->lock);
-    return NULL;
+    wend_mutex_unlock(&self->lock);
 }
 
 // If it cannot start, the events go on being handled directly.
-static void start(Relay *relay)
+static void start(WriterThread *self)
 {
-    relay->complaint = wend_diagnostics_new();
-    relay->crates = relay->complaint ? calloc(CRATES, sizeof *relay->crates) : NULL;
-    if (relay->crates && pthread_create(&relay->thread, NULL, take_crates, relay) != 0) {
-        free(relay->crates);
-        relay->crates = NULL;
+    self->diagnostics = wend_diagnostics_new();
+    self->buffers = self->diagnostics ? calloc(BUFFERS, sizeof *self->buffers) : NULL;
+    if (self->buffers && !wend_thread_start(&self->thread, run_thread, self)) {
+        free(self->buffers);
+        self->buffers = NULL;
     }
-    relay->open = relay->crates;
+    self->open = self->buffers;
 }
 
-// Hands `count` crates to the thread, and waits until at most `backlog` are left with it.
-static WendStatus hand_over(Relay *relay, uint64_t count, uint64_t backlog,
+// Hands `count` buffers to the thread, and waits until at most `backlog` are left with it.
+static WendStatus hand_over(WriterThread *self, uint64_t count, uint64_t backlog,
                             WendDiagnostics *diagnostics)
 {
-    pthread_mutex_lock(&relay->lock);
-    relay->sent += count;
+    wend_mutex_lock(&self->lock);
+    self->sent += count;
     if (count > 0) {
-        pthread_cond_signal(&relay->changed);
+        wend_condvar_broadcast(&self->changed);
     }
-    while (relay->sent - relay->taken > backlog && !relay->status) {
-        pthread_cond_wait(&relay->changed, &relay->lock);
+    while (self->sent - self->written > backlog && !self->status) {
+        wend_condvar_wait(&self->changed, &self->lock);
     }
-    const WendStatus status = relay->status;
-    pthread_mutex_unlock(&relay->lock);
+    const WendStatus status = self->status;
+    wend_mutex_unlock(&self->lock);
     if (!status) {
         return WEND_OK;
     }
-    const WendDiagnostic *reason = wend_diagnostics_get(relay->complaint, 0);
+    const WendDiagnostic *reason = wend_diagnostics_get(self->diagnostics, 0);
     return reason ? wend_report(diagnostics, status, NULL, "%s", reason->message)
                   : wend_report_no_memory(diagnostics);
 }
 
-static WendStatus send(Relay *relay, WendDiagnostics *diagnostics)
+static WendStatus send_buffer(WriterThread *self, WendDiagnostics *diagnostics)
 {
-    const WendStatus status = hand_over(relay, 1, CRATES - 1, diagnostics);
+    const WendStatus status = hand_over(self, 1, BUFFERS - 1, diagnostics);
     if (!status) {
-        relay->open = &relay->crates[relay->sent % CRATES];
-        relay->open->count = 0;
+        self->open = &self->buffers[self->sent % BUFFERS];
+        self->open->count = 0;
     }
     return status;
 }
 
 // Brings the inner writer up to date, and leaves it to this thread.
-static WendStatus catch_up(Relay *relay, WendDiagnostics *diagnostics)
+static WendStatus catch_up(WriterThread *self, WendDiagnostics *diagnostics)
 {
-    if (!relay->open) {
+    if (!self->open) {
         return WEND_OK;
     }
-    WendStatus status = hand_over(relay, 0, 0, diagnostics);
-    status = status ? status : unpack(relay->inner, relay->open, diagnostics);
-    relay->open->count = 0;
+    WendStatus status = hand_over(self, 0, 0, diagnostics);
+    status = status ? status : write_buffer(self->inner, self->open, diagnostics);
+    self->open->count = 0;
     return status;
 }
 
@@ -126,54 +126,53 @@ static bool can_wait(WendEventType type)
 
 static WendStatus handle(EventWriter *writer, const WendEvent *event, WendDiagnostics *diagnostics)
 {
-    Relay *relay = (Relay *)writer;
-    Crate *crate = relay->open;
-    if (crate && can_wait(event->type)) {
-        crate->events[crate->count++] = *event;
-        return crate->count < CRATE_EVENTS ? WEND_OK : send(relay, diagnostics);
+    WriterThread *self = (WriterThread *)writer;
+    EventBuffer *buffer = self->open;
+    if (buffer && can_wait(event->type)) {
+        buffer->events[buffer->count++] = *event;
+        return buffer->count < BUFFER_EVENTS ? WEND_OK : send_buffer(self, diagnostics);
     }
-    const WendStatus status = catch_up(relay, diagnostics);
-    if (++relay->direct_count == DIRECT_EVENTS) {
-        start(relay);
+    const WendStatus status = catch_up(self, diagnostics);
+    if (++self->direct_count == DIRECT_EVENTS) {
+        start(self);
     }
-    return status ? status : relay->inner->handle(relay->inner, event, diagnostics);
+    return status ? status : self->inner->handle(self->inner, event, diagnostics);
 }
 
 static WendStatus finish(EventWriter *writer, WendDiagnostics *diagnostics)
 {
-    Relay *relay = (Relay *)writer;
-    const WendStatus status = catch_up(relay, diagnostics);
-    return status ? status : relay->inner->finish(relay->inner, diagnostics);
+    WriterThread *self = (WriterThread *)writer;
+    const WendStatus status = catch_up(self, diagnostics);
+    return status ? status : self->inner->finish(self->inner, diagnostics);
 }
 
 static void destroy(EventWriter *writer)
 {
-    Relay *relay = (Relay *)writer;
-    if (relay->crates) {
-        pthread_mutex_lock(&relay->lock);
-        relay->closing = true;
-        pthread_cond_signal(&relay->changed);
-        pthread_mutex_unlock(&relay->lock);
-        pthread_join(relay->thread, NULL);
+    WriterThread *self = (WriterThread *)writer;
+    if (self->buffers) {
+        wend_mutex_lock(&self->lock);
+        self->closing = true;
+        wend_condvar_broadcast(&self->changed);
+        wend_mutex_unlock(&self->lock);
+        wend_thread_join(&self->thread);
     }
-    pthread_cond_destroy(&relay->changed);
-    pthread_mutex_destroy(&relay->lock);
-    relay->inner->free(relay->inner);
-    wend_diagnostics_free(relay->complaint);
-    free(relay->crates);
-    free(relay);
+    wend_condvar_destroy(&self->changed);
+    wend_mutex_destroy(&self->lock);
+    self->inner->free(self->inner);
+    wend_diagnostics_free(self->diagnostics);
+    free(self->buffers);
+    free(self);
 }
 
 EventWriter *wend_writer_thread_new(EventWriter *inner)
 {
-    Relay *relay = inner ? malloc(sizeof *relay) : NULL;
-    if (relay) {
-        *relay = (Relay){.writer = {handle, finish, destroy},
-                         .inner = inner,
-                         .lock = PTHREAD_MUTEX_INITIALIZER,
-                         .changed = PTHREAD_COND_INITIALIZER};
+    WriterThread *self = inner ? malloc(sizeof *self) : NULL;
+    if (self) {
+        *self = (WriterThread){.writer = {handle, finish, destroy}, .inner = inner};
+        wend_mutex_init(&self->lock);
+        wend_condvar_init(&self->changed);
     } else if (inner) {
         inner->free(inner);
     }
-    return (EventWriter *)relay;
+    return (EventWriter *)self;
 }

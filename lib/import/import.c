@@ -5,11 +5,11 @@
 #include "import/score.h"
 #include "load/file.h"
 #include "load/values.h"
+#include "platform/file.h"
 #include "platform/staged_file.h"
 
 #include <errno.h>
 #include <stdlib.h>
-#include <sys/stat.h>
 
 void wend_import_say(Score *score, WendStatus status, const char *format, ...)
 {
@@ -103,16 +103,14 @@ static void check_song(Score *score, const char *text, size_t length)
 
 static char *write_song(Score *score)
 {
-    char *text = NULL;
-    size_t length = 0;
-    FILE *out = open_memstream(&text, &length);
-    if (wend_require_memory(&score->parser, out != NULL) && out) {
-        wend_import_write(score, out);
-        const bool whole = !ferror(out);
-        wend_require_memory(&score->parser, fclose(out) == 0 && whole && text);
+    MemoryFile memory;
+    if (wend_memory_file_open(&memory)) {
+        wend_import_write(score, memory.file);
     }
+    char *text = wend_memory_file_close(&memory);
+    wend_require_memory(&score->parser, text != NULL);
     if (score->parser.status == WEND_OK) {
-        check_song(score, text, length);
+        check_song(score, text, memory.length);
     }
     tell_losses(score);
     if (score->parser.status) {
@@ -171,13 +169,10 @@ static WendStatus save(const char *path, const char *song, WendDiagnostics *diag
 static WendStatus check_target(const char *midi_path, const char *song_path, bool replace,
                                WendDiagnostics *diagnostics)
 {
-    struct stat target;
-    struct stat source;
-    if (stat(song_path, &target) != 0 || !S_ISREG(target.st_mode)) {
+    if (!wend_path_is(song_path, FILE_PLAIN)) {
         return WEND_OK;
     }
-    if (stat(midi_path, &source) == 0 && source.st_dev == target.st_dev &&
-        source.st_ino == target.st_ino) {
+    if (wend_path_is_same(midi_path, song_path)) {
         return wend_report(diagnostics, WEND_ERROR_FILE, song_path,
                            "this is the MIDI file itself: give the song another name");
     }

@@ -4,6 +4,7 @@
 #include "import/track_text.h"
 #include "load/file.h"
 #include "midi/message.h"
+#include "platform/file.h"
 
 #include <string.h>
 
@@ -100,8 +101,7 @@ static void write_sections(Score *score, FILE *out)
 // The file's own name, without its folder or ending.
 static Text stem_of(const char *path)
 {
-    const char *slash = strrchr(path, '/');
-    const char *name = slash ? slash + 1 : path;
+    const char *name = path + wend_path_folder_length(path);
     const char *dot = strrchr(name, '.');
     return (Text){name, dot ? dot : strchr(name, '\0'), NULL};
 }

@@ -1,6 +1,6 @@
 #include "load/audio.h"
 
-#include "base/audio_input.h"
+#include "platform/audio_input.h"
 
 #define SHORTEST_SHARE 0.75    // of its bars that a loop must fill
 #define UNNOTICED_SECONDS 0.06 // that a file may be off its bars by, as an MP3's padding is
@@ -12,9 +12,12 @@ enum {
 // The length of the file in ticks at its own tempo, or 0 if this build cannot tell.
 static double measure(Parser *parser, Text name, const AudioFile *audio)
 {
+    if (!WEND_HAVE_AUDIO) {
+        return 0; // the song still loads, for MIDI or a game's own sampler
+    }
     AudioInput input;
     const char *problem = wend_audio_open(&input, audio->path);
-    const double seconds = !problem && input.decoder ? (double)input.frames / input.rate : 0;
+    const double seconds = !problem ? (double)input.frames / input.rate : 0;
     wend_audio_close(&input);
     if (problem) {
         wend_fail(parser, name, "cannot play '%.*s': %s", SHOWN(name), problem);

@@ -3,6 +3,8 @@
 #include "support/process.h"
 #include "support/suite.h"
 
+#include <fluidsynth.h>
+
 #include <math.h>
 #include <stdlib.h>
 #include <sys/stat.h>
@@ -81,10 +83,41 @@ START_TEST(a_bad_font_gets_one_error_that_says_what_to_do)
     sine.size += 10;
     memset(sine.bytes + sine.size / 2, 'x', sine.size / 2);
     write_font("damaged.sf2", &sine);
+    wend_silence_fluidsynth(); // only FluidSynth can find this damage, and it logs what it finds
     assert_refused("damaged.sf2", WEND_ERROR_INPUT, "damaged");
     sine = sine_font(NULL, 0);
     write_font("empty.sf2", &sine);
     assert_refused("empty.sf2", WEND_ERROR_INPUT, "no instruments");
+}
+END_TEST
+
+static void count_message(int level, const char *message, void *count)
+{
+    (void)level, (void)message;
+    ++*(int *)count;
+}
+
+// Wend's own use of FluidSynth logs nothing, and leaves the host its handler and that handler's
+// data.
+START_TEST(the_hosts_fluidsynth_log_stays_until_it_is_silenced)
+{
+    static int count;
+    for (int level = FLUID_PANIC; level <= FLUID_INFO; level++) {
+        fluid_set_log_function(level, count_message, &count);
+    }
+    WendFont *font = NULL;
+    ck_assert_int_eq(wend_font_load_file("builtin", &font, NULL), WEND_OK);
+    Rig *host = rig_new(font);
+    rig_scatter(host, 1, 5000, 0.5);
+    Sound sound = rig_play(host, 0.5);
+    sound_free(&sound);
+    rig_free(host);
+    ck_assert_int_eq(count, 0);
+    fluid_log(FLUID_ERR, "from the host");
+    ck_assert_int_eq(count, 1);
+    wend_silence_fluidsynth();
+    fluid_log(FLUID_ERR, "from the host");
+    ck_assert_int_eq(count, 1);
 }
 END_TEST
 
@@ -197,6 +230,7 @@ Suite *test_suite(void)
     TCase *tests = tcase_create("font");
     tcase_add_checked_fixture(tests, setup, teardown);
     tcase_add_test(tests, a_bad_font_gets_one_error_that_says_what_to_do);
+    tcase_add_test(tests, the_hosts_fluidsynth_log_stays_until_it_is_silenced);
     tcase_add_test(tests, the_variable_chooses_the_default);
     tcase_add_loop_test(tests, there_is_always_a_font_that_sounds, 0, 2);
     tcase_add_test(tests, a_font_outlives_its_file_and_its_first_owner);

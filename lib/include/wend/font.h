@@ -27,6 +27,11 @@ WEND_API const char *wend_font_name(const WendFont *font);
 // Gives up the caller's hold. Engines hold their font, so this may come before they are freed.
 WEND_API void wend_font_release(WendFont *font);
 
+// FluidSynth has one log for the whole process, and Wend leaves it to the host. Unless the host has
+// set a handler, FluidSynth writes to standard error about a damaged font or the sound card. This
+// turns that log off, handlers included. Call it before any other thread uses FluidSynth.
+WEND_API void wend_silence_fluidsynth(void);
+
 WEND_END_DECLS
 
 #endif

@@ -2,6 +2,7 @@
 //
 // Load a song, make an engine for it, send it commands, and call wend_engine_render() or
 // wend_engine_advance() from one thread. The library has no global state and prints nothing.
+// FluidSynth has a log of its own: see wend_silence_fluidsynth().
 // common.h has the rules that all the headers follow.
 #ifndef WEND_WEND_H
 #define WEND_WEND_H

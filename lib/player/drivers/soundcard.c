@@ -119,9 +119,6 @@ WendStatus wend_soundcard_open(uint32_t sample_rate, Driver **driver, WendDiagno
     }
     card->driver =
         (Driver){.rate = sample_rate, .is_device = true, .start = start, .close = close_card};
-    for (int level = 0; level < LAST_LOG_LEVEL; level++) {
-        fluid_set_log_function(level, NULL, NULL);
-    }
     wend_alsa_quietly(try_systems, card);
     if (!card->output) {
         close_card(&card->driver);

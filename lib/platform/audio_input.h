@@ -1,27 +1,19 @@
 // Opening an audio file, for the loader, which needs its length, and the mixer, which decodes it.
-#ifndef WEND_BASE_AUDIO_INPUT_H
-#define WEND_BASE_AUDIO_INPUT_H
+#ifndef WEND_PLATFORM_AUDIO_INPUT_H
+#define WEND_PLATFORM_AUDIO_INPUT_H
 
-#include <stdbool.h>
-#include <stdint.h>
+#include "platform/file.h"
 
 // An MP3's header may overstate its length, by no more than this.
 #define AUDIO_SLACK_SECONDS 0.1
 
 #define AUDIO_DAMAGED "it is damaged or cut short"
 
-// Tells one version of one file from any other, by whatever path it is reached.
-typedef struct FileStamp {
-    uint64_t device;
-    uint64_t inode;
-    int64_t size;
-    int64_t changed; // in nanoseconds
-} FileStamp;
-
+// It may not be moved while it is open. A build without audio has none of these functions.
 typedef struct AudioInput {
-    void *decoder; // null in a build without audio, which knows nothing of the file
-    int descriptor;
-    FileStamp stamp;
+    InputStream stream;
+    int64_t offset; // in the stream
+    void *decoder;
     int64_t frames;
     int32_t rate;
     int32_t channels; // 1 or 2

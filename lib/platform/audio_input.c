@@ -1,19 +1,11 @@
-#include "base/audio_input.h"
+#include "platform/audio_input.h"
 
 #include "base/macros.h"
 
 #include <sndfile.h>
 
-#include <errno.h>
-#include <fcntl.h>
 #include <math.h>
 #include <string.h>
-#include <sys/stat.h>
-#include <unistd.h>
-
-#ifdef __APPLE__
-#define st_ctim st_ctimespec
-#endif
 
 // Floating-point files can hold any number. Those below this are slow to compute with.
 #define FAINTEST 1e-20F
@@ -48,22 +40,53 @@ static const char *check_contents(AudioInput *input)
     return wend_audio_read(input, MAX(late, 0), 1, frame) ? NULL : AUDIO_DAMAGED;
 }
 
+static sf_count_t stream_length(void *user)
+{
+    return ((const AudioInput *)user)->stream.stamp.size;
+}
+
+static sf_count_t stream_tell(void *user)
+{
+    return ((const AudioInput *)user)->offset;
+}
+
+static sf_count_t stream_seek(sf_count_t offset, int origin, void *user)
+{
+    AudioInput *input = user;
+    const int64_t from = origin == SEEK_SET   ? 0
+                         : origin == SEEK_CUR ? input->offset
+                                              : stream_length(input);
+    if (offset < -from || offset > INT64_MAX - from) {
+        return -1;
+    }
+    input->offset = from + offset;
+    return input->offset;
+}
+
+static sf_count_t stream_read(void *buffer, sf_count_t wanted, void *user)
+{
+    AudioInput *input = user;
+    size_t count = (size_t)MAX(wanted, 0);
+    if (input->stream.read(&input->stream, input->offset, buffer, &count) != 0) {
+        return 0;
+    }
+    input->offset += (int64_t)count;
+    return (sf_count_t)count;
+}
+
 const char *wend_audio_open(AudioInput *input, const char *path)
 {
-    // Without O_NONBLOCK, opening a FIFO would wait for a writer.
-    *input = (AudioInput){.descriptor = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK)};
-    struct stat file;
-    if (input->descriptor < 0 || fstat(input->descriptor, &file) != 0) {
-        return strerror(errno);
+    *input = (AudioInput){0};
+    const int error = wend_stream_open(&input->stream, path, false);
+    if (error || input->stream.kind != FILE_PLAIN) {
+        return error ? strerror(error) : "it is not a plain file";
     }
-    if (!S_ISREG(file.st_mode)) {
-        return "it is not a plain file";
-    }
-    input->stamp = (FileStamp){file.st_dev, file.st_ino, file.st_size,
-                               file.st_ctim.tv_sec * INT64_C(1000000000) + file.st_ctim.tv_nsec};
+    SF_VIRTUAL_IO io = {.get_filelen = stream_length,
+                        .seek = stream_seek,
+                        .read = stream_read,
+                        .tell = stream_tell};
     SF_INFO info = {0};
-    input->decoder = sf_open_fd(input->descriptor, SFM_READ, &info, SF_TRUE);
-    input->descriptor = -1; // libsndfile closes it, even when it fails
+    input->decoder = sf_open_virtual(&io, SFM_READ, &info, input);
     if (!input->decoder) {
         return "it is damaged, or not in a format such as WAV, AIFF, FLAC, Ogg or MP3";
     }
@@ -77,9 +100,8 @@ void wend_audio_close(AudioInput *input)
 {
     if (input->decoder) {
         sf_close(input->decoder);
-    } else if (input->descriptor >= 0) {
-        close(input->descriptor);
     }
+    wend_stream_close(&input->stream);
 }
 
 bool wend_audio_read(AudioInput *input, int64_t first, int64_t count, float *samples)
