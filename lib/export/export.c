@@ -24,7 +24,7 @@ typedef struct ExportJob {
     WendEngine *engine;
     WendExportOptions options;
     WendDiagnostics *diagnostics;
-    Format format;
+    ExportFormat format;
     OutputFiles outputs;
     EventWriter *writers[MAX_OUTPUTS];
     int writer_count;

@@ -24,28 +24,28 @@ bool wend_names_match(const char *a, const char *b)
     return *a == *b;
 }
 
-Format wend_format_named(const char *name)
+ExportFormat wend_format_named(const char *name)
 {
     for (size_t format = FORMAT_MIDI; format < COUNT_OF(endings); format++) {
         if (wend_names_match(name, endings[format] + 1)) {
-            return (Format)format;
+            return (ExportFormat)format;
         }
     }
     return wend_names_match(name, "midi") ? FORMAT_MIDI : FORMAT_UNKNOWN;
 }
 
-Format wend_format_of(const char *path)
+ExportFormat wend_format_of(const char *path)
 {
     const char *dot = strrchr(path, '.');
     return dot ? wend_format_named(dot + 1) : FORMAT_UNKNOWN;
 }
 
-const char *wend_format_ending(Format format)
+const char *wend_format_ending(ExportFormat format)
 {
     return endings[format];
 }
 
-bool wend_format_is_audio(Format format)
+bool wend_format_is_audio(ExportFormat format)
 {
     return format >= FORMAT_WAV;
 }

@@ -6,7 +6,7 @@
 
 #define KNOWN_ENDINGS ".mid, .wav, .flac, .ogg, .mp3 or .svg"
 
-typedef enum Format {
+typedef enum ExportFormat {
     FORMAT_UNKNOWN,
     FORMAT_MIDI,
     FORMAT_ROLL,
@@ -14,16 +14,16 @@ typedef enum Format {
     FORMAT_FLAC,
     FORMAT_OGG,
     FORMAT_MP3,
-} Format;
+} ExportFormat;
 
 // By an ending without its dot, or by a whole path, in any letter case.
-Format wend_format_named(const char *name);
-Format wend_format_of(const char *path);
+ExportFormat wend_format_named(const char *name);
+ExportFormat wend_format_of(const char *path);
 
 // The usual ending of a known format, with its dot.
-const char *wend_format_ending(Format format);
+const char *wend_format_ending(ExportFormat format);
 
-bool wend_format_is_audio(Format format);
+bool wend_format_is_audio(ExportFormat format);
 
 // Whether two names differ at most in the case of ASCII letters, whatever the locale.
 bool wend_names_match(const char *a, const char *b);

@@ -1,5 +1,5 @@
-lib_sources += files('piano_roll/piano_roll.c', 'piano_roll/layout.c', 'piano_roll/page.c',
-                     'piano_roll/svg.c', 'piano_roll/system.c')
+lib_sources += files('piano_roll/draw.c', 'piano_roll/layout.c', 'piano_roll/piano_roll.c',
+                     'piano_roll/svg.c')
 lib_sources += files('export.c', 'format.c', 'output_files.c', 'writer_thread.c')
 
 if have_audio

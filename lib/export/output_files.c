@@ -98,7 +98,7 @@ static bool is_taken(OutputFiles *outputs, const char *folder, const char *name)
 
 // FOLDER/TRACK.ENDING, or FOLDER/TRACK-2.ENDING and so on. Null if there is no memory.
 static const char *stem_path(OutputFiles *outputs, const char *folder, const char *track,
-                             Format format)
+                             ExportFormat format)
 {
     char safe[MAX_STEM_NAME + 1];
     char name[MAX_STEM_NAME + 32];
@@ -123,7 +123,7 @@ static WendStatus add(OutputFiles *outputs, const char *path, const char *track,
     return wend_staged_file_open(&output->file, path, diagnostics);
 }
 
-WendStatus wend_output_files_open(OutputFiles *outputs, Format format, const char *path,
+WendStatus wend_output_files_open(OutputFiles *outputs, ExportFormat format, const char *path,
                                   const char *stem_folder, WendDiagnostics *diagnostics)
 {
     outputs->format = format;

@@ -23,7 +23,7 @@ typedef struct OutputFile {
 typedef struct OutputFiles {
     OutputFile items[MAX_OUTPUTS];
     int count;
-    Format format;
+    ExportFormat format;
     const char *stem_folder; // or null
     NameIndex stems;         // their tracks' names; the stems are the last of `items`
     struct MadeFolder *made_folders;
@@ -31,7 +31,7 @@ typedef struct OutputFiles {
 } OutputFiles;
 
 // Opens `path`, and makes the folder for stems. Either may be null. Errors: FILE, MEMORY.
-WendStatus wend_output_files_open(OutputFiles *outputs, Format format, const char *path,
+WendStatus wend_output_files_open(OutputFiles *outputs, ExportFormat format, const char *path,
                                   const char *stem_folder, WendDiagnostics *diagnostics);
 
 // Opens a stem for each of the song's tracks whose name has none yet. Errors: INPUT, FILE, MEMORY.

@@ -8,12 +8,12 @@
 #define WAV_MAX_FRAMES ((UINT32_MAX - 65536) / 4)
 #define MAX_HOURS 24
 
-typedef struct Encoding {
+typedef struct SoundEncoding {
     int format;
     double compression; // libsndfile's scale, on which 0 is the best sound; unused if lossless
-} Encoding;
+} SoundEncoding;
 
-static const Encoding encodings[] = {
+static const SoundEncoding encodings[] = {
     [FORMAT_WAV] = {SF_FORMAT_WAV | SF_FORMAT_PCM_16, 0},
     [FORMAT_FLAC] = {SF_FORMAT_FLAC | SF_FORMAT_PCM_24, 0},
     [FORMAT_OGG] = {SF_FORMAT_OGG | SF_FORMAT_VORBIS, 0.4},          // oggenc -q 6
@@ -31,7 +31,8 @@ static bool is_mp3_rate(uint32_t sample_rate)
     return false;
 }
 
-WendStatus wend_sound_check_rate(Format format, uint32_t sample_rate, WendDiagnostics *diagnostics)
+WendStatus wend_sound_check_rate(ExportFormat format, uint32_t sample_rate,
+                                 WendDiagnostics *diagnostics)
 {
     if (format == FORMAT_MP3 && !is_mp3_rate(sample_rate)) {
         return wend_report(diagnostics, WEND_ERROR_ARGUMENT, NULL,
@@ -47,7 +48,7 @@ WendStatus wend_sound_check_rate(Format format, uint32_t sample_rate, WendDiagno
     return WEND_OK;
 }
 
-WendStatus wend_sound_check_length(Format format, uint32_t sample_rate, double seconds,
+WendStatus wend_sound_check_length(ExportFormat format, uint32_t sample_rate, double seconds,
                                    WendDiagnostics *diagnostics)
 {
     const uint32_t most = WAV_MAX_FRAMES / sample_rate;
@@ -117,11 +118,11 @@ static WendStatus outcome(const SoundFile *sound, const char *problem, WendDiagn
                    : WEND_OK;
 }
 
-WendStatus wend_sound_file_open(SoundFile *sound, const StagedFile *file, Format format,
+WendStatus wend_sound_file_open(SoundFile *sound, const StagedFile *file, ExportFormat format,
                                 uint32_t sample_rate, const char *title,
                                 WendDiagnostics *diagnostics)
 {
-    Encoding encoding = encodings[format];
+    SoundEncoding encoding = encodings[format];
     SF_INFO info = {.samplerate = (int)sample_rate, .channels = 2, .format = encoding.format};
     SF_VIRTUAL_IO io = {
         .get_filelen = stream_length,

@@ -16,12 +16,13 @@ typedef struct SoundFile {
 } SoundFile;
 
 // Each refuses what `format` cannot hold, with ARGUMENT and INPUT.
-WendStatus wend_sound_check_rate(Format format, uint32_t sample_rate, WendDiagnostics *diagnostics);
-WendStatus wend_sound_check_length(Format format, uint32_t sample_rate, double seconds,
+WendStatus wend_sound_check_rate(ExportFormat format, uint32_t sample_rate,
+                                 WendDiagnostics *diagnostics);
+WendStatus wend_sound_check_length(ExportFormat format, uint32_t sample_rate, double seconds,
                                    WendDiagnostics *diagnostics);
 
 // The errors of the rest are FILE and MEMORY. `title` may be "".
-WendStatus wend_sound_file_open(SoundFile *sound, const StagedFile *file, Format format,
+WendStatus wend_sound_file_open(SoundFile *sound, const StagedFile *file, ExportFormat format,
                                 uint32_t sample_rate, const char *title,
                                 WendDiagnostics *diagnostics);
 

@@ -15,7 +15,7 @@ enum {
 
 typedef struct SoundWriter {
     EventWriter writer;
-    Format format;
+    ExportFormat format;
     uint32_t sample_rate;
     int64_t frames_written;
     Mixer *mixer;

@@ -8,7 +8,7 @@
 #include <wend/font.h>
 
 typedef struct SoundOptions {
-    Format format;
+    ExportFormat format;
     uint32_t sample_rate;
     WendFont *font; // null takes the song's, or else the default
 } SoundOptions;

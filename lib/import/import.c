@@ -1,8 +1,12 @@
-// Runs the stages of an import, and says what they could not keep.
+// Runs the stages of an import, and reports what they could not keep.
 #include <wend/import.h>
 
 #include "base/sized_struct.h"
-#include "import/score.h"
+#include "import/key.h"
+#include "import/smf_reader.h"
+#include "import/song_text.h"
+#include "import/timing.h"
+#include "import/voices.h"
 #include "load/file.h"
 #include "load/values.h"
 #include "platform/file.h"
@@ -11,29 +15,17 @@
 #include <errno.h>
 #include <stdlib.h>
 
-void wend_import_say(Score *score, WendStatus status, const char *format, ...)
+static void read_options(ImportState *state, const WendImportOptions *options)
 {
-    if (score->parser.status == WEND_OK) {
-        va_list values;
-        va_start(values, format);
-        const Location location = {.file = score->file ? score->file : "<midi>"};
-        wend_diagnostics_add(score->parser.diagnostics, status, &location, format, values);
-        va_end(values);
-        score->parser.status = status;
-    }
-}
-
-static void read_options(Score *score, const WendImportOptions *options)
-{
-    Parser *parser = &score->parser;
+    Parser *parser = &state->parser;
     Origin origin;
     if (options->quantize) {
         const Text text =
             wend_text_of_file(&origin, "<quantize>", options->quantize, strlen(options->quantize));
         const Duration grid = wend_parse_duration(parser, text, "quantize");
-        score->grid = grid.unit == IN_TICKS ? llround(fmin(grid.amount, 1e9)) : 0;
-        if (fabs(grid.amount - (double)score->grid) > 1e-6 || score->grid > WHOLE_NOTE ||
-            score->grid < BEAT / 32 || wend_gcd(score->grid, BEAT / 4) < BEAT / 1008) {
+        state->grid = grid.unit == IN_TICKS ? llround(fmin(grid.amount, 1e9)) : 0;
+        if (fabs(grid.amount - (double)state->grid) > 1e-6 || state->grid > WHOLE_NOTE ||
+            state->grid < BEAT / 32 || wend_gcd(state->grid, BEAT / 4) < BEAT / 1008) {
             wend_fail(parser, text,
                       "quantize to a note value from 1/128 to 1/1, such as 1/16 or 1/12");
         }
@@ -41,8 +33,8 @@ static void read_options(Score *score, const WendImportOptions *options)
     if (options->scale) {
         const Text text =
             wend_text_of_file(&origin, "<scale>", options->scale, strlen(options->scale));
-        wend_parse_scale(parser, text, NULL, &score->scale);
-        if (score->scale.cents) {
+        wend_parse_scale(parser, text, NULL, &state->scale);
+        if (state->scale.cents) {
             wend_fail(parser, text,
                       "a MIDI file's notes lie on keys: import it in a named scale, and then play "
                       "it in the tuning");
@@ -50,7 +42,7 @@ static void read_options(Score *score, const WendImportOptions *options)
     }
 }
 
-static void tell_losses(Score *score)
+static void report_losses(ImportState *state)
 {
     static const char *const words[LOSS_COUNT] = {
         [LOSS_BEND] = "pitch bends",
@@ -69,51 +61,51 @@ static void tell_losses(Score *score)
     };
     char list[1024];
     size_t used = 0;
-    for (Loss loss = 0; loss < LOSS_COUNT; loss++) {
-        if (score->losses[loss] > 0) {
+    for (ImportLoss loss = 0; loss < LOSS_COUNT; loss++) {
+        if (state->losses[loss] > 0) {
             used += (size_t)snprintf(list + used, sizeof list - used, "%s%s (%zu)",
-                                     used ? "; " : "", words[loss], score->losses[loss]);
+                                     used ? "; " : "", words[loss], state->losses[loss]);
         }
     }
     if (used > 0) {
-        wend_import_say(score, WEND_OK, "left out: %s", list);
+        wend_import_report(state, WEND_OK, "left out: %s", list);
     }
-    if (score->off_grid > 0) {
-        wend_import_say(score, WEND_OK,
-                        "notes off the grid (%zu) keep their timing in nested brackets; "
-                        "--quantize 1/16 tidies a played take",
-                        score->off_grid);
+    if (state->off_grid > 0) {
+        wend_import_report(state, WEND_OK,
+                           "notes off the grid (%zu) keep their timing in nested brackets; "
+                           "--quantize 1/16 tidies a played take",
+                           state->off_grid);
     }
 }
 
 // Only the loader knows all of a song's limits.
-static void check_song(Score *score, const char *text, size_t length)
+static void check_song(ImportState *state, const char *text, size_t length)
 {
     WendSong *song = NULL;
     WendDiagnostics *reasons = wend_diagnostics_new();
     const WendStatus status = wend_song_load_text(text, length, NULL, NULL, &song, reasons);
     const WendDiagnostic *reason = wend_diagnostics_get(reasons, 0);
-    if (status && wend_require_memory(&score->parser, status != WEND_ERROR_MEMORY && reason) &&
+    if (status && wend_require_memory(&state->parser, status != WEND_ERROR_MEMORY && reason) &&
         reason) {
-        wend_import_say(score, status, "it cannot be made a song: %s", reason->message);
+        wend_import_report(state, status, "it cannot be made a song: %s", reason->message);
     }
     wend_song_release(song);
     wend_diagnostics_free(reasons);
 }
 
-static char *write_song(Score *score)
+static char *write_song(ImportState *state)
 {
     MemoryFile memory;
     if (wend_memory_file_open(&memory)) {
-        wend_import_write(score, memory.file);
+        wend_import_write(state, memory.file);
     }
     char *text = wend_memory_file_close(&memory);
-    wend_require_memory(&score->parser, text != NULL);
-    if (score->parser.status == WEND_OK) {
-        check_song(score, text, memory.length);
+    wend_require_memory(&state->parser, text != NULL);
+    if (state->parser.status == WEND_OK) {
+        check_song(state, text, memory.length);
     }
-    tell_losses(score);
-    if (score->parser.status) {
+    report_losses(state);
+    if (state->parser.status) {
         free(text);
         return NULL;
     }
@@ -130,26 +122,26 @@ WendStatus wend_import_memory(const void *bytes, size_t length, const char *name
         return WEND_ERROR_ARGUMENT;
     }
     Arena arena = {0};
-    Score score = {.parser = {.arena = &arena, .diagnostics = diagnostics}, .file = name};
+    ImportState state = {.parser = {.arena = &arena, .diagnostics = diagnostics}, .file = name};
     if (length > MAX_FILE_BYTES) {
-        wend_import_say(&score, WEND_ERROR_INPUT, "larger than the limit of %d MB",
-                        MAX_FILE_MEGABYTES);
+        wend_import_report(&state, WEND_ERROR_INPUT, "larger than the limit of %d MB",
+                           MAX_FILE_MEGABYTES);
     }
-    read_options(&score, &own);
-    wend_import_read(&score, length ? bytes : "", length);
+    read_options(&state, &own);
+    wend_import_read(&state, length ? bytes : "", length);
 
-    void (*const stages[])(Score *) = {wend_import_time, wend_import_bars,
-                                       own.scale ? NULL : wend_import_key, wend_import_lines};
+    void (*const stages[])(ImportState *) = {
+        wend_import_time, wend_import_bars, own.scale ? NULL : wend_import_key, wend_import_voices};
     for (size_t i = 0; i < COUNT_OF(stages); i++) {
-        if (stages[i] && score.parser.status == WEND_OK) {
-            stages[i](&score);
+        if (stages[i] && state.parser.status == WEND_OK) {
+            stages[i](&state);
         }
     }
-    *song = score.parser.status ? NULL : write_song(&score);
-    free(score.notes);
-    free(score.changes);
+    *song = state.parser.status ? NULL : write_song(&state);
+    free(state.notes);
+    free(state.changes);
     wend_arena_free(&arena);
-    return score.parser.status;
+    return state.parser.status;
 }
 
 static WendStatus save(const char *path, const char *song, WendDiagnostics *diagnostics)

@@ -1,10 +1,10 @@
-// Finds the scale that needs fewest accidentals and whose root the music rests on.
-#include "import/score.h"
+#include "import/key.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-// What each sign of a key is worth. Shares of the music's time are multiplied by theirs.
+// The weight of each kind of evidence for a key. Shares of the music's time are multiplied by
+// theirs.
 #define IN_SCALE 4.0
 #define ON_ROOT 1.0
 #define ON_FIFTH 0.4
@@ -17,28 +17,28 @@
 // The commoner a mode, the less evidence it needs.
 static const struct {
     const char *name;
-    double odds;
+    double bonus;
 } modes[] = {
     {"major", 0.15},   {"minor", 0.13},     {"harmonic minor", 0.03}, {"dorian", 0.02},
     {"mixolydian", 0}, {"phrygian", -0.05}, {"lydian", -0.1},
 };
 
-typedef struct Profile {
+typedef struct PitchProfile {
     double shares[SEMITONES];
     int32_t first; // the class of the lowest note at the start, and at the end
     int32_t last;
-} Profile;
+} PitchProfile;
 
-static Profile profile_of(const Score *score)
+static PitchProfile profile_of(const ImportState *state)
 {
-    Profile profile = {.first = UNSET, .last = UNSET};
-    const PlayedNote *end = score->notes + score->note_count;
+    PitchProfile profile = {.first = UNSET, .last = UNSET};
+    const PlayedNote *end = state->notes + state->note_count;
     Tick first_start = NEVER;
     Tick last_start = 0;
     double total = 0;
-    for (const PlayedNote *note = score->notes; note < end; note++) {
+    for (const PlayedNote *note = state->notes; note < end; note++) {
         if (!wend_is_drum(note)) {
-            // A drone says no more than a long note does.
+            // A drone counts for no more than a long note does.
             const double weight = (double)CLAMP(note->end - note->start, BEAT / 4, 2 * BEAT);
             profile.shares[note->key % SEMITONES] += weight;
             total += weight;
@@ -48,7 +48,7 @@ static Profile profile_of(const Score *score)
     }
     int32_t first = KEY_COUNT;
     int32_t last = KEY_COUNT;
-    for (const PlayedNote *note = score->notes; total > 0 && note < end; note++) {
+    for (const PlayedNote *note = state->notes; total > 0 && note < end; note++) {
         if (!wend_is_drum(note)) {
             first = note->start < first_start + BEAT / 8 ? MIN(first, note->key) : first;
             last = note->end > last_start ? MIN(last, note->key) : last;
@@ -62,28 +62,28 @@ static Profile profile_of(const Score *score)
     return profile;
 }
 
-static double signature_merit(const Score *score, const WendScale *scale)
+static double signature_fit(const ImportState *state, const WendScale *scale)
 {
     const WendSignature own = wend_scale_signature(scale);
     // Of two spellings of one key, the simpler wins unless the file says otherwise.
     const double simplicity = -1e-4 * abs(own.sharps);
-    if (!score->has_signature || own.sharps != score->signature.sharps) {
+    if (!state->has_signature || own.sharps != state->signature.sharps) {
         return simplicity;
     }
     const int32_t major_root = (int32_t)wend_floor_mod(7 * (int64_t)own.sharps, SEMITONES);
-    const int32_t root = (major_root + (score->signature.minor ? 9 : 0)) % SEMITONES;
-    // Programs write C major when nobody has told them the key.
-    const double trust = own.sharps == 0 && !score->signature.minor ? 0.5 : 1;
+    const int32_t root = (major_root + (state->signature.minor ? 9 : 0)) % SEMITONES;
+    // Programs write C major when no key was set.
+    const double trust = own.sharps == 0 && !state->signature.minor ? 0.5 : 1;
     return trust * (FITS_SIGNATURE + (scale->root.key == root ? IS_SIGNED_KEY : 0));
 }
 
-static double merit(const Profile *profile, const WendScale *scale)
+static double key_fit(const PitchProfile *profile, const WendScale *scale)
 {
-    static const double worth[LETTERS] = {[0] = ON_ROOT, [2] = ON_THIRD, [4] = ON_FIFTH};
+    static const double weights[LETTERS] = {[0] = ON_ROOT, [2] = ON_THIRD, [4] = ON_FIFTH};
     const int32_t root = scale->root.key;
     double sum = ENDS_ON_ROOT * (profile->last == root) + STARTS_ON_ROOT * (profile->first == root);
     for (int32_t step = 0; step < LETTERS; step++) {
-        sum += (IN_SCALE + worth[step]) *
+        sum += (IN_SCALE + weights[step]) *
                profile->shares[(root + scale->intervals[step].key) % SEMITONES];
     }
     return sum;
@@ -100,9 +100,9 @@ static bool is_writable(const WendScale *scale)
     return in_octave && white == natural && abs(wend_scale_signature(scale).sharps - fifths) < 6;
 }
 
-void wend_import_key(Score *score)
+void wend_import_key(ImportState *state)
 {
-    const Profile profile = profile_of(score);
+    const PitchProfile profile = profile_of(state);
     double best = -INFINITY;
     for (size_t mode = 0; mode < COUNT_OF(modes); mode++) {
         Nearest name = wend_nearest(modes[mode].name, strlen(modes[mode].name));
@@ -116,10 +116,10 @@ void wend_import_key(Score *score)
                 continue;
             }
             const double sum =
-                modes[mode].odds + merit(&profile, &scale) + signature_merit(score, &scale);
+                modes[mode].bonus + key_fit(&profile, &scale) + signature_fit(state, &scale);
             if (sum > best) {
                 best = sum;
-                score->scale = scale;
+                state->scale = scale;
             }
         }
     }

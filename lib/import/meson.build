@@ -1,5 +1,4 @@
 lib_sources += files(
-  'bars.c',
   'import.c',
   'key.c',
   'names.c',
@@ -7,6 +6,5 @@ lib_sources += files(
   'song_text.c',
   'step_text.c',
   'timing.c',
-  'track_text.c',
   'voices.c',
 )

@@ -26,22 +26,22 @@ static bool is_text(const char *name)
     return loaded;
 }
 
-static void mask_foreign_bytes(Score *score, char *name)
+static void mask_foreign_bytes(ImportState *state, char *name)
 {
     for (char *at = name; *at; at++) {
         *at = (char)(*at & 0x80 ? '?' : *at);
     }
-    if (!score->warned_of_encoding) {
-        score->warned_of_encoding = true;
-        wend_import_say(score, WEND_OK,
-                        "the name \"%s\" is not in UTF-8, so ? stands for what could not be read",
-                        name);
+    if (!state->warned_of_encoding) {
+        state->warned_of_encoding = true;
+        wend_import_report(
+            state, WEND_OK,
+            "the name \"%s\" is not in UTF-8, so ? stands for what could not be read", name);
     }
 }
 
-const char *wend_import_name(Score *score, Text text)
+const char *wend_import_name(ImportState *state, Text text)
 {
-    char *name = text.at ? PARSER_NEW(&score->parser, char, MAX_IMPORTED_NAME + 1) : NULL;
+    char *name = text.at ? PARSER_NEW(&state->parser, char, MAX_IMPORTED_NAME + 1) : NULL;
     if (!name) {
         return "";
     }
@@ -61,7 +61,7 @@ const char *wend_import_name(Score *score, Text text)
     }
     name[length] = '\0';
     if (!is_text(name)) {
-        mask_foreign_bytes(score, name);
+        mask_foreign_bytes(state, name);
     }
     return name;
 }

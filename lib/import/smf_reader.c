@@ -1,5 +1,4 @@
-// The bytes of a Standard MIDI File to notes and changes.
-#include "import/score.h"
+#include "import/smf_reader.h"
 
 #include "midi/smf_track.h"
 
@@ -19,65 +18,65 @@ enum {
 
 #define LAST_TICK (MAX_IMPORT_BEATS * BEAT)
 
-typedef struct Bytes {
+typedef struct ByteSpan {
     const uint8_t *at;
     const uint8_t *end;
-} Bytes;
+} ByteSpan;
 
-typedef struct HeldKey {
+typedef struct SmfHeldKey {
     uint32_t note;  // the latest on it
     uint32_t count; // of ons that have had no off
-} HeldKey;
+} SmfHeldKey;
 
-typedef struct Reader {
-    Score *score;
+typedef struct SmfReader {
+    ImportState *state;
     const uint8_t *file;
     bool has_beats; // false if the file counts in frames of film
     size_t note_capacity;
     size_t change_capacity;
     // Of the track being read.
-    Bytes rest;
+    ByteSpan rest;
     uint16_t track;
     uint8_t port;
     uint8_t running_status;
     Tick now;
-    HeldKey held[MIDI_VOICES];
-} Reader;
+    SmfHeldKey held[MIDI_VOICES];
+} SmfReader;
 
-static size_t left(Bytes bytes)
+static size_t left(ByteSpan bytes)
 {
     return (size_t)(bytes.end - bytes.at);
 }
 
-static Bytes take_up_to(Bytes *bytes, size_t count)
+static ByteSpan take_up_to(ByteSpan *bytes, size_t count)
 {
-    const Bytes taken = {bytes->at, bytes->at + MIN(count, left(*bytes))};
+    const ByteSpan taken = {bytes->at, bytes->at + MIN(count, left(*bytes))};
     bytes->at = taken.end;
     return taken;
 }
 
-static bool starts_with(Bytes bytes, const char *tag)
+static bool starts_with(ByteSpan bytes, const char *tag)
 {
     return left(bytes) >= strlen(tag) && memcmp(bytes.at, tag, strlen(tag)) == 0;
 }
 
-static uint32_t take_big_endian(Bytes *bytes, size_t count)
+static uint32_t take_big_endian(ByteSpan *bytes, size_t count)
 {
     uint32_t number = 0;
-    for (Bytes digits = take_up_to(bytes, count); digits.at < digits.end; digits.at++) {
+    for (ByteSpan digits = take_up_to(bytes, count); digits.at < digits.end; digits.at++) {
         number = number << 8 | *digits.at;
     }
     return number;
 }
 
-static void damaged(Reader *reader, const char *how)
+static void damaged(SmfReader *reader, const char *how)
 {
-    wend_import_say(reader->score, WEND_ERROR_INPUT,
-                    "this MIDI file is damaged: %s (in track %d, at byte %zu)", how,
-                    reader->track + 1, (size_t)(reader->rest.at - reader->file));
+    wend_import_report(reader->state, WEND_ERROR_INPUT,
+                       "this MIDI file is damaged: %s (in track %d, at byte %zu)", how,
+                       reader->track + 1, (size_t)(reader->rest.at - reader->file));
 }
 
-static Bytes take(Reader *reader, size_t count)
+static ByteSpan take(SmfReader *reader, size_t count)
 {
     if (count > left(reader->rest)) {
         damaged(reader, "an event runs past the end of its track");
@@ -85,13 +84,13 @@ static Bytes take(Reader *reader, size_t count)
     return take_up_to(&reader->rest, count);
 }
 
-static uint8_t take_byte(Reader *reader)
+static uint8_t take_byte(SmfReader *reader)
 {
-    const Bytes byte = take(reader, 1);
+    const ByteSpan byte = take(reader, 1);
     return left(byte) ? *byte.at : 0;
 }
 
-static uint8_t take_data(Reader *reader)
+static uint8_t take_data(SmfReader *reader)
 {
     const uint8_t byte = take_byte(reader);
     if (byte & 0x80) {
@@ -100,7 +99,7 @@ static uint8_t take_data(Reader *reader)
     return byte & 0x7F;
 }
 
-static uint32_t take_number(Reader *reader)
+static uint32_t take_number(SmfReader *reader)
 {
     uint32_t number = 0;
     for (int i = 0; i < 4; i++) {
@@ -114,33 +113,33 @@ static uint32_t take_number(Reader *reader)
     return 0;
 }
 
-static void add_change(Reader *reader, Change change)
+static void add_change(SmfReader *reader, SmfChange change)
 {
-    Score *score = reader->score;
-    if (score->change_count == MAX_CHANGES) {
-        wend_import_say(score, WEND_ERROR_INPUT,
-                        "past the limit of %d changes of tempo, program and level", MAX_CHANGES);
+    ImportState *state = reader->state;
+    if (state->change_count == MAX_CHANGES) {
+        wend_import_report(state, WEND_ERROR_INPUT,
+                           "past the limit of %d changes of tempo, program and level", MAX_CHANGES);
         return;
     }
-    Change *changes = wend_parser_grow(&score->parser, score->changes, score->change_count,
-                                       &reader->change_capacity, sizeof change);
+    SmfChange *changes = wend_parser_grow(&state->parser, state->changes, state->change_count,
+                                          &reader->change_capacity, sizeof change);
     if (changes) {
         change.tick = reader->now;
-        change.order = (uint32_t)score->change_count;
-        changes[score->change_count++] = change;
-        score->changes = changes;
+        change.order = (uint32_t)state->change_count;
+        changes[state->change_count++] = change;
+        state->changes = changes;
     }
 }
 
-static void strike(Reader *reader, HeldKey *held, PlayedNote note)
+static void start_note(SmfReader *reader, SmfHeldKey *held, PlayedNote note)
 {
-    Score *score = reader->score;
-    if (score->note_count == MAX_IMPORT_NOTES || reader->now >= LAST_TICK) {
-        wend_import_say(score, WEND_ERROR_INPUT, "past the limit of %d notes or %d beats",
-                        MAX_IMPORT_NOTES, MAX_IMPORT_BEATS);
+    ImportState *state = reader->state;
+    if (state->note_count == MAX_IMPORT_NOTES || reader->now >= LAST_TICK) {
+        wend_import_report(state, WEND_ERROR_INPUT, "past the limit of %d notes or %d beats",
+                           MAX_IMPORT_NOTES, MAX_IMPORT_BEATS);
         return;
     }
-    PlayedNote *notes = wend_parser_grow(&score->parser, score->notes, score->note_count,
+    PlayedNote *notes = wend_parser_grow(&state->parser, state->notes, state->note_count,
                                          &reader->note_capacity, sizeof note);
     if (!notes) {
         return;
@@ -148,48 +147,52 @@ static void strike(Reader *reader, HeldKey *held, PlayedNote note)
     if (held->count > 0) {
         notes[held->note].end = MIN(notes[held->note].end, reader->now);
     }
-    *held = (HeldKey){(uint32_t)score->note_count, held->count + 1};
-    notes[score->note_count++] = note;
-    score->notes = notes;
+    *held = (SmfHeldKey){(uint32_t)state->note_count, held->count + 1};
+    notes[state->note_count++] = note;
+    state->notes = notes;
 }
 
-// Where strikes of a key overlap, the last note lasts until the last off.
-static void read_note(Reader *reader, int channel, uint8_t key, uint8_t velocity)
+// Where notes on a key overlap, the last note lasts until the last off.
+static void read_note(SmfReader *reader, int channel, uint8_t key, uint8_t velocity)
 {
-    HeldKey *held = &reader->held[channel * MIDI_KEYS + key];
+    SmfHeldKey *held = &reader->held[channel * MIDI_KEYS + key];
     if (velocity > 0) {
-        strike(reader, held,
-               (PlayedNote){.start = reader->now,
-                            .end = NEVER,
-                            .track = reader->track,
-                            .outlet = (Outlet)(reader->port * MIDI_CHANNELS + channel),
-                            .key = key,
-                            .velocity = velocity});
+        start_note(
+            reader, held,
+            (PlayedNote){.start = reader->now,
+                         .end = NEVER,
+                         .track = reader->track,
+                         .port_channel = (PortChannel)(reader->port * MIDI_CHANNELS + channel),
+                         .key = key,
+                         .velocity = velocity});
     } else if (held->count > 0) {
         held->count--;
-        reader->score->notes[held->note].end = reader->now;
+        reader->state->notes[held->note].end = reader->now;
     }
 }
 
-static void read_message(Reader *reader, uint8_t status)
+static void read_message(SmfReader *reader, uint8_t status)
 {
-    size_t *losses = reader->score->losses;
+    size_t *losses = reader->state->losses;
     const MidiMessage message = {{status}};
     const int kind = wend_midi_kind(message);
     const uint8_t first = take_data(reader);
     const uint8_t second = wend_midi_length(message) == 3 ? take_data(reader) : 0;
-    const Outlet outlet = (Outlet)(reader->port * MIDI_CHANNELS + (status & 0x0F));
+    const PortChannel port_channel = (PortChannel)(reader->port * MIDI_CHANNELS + (status & 0x0F));
     if (kind == MIDI_NOTE_ON || kind == MIDI_NOTE_OFF) {
         read_note(reader, status & 0x0F, first, kind == MIDI_NOTE_ON ? second : 0);
     } else if (kind == MIDI_PROGRAM) {
-        add_change(reader, (Change){.kind = CHANGE_PROGRAM, .outlet = outlet, .value = first});
+        add_change(
+            reader,
+            (SmfChange){.kind = CHANGE_PROGRAM, .port_channel = port_channel, .value = first});
     } else if (kind == MIDI_BEND) {
         losses[LOSS_BEND] += first != 0 || second != 64;
     } else if (kind != MIDI_CONTROL) {
         losses[LOSS_PRESSURE]++;
     } else if (first == MIDI_CONTROL_VOLUME || first == MIDI_CONTROL_PAN) {
-        const ChangeKind which = first == MIDI_CONTROL_PAN ? CHANGE_PAN : CHANGE_VOLUME;
-        add_change(reader, (Change){.kind = which, .outlet = outlet, .value = second});
+        const SmfChangeKind which = first == MIDI_CONTROL_PAN ? CHANGE_PAN : CHANGE_VOLUME;
+        add_change(reader,
+                   (SmfChange){.kind = which, .port_channel = port_channel, .value = second});
     } else if (first == MIDI_CONTROL_SUSTAIN) {
         losses[LOSS_PEDAL] += second >= 64;
     } else {
@@ -197,41 +200,41 @@ static void read_message(Reader *reader, uint8_t status)
     }
 }
 
-static void read_words(Reader *reader, uint8_t type, Text text)
+static void read_text(SmfReader *reader, uint8_t type, Text text)
 {
-    Score *score = reader->score;
+    ImportState *state = reader->state;
     if (type == META_MARKER) {
-        add_change(reader, (Change){.kind = CHANGE_MARKER, .text = text});
-    } else if (type == META_NAME && !score->track_names[reader->track].at) {
-        score->track_names[reader->track] = text;
+        add_change(reader, (SmfChange){.kind = CHANGE_MARKER, .text = text});
+    } else if (type == META_NAME && !state->track_names[reader->track].at) {
+        state->track_names[reader->track] = text;
     } else if (type == META_TEXT && wend_text_take(&text, "@T")) { // a karaoke file's title
-        score->title = score->title.at ? score->title : text;
+        state->title = state->title.at ? state->title : text;
     } else if (type == META_LYRIC || (type == META_TEXT && reader->now > 0)) {
-        score->losses[LOSS_LYRIC]++;
+        state->losses[LOSS_LYRIC]++;
     }
 }
 
-static void read_meta(Reader *reader, uint8_t type, Bytes data)
+static void read_meta(SmfReader *reader, uint8_t type, ByteSpan data)
 {
-    Score *score = reader->score;
+    ImportState *state = reader->state;
     if (type == META_TEMPO && left(data) >= 3 && reader->has_beats) {
         const int32_t beat = (int32_t)take_big_endian(&data, 3);
-        add_change(reader, (Change){.kind = CHANGE_TEMPO, .value = beat});
+        add_change(reader, (SmfChange){.kind = CHANGE_TEMPO, .value = beat});
     } else if (type == META_METER && left(data) >= 2) {
         const int32_t meter = (int32_t)take_big_endian(&data, 2);
-        add_change(reader, (Change){.kind = CHANGE_METER, .value = meter});
-    } else if (type == META_KEY && left(data) >= 2 && !score->has_signature) {
-        score->signature = (WendSignature){(int8_t)data.at[0], data.at[1] == 1};
-        score->has_signature = abs(score->signature.sharps) <= LETTERS;
+        add_change(reader, (SmfChange){.kind = CHANGE_METER, .value = meter});
+    } else if (type == META_KEY && left(data) >= 2 && !state->has_signature) {
+        state->signature = (WendSignature){(int8_t)data.at[0], data.at[1] == 1};
+        state->has_signature = abs(state->signature.sharps) <= LETTERS;
     } else if (type == META_PORT && left(data) >= 1) {
         reader->port = data.at[0] % 16;
     } else {
-        read_words(reader, type, (Text){(const char *)data.at, (const char *)data.end, NULL});
+        read_text(reader, type, (Text){(const char *)data.at, (const char *)data.end, NULL});
     }
 }
 
 // Running status outlasts other events here. The standard says not, but files rely on it.
-static void read_event(Reader *reader)
+static void read_event(SmfReader *reader)
 {
     uint8_t status = reader->running_status;
     if (left(reader->rest) > 0 && *reader->rest.at & 0x80) {
@@ -251,42 +254,42 @@ static void read_event(Reader *reader)
         }
     } else if (status == SYSTEM_EXCLUSIVE || status == ESCAPE) {
         take(reader, take_number(reader));
-        reader->score->losses[LOSS_EXCLUSIVE]++;
+        reader->state->losses[LOSS_EXCLUSIVE]++;
     } else {
         // Clock, song position and the like, which some recorders let in.
         take(reader, status == 0xF2 ? 2 : status == 0xF1 || status == 0xF3);
     }
 }
 
-static void read_track(Reader *reader)
+static void read_track(SmfReader *reader)
 {
-    Score *score = reader->score;
-    const size_t first_note = score->note_count;
+    ImportState *state = reader->state;
+    const size_t first_note = state->note_count;
     memset(reader->held, 0, sizeof reader->held);
     reader->port = 0;
     reader->running_status = 0;
     reader->now = 0;
-    for (double time = 0; left(reader->rest) > 0 && score->parser.status == WEND_OK;) {
+    for (double time = 0; left(reader->rest) > 0 && state->parser.status == WEND_OK;) {
         time += take_number(reader);
-        reader->now = llround(fmin(time * score->file_tick, LAST_TICK));
+        reader->now = llround(fmin(time * state->file_tick, LAST_TICK));
         read_event(reader);
     }
-    for (size_t i = first_note; i < score->note_count; i++) {
-        score->notes[i].end = MIN(score->notes[i].end, reader->now);
+    for (size_t i = first_note; i < state->note_count; i++) {
+        state->notes[i].end = MIN(state->notes[i].end, reader->now);
     }
-    score->file_end = MAX(score->file_end, reader->now);
+    state->file_end = MAX(state->file_end, reader->now);
 }
 
 // What a RIFF file wraps, or else the bytes themselves.
-static Bytes unwrap(Bytes file)
+static ByteSpan unwrap(ByteSpan file)
 {
-    Bytes rest = file;
+    ByteSpan rest = file;
     take_up_to(&rest, CHUNK_HEAD + 4);
     while (starts_with(file, "RIFF") && left(rest) >= CHUNK_HEAD) {
-        const Bytes head = take_up_to(&rest, CHUNK_HEAD);
+        const ByteSpan head = take_up_to(&rest, CHUNK_HEAD);
         const size_t size =
             head.at[4] | head.at[5] << 8 | head.at[6] << 16 | (size_t)head.at[7] << 24;
-        const Bytes body = take_up_to(&rest, size);
+        const ByteSpan body = take_up_to(&rest, size);
         if (starts_with(head, "data")) {
             return body;
         }
@@ -296,11 +299,11 @@ static Bytes unwrap(Bytes file)
 }
 
 // Returns the number of tracks that it promises.
-static uint32_t read_header(Reader *reader, Bytes *file)
+static uint32_t read_header(SmfReader *reader, ByteSpan *file)
 {
-    Score *score = reader->score;
+    ImportState *state = reader->state;
     const bool tagged = starts_with(take_up_to(file, 4), "MThd");
-    Bytes header = take_up_to(file, take_big_endian(file, 4));
+    ByteSpan header = take_up_to(file, take_big_endian(file, 4));
     const bool whole = left(header) >= 6;
     const uint32_t type = take_big_endian(&header, 2);
     const uint32_t count = take_big_endian(&header, 2);
@@ -311,28 +314,29 @@ static uint32_t read_header(Reader *reader, Bytes *file)
     const double per_beat =
         reader->has_beats ? division : (frames == 29 ? 30 / 1.001 : frames) * (division & 0xFF) / 2;
     if (!tagged) {
-        wend_import_say(score, WEND_ERROR_INPUT, "not a MIDI file: it does not start with MThd");
+        wend_import_report(state, WEND_ERROR_INPUT, "not a MIDI file: it does not start with MThd");
     } else if (!whole || type > 2 || per_beat == 0) {
-        wend_import_say(score, WEND_ERROR_INPUT, "this MIDI file is damaged: its header is wrong");
+        wend_import_report(state, WEND_ERROR_INPUT,
+                           "this MIDI file is damaged: its header is wrong");
     } else if (type == 2 && count > 1) {
-        wend_import_say(score, WEND_ERROR_INPUT,
-                        "a MIDI file of type 2 holds separate pieces: save one as type 0 or 1");
+        wend_import_report(state, WEND_ERROR_INPUT,
+                           "a MIDI file of type 2 holds separate pieces: save one as type 0 or 1");
     } else {
-        score->file_tick = BEAT / per_beat;
+        state->file_tick = BEAT / per_beat;
     }
     return count;
 }
 
-static void read_chunks(Reader *reader, Bytes file)
+static void read_chunks(SmfReader *reader, ByteSpan file)
 {
-    Score *score = reader->score;
-    while (left(file) >= CHUNK_HEAD && score->parser.status == WEND_OK) {
+    ImportState *state = reader->state;
+    while (left(file) >= CHUNK_HEAD && state->parser.status == WEND_OK) {
         const bool is_track = starts_with(take_up_to(&file, 4), "MTrk");
         const uint32_t size = take_big_endian(&file, 4);
         reader->rest = take_up_to(&file, size);
         if (is_track && reader->track == MAX_FILE_TRACKS) {
-            wend_import_say(score, WEND_ERROR_INPUT, "past the limit of %d tracks in a MIDI file",
-                            MAX_FILE_TRACKS);
+            wend_import_report(state, WEND_ERROR_INPUT,
+                               "past the limit of %d tracks in a MIDI file", MAX_FILE_TRACKS);
         } else if (is_track && size > left(reader->rest) + END_OF_TRACK_BYTES) {
             reader->rest.at = reader->rest.end;
             damaged(reader, "it is cut short");
@@ -350,66 +354,66 @@ static int compare_notes(const void *a, const void *b)
 
 static int compare_changes(const void *a, const void *b)
 {
-    const Change *first = a;
-    const Change *second = b;
+    const SmfChange *first = a;
+    const SmfChange *second = b;
     return first->tick != second->tick ? wend_compare(first->tick, second->tick)
                                        : wend_compare(first->order, second->order);
 }
 
-// A channel's settings hold across the tracks, so they can be told only once all are read.
-static void apply_settings(Score *score)
+// A channel's settings hold across the tracks, so they are known only once all are read.
+static void apply_settings(ImportState *state)
 {
     int8_t settings[CHANGE_PAN + 1][UINT8_MAX + 1];
     memset(settings, UNSET, sizeof settings);
-    qsort(score->notes, score->note_count, sizeof(PlayedNote), compare_notes);
-    if (score->change_count > 1) {
-        qsort(score->changes, score->change_count, sizeof(Change), compare_changes);
+    qsort(state->notes, state->note_count, sizeof(PlayedNote), compare_notes);
+    if (state->change_count > 1) {
+        qsort(state->changes, state->change_count, sizeof(SmfChange), compare_changes);
     }
     size_t next = 0;
-    for (PlayedNote *note = score->notes; note < score->notes + score->note_count; note++) {
-        for (; next < score->change_count && score->changes[next].tick <= note->start; next++) {
-            const Change *change = &score->changes[next];
+    for (PlayedNote *note = state->notes; note < state->notes + state->note_count; note++) {
+        for (; next < state->change_count && state->changes[next].tick <= note->start; next++) {
+            const SmfChange *change = &state->changes[next];
             if (change->kind <= CHANGE_PAN) {
-                int8_t *setting = &settings[change->kind][change->outlet];
-                score->losses[LOSS_CONTROL] += change->kind != CHANGE_PROGRAM && change->tick > 0 &&
+                int8_t *setting = &settings[change->kind][change->port_channel];
+                state->losses[LOSS_CONTROL] += change->kind != CHANGE_PROGRAM && change->tick > 0 &&
                                                *setting != UNSET && *setting != change->value;
                 *setting = (int8_t)change->value;
             }
         }
-        note->program = settings[CHANGE_PROGRAM][note->outlet];
-        note->volume = settings[CHANGE_VOLUME][note->outlet];
-        note->pan = settings[CHANGE_PAN][note->outlet];
+        note->program = settings[CHANGE_PROGRAM][note->port_channel];
+        note->volume = settings[CHANGE_VOLUME][note->port_channel];
+        note->pan = settings[CHANGE_PAN][note->port_channel];
     }
 }
 
 // The name of the first track is the title, unless it is one of several tracks with notes.
-static void take_title(Score *score, int track_count)
+static void choose_title(ImportState *state, int track_count)
 {
-    if (track_count == 1 || score->notes[0].track != 0) {
-        score->title = score->title.at ? score->title : score->track_names[0];
-        score->track_names[0] = (Text){0};
+    if (track_count == 1 || state->notes[0].track != 0) {
+        state->title = state->title.at ? state->title : state->track_names[0];
+        state->track_names[0] = (Text){0};
     }
 }
 
-void wend_import_read(Score *score, const uint8_t *bytes, size_t length)
+void wend_import_read(ImportState *state, const uint8_t *bytes, size_t length)
 {
-    Reader reader = {.score = score, .file = bytes};
-    Bytes file = unwrap((Bytes){bytes, bytes + length});
-    score->track_names = PARSER_NEW(&score->parser, Text, MAX_FILE_TRACKS);
-    if (!score->track_names) {
+    SmfReader reader = {.state = state, .file = bytes};
+    ByteSpan file = unwrap((ByteSpan){bytes, bytes + length});
+    state->track_names = PARSER_NEW(&state->parser, Text, MAX_FILE_TRACKS);
+    if (!state->track_names) {
         return;
     }
     const uint32_t promised = read_header(&reader, &file);
     read_chunks(&reader, file);
     if (reader.track < promised) {
-        wend_import_say(score, score->note_count ? WEND_OK : WEND_ERROR_INPUT,
-                        "this MIDI file may be cut short: it has %d of its %u tracks", reader.track,
-                        promised);
+        wend_import_report(state, state->note_count ? WEND_OK : WEND_ERROR_INPUT,
+                           "this MIDI file may be cut short: it has %d of its %u tracks",
+                           reader.track, promised);
     }
-    if (!score->notes) {
-        wend_import_say(score, WEND_ERROR_INPUT, "this MIDI file has no notes");
-    } else if (score->parser.status == WEND_OK) {
-        take_title(score, reader.track);
-        apply_settings(score);
+    if (!state->notes) {
+        wend_import_report(state, WEND_ERROR_INPUT, "this MIDI file has no notes");
+    } else if (state->parser.status == WEND_OK) {
+        choose_title(state, reader.track);
+        apply_settings(state);
     }
 }

@@ -1,5 +1,4 @@
-// Fits the music to the page: how it wraps, which rows it needs and how tall they are.
-#include "export/piano_roll/model.h"
+#include "export/piano_roll/layout.h"
 
 #include "base/macros.h"
 #include "export/piano_roll/svg.h"
@@ -22,21 +21,6 @@ const char *wend_roll_drum_label(int key, char buffer[static 16])
     const WendName *drum = wend_drum_name(key);
     snprintf(buffer, 16, "key %d", key);
     return drum ? drum->name : buffer;
-}
-
-const RollMeter *wend_roll_meter_at(const Roll *roll, int64_t tick)
-{
-    const RollMeter *meter = &roll->meters[roll->meter_count - 1];
-    while (meter > roll->meters && meter->start > tick) {
-        meter--;
-    }
-    return meter;
-}
-
-int64_t wend_roll_bar_at(const Roll *roll, int64_t tick)
-{
-    const RollMeter *meter = wend_roll_meter_at(roll, tick);
-    return meter->bars_before + (tick - meter->start) / meter->bar_ticks + 1;
 }
 
 static void survey_notes(const Roll *roll, RollLayout *layout)

@@ -4,7 +4,7 @@
 #include "base/arena.h"
 #include "base/decimal.h"
 #include "base/diagnostics.h"
-#include "export/piano_roll/model.h"
+#include "export/piano_roll/draw.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -37,7 +37,7 @@ static void *with_room_for_one(void *items, size_t count, size_t size)
     return (count & (count - 1)) == 0 ? realloc(items, MAX(2 * count, 1) * size) : items;
 }
 
-static const char *keep(RollWriter *self, const char *text)
+static const char *copy_text(RollWriter *self, const char *text)
 {
     return wend_arena_string(&self->texts, text, strlen(text));
 }
@@ -57,7 +57,7 @@ static WendStatus add_tracks(RollWriter *self, const WendSongInfo *song,
             return refuse(diagnostics, WEND_MAX_TRACKS, "tracks");
         }
         if (row == roll->track_count) {
-            roll->tracks[row] = (RollTrack){keep(self, track->name), track->drums};
+            roll->tracks[row] = (RollTrack){copy_text(self, track->name), track->drums};
             if (!roll->tracks[row].name) {
                 return wend_report_no_memory(diagnostics);
             }
@@ -116,8 +116,8 @@ static WendStatus add_span(RollWriter *self, int32_t row, const WendEvent *event
     }
     char reason[200];
     wend_event_explain(event, reason, sizeof reason);
-    const RollSpan span = {event->tick, event->tick, row, keep(self, event->text),
-                           keep(self, reason)};
+    const RollSpan span = {event->tick, event->tick, row, copy_text(self, event->text),
+                           copy_text(self, reason)};
     RollSpan *spans = span.text && span.reason
                           ? with_room_for_one(roll->spans, roll->span_count, sizeof *spans)
                           : NULL;
@@ -169,7 +169,7 @@ static WendStatus add_mark(RollWriter *self, RollMark mark, WendDiagnostics *dia
     if (roll->mark_count == ROLL_MAX_MARKS) {
         return refuse(diagnostics, ROLL_MAX_MARKS, "places, taps and changes");
     }
-    mark.text = keep(self, mark.text);
+    mark.text = copy_text(self, mark.text);
     if (!mark.text) {
         return wend_report_no_memory(diagnostics);
     }
@@ -237,7 +237,7 @@ static WendStatus handle_track(RollWriter *self, const WendEvent *event,
                                WendDiagnostics *diagnostics)
 {
     const int32_t row = self->rows[event->deck % 2][event->track];
-    const bool leads = event->deck == self->deck;
+    const bool is_newest = event->deck == self->deck;
     if (self->only_track && strcmp(self->only_track, self->roll.tracks[row].name) != 0) {
         return WEND_OK;
     }
@@ -251,12 +251,12 @@ static WendStatus handle_track(RollWriter *self, const WendEvent *event,
         self->volumes[row] = event->gain.volume;
         return WEND_OK;
     case WEND_EVENT_CLIP:
-        return leads ? add_span(self, row, event, diagnostics) : WEND_OK;
+        return is_newest ? add_span(self, row, event, diagnostics) : WEND_OK;
     case WEND_EVENT_AUDIO:
         self->last_passes[row] = event->audio.id;
-        return leads && shows_passes(event) ? add_span(self, row, event, diagnostics) : WEND_OK;
+        return is_newest && shows_passes(event) ? add_span(self, row, event, diagnostics) : WEND_OK;
     case WEND_EVENT_AUDIO_OFF:
-        if (leads && shows_passes(event) && self->last_passes[row] == event->audio.id) {
+        if (is_newest && shows_passes(event) && self->last_passes[row] == event->audio.id) {
             end_span(self, row, event->tick);
         }
         return WEND_OK;
@@ -344,8 +344,8 @@ EventWriter *wend_roll_writer_new(const WendSongInfo *song, const char *only_tra
     self->out = out;
     self->only_track = only_track;
     Roll *roll = &self->roll;
-    roll->title = keep(self, song->title);
-    roll->opening[MARK_SCALE] = keep(self, song->scale);
+    roll->title = copy_text(self, song->title);
+    roll->opening[MARK_SCALE] = copy_text(self, song->scale);
     if (!roll->title || !roll->opening[MARK_SCALE] || add_tracks(self, song, NULL) ||
         add_meter(roll, 0, (WendMeter){song->meter_count, song->meter_unit}, NULL) ||
         add_tempo(self, 0, song->tempo, NULL)) {

@@ -81,7 +81,7 @@ double wend_svg_width(const char *text, int size)
     return ems * size;
 }
 
-void wend_svg_text(FILE *out, double x, double y, TextStyle style, const char *text, double room)
+void wend_svg_text(FILE *out, double x, double y, SvgTextStyle style, const char *text, double room)
 {
     fprintf(out, "<text x=\"%s\" y=\"%s\" font-size=\"%d\" fill=\"%s\"%s>", NUMBER(x), NUMBER(y),
             style.size, style.colour, style.attributes);
@@ -98,7 +98,7 @@ void wend_svg_text(FILE *out, double x, double y, TextStyle style, const char *t
     fputs("</text>\n", out);
 }
 
-void wend_svg_box(FILE *out, Box box, double radius, const char *colour)
+void wend_svg_box(FILE *out, SvgBox box, double radius, const char *colour)
 {
     fprintf(out, "<rect x=\"%s\" y=\"%s\" width=\"%s\" height=\"%s\"", NUMBER(box.x), NUMBER(box.y),
             NUMBER(box.width), NUMBER(box.height));

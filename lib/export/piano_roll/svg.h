@@ -22,18 +22,18 @@
 // A number for a "%s" in markup.
 #define NUMBER(value) wend_decimal(value, 2).text
 
-typedef struct Box {
+typedef struct SvgBox {
     double x;
     double y;
     double width;
     double height;
-} Box;
+} SvgBox;
 
-typedef struct TextStyle {
+typedef struct SvgTextStyle {
     int size;
     const char *colour;
     const char *attributes; // more of them, each behind a space
-} TextStyle;
+} SvgTextStyle;
 
 const char *wend_svg_track_colour(int track);
 
@@ -44,11 +44,12 @@ void wend_svg_escape(FILE *out, const char *text);
 double wend_svg_width(const char *text, int size);
 
 // Text on the baseline `y`, cut short with an ellipsis if it is wider than `room`.
-void wend_svg_text(FILE *out, double x, double y, TextStyle style, const char *text, double room);
+void wend_svg_text(FILE *out, double x, double y, SvgTextStyle style, const char *text,
+                   double room);
 
-void wend_svg_box(FILE *out, Box box, double radius, const char *colour);
+void wend_svg_box(FILE *out, SvgBox box, double radius, const char *colour);
 
-// The sign of a grade, centred on the point. Grades differ in shape as well as in colour.
+// The symbol of a grade, centred on the point. Grades differ in shape as well as in colour.
 void wend_svg_grade(FILE *out, double x, double y, WendGrade grade);
 
 #endif

@@ -1,7 +1,7 @@
-// One line of the roll: its rows, its grid, its notes and the marks above them.
-#include "export/piano_roll/model.h"
+#include "export/piano_roll/draw.h"
 
 #include "base/macros.h"
+#include "export/piano_roll/layout.h"
 #include "export/piano_roll/svg.h"
 
 #include <inttypes.h>
@@ -15,60 +15,68 @@ enum {
     MIN_BEAT_WIDTH = 8, // for a line at each
     MARK_TEXT_ROOM = 180,
     MIN_SPAN_TEXT_WIDTH = 28,
+    TITLE_BASELINE = 46,
+    LEGEND_TOP = 64,
+    LEGEND_ROW_HEIGHT = 22,
+    LEGEND_SYMBOL_WIDTH = 20,
+    LEGEND_GAP = 16,
+    LEGEND_TEXT_ROOM = 200,
+    SYSTEM_GAP = 22,
 };
 
-typedef struct System {
+// One line of the roll: its rows, its grid, its notes and the marks above them.
+typedef struct RollSystem {
     const Roll *roll;
     const RollLayout *layout;
     int64_t start;
     int64_t end;
     FILE *out;
-} System;
+} RollSystem;
 
-static const TextStyle row_style = {LABEL_SIZE, COLOUR_QUIET_TEXT, " text-anchor=\"end\""};
-static const TextStyle bar_style = {LABEL_SIZE, COLOUR_QUIET_TEXT, ""};
-static const TextStyle mark_style = {LABEL_SIZE, COLOUR_TEXT, ""};
-static const TextStyle note_style = {
+static const SvgTextStyle row_style = {LABEL_SIZE, COLOUR_QUIET_TEXT, " text-anchor=\"end\""};
+static const SvgTextStyle bar_style = {LABEL_SIZE, COLOUR_QUIET_TEXT, ""};
+static const SvgTextStyle mark_style = {LABEL_SIZE, COLOUR_TEXT, ""};
+static const SvgTextStyle note_style = {
     LABEL_SIZE, COLOUR_CARD, " stroke=\"none\" font-weight=\"600\" pointer-events=\"none\""};
 
-static double x_of(const System *system, int64_t tick)
+static double x_of(const RollSystem *system, int64_t tick)
 {
     return system->layout->left + (double)(tick - system->start) * system->layout->tick_width;
 }
 
-static Box row_at(const System *system, double y, double height)
+static SvgBox row_at(const RollSystem *system, double y, double height)
 {
     const double left = system->layout->left;
-    return (Box){left, y, x_of(system, system->end) - left, height};
+    return (SvgBox){left, y, x_of(system, system->end) - left, height};
 }
 
-static Box key_row(const System *system, int key)
+static SvgBox key_row(const RollSystem *system, int key)
 {
     const RollLayout *layout = system->layout;
     return row_at(system, layout->keys_top + (layout->high_key - key) * layout->key_height,
                   layout->key_height);
 }
 
-static Box drum_row(const System *system, int key)
+static SvgBox drum_row(const RollSystem *system, int key)
 {
     const RollLayout *layout = system->layout;
     return row_at(system, layout->drums_top + layout->drum_rows[key] * DRUM_ROW_HEIGHT,
                   DRUM_ROW_HEIGHT);
 }
 
-static double baseline_in(Box box)
+static double baseline_in(SvgBox box)
 {
     return box.y + box.height / 2 + 4;
 }
 
-static void label_row(const System *system, Box row, double indent, const char *text)
+static void label_row(const RollSystem *system, SvgBox row, double indent, const char *text)
 {
     wend_svg_text(system->out, row.x - indent - LABEL_GAP, baseline_in(row), row_style, text,
                   row.x);
 }
 
 // Where rows are tall enough, each key that is played has its name. Otherwise each C has.
-static void label_key(const System *system, int key)
+static void label_key(const RollSystem *system, int key)
 {
     const RollLayout *layout = system->layout;
     char c_name[16];
@@ -79,38 +87,39 @@ static void label_key(const System *system, int key)
     }
 }
 
-static void draw_keys(const System *system)
+static void draw_keys(const RollSystem *system)
 {
     const RollLayout *layout = system->layout;
     FILE *out = system->out;
-    Box all = key_row(system, layout->high_key);
+    SvgBox all = key_row(system, layout->high_key);
     all.height *= layout->high_key - layout->low_key + 1;
     const double edge = all.x - KEYBOARD_WIDTH - 2;
     wend_svg_box(out, all, 0, COLOUR_LIGHT_ROW);
-    wend_svg_box(out, (Box){edge, all.y, KEYBOARD_WIDTH, all.height}, 2, COLOUR_WHITE_KEY);
+    wend_svg_box(out, (SvgBox){edge, all.y, KEYBOARD_WIDTH, all.height}, 2, COLOUR_WHITE_KEY);
 
     for (int key = layout->low_key; key <= layout->high_key; key++) {
-        const Box row = key_row(system, key);
+        const SvgBox row = key_row(system, key);
         const char kind = "c#.#.f#.#.#."[key % 12];
         if (kind == '#') {
             wend_svg_box(out, row, 0, COLOUR_DARK_ROW);
-            wend_svg_box(out, (Box){edge, row.y, KEYBOARD_WIDTH * 0.6, row.height}, 0, COLOUR_EDGE);
-            wend_svg_box(out, (Box){edge, row.y + row.height / 2 - 0.5, KEYBOARD_WIDTH, 1}, 0,
+            wend_svg_box(out, (SvgBox){edge, row.y, KEYBOARD_WIDTH * 0.6, row.height}, 0,
+                         COLOUR_EDGE);
+            wend_svg_box(out, (SvgBox){edge, row.y + row.height / 2 - 0.5, KEYBOARD_WIDTH, 1}, 0,
                          COLOUR_CARD);
         } else if (kind != '.' && key > layout->low_key) { // two white keys meet below it
-            wend_svg_box(out, (Box){edge, row.y + row.height - 0.5, row.x + row.width - edge, 1}, 0,
-                         COLOUR_DARK_ROW);
+            wend_svg_box(out, (SvgBox){edge, row.y + row.height - 0.5, row.x + row.width - edge, 1},
+                         0, COLOUR_DARK_ROW);
         }
         label_key(system, key);
     }
 }
 
-static void draw_drum_rows(const System *system)
+static void draw_drum_rows(const RollSystem *system)
 {
     for (int key = 0; key < KEY_COUNT; key++) {
         const int index = system->layout->drum_rows[key];
         if (index >= 0) {
-            const Box row = drum_row(system, key);
+            const SvgBox row = drum_row(system, key);
             char buffer[16];
             wend_svg_box(system->out, row, 0, index % 2 ? COLOUR_DARK_ROW : COLOUR_LIGHT_ROW);
             label_row(system, row, 0, wend_roll_drum_label(key, buffer));
@@ -119,7 +128,7 @@ static void draw_drum_rows(const System *system)
 }
 
 // The first line of the grid at or after `tick`.
-static int64_t next_line(const System *system, int64_t tick)
+static int64_t next_line(const RollSystem *system, int64_t tick)
 {
     const RollMeter *meter = wend_roll_meter_at(system->roll, tick);
     const bool has_beats = (double)meter->beat_ticks * system->layout->tick_width >= MIN_BEAT_WIDTH;
@@ -129,7 +138,7 @@ static int64_t next_line(const System *system, int64_t tick)
     return is_last ? line : MIN(line, meter[1].start);
 }
 
-static void draw_grid(const System *system)
+static void draw_grid(const RollSystem *system)
 {
     const Roll *roll = system->roll;
     const RollLayout *layout = system->layout;
@@ -140,7 +149,7 @@ static void draw_grid(const System *system)
         const bool is_bar = (tick - meter->start) % meter->bar_ticks == 0;
         const double x = round(x_of(system, tick));
         const double top = layout->keys_top - (is_bar ? RULER_HEIGHT - 5 : 0);
-        wend_svg_box(system->out, (Box){x - 1, top, 1, layout->bottom - top}, 0,
+        wend_svg_box(system->out, (SvgBox){x - 1, top, 1, layout->bottom - top}, 0,
                      is_bar ? COLOUR_BAR_LINE : COLOUR_BEAT_LINE);
         if (is_bar && tick < system->end && x >= free_x) {
             char number[24];
@@ -152,14 +161,14 @@ static void draw_grid(const System *system)
 }
 
 // Ends a tooltip with the bar and the beat, which is a quarter note as in a script.
-static void end_tooltip(const System *system, int64_t tick)
+static void end_tooltip(const RollSystem *system, int64_t tick)
 {
     const RollMeter *meter = wend_roll_meter_at(system->roll, tick);
     fprintf(system->out, " at %" PRId64 ":%s</title>", wend_roll_bar_at(system->roll, tick),
             NUMBER(1 + (double)((tick - meter->start) % meter->bar_ticks) / WEND_TICKS_PER_BEAT));
 }
 
-static void draw_note_tooltip(const System *system, const RollNote *note)
+static void draw_note_tooltip(const RollSystem *system, const RollNote *note)
 {
     const RollTrack *track = &system->roll->tracks[note->track];
     FILE *out = system->out;
@@ -177,10 +186,10 @@ static void draw_note_tooltip(const System *system, const RollNote *note)
     end_tooltip(system, note->start);
 }
 
-static void draw_note(const System *system, const RollNote *note)
+static void draw_note(const RollSystem *system, const RollNote *note)
 {
     const bool is_drum = system->roll->tracks[note->track].drums;
-    const Box row = (is_drum ? drum_row : key_row)(system, note->note.key);
+    const SvgBox row = (is_drum ? drum_row : key_row)(system, note->note.key);
     const double inset = is_drum ? 2.5 : row.height >= LABEL_SIZE ? 1 : 0;
     const double x = x_of(system, MAX(note->start, system->start));
     const double width = fmax(x_of(system, MIN(note->end, system->end)) - x,
@@ -204,8 +213,8 @@ static void draw_note(const System *system, const RollNote *note)
     }
 }
 
-// The outline parts a note from the next when there is no gap between them.
-static void draw_notes(const System *system)
+// The outline separates a note from the next when there is no gap between them.
+static void draw_notes(const RollSystem *system)
 {
     fputs("<g stroke=\"" COLOUR_CARD "\" stroke-width=\"0.5\">\n", system->out);
     for (size_t i = 0; i < system->roll->note_count; i++) {
@@ -219,17 +228,17 @@ static void draw_notes(const System *system)
 
 // A flag with the mark's text, unless that would run into the one before, which ends at `*free_x`.
 // Near the right edge the text goes on the left of the pole.
-static void draw_flag(const System *system, const RollMark *mark, Box row, double *free_x)
+static void draw_flag(const RollSystem *system, const RollMark *mark, SvgBox row, double *free_x)
 {
     const double x = round(x_of(system, mark->tick));
     const double width = fmin(wend_svg_width(mark->text, LABEL_SIZE), MARK_TEXT_ROOM);
     const bool flipped = x + LABEL_GAP + width > PAGE_WIDTH - LABEL_GAP;
     if (x < *free_x) {
-        wend_svg_box(system->out, (Box){x - 1, row.y + 16, 2, 3}, 0, COLOUR_QUIET_TEXT);
+        wend_svg_box(system->out, (SvgBox){x - 1, row.y + 16, 2, 3}, 0, COLOUR_QUIET_TEXT);
         return;
     }
-    wend_svg_box(system->out, (Box){x - 1, row.y + 4, 2, 13}, 1, COLOUR_TEXT);
-    TextStyle style = mark_style;
+    wend_svg_box(system->out, (SvgBox){x - 1, row.y + 4, 2, 13}, 1, COLOUR_TEXT);
+    SvgTextStyle style = mark_style;
     style.attributes = flipped ? row_style.attributes : "";
     if (!flipped || x - LABEL_GAP - width >= *free_x) {
         wend_svg_text(system->out, x + (flipped ? -5 : 5), baseline_in(row), style, mark->text,
@@ -238,11 +247,11 @@ static void draw_flag(const System *system, const RollMark *mark, Box row, doubl
     *free_x = x + LABEL_GAP + (flipped ? 0 : width);
 }
 
-static void draw_marks(const System *system, MarkKind kind)
+static void draw_marks(const RollSystem *system, RollMarkKind kind)
 {
     static const char *const row_names[] = {"tempo", "scale",  "songs", "mixes",
                                             "cues",  "places", "taps"};
-    const Box row = row_at(system, system->layout->mark_top[kind], MARK_ROW_HEIGHT);
+    const SvgBox row = row_at(system, system->layout->mark_top[kind], MARK_ROW_HEIGHT);
     const int64_t last = system->end - (system->end < system->layout->end);
     label_row(system, row, LABEL_GAP, row_names[kind]);
     double free_x = 0;
@@ -264,7 +273,7 @@ static void draw_marks(const System *system, MarkKind kind)
     }
 }
 
-static void draw_span(const System *system, const RollSpan *span, Box row)
+static void draw_span(const RollSystem *system, const RollSpan *span, SvgBox row)
 {
     const bool is_section = span->track == SECTIONS;
     const double x = x_of(system, MAX(span->start, system->start));
@@ -277,7 +286,7 @@ static void draw_span(const System *system, const RollSpan *span, Box row)
         fputs(")", system->out);
     }
     end_tooltip(system, span->start);
-    wend_svg_box(system->out, (Box){x, row.y + 1, width, row.height - 2}, 3,
+    wend_svg_box(system->out, (SvgBox){x, row.y + 1, width, row.height - 2}, 3,
                  is_section ? COLOUR_WHITE_KEY : wend_svg_track_colour(span->track));
     if (width >= MIN_SPAN_TEXT_WIDTH) {
         wend_svg_text(system->out, x + 5, baseline_in(row), note_style, span->text, width - 8);
@@ -285,12 +294,12 @@ static void draw_span(const System *system, const RollSpan *span, Box row)
     fputs("</g>\n", system->out);
 }
 
-static Box band(const System *system, int track)
+static SvgBox band(const RollSystem *system, int track)
 {
     return row_at(system, system->layout->band_top[track], BAND_HEIGHT);
 }
 
-static void draw_bands(const System *system)
+static void draw_bands(const RollSystem *system)
 {
     for (int track = 0; track <= SECTIONS; track++) {
         if (system->layout->has_spans[track]) {
@@ -301,7 +310,7 @@ static void draw_bands(const System *system)
     }
 }
 
-static void draw_spans(const System *system)
+static void draw_spans(const RollSystem *system)
 {
     const Roll *roll = system->roll;
     for (size_t i = 0; i < roll->span_count; i++) {
@@ -312,11 +321,12 @@ static void draw_spans(const System *system)
     }
 }
 
-void wend_roll_draw_system(const Roll *roll, const RollLayout *layout, int index, FILE *out)
+// Its top is at 0.
+static void draw_system(const Roll *roll, const RollLayout *layout, int index, FILE *out)
 {
     const int64_t start = index * layout->system_ticks;
-    const System system = {roll, layout, start, MIN(start + layout->system_ticks, layout->end),
-                           out};
+    const RollSystem system = {roll, layout, start, MIN(start + layout->system_ticks, layout->end),
+                               out};
     if (layout->low_key <= layout->high_key) {
         draw_keys(&system);
     }
@@ -325,9 +335,110 @@ void wend_roll_draw_system(const Roll *roll, const RollLayout *layout, int index
     draw_grid(&system);
     draw_notes(&system);
     draw_spans(&system);
-    for (MarkKind kind = 0; kind < MARK_KINDS; kind++) {
+    for (RollMarkKind kind = 0; kind < MARK_KINDS; kind++) {
         if (layout->has_mark[kind]) {
             draw_marks(&system, kind);
         }
     }
+}
+
+static const SvgTextStyle title_style = {22, COLOUR_TEXT, " font-weight=\"600\""};
+static const SvgTextStyle facts_style = {13, COLOUR_QUIET_TEXT, " text-anchor=\"end\""};
+static const SvgTextStyle legend_style = {12, COLOUR_TEXT, ""};
+
+// Bare steps have no title, and are known by their scale.
+static const char *title_of(const Roll *roll)
+{
+    return *roll->title ? roll->title : roll->opening[MARK_SCALE];
+}
+
+static void draw_heading(const Roll *roll, const RollLayout *layout, FILE *out)
+{
+    const bool titled = *roll->title;
+    const int64_t bars = wend_roll_bar_at(roll, layout->end - 1);
+    char facts[256];
+    snprintf(facts, sizeof facts, "%.60s%s%s \u00B7 %d/%d \u00B7 %" PRId64 " bar%s",
+             titled ? roll->opening[MARK_SCALE] : "", titled ? " \u00B7 " : "",
+             roll->opening[MARK_TEMPO], roll->opening_meter.count, roll->opening_meter.unit, bars,
+             bars == 1 ? "" : "s");
+    const double room = PAGE_WIDTH - 2 * PAGE_MARGIN;
+    wend_svg_text(out, PAGE_WIDTH - PAGE_MARGIN, TITLE_BASELINE, facts_style, facts, room);
+    // Bold type runs wider than the guess.
+    wend_svg_text(out, PAGE_MARGIN, TITLE_BASELINE, title_style, title_of(roll),
+                  0.85 * (room - wend_svg_width(facts, facts_style.size)));
+}
+
+typedef struct SvgPoint {
+    double x;
+    double y;
+} SvgPoint;
+
+// Writes an entry's name at `*next`, if there is an `out`, and returns the centre of its symbol.
+static SvgPoint add_entry(SvgPoint *next, const char *name, FILE *out)
+{
+    const double width =
+        LEGEND_SYMBOL_WIDTH + fmin(wend_svg_width(name, legend_style.size), LEGEND_TEXT_ROOM);
+    if (next->x + width > PAGE_WIDTH - PAGE_MARGIN) {
+        *next = (SvgPoint){PAGE_MARGIN, next->y + LEGEND_ROW_HEIGHT};
+    }
+    const SvgPoint symbol = {next->x + 7, next->y + 8};
+    if (out) {
+        wend_svg_text(out, next->x + LEGEND_SYMBOL_WIDTH, symbol.y + 4, legend_style, name,
+                      LEGEND_TEXT_ROOM);
+    }
+    next->x += width + LEGEND_GAP;
+    return symbol;
+}
+
+// Returns where the legend ends. With a null `out` it only measures.
+static double draw_legend(const Roll *roll, const RollLayout *layout, FILE *out)
+{
+    SvgPoint next = {PAGE_MARGIN, LEGEND_TOP};
+    for (int track = 0; track < WEND_MAX_TRACKS; track++) {
+        if (layout->has_track[track]) {
+            const SvgPoint symbol = add_entry(&next, roll->tracks[track].name, out);
+            if (out) {
+                wend_svg_box(out, (SvgBox){symbol.x - 7, symbol.y - 4, 14, 8}, 2,
+                             wend_svg_track_colour(track));
+            }
+        }
+    }
+    next.x += 2 * LEGEND_GAP;
+    for (WendGrade grade = 0; grade <= WEND_GRADE_IDLE; grade++) {
+        if (layout->has_grade[grade]) {
+            const SvgPoint symbol = add_entry(&next, wend_grade_text(grade), out);
+            if (out) {
+                wend_svg_grade(out, symbol.x + 2, symbol.y, grade);
+            }
+        }
+    }
+    return next.y + LEGEND_ROW_HEIGHT;
+}
+
+void wend_roll_draw_page(const Roll *roll, FILE *out)
+{
+    RollLayout layout;
+    wend_roll_lay_out(roll, &layout);
+    const double top = draw_legend(roll, &layout, NULL) + SYSTEM_GAP / 2.0;
+    const double stride = layout.bottom + SYSTEM_GAP;
+    const int height = (int)ceil(top + layout.system_count * stride) - SYSTEM_GAP + PAGE_MARGIN;
+
+    fprintf(out,
+            "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"%d\" height=\"%d\" "
+            "viewBox=\"0 0 %d %d\" role=\"img\" "
+            "font-family=\"Inter, 'Segoe UI', 'Helvetica Neue', Arial, sans-serif\">\n<title>",
+            PAGE_WIDTH, height, PAGE_WIDTH, height);
+    wend_svg_escape(out, title_of(roll));
+    fputs("</title>\n", out);
+    wend_svg_box(out, (SvgBox){0, 0, PAGE_WIDTH, height}, 12, COLOUR_EDGE);
+    wend_svg_box(out, (SvgBox){1, 1, PAGE_WIDTH - 2, height - 2}, 11, COLOUR_CARD);
+    draw_heading(roll, &layout, out);
+    draw_legend(roll, &layout, out);
+    for (int index = 0; index < layout.system_count; index++) {
+        fprintf(out, "<g class=\"system\" transform=\"translate(0 %s)\">\n",
+                NUMBER(top + index * stride));
+        draw_system(roll, &layout, index, out);
+        fputs("</g>\n", out);
+    }
+    fputs("</svg>\n", out);
 }

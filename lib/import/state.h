@@ -1,13 +1,11 @@
-// A MIDI file on its way to being a song. Each stage fills in its part, in the order given here.
-// As in the loader, the first error sticks.
-#ifndef WEND_IMPORT_SCORE_H
-#define WEND_IMPORT_SCORE_H
+// What the stages of an import share. Each fills in its part, in the order given here. As in the
+// loader, only the first error is reported.
+#ifndef WEND_IMPORT_STATE_H
+#define WEND_IMPORT_STATE_H
 
 #include "base/ticks.h"
 #include "load/parser.h"
 #include "theory/scale.h"
-
-#include <stdio.h>
 
 enum {
     MAX_IMPORT_NOTES = 250000,
@@ -20,13 +18,13 @@ enum {
 #define SHORTEST_IMPORTED (BEAT / 128)
 
 // Where a note is played, as 16 times its MIDI port plus its channel.
-typedef uint8_t Outlet;
+typedef uint8_t PortChannel;
 
 typedef struct PlayedNote {
     Tick start;
     Tick end;
     uint16_t track;
-    Outlet outlet;
+    PortChannel port_channel;
     uint8_t key;
     uint8_t velocity;
     // As its channel was set when it began, or UNSET.
@@ -35,26 +33,26 @@ typedef struct PlayedNote {
     int8_t pan;
 } PlayedNote;
 
-typedef enum ChangeKind {
+typedef enum SmfChangeKind {
     CHANGE_PROGRAM,
     CHANGE_VOLUME,
     CHANGE_PAN,
     CHANGE_TEMPO,  // microseconds a beat
     CHANGE_METER,  // 256 times the count, plus the unit's logarithm
     CHANGE_MARKER, // `text`
-} ChangeKind;
+} SmfChangeKind;
 
-typedef struct Change {
+typedef struct SmfChange {
     Tick tick;
     uint32_t order; // in the file
-    ChangeKind kind;
-    Outlet outlet;
+    SmfChangeKind kind;
+    PortChannel port_channel;
     int32_t value;
     Text text;
-} Change;
+} SmfChange;
 
 // What a song cannot keep.
-typedef enum Loss {
+typedef enum ImportLoss {
     LOSS_BEND,
     LOSS_PEDAL,
     LOSS_CONTROL,
@@ -69,35 +67,35 @@ typedef enum Loss {
     LOSS_LENGTH,
     LOSS_DRUM_VELOCITY,
     LOSS_COUNT,
-} Loss;
+} ImportLoss;
 
-typedef struct Bar {
+typedef struct ImportBar {
     Tick start;
     WendMeter meter;
     Tempo tempo; // the mean
     Text marker;
-} Bar;
+} ImportBar;
 
 // Notes that start and end together, from the lowest up.
-typedef struct Chord {
+typedef struct ImportChord {
     Tick start;
     Tick end;
     const PlayedNote *notes;
     int32_t count;
     int32_t velocity;
     int32_t voice; // among those of its part
-} Chord;
+} ImportChord;
 
 // What becomes a track of the song: chords that never overlap.
-typedef struct Line {
+typedef struct ImportVoice {
     const char *name;
-    const Chord *chords;
+    const ImportChord *chords;
     size_t count;
     int32_t volume; // the highest at any of its notes
     Tick hit_rate;  // the slot in which drums can be written as hits, or 0 for steps
-} Line;
+} ImportVoice;
 
-typedef struct Score {
+typedef struct ImportState {
     Parser parser;
     const char *file;
 
@@ -110,7 +108,7 @@ typedef struct Score {
     WendSignature signature; // the first
     PlayedNote *notes;       // from malloc, like `changes`; both are by time
     size_t note_count;
-    Change *changes;
+    SmfChange *changes;
     size_t change_count;
     size_t losses[LOSS_COUNT];
 
@@ -121,40 +119,45 @@ typedef struct Score {
     size_t off_grid; // notes that no ordinary note value reaches
 
     // wend_import_bars()
-    Bar *bars; // and one more, which starts at the end
+    ImportBar *bars; // and one more, which starts at the end
     int32_t bar_count;
     bool meter_changes;
 
     // wend_import_key()
     WendScale scale;
 
-    // wend_import_lines()
-    Line lines[WEND_MAX_TRACKS];
-    int32_t line_count;
+    // wend_import_voices()
+    ImportVoice voices[WEND_MAX_TRACKS];
+    int32_t voice_count;
     bool warned_of_encoding;
 
     int32_t anchor_count;
-} Score;
-
-void wend_import_read(Score *score, const uint8_t *bytes, size_t length);
-void wend_import_time(Score *score);
-void wend_import_bars(Score *score);
-void wend_import_key(Score *score);
-void wend_import_lines(Score *score);
-void wend_import_write(Score *score, FILE *out);
+} ImportState;
 
 // An error, or with WEND_OK a warning, about the file as a whole.
-PRINTF_LIKE(3) void wend_import_say(Score *score, WendStatus status, const char *format, ...);
+PRINTF_LIKE(3)
+static inline void wend_import_report(ImportState *state, WendStatus status, const char *format,
+                                      ...)
+{
+    if (state->parser.status == WEND_OK) {
+        va_list values;
+        va_start(values, format);
+        const Location location = {.file = state->file ? state->file : "<midi>"};
+        wend_diagnostics_add(state->parser.diagnostics, status, &location, format, values);
+        va_end(values);
+        state->parser.status = status;
+    }
+}
 
 // A part is the notes of one track of the file that have one channel and one instrument.
 static inline int64_t wend_part_of(const PlayedNote *note)
 {
-    return (int64_t)note->track << 16 | note->outlet << 8 | (note->program + 1);
+    return (int64_t)note->track << 16 | note->port_channel << 8 | (note->program + 1);
 }
 
 static inline bool wend_is_drum(const PlayedNote *note)
 {
-    return note->outlet % 16 == 9;
+    return note->port_channel % 16 == 9;
 }
 
 // Where a note is over, not counting a slight overhang.
