@@ -3,7 +3,6 @@ lib_sources += files(
   'engine.c',
   'event_queue.c',
   'event_text.c',
-  'explain.c',
   'render.c',
   'restore.c',
   'save.c',
