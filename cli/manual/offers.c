@@ -43,6 +43,12 @@ void print_command_names(void)
     }
 }
 
+static void print_help_topics(void)
+{
+    print_command_names();
+    print_as_word("verbs", false);
+}
+
 Offer flag_offer(const Flag *flag)
 {
     switch (flag - flags) {
@@ -70,7 +76,7 @@ Offer operand_offer(const Subcommand *command)
 {
     const char *operands = command->operands;
     if (strstr(operands, "COMMAND")) {
-        return (Offer){OFFER_WORDS, .print_words = print_command_names};
+        return (Offer){OFFER_WORDS, .print_words = print_help_topics};
     }
     const bool files =
         strstr(operands, "INPUT") || strstr(operands, "SONG") || strstr(operands, "FILE");

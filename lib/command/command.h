@@ -43,7 +43,7 @@ typedef struct Command {
     Batch *batch;         // that holds it and all that it points to
     Moment at;
     const char *text;                  // as a recording writes it
-    const char *files;                 // as in WendCommand
+    const char *files;                 // those that it read, as in WendCommand
     const struct Command *alternative; // its text, read for an earlier song; or null
     const struct Command *original;    // itself, in its batch: copies are made to rebind it
     Duration duration;                 // after `over` or `ago`

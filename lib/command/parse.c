@@ -3,6 +3,7 @@
 #include "load/density.h"
 #include "load/notation.h"
 #include "load/song.h"
+#include "platform/file.h"
 
 #include <wend/engine.h>
 
@@ -390,13 +391,42 @@ static void parse_load(CommandReader *reader)
     add_song(reader, name, wend_parse_file_name(reader->parser, name, reader->song), &options);
 }
 
+// Lists the songs that the batch has had so far, the newest first, and returns how many.
+static size_t list_songs(const Batch *batch, const WendSong **songs)
+{
+    size_t count = 0;
+    for (const LoadedSong *loaded = batch->loads; loaded; loaded = loaded->next) {
+        songs[count++] = loaded->song;
+    }
+    songs[count++] = batch->songs[0];
+    songs[count] = batch->songs[1];
+    return count + (batch->songs[1] != batch->songs[0]);
+}
+
+// A scheduled `reload` reads the song of its time of sending, which another may have followed by
+// the time that it is applied. So in a recording it is for the song whose text comes with it.
+static const WendSong *song_to_reload(const CommandReader *reader)
+{
+    const FileText *recorded = reader->parser->recorded;
+    const WendSong *songs[MAX_LOADS + 2];
+    const size_t count = recorded ? list_songs(reader->context->batch, songs) : 0;
+    for (size_t i = 0; i < count; i++) {
+        const char *path = songs[i]->info.file;
+        if (strcmp(path + wend_path_folder_length(path), recorded->name) == 0) {
+            return songs[i];
+        }
+    }
+    return reader->song;
+}
+
 static void parse_reload(CommandReader *reader)
 {
-    if (!reader->song->from_file) {
+    const WendSong *song = song_to_reload(reader);
+    if (!song->from_file) {
         wend_fail(reader->parser, reader->verb,
                   "the song is not from a file, so it cannot be reloaded");
     }
-    add_song(reader, reader->verb, reader->song->info.file, &reader->song->options);
+    add_song(reader, reader->verb, song->info.file, &song->options);
 }
 
 static void parse_end(CommandReader *reader)
@@ -450,18 +480,6 @@ static bool try_for(const WendSong *song, const Parser *parser, CommandContext c
     Parser quiet = {.arena = parser->arena, .cost = parser->cost, .recorded = parser->recorded};
     parse_for(song, &quiet, &context, text, command);
     return quiet.status == WEND_OK;
-}
-
-// Lists the songs that the batch has had so far, the newest first, and returns how many.
-static size_t list_songs(const Batch *batch, const WendSong **songs)
-{
-    size_t count = 0;
-    for (const LoadedSong *loaded = batch->loads; loaded; loaded = loaded->next) {
-        songs[count++] = loaded->song;
-    }
-    songs[count++] = batch->songs[0];
-    songs[count] = batch->songs[1];
-    return count + (batch->songs[1] != batch->songs[0]);
 }
 
 // A loaded song waits for a bar line, and a later load may take its place before then. So a command

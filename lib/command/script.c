@@ -4,6 +4,7 @@
 #include "load/file.h"
 #include "load/song.h"
 #include "load/typography.h"
+#include "platform/file.h"
 
 #include <wend/event.h>
 
@@ -17,8 +18,7 @@ enum {
 
 static const char *base_name(const char *path)
 {
-    const char *slash = strrchr(path, '/');
-    return slash ? slash + 1 : path;
+    return path + wend_path_folder_length(path);
 }
 
 static void put_file(TextBuffer *out, const char *heading, const FileText *file)

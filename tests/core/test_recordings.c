@@ -119,6 +119,18 @@ START_TEST(commands_for_the_playing_song_behind_two_loads)
 }
 END_TEST
 
+START_TEST(a_scheduled_reload_that_follows_another_load)
+{
+    Session session = {0};
+    begin(&session, BARS("0 1 2"));
+    file_write("b.yaml", BARS("4"));
+    schedule(session.engine, "6 reload");
+    play(&session, "", 1);
+    play(&session, "load b.yaml", 4);
+    check_replay(&session, NOTES, "0:C4 4:G4 8:C4");
+}
+END_TEST
+
 START_TEST(a_wrong_text_is_refused_at_its_line)
 {
     static const Fault faults[] = {
@@ -133,5 +145,6 @@ Suite *test_suite(void)
 {
     return SUITE_OF(
         "recordings", songs_that_were_edited_between_loads, tunings_that_were_edited_between_loads,
-        commands_for_the_playing_song_behind_two_loads, a_wrong_text_is_refused_at_its_line);
+        commands_for_the_playing_song_behind_two_loads,
+        a_scheduled_reload_that_follows_another_load, a_wrong_text_is_refused_at_its_line);
 }

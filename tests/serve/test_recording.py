@@ -1,8 +1,9 @@
-"""What is left of a recording when the program is killed or the disk fills."""
+"""Recordings replay after a kill, a full disk, or edits to the song."""
+import json
 import resource
 import signal
 
-from service import PATIENCE, Case, main, until
+from service import PATIENCE, Case, first, main, until
 
 
 class Recording(Case):
@@ -38,6 +39,21 @@ class Recording(Case):
         self.server.send_signal(signal.SIGTERM)
         self.assertEqual(self.server.wait(PATIENCE), 1)
         self.assert_replays_and_ends_with(" tempo 140\n")
+
+
+class Edited(Case):
+    def test_every_version_that_played_under_watch_replays(self):
+        self.write("song.yaml", "tempo: 480\ntracks: {a: {rate: bar, steps: 0}}")
+        self.serve("--watch", "--record", "take.script")
+        events = self.listen()
+        self.write("song.yaml", "tempo: 480\ntracks: {a: {rate: bar, steps: 4}}")
+        first(events, type="note", key=67)
+        self.write("song.yaml", "tracks: [")
+        self.send("stop")
+        self.assertEqual(self.server.wait(PATIENCE), 0)
+        replay = self.wend("notes", "song.yaml", "--script", "take.script", "--json").stdout
+        keys = [event["key"] for event in map(json.loads, replay.splitlines()) if event["type"] == "note"]
+        self.assertEqual((keys[0], keys[-1]), (60, 67))
 
 
 if __name__ == "__main__":
