@@ -61,9 +61,10 @@ static bool read_input(WendEngine *engine)
     return true;
 }
 
+// Each event comes when it is heard, which is later than it was rendered.
 static void follow_music(WendEngine *engine)
 {
-    for (const WendEvent *event; (event = wend_engine_poll(engine));) {
+    for (const WendEvent *event; (event = wend_engine_poll_heard(engine, now()));) {
         if (event->type == WEND_EVENT_JUDGE) {
             printf("%s, streak %d\n", wend_grade_text(event->judge.grade), event->judge.streak);
         } else if (event->type == WEND_EVENT_ARRIVE) {

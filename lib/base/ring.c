@@ -45,11 +45,15 @@ bool wend_ring_push(Ring *ring, const void *item)
     return true;
 }
 
+const void *wend_ring_at(const Ring *ring, uint64_t number)
+{
+    const uint64_t written = atomic_load_explicit(&ring->written, memory_order_acquire);
+    return number < written ? item_at(ring, number) : NULL;
+}
+
 const void *wend_ring_peek(const Ring *ring)
 {
-    const uint64_t read = atomic_load_explicit(&ring->read, memory_order_relaxed);
-    const uint64_t written = atomic_load_explicit(&ring->written, memory_order_acquire);
-    return read == written ? NULL : item_at(ring, read);
+    return wend_ring_at(ring, atomic_load_explicit(&ring->read, memory_order_relaxed));
 }
 
 void wend_ring_pop(Ring *ring)

@@ -27,4 +27,8 @@ bool wend_ring_push(Ring *ring, const void *item);
 const void *wend_ring_peek(const Ring *ring);
 void wend_ring_pop(Ring *ring);
 
+// For the reader: the item that was pushed after `number` others, which must not have been popped;
+// or null if it is still to come.
+const void *wend_ring_at(const Ring *ring, uint64_t number);
+
 #endif

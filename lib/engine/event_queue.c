@@ -1,5 +1,7 @@
 #include "engine/event_queue.h"
 
+#include "base/macros.h"
+
 bool wend_event_queue_init(EventQueue *queue, size_t capacity)
 {
     queue->reserved = 1;
@@ -60,12 +62,24 @@ bool wend_event_queue_push(EventQueue *queue, const WendEvent *event)
     return pushed;
 }
 
-const WendEvent *wend_event_queue_next(EventQueue *queue)
+const WendEvent *wend_event_queue_next(EventQueue *queue, double until)
 {
     if (queue->lent) {
         wend_ring_pop(&queue->ring);
     }
     const WendEvent *event = wend_ring_peek(&queue->ring);
-    queue->lent = event != NULL;
+    const bool held_back = queue->previewing && atomic_load(&queue->ring.read) >= queue->previewed;
+    queue->lent = event && !held_back && !(event->seconds > until);
+    queue->previewing &= queue->lent;
+    return queue->lent ? event : NULL;
+}
+
+const WendEvent *wend_event_queue_preview(EventQueue *queue)
+{
+    const uint64_t unpolled = atomic_load(&queue->ring.read) + queue->lent;
+    const uint64_t number = MAX(queue->previewed, unpolled);
+    const WendEvent *event = wend_ring_at(&queue->ring, number);
+    queue->previewed = number + (event != NULL);
+    queue->previewing = true;
     return event;
 }

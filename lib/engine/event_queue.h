@@ -21,6 +21,8 @@ typedef struct EventQueue {
     _Atomic uint64_t full_until;
     // The reader's. The event that it is looking at stays in the ring until it asks for the next.
     bool lent;
+    uint64_t previewed; // the number in the ring of the next event to preview
+    bool previewing;    // polling stops there
 } EventQueue;
 
 // False if there is no memory.
@@ -30,6 +32,9 @@ void wend_event_queue_free(EventQueue *queue);
 // False if the event was dropped.
 bool wend_event_queue_push(EventQueue *queue, const WendEvent *event);
 
-const WendEvent *wend_event_queue_next(EventQueue *queue);
+// The next event, unless it is later than `until`, in the performance's seconds.
+const WendEvent *wend_event_queue_next(EventQueue *queue, double until);
+
+const WendEvent *wend_event_queue_preview(EventQueue *queue);
 
 #endif

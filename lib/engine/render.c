@@ -9,6 +9,8 @@
 // Of release 0.1.0: every caller's struct has this much, even if its `size` was left at 0.
 #define FIRST_POSITION_SIZE (offsetof(WendPosition, volume) + sizeof(double))
 
+_Static_assert(sizeof((WendScale *)0)->name == WEND_SCALE_NAME_SIZE,
+               "a position holds any scale's name");
 _Static_assert(sizeof(WendPosition) % sizeof(uint64_t) == 0, "a position is copied in words");
 
 static bool is_diverted(const WendEngine *engine, const WendEvent *event)
@@ -55,9 +57,12 @@ void wend_engine_deliver(void *user, const WendEvent *event, Batch *source)
 }
 
 // The block that starts at `start` on the performance's clock is heard at `heard_at` on the
-// host's, which places the moment at which each batch's input happened.
+// host's, which places each batch's input on the first, and each event on the second.
 static void take_batches(WendEngine *engine, Micros start, double heard_at)
 {
+    atomic_store_explicit(&engine->heard_origin,
+                          heard_at != 0 ? heard_at - (double)start / SECOND : -INFINITY,
+                          memory_order_relaxed);
     for (Batch *const *next; (next = wend_ring_peek(&engine->inbox));) {
         Batch *batch = *next;
         wend_ring_pop(&engine->inbox);
@@ -137,7 +142,20 @@ double wend_engine_expected_seconds(const WendEngine *engine)
 
 const WendEvent *wend_engine_poll(WendEngine *engine)
 {
-    return wend_event_queue_next(&engine->events);
+    return wend_event_queue_next(&engine->events, INFINITY);
+}
+
+const WendEvent *wend_engine_poll_heard(WendEngine *engine, double now)
+{
+    // Until the first block has made an event, the origin may not have been set.
+    const bool any = atomic_load(&engine->events.ring.written) > 0;
+    return wend_event_queue_next(&engine->events,
+                                 any ? now - atomic_load(&engine->heard_origin) : -INFINITY);
+}
+
+const WendEvent *wend_engine_preview(WendEngine *engine)
+{
+    return wend_event_queue_preview(&engine->events);
 }
 
 static int32_t mix_bars_left(const Deck *deck)
@@ -158,7 +176,7 @@ void wend_engine_publish(WendEngine *engine, Micros micros, double heard_at)
     const bool still = clock->paused || performer->ending.finished;
     const Tick song_tick = clock->song_now + (still ? 0 : tick - clock->now);
     const Micros song_micros = clock->song_micros + (still ? 0 : micros - clock->micros);
-    const WendPosition position = {
+    WendPosition position = {
         .beat = (double)tick / BEAT,
         .seconds = (double)micros / SECOND,
         .heard_at = heard_at,
@@ -181,7 +199,9 @@ void wend_engine_publish(WendEngine *engine, Micros micros, double heard_at)
         .path = deck->walker.path,
         .offset = (int32_t)deck->walker.offset,
         .auto_taps = deck->judge.automatic,
+        .meter = {deck->context.grid.meter->count, deck->context.grid.meter->unit},
     };
+    memcpy(position.scale, deck->context.scale->name, sizeof position.scale);
     atomic_store_explicit(&engine->song_seconds, (double)MAX(song_micros, 0) / SECOND,
                           memory_order_relaxed);
     atomic_store_explicit(&engine->ended, performer->ending.finished, memory_order_relaxed);

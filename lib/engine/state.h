@@ -46,6 +46,7 @@ struct WendEngine {
     atomic_bool performer_taken;
     atomic_bool ended;
     _Atomic double loaded_latency;
+    _Atomic double heard_origin; // the host's time of the performance's second 0, or -INFINITY
     _Atomic double song_seconds; // the one value that changes between instants
 
     // [clock]

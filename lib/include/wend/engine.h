@@ -21,6 +21,7 @@ WEND_BEGIN_DECLS
 #define WEND_MAX_REPEATS 10000000
 #define WEND_MIN_SAMPLE_RATE 8000
 #define WEND_MAX_SAMPLE_RATE 96000
+#define WEND_SCALE_NAME_SIZE 256
 
 typedef struct WendEngine WendEngine;
 
@@ -68,6 +69,9 @@ typedef struct WendPosition {
     int32_t mix_bars_left; // this bar included; 0 if the song has no `mix`
     int32_t solo;          // a track, or -1
     double volume;         // from `volume all`
+
+    WendMeter meter;
+    char scale[WEND_SCALE_NAME_SIZE]; // with its root, such as "D dorian"
 } WendPosition;
 
 // How a track or cue stood at the end of the last block.
@@ -193,8 +197,18 @@ WEND_API void wend_engine_render(WendEngine *engine, float *samples, uint32_t fr
 // [clock] Performs the next `seconds` for events alone. With a synth it does nothing: render.
 WEND_API void wend_engine_advance(WendEngine *engine, double seconds, double heard_at);
 
-// [poll] The next event, or null. It, its strings and its `song` last until the next call.
+// [poll] The next event, or null. It, its strings and its `song` last until the next poll.
 WEND_API const WendEvent *wend_engine_poll(WendEngine *engine);
+
+// [poll] The same, but an event waits in the queue until it is heard. `now` is on the clock of
+// `heard_at`, and INFINITY takes them all. While `heard_at` is not known, nothing waits.
+WEND_API const WendEvent *wend_engine_poll_heard(WendEngine *engine, double now);
+
+// [poll] The next event that has been neither previewed nor polled, or null. It stays in the queue
+// to be polled, and lasts until the next poll. After a preview, polling stops at the last event
+// previewed and gives null once, so a loop of previews and then a loop of polls each see every
+// event.
+WEND_API const WendEvent *wend_engine_preview(WendEngine *engine);
 
 // Any thread. Fills as much of `*position` as its `size` says; if that is 0, up to `volume`.
 WEND_API void wend_engine_position(const WendEngine *engine, WendPosition *position);

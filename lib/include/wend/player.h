@@ -1,6 +1,7 @@
 // Live playing, for hosts with no audio loop of their own. A player opens the sound card or MIDI
 // ports and takes the engine's [clock] role on threads that it starts; the host keeps the others.
-// A player may be used by one thread at a time.
+// With `no_synth` and no ports it opens nothing and only keeps the time, in any build. A player may
+// be used by one thread at a time.
 //
 // Listing ports or opening a player silences libjack's log, and playing on the sound card also
 // FluidSynth's. Those logs belong to the whole process, and they stay silent afterwards.
@@ -64,9 +65,10 @@ WEND_API bool wend_player_finished(const WendPlayer *player);
 
 // Looks after the devices: call it several times a second, on the thread that made the player.
 // It adds a warning when a MIDI port vanishes, and another when it has reconnected it.
-// Errors: DEVICE, once the sound card or the JACK server has stopped. Then free the player before
-// listing ports or opening another: libjack discards its old clients at that moment, and the player
-// would close them a second time.
+// Errors: DEVICE, once the sound card or the JACK server has stopped. It then stops the song, so
+// each note's off and the end can be polled. Free the player before listing ports or opening
+// another: libjack discards its old clients at that moment, and the player would close them a
+// second time.
 WEND_API WendStatus wend_player_update(WendPlayer *player, WendDiagnostics *diagnostics);
 
 // Stops, sends an off for each note that is sounding, and closes the devices.
