@@ -44,16 +44,16 @@ static void take_keys(CalibrateScreen *self)
 // With sound the screen shows no beat, or the player would tap to the picture.
 static void draw(const CalibrateScreen *self, Pane screen)
 {
-    const WendPlayer *player = self->playback.player;
+    const bool audible = !self->playback.silent;
     pane_take_top(&screen, (screen.height - 9) / 2);
-    paint_centred(screen, 0, STYLE_BOLD, "Tap space on each %s", player ? "click" : "flash");
+    paint_centred(screen, 0, STYLE_BOLD, "Tap space on each %s", audible ? "click" : "flash");
     const int left = clamp((screen.width - 2 * CALIBRATION_TAPS + 1) / 2, 0, screen.width);
     const int x = paint_run(screen, left, 2, STYLE_GREEN, glyph("● ", "* "), self->count);
     paint_run(screen, x, 2, STYLE_FAINT, glyph("○ ", ". "), CALIBRATION_TAPS - self->count);
     paint_centred(screen, 3, STYLE_FAINT, "%d of %d", self->count, CALIBRATION_TAPS);
-    if (player) {
+    if (audible) {
         paint_centred(screen, 5, STYLE_PLAIN, "Listen to a few first, and go by ear.");
-        paint_centred(screen, 7, STYLE_FAINT, "on %s", wend_player_output(player));
+        paint_centred(screen, 7, STYLE_FAINT, "on %s", wend_player_output(self->playback.player));
     } else {
         const double beat = playback_heard(&self->playback, wend_now()).beat;
         const bool lit = beat - floor(beat) < FLASH_BEATS;

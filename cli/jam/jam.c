@@ -129,12 +129,6 @@ static void handle_keys(Game *game)
     }
 }
 
-static void replace(StrBuf *text, const char *with)
-{
-    strbuf_drop_front(text, text->length);
-    strbuf_add(text, "%s", with);
-}
-
 static void update_views(Game *game, const WendEvent *event)
 {
     metronome_update(&game->metronome, event);
@@ -142,14 +136,13 @@ static void update_views(Game *game, const WendEvent *event)
     track_meters_update(&game->meters, event);
     chart_view_update(&game->chart, event);
     map_view_update(&game->map, game->song, event);
-    if (event->type == WEND_EVENT_SCALE) {
-        replace(&game->scale, event->text);
-    } else if (event->type == WEND_EVENT_COMMAND) {
+    if (event->type == WEND_EVENT_COMMAND) {
         // A script may pause too.
         game->paused = strcmp(event->text, "pause") == 0 ||
                        (game->paused && strcmp(event->text, "resume") != 0);
     } else if (event->type == WEND_EVENT_WARNING) {
-        replace(&game->warning, event->text);
+        game->warning.length = 0;
+        strbuf_add(&game->warning, "%s", event->text);
         game->warned_at = event->seconds;
         if (game->warnings.length < MOST_WARNING_BYTES) {
             strbuf_add(&game->warnings, "wend: warning: ");
@@ -159,22 +152,22 @@ static void update_views(Game *game, const WendEvent *event)
     }
 }
 
-static void take_events(Game *game, double heard_seconds)
+// Steering must answer an event at once, but the screen shows it when it is heard.
+static void take_events(Game *game, double now)
 {
-    const WendEvent *event = NULL;
-    while ((event = wend_engine_poll(game->playback.performance->engine))) {
+    WendEngine *engine = game->playback.performance->engine;
+    for (const WendEvent *event; (event = wend_engine_preview(engine));) {
         recording_add(&game->recording, event);
         if (event->deck > 0) { // the map, lanes and tracks on the screen are the first song's
             game->replaced = game->quit = true;
-            continue;
-        }
-        if (game->song->path_count > 0) {
+        } else if (game->song->path_count > 0) {
             steering_follow(&game->steering, event);
         }
-        delay_add(&game->delay, event);
     }
-    while ((event = delay_take(&game->delay, heard_seconds))) {
-        update_views(game, event);
+    for (const WendEvent *event; (event = wend_engine_poll_heard(engine, now));) {
+        if (event->deck == 0) {
+            update_views(game, event);
+        }
     }
 }
 
@@ -182,9 +175,9 @@ static void take_events(Game *game, double heard_seconds)
 static void keep_time(Game *game)
 {
     playback_step(&game->playback);
-    game->now =
-        playback_heard(&game->playback, wend_now() - (game->playback.player ? game->offset : 0));
-    take_events(game, game->now.seconds);
+    const double now = wend_now() - (game->playback.silent ? 0 : game->offset);
+    game->now = playback_heard(&game->playback, now);
+    take_events(game, now);
 }
 
 static void play_to_end(Game *game)
@@ -290,7 +283,6 @@ static Exit jam(Performance *performance)
     failed |= recording_close(&game.recording) != EXIT_OK;
     steering_free(&game.steering);
     chart_view_free(&game.chart);
-    strbuf_free(&game.scale);
     strbuf_free(&game.warning);
     strbuf_free(&game.warnings);
     return failed ? EXIT_FAILED : EXIT_OK;

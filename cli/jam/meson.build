@@ -15,6 +15,6 @@ jam_sources = jam_pure_sources + files(
   # What both commands use.
   'terminal.c', 'paint.c', 'playback.c', 'offset.c',
   'calibrate.c',
-  'jam.c', 'screen.c', 'delay.c', 'metronome.c', 'scoreboard.c', 'track_meters.c', 'scale_choice.c',
+  'jam.c', 'screen.c', 'metronome.c', 'scoreboard.c', 'track_meters.c', 'scale_choice.c',
   # Paths, and charts.
   'steering.c', 'map_view.c', 'chart_view.c')

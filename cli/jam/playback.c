@@ -3,7 +3,7 @@
 #include <math.h>
 #include <poll.h>
 
-// After a longer gap, as when the program was stopped, the song goes on from where it was.
+// No wait for the player is longer, nor any guess at how far it has moved since its last position.
 #define LONGEST_GAP 1.0
 
 // Longer than a block of sound, and than the way of a note-off to its port.
@@ -13,35 +13,30 @@ Exit playback_open(Playback *playback, Performance *performance)
 {
     *playback = (Playback){.performance = performance, .position.size = sizeof(WendPosition)};
     const bool on_ports = performance_uses_ports(performance);
-    const WendStatus status = performance_open_player(performance, &playback->player);
-    playback->silent_until = wend_now();
+    WendStatus status = performance_open_player(performance, &playback->player);
     if (!on_ports && (status == WEND_ERROR_DEVICE || status == WEND_ERROR_UNSUPPORTED)) {
         const WendDiagnostic *why = wend_diagnostics_get(performance->diagnostics, 0);
         say("playing silently: %s", why ? why->message : wend_status_text(status));
         wend_diagnostics_clear(performance->diagnostics);
-        return EXIT_OK;
+        const WendPlayerOptions options = {.size = sizeof options, .no_synth = true};
+        status = wend_player_new(performance->engine, &options, &playback->player,
+                                 performance->diagnostics);
+        playback->silent = true;
     }
     return report(status, performance->diagnostics);
 }
 
 void playback_step(Playback *playback)
 {
-    WendEngine *engine = playback->performance->engine;
-    if (!playback->player) {
-        const double now = wend_now();
-        const double seconds = fmin(now - playback->silent_until, LONGEST_GAP);
-        wend_engine_advance(engine, seconds, now - seconds);
-        playback->silent_until = now;
-    } else if (playback->status == WEND_OK) {
+    if (playback->status == WEND_OK) {
         playback->status = wend_player_update(playback->player, playback->performance->diagnostics);
     }
-    wend_engine_position(engine, &playback->position);
+    wend_engine_position(playback->performance->engine, &playback->position);
 }
 
 bool playback_is_over(const Playback *playback)
 {
-    return playback->status != WEND_OK || (playback->player ? wend_player_finished(playback->player)
-                                                            : playback->position.finished);
+    return playback->status != WEND_OK || wend_player_finished(playback->player);
 }
 
 void playback_settle(Playback *playback)

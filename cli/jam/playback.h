@@ -6,8 +6,8 @@
 
 typedef struct Playback {
     Performance *performance;
-    WendPlayer *player; // null with no sound device: playback_step() then keeps the time
-    double silent_until;
+    WendPlayer *player;
+    bool silent; // there is no sound device
     WendPosition position;
     WendStatus status; // of the output; its reason is left in the performance's diagnostics
 } Playback;

@@ -22,7 +22,7 @@ static void draw_heading(const Game *game, Pane row)
         title.width = row.width / 2;
         x = clamp(paint(title, x, 0, STYLE_BOLD, "%s", game->song->title), 0, title.width) + 2;
     }
-    x = paint(row, x, 0, STYLE_CYAN, "%s  ", game->scale.length ? game->scale.bytes : "");
+    x = paint(row, x, 0, STYLE_CYAN, "%s  ", game->playback.position.scale);
     if (game->scale_choice.octaves != 0) {
         x = paint(row, x, 0, STYLE_CYAN, "octave %+d  ", game->scale_choice.octaves);
     }
@@ -33,7 +33,7 @@ static void draw_heading(const Game *game, Pane row)
 
 static void draw_status(const Game *game, Pane row)
 {
-    const WendPlayer *player = game->playback.player;
+    const Playback *playback = &game->playback;
     int x = 1;
     if (game->recording.file) {
         x = paint(row, x, 0, STYLE_RED, "%s  ",
@@ -43,8 +43,9 @@ static void draw_status(const Game *game, Pane row)
         paint(row, x, 0, STYLE_YELLOW, "%s", game->warning.bytes);
         return;
     }
-    x = player ? paint(row, x, 0, STYLE_FAINT, "on %s", wend_player_output(player))
-               : paint(row, x, 0, STYLE_YELLOW, "no sound device: playing silently");
+    x = !playback->silent
+            ? paint(row, x, 0, STYLE_FAINT, "on %s", wend_player_output(playback->player))
+            : paint(row, x, 0, STYLE_YELLOW, "no sound device: playing silently");
     if (game->offset != 0) {
         paint(row, x, 0, STYLE_FAINT, "  offset %+.0f ms", game->offset * 1000);
     }

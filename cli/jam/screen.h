@@ -4,7 +4,6 @@
 
 #include "../recording.h"
 #include "chart_view.h"
-#include "delay.h"
 #include "key_repeat.h"
 #include "map_view.h"
 #include "scale_choice.h"
@@ -26,14 +25,12 @@ typedef struct Game {
     bool replaced; // a script has loaded another song
 
     // What has been heard by `now`.
-    Delay delay;
     PlaybackTime now;
     Metronome metronome;
     Scoreboard scoreboard;
     TrackMeters meters;
     MapView map;
     ChartView chart;
-    StrBuf scale;
     StrBuf warning; // the latest
     double warned_at;
     StrBuf warnings; // all of them, for standard error once the screen is given back

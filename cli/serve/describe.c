@@ -226,10 +226,8 @@ json_t *describe_state(LiveSong *live_song)
 
     json_t *json = checked(json_object());
     put_position(json, &position, song);
-    put(json, "scale", json_of_text(history->scale.length ? history->scale.bytes : song->scale));
-    put(json, "meter",
-        history->meter.count ? meter_of(history->meter.count, history->meter.unit)
-                             : meter_of(song->meter_count, song->meter_unit));
+    put(json, "scale", json_of_text(position.scale));
+    put(json, "meter", meter_of(position.meter.count, position.meter.unit));
     put(json, "auto", json_boolean(position.auto_taps));
     put_params_and_tracks(json, live_song, song);
     put(json, "walker", walker_of(&position, song));

@@ -63,12 +63,6 @@ void live_song_settle(LiveSong *live_song)
     }
 }
 
-static void keep(StrBuf *text, const char *string)
-{
-    text->length = 0;
-    strbuf_add(text, "%s", string ? string : "");
-}
-
 static void forget_reasons(EventHistory *history)
 {
     for (int track = 0; track < WEND_MAX_TRACKS; track++) {
@@ -88,9 +82,7 @@ static void keep_reason(StrBuf *why, const WendEvent *event)
 void live_song_add_event(LiveSong *live_song, const WendEvent *event)
 {
     EventHistory *history = &live_song->history;
-    const WendEventType type = event->type;
-    if (type != WEND_EVENT_SCALE && type != WEND_EVENT_METER && type != WEND_EVENT_CLIP &&
-        type != WEND_EVENT_LOAD) {
+    if (event->type != WEND_EVENT_CLIP && event->type != WEND_EVENT_LOAD) {
         return;
     }
     pthread_mutex_lock(&live_song->lock);
@@ -98,12 +90,7 @@ void live_song_add_event(LiveSong *live_song, const WendEvent *event)
         history->deck = event->deck;
         forget_reasons(history);
     }
-    const bool current = event->deck == history->deck; // not of a song that is fading out
-    if (current && type == WEND_EVENT_SCALE) {
-        keep(&history->scale, event->text);
-    } else if (current && type == WEND_EVENT_METER) {
-        history->meter = event->meter;
-    } else if (current && type == WEND_EVENT_CLIP) {
+    if (event->type == WEND_EVENT_CLIP && event->deck == history->deck) { // not one fading out
         keep_reason(&history->why[event->track], event);
     }
     pthread_mutex_unlock(&live_song->lock);
@@ -112,7 +99,8 @@ void live_song_add_event(LiveSong *live_song, const WendEvent *event)
 void live_song_set_watch_error(LiveSong *live_song, const char *error)
 {
     pthread_mutex_lock(&live_song->lock);
-    keep(&live_song->history.watch_error, error);
+    live_song->history.watch_error.length = 0;
+    strbuf_add(&live_song->history.watch_error, "%s", error ? error : "");
     pthread_mutex_unlock(&live_song->lock);
 }
 
@@ -120,7 +108,6 @@ void live_song_free(LiveSong *live_song)
 {
     EventHistory *history = &live_song->history;
     forget_reasons(history);
-    strbuf_free(&history->scale);
     strbuf_free(&history->watch_error);
     pthread_mutex_destroy(&live_song->lock);
 }

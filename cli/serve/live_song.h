@@ -11,8 +11,6 @@
 // What is known only from past events, kept for clients that connect later.
 typedef struct EventHistory {
     uint32_t deck;
-    StrBuf scale;
-    WendMeter meter;
     StrBuf why[WEND_MAX_TRACKS]; // the reason for each track's present clip
     StrBuf watch_error;
 } EventHistory;

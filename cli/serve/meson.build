@@ -19,7 +19,7 @@ web_source = custom_target('web',
 serve_sources = [web_source] + files(
   'serve.c', 'settings.c', 'address.c', 'reply.c',
   # The song that is playing.
-  'live_song.c', 'describe.c', 'ticker.c', 'event_stream.c',
+  'live_song.c', 'describe.c', 'event_stream.c',
   'http.c', 'guard.c', 'routes.c',
   'renderer.c', 'render_request.c', 'fonts.c', 'worker_pool.c',
   'osc.c', 'osc_packet.c', 'osc_subscribers.c')

@@ -5,7 +5,6 @@
 #include "osc.h"
 #include "recording.h"
 #include "signals.h"
-#include "ticker.h"
 #include "watch.h"
 
 #include <math.h>
@@ -28,10 +27,9 @@ typedef struct Server {
     int osc_socket;
     Http *http;
 
-    // With a song. Its clock is the player, or else the ticker.
+    // With a song.
     Performance performance;
     WendPlayer *player;
-    Ticker *ticker;
     LiveSong live_song;
     Osc osc;
     Watch watch;
@@ -72,8 +70,7 @@ static Exit start_clock(Server *server)
     WendDiagnostics *diagnostics = performance->diagnostics;
     const bool uses_ports = performance_uses_ports(performance);
     if (performance->arguments->values[FLAG_NO_AUDIO] && !uses_ports) {
-        server->ticker = ticker_new(performance->engine);
-        return server->ticker ? EXIT_OK : fail(EXIT_FAILED, "cannot start a thread for the clock");
+        return report(performance_open_player(performance, &server->player), diagnostics);
     }
     Fonts *fonts = &server->service.renderer.fonts;
     WendStatus status = WEND_OK;
@@ -154,19 +151,12 @@ static void report_reload(Server *server, WendStatus status)
     watch_report(&server->watch, &server->performance, status);
 }
 
-static bool has_finished(const Server *server)
-{
-    WendPosition position = {.size = sizeof position};
-    wend_engine_position(server->performance.engine, &position);
-    return server->player ? wend_player_finished(server->player) : position.finished;
-}
-
 // Stopping by command gives every listener an off for each note, and the `end` event.
 static void stop_song(Server *server)
 {
     const double deadline = wend_now() + STOP_SECONDS;
     if (wend_engine_send(server->performance.engine, "stop", NULL) == WEND_OK) {
-        while (!has_finished(server) && wend_now() < deadline) {
+        while (!wend_player_finished(server->player) && wend_now() < deadline) {
             poll(NULL, 0, POLL_MS);
         }
     }
@@ -176,17 +166,15 @@ static Exit play_to_end(Server *server)
 {
     const Performance *performance = &server->performance;
     WendStatus status = WEND_OK;
-    while (status == WEND_OK && !has_finished(server) && !signal_caught()) {
+    while (status == WEND_OK && !wend_player_finished(server->player) && !signal_caught()) {
         osc_serve(&server->osc, POLL_MS);
         WendStatus reloaded = WEND_OK;
         if (watch_reload(&server->watch, performance, &reloaded)) {
             report_reload(server, reloaded);
         }
         pass_on_events(server);
-        if (server->player) {
-            status = wend_player_update(server->player, performance->diagnostics);
-            report(status, performance->diagnostics);
-        }
+        status = wend_player_update(server->player, performance->diagnostics);
+        report(status, performance->diagnostics);
     }
     if (status == WEND_OK) {
         stop_song(server);
@@ -213,7 +201,6 @@ static Exit serve_song(Server *server)
     status = status ? status : play_to_end(server);
     performance_abandon();
     wend_player_free(server->player);
-    ticker_free(server->ticker);
     pass_on_events(server);
     server->live_song.history_until = INFINITY; // no request need wait for more
     performance_report_dropped_events(performance);
