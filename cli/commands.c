@@ -17,7 +17,7 @@ const Subcommand *const commands[] = {
 
 const Subcommand *command_find(const char *name)
 {
-    const char *names[sizeof commands / sizeof *commands];
+    const char *names[sizeof commands / sizeof(const Subcommand *)];
     size_t count = 0;
     for (; commands[count]; count++) {
         names[count] = commands[count]->name;
