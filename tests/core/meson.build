@@ -5,7 +5,7 @@ core_rig = static_library('core_rig', 'cases.c', 'storm.c', 'take.c',
 core_suites = [
   'options', 'verbs', 'recordings',
   'base', 'theory', 'notation', 'clips', 'song', 'errors', 'conditions', 'walker', 'judge',
-  'commands', 'engine', 'chance', 'properties', 'storms', 'mutants', 'threads', 'layers',
+  'commands', 'engine', 'chance', 'properties', 'storms', 'mutants', 'threads',
   'generator', 'phrases', 'chart', 'sections', 'cues', 'crossfades', 'controls', 'transport',
   'warnings', 'saves', 'tunings', 'typing', 'limits',
 ]
@@ -16,6 +16,12 @@ foreach name : core_suites
       link_with: core_rig, dependencies: core_test_deps),
     suite: 'core', timeout: 120)
 endforeach
+
+if find_program('ctags-universal', required: false).found()
+  test('layers', find_program('python3'),
+    args: [files('test_layers.py'), meson.project_source_root(), meson.project_build_root()],
+    depends: [libwend, wend_exe], suite: 'core', timeout: 120)
+endif
 
 wraps = '-Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=free,--wrap=wend_arena_alloc'
 if cc.has_link_argument(wraps) and not get_option('b_lto')
