@@ -1,7 +1,9 @@
 #include "base/diagnostics.h"
 
 #include "base/arena.h"
+#include "platform/file.h"
 
+#include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -105,9 +107,8 @@ static void put_excerpt(FILE *out, const char *line, const Location *location)
 
 static const char *compose(Arena *arena, WendDiagnostic *entry, const Location *location)
 {
-    char *text = NULL;
-    size_t length = 0;
-    FILE *out = open_memstream(&text, &length);
+    MemoryFile memory;
+    FILE *out = wend_memory_file_open(&memory);
     if (!out) {
         return NULL;
     }
@@ -121,7 +122,8 @@ static const char *compose(Arena *arena, WendDiagnostic *entry, const Location *
     if (line) {
         put_excerpt(out, line, location);
     }
-    const char *copy = fclose(out) == 0 && text ? wend_arena_string(arena, text, length) : NULL;
+    char *text = wend_memory_file_close(&memory);
+    const char *copy = text ? wend_arena_string(arena, text, memory.length) : NULL;
     free(text);
     return copy;
 }
@@ -169,4 +171,13 @@ WendStatus wend_report(WendDiagnostics *diagnostics, WendStatus status, const ch
     wend_diagnostics_add(diagnostics, status, &(Location){.file = file}, format, arguments);
     va_end(arguments);
     return status;
+}
+
+WendStatus wend_report_write_error(WendDiagnostics *diagnostics, const char *path, int error)
+{
+    if (error == 0 || error == ENOMEM) {
+        return error ? wend_report_no_memory(diagnostics) : WEND_OK;
+    }
+    return wend_report(diagnostics, WEND_ERROR_FILE, path, "cannot write it: %s",
+                       error == ENOENT ? "its folder does not exist" : strerror(error));
 }

@@ -25,6 +25,9 @@ PRINTF_LIKE(4)
 WendStatus wend_report(WendDiagnostics *diagnostics, WendStatus status, const char *file,
                        const char *format, ...);
 
+// Reports that `path` cannot be written, unless `error`, an errno, is 0. Returns the status.
+WendStatus wend_report_write_error(WendDiagnostics *diagnostics, const char *path, int error);
+
 static inline WendStatus wend_report_no_memory(WendDiagnostics *diagnostics)
 {
     wend_report(diagnostics, WEND_ERROR_MEMORY, NULL, "out of memory");

@@ -134,7 +134,7 @@ static WendStatus finish_writers(ExportJob *job)
         // Asked now, while errno still says why.
         const StagedFile *file = &job->outputs.items[i].file;
         if (ferror(file->stream)) {
-            return wend_report_unwritable(job->diagnostics, file->path, errno);
+            return wend_report_write_error(job->diagnostics, file->path, errno ? errno : EIO);
         }
     }
     return WEND_OK;

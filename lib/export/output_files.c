@@ -37,7 +37,7 @@ static WendStatus make_folders(OutputFiles *outputs, const char *path, WendDiagn
 {
     int error = *path ? 0 : ENOENT;
     for (size_t length = 1; !error && path[length - 1]; length++) {
-        if (path[length] == '/' || path[length] == '\0') {
+        if (wend_path_is_separator(path[length]) || path[length] == '\0') {
             error = make_folder(outputs, path, length);
         }
     }
@@ -120,7 +120,7 @@ static WendStatus add(OutputFiles *outputs, const char *path, const char *track,
 {
     OutputFile *output = &outputs->items[outputs->count++];
     *output = (OutputFile){.track = track, .unused = track != NULL};
-    return wend_staged_file_open(&output->file, path, diagnostics);
+    return wend_report_write_error(diagnostics, path, wend_staged_file_open(&output->file, path));
 }
 
 WendStatus wend_output_files_open(OutputFiles *outputs, ExportFormat format, const char *path,
@@ -193,11 +193,13 @@ WendStatus wend_output_files_publish(OutputFiles *outputs, WendDiagnostics *diag
     WendStatus status = WEND_OK;
     for (int i = 0; i < outputs->count && !status; i++) {
         OutputFile *output = &outputs->items[i];
-        status = output->unused ? WEND_OK : wend_staged_file_close(&output->file, diagnostics);
+        const int error = output->unused ? 0 : wend_staged_file_close(&output->file);
+        status = wend_report_write_error(diagnostics, output->file.path, error);
     }
     for (int i = 0; i < outputs->count && !status; i++) {
         OutputFile *output = &outputs->items[i];
-        status = output->unused ? WEND_OK : wend_staged_file_publish(&output->file, diagnostics);
+        const int error = output->unused ? 0 : wend_staged_file_publish(&output->file);
+        status = wend_report_write_error(diagnostics, output->file.path, error);
     }
     if (!status) {
         outputs->made_folders = NULL;

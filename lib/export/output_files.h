@@ -6,6 +6,8 @@
 #include "export/format.h"
 #include "platform/staged_file.h"
 
+#include <wend/diagnostics.h>
+
 #include <wend/song.h>
 
 enum {

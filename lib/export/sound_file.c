@@ -111,7 +111,7 @@ static sf_count_t stream_write(const void *bytes, sf_count_t count, void *user)
 static WendStatus outcome(const SoundFile *sound, const char *problem, WendDiagnostics *diagnostics)
 {
     if (sound->error) {
-        return wend_report_unwritable(diagnostics, sound->file->path, sound->error);
+        return wend_report_write_error(diagnostics, sound->file->path, sound->error);
     }
     return problem ? wend_report(diagnostics, WEND_ERROR_FILE, sound->file->path,
                                  "libsndfile cannot encode it: %s", problem)

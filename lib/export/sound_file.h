@@ -5,6 +5,8 @@
 #include "export/format.h"
 #include "platform/staged_file.h"
 
+#include <wend/diagnostics.h>
+
 #include <sndfile.h>
 
 // All zeros is one that was never opened. It must not move while it is open.

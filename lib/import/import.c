@@ -147,14 +147,13 @@ WendStatus wend_import_memory(const void *bytes, size_t length, const char *name
 static WendStatus save(const char *path, const char *song, WendDiagnostics *diagnostics)
 {
     StagedFile file = {0};
-    WendStatus status = wend_staged_file_open(&file, path, diagnostics);
-    if (status == WEND_OK) {
-        status = fputs(song, file.stream) < 0 ? wend_report_unwritable(diagnostics, path, errno)
-                                              : wend_staged_file_close(&file, diagnostics);
+    int error = wend_staged_file_open(&file, path);
+    if (!error) {
+        error = fputs(song, file.stream) < 0 ? errno : wend_staged_file_close(&file);
     }
-    status = status ? status : wend_staged_file_publish(&file, diagnostics);
+    error = error ? error : wend_staged_file_publish(&file);
     wend_staged_file_free(&file);
-    return status;
+    return wend_report_write_error(diagnostics, path, error);
 }
 
 // A terminal or a pipe has nothing to lose.

@@ -1,7 +1,5 @@
 #include "platform/audio_input.h"
 
-#include "base/macros.h"
-
 #include <sndfile.h>
 
 #include <math.h>
@@ -37,7 +35,7 @@ static const char *check_contents(AudioInput *input)
     // A copy or a download that stopped early has a good header and no end.
     const int64_t late = input->frames - 1 - (int64_t)(AUDIO_SLACK_SECONDS * input->rate);
     float frame[2];
-    return wend_audio_read(input, MAX(late, 0), 1, frame) ? NULL : AUDIO_DAMAGED;
+    return wend_audio_read(input, late > 0 ? late : 0, 1, frame) ? NULL : AUDIO_DAMAGED;
 }
 
 static sf_count_t stream_length(void *user)
@@ -66,7 +64,7 @@ static sf_count_t stream_seek(sf_count_t offset, int origin, void *user)
 static sf_count_t stream_read(void *buffer, sf_count_t wanted, void *user)
 {
     AudioInput *input = user;
-    size_t count = (size_t)MAX(wanted, 0);
+    size_t count = wanted > 0 ? (size_t)wanted : 0;
     if (input->stream.read(&input->stream, input->offset, buffer, &count) != 0) {
         return 0;
     }

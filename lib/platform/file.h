@@ -69,6 +69,7 @@ bool wend_path_is_same(const char *a, const char *b);
 bool wend_path_is_inside(const char *path, const char *folder);
 
 bool wend_path_is_absolute(const char *path);
+bool wend_path_is_separator(char character);
 
 // The length of the folder that `path` starts with, its last separator included.
 size_t wend_path_folder_length(const char *path);

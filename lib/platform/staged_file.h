@@ -2,8 +2,6 @@
 #ifndef WEND_PLATFORM_STAGED_FILE_H
 #define WEND_PLATFORM_STAGED_FILE_H
 
-#include <wend/diagnostics.h>
-
 #include <stdio.h>
 
 // All zeros is one that was never opened.
@@ -16,19 +14,16 @@ typedef struct StagedFile {
     char *temporary;
 } StagedFile;
 
-// Each of these fails with FILE or MEMORY. `path` must outlive the file.
-WendStatus wend_staged_file_open(StagedFile *file, const char *path, WendDiagnostics *diagnostics);
+// Each of these returns 0 or an errno. `path` must outlive the file.
+int wend_staged_file_open(StagedFile *file, const char *path);
 
 // Does all that can fail for lack of space. A FIFO or a device gets its contents now.
-WendStatus wend_staged_file_close(StagedFile *file, WendDiagnostics *diagnostics);
+int wend_staged_file_close(StagedFile *file);
 
 // Gives a closed file its name.
-WendStatus wend_staged_file_publish(StagedFile *file, WendDiagnostics *diagnostics);
+int wend_staged_file_publish(StagedFile *file);
 
 // Also removes whatever was not published.
 void wend_staged_file_free(StagedFile *file);
-
-// Reports that `path` cannot be written because of `error`, an errno, and returns the status.
-WendStatus wend_report_unwritable(WendDiagnostics *diagnostics, const char *path, int error);
 
 #endif

@@ -1,5 +1,6 @@
 // Generated phrases written out in step notation, so that a good one can be kept.
 #include "compose/phrase_generator.h"
+#include "platform/file.h"
 #include "song/song.h"
 
 #include <stdio.h>
@@ -73,14 +74,14 @@ static bool give_phrase(Listing *listing, const PhraseGenerator *composer, WendP
     snprintf(rate, sizeof rate, "%lld/%lld", (long long)(slot / unit),
              (long long)(WHOLE_NOTE / unit));
 
-    char *steps = NULL;
-    size_t length = 0;
-    FILE *out = open_memstream(&steps, &length);
+    MemoryFile memory;
+    FILE *out = wend_memory_file_open(&memory);
     if (!out) {
         return false;
     }
     put_phrase(out, composer, slot);
-    const bool written = fclose(out) == 0 && steps;
+    char *steps = wend_memory_file_close(&memory);
+    const bool written = steps != NULL;
     if (written) {
         phrase.rate = rate;
         phrase.steps = steps;

@@ -22,12 +22,12 @@ ANY = None
 # For each folder: the other folders of lib/ that it may include, and its headers beyond the public and STANDARD ones.
 LAYERS = {
     "lib/include": ("", ""),
-    "lib/base": ("", "stdatomic.h"),
-    "lib/platform": ("base", "sndfile.h"),
-    "lib/platform/posix": ("base", ANY),
+    "lib/base": ("platform", "stdatomic.h"),
+    "lib/platform": ("", "sndfile.h"),
+    "lib/platform/posix": ("", ANY),
     "lib/theory": ("base", "scales.def"),
     "lib/compose": ("base theory", ""),
-    "lib/song": ("base theory compose", "stdatomic.h"),
+    "lib/song": ("base platform theory compose", "stdatomic.h"),
     "lib/load": ("base platform theory compose song", "yaml.h time.h"),
     "lib/command": ("base platform theory song load", "stdatomic.h"),
     "lib/perform": ("base theory compose song command", "stdatomic.h"),

@@ -3,8 +3,8 @@
 // With `no_synth` and no ports it opens nothing and only keeps the time, in any build. A player may
 // be used by one thread at a time.
 //
-// Listing ports or opening a player silences libjack's log, and playing on the sound card also
-// FluidSynth's. Those logs belong to the whole process, and they stay silent afterwards.
+// Listing ports or opening a player silences libjack's log. That belongs to the whole process, and
+// stays silent afterwards.
 #ifndef WEND_PLAYER_H
 #define WEND_PLAYER_H
 

@@ -113,6 +113,11 @@ bool wend_path_is_absolute(const char *path)
     return path[0] == '/';
 }
 
+bool wend_path_is_separator(char character)
+{
+    return character == '/';
+}
+
 size_t wend_path_folder_length(const char *path)
 {
     const char *slash = strrchr(path, '/');

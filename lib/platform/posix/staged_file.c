@@ -1,6 +1,5 @@
 #include "platform/staged_file.h"
 
-#include "base/diagnostics.h"
 #include "platform/file.h"
 
 #include <errno.h>
@@ -15,17 +14,6 @@ enum {
     MAX_LINKS = 40,
     MAX_ATTEMPTS = 10000,
 };
-
-// The helpers here return 0 or an errno.
-
-WendStatus wend_report_unwritable(WendDiagnostics *diagnostics, const char *path, int error)
-{
-    if (error == ENOMEM) {
-        return wend_report_no_memory(diagnostics);
-    }
-    return wend_report(diagnostics, WEND_ERROR_FILE, path, "cannot write it: %s",
-                       error == ENOENT ? "its folder does not exist" : strerror(error));
-}
 
 // `name` in the folder that `path` is in, or `name` itself if it is absolute. The caller frees it.
 static char *path_beside(const char *path, const char *name)
@@ -79,8 +67,9 @@ static int create_temporary(StagedFile *file)
     return error;
 }
 
-static int open_stream(StagedFile *file)
+int wend_staged_file_open(StagedFile *file, const char *path)
 {
+    *file = (StagedFile){.path = path};
     struct stat old;
     const bool exists = stat(file->path, &old) == 0;
     if (!exists && errno != ENOENT) {
@@ -103,13 +92,6 @@ static int open_stream(StagedFile *file)
         fchmod(fileno(file->stream), old.st_mode & 0777); // some file systems have no modes
     }
     return error;
-}
-
-WendStatus wend_staged_file_open(StagedFile *file, const char *path, WendDiagnostics *diagnostics)
-{
-    *file = (StagedFile){.path = path};
-    const int error = open_stream(file);
-    return error ? wend_report_unwritable(diagnostics, path, error) : WEND_OK;
 }
 
 static int flush(FILE *stream)
@@ -138,7 +120,7 @@ static int copy_to_special_file(FILE *from, const char *path)
     return !error && ferror(from) ? EIO : error;
 }
 
-WendStatus wend_staged_file_close(StagedFile *file, WendDiagnostics *diagnostics)
+int wend_staged_file_close(StagedFile *file)
 {
     int error = flush(file->stream);
     if (!error && !file->target) {
@@ -148,17 +130,17 @@ WendStatus wend_staged_file_close(StagedFile *file, WendDiagnostics *diagnostics
         error = errno;
     }
     file->stream = NULL;
-    return error ? wend_report_unwritable(diagnostics, file->path, error) : WEND_OK;
+    return error;
 }
 
-WendStatus wend_staged_file_publish(StagedFile *file, WendDiagnostics *diagnostics)
+int wend_staged_file_publish(StagedFile *file)
 {
     if (file->temporary && rename(file->temporary, file->target) != 0) {
-        return wend_report_unwritable(diagnostics, file->path, errno);
+        return errno;
     }
     free(file->temporary);
     file->temporary = NULL;
-    return WEND_OK;
+    return 0;
 }
 
 void wend_staged_file_free(StagedFile *file)
