@@ -189,7 +189,9 @@ static Text join(Loader *loader, const Node *list)
     origin->value = joined;
     for (size_t i = 0; i < list->count; i++) {
         const Text item = wend_text_less_point_zero(list->items[i]->text);
-        joined = stpcpy(stpncpy(joined, item.at, wend_text_length(item)), " ");
+        memcpy(joined, item.at, wend_text_length(item));
+        joined += wend_text_length(item);
+        *joined++ = ' ';
     }
     return wend_text_trim((Text){origin->value, joined, origin});
 }

@@ -1,22 +1,26 @@
 #include "load/file.h"
 
+#include "platform/file.h"
+
 #include <errno.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 // Stops a byte past the limit. A pipe has no size to ask for, so the room grows.
-static bool read_all(FILE *file, char **bytes, size_t *length)
+// Returns 0 or an errno.
+static int read_all(const InputStream *stream, char **bytes, size_t *length)
 {
     for (size_t room = MAX_FILE_BYTES >> 8;; room *= 4) {
         char *grown = realloc(*bytes, room + 1);
         if (!grown) {
-            return false;
+            return ENOMEM;
         }
         *bytes = grown;
-        *length += fread(grown + *length, 1, room + 1 - *length, file);
-        if (*length <= room || room == MAX_FILE_BYTES) {
-            return true;
+        size_t count = room + 1 - *length;
+        const int error = stream->read(stream, (int64_t)*length, grown + *length, &count);
+        *length += count;
+        if (error || *length <= room || room == MAX_FILE_BYTES) {
+            return error;
         }
     }
 }
@@ -26,17 +30,14 @@ WendStatus wend_file_read(const char *path, char **bytes, size_t *length,
 {
     *bytes = NULL;
     *length = 0;
-    FILE *file = fopen(path, "rb");
-    if (!file) {
-        return wend_report(diagnostics, WEND_ERROR_FILE, path, "%s", strerror(errno));
+    InputStream stream;
+    int error = wend_stream_open(&stream, path, true);
+    error = error ? error : read_all(&stream, bytes, length);
+    wend_stream_close(&stream);
+    if (error == ENOMEM) {
+        return wend_report_no_memory(diagnostics);
     }
-    WendStatus status =
-        read_all(file, bytes, length) ? WEND_OK : wend_report_no_memory(diagnostics);
-    if (ferror(file)) {
-        status = wend_report(diagnostics, WEND_ERROR_FILE, path, "%s", strerror(errno));
-    }
-    fclose(file);
-    return status;
+    return error ? wend_report(diagnostics, WEND_ERROR_FILE, path, "%s", strerror(error)) : WEND_OK;
 }
 
 WendStatus wend_file_read_or_take(const FileText **recorded, const char *path, char **bytes,

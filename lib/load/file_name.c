@@ -1,7 +1,7 @@
 // Where the files that a song names are, and whether it may name them.
 #include "load/values.h"
+#include "platform/file.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 static const char *join(Parser *parser, const char *folder, size_t folder_length, Text name)
@@ -15,33 +15,18 @@ static const char *join(Parser *parser, const char *folder, size_t folder_length
     return joined;
 }
 
-static bool lies_in(const char *path, const char *folder)
-{
-    char *file = realpath(path, NULL);
-    char *root = realpath(*folder ? folder : ".", NULL);
-    const size_t length = root && strcmp(root, "/") != 0 ? strlen(root) : 0;
-    const bool inside = file && root && strncmp(file, root, length) == 0 && file[length] == '/';
-    free(file);
-    free(root);
-    return inside;
-}
-
-static size_t folder_length(const char *file)
-{
-    const char *slash = strrchr(file, '/');
-    return slash ? (size_t)(slash + 1 - file) : 0;
-}
-
 const char *wend_parse_file_name(Parser *parser, Text text, const WendSong *song)
 {
     const char *file = song->info.file;
-    const char *path =
-        join(parser, file, wend_text_peek(text) == '/' ? 0 : folder_length(file), text);
-    const char *root = join(parser, song->first_file, folder_length(song->first_file),
+    const char *name = join(parser, "", 0, text);
+    const char *path = wend_path_is_absolute(name)
+                           ? name
+                           : join(parser, file, wend_path_folder_length(file), text);
+    const char *root = join(parser, song->first_file, wend_path_folder_length(song->first_file),
                             wend_text_taken(text, text));
     if (song->options.files == WEND_FILES_NONE) {
         wend_fail(parser, text, "this song may not name a file");
-    } else if (song->options.files == WEND_FILES_BESIDE && !lies_in(path, root)) {
+    } else if (song->options.files == WEND_FILES_BESIDE && !wend_path_is_inside(path, root)) {
         // The same words either way, so that they do not tell what exists elsewhere.
         wend_fail(parser, text, "there is no file '%.*s' in the song's folder", SHOWN(text));
     }

@@ -7,11 +7,11 @@
 #include "load/fields.h"
 #include "load/file.h"
 #include "load/typography.h"
+#include "platform/clock.h"
 
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <time.h>
 
 enum {
     FORMAT_VERSION = 1,
@@ -63,10 +63,7 @@ static const char *load_title(Loader *loader, Field field)
 // Short enough to type again.
 static uint64_t draw_seed(const WendSong *song)
 {
-    struct timespec now = {0};
-    timespec_get(&now, TIME_UTC);
-    const uint64_t moment = wend_hash((uint64_t)now.tv_sec, (uint64_t)now.tv_nsec);
-    return wend_random_below(wend_hash(moment, (uintptr_t)song), 1000000000);
+    return wend_random_below(wend_hash(wend_calendar_time(), (uintptr_t)song), 1000000000);
 }
 
 static void load_seed(Loader *loader, Field field)

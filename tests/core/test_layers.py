@@ -28,7 +28,7 @@ LAYERS = {
     "lib/theory": ("base", "scales.def"),
     "lib/compose": ("base theory", ""),
     "lib/song": ("base platform theory compose", "stdatomic.h"),
-    "lib/load": ("base platform theory compose song", "yaml.h time.h"),
+    "lib/load": ("base platform theory compose song", "yaml.h"),
     "lib/command": ("base platform theory song load", "stdatomic.h"),
     "lib/perform": ("base theory compose song command", "stdatomic.h"),
     "lib/save": ("base theory song command perform", ""),
