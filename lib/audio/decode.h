@@ -4,7 +4,7 @@
 
 #include "audio/sample.h"
 
-// Fills the samples of `sample`, which is as long as the file. Errors: INPUT (the file is damaged),
+// Fills the data of `sample`, which is as long as the file. Errors: INPUT (the file is damaged),
 // MEMORY.
 WendStatus wend_decode(AudioInput *input, Sample *sample);
 

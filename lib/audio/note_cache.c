@@ -240,7 +240,7 @@ bool wend_note_cache_is_playing(const NoteCache *cache)
     return cache->playback_count > 0;
 }
 
-// The processor cannot follow so many recordings at once by itself.
+// The processor's own prefetching cannot keep up with so many recordings at once.
 static void prefetch(const Block *block)
 {
 #ifdef __GNUC__

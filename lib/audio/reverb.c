@@ -36,8 +36,8 @@ typedef struct DelayLine {
 } DelayLine;
 
 typedef struct LowPass {
-    float feedback;   // of its state, in a frame
-    float input_gain; // of its input
+    float feedback; // the share of its state that it keeps in a frame
+    float input_gain;
     float state;
 } LowPass;
 

@@ -37,7 +37,8 @@ static void splice_to(SampleReader *reader, int64_t position)
     }
 }
 
-// How like the frames at the reader's position those at `other` are, from every `stride`th.
+// How well the frames at `other` match those at the reader's position. It compares every
+// `stride`th.
 static float correlation(const SampleReader *reader, int64_t other, int64_t stride)
 {
     const int64_t channels = reader->sample->channels;

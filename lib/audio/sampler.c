@@ -8,7 +8,7 @@
 #define FADE_SECONDS 0.004
 #define OFFSET_SECONDS 0.002 // for an offset to fall to 1/e
 #define INAUDIBLE 1e-6F
-#define NATURAL_STEP 1.25F // gain the largest among the frames nearby
+#define NATURAL_STEP 1.25F // times the largest among the frames nearby
 
 enum {
     NEARBY_FRAMES = 16,
@@ -89,7 +89,7 @@ void wend_sampler_stop(Sampler *sampler, const WendAudio *off, int64_t frame)
     }
 }
 
-// Records a jump at frame `at` of the block: its value gain `gain`, which is negative where a pass
+// Records a jump at frame `at` of the block: its value times `gain`, which is negative where a pass
 // ends. `position` is that frame in the sample.
 static void add_edge(SamplerEdges *edges, const Block *block, int64_t at, float gain,
                      const Sample *sample, int64_t position)
@@ -130,7 +130,7 @@ static void apply_envelope(const SamplerPass *pass, int64_t fade_frames, int64_t
     }
 }
 
-// Writes the pass's own of the block at `frame`, and returns whether it has more to play.
+// Writes the pass's share of the block at `frame`, and returns whether it has more to play.
 static bool play(SamplerPass *pass, int64_t fade_frames, const BeatClock *clock, int64_t frame,
                  SamplerEdges *edges, Block *block)
 {
@@ -141,7 +141,7 @@ static bool play(SamplerPass *pass, int64_t fade_frames, const BeatClock *clock,
     const int64_t end = frame + BLOCK_FRAMES;
     const int64_t position = pass->reader.position - BLOCK_FRAMES;
     const int64_t sample_end = frame + MAX(clip->sample->frames - position, 0);
-    // One that fits waits on its last frame for the off, since a bar is seldom whole frames.
+    // A sample that fits its bars holds its last frame until the off: a bar is seldom whole frames.
     if (!clip->fits && !pass->cut && sample_end < end) {
         pass->stop = sample_end;
     }

@@ -231,7 +231,7 @@ void wend_synth_control(Synth *synth, int channel, const WendControl *control)
 void wend_synth_render(Synth *synth)
 {
     synth->starts = 0;
-    // Asking also hands FluidSynth's renderer the changes that were made to single voices.
+    // This call also hands FluidSynth's renderer the changes that were made to single voices.
     const bool has_voices = fluid_synth_get_active_voice_count(synth->fluid) > 0;
     const bool has_cached = synth->cache && wend_note_cache_is_playing(synth->cache);
     synth->sounding = has_voices || has_cached;

@@ -82,7 +82,7 @@ void wend_voice_reset_watch(VoiceReset *reset, fluid_voice_t *const *voices)
 
 void wend_voice_reset_ended(VoiceReset *reset)
 {
-    // Asking also frees the voices that ended in the last block.
+    // Counting the voices also frees those that ended in the last block.
     int resets = reset->panned_count ? free_voices(reset) / 2 : 0;
     resets = resets < MAX_RESETS ? resets : MAX_RESETS;
     fluid_voice_t **end = reset->panned + reset->panned_count;

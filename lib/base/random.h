@@ -1,4 +1,4 @@
-// Chance without a generator. Each draw hashes the seed, who is drawing, when and what for, so no
+// Random numbers with no state. Each draw hashes the seed, a name, a position and a purpose, so no
 // draw disturbs another and any moment can be reached without playing up to it.
 // Changing anything here changes the notes of every seed.
 #ifndef WEND_BASE_RANDOM_H
@@ -16,7 +16,7 @@ typedef enum Purpose {
     PURPOSE_MIX = 6,
 } Purpose;
 
-// Stirs `value` into `hash`, with the constants of SplitMix64.
+// Mixes `value` into `hash`, with the constants of SplitMix64.
 static inline uint64_t wend_hash(uint64_t hash, uint64_t value)
 {
     uint64_t bits = hash + (value + 1) * 0x9E3779B97F4A7C15U;

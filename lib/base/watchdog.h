@@ -1,4 +1,4 @@
-// A host's say in how long a performance may go on working.
+// A callback with which a host can stop a performance that is taking too long.
 #ifndef WEND_BASE_WATCHDOG_H
 #define WEND_BASE_WATCHDOG_H
 
