@@ -18,9 +18,10 @@ enum {
 typedef struct AudioFile {
     const char *path;
     Location where;
-    Tempo tempo; // that it was made at
-    Tick pickup; // before its first bar line
-    Tick length; // from there to the end of its bars; the rest is its tail
+    Tempo tempo;      // that it was made at
+    Tick pickup;      // before its first bar line
+    Tick length;      // from there to the end of its bars; the rest is its tail
+    uint64_t version; // a hash of the file's size and time of change
 } AudioFile;
 
 typedef struct SongAudioQueries {

@@ -25,7 +25,7 @@ const WendVerb *wend_verb(size_t index)
 const Command *wend_command_for(const Command *command, const WendSong *song)
 {
     for (const Command *each = command; each; each = each->alternative) {
-        if (each->song == song) {
+        if (wend_song_equal(each->song, song)) {
             return each;
         }
     }
@@ -80,9 +80,11 @@ static bool rebind_argument(Command *command, WendArgumentKind kind, const WendS
 
 bool wend_command_rebind(Command *command, const WendSong *song)
 {
+    // After a `reload` of an unchanged file, commands are read for a copy of the song that plays.
+    const bool same = wend_song_equal(command->song, song);
     bool bound = true;
     for (const WendArgument *const *argument = verbs[command->verb].arguments;
-         *argument && bound && command->song != song; argument++) {
+         *argument && bound && !same; argument++) {
         bound = rebind_argument(command, (*argument)->kind, song);
     }
     command->song = song;

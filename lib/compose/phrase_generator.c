@@ -3,6 +3,8 @@
 #include "base/macros.h"
 #include "base/random.h"
 
+#include <string.h>
+
 enum {
     // A phrase that grows out of the one before needs all those before it. Starting afresh this
     // often bounds the work of jumping far ahead.
@@ -257,14 +259,39 @@ static void mutate(PhraseGenerator *generator)
     }
 }
 
+void wend_phrase_generator_copy(PhraseGenerator *generator, const PhraseGenerator *original)
+{
+    generator->number = original->number;
+    generator->count = original->count;
+    memcpy(generator->notes, original->notes, original->count * sizeof *original->notes);
+}
+
+// The first of the phrases that `number` grows out of.
+static int64_t eldest_of(const PhraseRules *rules, int64_t number)
+{
+    return wend_phrase_rules_inherit(rules) ? number - number % LONGEST_LINEAGE : number;
+}
+
+// The phrase after which work towards `number` begins: the present one, if it is on the way.
+static int64_t resume_after(const PhraseGenerator *generator, int64_t number)
+{
+    const int64_t eldest = eldest_of(generator->rules, number);
+    return generator->number < eldest || generator->number > number ? eldest - 1
+                                                                    : generator->number;
+}
+
+void wend_phrase_approach(PhraseGenerator *generator, int64_t number, int64_t most,
+                          Watchdog *watchdog)
+{
+    const int64_t limit = resume_after(generator, number) + most;
+    wend_phrase_generate(generator, MIN(number, limit), watchdog);
+}
+
 void wend_phrase_generate(PhraseGenerator *generator, int64_t number, Watchdog *watchdog)
 {
     const PhraseRules *rules = generator->rules;
-    const bool inherits = rules->mutates || !rules->chain.unbound;
-    const int64_t eldest = inherits ? number - number % LONGEST_LINEAGE : number;
-    if (generator->number < eldest || generator->number > number) {
-        generator->number = eldest - 1;
-    }
+    const int64_t eldest = eldest_of(rules, number);
+    generator->number = resume_after(generator, number);
     while (generator->number < number) {
         generator->draws = wend_hash(generator->seed, (uint64_t)++generator->number);
         if (!wend_watchdog_allows(watchdog)) {

@@ -31,6 +31,19 @@ bool wend_phrase_generator_init(PhraseGenerator *generator, const PhraseRules *r
 // Once the watchdog refuses, the phrase is whatever is quickest to make.
 void wend_phrase_generate(PhraseGenerator *generator, int64_t number, Watchdog *watchdog);
 
+// Goes towards phrase `number`, but makes no more than `most` phrases on the way.
+void wend_phrase_approach(PhraseGenerator *generator, int64_t number, int64_t most,
+                          Watchdog *watchdog);
+
+// Takes the phrase of another generator with the same rules and seed.
+void wend_phrase_generator_copy(PhraseGenerator *generator, const PhraseGenerator *original);
+
+// Whether each phrase depends on the one before.
+static inline bool wend_phrase_rules_inherit(const PhraseRules *rules)
+{
+    return rules->mutates || !rules->chain.unbound;
+}
+
 static inline const Strike *wend_phrase_generator_strike(const PhraseGenerator *generator,
                                                          uint32_t note)
 {

@@ -142,6 +142,35 @@ WendStatus wend_engine_make_decks(WendEngine *engine, Batch *batch, WendDiagnost
     return WEND_OK;
 }
 
+// Where in its song a scripted or live `reload` will probably take over.
+static Tick expected_place(const WendEngine *engine, const Command *reload, const WendSong *playing)
+{
+    WendPosition now = {.size = sizeof now};
+    wend_engine_position(engine, &now);
+    const double at = (double)reload->at.value;
+    const double wait =
+        reload->at.in_micros ? (at / SECOND - now.seconds) * now.tempo / 60 : at / BEAT - now.beat;
+    const Tick bar = reload->loaded->song->bar;
+    const Tick place = bar == playing->bar ? llround(now.song_beat * BEAT) : (now.bar - 1) * bar;
+    return place + llround(MAX(wait, 0) * BEAT);
+}
+
+// A deck that takes over in mid-song needs the phrases before that place. They are generated here,
+// so that the clock thread need not.
+static void catch_up_decks(const WendEngine *engine, CommandQueue queue, const WendSong *playing)
+{
+    for (; queue.next != queue.end; queue.next++) {
+        const Command *command = *queue.next;
+        if (command->verb == VERB_RESTORE) {
+            wend_deck_catch_up(command->loaded->deck,
+                               command->loaded->deck->saved_position.song_now);
+        } else if (command->verb == VERB_RELOAD &&
+                   !wend_song_equal(command->loaded->song, playing)) {
+            wend_deck_catch_up(command->loaded->deck, expected_place(engine, command, playing));
+        }
+    }
+}
+
 // Scripts and sends have a limit each, so that commands which wait for their time cannot keep out
 // one for now. One more place is kept for `stop`.
 static bool has_room_for(const WendEngine *engine, const Batch *batch)
@@ -188,6 +217,10 @@ WendStatus wend_engine_end_batch(WendEngine *engine, const CommandContext *conte
 {
     Batch *batch = context->batch;
     status = status ? status : wend_engine_make_decks(engine, batch, diagnostics);
+    if (status == WEND_OK) {
+        catch_up_decks(engine, batch->by_ticks, context->playing);
+        catch_up_decks(engine, batch->by_micros, context->playing);
+    }
     wend_mutex_lock(&engine->control);
     Mixer *mixer = engine->mixer; // one that comes later finds the batch in the list
     if (!status && mixer && batch->loads) {

@@ -1,5 +1,6 @@
 #include "load/audio.h"
 
+#include "base/random.h"
 #include "platform/audio_input.h"
 
 #define SHORTEST_SHARE 0.75    // of its bars that a loop must fill
@@ -10,7 +11,8 @@ enum {
 };
 
 // The length of the file in ticks at its own tempo, or 0 if this build cannot tell.
-static double measure(Parser *parser, Text name, const AudioFile *audio)
+// It also notes the file's version.
+static double measure(Parser *parser, Text name, AudioFile *audio)
 {
     if (!WEND_HAVE_AUDIO) {
         return 0; // the song still loads, for MIDI or a game's own sampler
@@ -18,6 +20,8 @@ static double measure(Parser *parser, Text name, const AudioFile *audio)
     AudioInput input;
     const char *problem = wend_audio_open(&input, audio->path);
     const double seconds = !problem ? (double)input.frames / input.rate : 0;
+    audio->version =
+        wend_hash((uint64_t)input.stream.stamp.size, (uint64_t)input.stream.stamp.changed);
     wend_audio_close(&input);
     if (problem) {
         wend_fail(parser, name, "cannot play '%.*s': %s", SHOWN(name), problem);

@@ -11,13 +11,15 @@ void wend_active_notes_release(ActiveNotes *active, const DeckContext *context, 
             active->due = MIN(active->due, sounding.end);
             continue;
         }
+        const DeckContext *owner = sounding.inherited ? active->old_context : context;
+        const int32_t track = sounding.inherited ? active->old_track : active->track;
         WendEvent off;
-        wend_context_init_event(context, &off, WEND_EVENT_NOTE_OFF, active->track);
+        wend_context_init_event(owner, &off, WEND_EVENT_NOTE_OFF, track);
         off.note.id = sounding.id;
         off.note.key = sounding.key;
         off.note.side = sounding.side;
-        off.note.channel = context->song->tracks[active->track].info.channel;
-        wend_context_emit(context, &off);
+        off.note.channel = owner->song->tracks[track].info.channel;
+        wend_context_emit(owner, &off);
     }
     active->count = kept;
 }
@@ -89,7 +91,7 @@ void wend_active_notes_start(ActiveNotes *active, DeckContext *context, WendEven
     warn_of_bend(active, context, detune);
     event->note.id = wend_context_new_id(context);
     active->notes[active->count++] =
-        (ActiveNote){event->note.id, event->note.key, event->note.side, detune, now, end};
+        (ActiveNote){event->note.id, event->note.key, event->note.side, detune, now, end, false};
     active->due = MIN(active->due, end);
     wend_context_emit(context, event);
 }
@@ -113,4 +115,28 @@ void wend_active_notes_release_side(ActiveNotes *active, const DeckContext *cont
         sounding->end = sounding->side == side ? context->clock.now : sounding->end;
     }
     wend_active_notes_release(active, context, context->clock.now);
+}
+
+void wend_active_notes_inherit(ActiveNotes *active, ActiveNotes *old,
+                               const DeckContext *old_context)
+{
+    active->old_context = old_context;
+    active->old_track = old->track;
+    for (int32_t i = 0; i < old->count; i++) {
+        active->notes[i] = old->notes[i];
+        active->notes[i].inherited = true;
+    }
+    active->count = old->count;
+    active->due = old->due;
+    old->count = 0;
+    old->due = NEVER;
+}
+
+Tick wend_active_notes_inherited_until(const ActiveNotes *active)
+{
+    Tick until = 0;
+    for (int32_t i = 0; i < active->count; i++) {
+        until = active->notes[i].inherited ? MAX(until, active->notes[i].end) : until;
+    }
+    return until;
 }

@@ -11,10 +11,13 @@ typedef struct ActiveNote {
     double detune; // semitones above its key
     Tick start;    // on the performance's clock, like `end`
     Tick end;
+    bool inherited; // it began on the deck before a reload, which must emit its off
 } ActiveNote;
 
 typedef struct ActiveNotes {
     int32_t track;
+    const DeckContext *old_context; // the deck and track of the inherited notes
+    int32_t old_track;
     int32_t count;
     bool warned_of_bend;
     Tick due;                    // the earliest end, or NEVER
@@ -34,5 +37,12 @@ void wend_active_notes_release_side(ActiveNotes *active, const DeckContext *cont
 
 // Ends the notes that last no later than `until`: all of them, with NEVER.
 void wend_active_notes_release(ActiveNotes *active, const DeckContext *context, Tick until);
+
+// Takes over the notes of an earlier version of the track. That deck must outlast them.
+void wend_active_notes_inherit(ActiveNotes *active, ActiveNotes *old,
+                               const DeckContext *old_context);
+
+// When the last inherited note ends, or 0 if none is sounding.
+Tick wend_active_notes_inherited_until(const ActiveNotes *active);
 
 #endif

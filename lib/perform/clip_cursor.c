@@ -1,36 +1,82 @@
 #include "perform/clip_cursor.h"
 
+enum {
+    // A clip's phrase number depends on its origin, and can lag the song's time by this many.
+    LINEAGE_LAG = 2,
+    EXTRA_PHRASES = 16, // that a lineage which is behind makes up in one bar
+};
+
 // Meters that give a clip the same timing as the opening meter share one generator.
-static PhraseGenerator *generator_for(const ClipCursor *cursor, const Clip *clip, int32_t meter)
+static ptrdiff_t generator_index(const Lineages *lineages, const Clip *clip, int32_t meter)
 {
     const int32_t own = clip->generators[meter] == clip->generators[0] ? 0 : meter;
-    return &cursor->generators[(clip - cursor->track->clips) * cursor->song->meter_count + own];
+    return (clip - lineages->track->clips) * lineages->song->meter_count + own;
 }
 
-bool wend_clip_cursor_init(ClipCursor *cursor, const WendSong *song, const Track *track,
-                           const Grid *grid, Watchdog *watchdog, Arena *arena)
+// One for each clip and meter. Null if there is no memory.
+static PhraseGenerator *new_generators(const Lineages *lineages, Arena *arena)
 {
+    const Track *track = lineages->track;
+    const int32_t meter_count = lineages->song->meter_count;
+    PhraseGenerator *generators =
+        ARENA_NEW(arena, PhraseGenerator, track->clip_count * meter_count);
+    bool ready = generators != NULL;
+    for (const Clip *clip = track->clips; clip < track->clips + track->clip_count; clip++) {
+        for (int32_t i = 0; ready && clip->generators && i < meter_count; i++) {
+            PhraseGenerator *generator = &generators[generator_index(lineages, clip, i)];
+            ready = generator->rules ||
+                    wend_phrase_generator_init(generator, clip->generators[i], clip->dice, arena);
+        }
+    }
+    return ready ? generators : NULL;
+}
+
+bool wend_lineages_init(Lineages *lineages, const WendSong *song, const Track *track, Arena *arena)
+{
+    *lineages = (Lineages){.song = song, .track = track};
+    lineages->generators = new_generators(lineages, arena);
+    return lineages->generators != NULL;
+}
+
+// The newest phrase that no clip can have yet to play. Negative if there is none.
+static int64_t settled_phrase(const Lineages *lineages, const PhraseRules *rules)
+{
+    return lineages->now / (rules->length * rules->repeats) - LINEAGE_LAG;
+}
+
+void wend_lineages_advance(Lineages *lineages, Tick now, Tick span, Watchdog *watchdog)
+{
+    lineages->now = now;
+    for (int32_t i = 0; i < lineages->track->clip_count * lineages->song->meter_count; i++) {
+        PhraseGenerator *generator = &lineages->generators[i];
+        const PhraseRules *rules = generator->rules;
+        if (rules && wend_phrase_rules_inherit(rules) && settled_phrase(lineages, rules) >= 0) {
+            const int64_t most = span / (rules->length * rules->repeats) + EXTRA_PHRASES;
+            wend_phrase_approach(generator, settled_phrase(lineages, rules), most, watchdog);
+        }
+    }
+}
+
+bool wend_clip_cursor_init(ClipCursor *cursor, Lineages *lineages, const Grid *grid,
+                           Watchdog *watchdog, Arena *arena)
+{
+    const Track *track = lineages->track;
+    int32_t most_lines = 0;
+    for (const Clip *clip = track->clips; clip < track->clips + track->clip_count; clip++) {
+        most_lines = MAX(most_lines, clip->line_count);
+    }
     *cursor = (ClipCursor){
-        .song = song,
+        .song = lineages->song,
         .track = track,
         .grid = grid,
         .watchdog = watchdog,
         .meter = grid->meter,
         .due = NEVER,
-        .generators = ARENA_NEW(arena, PhraseGenerator, track->clip_count * song->meter_count),
+        .lines = ARENA_NEW(arena, PatternCursor, most_lines),
+        .lineages = lineages,
+        .generators = new_generators(lineages, arena),
     };
-    int32_t most_lines = 0;
-    bool ready = cursor->generators != NULL;
-    for (const Clip *clip = track->clips; clip < track->clips + track->clip_count; clip++) {
-        most_lines = MAX(most_lines, clip->line_count);
-        for (int32_t i = 0; ready && clip->generators && i < song->meter_count; i++) {
-            PhraseGenerator *generator = generator_for(cursor, clip, i);
-            ready = generator->rules ||
-                    wend_phrase_generator_init(generator, clip->generators[i], clip->dice, arena);
-        }
-    }
-    cursor->lines = ARENA_NEW(arena, PatternCursor, most_lines);
-    return ready && cursor->lines;
+    return cursor->lines && cursor->generators;
 }
 
 void wend_clip_cursor_load(ClipCursor *cursor, const Clip *clip, Tick origin)
@@ -44,7 +90,9 @@ void wend_clip_cursor_load_in(ClipCursor *cursor, const Meter *meter, const Clip
     cursor->clip = clip;
     cursor->meter = meter;
     cursor->origin = origin;
-    cursor->generator = generates ? generator_for(cursor, clip, meter->index) : NULL;
+    cursor->generator =
+        generates ? &cursor->generators[generator_index(cursor->lineages, clip, meter->index)]
+                  : NULL;
     cursor->line_count = generates ? 0 : clip->line_count;
     for (int32_t i = 0; i < cursor->line_count; i++) {
         cursor->lines[i] = (PatternCursor){
@@ -79,10 +127,18 @@ void wend_clip_cursor_set_direction(ClipCursor *cursor, Direction direction, Tic
 // Phrases are numbered by the song's time, so a clip that starts late skips the earlier ones.
 static void generate_round(ClipCursor *cursor)
 {
-    const PhraseRules *rules = cursor->generator->rules;
-    const int64_t first = MAX(cursor->origin, 0) / (rules->length * rules->repeats);
-    wend_phrase_generate(cursor->generator, first + cursor->round / rules->repeats,
-                         cursor->watchdog);
+    PhraseGenerator *generator = cursor->generator;
+    const PhraseRules *rules = generator->rules;
+    const int64_t number =
+        MAX(cursor->origin, 0) / (rules->length * rules->repeats) + cursor->round / rules->repeats;
+    const int64_t settled = settled_phrase(cursor->lineages, rules);
+    const bool lost_place = generator->number < settled || generator->number > number;
+    if (lost_place && wend_phrase_rules_inherit(rules) && settled >= 0 && settled <= number) {
+        PhraseGenerator *lineage = &cursor->lineages->generators[generator - cursor->generators];
+        wend_phrase_generate(lineage, settled, cursor->watchdog);
+        wend_phrase_generator_copy(generator, lineage);
+    }
+    wend_phrase_generate(generator, number, cursor->watchdog);
 }
 
 // All of a clip's phrases have their first note at the same place, so the time of the next round's

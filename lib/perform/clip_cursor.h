@@ -6,6 +6,16 @@
 #include "compose/phrase_generator.h"
 #include "perform/pattern_cursor.h"
 
+// With `mutate`, `leap` or `like`, a phrase grows out of all those before it. A track's lineages
+// are kept just behind the song's time, even while it is silent, so that a clip can enter at little
+// cost.
+typedef struct Lineages {
+    const WendSong *song;
+    const Track *track;
+    PhraseGenerator *generators; // one for each clip and meter
+    Tick now;
+} Lineages;
+
 typedef struct ClipCursor {
     const WendSong *song;
     const Track *track;
@@ -24,7 +34,8 @@ typedef struct ClipCursor {
     PatternCursor *lines;
     int32_t line_count;
 
-    PhraseGenerator *generators; // one for each clip and meter, so that a lineage of phrases
+    Lineages *lineages;
+    PhraseGenerator *generators; // one for each clip and meter
                                  // survives other clips
     PhraseGenerator *generator;  // the one in use, or null
     int64_t round;               // how many times a phrase has been played since the origin
@@ -32,8 +43,14 @@ typedef struct ClipCursor {
 } ClipCursor;
 
 // False if there is no memory.
-bool wend_clip_cursor_init(ClipCursor *cursor, const WendSong *song, const Track *track,
-                           const Grid *grid, Watchdog *watchdog, Arena *arena);
+bool wend_lineages_init(Lineages *lineages, const WendSong *song, const Track *track, Arena *arena);
+
+// Moves them towards `now`, by no more phrases than last a little longer than `span`.
+void wend_lineages_advance(Lineages *lineages, Tick now, Tick span, Watchdog *watchdog);
+
+// False if there is no memory.
+bool wend_clip_cursor_init(ClipCursor *cursor, Lineages *lineages, const Grid *grid,
+                           Watchdog *watchdog, Arena *arena);
 
 // Loads a clip, with any steps and direction that commands have set.
 void wend_clip_cursor_load(ClipCursor *cursor, const Clip *clip, Tick origin);

@@ -11,6 +11,12 @@ bool wend_clip_picker_init(ClipPicker *picker, const Track *track, Arena *arena)
     return picker->holds != NULL;
 }
 
+void wend_clip_picker_forget(ClipPicker *picker)
+{
+    picker->clip = NULL;
+    picker->end = NEVER;
+}
+
 void wend_clip_picker_copy(ClipPicker *picker, const ClipPicker *original)
 {
     bool *holds = picker->holds;
@@ -19,7 +25,7 @@ void wend_clip_picker_copy(ClipPicker *picker, const ClipPicker *original)
         memcpy(holds, original->holds, (size_t)original->track->clip_count * sizeof *holds);
 }
 
-static void read_conditions(ClipPicker *picker, const double *values)
+void wend_clip_picker_read(ClipPicker *picker, const double *values)
 {
     picker->allowed = wend_condition_holds(picker->track->when, values);
     picker->any_holds = false;
@@ -88,7 +94,7 @@ static void find_end(ClipPicker *picker, const Grid *grid, Tick now)
     }
 }
 
-static Tick heard_end(const ClipPicker *picker, const Grid *grid)
+Tick wend_clip_picker_end(const ClipPicker *picker, const Grid *grid)
 {
     return picker->end == NEVER ? NEVER : wend_grid_swing(grid, picker->end);
 }
@@ -97,11 +103,11 @@ bool wend_clip_picker_step(ClipPicker *picker, const Grid *grid, const double *v
                            FormChange change, Tick now)
 {
     const Track *track = picker->track;
-    if (change.jump || change.section ||
+    if (change.start || change.section ||
         (track->conditional && wend_grid_sync(grid, track->sync, now) == now)) {
-        read_conditions(picker, values);
+        wend_clip_picker_read(picker, values);
     }
-    const bool ended = heard_end(picker, grid) <= now;
+    const bool ended = wend_clip_picker_end(picker, grid) <= now;
     const bool recounts = wend_form_change_restarts_count(change, picker->clip);
     const bool remixed = change.mix && track->pick == PICK_MIX;
     const bool fits = picker->clip && picker->holds[picker->clip - track->clips];
@@ -127,8 +133,37 @@ bool wend_clip_picker_step(ClipPicker *picker, const Grid *grid, const double *v
 Tick wend_clip_picker_due(const ClipPicker *picker, const Grid *grid, Tick now)
 {
     const Track *track = picker->track;
-    const Tick end = heard_end(picker, grid);
+    const Tick end = wend_clip_picker_end(picker, grid);
     const bool reads = track->conditional && track->sync.amount > 0;
     const Tick reading = reads ? wend_grid_sync(grid, track->sync, now + 1) : NEVER;
     return MIN(end, reading);
+}
+
+static bool same_text(const char *a, const char *b)
+{
+    return a && b ? strcmp(a, b) == 0 : a == b;
+}
+
+void wend_clip_picker_inherit(ClipPicker *picker, const ClipPicker *old, const Grid *grid, Tick now)
+{
+    const Track *track = picker->track;
+    picker->allowed =
+        same_text(track->info.when, old->track->info.when) ? old->allowed : picker->allowed;
+    picker->any_holds = false;
+    for (int32_t i = 0; i < track->clip_count; i++) {
+        const Clip *clip = &track->clips[i];
+        const Clip *was = wend_track_match_clip(old->track, clip);
+        if (was && was->weight > 0 && clip->weight > 0 &&
+            same_text(clip->info.when, was->info.when)) {
+            picker->holds[i] = old->holds[was - old->track->clips];
+        }
+        picker->any_holds |= picker->holds[i];
+    }
+    picker->clip = wend_track_match_clip(track, old->clip);
+    if (picker->clip) {
+        picker->silent = old->silent && track->silence > 0;
+        picker->choice = (WendChoice){WEND_REASON_START, picker->clip->info.when, 1};
+        picker->origin = old->origin;
+        find_end(picker, grid, MAX(now - 1, picker->origin));
+    }
 }

@@ -22,6 +22,9 @@ typedef struct ClipPicker {
 // False if there is no memory.
 bool wend_clip_picker_init(ClipPicker *picker, const Track *track, Arena *arena);
 
+// Forgets its clip, so that it draws one at its next step.
+void wend_clip_picker_forget(ClipPicker *picker);
+
 // Makes it the same as another of its track's, to look ahead with.
 void wend_clip_picker_copy(ClipPicker *picker, const ClipPicker *original);
 
@@ -43,11 +46,22 @@ static inline bool wend_form_change_restarts_count(FormChange change, const Clip
     return change.restart || change.realign || (change.meter && !in_beats);
 }
 
+// Reads the conditions, whatever the track's sync.
+void wend_clip_picker_read(ClipPicker *picker, const double *values);
+
 // Reads the conditions if this is a sync point, and draws a clip if one is needed. True if it drew.
 bool wend_clip_picker_step(ClipPicker *picker, const Grid *grid, const double *values,
                            FormChange change, Tick now);
 
+// When the end of this pass brings a draw, or NEVER.
+Tick wend_clip_picker_end(const ClipPicker *picker, const Grid *grid);
+
 // The next time after `now` at which it reads or draws, unless it has `sync: now`; or NEVER.
 Tick wend_clip_picker_due(const ClipPicker *picker, const Grid *grid, Tick now);
+
+// Keeps the clip that an earlier version of the track had, and its readings of the conditions that
+// have not been edited. The others must have been read.
+void wend_clip_picker_inherit(ClipPicker *picker, const ClipPicker *old, const Grid *grid,
+                              Tick now);
 
 #endif

@@ -40,12 +40,6 @@ void wend_clock_move(Clock *clock, Tick tick)
     }
 }
 
-void wend_clock_seek(Clock *clock, Tick song_now, const TempoMap *tempos)
-{
-    clock->song_now = song_now;
-    clock->song_micros = wend_tempo_map_micros(tempos, song_now);
-}
-
 void wend_clock_set_tempo(Clock *clock, Tempo tempo, Duration over)
 {
     clock->ramp = (TempoRamp){

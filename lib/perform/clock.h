@@ -40,9 +40,6 @@ Clock wend_clock(TempoMap *map, Tick bar);
 // Moves on to `tick`, which is no later than `ramp.next_step`.
 void wend_clock_move(Clock *clock, Tick tick);
 
-// `tempos` are those that the song is taken to have had on its way there.
-void wend_clock_seek(Clock *clock, Tick song_now, const TempoMap *tempos);
-
 void wend_clock_set_tempo(Clock *clock, Tempo tempo, Duration over);
 
 // A duration at the present tempo.

@@ -7,22 +7,7 @@
 // Sections whose conditions read `section` could otherwise swap at every tick.
 #define SHORTEST_SECTION (BEAT / 16)
 
-bool wend_conductor_init(Conductor *conductor, const WendSong *song, Grid *grid, double *values,
-                         Arena *arena)
-{
-    *conductor = (Conductor){
-        .song = song,
-        .grid = grid,
-        .triggers = ARENA_NEW(arena, SectionTrigger, song->info.section_count),
-    };
-    conductor->values = values;
-    if (conductor->triggers) {
-        wend_conductor_rewind(conductor);
-    }
-    return conductor->triggers != NULL;
-}
-
-void wend_conductor_rewind(Conductor *conductor)
+static void rewind_to_start(Conductor *conductor)
 {
     const WendSong *song = conductor->song;
     *conductor->grid = wend_grid(song);
@@ -32,6 +17,31 @@ void wend_conductor_rewind(Conductor *conductor)
     conductor->ends = NEVER;
     conductor->mix_ends = song->mix.count ? 0 : NEVER;
     conductor->mix_lead_in = NO_CUE_START;
+}
+
+bool wend_conductor_init(Conductor *conductor, const WendSong *song, Grid *grid, double *values,
+                         Arena *arena)
+{
+    *conductor = (Conductor){
+        .song = song,
+        .grid = grid,
+        .triggers = ARENA_NEW(arena, SectionTrigger, song->info.section_count),
+        .spare_triggers = ARENA_NEW(arena, SectionTrigger, song->info.section_count),
+    };
+    conductor->values = values;
+    if (conductor->triggers) {
+        rewind_to_start(conductor);
+    }
+    return conductor->triggers && conductor->spare_triggers;
+}
+
+void wend_conductor_fork(Conductor *fork, const Conductor *original, Grid *grid)
+{
+    *fork = *original;
+    fork->grid = grid;
+    fork->triggers = original->spare_triggers;
+    fork->spare_triggers = original->triggers;
+    rewind_to_start(fork);
 }
 
 void wend_conductor_rearm(Conductor *conductor)
@@ -175,17 +185,27 @@ static void replan(Conductor *conductor, Tick now)
     }
 }
 
-static bool follow_meter(Conductor *conductor, Tick now)
+static const Meter *wanted_meter(const Conductor *conductor)
+{
+    const Section *section = wend_conductor_section(conductor);
+    return section && section->meter ? section->meter : conductor->song->meters;
+}
+
+static void change_meter(Conductor *conductor, const Meter *meter, Tick now)
 {
     Grid *grid = conductor->grid;
-    const Section *section = wend_conductor_section(conductor);
-    const Meter *meter = section->meter ? section->meter : conductor->song->meters;
-    if (meter == grid->meter || wend_grid_bar_start(grid, now) != now) {
-        return false;
-    }
     conductor->ends = wend_rebar(conductor->ends, now, grid->bar, meter->bar);
     conductor->mix_ends = wend_rebar(conductor->mix_ends, now, grid->bar, meter->bar);
     wend_grid_change_meter(grid, meter, now);
+}
+
+static bool follow_meter(Conductor *conductor, Tick now)
+{
+    const Meter *meter = wanted_meter(conductor);
+    if (meter == conductor->grid->meter || wend_grid_bar_start(conductor->grid, now) != now) {
+        return false;
+    }
+    change_meter(conductor, meter, now);
     return true;
 }
 
@@ -268,36 +288,67 @@ static SectionChange inherit_change(const Conductor *conductor, const Conductor 
     return change.lead_in.cue == NOT_FOUND ? NO_CHANGE : change;
 }
 
-void wend_conductor_inherit(Conductor *conductor, const Conductor *old, Tick now)
+static void inherit_section(Conductor *conductor, const Conductor *old, Tick now)
 {
     const int32_t index = match_section(conductor, old, old->present.section);
+    // A section with `bars` that is new counts as played, unless it comes after the present one.
+    const int32_t place = index == NOT_FOUND ? old->present.section - 1 : index;
+    for (int32_t i = 0; i < (int32_t)conductor->song->info.section_count; i++) {
+        const int32_t was = match_section(old, conductor, i);
+        const bool known = was != NOT_FOUND && old->song->sections[was].info.bars;
+        conductor->triggers[i] =
+            known ? old->triggers[was] : (SectionTrigger){true, i > place && place >= 0};
+    }
     if (index == NOT_FOUND) {
         return;
     }
-    const Section *section = &conductor->song->sections[index];
-    const Meter *meter = section->meter ? section->meter : conductor->song->meters;
-    if (meter->bar != old->grid->bar) {
-        return;
-    }
-    Grid *grid = conductor->grid;
-    *grid = (Grid){
-        meter,      meter->bar,  old->grid->meter_start, old->grid->bars_before, old->grid->origin,
-        grid->pair, grid->second};
     conductor->values[VALUE_SECTION] = index;
     conductor->values[VALUE_PREVIOUS] = match_section(conductor, old, old->values[VALUE_PREVIOUS]);
     conductor->present = (SectionChange){index, old->present.reason, old->present.at, NO_CUE_START};
     conductor->coming = inherit_change(conductor, old, now);
-    const Tick ends = old->present.at + section->info.bars * grid->bar;
-    conductor->ends = section->info.bars ? MAX(ends, now) : NEVER;
-    for (uint32_t i = 0; i < old->song->info.section_count; i++) {
-        const int32_t match = match_section(conductor, old, i);
-        if (match != NOT_FOUND) {
-            conductor->triggers[match] = old->triggers[i];
-        }
-    }
+    const Tick bar = old->grid->bar;
+    const Tick length = conductor->song->sections[index].info.bars * bar;
+    const Tick began = old->ends == NEVER
+                           ? old->present.at
+                           : old->ends - wend_conductor_section(old)->info.bars * bar;
+    conductor->ends = length > 0 ? MAX(began + length, now) : NEVER;
+}
+
+static void shift_time(Tick *time, Tick by)
+{
+    *time += *time == NEVER ? 0 : by;
+}
+
+// Goes to the same bar in a meter that has been edited, and returns that bar's time.
+static Tick move_to_new_meter(Conductor *conductor, Tick now)
+{
+    Grid *grid = conductor->grid;
+    change_meter(conductor, wanted_meter(conductor), now);
+    const Tick by = grid->bars_before * conductor->song->bar - now;
+    conductor->coming = NO_CHANGE;
+    shift_time(&grid->meter_start, by);
+    shift_time(&grid->origin, by);
+    shift_time(&conductor->present.at, by);
+    shift_time(&conductor->ends, by);
+    shift_time(&conductor->mix_ends, by);
+    return now + by;
+}
+
+Tick wend_conductor_inherit(Conductor *conductor, const Conductor *old, Tick now)
+{
+    Grid *grid = conductor->grid;
+    const Grid *was = old->grid;
+    const Meter *meter = wend_song_match_meter(conductor->song, was->meter);
+    *grid = (Grid){meter,       was->bar,   was->meter_start, was->bars_before,
+                   was->origin, grid->pair, grid->second};
+    inherit_section(conductor, old, now);
     if (conductor->song->mix.count) {
         conductor->mix_bars = old->mix_bars;
         conductor->mix_ends = old->mix_ends == NEVER ? now : old->mix_ends;
+    }
+    now = meter ? now : move_to_new_meter(conductor, now);
+    if (conductor->song->mix.count) {
         plan_mix_lead_in(conductor, now);
     }
+    return now;
 }

@@ -41,6 +41,7 @@ typedef struct Conductor {
     Grid *grid;
     double *values;
     SectionTrigger *triggers;
+    SectionTrigger *spare_triggers; // for a fork
 
     SectionChange present; // how the section that is playing was entered
     Tick ends;             // when its `bars` are over, or NEVER
@@ -55,11 +56,13 @@ typedef struct Conductor {
 bool wend_conductor_init(Conductor *conductor, const WendSong *song, Grid *grid, double *values,
                          Arena *arena);
 
-// Goes back to before the song's start.
-void wend_conductor_rewind(Conductor *conductor);
+// Makes a second conductor, at the song's start and on its own grid, which may later replace the
+// original. They share their values.
+void wend_conductor_fork(Conductor *fork, const Conductor *original, Grid *grid);
 
-// Continues from the conductor of an earlier version of the song, if the section is still there.
-void wend_conductor_inherit(Conductor *conductor, const Conductor *old, Tick now);
+// Continues from the conductor of an earlier version of the song, at the bar line `now`. Returns
+// the time of that bar line in this version, which differs if the meter has been edited.
+Tick wend_conductor_inherit(Conductor *conductor, const Conductor *old, Tick now);
 
 // Notes which conditions are false, so that their turning true again counts.
 void wend_conductor_rearm(Conductor *conductor);

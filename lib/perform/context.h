@@ -39,7 +39,8 @@ typedef struct DeckContext {
 
 // What has changed in the song's form at this tick.
 typedef struct FormChange {
-    bool jump; // the song is at its start, or a seek or a load has moved it
+    bool start; // of the song
+    bool jump;  // that, or a seek: tracks come in without a fade
     bool section;
     bool restart; // that section counts from its own bar
     bool meter;

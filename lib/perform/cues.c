@@ -1,5 +1,7 @@
 #include "perform/cues.h"
 
+#include <string.h>
+
 static void emit_upcoming(const Cues *cues, const CueStart *start, bool cancelled)
 {
     const DeckContext *context = cues->context;
@@ -82,6 +84,13 @@ void wend_cues_inherit(Cues *cues, const Cues *old)
     for (int32_t i = 0; i < own_count; i++) { // these were timed from the song's start
         const CueStart start = cues->pending[i];
         wend_cues_schedule(cues, start.cue, song->tracks[start.cue].sync, start.reason);
+    }
+    for (int32_t i = song->first_cue; i < song->track_names.count; i++) {
+        const int32_t was = wend_song_match_track(song, i, old_song);
+        // A trigger that an edit has just made true does not fire.
+        const bool same = was != NOT_FOUND && old_song->tracks[was].when && song->tracks[i].when &&
+                          strcmp(old_song->tracks[was].info.when, song->tracks[i].info.when) == 0;
+        cues->held[i] = !same || old->held[was];
     }
     for (const CueStart *start = old->pending; start < old->pending + old->pending_count; start++) {
         const int32_t match = wend_song_match_track(old_song, start->cue, song);

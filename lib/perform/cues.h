@@ -38,7 +38,7 @@ void wend_cues_emit_pending(const Cues *cues);
 // Schedules a cue for the next point of this sync.
 void wend_cues_schedule(Cues *cues, int32_t cue, Duration sync, WendReason reason);
 
-// Takes over the starts that were pending in an earlier version of the song.
+// Takes over the triggers' states and the pending starts of an earlier version of the song.
 void wend_cues_inherit(Cues *cues, const Cues *old);
 
 // Replaces the planned lead-in with `start`, which may be NO_CUE_START.

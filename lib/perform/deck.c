@@ -325,9 +325,10 @@ void wend_deck_emit_section(const Deck *deck, bool arrived)
 static void emit_form(Deck *deck, FormChange change)
 {
     const Conductor *conductor = &deck->conductor;
-    if (change.section || change.jump) {
-        wend_deck_emit_section(deck, change.jump);
+    if (change.section || change.jump || deck->reloaded) {
+        wend_deck_emit_section(deck, change.jump || !change.section);
     }
+    deck->reloaded = false;
     if (change.mix) {
         WendEvent event = wend_context_event(&deck->context, WEND_EVENT_MIX, NO_TRACK);
         event.mix.bars = conductor->mix_bars;
@@ -357,6 +358,7 @@ static FormChange step_form(Deck *deck)
     Conductor *conductor = &deck->conductor;
     FormChange change = wend_conductor_step(conductor, context->clock.song_now);
     change.jump = deck->jumped;
+    change.start = deck->jumped && context->clock.song_now == 0;
     deck->jumped = false;
     context->clock.bar = context->grid.bar;
     if (change.section || !deck->tempo_scale.tempo) {
@@ -376,6 +378,25 @@ static void plan_ahead(Deck *deck, FormChange change)
     wend_cues_set_lead_in(&deck->cues, INTO_SECTION, conductor->coming.lead_in);
     wend_cues_set_lead_in(&deck->cues, INTO_MIX, conductor->mix_lead_in);
     wend_cues_watch(&deck->cues);
+}
+
+static void advance_lineages(Deck *deck, FormChange change)
+{
+    const DeckContext *context = &deck->context;
+    const Tick now = context->clock.song_now;
+    if (change.jump || wend_grid_bar_start(&context->grid, now) == now) {
+        for (TrackState *track = deck->tracks; track < deck->tracks_end; track++) {
+            wend_lineages_advance(&track->lineages, now, context->grid.bar,
+                                  &context->shared->watchdog);
+        }
+    }
+}
+
+void wend_deck_catch_up(Deck *deck, Tick song_now)
+{
+    for (TrackState *track = deck->tracks; track < deck->tracks_end; track++) {
+        wend_lineages_advance(&track->lineages, song_now, song_now, &(Watchdog){0});
+    }
 }
 
 void wend_deck_arrange(Deck *deck)
@@ -404,6 +425,7 @@ void wend_deck_arrange(Deck *deck)
     if (in_charge) {
         emit_form(deck, change);
         plan_ahead(deck, change);
+        advance_lineages(deck, change);
     }
     for (int32_t i = 0; !deck->over && i < context->song->first_cue; i++) {
         wend_track_arrange(&deck->tracks[i], deck->params.values, change);
@@ -448,7 +470,8 @@ static Tick earlier(Tick a, Tick b)
     return MIN(a, b);
 }
 
-Micros wend_deck_next_threshold(const Deck *deck)
+// The song's next time at which a condition that reads `seconds` may change, or NEVER.
+static Micros next_threshold(const Deck *deck)
 {
     const WendSong *song = deck->context.song;
     const Clock *clock = &deck->context.clock;
@@ -474,7 +497,7 @@ Micros wend_deck_next_threshold(const Deck *deck)
 static Tick change_of_seconds(const Deck *deck)
 {
     const Clock *clock = &deck->context.clock;
-    const Micros change = wend_deck_next_threshold(deck);
+    const Micros change = next_threshold(deck);
     return change == NEVER
                ? NEVER
                : wend_tempo_map_tick(clock->map, change + clock->micros - clock->song_micros);

@@ -41,9 +41,10 @@ typedef struct Deck {
     int32_t solo;
     Tick pulse_due; // in the song's time
 
-    bool jumped;  // it has yet to play since it started or a seek moved it
-    bool leaving; // another song has taken over, and its tracks only play on to fade out
-    bool over;    // its tracks have ended, and only cues are left
+    bool jumped;   // it has yet to play since it started or a seek moved it
+    bool leaving;  // another song has taken over, and its tracks only play on to fade out
+    bool over;     // its tracks have ended, and only cues are left
+    bool reloaded; // it has just taken over from an earlier version, so it reports its section
     bool transport_reported;
     bool transport_jumped; // since it was last reported
     SectionChange reported_coming;
@@ -56,6 +57,10 @@ typedef struct Deck {
 // A deck at the song's start and on standby, allocated in the arena of its batch. Or null.
 Deck *wend_deck_new(LoadedSong *loaded, SharedContext *shared);
 
+// Generates the phrases that lead up to `song_now`, in a deck that is to take over about there.
+// The time that takes grows with `song_now`, so a control thread does it before the deck is sent.
+void wend_deck_catch_up(Deck *deck, Tick song_now);
+
 // Releases every batch that it uses, its own last. It must not be touched after that.
 void wend_deck_release(Deck *deck);
 
@@ -66,9 +71,6 @@ void wend_deck_play(Deck *deck);
 
 // When it next has something to decide, on the performance's clock.
 Tick wend_deck_due(const Deck *deck);
-
-// The song's next time at which a condition that reads `seconds` may change, or NEVER.
-Micros wend_deck_next_threshold(const Deck *deck);
 
 // Ends all its sound. Notes that are still held when it next plays are struck again.
 void wend_deck_interrupt(Deck *deck);

@@ -1,6 +1,7 @@
 #include "perform/performer.h"
 
 #include "perform/apply.h"
+#include "perform/handover.h"
 #include "perform/seek.h"
 
 #include <string.h>
@@ -39,13 +40,38 @@ void wend_performer_add(Performer *performer, Batch *batch)
     wend_schedule_add(&performer->schedule, batch);
 }
 
+// When the last note ends that began on the leaving deck and was kept through a reload; or 0.
+static Tick inherited_until(const Deck *deck)
+{
+    Tick until = 0;
+    for (const TrackState *track = deck->tracks; track < deck->tracks_end; track++) {
+        const Tick end = wend_active_notes_inherited_until(&track->active);
+        until = MAX(until, end);
+    }
+    return until;
+}
+
 static void drop_leaving(Performer *performer)
 {
-    if (performer->leaving) {
-        wend_deck_stop(performer->leaving, NULL);
-        wend_deck_release(performer->leaving);
-        performer->leaving = NULL;
+    if (!performer->leaving) {
+        return;
     }
+    const Deck *deck = performer->deck;
+    for (TrackState *track = deck->tracks; track < deck->tracks_end; track++) {
+        if (wend_active_notes_inherited_until(&track->active) > 0) {
+            wend_track_interrupt(track);
+        }
+    }
+    wend_deck_stop(performer->leaving, NULL);
+    wend_deck_release(performer->leaving);
+    performer->leaving = NULL;
+}
+
+static Tick leaving_until(const Performer *performer)
+{
+    const Deck *leaving = performer->leaving;
+    const Tick notes = inherited_until(performer->deck);
+    return notes == 0 && !leaving->over ? leaving->context.master.fade.end : notes;
 }
 
 static Tick length_limit(const Ending *ending)
@@ -126,8 +152,7 @@ static void begin_ending(Performer *performer)
     if (length > 0) {
         wend_deck_fade(deck, 0, length);
     }
-    if (length > 0 && performer->leaving &&
-        performer->leaving->context.master.fade.end > ending->faded_at) {
+    if (length > 0 && performer->leaving && leaving_until(performer) > ending->faded_at) {
         wend_deck_fade(performer->leaving, 0, length);
     }
     if (!clock->paused) {
@@ -172,20 +197,40 @@ static Tick ending_due(const Performer *performer)
     return MIN(due, point + wend_clock_offset(&context->clock));
 }
 
-static void apply_load(Performer *performer, const Command *command)
+static void wait_for_bar_line(Performer *performer, Handover next)
 {
     Deck *replaced = performer->next.deck;
-    Deck *deck = command->loaded->deck;
-    const bool same_file =
-        strcmp(deck->context.song->info.file, performer->deck->context.song->info.file) == 0;
-    wend_batch_use(&deck->owner, command->batch);
-    performer->next =
-        (Handover){deck, command->duration, command->verb == VERB_RELOAD && same_file};
-    atomic_store(&performer->newest, command->loaded);
-    atomic_store(&command->loaded->applied, true);
+    LoadedSong *loaded = next.deck->loaded;
+    wend_batch_use(&next.deck->owner, loaded->batch);
+    performer->next = next;
+    atomic_store(&performer->newest, loaded);
+    atomic_store(&loaded->applied, true);
     if (replaced) {
         wend_deck_release(replaced);
     }
+}
+
+static void apply_load(Performer *performer, const Command *command)
+{
+    wait_for_bar_line(performer, (Handover){command->loaded->deck, command->duration, false});
+}
+
+// An unchanged song is left alone. One that is waiting to be loaded is replaced, and still starts
+// from its beginning.
+static void apply_reload(Performer *performer, const Command *command)
+{
+    const Handover *waiting = performer->next.deck ? &performer->next : NULL;
+    const WendSong *song = command->loaded->song;
+    const WendSong *newest = (waiting ? waiting->deck : performer->deck)->context.song;
+    if (wend_song_equal(song, newest)) {
+        atomic_store(&command->loaded->applied, true);
+        return;
+    }
+    const bool same_file = strcmp(song->info.file, newest->info.file) == 0;
+    Handover next =
+        waiting && same_file ? *waiting : (Handover){.keeps_place = same_file && !waiting};
+    next.deck = command->loaded->deck;
+    wait_for_bar_line(performer, next);
 }
 
 // A crossfade's length is in the tempo and meter that the new song opens with.
@@ -210,13 +255,17 @@ static void hand_over(Performer *performer)
     atomic_store(&performer->playing, next.deck->loaded);
 
     const Tick length = opening_ticks(next.deck, next.over);
-    if (length == 0 || old->jumped) {
+    const bool crosses = length > 0 && !old->jumped;
+    if (inherited_until(next.deck) > 0) {
+        wend_deck_stop(old, NULL); // it stays only until those notes have ended
+    } else if (!crosses) {
         drop_leaving(performer);
     }
     wend_context_emit_text(&next.deck->context, WEND_EVENT_LOAD, NO_TRACK,
                            next.deck->context.song->info.title);
     wend_cues_emit_pending(&next.deck->cues);
-    if (performer->leaving) {
+    wend_chart_emit_pending(&next.deck->chart);
+    if (crosses) {
         old->context.master.equal_power = next.deck->context.master.equal_power = true;
         wend_deck_fade(old, 0, length);
         wend_deck_fade(next.deck, 0, 0);
@@ -259,7 +308,7 @@ static void restore(Performer *performer, LoadedSong *loaded)
 static void step_decks(Performer *performer)
 {
     const DeckContext *context = &performer->deck->context;
-    if (performer->leaving && context->clock.now >= performer->leaving->context.master.fade.end) {
+    if (performer->leaving && context->clock.now >= leaving_until(performer)) {
         drop_leaving(performer);
     }
     if (performer->next.deck && !context->clock.paused && performer->ending.faded_at == NEVER &&
@@ -295,13 +344,15 @@ static void apply_resume(Performer *performer, const Command *command)
 
 static void apply_seek(Performer *performer, const Command *command)
 {
-    drop_leaving(performer);
-    wend_deck_seek(performer->deck, command->destination);
-}
-
-static void apply_reload(Performer *performer, const Command *command)
-{
-    apply_load(performer, command);
+    SeekPlan plan;
+    if (wend_seek_plan(&plan, performer->deck, command->destination)) {
+        drop_leaving(performer);
+        wend_seek_apply(&plan, performer->deck);
+    } else {
+        wend_context_emit_text(&performer->deck->context, WEND_EVENT_WARNING, NO_TRACK,
+                               "seek was left out: too many sections, mixes and clips are chosen "
+                               "on the way there; seek to an earlier time");
+    }
 }
 
 static void apply_end(Performer *performer, const Command *command)

@@ -1,16 +1,23 @@
-// Puts a deck at another place in its song, or in the place of another deck.
+// Moves a deck to where playing would have taken it, with the params as they are now. Sections,
+// mixes and draws each depend on those before, so they are made again from the start, in silence.
 #ifndef WEND_PERFORM_SEEK_H
 #define WEND_PERFORM_SEEK_H
 
 #include "perform/deck.h"
 
-// Puts the song at `destination` as if it had played up to there with the params as they are.
-void wend_deck_seek(Deck *deck, Moment destination);
+// The state at a seek's destination. Each track's is in its `lookahead`.
+typedef struct SeekPlan {
+    Tick song_now;
+    Micros song_micros;
+    Grid grid;
+    Conductor conductor;
+    double built_ins[BUILT_IN_COUNT];
+} SeekPlan;
 
-// Takes over from the song before. With `keeps_place` that was an earlier version of this one.
-void wend_deck_take_over(Deck *deck, Deck *old, bool keeps_place);
+// Changes nothing that the deck plays. False if too many choices lie on the way.
+bool wend_seek_plan(SeekPlan *plan, Deck *deck, Moment destination);
 
-// Takes over from the song before, with the state that a save has given it.
-void wend_deck_resume(Deck *deck, const Deck *old);
+// Carries out the plan that has just been made.
+void wend_seek_apply(const SeekPlan *plan, Deck *deck);
 
 #endif

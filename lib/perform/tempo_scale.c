@@ -67,20 +67,33 @@ void wend_tempo_scale_command_scale(TempoScale *tempo_scale, const Command *comm
     wend_batch_use(&tempo_scale->scale_owner, owner);
 }
 
-void wend_tempo_scale_inherit(TempoScale *tempo_scale, const TempoScale *old)
+void wend_tempo_scale_inherit(TempoScale *tempo_scale, const TempoScale *old,
+                              const Section *section)
 {
-    const WendSong *song = tempo_scale->context->song;
+    DeckContext *context = tempo_scale->context;
+    const WendSong *song = context->song;
     const WendSong *old_song = old->context->song;
+    const Tick now = context->clock.now;
     if (old->tempo_commanded != NEVER && song->tempo_plan.from == old_song->tempo_plan.from &&
         song->tempo_plan.to == old_song->tempo_plan.to) {
         tempo_scale->base_tempo = old->base_tempo;
-        tempo_scale->tempo_commanded =
-            old->tempo == &old->base_tempo ? tempo_scale->context->clock.now : LONG_AGO;
+        tempo_scale->tempo_commanded = old->tempo == &old->base_tempo ? now : LONG_AGO;
+    }
+    if (tempo_scale->tempo_commanded == now) {
+        tempo_scale->tempo = &tempo_scale->base_tempo;
+        context->clock.ramp = old->context->clock.ramp;
     }
     if (old->scale_command && strcmp(song->scale.name, old_song->scale.name) == 0) {
         wend_tempo_scale_command_scale(tempo_scale, old->scale_command, old->scale_owner);
-        tempo_scale->scale_commanded =
-            old->context->scale == old->base_scale ? tempo_scale->context->clock.now : LONG_AGO;
+        tempo_scale->scale_commanded = old->context->scale == old->base_scale ? now : LONG_AGO;
+    }
+    wend_tempo_scale_enter(tempo_scale, section);
+    // A command that overrode this section must not also override one that starts now.
+    if (tempo_scale->tempo_commanded == now && old->tempo_commanded != now) {
+        tempo_scale->tempo_commanded = LONG_AGO;
+    }
+    if (tempo_scale->scale_commanded == now && old->scale_commanded != now) {
+        tempo_scale->scale_commanded = LONG_AGO;
     }
 }
 

@@ -33,8 +33,10 @@ const TempoPlan *wend_tempo_scale_tempo_of(const TempoScale *tempo_scale, const 
 void wend_tempo_scale_command_tempo(TempoScale *tempo_scale, Tempo tempo, Duration over);
 void wend_tempo_scale_command_scale(TempoScale *tempo_scale, const Command *command, Batch *owner);
 
-// Keeps what commands have set in an earlier version of the song, unless the song has changed it.
-void wend_tempo_scale_inherit(TempoScale *tempo_scale, const TempoScale *old);
+// Enters `section`, and keeps what commands have set in an earlier version of the song unless the
+// song's own value has changed.
+void wend_tempo_scale_inherit(TempoScale *tempo_scale, const TempoScale *old,
+                              const Section *section);
 
 // Advances a tempo wave.
 void wend_tempo_scale_step(TempoScale *tempo_scale);

@@ -23,11 +23,12 @@ bool wend_track_init(TrackState *track, DeckContext *context, int32_t index, Are
     track->front = track->instances;
     track->instances_end = track->instances ? track->instances + instance_count : NULL;
     bool ready = track->instances && wend_clip_picker_init(&track->picker, spec, arena) &&
-                 wend_clip_picker_init(&track->lookahead, spec, arena);
+                 wend_clip_picker_init(&track->lookahead, spec, arena) &&
+                 wend_lineages_init(&track->lineages, song, spec, arena);
     for (int32_t i = 0; ready && i < instance_count; i++) {
         ClipInstance *instance = &track->instances[i];
         *instance = (ClipInstance){.track = track, .side = spec->info.cue ? 0 : i, .until = NEVER};
-        ready = wend_clip_cursor_init(&instance->cursor, song, spec, &context->grid,
+        ready = wend_clip_cursor_init(&instance->cursor, &track->lineages, &context->grid,
                                       &context->shared->watchdog, arena);
     }
     return ready;
@@ -206,6 +207,8 @@ void wend_track_arrange(TrackState *track, const double *values, FormChange chan
 {
     const Track *spec = track->spec;
     ClipPicker *picker = &track->picker;
+    change.jump |= track->starts_afresh;
+    track->starts_afresh = false;
     const bool drew =
         wend_clip_picker_step(picker, &track->context->grid, values, change, wend_track_now(track));
     const bool wanted = wend_clip_picker_is_wanted(picker);

@@ -42,6 +42,8 @@ typedef struct TrackState {
     ClipPicker lookahead; // a scratch copy of the picker
     bool was_allowed;     // as last reported
     bool was_wanted;
+    bool starts_afresh; // after a reload, it comes in as if by a seek
+    Lineages lineages;
     ClipInstance *instances;
     ClipInstance *instances_end;
     ClipInstance *front; // the one that started last

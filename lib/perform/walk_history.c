@@ -79,3 +79,21 @@ void wend_walk_history_each_note(const WalkHistory *history, OnsetFunc play, voi
         }
     }
 }
+
+static void skip(void *user, const Onset *onset)
+{
+    (void)user;
+    (void)onset;
+}
+
+void wend_walk_history_inherit(WalkHistory *history, const WalkHistory *old, const WendSong *song,
+                               const Grid *grid, Tick now)
+{
+    history->count = history->unfinished = history->forgotten = old->forgotten;
+    for (int64_t i = old->forgotten; i < old->count; i++) {
+        const WalkedSlot *walked = &old->ring[i % KEPT_WALKED_SLOTS];
+        wend_walk_history_add(history, song, grid, &walked->crossing, walked->start,
+                              wend_grid_swing(grid, walked->start) + walked->shared.delay);
+    }
+    wend_walk_history_play(history, grid, now - 1, skip, NULL);
+}

@@ -31,6 +31,11 @@ typedef struct WalkHistory {
 void wend_walk_history_add(WalkHistory *history, const WendSong *song, const Grid *grid,
                            const Crossing *crossing, Tick start, Tick now);
 
+// Takes over the slots that were walked in an earlier version of the song, on a map of the same
+// shape. Their notes before `now` count as played.
+void wend_walk_history_inherit(WalkHistory *history, const WalkHistory *old, const WendSong *song,
+                               const Grid *grid, Tick now);
+
 void wend_walk_history_clear(WalkHistory *history);
 
 // When the next note is heard, or NEVER.

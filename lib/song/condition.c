@@ -67,3 +67,28 @@ Micros wend_condition_next_change(const Condition *condition, const double *valu
     const Micros second = wend_condition_next_change(right, values, now);
     return MIN(first, second);
 }
+
+static bool is_bar(const Condition *node)
+{
+    return node->op == OP_VALUE && node->value == VALUE_BAR;
+}
+
+int64_t wend_condition_next_bar(const Condition *condition, const double *values)
+{
+    if (!condition || !condition->left) {
+        return NEVER;
+    }
+    const Condition *left = condition->left;
+    const Condition *right = condition->right;
+    if (right && is_bar(left) != is_bar(right)) {
+        // As with seconds, it can change as the bar reaches the other side, and again as it passes.
+        const Condition *other = is_bar(left) ? right : left;
+        const int64_t bar = (int64_t)values[VALUE_BAR];
+        const double limit = is_seconds(other) ? (double)bar : evaluate(other, values);
+        const int64_t reached = (int64_t)ceil(CLAMP(limit, -1, 1e9));
+        return reached < bar ? NEVER : MAX(reached, bar + 1);
+    }
+    const int64_t first = wend_condition_next_bar(left, values);
+    const int64_t second = wend_condition_next_bar(right, values);
+    return MIN(first, second);
+}

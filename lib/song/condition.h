@@ -56,4 +56,7 @@ bool wend_condition_reads(const Condition *condition, int32_t value);
 // The first time after `now` at which the passing of `seconds` alone may change it, or NEVER.
 Micros wend_condition_next_change(const Condition *condition, const double *values, Micros now);
 
+// The next bar at whose start the change of `bar` alone may change it, or NEVER.
+int64_t wend_condition_next_bar(const Condition *condition, const double *values);
+
 #endif

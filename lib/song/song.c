@@ -135,3 +135,54 @@ static bool has_synth_controllers(const WendTrackInfo *info)
 }
 
 const SongAudioQueries wend_song_audio_queries = {clip_file, stretch_tempo, has_synth_controllers};
+
+const Clip *wend_track_match_clip(const Track *track, const Clip *clip)
+{
+    for (int32_t i = 0; clip && i < track->clip_count; i++) {
+        if (strcmp(track->clips[i].info.name, clip->info.name) == 0) {
+            return &track->clips[i];
+        }
+    }
+    return NULL;
+}
+
+const Meter *wend_song_match_meter(const WendSong *song, const Meter *meter)
+{
+    for (int32_t i = 0; i < song->meter_count; i++) {
+        if (song->meters[i].count == meter->count && song->meters[i].unit == meter->unit) {
+            return &song->meters[i];
+        }
+    }
+    return NULL;
+}
+
+static bool same_tuning(const WendScale *a, const WendScale *b)
+{
+    return !a || !a->cents ||
+           (a->length == b->length &&
+            memcmp(a->cents, b->cents, (size_t)a->length * sizeof *a->cents) == 0);
+}
+
+static bool same_recording(const AudioFile *a, const AudioFile *b)
+{
+    return !a || a->version == b->version;
+}
+
+bool wend_song_equal(const WendSong *a, const WendSong *b)
+{
+    if (a == b) {
+        return true;
+    }
+    // With equal fingerprints they have the same sections, tracks and clips.
+    bool equal = a->fingerprint == b->fingerprint && a->info.seed == b->info.seed &&
+                 strcmp(a->info.file, b->info.file) == 0 && same_tuning(&a->scale, &b->scale);
+    for (uint32_t i = 0; equal && i < a->info.section_count; i++) {
+        equal = same_tuning(a->sections[i].scale, b->sections[i].scale);
+    }
+    for (int32_t i = 0; equal && i < a->track_names.count; i++) {
+        for (int32_t clip = 0; equal && clip < a->tracks[i].clip_count; clip++) {
+            equal = same_recording(a->tracks[i].clips[clip].audio, b->tracks[i].clips[clip].audio);
+        }
+    }
+    return equal;
+}

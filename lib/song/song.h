@@ -285,6 +285,16 @@ int32_t wend_song_match_param(const WendSong *from, int32_t param, const WendSon
 // The same for a track or cue.
 int32_t wend_song_match_track(const WendSong *from, int32_t track, const WendSong *to);
 
+// The track's clip that has the name of `clip`, which may be null. Or null.
+const Clip *wend_track_match_clip(const Track *track, const Clip *clip);
+
+// The song's meter that has the count and unit of `meter`, or null.
+const Meter *wend_song_match_meter(const WendSong *song, const Meter *meter);
+
+// Whether they are from one file with the same keys, values and seed, and the tunings and
+// recordings that it names are unchanged too.
+bool wend_song_equal(const WendSong *a, const WendSong *b);
+
 // The length of one pass of the song's longest clip; 0 if its clips all walk.
 Tick wend_song_longest_clip(const WendSong *song);
 

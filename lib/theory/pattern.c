@@ -136,3 +136,22 @@ int wend_strike_compare(const Strike *a, const Strike *b)
     }
     return a->step != b->step ? a->step - b->step : a->pitch.key - b->pitch.key;
 }
+
+static bool same_note(const Note *a, const Note *b)
+{
+    const Strike *x = &a->strike;
+    const Strike *y = &b->strike;
+    return wend_strike_compare(x, y) == 0 && x->velocity == y->velocity && x->accent == y->accent &&
+           x->percent == y->percent && x->on_pass == y->on_pass && x->passes == y->passes &&
+           a->slot == b->slot && a->start == b->start && a->held_slots == b->held_slots &&
+           a->end == b->end;
+}
+
+bool wend_pattern_equal(const Pattern *a, const Pattern *b)
+{
+    bool equal = a->slot_count == b->slot_count && a->note_count == b->note_count;
+    for (uint32_t i = 0; equal && i < a->note_count; i++) {
+        equal = same_note(&a->sides[0].notes[i], &b->sides[0].notes[i]);
+    }
+    return equal;
+}

@@ -76,6 +76,9 @@ int wend_strike_compare(const Strike *a, const Strike *b);
 const Pattern *wend_pattern_new(Arena *arena, const Piece *pieces, size_t piece_count,
                                 uint32_t slot_count);
 
+// Whether they have the same notes, with the same marks, in the same slots.
+bool wend_pattern_equal(const Pattern *a, const Pattern *b);
+
 // The cell that a slot of the forward side belongs to.
 uint32_t wend_pattern_cell_at(const Pattern *pattern, uint32_t slot);
 

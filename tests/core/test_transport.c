@@ -71,8 +71,8 @@ START_TEST(seek_takes_up_the_section_there)
     static const Case cases[] = {
         {"sections: {intro: {bars: 1, tempo: 60}, main: {}}\n" STEPS("0"), "1 seek 9\n2 seek 0", 7,
          "section {beat}:{name}|tempo {bpm}", "60 0:intro 120 1:main 60 2:intro 120 6:main"},
-        {"sections: {intro: {bars: 1}, main: {}}\nmix: {bars: 2}\n" STEPS("0 1 2"),
-         "0 seek 9000000", 1, "section {name}", "main"},
+        {"sections: {intro: {bars: 1}, main: {}}\nmix: {bars: 2}\n" STEPS("0 1 2"), "0 seek 900000",
+         1, "section {name}", "main"},
     };
     check_cases(ALL(cases));
 }

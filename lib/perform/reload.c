@@ -1,0 +1,243 @@
+#include "perform/reload.h"
+
+#include <string.h>
+
+// What an edit has changed in any clip of a track.
+typedef struct TrackEdits {
+    bool volume;
+    bool octave;
+    bool direction;
+    bool steps;
+    bool timing;
+    bool follows_chords; // not an edit: one of its clips does
+} TrackEdits;
+
+static bool same_steps(const Clip *a, const Clip *b)
+{
+    bool same = a->source == b->source && a->line_count == b->line_count;
+    for (int32_t i = 0; same && i < a->line_count; i++) {
+        same = wend_pattern_equal(a->lines[i], b->lines[i]);
+    }
+    return same;
+}
+
+static TrackEdits find_edits(const Track *track, const Track *old)
+{
+    TrackEdits edits = {.steps = track->info.chart != old->info.chart ||
+                                 track->has_drums != old->has_drums ||
+                                 track->info.walks != old->info.walks};
+    for (const Clip *clip = track->clips; clip < track->clips + track->clip_count; clip++) {
+        const Clip *was = wend_track_match_clip(old, clip);
+        if (was) {
+            edits.volume |= clip->volume != was->volume ||
+                            clip->volume_param.follows != was->volume_param.follows;
+            edits.octave |= clip->octave != was->octave;
+            edits.direction |= clip->direction != was->direction;
+            edits.steps |= !same_steps(clip, was);
+            edits.timing |= clip->rate.unit != was->rate.unit ||
+                            clip->rate.amount != was->rate.amount || clip->gate != was->gate;
+            edits.follows_chords |= clip->follows_chords || was->follows_chords;
+        }
+    }
+    return edits;
+}
+
+// A command stays in force unless the file's own value for the same thing has changed.
+static void inherit_commands(TrackState *track, const TrackState *old, TrackEdits edits)
+{
+    const ClipCursor *was = &old->instances->cursor;
+    if (old->gain.commanded && !edits.volume) {
+        track->gain.commanded = true;
+        for (size_t side = 0; side < COUNT_OF(track->gain.sides); side++) {
+            track->gain.sides[side].fader.volume = old->gain.sides[side].fader.volume;
+            track->gain.sides[side].fader.has_volume = true;
+        }
+        wend_track_gain_changed(&track->gain, 0);
+    }
+    if (old->has_octave && !edits.octave) {
+        track->has_octave = true;
+        track->octave = old->octave;
+    }
+
+    const bool keeps_steps = old->steps_command && !edits.steps;
+    if (keeps_steps) {
+        track->steps_command = old->steps_command;
+        wend_batch_use(&track->steps_owner, old->steps_command->batch);
+    }
+    for (ClipInstance *instance = track->instances; instance < track->instances_end; instance++) {
+        instance->cursor.steps = keeps_steps ? was->steps : instance->cursor.steps;
+        if (was->has_direction && !edits.direction) {
+            instance->cursor.has_direction = true;
+            instance->cursor.direction = was->direction;
+        }
+    }
+}
+
+static bool same_chords(const Cycle *a, const Cycle *b)
+{
+    return a->count == b->count &&
+           (a->count == 0 ||
+            memcmp(a->values, b->values, (size_t)a->count * sizeof *a->values) == 0);
+}
+
+// Whether the notes that are sounding are still the right ones, on the right instrument.
+static bool keeps_notes(const TrackState *track, const TrackState *old, TrackEdits edits)
+{
+    const WendTrackInfo *info = &track->spec->info;
+    const WendTrackInfo *was = &old->spec->info;
+    return !edits.steps && !edits.octave && !edits.direction && !edits.timing &&
+           info->instrument == was->instrument && info->bank == was->bank &&
+           info->channel == was->channel &&
+           strcmp(track->context->scale->name, old->context->scale->name) == 0 &&
+           (!edits.follows_chords || same_chords(track->context->chords, old->context->chords));
+}
+
+static bool can_continue(const TrackState *track, const TrackState *old)
+{
+    bool can = track->spec->info.crossfades == old->spec->info.crossfades &&
+               (track->spec->fade.amount > 0) == (old->spec->fade.amount > 0);
+    for (const ClipInstance *instance = old->instances; instance < old->instances_end; instance++) {
+        can = can && (!instance->live || wend_track_match_clip(track->spec, instance->cursor.clip));
+    }
+    return can;
+}
+
+static void continue_instance(ClipInstance *instance, const ClipInstance *old, const double *values)
+{
+    TrackState *track = instance->track;
+    ClipCursor *cursor = &instance->cursor;
+    const Clip *clip = wend_track_match_clip(track->spec, old->cursor.clip);
+    if (!clip) {
+        return;
+    }
+    const Meter *meter =
+        track->spec->info.cue ? wend_song_match_meter(cursor->song, old->cursor.meter) : NULL;
+    wend_clip_cursor_load_in(cursor, meter ? meter : cursor->grid->meter, clip, old->cursor.origin);
+    for (int32_t i = 0;
+         cursor->has_direction && i < MIN(cursor->line_count, old->cursor.line_count); i++) {
+        cursor->lines[i].phase = old->cursor.lines[i].phase;
+    }
+    instance->wanted = old->wanted;
+    instance->live = old->live;
+    instance->until =
+        old->until == NEVER ? NEVER : cursor->origin + wend_clip_length(clip, cursor->meter);
+    instance->seek = MAX(old->seek, SEEK_NEXT_NOTE);
+    wend_track_gain_follow_clip(&track->gain, instance->side, clip, values, 0);
+}
+
+// Takes over the clips that are playing, with their fades and perhaps their notes.
+static void continue_track(TrackState *track, TrackState *old, TrackEdits edits,
+                           const double *values)
+{
+    for (size_t side = 0; side < COUNT_OF(track->gain.sides); side++) {
+        Fader *fader = &track->gain.sides[side].fader;
+        const Fader *was = &old->gain.sides[side].fader;
+        *fader = track->gain.commanded ? (Fader){fader->volume, was->fade, was->equal_power, true}
+                                       : *was;
+    }
+    for (ptrdiff_t i = 0; i < track->instances_end - track->instances; i++) {
+        continue_instance(&track->instances[i], &old->instances[i], values);
+    }
+    track->front = track->instances + (old->front - old->instances);
+    track->starts_afresh = false;
+    wend_track_gain_changed(&track->gain, 0);
+    if (keeps_notes(track, old, edits)) {
+        wend_active_notes_inherit(&track->active, &old->active, old->context);
+    } else {
+        wend_track_request_seek(track, SEEK_HELD_NOTES);
+    }
+}
+
+// With `same_place` the old track's times are valid in the new song.
+static void inherit_track(Deck *deck, TrackState *track, Deck *old_deck, bool same_place)
+{
+    const double *values = deck->params.values;
+    const int32_t match =
+        wend_song_match_track(deck->context.song, track->index, old_deck->context.song);
+    track->starts_afresh = true;
+    wend_clip_picker_read(&track->picker, values);
+    if (match == NOT_FOUND) {
+        return;
+    }
+    TrackState *old = &old_deck->tracks[match];
+    const TrackEdits edits = find_edits(track->spec, old->spec);
+    inherit_commands(track, old, edits);
+    if (same_place && track->preview == old->preview) {
+        wend_clip_picker_inherit(&track->picker, &old->picker, &deck->context.grid,
+                                 wend_track_now(track));
+        if (can_continue(track, old)) {
+            continue_track(track, old, edits, values);
+        }
+    }
+}
+
+// What has been announced to the player stays, if its clip is still a chart's.
+static void inherit_chart(Deck *deck, const Deck *old)
+{
+    const WendSong *song = deck->context.song;
+    for (const ChartNote *was = old->chart.notes; was < old->chart.notes + old->chart.count;
+         was++) {
+        const int32_t match = wend_song_match_track(old->context.song, was->track->index, song);
+        if (match == NOT_FOUND || !song->tracks[match].info.chart) {
+            continue;
+        }
+        ChartNote note = *was;
+        note.track = &deck->tracks[match];
+        note.clip = wend_track_match_clip(note.track->spec, was->clip);
+        if (note.clip) {
+            deck->chart.notes[deck->chart.count++] = note;
+        }
+    }
+    for (size_t lane = 0; lane < COUNT_OF(old->chart.held); lane++) {
+        const HeldNote *held = &old->chart.held[lane];
+        const int32_t match =
+            held->track ? wend_song_match_track(old->context.song, held->track->index, song)
+                        : NOT_FOUND;
+        deck->chart.held[lane] =
+            (HeldNote){match == NOT_FOUND ? NULL : &deck->tracks[match], held->id};
+    }
+}
+
+static void inherit_gameplay_times(Deck *deck, const Deck *old)
+{
+    const DeckContext *context = &deck->context;
+    const WendSong *song = context->song;
+    if (deck->judge.grid == old->judge.grid) {
+        deck->judge.newest_hit = old->judge.newest_hit;
+        deck->judge.hits = old->judge.hits;
+        deck->judge.idle_at =
+            MIN(deck->judge.idle_at, song->judge.idle.amount > 0 ? old->judge.idle_at : NEVER);
+    }
+    if (song->map.path_names.count > 0 && song->map.shape == old->context.song->map.shape) {
+        wend_walk_history_inherit(&deck->walk_history, &old->walk_history, song, &context->grid,
+                                  context->clock.song_now);
+    }
+    inherit_chart(deck, old);
+}
+
+void wend_deck_reload(Deck *deck, Deck *old)
+{
+    Clock *clock = &deck->context.clock;
+    const Tick now = old->context.clock.song_now;
+    if (now > 0) {
+        clock->song_now = wend_conductor_inherit(&deck->conductor, &old->conductor, now);
+        clock->song_micros = old->context.clock.song_micros;
+        clock->bar = deck->context.grid.bar;
+        deck->jumped = old->jumped;
+    }
+    const bool same_place =
+        now > 0 && clock->song_now == now && clock->bar == old->context.grid.bar;
+    deck->transport_jumped = clock->song_now != now || old->transport_jumped;
+    wend_tempo_scale_inherit(&deck->tempo_scale, &old->tempo_scale,
+                             wend_conductor_section(&deck->conductor));
+    deck->reloaded = true;
+    wend_judge_restart(&deck->judge, clock);
+    wend_deck_read_built_ins(deck);
+    for (TrackState *track = deck->tracks; track < deck->tracks_end; track++) {
+        inherit_track(deck, track, old, same_place);
+    }
+    if (same_place) {
+        inherit_gameplay_times(deck, old);
+    }
+    wend_cues_inherit(&deck->cues, &old->cues);
+}

@@ -1,0 +1,13 @@
+// Carries the state of a song over to an edited version of it. Sections, tracks and clips are
+// matched by name, and nothing is replayed, so the cost does not depend on how long the song has
+// played.
+#ifndef WEND_PERFORM_RELOAD_H
+#define WEND_PERFORM_RELOAD_H
+
+#include "perform/deck.h"
+
+// `old` is at a bar line, and `deck` already has its params, score and walker. Notes that the edit
+// does not affect go on sounding as inherited notes of `deck`.
+void wend_deck_reload(Deck *deck, Deck *old);
+
+#endif
