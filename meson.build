@@ -52,6 +52,8 @@ if have_program
   subdir('cli')
   subdir('examples')
   install_data('schema/song.schema.json', install_dir: data_folder)
+  print_keys = executable('print-keys', 'schema/print_keys.c', 'lib/load/keys.c',
+    include_directories: private_includes, build_by_default: false)
 endif
 if check_dep.found()
   subdir('tests')

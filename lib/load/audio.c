@@ -35,7 +35,7 @@ static Tempo load_tempo(Loader *loader, Field bpm)
     if (!bpm.value) {
         return opening;
     }
-    const Text text = wend_field_text(loader, bpm, "");
+    const Text text = wend_field_text(loader, bpm);
     const Tempo tempo = wend_parse_tempo(loader->parser, text);
     if (tempo > MAX_STRETCH * opening || MAX_STRETCH * tempo < opening) {
         wend_fail(loader->parser, text, "bpm must be within %d times the song's tempo of %g",
@@ -48,7 +48,7 @@ static Tempo load_tempo(Loader *loader, Field bpm)
 static Tick load_length(Loader *loader, Field bars, Tempo tempo)
 {
     Parser *parser = loader->parser;
-    const Text text = wend_field_text(loader, bars, "");
+    const Text text = wend_field_text(loader, bars);
     Text rest = text;
     double count = 0;
     const Duration length =
@@ -83,7 +83,7 @@ static Tick infer_length(Loader *loader, Text name, const AudioFile *audio, doub
 
 static void check_length(Loader *loader, Field bars, Text name, const AudioFile *audio, double body)
 {
-    const Text where = wend_field_text(loader, bars, "");
+    const Text where = wend_field_text(loader, bars);
     const double bar = (double)loader->song->bar;
     const double length = (double)audio->length;
     const double bpm = (double)audio->tempo / ONE_BPM;
@@ -103,18 +103,18 @@ static void check_length(Loader *loader, Field bars, Text name, const AudioFile 
 const AudioFile *wend_load_audio(Loader *loader, ClipFields fields, bool one_shot)
 {
     Parser *parser = loader->parser;
-    const Text name = wend_field_text(loader, wend_clip_field(fields, "audio"), "");
-    const Field bars = wend_clip_field(fields, "bars");
-    const Field pickup = wend_clip_field(fields, "pickup");
+    const Text name = wend_field_text(loader, wend_clip_field(fields, KEY_AUDIO));
+    const Field bars = wend_clip_field(fields, KEY_AUDIO_BARS);
+    const Field pickup = wend_clip_field(fields, KEY_PICKUP);
     AudioFile *audio = PARSER_NEW(parser, AudioFile, 1);
     if (!audio) {
         return NULL;
     }
     audio->path = wend_parse_file_name(parser, name, loader->song);
     audio->where = wend_text_location(name);
-    audio->tempo = load_tempo(loader, wend_clip_field(fields, "bpm"));
-    audio->pickup = wend_duration_ticks(wend_field_duration(loader, pickup, "none"),
-                                        loader->song->bar, audio->tempo);
+    audio->tempo = load_tempo(loader, wend_clip_field(fields, KEY_BPM));
+    audio->pickup =
+        wend_duration_ticks(wend_field_duration(loader, pickup), loader->song->bar, audio->tempo);
     audio->length = bars.value ? load_length(loader, bars, audio->tempo) : 0;
     const double ticks = parser->status ? 0 : measure(parser, name, audio);
     const double body = ticks - (double)audio->pickup;
@@ -123,15 +123,15 @@ const AudioFile *wend_load_audio(Loader *loader, ClipFields fields, bool one_sho
             wend_fail(parser, name, "this build cannot read audio files, so give this one's bars");
         }
     } else if (body <= 0) {
-        wend_fail(parser, wend_field_text(loader, pickup, ""),
-                  "the pickup is as long as all of '%.*s'", SHOWN(name));
+        wend_fail(parser, wend_field_text(loader, pickup), "the pickup is as long as all of '%.*s'",
+                  SHOWN(name));
     } else if (!bars.value) {
         audio->length = one_shot ? (Tick)ceil(body) : infer_length(loader, name, audio, body);
     } else if (!one_shot) {
         check_length(loader, bars, name, audio, body);
     }
     if (!one_shot && pickup.value && audio->pickup > audio->length) {
-        wend_fail(parser, wend_field_text(loader, pickup, ""),
+        wend_fail(parser, wend_field_text(loader, pickup),
                   "a loop's pickup cannot be longer than its bars");
     }
     return parser->status ? NULL : audio;

@@ -4,40 +4,23 @@
 #include "load/notation.h"
 #include "theory/name_lookup.h"
 
-enum {
-    MAX_OCTAVE_SHIFT = 10,
-};
-
-#define GENERATOR_KEYS "phrase repeats lengths leap mutate memory"
-#define AUDIO_KEYS " bars pickup bpm"
-
-static const struct {
-    const char *key;
-    const char *idle_keys; // that it has no use for
-} sources[] = {
-    [SOURCE_STEPS] = {"steps", GENERATOR_KEYS AUDIO_KEYS},
-    [SOURCE_DRUMS] = {"drums", "octave octaves follow rhythm " GENERATOR_KEYS AUDIO_KEYS},
-    [SOURCE_WALK] = {"walk", "rate direction rhythm " GENERATOR_KEYS AUDIO_KEYS},
-    [SOURCE_CHOOSE] = {"choose", "direction memory" AUDIO_KEYS},
-    [SOURCE_LIKE] = {"like", "direction leap" AUDIO_KEYS},
-    [SOURCE_AUDIO] = {"audio",
-                      "gate velocity octave octaves follow direction rhythm " GENERATOR_KEYS},
+static const SongKey source_keys[] = {
+    [SOURCE_STEPS] = KEY_STEPS,   [SOURCE_DRUMS] = KEY_DRUMS, [SOURCE_WALK] = KEY_WALK,
+    [SOURCE_CHOOSE] = KEY_CHOOSE, [SOURCE_LIKE] = KEY_LIKE,   [SOURCE_AUDIO] = KEY_AUDIO,
 };
 
 // The source that this map itself names, or NOT_FOUND.
 static int find_source(Loader *loader, Field map)
 {
     int found = NOT_FOUND;
-    for (int source = 0; source < (int)COUNT_OF(sources); source++) {
-        const Field field = wend_field(map, sources[source].key);
-        if (!field.value ||
-            (source == SOURCE_WALK &&
-             !wend_parse_flag(loader->parser, wend_field_text(loader, field, ""), "walk"))) {
+    for (int source = 0; source < (int)COUNT_OF(source_keys); source++) {
+        const Field field = wend_field(map, source_keys[source]);
+        if (!field.value || (source == SOURCE_WALK && !wend_field_flag(loader, field))) {
             continue;
         }
         if (found != NOT_FOUND) {
             wend_fail(loader->parser, field.key->text, "%s plays either %s or %s, not both",
-                      map.name, sources[found].key, field.name);
+                      map.name, wend_keys[source_keys[found]].name, field.name);
         } else if (source == SOURCE_WALK && loader->song->map.path_names.count == 0) {
             wend_fail(loader->parser, field.key->text,
                       "there is nothing to walk: the song has no paths");
@@ -60,12 +43,13 @@ static ClipSource load_source(Loader *loader, ClipFields fields)
             fields.own.name);
         return SOURCE_STEPS;
     }
-    const size_t count = wend_field_entries(loader, fields.own, "");
+    const size_t count = wend_field_entries(loader, fields.own);
     for (size_t i = 0; i < count; i++) {
         const Field entry = wend_field_entry(fields.own, i);
-        if (wend_text_is(entry.key->text, sources[source].idle_keys)) {
+        const unsigned users = wend_keys[wend_key_find(fields.own.id, entry.name)].sources;
+        if (users && !(users >> source & 1)) {
             wend_warn(loader->parser, entry.key->text, "%s does nothing with %s", entry.name,
-                      sources[source].key);
+                      wend_keys[source_keys[source]].name);
         }
     }
     return (ClipSource)source;
@@ -74,7 +58,7 @@ static ClipSource load_source(Loader *loader, ClipFields fields)
 static void load_drums(Loader *loader, Field drums, Clip *clip)
 {
     Parser *parser = loader->parser;
-    const size_t count = wend_field_entries(loader, drums, "{kick: x...x..., snare: 2 of 8}");
+    const size_t count = wend_field_entries(loader, drums);
     if (count == 0) {
         wend_fail(parser, drums.key->text, "drums needs a line of hits, as in {kick: x...}");
     }
@@ -89,23 +73,22 @@ static void load_drums(Loader *loader, Field drums, Clip *clip)
         }
         used[key] = true;
         clip->lines[clip->line_count++] =
-            wend_parse_hits(parser, wend_field_items(loader, line, ""), key);
+            wend_parse_hits(parser, wend_field_items(loader, line), key);
     }
 }
 
 static void load_pitches(Loader *loader, ClipFields fields, bool one_shot, Clip *clip)
 {
     Parser *parser = loader->parser;
-    const Text steps =
-        wend_field_items(loader, wend_clip_field(fields, sources[clip->source].key), "");
+    const Text steps = wend_field_items(loader, wend_clip_field(fields, source_keys[clip->source]));
     clip->lines = PARSER_NEW(parser, const Pattern *, 1);
     if (clip->lines) {
         clip->lines[clip->line_count++] =
             wend_parse_steps(parser, steps, wend_song_ticks(loader->song, clip->rate));
     }
-    const Field rhythm = wend_clip_field(fields, "rhythm");
+    const Field rhythm = wend_clip_field(fields, KEY_RHYTHM);
     if (rhythm.value) {
-        clip->rhythm = wend_parse_hits(parser, wend_field_items(loader, rhythm, ""), 0);
+        clip->rhythm = wend_parse_hits(parser, wend_field_items(loader, rhythm), 0);
     }
     if (clip->source != SOURCE_STEPS && parser->status == WEND_OK) {
         wend_load_phrase_rules(loader, fields, one_shot, clip);
@@ -113,12 +96,12 @@ static void load_pitches(Loader *loader, ClipFields fields, bool one_shot, Clip 
 }
 
 // The options are for pitched clips.
-static Field field_or_option(Loader *loader, ClipFields fields, const Clip *clip, const char *name,
+static Field field_or_option(Loader *loader, ClipFields fields, const Clip *clip, SongKey key,
                              const char *option)
 {
     return option && clip->source != SOURCE_DRUMS
-               ? wend_field_or_option(loader, fields.own, name, option)
-               : wend_clip_field(fields, name);
+               ? wend_field_or_option(loader, fields.own, key, option)
+               : wend_clip_field(fields, key);
 }
 
 static bool has_chords(const WendSong *song)
@@ -132,15 +115,14 @@ static bool has_chords(const WendSong *song)
 
 static void load_harmony(Loader *loader, ClipFields fields, Clip *clip)
 {
-    static const char *const followed[] = {"none", "chords"};
     const Field octave =
-        field_or_option(loader, fields, clip, "octave", loader->song->options.octave);
-    clip->octave = wend_field_integer(loader, octave, "4", MIN_OCTAVE, MAX_OCTAVE);
+        field_or_option(loader, fields, clip, KEY_OCTAVE, loader->song->options.octave);
+    clip->octave = wend_field_integer(loader, octave);
     clip->octaves =
-        wend_field_cycle(loader, wend_clip_field(fields, "octaves"), "shifts", MAX_OCTAVE_SHIFT);
-    const Text follow = wend_field_text(loader, wend_clip_field(fields, "follow"), "none");
+        wend_field_cycle(loader, wend_clip_field(fields, KEY_OCTAVES), KEY_OCTAVE_SHIFTS);
+    const Text follow = wend_field_text(loader, wend_clip_field(fields, KEY_FOLLOW));
     clip->follows_chords =
-        wend_parse_keyword(loader->parser, follow, "thing to follow", followed, COUNT_OF(followed));
+        wend_parse_word_of(loader->parser, follow, "thing to follow", KEY_FOLLOW);
     if (clip->follows_chords && !has_chords(loader->song)) {
         wend_warn(loader->parser, follow, "the song has no chords to follow");
     }
@@ -148,33 +130,33 @@ static void load_harmony(Loader *loader, ClipFields fields, Clip *clip)
 
 static void load_volume(Loader *loader, Field volume, Clip *clip)
 {
-    const Text text = wend_field_text(loader, volume, "1");
+    const Text text = wend_field_text(loader, volume);
     clip->has_volume = volume.value != NULL;
     if (wend_names_a_value(text)) {
         clip->volume_param = wend_parse_follower(loader->parser, text, loader->song);
     } else {
-        clip->volume = wend_parse_number(loader->parser, text, "volume", 0, 1);
+        clip->volume = wend_parse_in_range(loader->parser, text, "volume", KEY_VOLUME);
     }
 }
 
 static void load_notes(Loader *loader, ClipFields fields, Track *track, Clip *clip)
 {
     const WendSongOptions *options = &loader->song->options;
-    const Field rate = field_or_option(loader, fields, clip, "rate", options->rate);
-    const Field direction = field_or_option(loader, fields, clip, "direction", options->direction);
-    const Field gate = wend_clip_field(fields, "gate");
-    clip->rate = wend_field_period(loader, rate, clip->source == SOURCE_DRUMS ? "1/16" : "1/4");
-    clip->direction =
-        wend_parse_direction(loader->parser, wend_field_text(loader, direction, "forward"));
+    Field rate = field_or_option(loader, fields, clip, KEY_RATE, options->rate);
+    const Field direction =
+        field_or_option(loader, fields, clip, KEY_DIRECTION, options->direction);
+    rate.fallback = clip->source == SOURCE_DRUMS ? "1/16" : rate.fallback;
+    clip->rate = wend_field_period(loader, rate);
+    clip->direction = wend_parse_direction(loader->parser, wend_field_text(loader, direction));
     if (options->direction && (clip->source == SOURCE_CHOOSE || clip->source == SOURCE_LIKE)) {
         wend_warn(loader->parser, direction.key->text,
                   "direction does nothing to the generated phrases of %s", clip->info.name);
     }
-    clip->gate = gate.value ? wend_field_number(loader, gate, "", 0.001, MAX_GATE) : 0;
-    clip->velocity = wend_field_integer(loader, wend_clip_field(fields, "velocity"), "96", 1, 127);
-    wend_load_control_lanes(loader, wend_clip_field(fields, "cc"), track, clip);
+    clip->gate = wend_field_number(loader, wend_clip_field(fields, KEY_GATE));
+    clip->velocity = wend_field_integer(loader, wend_clip_field(fields, KEY_VELOCITY));
+    wend_load_control_lanes(loader, wend_clip_field(fields, KEY_CC), track, clip);
     if (clip->source == SOURCE_DRUMS) {
-        load_drums(loader, wend_clip_field(fields, "drums"), clip);
+        load_drums(loader, wend_clip_field(fields, KEY_DRUMS), clip);
         return;
     }
     load_harmony(loader, fields, clip);
@@ -186,15 +168,15 @@ static void load_notes(Loader *loader, ClipFields fields, Track *track, Clip *cl
 void wend_load_clip(Loader *loader, ClipFields fields, Track *track, Clip *clip)
 {
     clip->source = load_source(loader, fields);
-    clip->weight = wend_field_weight(loader, wend_clip_field(fields, "weight"));
+    clip->weight = wend_field_weight(loader, wend_clip_field(fields, KEY_WEIGHT));
     clip->info.weight = clip->weight / 1000.0;
-    load_volume(loader, wend_clip_field(fields, "volume"), clip);
+    load_volume(loader, wend_clip_field(fields, KEY_VOLUME), clip);
     if (clip->source != SOURCE_AUDIO) {
         load_notes(loader, fields, track, clip);
         return;
     }
-    clip->rate = wend_field_period(loader, wend_clip_field(fields, "rate"), "1/4"); // of its lanes
+    clip->rate = wend_field_period(loader, wend_clip_field(fields, KEY_RATE)); // of its lanes
     clip->audio = wend_load_audio(loader, fields, track->info.cue);
-    wend_load_control_lanes(loader, wend_clip_field(fields, "cc"), track, clip);
+    wend_load_control_lanes(loader, wend_clip_field(fields, KEY_CC), track, clip);
     clip->info.audio = clip->audio ? clip->audio->path : NULL;
 }

@@ -4,24 +4,16 @@
 
 #include "load/fields.h"
 
-// clang-format off
-#define SOUND_KEYS \
-    "steps", "drums", "choose", "like", "audio", "rate", "gate", "velocity", "volume", "octave", \
-    "octaves", "follow", "direction", "rhythm", "cc", "phrase", "repeats", "lengths", "leap", \
-    "mutate", "memory", "bars", "pickup", "bpm"
-// clang-format on
-#define CLIP_KEYS SOUND_KEYS, "walk", "when", "weight"
-
 // For a track without `clips` the two are the same.
 typedef struct ClipFields {
     Field own;
     Field track;
 } ClipFields;
 
-static inline Field wend_clip_field(ClipFields fields, const char *name)
+static inline Field wend_clip_field(ClipFields fields, SongKey key)
 {
-    const Field own = wend_field(fields.own, name);
-    const Field inherited = wend_field(fields.track, name);
+    const Field own = wend_field(fields.own, key);
+    const Field inherited = wend_field(fields.track, key);
     return own.value || !inherited.value ? own : inherited;
 }
 

@@ -87,7 +87,7 @@ static void load_values(Parser *parser, Text text, WendControlKind kind, Control
 void wend_load_control_lanes(Loader *loader, Field cc, Track *track, Clip *clip)
 {
     Parser *parser = loader->parser;
-    const size_t count = wend_field_entries(loader, cc, "{74: intensity, 71: 0 40 80 127}");
+    const size_t count = wend_field_entries(loader, cc);
     clip->controls = PARSER_NEW(parser, ControlLane, count);
     uint32_t used = 0;
     for (size_t i = 0; i < count && parser->status == WEND_OK; i++) {
@@ -105,7 +105,7 @@ void wend_load_control_lanes(Loader *loader, Field cc, Track *track, Clip *clip)
             wend_fail(parser, entry.key->text, "this controller already has a lane");
         }
         used |= 1U << lane->controller;
-        const Text text = wend_field_items(loader, entry, "");
+        const Text text = wend_field_items(loader, entry);
         if (wend_names_a_value(text)) {
             lane->param = wend_parse_follower(parser, text, loader->song);
         } else {

@@ -34,7 +34,7 @@ static void check_commas(Loader *loader, const Node *map)
     }
 }
 
-size_t wend_field_entries(Loader *loader, Field field, const char *example)
+size_t wend_field_entries(Loader *loader, Field field)
 {
     if (!field.value || is_blank(field.value)) {
         return 0;
@@ -47,7 +47,7 @@ size_t wend_field_entries(Loader *loader, Field field, const char *example)
         check_commas(loader, field.value);
     } else {
         wend_fail(loader->parser, field.value->text, "%s takes keys and values, as in %s; %s",
-                  field.name, example,
+                  field.name, wend_keys[field.id].example,
                   has_colon(field.value->text) ? "a key needs a space after its colon"
                                                : "check the indents");
     }
@@ -57,48 +57,78 @@ size_t wend_field_entries(Loader *loader, Field field, const char *example)
 Field wend_field_entry(Field map, size_t index)
 {
     const Node *const *pair = &map.value->items[2 * index];
-    return (Field){pair[0]->text.at, pair[0], pair[1]};
+    return (Field){pair[0]->text.at, pair[0], pair[1], wend_keys[map.id].entry, NULL};
 }
 
-static void refuse_key(Loader *loader, Text key, const Shape *shape)
+size_t wend_field_limited_entries(Loader *loader, Field field)
 {
-    if (has_colon(key)) {
-        wend_fail(loader->parser, key, "a key needs a space after its colon");
+    const size_t count = wend_field_entries(loader, field);
+    const int most = wend_keys[field.id].most;
+    if (count > (size_t)most) {
+        wend_fail(loader->parser, field.key->text, "past the limit of %d %s", most, field.name);
     }
-    wend_fail_not_among(loader->parser, key, "key", shape->keys, shape->key_count);
+    return count;
 }
 
-bool wend_shape_has(const Shape *shape, const char *key)
+static void refuse_key(Loader *loader, Text name, SongKey parent)
 {
-    for (size_t i = 0; i < shape->key_count; i++) {
-        if (strcmp(shape->keys[i], key) == 0) {
-            return true;
+    const char *names[SONG_KEY_COUNT];
+    size_t count = 0;
+    for (SongKey key = KEY_NONE; key < SONG_KEY_COUNT; key++) {
+        if (wend_key_stands_in(key, parent)) {
+            names[count++] = wend_keys[key].name;
         }
     }
-    return false;
+    if (has_colon(name)) {
+        wend_fail(loader->parser, name, "a key needs a space after its colon");
+    }
+    wend_fail_not_among(loader->parser, name, "key", names, count);
 }
 
-void wend_field_check(Loader *loader, Field field, const Shape *shape)
+void wend_field_check(Loader *loader, Field field)
 {
-    const size_t count = wend_field_entries(loader, field, shape->example);
+    const size_t count = wend_field_entries(loader, field);
     for (size_t i = 0; i < count && loader->parser->status == WEND_OK; i++) {
         const Field entry = wend_field_entry(field, i);
-        if (!wend_shape_has(shape, entry.name)) {
-            refuse_key(loader, entry.key->text, shape);
+        if (!wend_key_find(field.id, entry.name)) {
+            refuse_key(loader, entry.key->text, field.id);
+        }
+    }
+    for (SongKey key = KEY_NONE; key < SONG_KEY_COUNT && field.value; key++) {
+        if (wend_keys[key].required && wend_key_stands_in(key, field.id) &&
+            !wend_field(field, key).value) {
+            wend_fail(loader->parser, field.key->text, "%s needs '%s'", field.name,
+                      wend_keys[key].name);
         }
     }
 }
 
-Field wend_field(Field map, const char *name)
+void wend_refuse_track_keys(Loader *loader, Field map)
 {
+    const size_t count = wend_field_entries(loader, map);
+    for (size_t i = 0; i < count && loader->parser->status == WEND_OK; i++) {
+        const Field entry = wend_field_entry(map, i);
+        const SongKey key =
+            wend_key_find(map.id, entry.name) ? KEY_NONE : wend_key_find(KEY_TRACK, entry.name);
+        if (key) {
+            wend_fail(loader->parser, entry.key->text,
+                      "%s belongs to a track; put it right under the track's name%s", entry.name,
+                      key == KEY_BPM ? ", or write tempo" : "");
+        }
+    }
+}
+
+Field wend_field(Field map, SongKey key)
+{
+    const KeySpec *spec = &wend_keys[key];
     const size_t count = map.value && map.value->kind == NODE_MAP ? map.value->count / 2 : 0;
     for (size_t i = 0; i < count; i++) {
         const Field entry = wend_field_entry(map, i);
-        if (strcmp(entry.name, name) == 0 && !entry.value->is_null) {
-            return entry;
+        if (strcmp(entry.name, spec->name) == 0 && !entry.value->is_null) {
+            return (Field){spec->name, entry.key, entry.value, key, spec->fallback};
         }
     }
-    return (Field){name, map.key, NULL};
+    return (Field){spec->name, map.key, NULL, key, spec->fallback};
 }
 
 // A node for text that is in no file, under the name "<name>".
@@ -118,24 +148,17 @@ static const Node *loose_node(Loader *loader, const char *name, const char *text
     return &loose->node;
 }
 
-Field wend_field_or_option(Loader *loader, Field map, const char *name, const char *option)
+Field wend_field_or_option(Loader *loader, Field map, SongKey key, const char *option)
 {
+    const char *name = wend_keys[key].name;
     const Node *node = option ? loose_node(loader, name, option) : NULL;
-    return node ? (Field){name, node, node} : wend_field(map, name);
+    return node ? (Field){name, node, node, key, NULL} : wend_field(map, key);
 }
 
-Field wend_field_required(Loader *loader, Field map, const char *name)
-{
-    const Field field = wend_field(map, name);
-    if (!field.value) {
-        wend_fail(loader->parser, map.key->text, "%s needs '%s'", map.name, name);
-    }
-    return field;
-}
-
-Text wend_field_text(Loader *loader, Field field, const char *fallback)
+Text wend_field_text(Loader *loader, Field field)
 {
     if (!field.value) {
+        const char *fallback = field.fallback ? field.fallback : "";
         return (Text){fallback, strchr(fallback, '\0'), field.key->text.origin};
     }
     if (field.value->kind != NODE_SCALAR) {
@@ -196,7 +219,7 @@ static Text join(Loader *loader, const Node *list)
     return wend_text_trim((Text){origin->value, joined, origin});
 }
 
-Text wend_field_items(Loader *loader, Field field, const char *fallback)
+Text wend_field_items(Loader *loader, Field field)
 {
     if (field.value && field.value->kind == NODE_LIST) {
         return join(loader, field.value);
@@ -204,61 +227,80 @@ Text wend_field_items(Loader *loader, Field field, const char *fallback)
     if (field.value) {
         warn_of_sharp_after(loader, field.value);
     }
-    return wend_field_text(loader, field, fallback);
+    return wend_field_text(loader, field);
 }
 
-int32_t wend_field_integer(Loader *loader, Field field, const char *fallback, int32_t low,
-                           int32_t high)
+static bool is_unset(Field field)
 {
-    const Text text = wend_field_text(loader, field, fallback);
-    return wend_parse_integer(loader->parser, text, field.name, low, high);
+    return !field.value && !field.fallback;
 }
 
-double wend_field_number(Loader *loader, Field field, const char *fallback, double low, double high)
+double wend_field_number(Loader *loader, Field field)
 {
-    const Text text = wend_field_text(loader, field, fallback);
-    return wend_parse_number(loader->parser, text, field.name, low, high);
+    const Text text = wend_field_text(loader, field);
+    return is_unset(field) ? 0 : wend_parse_in_range(loader->parser, text, field.name, field.id);
 }
 
-Duration wend_field_duration(Loader *loader, Field field, const char *fallback)
+int32_t wend_field_integer(Loader *loader, Field field)
 {
-    return wend_parse_duration(loader->parser, wend_field_text(loader, field, fallback),
-                               field.name);
+    return (int32_t)wend_field_number(loader, field);
 }
 
-Duration wend_field_period(Loader *loader, Field field, const char *fallback)
+bool wend_field_flag(Loader *loader, Field field)
 {
-    const Text text = wend_field_text(loader, field, fallback);
+    return !is_unset(field) &&
+           wend_parse_flag(loader->parser, wend_field_text(loader, field), field.name);
+}
+
+Duration wend_field_duration(Loader *loader, Field field)
+{
+    const Text text = wend_field_text(loader, field);
+    return is_unset(field) ? (Duration){0} : wend_parse_duration(loader->parser, text, field.name);
+}
+
+Duration wend_field_period(Loader *loader, Field field)
+{
+    const Text text = wend_field_text(loader, field);
     return wend_parse_period(loader->parser, text, field.name, loader->song);
+}
+
+Duration wend_field_sync(Loader *loader, Field field)
+{
+    return wend_parse_sync(loader->parser, wend_field_text(loader, field), loader->song);
 }
 
 uint32_t wend_field_weight(Loader *loader, Field field)
 {
-    return (uint32_t)ceil(wend_field_number(loader, field, "1", 0, 100000) * 1000 - 1e-6);
+    return (uint32_t)ceil(wend_field_number(loader, field) * 1000 - 1e-6);
 }
 
-Cycle wend_field_cycle(Loader *loader, Field field, const char *values_key, int32_t limit)
+const int32_t *wend_field_integers(Loader *loader, Field field, const char *what, int32_t *count)
+{
+    Text text = wend_field_items(loader, field);
+    int32_t *numbers = PARSER_NEW(loader->parser, int32_t, wend_text_length(text) / 2 + 1);
+    *count = 0;
+    while (numbers && wend_parser_spend(loader->parser, text, 1)) {
+        const Text item = wend_text_take_item(&text);
+        if (wend_text_empty(item) && *count > 0) {
+            break;
+        }
+        numbers[(*count)++] = (int32_t)wend_parse_in_range(loader->parser, item, what, field.id);
+    }
+    return numbers;
+}
+
+Cycle wend_field_cycle(Loader *loader, Field field, SongKey values_key)
 {
     if (!field.value) {
         return (Cycle){0};
     }
-    Field values = field;
+    Field values = {field.name, field.key, field.value, values_key, NULL};
     if (field.value->kind == NODE_MAP) {
-        const char *const keys[] = {values_key, "every"};
-        wend_field_check(loader, field, &(Shape){"", keys, COUNT_OF(keys)});
-        values = wend_field_required(loader, field, values_key);
+        wend_field_check(loader, field);
+        values = wend_field(field, values_key);
     }
-    Text text = wend_field_items(loader, values, "");
-    int32_t *numbers = PARSER_NEW(loader->parser, int32_t, wend_text_length(text) / 2 + 1);
-    Cycle cycle = {numbers, 0, wend_field_period(loader, wend_field(field, "every"), "1 bar")};
-    while (numbers && wend_parser_spend(loader->parser, text, 1)) {
-        const Text item = wend_text_take_item(&text);
-        if (wend_text_empty(item) && cycle.count > 0) {
-            break;
-        }
-        numbers[cycle.count++] =
-            wend_parse_integer(loader->parser, item, "each item", -limit, limit);
-    }
+    Cycle cycle = {.every = wend_field_period(loader, wend_field(field, KEY_SEQUENCE_EVERY))};
+    cycle.values = wend_field_integers(loader, values, "each item", &cycle.count);
     return cycle;
 }
 
@@ -267,7 +309,7 @@ const Condition *wend_field_condition(Loader *loader, Field field, const char **
     if (!field.value) {
         return NULL;
     }
-    const Text condition = wend_field_text(loader, field, "");
+    const Text condition = wend_field_text(loader, field);
     *text = wend_parser_string(loader->parser, condition);
     const Condition *parsed = wend_parse_condition(loader->parser, condition, loader->song);
     loader->song->reads_seconds |= wend_condition_reads(parsed, VALUE_SECONDS);

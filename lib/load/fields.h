@@ -2,6 +2,7 @@
 #ifndef WEND_LOAD_FIELDS_H
 #define WEND_LOAD_FIELDS_H
 
+#include "load/keys.h"
 #include "load/values.h"
 #include "load/yaml_tree.h"
 
@@ -10,6 +11,8 @@ typedef struct Field {
     const char *name;
     const Node *key;
     const Node *value;
+    SongKey id;
+    const char *fallback; // the table's default, unless the caller changes it
 } Field;
 
 typedef struct Loader {
@@ -22,49 +25,50 @@ typedef struct Loader {
     const WendSong *before; // that a command loads it after, or null
 } Loader;
 
-// The keys that a map may have.
-typedef struct Shape {
-    const char *example;
-    const char *const *keys;
-    size_t key_count;
-} Shape;
-
-bool wend_shape_has(const Shape *shape, const char *key);
-
 // The number of entries in a field that is a map. A field that is missing has none.
-size_t wend_field_entries(Loader *loader, Field field, const char *example);
+size_t wend_field_entries(Loader *loader, Field field);
 Field wend_field_entry(Field map, size_t index);
 
-// Checks that a field, if it is there, is a map with only these keys.
-void wend_field_check(Loader *loader, Field field, const Shape *shape);
+// The same number, but a failure if it is more than the table allows.
+size_t wend_field_limited_entries(Loader *loader, Field field);
+
+// Checks that a field, if it is there, is a map with the keys that the table allows and requires.
+void wend_field_check(Loader *loader, Field field);
+
+// Fails if the map has a key that is a track's and not its own.
+void wend_refuse_track_keys(Loader *loader, Field map);
 
 // A value of null is as good as none.
-Field wend_field(Field map, const char *name);
+Field wend_field(Field map, SongKey key);
 
 // The same, unless `option` is not null: then it is the value.
-Field wend_field_or_option(Loader *loader, Field map, const char *name, const char *option);
+Field wend_field_or_option(Loader *loader, Field map, SongKey key, const char *option);
 
-// The same, but a failure if it is missing.
-Field wend_field_required(Loader *loader, Field map, const char *name);
+// The rest read a field, or its default if it is missing. With neither they give 0 or empty text.
 
-// The text of a scalar, trimmed, or `fallback` if the field is missing.
-Text wend_field_text(Loader *loader, Field field, const char *fallback);
+// The text of a scalar, trimmed.
+Text wend_field_text(Loader *loader, Field field);
 
 // The same, where a list stands for its items with spaces between them.
-Text wend_field_items(Loader *loader, Field field, const char *fallback);
+Text wend_field_items(Loader *loader, Field field);
 
-int32_t wend_field_integer(Loader *loader, Field field, const char *fallback, int32_t low,
-                           int32_t high);
-double wend_field_number(Loader *loader, Field field, const char *fallback, double low,
-                         double high);
-Duration wend_field_duration(Loader *loader, Field field, const char *fallback);
-Duration wend_field_period(Loader *loader, Field field, const char *fallback);
+int32_t wend_field_integer(Loader *loader, Field field);
+double wend_field_number(Loader *loader, Field field);
+bool wend_field_flag(Loader *loader, Field field);
+Duration wend_field_duration(Loader *loader, Field field);
 
-// A weight, 1 if it is missing, in thousandths.
+// These two need a value or a default.
+Duration wend_field_period(Loader *loader, Field field);
+Duration wend_field_sync(Loader *loader, Field field);
+
+// In thousandths.
 uint32_t wend_field_weight(Loader *loader, Field field);
 
+// One or more whole numbers, each in the key's range. `what` names one in a message.
+const int32_t *wend_field_integers(Loader *loader, Field field, const char *what, int32_t *count);
+
 // Whole numbers that take turns: {VALUES_KEY: 0 5 3, every: 1 bar}, or the numbers alone.
-Cycle wend_field_cycle(Loader *loader, Field field, const char *values_key, int32_t limit);
+Cycle wend_field_cycle(Loader *loader, Field field, SongKey values_key);
 
 // Makes room in an index of the song's. False on failure, now or before.
 bool wend_loader_index(Loader *loader, NameIndex *index, size_t capacity);
@@ -82,9 +86,6 @@ TempoPlan wend_load_tempo(Loader *loader, Field tempo);
 
 // Adds it to the song's meters if it is new. Null on failure.
 const Meter *wend_load_meter(Loader *loader, Field field);
-
-// Fails if the map has a key that is a track's and not its own.
-void wend_refuse_track_keys(Loader *loader, Field map, const Shape *shape);
 
 // The parts of a song, in the order that they are loaded.
 void wend_load_params(Loader *loader, Field params);

@@ -12,6 +12,7 @@ lib_sources += files(
   'hits.c',
   'instrument.c',
   'judge.c',
+  'keys.c',
   'params.c',
   'parser.c',
   'paths.c',

@@ -5,11 +5,6 @@
 
 #include <string.h>
 
-enum {
-    MAX_PARAMS = 1000,
-    MAX_CHOICES = 1000,
-};
-
 const char *wend_load_word(Loader *loader, Text text, const char *what)
 {
     Text rest = text;
@@ -29,9 +24,10 @@ const char *wend_load_word(Loader *loader, Text text, const char *what)
 
 static void load_choices(Loader *loader, const Node *list, Param *param)
 {
-    if (list->kind != NODE_LIST || list->count == 0 || list->count > MAX_CHOICES) {
+    const int most = wend_keys[KEY_CHOICES].most;
+    if (list->kind != NODE_LIST || list->count == 0 || list->count > (size_t)most) {
         wend_fail(loader->parser, list->text, "a choice lists 1 to %d words, as in [calm, tense]",
-                  MAX_CHOICES);
+                  most);
     }
     param->info = (WendParamInfo){
         .kind = WEND_PARAM_CHOICE, .has_range = true, .high = (double)list->count - 1};
@@ -51,7 +47,7 @@ static void load_choices(Loader *loader, const Node *list, Param *param)
 
 static void load_range(Loader *loader, Field field, Param *param)
 {
-    const Text text = wend_field_text(loader, field, "");
+    const Text text = wend_field_text(loader, field);
     Text rest = text;
     bool valid = wend_text_take_number(&rest, &param->info.low);
     rest = wend_text_trim(rest);
@@ -65,8 +61,8 @@ static void load_range(Loader *loader, Field field, Param *param)
 
 static void load_number(Loader *loader, Field field, Field start, Param *param)
 {
-    const Field range = wend_field(field, "range");
-    const Text text = wend_field_text(loader, start, "");
+    const Field range = wend_field(field, KEY_PARAM_RANGE);
+    const Text text = wend_field_text(loader, start);
     WendParamInfo *info = &param->info;
     *info = (WendParamInfo){.kind = WEND_PARAM_NUMBER,
                             .has_range = range.value != NULL,
@@ -85,18 +81,18 @@ static void load_number(Loader *loader, Field field, Field start, Param *param)
 
 static void load_kind(Loader *loader, Field field, Param *param)
 {
-    const Field start = field.value->kind == NODE_MAP ? wend_field(field, "start") : field;
-    const Field choices = field.value->kind == NODE_LIST ? field : wend_field(field, "choices");
+    const Field start = field.value->kind == NODE_MAP ? wend_field(field, KEY_PARAM_START) : field;
+    const Field choices = field.value->kind == NODE_LIST ? field : wend_field(field, KEY_CHOICES);
     if (choices.value) {
         load_choices(loader, choices.value, param);
         if (start.value && start.value != choices.value) {
-            const Text text = wend_field_text(loader, start, "");
+            const Text text = wend_field_text(loader, start);
             param->info.start = wend_parse_param_value(loader->parser, text, field.name, param);
         }
         return;
     }
-    const Text text = wend_field_text(loader, start, "false");
-    if (wend_field(field, "range").value || !wend_text_is_flag(text)) {
+    const Text text = wend_field_text(loader, start);
+    if (wend_field(field, KEY_PARAM_RANGE).value || !wend_text_is_flag(text)) {
         load_number(loader, field, start, param);
         return;
     }
@@ -106,18 +102,16 @@ static void load_kind(Loader *loader, Field field, Param *param)
 
 static void load_param(Loader *loader, Field field, Param *param)
 {
-    static const char *const keys[] = {"start", "range", "choices", "hold", "cc_in"};
-    static const Shape shape = {"{start: 1, range: 1..5}", keys, COUNT_OF(keys)};
     if (field.value->kind == NODE_MAP) {
-        wend_field_check(loader, field, &shape);
+        wend_field_check(loader, field);
     }
     load_kind(loader, field, param);
-    const Field range = wend_field(field, "range");
-    const Field hold = wend_field(field, "hold");
-    const Field cc_in = wend_field(field, "cc_in");
-    param->hold = wend_field_duration(loader, hold, "none");
+    const Field range = wend_field(field, KEY_PARAM_RANGE);
+    const Field hold = wend_field(field, KEY_HOLD);
+    const Field cc_in = wend_field(field, KEY_CC_IN);
+    param->hold = wend_field_duration(loader, hold);
     param->info.has_hold = param->hold.amount > 0;
-    param->info.cc_in = cc_in.value ? wend_field_integer(loader, cc_in, "", 0, LAST_CC) : -1;
+    param->info.cc_in = cc_in.value ? wend_field_integer(loader, cc_in) : -1;
     if (hold.value && param->info.kind != WEND_PARAM_FLAG) {
         wend_fail(loader->parser, hold.key->text, "only a flag (true or false) can have a hold");
     } else if (range.value && param->info.kind != WEND_PARAM_NUMBER) {
@@ -131,10 +125,7 @@ static void load_param(Loader *loader, Field field, Param *param)
 void wend_load_params(Loader *loader, Field params)
 {
     WendSong *song = loader->song;
-    const size_t count = wend_field_entries(loader, params, "{paused: false}");
-    if (count > MAX_PARAMS) {
-        wend_fail(loader->parser, params.key->text, "past the limit of %d params", MAX_PARAMS);
-    }
+    const size_t count = wend_field_limited_entries(loader, params);
     song->params = PARSER_NEW(loader->parser, Param, count);
     const WendParamInfo **infos = PARSER_NEW(loader->parser, const WendParamInfo *, count);
     wend_loader_index(loader, &song->param_names, count);

@@ -6,10 +6,6 @@
 
 #include <string.h>
 
-enum {
-    MAX_PATHS = 100000,
-};
-
 // `go` takes places and paths in one list, which `loop` ends.
 static const char *load_name(Loader *loader, Text text, const char *what)
 {
@@ -23,7 +19,7 @@ static const char *load_name(Loader *loader, Text text, const char *what)
 static int32_t load_place(Loader *loader, Field field)
 {
     Map *map = &loader->song->map;
-    const Text name = wend_field_text(loader, field, "");
+    const Text name = wend_field_text(loader, field);
     if (wend_name_index_find(&map->path_names, name.at, wend_text_length(name)) != NOT_FOUND) {
         wend_fail(loader->parser, name,
                   "'%.*s' is a path's name; a place needs another, so that "
@@ -39,21 +35,19 @@ static int32_t load_place(Loader *loader, Field field)
 
 static void load_path(Loader *loader, Field field, Path *path)
 {
-    static const char *const keys[] = {"from", "to", "steps"};
-    static const Shape shape = {"{from: hall, to: yard, steps: 3 2 3}", keys, COUNT_OF(keys)};
     const WendSong *song = loader->song;
-    wend_field_check(loader, field, &shape);
+    wend_field_check(loader, field);
     path->where = wend_text_location(field.key->text);
-    path->ends[0] = load_place(loader, wend_field_required(loader, field, "from"));
-    path->ends[1] = load_place(loader, wend_field_required(loader, field, "to"));
-    const Text steps = wend_field_items(loader, wend_field_required(loader, field, "steps"), "");
+    path->ends[0] = load_place(loader, wend_field(field, KEY_PATH_FROM));
+    path->ends[1] = load_place(loader, wend_field(field, KEY_PATH_TO));
+    const Text steps = wend_field_items(loader, wend_field(field, KEY_PATH_STEPS));
     path->steps = wend_parse_steps(loader->parser, steps, wend_song_ticks(song, song->walker.slot));
 }
 
 static void load_moves(Loader *loader, Field moves)
 {
     WendSong *song = loader->song;
-    const Text text = wend_field_text(loader, moves, "1/4");
+    const Text text = wend_field_text(loader, moves);
     song->walker.on_tap = wend_text_is(text, "tap");
     if (wend_is_one_of(wend_text_peek(text), "tT") && !song->walker.on_tap) {
         wend_fail(loader->parser, text, "moves is tap, or a duration such as 1/8");
@@ -96,17 +90,13 @@ static void describe_map(Loader *loader)
 
 void wend_load_paths(Loader *loader, Field paths, Field walker)
 {
-    static const char *const keys[] = {"start", "moves"};
-    static const Shape shape = {"{start: hall, moves: tap}", keys, COUNT_OF(keys)};
     Parser *parser = loader->parser;
     Map *map = &loader->song->map;
-    wend_field_check(loader, walker, &shape);
-    load_moves(loader, wend_field(walker, "moves"));
+    wend_field_check(loader, walker);
+    load_moves(loader, wend_field(walker, KEY_MOVES));
 
-    const size_t count = wend_field_entries(loader, paths, "{hall: {from: a, to: b, steps: 0 1}}");
-    if (count > MAX_PATHS) {
-        wend_fail(parser, paths.key->text, "past the limit of %d paths", MAX_PATHS);
-    } else if (count == 0 && walker.value) {
+    const size_t count = wend_field_limited_entries(loader, paths);
+    if (count == 0 && walker.value) {
         wend_fail(parser, walker.key->text, "a walker needs paths to walk");
     }
     map->paths = PARSER_NEW(parser, Path, count);
@@ -122,9 +112,9 @@ void wend_load_paths(Loader *loader, Field paths, Field walker)
     if (parser->status || !wend_require_memory(parser, wend_map_connect(map, parser->arena))) {
         return;
     }
-    const Field start = wend_field(walker, "start");
+    const Field start = wend_field(walker, KEY_WALKER_START);
     if (start.value) {
-        const Text name = wend_field_text(loader, start, "");
+        const Text name = wend_field_text(loader, start);
         loader->song->walker.start = wend_parse_reference(parser, name, "place", &map->place_names);
     }
     describe_map(loader);

@@ -5,8 +5,6 @@
 
 enum {
     MAX_LENGTHS = 32,
-    MAX_MEMORY = 16,
-    MAX_REPEATS = 1000,
 };
 
 // `choose` is a plain list. `like` may be any melody, of which only the order of pitches counts.
@@ -36,12 +34,10 @@ static void load_chain(Loader *loader, ClipFields fields, const Clip *clip, Chai
 {
     Parser *parser = loader->parser;
     const bool chooses = clip->source == SOURCE_CHOOSE;
-    check_pitches(loader, wend_clip_field(fields, chooses ? "choose" : "like"), clip->lines[0],
+    check_pitches(loader, wend_clip_field(fields, chooses ? KEY_CHOOSE : KEY_LIKE), clip->lines[0],
                   chooses);
-    const int32_t leap =
-        wend_field_integer(loader, wend_clip_field(fields, "leap"), "1000", 1, 1000);
-    const int32_t memory =
-        wend_field_integer(loader, wend_clip_field(fields, "memory"), "1", 1, MAX_MEMORY);
+    const int32_t leap = wend_field_integer(loader, wend_clip_field(fields, KEY_LEAP));
+    const int32_t memory = wend_field_integer(loader, wend_clip_field(fields, KEY_MEMORY));
     if (parser->status == WEND_OK) {
         wend_require_memory(
             parser, chooses ? wend_chain_choose(chain, parser->arena, clip->lines[0], leap)
@@ -84,10 +80,11 @@ static void load_figures(Loader *loader, const Meter *meter, Field lengths, Phra
         generator->figures[generator->figure_count++] =
             (Figure){.length = generator->rate, .weight = 1};
     } else if (lengths.value->kind == NODE_MAP) {
-        const size_t count = wend_field_entries(loader, lengths, "");
+        const size_t count = wend_field_entries(loader, lengths);
         for (size_t i = 0; i < count; i++) {
             Field entry = wend_field_entry(lengths, i);
             entry.name = "a weight";
+            entry.id = KEY_WEIGHT;
             add_figure(loader, meter, generator, entry.key->text, wend_field_weight(loader, entry));
         }
     } else if (lengths.value->kind == NODE_LIST) {
@@ -95,10 +92,10 @@ static void load_figures(Loader *loader, const Meter *meter, Field lengths, Phra
             Field item = lengths;
             item.name = "a length";
             item.value = lengths.value->items[i];
-            add_figure(loader, meter, generator, wend_field_text(loader, item, ""), 1);
+            add_figure(loader, meter, generator, wend_field_text(loader, item), 1);
         }
     } else {
-        Text rest = wend_field_text(loader, lengths, "");
+        Text rest = wend_field_text(loader, lengths);
         for (Text item; item = take_length(&rest), !wend_text_empty(item);) {
             add_figure(loader, meter, generator, item, 1);
         }
@@ -150,10 +147,10 @@ static int64_t count_hits(const PhraseRules *generator)
 static void load_timing(Loader *loader, const Meter *meter, ClipFields fields,
                         PhraseRules *generator)
 {
-    const Field lengths = wend_clip_field(fields, "lengths");
-    const Field phrase = wend_clip_field(fields, "phrase");
+    const Field lengths = wend_clip_field(fields, KEY_LENGTHS);
+    const Field phrase = wend_clip_field(fields, KEY_PHRASE);
     const Text where = lengths.value ? lengths.key->text : phrase.key->text;
-    generator->length = wend_meter_ticks(meter, wend_field_period(loader, phrase, "8 beats"));
+    generator->length = wend_meter_ticks(meter, wend_field_period(loader, phrase));
     if (generator->rhythm && lengths.value) {
         wend_fail(loader->parser, where, "the timing comes from lengths or from rhythm, not both");
     }
@@ -208,11 +205,12 @@ static const PhraseRules *retime(Loader *loader, const Meter *meter, ClipFields 
 void wend_load_phrase_rules(Loader *loader, ClipFields fields, bool one_shot, Clip *clip)
 {
     const WendSong *song = loader->song;
-    const Field mutate = wend_clip_field(fields, "mutate");
-    const Field repeats = wend_clip_field(fields, "repeats");
+    const Field mutate = wend_clip_field(fields, KEY_MUTATE);
+    Field repeats = wend_clip_field(fields, KEY_REPEATS);
+    repeats.fallback = one_shot ? "1" : repeats.fallback;
     PhraseRules rules = {.rhythm = clip->rhythm, .mutates = mutate.value != NULL};
-    rules.mutation = wend_field_number(loader, mutate, "0", 0, 1);
-    rules.repeats = wend_field_integer(loader, repeats, one_shot ? "1" : "4", 1, MAX_REPEATS);
+    rules.mutation = wend_field_number(loader, mutate);
+    rules.repeats = wend_field_integer(loader, repeats);
     load_chain(loader, fields, clip, &rules.chain);
     clip->generators = PARSER_NEW(loader->parser, const PhraseRules *, song->meter_count);
     for (int32_t i = 0; clip->generators && i < song->meter_count; i++) {

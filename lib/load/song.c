@@ -14,22 +14,16 @@
 #include <stdlib.h>
 
 enum {
-    FORMAT_VERSION = 1,
     MAX_TITLE_LENGTH = 1000,
 };
 
-static const char *const song_keys[] = {
-    "wend",   "title",    "tempo",  "meter", "scale", "seed",  "swing",  "soundfont", "chords",
-    "params", "sections", "tracks", "cues",  "mix",   "paths", "walker", "judge",     "$schema",
-};
-static const Shape song_shape = {"tracks: {melody: {steps: 0 1 2}}", song_keys,
-                                 COUNT_OF(song_keys)};
-
 static void load_version(Loader *loader, Field field)
 {
-    if (wend_field_integer(loader, field, "1", 1, INT32_MAX) > FORMAT_VERSION) {
+    const int32_t newest = (int32_t)wend_keys[KEY_VERSION].high;
+    const Text text = wend_field_text(loader, field);
+    if (wend_parse_integer(loader->parser, text, field.name, 1, INT32_MAX) > newest) {
         wend_fail(loader->parser, field.value->text,
-                  "this song needs a later Wend: this one reads format %d", FORMAT_VERSION);
+                  "this song needs a later Wend: this one reads format %d", newest);
     }
 }
 
@@ -49,7 +43,7 @@ static const char *load_title(Loader *loader, Field field)
         !comment_follows(given->text)) {
         return "";
     }
-    const Text text = wend_field_text(loader, field, "");
+    const Text text = wend_field_text(loader, field);
     if (wend_text_length(text) > MAX_TITLE_LENGTH) {
         wend_fail(loader->parser, text, "a title has at most %d bytes", MAX_TITLE_LENGTH);
     }
@@ -69,7 +63,7 @@ static uint64_t draw_seed(const WendSong *song)
 static void load_seed(Loader *loader, Field field)
 {
     WendSongInfo *info = &loader->song->info;
-    const Text text = wend_text_less_point_zero(wend_field_text(loader, field, "0"));
+    const Text text = wend_text_less_point_zero(wend_field_text(loader, field));
     info->seed_was_drawn = wend_text_is(text, "random");
     if (info->seed_was_drawn) {
         // A recording names one seed, which must then decide every song that it loads.
@@ -93,10 +87,11 @@ static void load_swing(Loader *loader, Field field)
 {
     Parser *parser = loader->parser;
     WendSong *song = loader->song;
-    Text rest = wend_field_text(loader, field, "50");
+    Text rest = wend_field_text(loader, field);
     const Text percent = wend_text_take_until(&rest, SPACES "%");
     wend_text_skip(&rest, SPACES "%");
-    song->swing.share = wend_parse_number(parser, percent, "swing (50 is straight)", 10, 90) / 100;
+    song->swing.share =
+        wend_parse_in_range(parser, percent, "swing (50 is straight)", KEY_SWING) / 100;
     song->swing.unit = BEAT / 4;
     if (wend_text_empty(rest)) {
         return;
@@ -117,7 +112,7 @@ static const char *load_font_path(Loader *loader, Field field)
     if (!field.value) {
         return NULL;
     }
-    const Text path = wend_field_text(loader, field, "");
+    const Text path = wend_field_text(loader, field);
     return wend_text_is(path, "builtin") ? "builtin"
                                          : wend_parse_file_name(loader->parser, path, loader->song);
 }
@@ -125,15 +120,16 @@ static const char *load_font_path(Loader *loader, Field field)
 static void load_opening_time(Loader *loader, Field top)
 {
     WendSong *song = loader->song;
-    wend_load_meter(loader, wend_field(top, "meter"));
+    wend_load_meter(loader, wend_field(top, KEY_METER));
     song->bar = song->meters->bar;
     song->info.meter_count = song->meters->count;
     song->info.meter_unit = song->meters->unit;
     song->tempo_plan =
-        wend_load_tempo(loader, wend_field_or_option(loader, top, "tempo", song->options.tempo));
+        wend_load_tempo(loader, wend_field_or_option(loader, top, KEY_TEMPO, song->options.tempo));
     song->info.tempo = (double)song->tempo / ONE_BPM;
-    loader->written_tempo =
-        song->options.tempo ? wend_load_tempo(loader, wend_field(top, "tempo")).from : song->tempo;
+    loader->written_tempo = song->options.tempo
+                                ? wend_load_tempo(loader, wend_field(top, KEY_TEMPO)).from
+                                : song->tempo;
 }
 
 static uint64_t fingerprint_node(uint64_t hash, const Node *node)
@@ -161,34 +157,34 @@ static uint64_t fingerprint(const Node *root, const WendSongOptions *options)
 static void load_song(Loader *loader, const Node *root)
 {
     WendSong *song = loader->song;
-    const Field top = {"a song", root, root};
-    load_version(loader, wend_field(top, "wend")); // first: a later format may have other keys
-    wend_refuse_track_keys(loader, top, &song_shape);
-    wend_field_check(loader, top, &song_shape);
-    song->info.title = load_title(loader, wend_field(top, "title"));
+    const Field top = {wend_keys[KEY_SONG].name, root, root, KEY_SONG, NULL};
+    load_version(loader, wend_field(top, KEY_VERSION)); // first: a later format may have other keys
+    wend_refuse_track_keys(loader, top);
+    wend_field_check(loader, top);
+    song->info.title = load_title(loader, wend_field(top, KEY_TITLE));
     load_opening_time(loader, top);
-    const Field scale = wend_field_or_option(loader, top, "scale", song->options.scale);
+    const Field scale = wend_field_or_option(loader, top, KEY_SCALE, song->options.scale);
     // Whoever types a file's name in an option means it from where they are.
     const bool from_here = song->options.scale && song->options.files == WEND_FILES_ANY;
-    wend_parse_scale(loader->parser, wend_field_items(loader, scale, "C major"),
-                     from_here ? NULL : song, &song->scale);
+    wend_parse_scale(loader->parser, wend_field_items(loader, scale), from_here ? NULL : song,
+                     &song->scale);
     song->info.scale = song->scale.name;
-    load_seed(loader, wend_field_or_option(loader, top, "seed", song->options.seed));
-    load_swing(loader, wend_field(top, "swing"));
-    song->info.soundfont = load_font_path(loader, wend_field(top, "soundfont"));
-    song->chords = wend_field_cycle(loader, wend_field(top, "chords"), "steps", MAX_STEP);
-    wend_load_params(loader, wend_field(top, "params"));
-    wend_load_judge(loader, wend_field(top, "judge"));
+    load_seed(loader, wend_field_or_option(loader, top, KEY_SEED, song->options.seed));
+    load_swing(loader, wend_field(top, KEY_SWING));
+    song->info.soundfont = load_font_path(loader, wend_field(top, KEY_SOUNDFONT));
+    song->chords = wend_field_cycle(loader, wend_field(top, KEY_CHORDS), KEY_CHORD_STEPS);
+    wend_load_params(loader, wend_field(top, KEY_PARAMS));
+    wend_load_judge(loader, wend_field(top, KEY_JUDGE));
     song->info.grid = (double)wend_song_ticks(song, song->judge.grid) / BEAT;
-    wend_load_sections(loader, wend_field(top, "sections"));
-    wend_load_paths(loader, wend_field(top, "paths"), wend_field(top, "walker"));
-    loader->has_mix = wend_field(top, "mix").value != NULL;
-    wend_load_tracks(loader, wend_field(top, "tracks"), wend_field(top, "cues"));
-    wend_load_lead_ins(loader, wend_field(top, "sections"));
-    wend_load_mix(loader, wend_field(top, "mix"));
+    wend_load_sections(loader, wend_field(top, KEY_SECTIONS));
+    wend_load_paths(loader, wend_field(top, KEY_PATHS), wend_field(top, KEY_WALKER));
+    loader->has_mix = wend_field(top, KEY_MIX).value != NULL;
+    wend_load_tracks(loader, wend_field(top, KEY_TRACKS), wend_field(top, KEY_CUES));
+    wend_load_lead_ins(loader, wend_field(top, KEY_SECTIONS));
+    wend_load_mix(loader, wend_field(top, KEY_MIX));
     if (loader->parser->status == WEND_OK) {
         song->notes_per_beat = wend_song_density(song);
-        wend_check_density(loader->parser, wend_field(top, "tracks").key->text,
+        wend_check_density(loader->parser, wend_field(top, KEY_TRACKS).key->text,
                            song->notes_per_beat, wend_fastest_tempo(song));
     }
     song->fingerprint = loader->parser->status ? 0 : fingerprint(root, &song->options);

@@ -7,7 +7,7 @@ enum {
 
 static TempoPlan load_between(Loader *loader, Field between)
 {
-    const Text text = wend_field_text(loader, between, "");
+    const Text text = wend_field_text(loader, between);
     Text rest = text;
     double number = 0;
     const bool counted = wend_text_take_number(&rest, &number);
@@ -23,22 +23,20 @@ static TempoPlan load_between(Loader *loader, Field between)
 
 TempoPlan wend_load_tempo(Loader *loader, Field tempo)
 {
-    static const char *const keys[] = {"between", "every"};
-    static const Shape shape = {"{between: 96..112, every: 16 bars}", keys, COUNT_OF(keys)};
     const bool is_wave = tempo.value && tempo.value->kind == NODE_MAP;
     TempoPlan plan = {0};
     if (is_wave) {
-        wend_field_check(loader, tempo, &shape);
-        plan = load_between(loader, wend_field_required(loader, tempo, "between"));
+        wend_field_check(loader, tempo);
+        plan = load_between(loader, wend_field(tempo, KEY_TEMPO_BETWEEN));
     } else {
-        plan.from = wend_parse_tempo(loader->parser, wend_field_text(loader, tempo, "120"));
+        plan.from = wend_parse_tempo(loader->parser, wend_field_text(loader, tempo));
         plan.to = plan.from;
     }
     if (loader->song->tempo == 0) {
         loader->song->tempo = plan.from; // the song's own comes first, and periods need it
     }
     if (is_wave) {
-        plan.every = wend_field_period(loader, wend_field(tempo, "every"), "16 bars");
+        plan.every = wend_field_period(loader, wend_field(tempo, KEY_TEMPO_EVERY));
     }
     return plan;
 }
@@ -47,7 +45,7 @@ const Meter *wend_load_meter(Loader *loader, Field field)
 {
     Parser *parser = loader->parser;
     WendSong *song = loader->song;
-    const Text text = wend_field_text(loader, field, "4/4");
+    const Text text = wend_field_text(loader, field);
     Text unit = text;
     const Text count = wend_text_trim(wend_text_take_until(&unit, "/"));
     if (!wend_text_take(&unit, "/") || !wend_text_is(wend_text_trim(unit), "1 2 4 8 16 32 64")) {

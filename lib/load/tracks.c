@@ -6,44 +6,19 @@
 #include <string.h>
 
 enum {
-    MAX_CLIPS = 4096, // on one track
     MAX_SONG_CLIPS = 50000,
 };
-
-#define OUTPUT_KEYS "instrument", "bank", "channel", "pan", "port", "latency", "mpe"
-
-static const char *const clip_keys[] = {CLIP_KEYS};
-static const Shape clip_shape = {"{steps: 0 1 2}", clip_keys, COUNT_OF(clip_keys)};
-
-static const char *const track_keys[] = {CLIP_KEYS, OUTPUT_KEYS, "sync",    "fade",
-                                         "clips",   "pick",      "silence", "chart"};
-static const Shape track_shape = {"{steps: 0 1 2}", track_keys, COUNT_OF(track_keys)};
-
-static const char *const cue_keys[] = {SOUND_KEYS, OUTPUT_KEYS, "trigger", "sync", "duck"};
-static const Shape cue_shape = {"{drums: {crash: X...}}", cue_keys, COUNT_OF(cue_keys)};
-
-void wend_refuse_track_keys(Loader *loader, Field map, const Shape *shape)
-{
-    const size_t count = wend_field_entries(loader, map, shape->example);
-    for (size_t i = 0; i < count && loader->parser->status == WEND_OK; i++) {
-        const Field entry = wend_field_entry(map, i);
-        if (!wend_shape_has(shape, entry.name) && wend_shape_has(&track_shape, entry.name)) {
-            wend_fail(loader->parser, entry.key->text,
-                      "%s belongs to a track; put it right under the track's name%s", entry.name,
-                      strcmp(entry.name, "bpm") == 0 ? ", or write tempo" : "");
-        }
-    }
-}
 
 static void load_listed_clip(Loader *loader, ClipFields fields, Track *track, Clip *clip)
 {
     clip->info.name = wend_parse_new_name(loader->parser, fields.own.key->text, "clip");
     clip->dice = wend_hash_text(track->dice, clip->info.name, strlen(clip->info.name));
     clip->where = wend_text_location(fields.own.key->text);
-    wend_refuse_track_keys(loader, fields.own, &clip_shape);
-    wend_field_check(loader, fields.own, &clip_shape);
+    wend_refuse_track_keys(loader, fields.own);
+    wend_field_check(loader, fields.own);
     wend_load_clip(loader, fields, track, clip);
-    clip->when = wend_field_condition(loader, wend_field(fields.own, "when"), &clip->info.when);
+    clip->when =
+        wend_field_condition(loader, wend_field(fields.own, KEY_CLIP_WHEN), &clip->info.when);
     track->conditional |= clip->when != NULL;
     if (clip->source != SOURCE_AUDIO && track->info.has_notes &&
         (clip->source == SOURCE_DRUMS) != track->has_drums) {
@@ -68,12 +43,12 @@ static void take_note_of_clip(Track *track, const Clip *clip)
 static void load_clips(Loader *loader, Field field, Track *track)
 {
     Parser *parser = loader->parser;
-    const Field clips = wend_field(field, "clips");
-    const size_t count =
-        clips.value ? wend_field_entries(loader, clips, "{calm: {steps: 0 1}}") : 1;
-    if (count == 0 || count > MAX_CLIPS) {
-        wend_fail(parser, clips.key->text, "clips lists 1 to %d, as in {calm: {steps: 0 1}}",
-                  MAX_CLIPS);
+    const Field clips = wend_field(field, KEY_CLIPS);
+    const size_t count = clips.value ? wend_field_entries(loader, clips) : 1;
+    const KeySpec *spec = &wend_keys[KEY_CLIPS];
+    if (count < (size_t)spec->fewest || count > (size_t)spec->most) {
+        wend_fail(parser, clips.key->text, "clips lists %d to %d, as in %s", spec->fewest,
+                  spec->most, spec->example);
     }
     loader->clip_count += count;
     if (loader->clip_count > MAX_SONG_CLIPS) {
@@ -122,10 +97,8 @@ static void load_lanes(Loader *loader, Field chart, Clip *clip)
 
 static void load_chart(Loader *loader, Field field, Track *track)
 {
-    static const char *const keys[] = {"preview"};
-    static const Shape shape = {"{preview: 4 beats}", keys, COUNT_OF(keys)};
     WendSong *song = loader->song;
-    const Field chart = wend_field(field, "chart");
+    const Field chart = wend_field(field, KEY_CHART);
     const bool is_flag = chart.value && wend_text_is_flag(chart.value->text);
     track->info.chart =
         is_flag ? wend_parse_flag(loader->parser, chart.value->text, "chart") : chart.value != NULL;
@@ -133,9 +106,9 @@ static void load_chart(Loader *loader, Field field, Track *track)
         return;
     }
     if (!is_flag) {
-        wend_field_check(loader, chart, &shape);
+        wend_field_check(loader, chart);
     }
-    track->preview = wend_field_period(loader, wend_field(chart, "preview"), "4 beats");
+    track->preview = wend_field_period(loader, wend_field(chart, KEY_PREVIEW));
     song->info.preview =
         fmax(song->info.preview, (double)wend_song_ticks(song, track->preview) / BEAT);
     if (track->info.walks) {
@@ -144,7 +117,7 @@ static void load_chart(Loader *loader, Field field, Track *track)
     } else if (track->info.has_audio) {
         wend_fail(loader->parser, chart.key->text, "a chart needs notes to hit, not audio");
     } else if (track->fade.amount > 0) {
-        wend_warn(loader->parser, wend_field(field, "fade").key->text,
+        wend_warn(loader->parser, wend_field(field, KEY_FADE).key->text,
                   "fade does nothing with chart");
         track->fade = (Duration){0};
     }
@@ -155,31 +128,29 @@ static void load_chart(Loader *loader, Field field, Track *track)
 
 static void load_arranging(Loader *loader, Field field, Track *track)
 {
-    static const char *const picks[] = {
-        [PICK_LOOP] = "loop", [PICK_ORDER] = "order", [PICK_MIX] = "mix"};
     Parser *parser = loader->parser;
-    track->when = wend_field_condition(loader, wend_field(field, "when"), &track->info.when);
+    track->when =
+        wend_field_condition(loader, wend_field(field, KEY_TRACK_WHEN), &track->info.when);
     track->conditional |= track->when != NULL;
-    const Text sync = wend_field_text(loader, wend_field(field, "sync"), "bar");
-    track->sync = wend_parse_sync(parser, sync, loader->song);
-    track->fade = wend_field_duration(loader, wend_field(field, "fade"), "none");
-    const Text pick =
-        wend_field_text(loader, wend_field(field, "pick"), loader->has_mix ? "mix" : "loop");
-    track->pick = (Pick)wend_parse_keyword(parser, pick, "way to pick", picks, COUNT_OF(picks));
+    track->sync = wend_field_sync(loader, wend_field(field, KEY_TRACK_SYNC));
+    track->fade = wend_field_duration(loader, wend_field(field, KEY_FADE));
+    Field pick_field = wend_field(field, KEY_PICK);
+    pick_field.fallback = loader->has_mix ? "mix" : pick_field.fallback;
+    const Text pick = wend_field_text(loader, pick_field);
+    track->pick = (Pick)wend_parse_word_of(parser, pick, "way to pick", KEY_PICK);
     if (track->pick == PICK_MIX && !loader->has_mix) {
         wend_warn(parser, pick, "the song has no mix, so a clip stays for as long as it holds");
     }
-    track->silence = wend_field_number(loader, wend_field(field, "silence"), "0", 0, 1);
+    track->silence = wend_field_number(loader, wend_field(field, KEY_SILENCE));
     load_chart(loader, field, track);
     track->info.crossfades = track->fade.amount > 0 && track->clip_count > 1;
 }
 
 static void load_calling(Loader *loader, Field field, Track *cue)
 {
-    cue->when = wend_field_condition(loader, wend_field(field, "trigger"), &cue->info.when);
-    const Text sync = wend_field_text(loader, wend_field(field, "sync"), "beat");
-    cue->sync = wend_parse_sync(loader->parser, sync, loader->song);
-    cue->duck = wend_field_number(loader, wend_field(field, "duck"), "1", 0, 1);
+    cue->when = wend_field_condition(loader, wend_field(field, KEY_TRIGGER), &cue->info.when);
+    cue->sync = wend_field_sync(loader, wend_field(field, KEY_CUE_SYNC));
+    cue->duck = wend_field_number(loader, wend_field(field, KEY_DUCK));
 }
 
 static void load_track(Loader *loader, Field field, bool is_cue, Track *track)
@@ -193,11 +164,11 @@ static void load_track(Loader *loader, Field field, bool is_cue, Track *track)
     if (wend_name_index_find(&loader->song->track_names, name, strlen(name)) != NOT_FOUND) {
         wend_fail(parser, field.key->text, "a track is named %s too; a cue needs a name of its own",
                   name);
-    } else if (is_cue && wend_field(field, "when").value) {
-        wend_fail(parser, wend_field(field, "when").key->text,
+    } else if (is_cue && wend_field(field, KEY_TRACK_WHEN).value) {
+        wend_fail(parser, wend_field(field, KEY_TRACK_WHEN).key->text,
                   "a cue plays once each time its condition turns true, so the key is trigger");
     }
-    wend_field_check(loader, field, is_cue ? &cue_shape : &track_shape);
+    wend_field_check(loader, field);
     load_clips(loader, field, track);
     if (parser->status == WEND_OK) {
         wend_load_instrument(loader, field, track);
@@ -209,8 +180,8 @@ void wend_load_tracks(Loader *loader, Field tracks, Field cues)
 {
     Parser *parser = loader->parser;
     WendSong *song = loader->song;
-    const size_t first_cue = wend_field_entries(loader, tracks, "{melody: {steps: 0 1 2}}");
-    const size_t count = first_cue + wend_field_entries(loader, cues, "{hit: {steps: 0+4+7}}");
+    const size_t first_cue = wend_field_entries(loader, tracks);
+    const size_t count = first_cue + wend_field_entries(loader, cues);
     if (count == 0) {
         wend_fail(parser, tracks.key->text,
                   "a song needs tracks, as in  tracks: {melody: {steps: 0 1 2}}");

@@ -41,6 +41,14 @@ int32_t wend_parse_integer(Parser *parser, Text text, const char *what, int32_t 
     return low;
 }
 
+double wend_parse_in_range(Parser *parser, Text text, const char *what, SongKey key)
+{
+    const KeySpec *spec = &wend_keys[key];
+    return spec->forms & AS_NUMBER
+               ? wend_parse_number(parser, text, what, spec->low, spec->high)
+               : wend_parse_integer(parser, text, what, (int32_t)spec->low, (int32_t)spec->high);
+}
+
 bool wend_text_is_flag(Text text)
 {
     return wend_text_is(text, "true false on off yes no");
@@ -64,6 +72,15 @@ int32_t wend_parse_keyword(Parser *parser, Text text, const char *what, const ch
     }
     wend_fail_not_among(parser, text, what, words, count);
     return 0;
+}
+
+int32_t wend_parse_word_of(Parser *parser, Text text, const char *what, SongKey key)
+{
+    size_t count = 0;
+    while (wend_keys[key].words[count]) {
+        count++;
+    }
+    return wend_parse_keyword(parser, text, what, wend_keys[key].words, count);
 }
 
 int32_t wend_parse_reference(Parser *parser, Text text, const char *what, const NameIndex *index)
@@ -232,8 +249,7 @@ Tempo wend_parse_tempo(Parser *parser, Text text)
 
 Direction wend_parse_direction(Parser *parser, Text text)
 {
-    static const char *const ways[] = {"forward", "reverse", "pingpong", "random"};
-    return (Direction)wend_parse_keyword(parser, text, "direction", ways, COUNT_OF(ways));
+    return (Direction)wend_parse_word_of(parser, text, "direction", KEY_DIRECTION);
 }
 
 double wend_parse_param_value(Parser *parser, Text text, const char *name, const Param *param)

@@ -3,8 +3,8 @@
 #ifndef WEND_LOAD_VALUES_H
 #define WEND_LOAD_VALUES_H
 
+#include "load/keys.h"
 #include "load/parser.h"
-#include "song/song.h"
 
 enum {
     MAX_NAME_LENGTH = 200,
@@ -15,12 +15,18 @@ enum {
 double wend_parse_number(Parser *parser, Text text, const char *what, double low, double high);
 int32_t wend_parse_integer(Parser *parser, Text text, const char *what, int32_t low, int32_t high);
 
+// A number in the range that the table gives a key. It is whole unless the key takes AS_NUMBER.
+double wend_parse_in_range(Parser *parser, Text text, const char *what, SongKey key);
+
 bool wend_text_is_flag(Text text);
 bool wend_parse_flag(Parser *parser, Text text, const char *what);
 
 // The place of `text`, in any letter case, among `count` words.
 int32_t wend_parse_keyword(Parser *parser, Text text, const char *what, const char *const *words,
                            size_t count);
+
+// The same, among the words that the table gives a key.
+int32_t wend_parse_word_of(Parser *parser, Text text, const char *what, SongKey key);
 
 // The number of a name in `index`, or NOT_FOUND.
 int32_t wend_parse_reference(Parser *parser, Text text, const char *what, const NameIndex *index);

@@ -16,7 +16,7 @@ params:
 sections:
   chase:
     {when: seen, sync: beat, bars: 8, restart: no, lead_in: fill, tempo: 140, meter: 3/4, scale: C minor, chords: 0}
-  calm:
+  calm: {tempo: {between: 90..100}, chords: {steps: 0 4}}
 mix: {bars: [8, 16], lead_in: fill}
 paths:
   corridor: {from: 1, to: on, steps: 3 2 3}
@@ -32,6 +32,7 @@ tracks:
     port: synth
     latency: 12ms
     mpe: off
+    when: true
     sync: now
     fade: 1 bar
     pick: order

@@ -1,4 +1,4 @@
-"""Keeps schema/song.schema.json in step with the loader."""
+"""The schema and the loader must accept and refuse the same songs."""
 import copy
 import json
 import os
@@ -39,22 +39,6 @@ def complaints(text):
     return [[error.message for error in VALIDATOR.iter_errors(song)] for song in readings(text)]
 
 
-def loader_tables():
-    """The name and the words of each array of strings in the loader."""
-    source = "".join(path.read_text() for path in sorted(ROOT.glob("lib/load/*.[ch]"))).replace("\\\n", "")
-    macros = dict(re.findall(r"#define (\w+_KEYS) (.*)", source))
-
-    def expand(text):
-        return re.sub(r"\w+_KEYS", lambda name: expand(macros[name[0]]), text)
-
-    for name, body in re.findall(r"const char \*const (\w+)\[\w*\] =\s*\{(.*?)\};", source, re.S):
-        if "values_key" in body:
-            for key in set(re.findall(r'wend_field_cycle\([^;]*, "(\w+)", \w+\);', source)):
-                yield name, frozenset(re.findall(r'"(.*?)"', body) + [key])
-        elif not body.startswith("source"):  # which only wraps bare steps
-            yield name, frozenset(re.findall(r'"(.*?)"', expand(body)))
-
-
 def nodes(node):
     if isinstance(node, dict):
         yield node
@@ -68,22 +52,22 @@ def resolve(schema):
 
 
 def places(schema, value, path=()):
-    """Each value within a song: its path, and the parts of the schema that apply to it."""
+    """Each value within a song: its path, and the part of the schema that applies to it."""
     schema = resolve(schema)
-    parts = [schema] + [resolve(part) for part in schema.get("allOf", [])]
-    yield path, parts
-    for part in parts if isinstance(value, dict) else []:
-        for key, child in value.items():
-            inner = part.get("properties", {}).get(key, part.get("additionalProperties"))
-            if inner:
-                yield from places(inner, child, path + (key,))
+    yield path, schema
+    for key, child in value.items() if isinstance(value, dict) else []:
+        inner = schema.get("properties", {}).get(key, schema.get("additionalProperties"))
+        if inner:
+            yield from places(inner, child, path + (key,))
+
+
+def at(song, path):
+    return at(song[path[0]], path[1:]) if path else song
 
 
 def changed(song, path, value):
-    song = inner = copy.deepcopy(song)
-    for key in path[:-1]:
-        inner = inner[key]
-    inner[path[-1]] = value
+    song = copy.deepcopy(song)
+    at(song, path[:-1])[path[-1]] = value
     return json.dumps(song)
 
 
@@ -138,34 +122,33 @@ class Schema(unittest.TestCase):
             for key, schema in level["properties"].items():
                 self.assertIn("description", resolve(schema), key)
 
-    def test_its_keys_are_the_loaders(self):
-        tables = {words for name, words in loader_tables() if name.endswith("keys")}
-        self.assertEqual({frozenset(level["properties"]) for level in LEVELS}, tables)
+    def test_it_and_the_manuals_tables_are_current(self):
+        run = subprocess.run([sys.executable, ROOT / "schema/generate.py", os.environ["PRINT_KEYS"], "--check"])
+        self.assertEqual(run.returncode, 0)
 
     def test_each_key_is_at_its_level(self):
         self.assert_both(True, EVERY_KEY)
-        used = {id(parts[0]) for _, parts in PLACES}
+        used = {id(part) for _, part in PLACES}
         for level in LEVELS:
             for key, schema in level["properties"].items():
                 self.assertIn(id(resolve(schema)), used, f"every-key.yaml lacks {key}")
 
     def test_each_level_refuses_other_keys(self):
         for level in LEVELS:
-            path = next(path for path, parts in PLACES if any(part is level for part in parts))
+            path = next(path for path, part in PLACES if part is level and isinstance(at(FULL_SONG, path), dict))
             self.assert_both(False, changed(FULL_SONG, path + ("colour",), 1))
 
     def test_its_words_are_the_loaders(self):
-        tables = dict(loader_tables())
-        tables = {"direction": tables["ways"], "pick": tables["picks"], "follow": tables["followed"]}
-        for key, words in tables.items():
-            path, (schema,) = next(place for place in PLACES if place[0][-1:] == (key,))
-            self.assertEqual(set(schema["examples"]), words)
-            self.assertEqual(set(re.findall(r"\w{2,}", re.sub(r"\[.(.)\]", r"\1", schema["pattern"]))), words)
-            for word in words:
+        worded = {id(part): (path, part) for path, part in PLACES if "examples" in part and
+                  r"^\s*([" in part.get("pattern", "")}
+        self.assertGreater(len(worded), 2)
+        for path, part in worded.values():
+            self.assert_both(False, changed(FULL_SONG, path, "colour"))
+            for word in part["examples"]:
                 self.assert_both(True, changed(FULL_SONG, path, word.upper()))
 
     def test_its_ranges_are_the_loaders(self):
-        ranges = {id(part): (path, part) for path, parts in PLACES for part in parts if "maximum" in part}
+        ranges = {id(part): (path, part) for path, part in PLACES if "maximum" in part}
         self.assertGreater(len(ranges), 15)
         song = json.loads(changed(FULL_SONG, ("tracks", "tape"), {"steps": 0}))  # audio would bound the tempo
         for path, part in ranges.values():
