@@ -1,4 +1,6 @@
-#include "manual.h"
+// A program for the build, which prints a man page or a shell's completions.
+#include "completions.h"
+#include "man_pages.h"
 
 #include <stdio.h>
 #include <stdlib.h>

@@ -1,5 +1,5 @@
 make_manual = executable('make-manual',
-  'main.c', 'roff.c', 'program_page.c', 'song_page.c', 'offers.c', 'bash.c', 'zsh.c', 'fish.c',
+  'main.c', 'roff.c', 'man_pages.c', 'completions.c',
   c_args: '-DDATA_FOLDER="@0@"'.format(get_option('prefix') / data_folder),
   link_with: cli_lib,
   dependencies: wend_dep)

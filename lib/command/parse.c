@@ -1,7 +1,9 @@
 #include "command/parse.h"
 
 #include "load/density.h"
+#include "load/file.h"
 #include "load/notation.h"
+#include "load/scale.h"
 #include "load/song.h"
 #include "platform/file.h"
 

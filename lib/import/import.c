@@ -8,6 +8,7 @@
 #include "import/timing.h"
 #include "import/voices.h"
 #include "load/file.h"
+#include "load/scale.h"
 #include "load/values.h"
 #include "platform/file.h"
 #include "platform/staged_file.h"

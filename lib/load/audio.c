@@ -1,6 +1,7 @@
 #include "load/audio.h"
 
 #include "base/random.h"
+#include "load/file.h"
 #include "platform/audio_input.h"
 
 #define SHORTEST_SHARE 0.75    // of its bars that a loop must fill

@@ -2,7 +2,7 @@
 #ifndef WEND_LOAD_AUDIO_H
 #define WEND_LOAD_AUDIO_H
 
-#include "load/clips.h"
+#include "load/fields.h"
 
 // Reads `audio`, `bars`, `pickup` and `bpm`, and checks them against the file, which it does not
 // decode. Without `bars`, a `one_shot` is as long as its file and a loop as its whole bars.

@@ -144,6 +144,23 @@ int32_t wend_parse_value_name(Parser *parser, Text name, const WendSong *song)
     return value;
 }
 
+ParamFollower wend_parse_follower(Parser *parser, Text name, const WendSong *song)
+{
+    const int32_t value = wend_parse_value_name(parser, name, song);
+    if (value == VALUE_LEVEL) {
+        return (ParamFollower){true, value, 0, song->judge.level_count};
+    }
+    if (value < BUILT_IN_COUNT || !song->params[value - BUILT_IN_COUNT].info.has_range) {
+        wend_fail(parser, name,
+                  "%.*s has no range to follow; use level, or a param such as "
+                  "{start: 0, range: 0..1}",
+                  SHOWN(name));
+        return (ParamFollower){0};
+    }
+    const WendParamInfo *info = &song->params[value - BUILT_IN_COUNT].info;
+    return (ParamFollower){true, value, info->low, info->high};
+}
+
 // An operand as a node, read as the type of `subject`, the value that it is compared with.
 static const Condition *typed(ConditionParser *in, Operand operand, Operand subject)
 {

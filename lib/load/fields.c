@@ -1,7 +1,6 @@
 #include "load/fields.h"
 
 #include "load/conditions.h"
-#include "load/notation.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -129,6 +128,13 @@ Field wend_field(Field map, SongKey key)
         }
     }
     return (Field){spec->name, map.key, NULL, key, spec->fallback};
+}
+
+Field wend_clip_field(ClipFields fields, SongKey key)
+{
+    const Field own = wend_field(fields.own, key);
+    const Field inherited = wend_field(fields.track, key);
+    return own.value || !inherited.value ? own : inherited;
 }
 
 // A node for text that is in no file, under the name "<name>".

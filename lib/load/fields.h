@@ -41,7 +41,16 @@ void wend_refuse_track_keys(Loader *loader, Field map);
 // A value of null is as good as none.
 Field wend_field(Field map, SongKey key);
 
-// The same, unless `option` is not null: then it is the value.
+// A clip's map and its track's. For a track without `clips` the two are the same.
+typedef struct ClipFields {
+    Field own;
+    Field track;
+} ClipFields;
+
+// The clip's own field, or else the one that it inherits.
+Field wend_clip_field(ClipFields fields, SongKey key);
+
+// As wend_field(), unless `option` is not null: then it is the value.
 Field wend_field_or_option(Loader *loader, Field map, SongKey key, const char *option);
 
 // The rest read a field, or its default if it is missing. With neither they give 0 or empty text.
@@ -75,25 +84,5 @@ bool wend_loader_index(Loader *loader, NameIndex *index, size_t capacity);
 
 // A condition, or null if the field is missing. `*text` gets it as it is written.
 const Condition *wend_field_condition(Loader *loader, Field field, const char **text);
-
-// A new name that conditions can tell from a number, an operator or a keyword.
-const char *wend_load_word(Loader *loader, Text text, const char *what);
-
-// A param or `level`, for something that follows it across its range.
-ParamFollower wend_parse_follower(Parser *parser, Text name, const WendSong *song);
-
-TempoPlan wend_load_tempo(Loader *loader, Field tempo);
-
-// Adds it to the song's meters if it is new. Null on failure.
-const Meter *wend_load_meter(Loader *loader, Field field);
-
-// The parts of a song, in the order that they are loaded.
-void wend_load_params(Loader *loader, Field params);
-void wend_load_judge(Loader *loader, Field judge);
-void wend_load_sections(Loader *loader, Field sections);
-void wend_load_paths(Loader *loader, Field paths, Field walker);
-void wend_load_tracks(Loader *loader, Field tracks, Field cues);
-void wend_load_lead_ins(Loader *loader, Field sections);
-void wend_load_mix(Loader *loader, Field mix);
 
 #endif

@@ -1,8 +1,8 @@
+// Finding and reading the text files that songs and commands name.
 #ifndef WEND_LOAD_FILE_H
 #define WEND_LOAD_FILE_H
 
-#include "base/diagnostics.h"
-#include "song/song.h"
+#include "load/parser.h"
 
 enum {
     MAX_FILE_MEGABYTES = 16,
@@ -20,5 +20,9 @@ WendStatus wend_file_read_or_take(const FileText **recorded, const char *path, c
 // Refuses what is too long, or is plainly not UTF-8 text.
 WendStatus wend_file_check(const char *name, const char *bytes, size_t length,
                            WendDiagnostics *diagnostics);
+
+// A path that opens from the working directory, for a file that is named relative to the song.
+// Every file that a song or a command names comes through here, which applies its WendFileAccess.
+const char *wend_parse_file_name(Parser *parser, Text text, const WendSong *song);
 
 #endif

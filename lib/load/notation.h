@@ -1,4 +1,4 @@
-// Step notation and hits.
+// Step notation, such as 0 (2 4)> _, and hits, such as x..x or 3 of 8.
 #ifndef WEND_LOAD_NOTATION_H
 #define WEND_LOAD_NOTATION_H
 
@@ -15,11 +15,5 @@ const Pattern *wend_parse_steps(Parser *parser, Text text, Tick slot_length);
 
 // Each hit is on `key`.
 const Pattern *wend_parse_hits(Parser *parser, Text text, int32_t key);
-
-// Takes one step or note name, such as 3, -2# or Eb4.
-bool wend_take_step(Parser *parser, Text *text, Strike *strike);
-
-// Fails with the best advice for the slot at the start of `slot`, which goes wrong at `rest`.
-bool wend_refuse_slot(Parser *parser, Text slot, Text rest);
 
 #endif

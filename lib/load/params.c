@@ -1,26 +1,6 @@
-// The song's `params`.
-#include "load/fields.h"
-
-#include "load/conditions.h"
+#include "load/params.h"
 
 #include <string.h>
-
-const char *wend_load_word(Loader *loader, Text text, const char *what)
-{
-    Text rest = text;
-    wend_text_take_until(&rest, SPACES "()=!<>&|,#");
-    double number = 0;
-    Text digits = text;
-    if (!wend_text_empty(rest) || wend_text_take_number(&digits, &number) ||
-        wend_text_is(text, "and or not in true false")) {
-        wend_fail(loader->parser, text,
-                  "'%.*s' cannot name a %s, because conditions could not "
-                  "read it; use one word that starts with a letter",
-                  SHOWN(text), what);
-    }
-    wend_parser_read(loader->parser, text, wend_text_length(text));
-    return wend_parse_new_name(loader->parser, text, what);
-}
 
 static void load_choices(Loader *loader, const Node *list, Param *param)
 {
@@ -34,7 +14,7 @@ static void load_choices(Loader *loader, const Node *list, Param *param)
     wend_loader_index(loader, &param->choices, list->count);
     for (size_t i = 0; i < list->count && loader->parser->status == WEND_OK; i++) {
         const Text text = list->items[i]->text;
-        const char *choice = wend_load_word(loader, text, "choice");
+        const char *choice = wend_parse_new_word(loader->parser, text, "choice");
         if (wend_name_index_find(&param->choices, choice, strlen(choice)) == NOT_FOUND) {
             wend_name_index_add(&param->choices, choice);
         } else {
@@ -131,7 +111,7 @@ void wend_load_params(Loader *loader, Field params)
     wend_loader_index(loader, &song->param_names, count);
     for (size_t i = 0; i < count && loader->parser->status == WEND_OK; i++) {
         const Field entry = wend_field_entry(params, i);
-        const char *name = wend_load_word(loader, entry.key->text, "param");
+        const char *name = wend_parse_new_word(loader->parser, entry.key->text, "param");
         wend_name_index_add(&song->param_names, name);
         load_param(loader, entry, &song->params[i]);
         song->params[i].info.name = name;
@@ -139,21 +119,4 @@ void wend_load_params(Loader *loader, Field params)
     }
     song->info.params = infos;
     song->info.param_count = (uint32_t)song->param_names.count;
-}
-
-ParamFollower wend_parse_follower(Parser *parser, Text name, const WendSong *song)
-{
-    const int32_t value = wend_parse_value_name(parser, name, song);
-    if (value == VALUE_LEVEL) {
-        return (ParamFollower){true, value, 0, song->judge.level_count};
-    }
-    if (value < BUILT_IN_COUNT || !song->params[value - BUILT_IN_COUNT].info.has_range) {
-        wend_fail(parser, name,
-                  "%.*s has no range to follow; use level, or a param such as "
-                  "{start: 0, range: 0..1}",
-                  SHOWN(name));
-        return (ParamFollower){0};
-    }
-    const WendParamInfo *info = &song->params[value - BUILT_IN_COUNT].info;
-    return (ParamFollower){true, value, info->low, info->high};
 }

@@ -1,7 +1,4 @@
-// The keys of a clip with `choose` or `like`.
-#include "load/clips.h"
-
-#include "load/notation.h"
+#include "load/phrase_rules.h"
 
 enum {
     MAX_LENGTHS = 32,

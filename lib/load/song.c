@@ -4,8 +4,12 @@
 #include "base/random.h"
 #include "base/sized_struct.h"
 #include "load/density.h"
-#include "load/fields.h"
 #include "load/file.h"
+#include "load/gameplay.h"
+#include "load/params.h"
+#include "load/scale.h"
+#include "load/sections.h"
+#include "load/tracks.h"
 #include "load/typography.h"
 #include "platform/clock.h"
 

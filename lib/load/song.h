@@ -1,3 +1,4 @@
+// Loading a song for a command. The public loaders are in wend/song.h.
 #ifndef WEND_LOAD_SONG_H
 #define WEND_LOAD_SONG_H
 

@@ -123,6 +123,23 @@ const char *wend_parse_new_name(Parser *parser, Text text, const char *what)
     return wend_parser_string(parser, text);
 }
 
+const char *wend_parse_new_word(Parser *parser, Text text, const char *what)
+{
+    Text rest = text;
+    wend_text_take_until(&rest, SPACES "()=!<>&|,#");
+    double number = 0;
+    Text digits = text;
+    if (!wend_text_empty(rest) || wend_text_take_number(&digits, &number) ||
+        wend_text_is(text, "and or not in true false")) {
+        wend_fail(parser, text,
+                  "'%.*s' cannot name a %s, because conditions could not "
+                  "read it; use one word that starts with a letter",
+                  SHOWN(text), what);
+    }
+    wend_parser_read(parser, text, wend_text_length(text));
+    return wend_parse_new_name(parser, text, what);
+}
+
 // Reads a count or a fraction, and its unit. A fraction alone is a note value.
 static bool read_duration(Text text, Duration *duration)
 {

@@ -37,6 +37,9 @@ int32_t wend_parse_cue(Parser *parser, Text text, const WendSong *song);
 // A copy of a name that the song gives to something of its own.
 const char *wend_parse_new_name(Parser *parser, Text text, const char *what);
 
+// The same, for a name that conditions must tell from a number, an operator or a keyword.
+const char *wend_parse_new_word(Parser *parser, Text text, const char *what);
+
 // A duration, which `none` or 0 makes empty.
 Duration wend_parse_duration(Parser *parser, Text text, const char *what);
 
@@ -61,13 +64,6 @@ double wend_parse_param_value(Parser *parser, Text text, const char *name, const
 // An instrument or drum: a number from `low` to `high`, or a name that `find` knows.
 int32_t wend_parse_sound(Parser *parser, Text text, const char *what, int32_t (*find)(Nearest *),
                          int32_t low, int32_t high);
-
-// A path that opens from the working directory, for a file that is named relative to the song.
-// Every file that a song or a command names comes through here, which applies its WendFileAccess.
-const char *wend_parse_file_name(Parser *parser, Text text, const WendSong *song);
-
-// A Scala file is found as `song` finds its files or, if that is null, from the working directory.
-void wend_parse_scale(Parser *parser, Text text, const WendSong *song, WendScale *scale);
 
 // Takes up to two sharps or flats, and returns the semitones that they add.
 int32_t wend_text_take_accidentals(Text *text);
