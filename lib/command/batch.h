@@ -8,11 +8,12 @@
 
 // A song that a batch brings. The engine adds what playing it needs before the batch is sent.
 struct LoadedSong {
-    WendSong *song;          // held
-    Batch *batch;            // that it lives in
-    struct Deck *deck;       // in that batch's arena
-    struct SongMixer *mixer; // held; null without a synth
-    atomic_bool applied;     // the performer has had its command
+    WendSong *song;                   // held
+    Batch *batch;                     // that it lives in
+    struct Deck *deck;                // in that batch's arena
+    struct SnapshotBuffer *snapshots; // of that deck, in the same arena
+    struct SongMixer *mixer;          // held; null without a synth
+    atomic_bool applied;              // the performer has had its command
     LoadedSong *next;
 };
 

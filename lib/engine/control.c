@@ -38,7 +38,7 @@ static Batch *take_finished_batches(WendEngine *engine)
     size_t unread_bytes = 0;
     Batch *finished = NULL;
     for (Batch **link = &engine->batches, *batch; (batch = *link);) {
-        if (atomic_load(&batch->users) > 0) {
+        if (atomic_load(&batch->users) > 0 || atomic_load(&engine->saving)) { // in that order
             link = &batch->next_alive;
             continue;
         }
@@ -135,7 +135,8 @@ WendStatus wend_engine_make_decks(WendEngine *engine, Batch *batch, WendDiagnost
 {
     for (LoadedSong *loaded = batch->loads; loaded && !loaded->deck; loaded = loaded->next) {
         loaded->deck = wend_deck_new(loaded, &engine->performer.shared);
-        if (!loaded->deck) {
+        loaded->snapshots = wend_snapshot_buffer_new(loaded->song, &batch->arena);
+        if (!loaded->deck || !loaded->snapshots) {
             return wend_report_no_memory(diagnostics);
         }
     }

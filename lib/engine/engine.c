@@ -58,7 +58,9 @@ static bool set_up(WendEngine *engine, WendSong *song, uint32_t event_capacity)
     engine->opening_bar = song->bar;
     engine->polled = true;
     engine->batches = wend_batch_of_song(song);
-    return engine->batches &&
+    LoadedSong *opening = engine->batches ? engine->batches->loads : NULL;
+    return opening &&
+           (opening->snapshots = wend_snapshot_buffer_new(song, &engine->batches->arena)) &&
            wend_ring_init(&engine->inbox, 2 * ((size_t)MAX_PENDING_BATCHES + 1), sizeof(Batch *)) &&
            wend_event_queue_init(&engine->events, capacity) &&
            wend_performer_init(&engine->performer, engine->batches, wend_engine_deliver, engine);
@@ -79,6 +81,7 @@ WendStatus wend_engine_new(WendSong *song, const WendEngineOptions *given, WendE
         return wend_report_no_memory(diagnostics);
     }
     wend_mutex_init(&engine->control);
+    wend_mutex_init(&engine->saver);
     if (!set_up(engine, song, options.event_capacity)) {
         wend_engine_free(engine);
         return wend_report_no_memory(diagnostics);
@@ -87,6 +90,7 @@ WendStatus wend_engine_new(WendSong *song, const WendEngineOptions *given, WendE
     engine->performer.shared.emits_clock = options.clock_events;
     engine->performer.shared.watchdog = (Watchdog){.ask = options.watchdog, .user = options.user};
     wend_engine_publish(engine, 0, 0);
+    wend_engine_publish_snapshot(engine);
     *result = engine;
     return WEND_OK;
 }
@@ -105,6 +109,7 @@ void wend_engine_free(WendEngine *engine)
     wend_event_queue_free(&engine->events);
     wend_ring_free(&engine->inbox);
     wend_mutex_destroy(&engine->control);
+    wend_mutex_destroy(&engine->saver);
     free(engine);
 }
 

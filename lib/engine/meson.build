@@ -4,6 +4,5 @@ lib_sources += files(
   'event_queue.c',
   'event_text.c',
   'render.c',
-  'restore.c',
   'save.c',
 )

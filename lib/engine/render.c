@@ -87,32 +87,40 @@ static double later_by(double heard_at, double seconds)
     return heard_at != 0 ? heard_at + seconds : 0;
 }
 
+void wend_engine_publish_snapshot(WendEngine *engine)
+{
+    Performer *performer = &engine->performer;
+    Deck *deck = performer->deck;
+    const Instant now = wend_performer_mark_position(performer);
+    wend_snapshot_publish(deck->loaded->snapshots, deck, now,
+                          performer->begun ? deck->context.clock.now : -1);
+    atomic_store(&engine->snapshots, deck->loaded->snapshots);
+}
+
+static void perform_until(WendEngine *engine, Micros until)
+{
+    atomic_fetch_add(&engine->performer_runs, 1);
+    wend_performer_run(&engine->performer, until);
+    wend_engine_publish_snapshot(engine);
+    atomic_fetch_add(&engine->performer_runs, 1);
+}
+
 void wend_engine_render(WendEngine *engine, float *samples, uint32_t frames, double heard_at)
 {
     if (!engine->mixer) {
         memset(samples, 0, 2 * (size_t)frames * sizeof *samples);
         return;
     }
-    if (take_performer(engine)) {
-        take_batches(engine, frame_time(engine, engine->frames), heard_at);
-        leave_performer(engine);
-    }
+    take_batches(engine, frame_time(engine, engine->frames), heard_at);
     for (uint32_t done = 0; done < frames;) {
         const uint32_t block = MIN(frames - done, MIXER_MAX_BLOCK);
         engine->frames += block;
-        if (take_performer(engine)) {
-            wend_performer_run(&engine->performer,
-                               frame_time(engine, engine->frames + MIXER_LOOKAHEAD));
-            leave_performer(engine);
-        }
+        perform_until(engine, frame_time(engine, engine->frames + MIXER_LOOKAHEAD));
         wend_mixer_render(engine->mixer, samples + 2 * (size_t)done, block);
         done += block;
     }
-    if (take_performer(engine)) {
-        wend_engine_publish(engine, frame_time(engine, engine->frames),
-                            later_by(heard_at, (double)frames / engine->sample_rate));
-        leave_performer(engine);
-    }
+    wend_engine_publish(engine, frame_time(engine, engine->frames),
+                        later_by(heard_at, (double)frames / engine->sample_rate));
 }
 
 void wend_engine_advance(WendEngine *engine, double seconds, double heard_at)
@@ -123,12 +131,9 @@ void wend_engine_advance(WendEngine *engine, double seconds, double heard_at)
     const Micros start = engine->nanoseconds / 1000;
     engine->nanoseconds += llround(MIN(seconds, LONGEST_ADVANCE) * 1e9);
     engine->nanoseconds = MIN(engine->nanoseconds, INT64_MAX / 2);
-    if (take_performer(engine)) {
-        take_batches(engine, start, heard_at);
-        wend_performer_run(&engine->performer, engine->nanoseconds / 1000);
-        wend_engine_publish(engine, engine->nanoseconds / 1000, later_by(heard_at, seconds));
-        leave_performer(engine);
-    }
+    take_batches(engine, start, heard_at);
+    perform_until(engine, engine->nanoseconds / 1000);
+    wend_engine_publish(engine, engine->nanoseconds / 1000, later_by(heard_at, seconds));
 }
 
 double wend_engine_expected_seconds(const WendEngine *engine)

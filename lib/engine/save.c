@@ -1,141 +1,101 @@
-// Writing a save. The performer is only held for as long as it takes to copy its items.
-#include "engine/save.h"
-
+// Saving from the clock thread's snapshot, and restoring into a new deck that it then swaps in.
 #include "engine/state.h"
 
-#include <inttypes.h>
-#include <sched.h>
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
+#include "load/file.h"
+#include "load/song.h"
+#include "platform/clock.h"
+#include "save/reader.h"
+#include "save/writer.h"
 
-enum {
-    FIRST_ROOM = 4096, // items
-};
-
-typedef struct Item {
-    enum {
-        HEADING,
-        WHOLE,
-        REAL,
-        WORDS
-    } kind;
-    union {
-        const char *text; // in the code, or in a batch that only the control thread frees
-        int64_t whole;
-        double real;
-    };
-} Item;
-
-typedef struct SaveWriter {
-    ArchiveCodec codec;
-    Item *items;
-    size_t room;
-    size_t count; // it may pass the room, and then says how much is needed
-    const WendSong *song;
-} SaveWriter;
-
-static void note(ArchiveCodec *codec, Item item)
+// The last snapshot may point into batches that the performer has since let go of. Once `saving` is
+// set no more are freed, and a snapshot from after that points only into those that are left.
+static const Snapshot *await_snapshot(WendEngine *engine)
 {
-    SaveWriter *writer = (SaveWriter *)codec;
-    if (writer->count < writer->room) {
-        writer->items[writer->count] = item;
+    const uint64_t runs = atomic_load(&engine->performer_runs);
+    while (runs % 2 != 0 && atomic_load(&engine->performer_runs) == runs) {
+        wend_sleep(MILLISECOND / 10);
     }
-    writer->count++;
-}
-
-static void note_heading(ArchiveCodec *codec, const char *name)
-{
-    note(codec, (Item){HEADING, .text = name});
-}
-
-static int64_t note_whole(ArchiveCodec *codec, int64_t value, int64_t low, int64_t high)
-{
-    note(codec, (Item){WHOLE, .whole = CLAMP(value, low, high)});
-    return value;
-}
-
-static double note_real(ArchiveCodec *codec, double value, double low, double high)
-{
-    note(codec, (Item){REAL, .real = CLAMP(value, low, high)});
-    return value;
-}
-
-static const Command *note_command(ArchiveCodec *codec, const Command *command, Verb verb)
-{
-    (void)verb;
-    note(codec, (Item){WORDS, .text = command ? command->text : "-"});
-    return command;
-}
-
-// False if there is no memory.
-static bool copy_items(WendEngine *engine, SaveWriter *writer)
-{
-    for (writer->count = FIRST_ROOM; writer->count > writer->room;) {
-        free(writer->items);
-        writer->room = 2 * writer->count;
-        writer->count = 0;
-        writer->items = calloc(writer->room, sizeof *writer->items);
-        if (!writer->items) {
-            return false;
-        }
-        while (!take_performer(engine)) {
-            sched_yield();
-        }
-        const Instant now = wend_performer_mark_position(&engine->performer);
-        wend_serialize_deck(engine->performer.deck, &(Archive){&writer->codec, false, now, now});
-        writer->song = engine->performer.deck->context.song;
-        leave_performer(engine);
-    }
-    return true;
-}
-
-static void put_item(FILE *out, const Item *item)
-{
-    uint64_t bits = 0;
-    if (item->kind == HEADING || item->kind == WORDS) {
-        fprintf(out, "%c%s", item->kind == HEADING ? '\n' : ' ', item->text);
-    } else if (item->kind == WHOLE || item->real == floor(item->real)) {
-        fprintf(out, " %" PRId64, item->kind == WHOLE ? item->whole : (int64_t)item->real);
-    } else {
-        memcpy(&bits, &item->real, sizeof bits);
-        fprintf(out, " x%016" PRIx64, bits);
-    }
-}
-
-// Null if there is no memory.
-static char *write_items(const SaveWriter *writer)
-{
-    char *text = NULL;
-    size_t length = 0;
-    FILE *out = open_memstream(&text, &length);
-    if (!out) {
-        return NULL;
-    }
-    char checksum[17];
-    const int head = fprintf(out, SAVE_MARK " %d %16s", SAVE_VERSION, "");
-    fprintf(out, "\nsong %016" PRIx64 " %016" PRIx64, writer->song->fingerprint,
-            writer->song->info.seed);
-    for (size_t i = 0; i < writer->count; i++) {
-        put_item(out, &writer->items[i]);
-    }
-    const bool whole = fputc('\n', out) != EOF && !ferror(out);
-    if (fclose(out) != 0 || !whole || !text) {
-        free(text);
-        return NULL;
-    }
-    snprintf(checksum, sizeof checksum, "%016" PRIx64,
-             wend_save_checksum((Text){text + head, text + length, NULL}));
-    memcpy(text + head - strlen(checksum), checksum, sizeof checksum - 1);
-    return text;
+    return wend_snapshot_take(atomic_load(&engine->snapshots));
 }
 
 WendStatus wend_engine_save(WendEngine *engine, char **save, WendDiagnostics *diagnostics)
 {
-    SaveWriter writer = {.codec = {note_heading, note_whole, note_real, note_command, NULL}};
-    wend_mutex_lock(&engine->control);
-    *save = copy_items(engine, &writer) ? write_items(&writer) : NULL;
-    wend_mutex_unlock(&engine->control);
-    free(writer.items);
+    wend_mutex_lock(&engine->saver);
+    atomic_store(&engine->saving, true);
+    *save = wend_save_write(await_snapshot(engine));
+    atomic_store(&engine->saving, false);
+    wend_mutex_unlock(&engine->saver);
     return *save ? WEND_OK : wend_report_no_memory(diagnostics);
+}
+
+// The song that a save is of, among the two that commands are read for; or null.
+static WendSong *find_song(Parser *parser, const SaveHead *head, const CommandContext *context)
+{
+    WendSong *song =
+        head->fingerprint == context->newest->fingerprint ? context->newest : context->playing;
+    if (head->fingerprint != song->fingerprint) {
+        wend_fail(parser, head->fingerprint_text,
+                  "this save is of another song than %s, or of another version of it",
+                  song->info.file);
+    }
+    return parser->status ? NULL : song;
+}
+
+// Adds the song to the batch, under the save's seed and with a new deck.
+static WendStatus add_song(WendEngine *engine, Batch *batch, WendSong *song, uint64_t seed,
+                           WendDiagnostics *diagnostics)
+{
+    WendSong *reseeded = NULL;
+    const WendStatus status =
+        seed == song->info.seed ? WEND_OK : wend_song_reseed(song, seed, &reseeded, diagnostics);
+    if (status) {
+        return status;
+    }
+    const bool added = wend_batch_add_song(batch, reseeded ? reseeded : song);
+    wend_song_release(reseeded);
+    return added ? wend_engine_make_decks(engine, batch, diagnostics)
+                 : wend_report_no_memory(diagnostics);
+}
+
+static WendStatus read_save(WendEngine *engine, CommandContext *context, Text save,
+                            WendDiagnostics *diagnostics)
+{
+    Batch *batch = context->batch;
+    Parser parser = {.arena = &batch->arena, .diagnostics = diagnostics};
+    const SaveHead head = wend_save_read_head(&parser, save);
+    WendSong *song = find_song(&parser, &head, context);
+    const WendStatus status =
+        song ? add_song(engine, batch, song, head.seed, diagnostics) : parser.status;
+    if (status) {
+        return status;
+    }
+    LoadedSong *loaded = batch->loads;
+    context->newest = context->playing = loaded->song;
+    context->may_have_jumped = true;
+    wend_save_read_fields(&parser, &head, context, loaded->deck);
+    Command *command = PARSER_NEW(&parser, Command, 1);
+    if (command) {
+        *command = (Command){.verb = VERB_RESTORE, .batch = batch, .loaded = loaded};
+        wend_require_memory(&parser, wend_batch_queue(batch, command, 1));
+    }
+    return parser.status;
+}
+
+WendStatus wend_engine_restore(WendEngine *engine, const char *save, size_t length,
+                               WendDiagnostics *diagnostics)
+{
+    if (atomic_load(&engine->ended)) {
+        return wend_report(diagnostics, WEND_ERROR_ARGUMENT, NULL,
+                           "the performance has ended; restore the save in a new engine");
+    }
+    WendStatus status = wend_file_check("<save>", save, length, diagnostics);
+    if (status) {
+        return status;
+    }
+    Origin origin;
+    CommandContext context;
+    const Text text = wend_text_of_file(&origin, "<save>", save, length);
+    status = wend_engine_begin_batch(engine, &context, diagnostics);
+    status = status ? status : read_save(engine, &context, text, diagnostics);
+    return wend_engine_end_batch(engine, &context, status, diagnostics);
 }

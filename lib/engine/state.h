@@ -8,6 +8,7 @@
 #include "engine/event_queue.h"
 #include "perform/performer.h"
 #include "platform/thread.h"
+#include "save/snapshot.h"
 
 enum {
     MAX_PENDING_BATCHES = 1024, // of sends, and again of scripts
@@ -36,14 +37,16 @@ struct WendEngine {
     Batch *sent_load;      // has a `load` for now that the performer has yet to see; or null
     LoadedSong *described; // what wend_engine_song() last gave, whose batch is in use; or null
     bool may_have_jumped;  // as in CommandContext
+    Mutex saver;           // held by a save, in place of `control`
 
     // Between threads.
     Ring inbox; // of Batch pointers
     EventQueue events;
     SharedPosition position;
-    // Whoever sets this has the performer. A save waits for it; the clock never does, and catches
-    // up in its next block.
-    atomic_bool performer_taken;
+    _Atomic(SnapshotBuffer *)
+        snapshots;                   // of the deck that was playing at the end of the last block
+    _Atomic uint64_t performer_runs; // odd from when one starts until its snapshot is published
+    atomic_bool saving;              // a save is reading a snapshot, so no batch may be freed
     atomic_bool ended;
     _Atomic double loaded_latency;
     _Atomic double heard_origin; // the host's time of the performance's second 0, or -INFINITY
@@ -58,16 +61,6 @@ struct WendEngine {
 // [control] Gives a fresh engine its mixer, which first makes ready the songs that are already
 // waiting to be loaded. After a failure the mixer is still the caller's. Errors: INPUT, MEMORY.
 WendStatus wend_engine_take_mixer(WendEngine *engine, Mixer *mixer, WendDiagnostics *diagnostics);
-
-static inline bool take_performer(WendEngine *engine)
-{
-    return !atomic_exchange_explicit(&engine->performer_taken, true, memory_order_acquire);
-}
-
-static inline void leave_performer(WendEngine *engine)
-{
-    atomic_store_explicit(&engine->performer_taken, false, memory_order_release);
-}
 
 // [control] Every batch is sent in three steps: begin it, fill it with no lock held, and end it.
 
@@ -85,6 +78,9 @@ WendStatus wend_engine_end_batch(WendEngine *engine, const CommandContext *conte
 
 // The performer's sink. `user` is the engine.
 void wend_engine_deliver(void *user, const WendEvent *event, Batch *source);
+
+// [clock] Shares the state of the deck that is playing, for saves.
+void wend_engine_publish_snapshot(WendEngine *engine);
 
 // [clock] Shares the position at `micros`, which is heard at `heard_at`.
 void wend_engine_publish(WendEngine *engine, Micros micros, double heard_at);

@@ -1,5 +1,6 @@
 lib_sources += files(
-  'serialize.c',
-  'serialize_gameplay.c',
-  'serialize_track.c',
+  'fields.c',
+  'reader.c',
+  'snapshot.c',
+  'writer.c',
 )

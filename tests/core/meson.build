@@ -29,4 +29,8 @@ if cc.has_link_argument(wraps) and not get_option('b_lto')
     executable('test_memory', 'test_memory.c',
       link_with: core_rig, link_args: wraps, dependencies: core_test_deps),
     suite: 'core', timeout: 120)
+  test('stalled_save',
+    executable('test_stalled_save', 'test_stalled_save.c',
+      link_with: core_rig, link_args: '-Wl,--wrap=wend_save_write', dependencies: core_test_deps),
+    suite: 'core', timeout: 120)
 endif

@@ -31,10 +31,10 @@ LAYERS = {
     "lib/load": ("base platform theory compose song", "yaml.h"),
     "lib/command": ("base platform theory song load", "stdatomic.h"),
     "lib/perform": ("base theory compose song command", "stdatomic.h"),
-    "lib/save": ("base theory song command perform", ""),
+    "lib/save": ("base platform theory song load command perform", ""),
     "lib/midi": ("base theory", ""),
     "lib/audio": ("base platform", "stdatomic.h fluidsynth.h samplerate.h SoundTouchDLL.h"),
-    "lib/engine": ("base platform theory song load command perform save audio", "stdatomic.h sched.h"),
+    "lib/engine": ("base platform theory song load command perform save audio", "stdatomic.h"),
     "lib/player": ("base platform midi engine", "stdatomic.h rtmidi_c.h alsa/asoundlib.h"),
     "lib/player/drivers": ("base platform", ANY),
     "lib/export": ("base platform song midi audio engine", "sndfile.h"),
@@ -43,13 +43,11 @@ LAYERS = {
 }
 
 # Pointers to the structs of higher layers, which their holders carry and never follow.
-OPAQUE_POINTERS = {"LoadedSong.deck", "LoadedSong.mixer"}
+OPAQUE_POINTERS = {"LoadedSong.deck", "LoadedSong.mixer", "LoadedSong.snapshots"}
 
 # Faults that are still to be mended. Add none.
 KNOWN = {
     "lib/load/check.c lib/load/check_conditions.c",
-    "lib/save/serialize.c lib/save/serialize_track.c",
-    "Reader is defined in lib/engine/restore.c and lib/load/yaml_tree.c",
 }
 
 

@@ -1,12 +1,13 @@
 // Saving an engine's state, and going on from it.
 #include "base/decimal.h"
 #include "cases.h"
-#include "engine/save.h"
+#include "save/format.h"
 #include "storm.h"
 #include "support/process.h"
 
 #include <inttypes.h>
 #include <math.h>
+#include <stdlib.h>
 
 #define CHART "  keys: {choose: 0 2 4, lengths: 1/8 1/2, chart: {preview: 3 beats}}\n"
 
@@ -226,7 +227,7 @@ START_TEST(a_damaged_save_or_another_songs_changes_nothing)
     char *save = save_of(engine);
     check_refused(engine, foreign, strlen(foreign), "another song");
     check_refused(engine, "tracks: {}", 10, "not a save");
-    check_refused(engine, "wend-save 2 0", 13, "a later Wend");
+    check_refused(engine, "wend-save 3 0", 13, "a later Wend");
     for (size_t i = 0; i + 1 < strlen(save); i++) {
         check_refused(engine, save, i, "save");
         save[i] ^= 1;
@@ -244,19 +245,30 @@ START_TEST(a_damaged_save_or_another_songs_changes_nothing)
 }
 END_TEST
 
-// Puts another number in the place of one, and makes the checksum right again.
-static void forge(Draft *forged, const char *save, Dice *dice)
+// A save with `length` bytes at `at` replaced, and its checksum made right again. The caller frees
+// it.
+static char *edited(const char *save, const char *at, size_t length, const char *replacement)
 {
-    const char *body = strstr(save, "\nsong");
-    const char *at =
-        strchr(strstr(save, "\nclock") + roll(dice, (int)strlen(strstr(save, "\nclock")) - 8), ' ');
-    Draft changed = {0};
-    add(&changed, "%.*s %s%s", (int)(at - body), body,
-        PICK(dice, "-1", "0", "1", "2", "3", "7", "-99999", "40320", "999999999999"),
-        at + 1 + strcspn(at + 1, " \n"));
-    add(forged, SAVE_MARK " 1 %" PRIx64 "%s",
-        wend_save_checksum((Text){changed.text, changed.text + changed.length, NULL}),
-        changed.text);
+    const size_t size = strlen(save) + strlen(replacement) + 1;
+    char *text = malloc(size);
+    ck_assert(text && at);
+    snprintf(text, size, "%.*s%s%s", (int)(at - save), save, replacement, at + length);
+    char *body = strchr(text, '\n');
+    char checksum[17];
+    snprintf(checksum, sizeof checksum, "%016" PRIx64,
+             wend_save_checksum((Text){body, body + strlen(body), NULL}));
+    memcpy(body - strlen(checksum), checksum, sizeof checksum - 1);
+    return text;
+}
+
+// Gives one field another value, or takes it out.
+static char *forge(const char *save, Dice *dice)
+{
+    const char *fields = strstr(save, "\nclock");
+    const char *at = strchr(fields + roll(dice, (int)(strrchr(save, '=') - fields)), '=');
+    return edited(save, at, strcspn(at, " \n"),
+                  PICK(dice, "=-1", "=0", "=1", "=2", "=3", "=7", "=-99999", "=40320",
+                       "=999999999999", "=-", "=keys", "_later=1"));
 }
 
 START_TEST(a_forged_save_is_refused_or_plays_soundly)
@@ -271,10 +283,10 @@ START_TEST(a_forged_save_is_refused_or_plays_soundly)
         Take before = play_on(engine, dice, 25);
         char *save = save_of(engine);
         for (int forgery = 0; forgery < 40; forgery++) {
-            Draft forged = {0};
-            forge(&forged, save, &dice);
+            char *forged = forge(save, &dice);
             WendEngine *victim = engine_of(song.text, NULL);
-            accepted += wend_engine_restore(victim, forged.text, forged.length, NULL) == WEND_OK;
+            accepted += wend_engine_restore(victim, forged, strlen(forged), NULL) == WEND_OK;
+            free(forged);
             schedule(victim, "0.5 resume\n1 tap\n2 move\n6 stop");
             Take take = take_all(victim, 10);
             check_well_formed(&take);
@@ -288,10 +300,144 @@ START_TEST(a_forged_save_is_refused_or_plays_soundly)
 }
 END_TEST
 
+#define NAMED                                                            \
+    "params: {heat: {start: 2, range: 0..9}, mood: [calm, odd, wild]}\n" \
+    "sections: {intro: {bars: 1}, main: {}}\n"                           \
+    "paths: {lane: {from: hall, to: yard, steps: 0 1}}\n"                \
+    "tracks: {lead guitar: {clips: {a=b/c 9%: {steps: 0 1}}}, \"-\": {walk: true}}"
+
+static double value_of(WendEngine *engine, const char *name)
+{
+    double value = 0;
+    ck_assert_int_eq(wend_engine_get(engine, name, &value, NULL), WEND_OK);
+    return value;
+}
+
+static char *save_of_named(void)
+{
+    WendEngine *engine = engine_of(NAMED, NULL);
+    schedule(engine, "0 set heat 7\n0 set mood wild\n0 go yard\n"
+                     "0 solo \"lead guitar\"\n0 steps \"lead guitar\" 4 (5 6)");
+    wend_engine_advance(engine, 3, 0);
+    char *save = save_of(engine);
+    wend_engine_free(engine);
+    return save;
+}
+
+START_TEST(a_save_names_what_it_holds)
+{
+    char *save = save_of_named();
+    assert_contains(save, "\nparams heat=7 mood=wild\n");
+    assert_contains(save, "\nsections/present section=main ");
+    assert_contains(save, "\ntrack/lead%20guitar/instance/0 clip=a%3db%2fc%209%25 ");
+    assert_contains(save, "\ntrack/%2d/instance/0 clip=%2d ");
+    assert_contains(save, " solo=lead%20guitar\n");
+    assert_contains(save, "\nwalker path=lane offset=2 backward=0 place=yard ");
+    WendEngine *engine = engine_of(NAMED, NULL);
+    restore(engine, save);
+    Take take = {0};
+    ck_assert_str_eq(notes_after(&take, engine, 0.9), "G4 A4 B4");
+    ck_assert_double_eq(value_of(engine, "mood"), 2);
+    take_free(&take);
+    wend_engine_free(engine);
+    wend_free(save);
+}
+END_TEST
+
+static const struct {
+    const char *old;
+    const char *new;
+    double heat; // or -1 if it is refused
+} edits[] = {
+    {" heat=7", "", 2},
+    {" heat=7", " later=x heat=7\nlater/group heat=1\nparams", 7},
+    {"params heat=7", "params\r\n\r\n\theat=5", 5},
+    {"heat=7", "heat=7 heat=7", -1},
+    {"heat=7", "heat=10", -1},
+    {"heat=7", "heat=", -1},
+    {"heat=7", "he%00=7", -1},
+    {"path=lane", "path=road", -1},
+    {"place=yard goal=0", "place=yard goal=2", -1},
+    {"steps=steps", "steps=load", -1},
+};
+
+START_TEST(a_missing_field_takes_its_default_and_an_unknown_one_is_skipped)
+{
+    char *save = save_of_named();
+    for (size_t i = 0; i < COUNT_OF(edits); i++) {
+        char *text = edited(save, strstr(save, edits[i].old), strlen(edits[i].old), edits[i].new);
+        WendEngine *engine = engine_of(NAMED, NULL);
+        if (edits[i].heat < 0) {
+            check_refused(engine, text, strlen(text), "this save is damaged");
+        } else {
+            restore(engine, text);
+            wend_engine_advance(engine, 0.1, 0);
+            ck_assert_double_eq(value_of(engine, "heat"), edits[i].heat);
+            ck_assert_double_eq(value_of(engine, "mood"), 2);
+        }
+        wend_engine_free(engine);
+        free(text);
+    }
+    wend_free(save);
+}
+END_TEST
+
+// Between ticks only the position is copied again, so the rest must not depend on when it was.
+START_TEST(a_save_is_the_same_whatever_the_blocks_were)
+{
+    for (int seed = 0; seed < 40; seed++) {
+        char *saves[2];
+        for (int i = 0; i < 2; i++) {
+            Dice dice = (Dice)seed;
+            Draft song = {0};
+            add_song(&song, &dice);
+            add(&song, CHART);
+            WendEngine *engine = engine_of(song.text, NULL);
+            Take take = play_on(engine, dice, seed);
+            for (int block = 0; block < (i ? 100 : 1); block++) {
+                wend_engine_advance(engine, i ? 0.007 : 0.7, 0);
+            }
+            saves[i] = save_of(engine);
+            take_free(&take);
+            wend_engine_free(engine);
+        }
+        const size_t body = strlen(SAVE_MARK " 2 0123456789abcdef");
+        const size_t same = body + agreeing(saves[0] + body, saves[1] + body);
+        ck_assert_msg(strcmp(saves[0], saves[1]) == 0, "seed %d:\n%.200s\n%.200s", seed,
+                      saves[0] + same, saves[1] + same);
+        wend_free(saves[0]);
+        wend_free(saves[1]);
+    }
+}
+END_TEST
+
+// All of each list: the chart's notes, the walked slots, the holds and the playings of a cue.
+START_TEST(the_fullest_deck_fits_its_snapshot)
+{
+    WendEngine *engine = engine_of(
+        "params: {a: {start: false, hold: 9s}}\nwalker: {moves: 1/256}\n"
+        "paths: {p: {from: x, to: y, steps: 0 _ _ _ _ _ _ _ 1}}\n"
+        "tracks: {w: {walk: true}, c: {rate: 1/64, steps: 0+2+4, chart: {preview: 16 bars}}}\n"
+        "cues: {hit: {sync: now, rate: 1 bar, drums: {kick: x..., snare: .x., 42: x}}}",
+        NULL);
+    schedule(engine, "0 go y x loop\n0 tempo 200 over 9 bars\n1 cue hit\n2 cue hit\n3 cue hit\n"
+                     "4 cue hit\n59 pulse a\n59 volume hit 0 over 9s");
+    wend_engine_advance(engine, 23, 0);
+    char *save = save_of(engine);
+    assert_contains(save, "\nchart/note/2000 ");
+    assert_contains(save, "\ncue/hit/instance/3 clip=hit ");
+    restore(engine, save);
+    wend_free(save);
+    wend_engine_free(engine);
+}
+END_TEST
+
 Suite *test_suite(void)
 {
     return SUITE_OF(
         "saves", the_music_goes_on_with_the_same_notes, a_save_has_its_seed_and_the_note_under_way,
         a_cue_keeps_the_meter_that_it_began_in, a_tempo_that_was_sent_to_a_waiting_song_is_saved,
-        a_damaged_save_or_another_songs_changes_nothing, a_forged_save_is_refused_or_plays_soundly);
+        a_damaged_save_or_another_songs_changes_nothing, a_forged_save_is_refused_or_plays_soundly,
+        a_save_names_what_it_holds, a_missing_field_takes_its_default_and_an_unknown_one_is_skipped,
+        a_save_is_the_same_whatever_the_blocks_were, the_fullest_deck_fits_its_snapshot);
 }

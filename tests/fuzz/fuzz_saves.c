@@ -1,14 +1,15 @@
 // A save. Chance would never meet its checksum, so the input says how to change a real one:
 //
 //   3           which of the saves of band.yaml
-//   41 -7       any number of lines, each the place of a word and what stands there instead
+//   41 -7       any number of lines, each the place of a word and what stands there instead.
+//               Names and values count as separate words.
 //   %%
 //   4 cue hit   a script to go on with
 //
 // An input that starts with no digit is tried as it is.
 #include "trial.h"
 
-#include "engine/save.h"
+#include "save/format.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -17,7 +18,7 @@
 
 enum {
     SAVES = 10,
-    MOST_WORDS = 1024,
+    MOST_WORDS = 4096,
     HEAD_WORDS = 3, // up to the checksum
 };
 
@@ -57,7 +58,7 @@ static char *change(const char *save, char *changes)
     REQUIRE(out);
     const int head = fprintf(out, SAVE_MARK " %d %16s\n", SAVE_VERSION, "");
     for (size_t place = 0; *save; place++) {
-        const int size = (int)strcspn(save, " \n");
+        const int size = (int)strcspn(save, " =\n");
         const char *word = words[place % MOST_WORDS];
         if (place >= HEAD_WORDS) {
             fprintf(out, "%.*s%c", word ? -1 : size, word ? word : save, save[size]);

@@ -1,22 +1,15 @@
-// The text of a save:
-//
-//   wend-save VERSION CHECKSUM      the checksum is of all the words after it
-//   song FINGERPRINT SEED
-//   HEADING ITEM...                 a line for each heading of the deck's tour
-//
-// An item is a whole number, or x and the 16 hex digits of a double, which is exact in any locale.
-// A command is the rest of its line, or a dash for none.
-#ifndef WEND_ENGINE_SAVE_H
-#define WEND_ENGINE_SAVE_H
+// What the writer and the reader of a save's text agree on. docs/embedding.md describes it.
+#ifndef WEND_SAVE_FORMAT_H
+#define WEND_SAVE_FORMAT_H
 
 #include "base/random.h"
 #include "load/text.h"
-#include "save/serialize.h"
 
 #define SAVE_MARK "wend-save"
+#define SAVE_NONE "-" // in place of a name or a command
 
 enum {
-    SAVE_VERSION = 1,
+    SAVE_VERSION = 2, // adding a field does not change it
 };
 
 // Spaces and line ends do not count, so a save may pass through a file in text mode.
