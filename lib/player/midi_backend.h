@@ -20,7 +20,7 @@ typedef struct MidiBackend MidiBackend;
 
 // An input or an output.
 struct MidiConnection {
-    Driver *server; // without which it is lost; or null
+    Driver *server; // the connection is lost if this is; or null
 
     // It places each message on its frame, so `server` must drive the player and call `send`.
     // Otherwise it sends at once, whatever their time.

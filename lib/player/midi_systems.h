@@ -11,7 +11,7 @@
 typedef enum MidiUse {
     MIDI_TO_LIST,
     MIDI_TO_PLAY,         // JACK's ports are `in_cycle`, unless WEND_MIDI_BACKEND is "rtmidi"
-    MIDI_TO_SEND_AT_ONCE, // no port is
+    MIDI_TO_SEND_AT_ONCE, // no port is `in_cycle`
 } MidiUse;
 
 // It is used by one thread at a time. All zeros is closed.

@@ -85,15 +85,17 @@ static void warn_of_unused_aliases(const Routes *routes, const WendSongInfo *son
 static WendStatus open_speakers(WendPlayer *player, uint32_t rate, WendDiagnostics *diagnostics)
 {
     Jack *jack = player->ports.systems.jack;
-    if (!WEND_HAVE_DEVICES || !WEND_HAVE_AUDIO) {
+    if (!WEND_HAVE_SOUNDCARD) {
         return wend_report(diagnostics, WEND_ERROR_UNSUPPORTED, NULL,
                            WEND_HAVE_DEVICES
                                ? "this build has no synth: send every track to a MIDI "
                                  "port, or build with -Daudio=enabled"
                                : NO_DEVICES_MESSAGE);
-    } else if (!WEND_HAVE_JACK || !jack) {
+    }
+    if (!WEND_HAVE_JACK || !jack) {
         return wend_soundcard_open(rate, &player->driver, diagnostics);
-    } else if (!is_playable(jack->driver.rate)) {
+    }
+    if (!is_playable(jack->driver.rate)) {
         return wend_report(diagnostics, WEND_ERROR_DEVICE, NULL,
                            "JACK runs at %u Hz, but the synth plays at %d to %d: change its rate, "
                            "or render the song to a file",

@@ -14,8 +14,8 @@
 // Synths drop or delay notes for a moment after a program change.
 #define PATCH_TIME (50 * MILLISECOND)
 
-// Callbacks come unevenly, so each moves the estimate of when sound is heard by only a share of its
-// error, unless that is so large that there must have been a dropout.
+// Callbacks come unevenly, so each corrects the timeline's origin by only this share of its error.
+// An error above DROPOUT is corrected at once.
 #define CORRECTION 0.02
 #define DROPOUT (50 * MILLISECOND)
 

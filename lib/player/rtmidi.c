@@ -191,8 +191,11 @@ static MidiConnection *open_connection(MidiBackend *base, const MidiConnectionCo
         free_client(client, config->inbox != NULL);
         return NULL;
     }
-    connection->base = (MidiConnection){
-        jack ? &jack->driver : NULL, false, send, is_connected, connect, close_connection};
+    connection->base = (MidiConnection){.server = jack ? &jack->driver : NULL,
+                                        .send = send,
+                                        .is_connected = is_connected,
+                                        .connect = connect,
+                                        .close = close_connection};
     connection->client = client;
     connection->inbox = config->inbox;
     connection->timeline = config->timeline;
@@ -200,7 +203,7 @@ static MidiConnection *open_connection(MidiBackend *base, const MidiConnectionCo
     connection->batch_cycle = jack ? atomic_load(&jack->cycle) : 0;
     wend_mutex_init(&connection->lock);
     if (config->inbox) {
-        rtmidi_in_ignore_types(client, true, false, true); // unasked, it drops clock too
+        rtmidi_in_ignore_types(client, true, false, true); // by default it drops clock too
         rtmidi_in_set_callback(client, receive, connection);
     }
     const char *name = config->name->text;

@@ -172,7 +172,7 @@ START_TEST(jitter_of_five_milliseconds_is_smoothed)
 }
 END_TEST
 
-START_TEST(pulses_that_are_held_up_and_come_in_a_lump_are_not_believed)
+START_TEST(late_pulses_that_arrive_together_do_not_change_the_tempo)
 {
     rig.jitter = 0.0005;
     say(MIDI_START, 0);
@@ -280,7 +280,7 @@ Suite *test_suite(void)
     tcase_add_loop_test(tcase, it_waits_for_start_and_locks_within_two_beats, 0,
                         2 * COUNT_OF(tempos));
     tcase_add_loop_test(tcase, jitter_of_five_milliseconds_is_smoothed, 0, 10);
-    tcase_add_test(tcase, pulses_that_are_held_up_and_come_in_a_lump_are_not_believed);
+    tcase_add_test(tcase, late_pulses_that_arrive_together_do_not_change_the_tempo);
     tcase_add_loop_test(tcase, a_jump_in_tempo_is_followed_within_two_beats, 0, COUNT_OF(changes));
     tcase_add_test(tcase, a_ramp_is_followed_and_a_recording_replays_it);
     tcase_add_test(tcase, stop_continue_song_position_and_start_are_obeyed);

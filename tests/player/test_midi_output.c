@@ -121,7 +121,7 @@ START_TEST(the_transport_is_passed_on)
 }
 END_TEST
 
-START_TEST(a_device_that_returns_is_told_where_the_song_is)
+START_TEST(a_device_that_returns_gets_the_song_position)
 {
     play(TUNE, "4 stop", 1.03);
     ck_assert_str_eq(transport(), "start 51 at:9 continue 42 stop ");
@@ -185,7 +185,7 @@ Suite *test_suite(void)
     tcase_add_checked_fixture(tcase, scratch_enter, scratch_leave);
     tcase_add_test(tcase, ten_minutes_at_120_are_28800_pulses_that_never_drift);
     tcase_add_loop_test(tcase, the_transport_is_passed_on, 0, COUNT_OF(transports));
-    tcase_add_test(tcase, a_device_that_returns_is_told_where_the_song_is);
+    tcase_add_test(tcase, a_device_that_returns_gets_the_song_position);
     tcase_add_test(tcase, through_a_ramp_every_beat_falls_on_its_pulse);
     tcase_add_test(tcase, tracks_come_by_their_alias_and_early_by_their_latency_in_every_song);
     tcase_add_test(tcase, an_output_without_an_alias_takes_the_rest);

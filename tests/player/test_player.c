@@ -19,14 +19,15 @@ static WendEngine *new_engine(const char *rate)
 // Polls all events, and spells each note as "+", each off as "-" and the end as ".".
 static void expect_events(WendEngine *engine, const char *expected)
 {
+    static const char signs[] = {
+        [WEND_EVENT_NOTE] = '+', [WEND_EVENT_NOTE_OFF] = '-', [WEND_EVENT_END] = '.'};
     char found[16] = "";
     size_t length = 0;
     for (const WendEvent *event; (event = wend_engine_poll(engine)) && length + 1 < sizeof found;) {
-        found[length] = event->type == WEND_EVENT_NOTE       ? '+'
-                        : event->type == WEND_EVENT_NOTE_OFF ? '-'
-                        : event->type == WEND_EVENT_END      ? '.'
-                                                             : '\0';
-        length += found[length] != '\0';
+        const WendEventType type = event->type;
+        if (type == WEND_EVENT_NOTE || type == WEND_EVENT_NOTE_OFF || type == WEND_EVENT_END) {
+            found[length++] = signs[type];
+        }
     }
     ck_assert_str_eq(found, expected);
 }

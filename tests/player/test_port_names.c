@@ -73,7 +73,7 @@ START_TEST(no_match_lists_every_port)
 }
 END_TEST
 
-START_TEST(having_no_ports_is_said)
+START_TEST(having_no_ports_is_reported)
 {
     wend_port_names_free(&names);
     assert_contains(refusal("synth", WEND_ERROR_DEVICE), "there are no ports");
@@ -103,7 +103,7 @@ static const struct {
     {"system:midi_playback_1", "system:midi_playback_2", MIDI_API_JACK, false},
 };
 
-START_TEST(a_port_is_recognised_under_a_new_number_but_its_twin_is_not)
+START_TEST(a_port_is_recognised_under_a_new_number_but_a_second_device_is_not)
 {
     const PortName lost = {.text = reconnections[_i].lost, .api = reconnections[_i].api};
     PortNames now = {0};
@@ -119,13 +119,13 @@ Suite *test_suite(void)
 {
     TCase *tcase = tcase_create("names");
     tcase_add_checked_fixture(tcase, set_up, tear_down);
-    tcase_add_loop_test(tcase, a_port_is_recognised_under_a_new_number_but_its_twin_is_not, 0,
-                        COUNT_OF(reconnections));
+    tcase_add_loop_test(tcase, a_port_is_recognised_under_a_new_number_but_a_second_device_is_not,
+                        0, COUNT_OF(reconnections));
     tcase_add_test(tcase, any_part_in_any_case_matches);
     tcase_add_test(tcase, a_whole_name_wins);
     tcase_add_test(tcase, an_ambiguous_name_lists_only_its_matches);
     tcase_add_test(tcase, no_match_lists_every_port);
-    tcase_add_test(tcase, having_no_ports_is_said);
+    tcase_add_test(tcase, having_no_ports_is_reported);
     tcase_add_test(tcase, an_empty_name_matches_nothing);
     Suite *suite = suite_create("names");
     suite_add_tcase(suite, tcase);

@@ -192,7 +192,7 @@ static Process follow(void)
     return player;
 }
 
-START_TEST(it_waits_for_a_clock_follows_it_and_lets_go_when_it_vanishes)
+START_TEST(it_waits_for_a_clock_follows_it_and_pauses_when_it_stops_coming)
 {
     Process player = follow();
     ck_assert_uint_eq(listener_count(ON), 0);
@@ -261,7 +261,7 @@ Suite *test_suite(void)
         tcase, a_port_that_vanishes_is_reported_once_and_comes_back_without_stuck_notes, 0, 2);
     tcase_add_loop_test(tcase, a_knob_and_a_key_are_obeyed_and_recorded, 0, 2);
     tcase_add_test(tcase, a_watched_song_follows_its_saves_and_outlasts_a_bad_one);
-    tcase_add_test(tcase, it_waits_for_a_clock_follows_it_and_lets_go_when_it_vanishes);
+    tcase_add_test(tcase, it_waits_for_a_clock_follows_it_and_pauses_when_it_stops_coming);
     tcase_add_test(tcase, it_can_be_stopped_while_it_waits_for_a_clock);
     tcase_add_test(tcase, panic_ends_every_key_of_every_channel);
     tcase_add_loop_test(tcase, a_mistake_is_explained, 0, 4);

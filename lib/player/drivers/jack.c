@@ -50,8 +50,9 @@ static JackClient *client_of(MidiBackend *backend)
 
 // The MIDI back end.
 
-// What a cycle brings came in during the last, while sound written earlier still was being heard.
-// But a program's clock is for this very cycle, and to keep time with it is to match its frames.
+// A message arrived during the last cycle, when the user heard sound from `latency` before that, so
+// it is dated back by both. Clock from another JACK client is not: it is meant for this cycle's
+// frames.
 static void receive(JackMidiPort *port, const jack_midi_event_t *event)
 {
     const JackClient *jack = port->jack;
@@ -143,7 +144,12 @@ static MidiConnection *open_port(MidiBackend *backend, const MidiConnectionConfi
         return NULL;
     }
     *port = (JackMidiPort){
-        .base = {&jack->base.driver, true, send, is_connected, connect, close_port},
+        .base = {.server = &jack->base.driver,
+                 .in_cycle = true,
+                 .send = send,
+                 .is_connected = is_connected,
+                 .connect = connect,
+                 .close = close_port},
         .next = jack->midi_ports,
         .jack = jack,
         .handle = handle,

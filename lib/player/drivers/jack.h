@@ -26,7 +26,7 @@ Jack *wend_jack_open(const char *name);
 
 // Adds two audio outputs, and connects them to the first speakers. Call it before the driver
 // starts. Errors: DEVICE.
-WendStatus wend_jack_add_speakers(Jack *jack, WendDiagnostics *diagnostics);
+WendStatus wend_jack_add_speakers(Jack *base, WendDiagnostics *diagnostics);
 
 // Waits until all that clients had queued or connected during `cycle` has taken effect. Any thread.
 // False if the server has died or stands still, which then counts as lost.
