@@ -57,13 +57,8 @@ static bool is_same(const CueStart *a, const CueStart *b)
     return a->cue == b->cue && a->begins == b->begins;
 }
 
-void wend_cues_schedule(Cues *cues, int32_t cue, Duration sync, WendReason reason)
+static void add_pending(Cues *cues, CueStart start)
 {
-    const DeckContext *context = cues->context;
-    const Tick now = context->clock.song_now;
-    const Tick point =
-        wend_grid_sync_point(&context->grid, sync, now + context->song->tracks[cue].longest_pickup);
-    const CueStart start = wend_cue_start(context->song, &context->grid, cue, reason, point);
     for (int32_t i = 0; i < cues->pending_count; i++) {
         if (is_same(&cues->pending[i], &start)) {
             return;
@@ -75,9 +70,18 @@ void wend_cues_schedule(Cues *cues, int32_t cue, Duration sync, WendReason reaso
     }
 }
 
+void wend_cues_schedule(Cues *cues, int32_t cue, Duration sync, WendReason reason)
+{
+    const DeckContext *context = cues->context;
+    const Tick from = context->clock.song_now + context->song->tracks[cue].longest_pickup;
+    const Tick point = wend_grid_sync_point(&context->grid, sync, from);
+    add_pending(cues, wend_cue_start(context->song, &context->grid, cue, reason, point));
+}
+
 void wend_cues_inherit(Cues *cues, const Cues *old)
 {
-    const WendSong *song = cues->context->song;
+    const DeckContext *context = cues->context;
+    const WendSong *song = context->song;
     const WendSong *old_song = old->context->song;
     const int32_t own_count = cues->pending_count;
     cues->pending_count = 0;
@@ -94,7 +98,15 @@ void wend_cues_inherit(Cues *cues, const Cues *old)
     }
     for (const CueStart *start = old->pending; start < old->pending + old->pending_count; start++) {
         const int32_t match = wend_song_match_track(old_song, start->cue, song);
-        if (match != NOT_FOUND) {
+        if (match == NOT_FOUND) {
+            continue;
+        }
+        const CueStart kept =
+            wend_cue_start(song, &context->grid, match, start->reason, start->origin);
+        if (context->clock.song_now == old->context->clock.song_now &&
+            kept.begins >= context->clock.song_now) {
+            add_pending(cues, kept);
+        } else {
             wend_cues_schedule(cues, match, song->tracks[match].sync, start->reason);
         }
     }

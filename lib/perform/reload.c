@@ -12,6 +12,11 @@ typedef struct TrackEdits {
     bool follows_chords; // not an edit: one of its clips does
 } TrackEdits;
 
+static bool same_duration(Duration a, Duration b)
+{
+    return a.unit == b.unit && a.amount == b.amount;
+}
+
 static bool same_steps(const Clip *a, const Clip *b)
 {
     bool same = a->source == b->source && a->line_count == b->line_count;
@@ -34,8 +39,7 @@ static TrackEdits find_edits(const Track *track, const Track *old)
             edits.octave |= clip->octave != was->octave;
             edits.direction |= clip->direction != was->direction;
             edits.steps |= !same_steps(clip, was);
-            edits.timing |= clip->rate.unit != was->rate.unit ||
-                            clip->rate.amount != was->rate.amount || clip->gate != was->gate;
+            edits.timing |= !same_duration(clip->rate, was->rate) || clip->gate != was->gate;
             edits.follows_chords |= clip->follows_chords || was->follows_chords;
         }
     }
@@ -205,8 +209,9 @@ static void inherit_gameplay_times(Deck *deck, const Deck *old)
     if (deck->judge.grid == old->judge.grid) {
         deck->judge.newest_hit = old->judge.newest_hit;
         deck->judge.hits = old->judge.hits;
-        deck->judge.idle_at =
-            MIN(deck->judge.idle_at, song->judge.idle.amount > 0 ? old->judge.idle_at : NEVER);
+    }
+    if (same_duration(song->judge.idle, old->judge.rules->idle)) {
+        deck->judge.idle_at = old->judge.idle_at;
     }
     if (song->map.path_names.count > 0 && song->map.shape == old->context.song->map.shape) {
         wend_walk_history_inherit(&deck->walk_history, &old->walk_history, song, &context->grid,

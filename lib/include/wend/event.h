@@ -36,6 +36,7 @@ typedef enum WendEventType {
     WEND_EVENT_PARAM = 25,     // `param`: the param `text` reads a new value
     WEND_EVENT_TRANSPORT = 26, // `transport`: at the start, and each pause, resume, seek and load
     WEND_EVENT_LOAD = 27,      // `song` takes over. No note of the deck before last is sounding.
+                               // A `reload` of an unchanged song gives none.
     WEND_EVENT_CLOCK = 28,     // 24 to each beat of the song, if the engine's options ask
 } WendEventType;
 
