@@ -6,7 +6,8 @@
 //   %%
 //   4 cue hit   a script to go on with
 //
-// An input that starts with no digit is tried as it is.
+// An input that starts with `clock` is the fields of a version 1 save, and is given its head. Any
+// other is tried as it is.
 #include "trial.h"
 
 #include "save/format.h"
@@ -43,6 +44,30 @@ static const char *real_save(int number)
     return saves[number];
 }
 
+// Writes the checksum over the end of the first line.
+static char *sign(char *save)
+{
+    char *body = strchr(save, '\n');
+    char checksum[17];
+    snprintf(checksum, sizeof checksum, "%016" PRIx64,
+             wend_save_checksum((Text){body, body + strlen(body), NULL}));
+    memcpy(body - strlen(checksum), checksum, sizeof checksum - 1);
+    return save;
+}
+
+// The caller frees the result.
+static char *as_version_1(const char *fields)
+{
+    const char *real = real_save(0);
+    const int head = (int)(strstr(real, "clock") - real);
+    const size_t size = (size_t)head + strlen(fields) + 1;
+    char *save = malloc(size);
+    REQUIRE(save);
+    snprintf(save, size, "%.*s%s", head, real, fields);
+    save[strlen(SAVE_MARK " ")] = '1';
+    return sign(save);
+}
+
 // The caller frees the result.
 static char *change(const char *save, char *changes)
 {
@@ -56,7 +81,7 @@ static char *change(const char *save, char *changes)
     size_t length = 0;
     FILE *out = open_memstream(&text, &length);
     REQUIRE(out);
-    const int head = fprintf(out, SAVE_MARK " %d %16s\n", SAVE_VERSION, "");
+    fprintf(out, SAVE_MARK " %d %16s\n", SAVE_VERSION, "");
     for (size_t place = 0; *save; place++) {
         const int size = (int)strcspn(save, " =\n");
         const char *word = words[place % MOST_WORDS];
@@ -66,11 +91,7 @@ static char *change(const char *save, char *changes)
         save += size + 1;
     }
     REQUIRE(fclose(out) == 0);
-    char checksum[17];
-    snprintf(checksum, sizeof checksum, "%016" PRIx64,
-             wend_save_checksum((Text){text + head, text + length, NULL}));
-    memcpy(text + head - sizeof checksum, checksum, sizeof checksum - 1);
-    return text;
+    return sign(text);
 }
 
 static bool go_on(const char *save, size_t length, const char *script)
@@ -91,6 +112,14 @@ static bool go_on(const char *save, size_t length, const char *script)
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
+    if (size >= strlen("clock") && memcmp(data, "clock", strlen("clock")) == 0) {
+        char *fields = trial_string(data, size);
+        char *save = as_version_1(fields);
+        go_on(save, strlen(save), "1 resume\n2 move");
+        free(save);
+        free(fields);
+        return 0;
+    }
     if (size == 0 || data[0] < '0' || data[0] > '9') {
         go_on((const char *)data, size, "");
         return 0;

@@ -179,7 +179,7 @@ WEND_API WendStatus wend_engine_track(WendEngine *engine, int32_t track, WendTra
 
 // [control] Writes how the song stands at the end of the last block, as terminated text that the
 // caller frees with wend_free(). Commands that are still to be applied are not in it. The clock may
-// be running. Errors: MEMORY.
+// be running, and is never held up. Errors: MEMORY.
 WEND_API WendStatus wend_engine_save(WendEngine *engine, char **save, WendDiagnostics *diagnostics);
 
 // [control] Goes on from `length` bytes of a save at the start of the next block, which reports
