@@ -2,6 +2,8 @@
 #ifndef WEND_BASE_NAME_MATCH_H
 #define WEND_BASE_NAME_MATCH_H
 
+#include <wend/theory.h>
+
 #include <stdbool.h>
 #include <stddef.h>
 
@@ -26,5 +28,9 @@ typedef struct Nearest {
 
 Nearest wend_nearest(const char *wanted, size_t length);
 void wend_nearest_offer(Nearest *nearest, const char *name, size_t length);
+
+// The index of the entry that has `name` as its name or an alias. Otherwise it returns NOT_FOUND,
+// and `name` has the nearest.
+int32_t wend_name_lookup(const WendName *entries, size_t count, Nearest *name);
 
 #endif

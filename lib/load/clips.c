@@ -4,7 +4,7 @@
 #include "load/conditions.h"
 #include "load/notation.h"
 #include "load/phrase_rules.h"
-#include "theory/name_lookup.h"
+#include "theory/general_midi.h"
 
 enum {
     LAST_NRPN = 16383,

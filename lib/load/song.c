@@ -272,8 +272,8 @@ static WendStatus load(Source source, const WendSongOptions *options, WendSong *
                      .cost.values = source.values_spent,
                      .recorded = source.recorded};
     parser.status = wend_file_check(source.name, source.text, source.length, diagnostics);
-    WendSong *song = PARSER_NEW(&parser, WendSong, 1);
-    if (song) {
+    WendSong *song = parser.status ? NULL : wend_song_new(&arena);
+    if (wend_require_memory(&parser, song != NULL)) {
         keep_options(&parser, &song->options, options);
         song->info.file = keep(&parser, source.name);
         song->first_file =
@@ -307,7 +307,6 @@ static WendStatus load(Source source, const WendSongOptions *options, WendSong *
     song->tunings = parser.tunings;
     song->cost = (Cost){parser.cost.pieces, MAX(parser.cost.bytes, source.length),
                         parser.cost.values - source.values_spent};
-    atomic_init(&song->holders, 1);
     *result = song;
     return WEND_OK;
 }

@@ -2,7 +2,7 @@
 
 #include "base/random.h"
 #include "load/clips.h"
-#include "theory/name_lookup.h"
+#include "theory/general_midi.h"
 
 #include <string.h>
 

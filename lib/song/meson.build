@@ -1,5 +1,4 @@
 lib_sources += files(
-  'chart_lanes.c',
   'condition.c',
   'condition_search.c',
   'map.c',

@@ -1,16 +1,32 @@
 #include "song/song.h"
 
+#include <stdatomic.h>
 #include <string.h>
+
+// The count is kept outside the song, which no thread changes once it is loaded.
+typedef struct CountedSong {
+    WendSong song;
+    atomic_int references;
+} CountedSong;
+
+WendSong *wend_song_new(Arena *arena)
+{
+    CountedSong *counted = ARENA_NEW(arena, CountedSong, 1);
+    if (counted) {
+        atomic_init(&counted->references, 1);
+    }
+    return (WendSong *)counted;
+}
 
 WendSong *wend_song_hold(WendSong *song)
 {
-    atomic_fetch_add(&song->holders, 1);
+    atomic_fetch_add(&((CountedSong *)song)->references, 1);
     return song;
 }
 
 void wend_song_release(WendSong *song)
 {
-    if (song && atomic_fetch_sub(&song->holders, 1) == 1) {
+    if (song && atomic_fetch_sub(&((CountedSong *)song)->references, 1) == 1) {
         wend_arena_free(&song->arena);
     }
 }
@@ -59,6 +75,35 @@ Tick wend_song_longest_clip(const WendSong *song)
         }
     }
     return longest;
+}
+
+int32_t wend_lanes_find(const Lanes *lanes, const Strike *strike)
+{
+    int32_t lane = 0;
+    while (lane < lanes->count && wend_strike_compare(&lanes->pitches[lane], strike) != 0) {
+        lane++;
+    }
+    return lane;
+}
+
+bool wend_lanes_add(Lanes *lanes, const Pattern *pattern, bool sorted)
+{
+    for (uint32_t i = 0; i < pattern->note_count; i++) {
+        const Strike *strike = &pattern->sides[0].notes[i].strike;
+        if (wend_lanes_find(lanes, strike) < lanes->count) {
+            continue;
+        }
+        if (lanes->count == WEND_MAX_LANES) {
+            return false;
+        }
+        int32_t lane = lanes->count++;
+        for (; sorted && lane > 0 && wend_strike_compare(&lanes->pitches[lane - 1], strike) > 0;
+             lane--) {
+            lanes->pitches[lane] = lanes->pitches[lane - 1];
+        }
+        lanes->pitches[lane] = *strike;
+    }
+    return true;
 }
 
 double wend_follower_share(const ParamFollower *follower, const double *values)

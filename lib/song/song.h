@@ -4,14 +4,11 @@
 
 #include "base/song_audio.h"
 #include "compose/phrase_rules.h"
-#include "song/chart_lanes.h"
 #include "song/condition.h"
 #include "song/map.h"
 #include "theory/scale.h"
 
 #include <wend/song.h>
-
-#include <stdatomic.h>
 
 enum {
     MIN_BPM = 4,
@@ -92,6 +89,12 @@ typedef enum ClipSource {
     SOURCE_LIKE,
     SOURCE_AUDIO,
 } ClipSource;
+
+// The distinct pitches of a clip, numbered from 0. On a chart the player has a key for each.
+typedef struct Lanes {
+    int32_t count;
+    Strike pitches[WEND_MAX_LANES];
+} Lanes;
 
 typedef struct Clip {
     WendClipInfo info;
@@ -210,7 +213,6 @@ typedef struct FileText {
 struct WendSong {
     WendSongInfo info;
     Arena arena;
-    atomic_int holders;
     WendSongOptions options;
     const char *first_file; // of the song that began the performance, whose folder bounds access
     bool from_file;
@@ -245,6 +247,10 @@ struct WendSong {
     JudgeRules judge;
 };
 
+// An empty song in the arena, with one reference. Null if there is no memory.
+WendSong *wend_song_new(Arena *arena);
+
+// Adds a reference, which wend_song_release() takes away.
 WendSong *wend_song_hold(WendSong *song);
 
 // A duration under the song's opening meter and tempo.
@@ -270,6 +276,13 @@ static inline Tick wend_clip_pickup(const Clip *clip)
 {
     return clip->audio ? clip->audio->pickup : 0;
 }
+
+// Adds a pattern's pitches: in order of height if `sorted`, or else as they come.
+// False if there are too many.
+bool wend_lanes_add(Lanes *lanes, const Pattern *pattern, bool sorted);
+
+// The lane of a pitch, or `count` if it has none.
+int32_t wend_lanes_find(const Lanes *lanes, const Strike *strike);
 
 // Where the value stands in its range, 0..1.
 double wend_follower_share(const ParamFollower *follower, const double *values);

@@ -1,6 +1,7 @@
-// The names in the General MIDI standard, and the short ones that people use.
+#include "theory/general_midi.h"
+
 #include "base/macros.h"
-#include "theory/name_lookup.h"
+#include "base/name_index.h"
 
 enum {
     FIRST_INSTRUMENT = 1,

@@ -1,7 +1,6 @@
 lib_sources += files(
   'euclid.c',
   'general_midi.c',
-  'name_lookup.c',
   'pattern.c',
   'pitch.c',
   'scale.c',

@@ -1,8 +1,8 @@
 #include "theory/scale.h"
 
 #include "base/macros.h"
+#include "base/name_index.h"
 #include "base/ticks.h"
-#include "theory/name_lookup.h"
 
 #include <stdio.h>
 #include <stdlib.h>

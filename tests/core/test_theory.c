@@ -3,7 +3,7 @@
 
 #include "support/process.h"
 #include "theory/euclid.h"
-#include "theory/name_lookup.h"
+#include "theory/general_midi.h"
 #include "theory/scale.h"
 
 #include <stdlib.h>
