@@ -9,19 +9,19 @@
 #include <string.h>
 
 // What a shell can offer as a flag's value, or as a command's operands.
-typedef enum OfferKind {
-    OFFER_NOTHING,
-    OFFER_FILES,
-    OFFER_FOLDERS,
-    OFFER_WORDS,
-    OFFER_LINES, // that a command prints
-} OfferKind;
+typedef enum CompletionKind {
+    COMPLETE_NOTHING,
+    COMPLETE_FILES,
+    COMPLETE_FOLDERS,
+    COMPLETE_WORDS,
+    COMPLETE_LINES, // that a command prints
+} CompletionKind;
 
-typedef struct Offer {
-    OfferKind kind;
+typedef struct Completion {
+    CompletionKind kind;
     void (*print_words)(void); // with spaces between; none needs quoting
     const char *command;
-} Offer;
+} Completion;
 
 // Names may be typed with hyphens for spaces and without brackets, and then need no quotes.
 static void print_as_word(const char *name, bool first)
@@ -66,38 +66,39 @@ static void print_help_topics(void)
     print_as_word("verbs", false);
 }
 
-static Offer flag_offer(const Flag *flag)
+static Completion flag_completion(const Flag *flag)
 {
     switch (flag - flags) {
     case FLAG_SCALE:
-        return (Offer){OFFER_WORDS, .print_words = print_scales};
+        return (Completion){COMPLETE_WORDS, .print_words = print_scales};
     case FLAG_INSTRUMENT:
-        return (Offer){OFFER_WORDS, .print_words = print_instruments};
+        return (Completion){COMPLETE_WORDS, .print_words = print_instruments};
     case FLAG_DIRECTION:
-        return (Offer){OFFER_WORDS, .print_words = print_directions};
+        return (Completion){COMPLETE_WORDS, .print_words = print_directions};
     case FLAG_PORT:
-        return (Offer){OFFER_LINES, .command = "wend ports"};
+        return (Completion){COMPLETE_LINES, .command = "wend ports"};
     case FLAG_IN:
     case FLAG_CLOCK_IN:
-        return (Offer){OFFER_LINES, .command = "wend ports --inputs"};
+        return (Completion){COMPLETE_LINES, .command = "wend ports --inputs"};
     default:
         break;
     }
     if (strcmp(flag->value, "FOLDER") == 0) {
-        return (Offer){.kind = OFFER_FOLDERS};
+        return (Completion){.kind = COMPLETE_FOLDERS};
     }
-    return (Offer){.kind = strcmp(flag->value, "FILE") == 0 ? OFFER_FILES : OFFER_NOTHING};
+    return (Completion){.kind =
+                            strcmp(flag->value, "FILE") == 0 ? COMPLETE_FILES : COMPLETE_NOTHING};
 }
 
-static Offer operand_offer(const Subcommand *command)
+static Completion operand_completion(const Subcommand *command)
 {
     const char *operands = command->operands;
     if (strstr(operands, "COMMAND")) {
-        return (Offer){OFFER_WORDS, .print_words = print_help_topics};
+        return (Completion){COMPLETE_WORDS, .print_words = print_help_topics};
     }
     const bool files =
         strstr(operands, "INPUT") || strstr(operands, "SONG") || strstr(operands, "FILE");
-    return (Offer){.kind = files ? OFFER_FILES : OFFER_NOTHING};
+    return (Completion){.kind = files ? COMPLETE_FILES : COMPLETE_NOTHING};
 }
 
 // The flag that follows `previous`, or with null the first, among those that `command` takes.
@@ -134,25 +135,25 @@ static const char bash_opening[] =
     "    COMPREPLY=()\n"
     "    [[ $before != = ]] || before=${COMP_WORDS[COMP_CWORD - 2]}\n";
 
-static void print_bash_offer(Offer offer)
+static void print_bash_action(Completion completion)
 {
-    switch (offer.kind) {
-    case OFFER_NOTHING:
+    switch (completion.kind) {
+    case COMPLETE_NOTHING:
         fputs(":", stdout);
         break;
-    case OFFER_FILES:
+    case COMPLETE_FILES:
         fputs("compopt -o default", stdout);
         break;
-    case OFFER_FOLDERS:
+    case COMPLETE_FOLDERS:
         fputs("compopt -o dirnames", stdout);
         break;
-    case OFFER_WORDS:
+    case COMPLETE_WORDS:
         fputs("_wend_words '", stdout);
-        offer.print_words();
+        completion.print_words();
         putchar('\'');
         break;
-    case OFFER_LINES:
-        printf("_wend_lines %s", offer.command);
+    case COMPLETE_LINES:
+        printf("_wend_lines %s", completion.command);
         break;
     }
 }
@@ -167,7 +168,7 @@ static void print_bash_values(void)
                 printf(" | -%c", flag->letter);
             }
             fputs(") ", stdout);
-            print_bash_offer(flag_offer(flag));
+            print_bash_action(flag_completion(flag));
             puts("; return ;;");
         }
     }
@@ -183,7 +184,7 @@ static void print_bash_commands(void)
             printf(" --%s", flag->name);
         }
         fputs("'\n        [[ $word == -* ]] || ", stdout);
-        print_bash_offer(operand_offer(*command));
+        print_bash_action(operand_completion(*command));
         puts("\n        ;;");
     }
     puts("    esac\n"
@@ -212,28 +213,28 @@ static void print_zsh_escaped(const char *text)
     }
 }
 
-static void print_zsh_offer(const char *title, Offer offer)
+static void print_zsh_action(const char *title, Completion completion)
 {
     putchar(':');
     print_zsh_escaped(title);
     putchar(':');
-    switch (offer.kind) {
-    case OFFER_NOTHING:
+    switch (completion.kind) {
+    case COMPLETE_NOTHING:
         putchar(' ');
         break;
-    case OFFER_FILES:
+    case COMPLETE_FILES:
         fputs("_files", stdout);
         break;
-    case OFFER_FOLDERS:
+    case COMPLETE_FOLDERS:
         fputs("_files -/", stdout);
         break;
-    case OFFER_WORDS:
+    case COMPLETE_WORDS:
         putchar('(');
-        offer.print_words();
+        completion.print_words();
         putchar(')');
         break;
-    case OFFER_LINES:
-        printf("{compadd -- ${(f)\"$(%s 2>/dev/null)\"}}", offer.command);
+    case COMPLETE_LINES:
+        printf("{compadd -- ${(f)\"$(%s 2>/dev/null)\"}}", completion.command);
         break;
     }
 }
@@ -245,7 +246,7 @@ static void print_zsh_flag_spec(const Flag *flag, const char *joiner)
     print_zsh_escaped(flag->help);
     putchar(']');
     if (flag->value) {
-        print_zsh_offer(flag->value, flag_offer(flag));
+        print_zsh_action(flag->value, flag_completion(flag));
     }
     putchar('\'');
 }
@@ -263,7 +264,7 @@ static void print_zsh_command(const Subcommand *command)
     }
     if (*command->operands) {
         fputs(" \\\n        '*", stdout);
-        print_zsh_offer(command->operands, operand_offer(command));
+        print_zsh_action(command->operands, operand_completion(command));
         putchar('\'');
     }
     puts("\n    ;;");
@@ -296,16 +297,16 @@ static void print_fish_description(const char *text)
     puts("'");
 }
 
-static void print_fish_offer(Offer offer)
+static void print_fish_action(Completion completion)
 {
-    fputs(offer.kind == OFFER_FILES ? " -F" : " -f", stdout);
-    if (offer.kind == OFFER_FOLDERS) {
+    fputs(completion.kind == COMPLETE_FILES ? " -F" : " -f", stdout);
+    if (completion.kind == COMPLETE_FOLDERS) {
         fputs(" -a '(__fish_complete_directories)'", stdout);
-    } else if (offer.kind == OFFER_LINES) {
-        printf(" -a '(%s 2>/dev/null)'", offer.command);
-    } else if (offer.kind == OFFER_WORDS) {
+    } else if (completion.kind == COMPLETE_LINES) {
+        printf(" -a '(%s 2>/dev/null)'", completion.command);
+    } else if (completion.kind == COMPLETE_WORDS) {
         fputs(" -a '", stdout);
-        offer.print_words();
+        completion.print_words();
         putchar('\'');
     }
 }
@@ -315,7 +316,7 @@ static void print_fish_command(const Subcommand *command)
     printf("\ncomplete -c wend -n __fish_is_first_arg -a %s", command->name);
     print_fish_description(command->summary);
     printf("complete -c wend -n '__wend_runs %s'", command->name);
-    print_fish_offer(operand_offer(command));
+    print_fish_action(operand_completion(command));
     putchar('\n');
     for (const Flag *flag = NULL; (flag = next_flag(command, flag));) {
         printf("complete -c wend -n '__wend_runs %s' -l %s", command->name, flag->name);
@@ -324,7 +325,7 @@ static void print_fish_command(const Subcommand *command)
         }
         if (flag->value) {
             fputs(" -r", stdout);
-            print_fish_offer(flag_offer(flag));
+            print_fish_action(flag_completion(flag));
         }
         print_fish_description(flag->help);
     }

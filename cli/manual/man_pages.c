@@ -27,25 +27,25 @@ static const char closing[] =
     ".SH SEE ALSO\n"
     ".BR wend\\-song (5)\n";
 
-// As in the program's help, an indented line keeps its shape and an empty one ends a paragraph.
+// As in the program's help, an indented line is printed as it is and an empty one ends a paragraph.
 static void print_text(const char *text)
 {
-    bool shaped = false;
+    bool verbatim = false;
     for (size_t length = 0; *text; text += length + (text[length] == '\n')) {
         length = strcspn(text, "\n");
-        if (shaped != (*text == ' ')) {
-            shaped = !shaped;
-            puts(shaped ? ".EX" : ".EE");
+        if (verbatim != (*text == ' ')) {
+            verbatim = !verbatim;
+            puts(verbatim ? ".EX" : ".EE");
         }
         if (length == 0) {
             puts(".PP");
-        } else if (shaped) {
+        } else if (verbatim) {
             roff_literal_line(text, length);
         } else {
             roff_prose(text, length);
         }
     }
-    fputs(shaped ? ".EE\n" : "", stdout);
+    fputs(verbatim ? ".EE\n" : "", stdout);
 }
 
 static void print_usage(const Subcommand *command)
@@ -117,18 +117,18 @@ void print_program_page(void)
     fputs(closing, stdout);
 }
 
-typedef struct Page {
-    char *columns; // the first row of the table that is under way, or null
-    bool fenced;   // within ```
-    bool shaped;   // the last line was printed as it is
-    bool parted;   // the last line was empty
-    bool headed;   // nothing has been printed since a heading
-} Page;
+typedef struct MarkdownState {
+    char *columns;      // the first row of the table that is under way, or null
+    bool fenced;        // within ```
+    bool verbatim;      // the last line was printed as it is
+    bool after_blank;   // the last line was empty
+    bool after_heading; // nothing has been printed since a heading
+} MarkdownState;
 
-typedef struct Cell {
+typedef struct TableCell {
     const char *text;
     size_t length;
-} Cell;
+} TableCell;
 
 static bool starts_with(const char *text, const char *start)
 {
@@ -136,7 +136,7 @@ static bool starts_with(const char *text, const char *start)
 }
 
 // Reads the cell behind the bar at `*row`, and leaves that at the next bar.
-static bool next_cell(const char **row, Cell *cell)
+static bool next_cell(const char **row, TableCell *cell)
 {
     if (!**row || !(*row)[1]) {
         return false;
@@ -157,8 +157,8 @@ static bool next_cell(const char **row, Cell *cell)
 // A terminal is too narrow for tables of prose, so each row becomes an entry under its first cell.
 static void print_row(const char *row, const char *columns)
 {
-    Cell cell;
-    Cell column;
+    TableCell cell;
+    TableCell column;
     puts(".TP");
     for (int index = 0, printed = 0; next_cell(&row, &cell) && next_cell(&columns, &column);
          index++) {
@@ -186,28 +186,28 @@ static void print_heading(const char *line)
     putchar('\n');
 }
 
-static void set_shaped(Page *page, bool shaped)
+static void set_verbatim(MarkdownState *page, bool verbatim)
 {
-    if (page->shaped != shaped) {
-        page->shaped = shaped;
-        puts(shaped ? ".IP\n.EX" : ".EE");
+    if (page->verbatim != verbatim) {
+        page->verbatim = verbatim;
+        puts(verbatim ? ".IP\n.EX" : ".EE");
     }
 }
 
-static void print_line(Page *page, const char *line)
+static void print_line(MarkdownState *page, const char *line)
 {
     if (starts_with(line, "```")) {
         page->fenced = !page->fenced;
         return;
     }
-    const bool indented = starts_with(line, "    ") && (page->parted || page->shaped);
-    set_shaped(page, page->fenced || indented);
-    if (page->shaped) {
+    const bool indented = starts_with(line, "    ") && (page->after_blank || page->verbatim);
+    set_verbatim(page, page->fenced || indented);
+    if (page->verbatim) {
         line += page->fenced ? 0 : 4;
         roff_literal_line(line, strlen(line));
     } else if (!*line || starts_with(line, "![")) {
         free(page->columns);
-        *page = (Page){.parted = true, .headed = page->headed};
+        *page = (MarkdownState){.after_blank = true, .after_heading = page->after_heading};
         return;
     } else if (*line == '#') {
         print_heading(line);
@@ -221,12 +221,12 @@ static void print_line(Page *page, const char *line)
         puts(".IP \\(bu 2");
         roff_prose(line + 2, strlen(line + 2));
     } else {
-        fputs(page->parted && !page->headed ? ".PP\n" : "", stdout);
+        fputs(page->after_blank && !page->after_heading ? ".PP\n" : "", stdout);
         line += strspn(line, " ");
         roff_prose(line, strlen(line));
     }
-    page->parted = false;
-    page->headed = *line == '#' && !page->shaped;
+    page->after_blank = false;
+    page->after_heading = *line == '#' && !page->verbatim;
 }
 
 static bool print_file(const char *path)
@@ -236,7 +236,7 @@ static bool print_file(const char *path)
         perror(path);
         return false;
     }
-    Page page = {0};
+    MarkdownState page = {0};
     char *line = NULL;
     size_t room = 0;
     while (getline(&line, &room, file) >= 0) {

@@ -8,34 +8,34 @@
 enum {
     // A phrase that grows out of the one before needs all those before it. Starting afresh this
     // often bounds the work of jumping far ahead.
-    LONGEST_LINEAGE = 65536,
+    RESTART_INTERVAL = 65536,
     CLOSING_TRIES = 16,
-    MOST_SEARCHED = 32,    // first notes, which bounds the work where there is no round
+    MOST_SEARCHED = 32,    // first notes, which bounds the work where there is no cycle
     LONGEST_MUTATION = 16, // notes in a row
     ANY_STATE = -1,
 };
 
 // Notes to be given pitches, between the states on either side of them.
-typedef struct Stretch {
+typedef struct NoteSpan {
     uint32_t first;
     uint32_t count;
     int32_t before; // or ANY_STATE, like `after`
     int32_t after;
     bool vary; // each should differ from what it was, where it can
-} Stretch;
+} NoteSpan;
 
 bool wend_phrase_generator_init(PhraseGenerator *generator, const PhraseRules *rules, uint64_t seed,
                                 Arena *arena)
 {
-    const size_t states = rules->chain.unbound ? 0 : (size_t)rules->chain.state_count;
+    const size_t states = rules->chain.unconstrained ? 0 : (size_t)rules->chain.state_count;
     *generator = (PhraseGenerator){
         .rules = rules,
         .seed = wend_hash(seed, PURPOSE_PHRASE),
         .number = -1,
         .notes = ARENA_NEW(arena, PhraseNote, rules->most_notes),
-        .leads_on = ARENA_NEW(arena, bool, states * rules->most_notes),
+        .reaches_end = ARENA_NEW(arena, bool, states * rules->most_notes),
     };
-    return generator->notes && generator->leads_on;
+    return generator->notes && generator->reaches_end;
 }
 
 static uint32_t draw(PhraseGenerator *generator, uint32_t count)
@@ -44,12 +44,13 @@ static uint32_t draw(PhraseGenerator *generator, uint32_t count)
     return wend_random_below(generator->draws, count);
 }
 
-static const Figure *draw_figure(PhraseGenerator *generator, Tick left)
+static const RhythmFigure *draw_figure(PhraseGenerator *generator, Tick left)
 {
     const PhraseRules *rules = generator->rules;
-    const Figure *drawn = rules->figures;
+    const RhythmFigure *drawn = rules->figures;
     uint32_t total = 0;
-    for (const Figure *figure = drawn; figure < rules->figures + rules->figure_count; figure++) {
+    for (const RhythmFigure *figure = drawn; figure < rules->figures + rules->figure_count;
+         figure++) {
         if (wend_figure_fits(rules, figure, left)) {
             total += figure->weight;
             drawn = draw(generator, total) < figure->weight ? figure : drawn;
@@ -79,7 +80,7 @@ static void lay_out_rhythm(PhraseGenerator *generator)
         }
     }
     for (Tick at = 0; !rhythm && at < rules->length;) {
-        const Figure *figure = draw_figure(generator, rules->length - at);
+        const RhythmFigure *figure = draw_figure(generator, rules->length - at);
         for (int32_t i = 0; i < figure->count + figure->fillers; i++) {
             const Tick length = i < figure->count ? figure->length : figure->filler;
             add_note(generator, at, length, false);
@@ -88,7 +89,7 @@ static void lay_out_rhythm(PhraseGenerator *generator)
     }
 }
 
-static bool has_edge(const Chain *chain, int32_t from, int32_t to, const bool *also_to)
+static bool has_edge(const MarkovChain *chain, int32_t from, int32_t to, const bool *also_to)
 {
     for (uint32_t edge = chain->first[from]; edge < chain->first[from + 1]; edge++) {
         if (also_to ? also_to[chain->edges[edge]] : chain->edges[edge] == to) {
@@ -98,15 +99,15 @@ static bool has_edge(const Chain *chain, int32_t from, int32_t to, const bool *a
     return false;
 }
 
-// Works back from the state after the stretch, marking those that can reach it on time.
-static void mark_ways(PhraseGenerator *generator, Stretch stretch)
+// Works back from the state after the span, marking those that reach it in the notes left.
+static void mark_reachable(PhraseGenerator *generator, NoteSpan span)
 {
-    const Chain *chain = &generator->rules->chain;
-    for (uint32_t note = stretch.count; note-- > 0;) {
-        bool *row = generator->leads_on + (size_t)note * chain->state_count;
-        const bool *next_row = note + 1 < stretch.count ? row + chain->state_count : NULL;
+    const MarkovChain *chain = &generator->rules->chain;
+    for (uint32_t note = span.count; note-- > 0;) {
+        bool *row = generator->reaches_end + (size_t)note * chain->state_count;
+        const bool *next_row = note + 1 < span.count ? row + chain->state_count : NULL;
         for (int32_t state = 0; state < chain->state_count; state++) {
-            row[state] = has_edge(chain, state, stretch.after, next_row);
+            row[state] = has_edge(chain, state, span.after, next_row);
         }
     }
 }
@@ -116,67 +117,68 @@ static void mark_ways(PhraseGenerator *generator, Stretch stretch)
 static int32_t draw_edge(PhraseGenerator *generator, int32_t from, const bool *allowed,
                          const Strike *avoid)
 {
-    const Chain *chain = &generator->rules->chain;
+    const MarkovChain *chain = &generator->rules->chain;
     const int32_t list = from == ANY_STATE ? chain->state_count : from;
-    State open[MAX_LEARNED];
+    ChainState allowed_edges[MAX_LEARNED];
     uint32_t count = 0;
     for (uint32_t edge = chain->first[list]; edge < chain->first[list + 1]; edge++) {
-        const State to = chain->edges[edge];
+        const ChainState to = chain->edges[edge];
         if ((!allowed || allowed[to]) &&
             (!avoid || wend_strike_compare(chain->strikes[to], avoid) != 0)) {
-            open[count++] = to;
+            allowed_edges[count++] = to;
         }
     }
-    return count ? open[draw(generator, count)] : ANY_STATE;
+    return count ? allowed_edges[draw(generator, count)] : ANY_STATE;
 }
 
 // False, with nothing changed, if no walk of that length joins the two sides.
-static bool walk(PhraseGenerator *generator, Stretch stretch)
+static bool fill_span(PhraseGenerator *generator, NoteSpan span)
 {
-    const Chain *chain = &generator->rules->chain;
-    const bool bound = !chain->unbound && stretch.after != ANY_STATE;
-    if (bound && stretch.count == 0) {
-        return has_edge(chain, stretch.before, stretch.after, NULL);
+    const MarkovChain *chain = &generator->rules->chain;
+    const bool constrained = !chain->unconstrained && span.after != ANY_STATE;
+    if (constrained && span.count == 0) {
+        return has_edge(chain, span.before, span.after, NULL);
     }
-    if (bound) {
-        mark_ways(generator, stretch);
+    if (constrained) {
+        mark_reachable(generator, span);
     }
-    int32_t state = stretch.before;
-    for (uint32_t i = 0; i < stretch.count; i++) {
-        PhraseNote *note = &generator->notes[stretch.first + i];
-        const bool *allowed = bound ? generator->leads_on + (size_t)i * chain->state_count : NULL;
-        const int32_t varied = stretch.vary
-                                   ? draw_edge(generator, state, allowed, chain->strikes[note->was])
-                                   : ANY_STATE;
+    int32_t state = span.before;
+    for (uint32_t i = 0; i < span.count; i++) {
+        PhraseNote *note = &generator->notes[span.first + i];
+        const bool *allowed =
+            constrained ? generator->reaches_end + (size_t)i * chain->state_count : NULL;
+        const int32_t varied =
+            span.vary ? draw_edge(generator, state, allowed, chain->strikes[note->previous_state])
+                      : ANY_STATE;
         state = varied != ANY_STATE ? varied : draw_edge(generator, state, allowed, NULL);
         if (state == ANY_STATE) {
             return false;
         }
-        note->state = (State)state;
+        note->state = (ChainState)state;
     }
     return true;
 }
 
 // Gives pitches to the notes after the first, so that the last leads to `after`.
-static bool walk_on(PhraseGenerator *generator, int32_t after)
+static bool fill_after_first(PhraseGenerator *generator, int32_t after)
 {
-    return walk(generator,
-                (Stretch){1, generator->count - 1, generator->notes[0].state, after, false});
+    return fill_span(generator,
+                     (NoteSpan){1, generator->count - 1, generator->notes[0].state, after, false});
 }
 
-// Tries the first notes in turn, for a round that is too rare to be met by chance.
-static bool search_for_round(PhraseGenerator *generator, int32_t before)
+// Tries the first notes in turn, for a cycle that is too rare to find at random.
+static bool search_for_cycle(PhraseGenerator *generator, int32_t before)
 {
-    const Chain *chain = &generator->rules->chain;
+    const MarkovChain *chain = &generator->rules->chain;
     const int32_t list = before == ANY_STATE ? chain->state_count : before;
     bool tried[MAX_LEARNED] = {false};
     int tries = 0;
     for (uint32_t edge = chain->first[list]; edge < chain->first[list + 1]; edge++) {
-        const State first = chain->edges[edge];
+        const ChainState first = chain->edges[edge];
         if (!tried[first] && tries++ < MOST_SEARCHED) {
             tried[first] = true;
             generator->notes[0].state = first;
-            if (walk_on(generator, first)) {
+            if (fill_after_first(generator, first)) {
                 return true;
             }
         }
@@ -187,35 +189,35 @@ static bool search_for_round(PhraseGenerator *generator, int32_t before)
 static void begin_phrase(PhraseGenerator *generator, int32_t before)
 {
     lay_out_rhythm(generator);
-    generator->notes[0].state = (State)draw_edge(generator, before, NULL, NULL);
+    generator->notes[0].state = (ChainState)draw_edge(generator, before, NULL, NULL);
 }
 
 // A phrase that will be heard again, as it is or mutated, should end where it can lead back to its
-// start. Some melodies have no such round of the right length, and then that one move is free.
-static void invent(PhraseGenerator *generator, int32_t before)
+// start. Some melodies have no such cycle of the right length, and then that one move is free.
+static void make_new_phrase(PhraseGenerator *generator, int32_t before)
 {
     if (generator->rules->repeats > 1 || generator->rules->mutates) {
         for (int tries = 0; tries < CLOSING_TRIES; tries++) {
             begin_phrase(generator, before);
-            if (walk_on(generator, generator->notes[0].state)) {
+            if (fill_after_first(generator, generator->notes[0].state)) {
                 return;
             }
         }
-        if (search_for_round(generator, before)) {
+        if (search_for_cycle(generator, before)) {
             return;
         }
     }
     begin_phrase(generator, before);
-    walk_on(generator, ANY_STATE);
+    fill_after_first(generator, ANY_STATE);
 }
 
-static uint32_t count_changed(const PhraseGenerator *generator, Stretch stretch)
+static uint32_t count_changed(const PhraseGenerator *generator, NoteSpan span)
 {
     const Strike **strikes = generator->rules->chain.strikes;
     uint32_t changed = 0;
-    for (uint32_t i = stretch.first; i < stretch.first + stretch.count; i++) {
+    for (uint32_t i = span.first; i < span.first + span.count; i++) {
         const PhraseNote *note = &generator->notes[i];
-        changed += wend_strike_compare(strikes[note->state], strikes[note->was]) != 0;
+        changed += wend_strike_compare(strikes[note->state], strikes[note->previous_state]) != 0;
     }
     return changed;
 }
@@ -225,20 +227,20 @@ static uint32_t mutate_at(PhraseGenerator *generator, uint32_t first)
 {
     const PhraseNote *notes = generator->notes;
     const PhraseNote *last = &notes[generator->count - 1];
-    if (first == 0 && last->state != last->was && !generator->rules->chain.unbound) {
+    if (first == 0 && last->state != last->previous_state &&
+        !generator->rules->chain.unconstrained) {
         return 0; // the first note would have to follow both the old last note and the new
     }
-    Stretch stretch = {first, 1, first ? notes[first - 1].state : last->was, ANY_STATE, true};
-    for (; first + stretch.count <= generator->count && stretch.count <= LONGEST_MUTATION;
-         stretch.count++) {
-        const uint32_t next = first + stretch.count;
-        if (count_changed(generator, stretch) > 0 ||
-            (next > 1 && stretch.count == generator->count)) {
+    NoteSpan span = {first, 1, first ? notes[first - 1].state : last->previous_state, ANY_STATE,
+                     true};
+    for (; first + span.count <= generator->count && span.count <= LONGEST_MUTATION; span.count++) {
+        const uint32_t next = first + span.count;
+        if (count_changed(generator, span) > 0 || (next > 1 && span.count == generator->count)) {
             break;
         }
-        stretch.after = notes[next % generator->count].state;
-        if (walk(generator, stretch) && count_changed(generator, stretch) > 0) {
-            return count_changed(generator, stretch);
+        span.after = notes[next % generator->count].state;
+        if (fill_span(generator, span) && count_changed(generator, span) > 0) {
+            return count_changed(generator, span);
         }
     }
     return 0;
@@ -251,7 +253,7 @@ static void mutate(PhraseGenerator *generator)
     const uint32_t wanted = (uint32_t)MAX(lround(share * count), share > 0);
     const uint64_t order = wend_hash(generator->draws, PURPOSE_SHUFFLE);
     for (uint32_t i = 0; i < count; i++) {
-        generator->notes[i].was = generator->notes[i].state;
+        generator->notes[i].previous_state = generator->notes[i].state;
     }
     uint32_t changed = 0;
     for (uint32_t i = 0; i < count && changed < wanted; i++) {
@@ -269,15 +271,15 @@ void wend_phrase_generator_copy(PhraseGenerator *generator, const PhraseGenerato
 // The first of the phrases that `number` grows out of.
 static int64_t eldest_of(const PhraseRules *rules, int64_t number)
 {
-    return wend_phrase_rules_inherit(rules) ? number - number % LONGEST_LINEAGE : number;
+    return wend_phrase_rules_inherit(rules) ? number - number % RESTART_INTERVAL : number;
 }
 
 // The phrase after which work towards `number` begins: the present one, if it is on the way.
 static int64_t resume_after(const PhraseGenerator *generator, int64_t number)
 {
-    const int64_t eldest = eldest_of(generator->rules, number);
-    return generator->number < eldest || generator->number > number ? eldest - 1
-                                                                    : generator->number;
+    const int64_t first_needed = eldest_of(generator->rules, number);
+    return generator->number < first_needed || generator->number > number ? first_needed - 1
+                                                                          : generator->number;
 }
 
 void wend_phrase_approach(PhraseGenerator *generator, int64_t number, int64_t most,
@@ -290,20 +292,20 @@ void wend_phrase_approach(PhraseGenerator *generator, int64_t number, int64_t mo
 void wend_phrase_generate(PhraseGenerator *generator, int64_t number, Watchdog *watchdog)
 {
     const PhraseRules *rules = generator->rules;
-    const int64_t eldest = eldest_of(rules, number);
+    const int64_t first_needed = eldest_of(rules, number);
     generator->number = resume_after(generator, number);
     while (generator->number < number) {
         generator->draws = wend_hash(generator->seed, (uint64_t)++generator->number);
         if (!wend_watchdog_allows(watchdog)) {
             generator->number = number;
             begin_phrase(generator, ANY_STATE);
-            walk_on(generator, ANY_STATE);
-        } else if (generator->number == eldest) {
-            invent(generator, ANY_STATE);
+            fill_after_first(generator, ANY_STATE);
+        } else if (generator->number == first_needed) {
+            make_new_phrase(generator, ANY_STATE);
         } else if (rules->mutates) {
             mutate(generator);
         } else {
-            invent(generator, generator->notes[generator->count - 1].state);
+            make_new_phrase(generator, generator->notes[generator->count - 1].state);
         }
     }
 }

@@ -1,4 +1,4 @@
-// Makes a generator's phrases. Each depends only on the rules, the seed and its own number.
+// Generates a clip's phrases. Each depends only on the rules, the seed and its own number.
 // Changing how they are drawn changes the notes of every seed.
 #ifndef WEND_COMPOSE_PHRASE_GENERATOR_H
 #define WEND_COMPOSE_PHRASE_GENERATOR_H
@@ -10,8 +10,8 @@ typedef struct PhraseNote {
     Tick start;
     Tick end;
     bool accent;
-    State state;
-    State was; // its state in the phrase before, while this one is being mutated
+    ChainState state;
+    ChainState previous_state; // its state in the phrase before, while this one is being mutated
 } PhraseNote;
 
 typedef struct PhraseGenerator {
@@ -20,8 +20,8 @@ typedef struct PhraseGenerator {
     int64_t number; // of the phrase in `notes`, or -1
     PhraseNote *notes;
     uint32_t count;
-    uint64_t draws; // the latest of this phrase's random numbers
-    bool *leads_on; // for each note of a stretch and each state: it can get to where it must
+    uint64_t draws;    // the latest of this phrase's random numbers
+    bool *reaches_end; // by note of a span and state: whether the span's end can be reached
 } PhraseGenerator;
 
 // False if there is no memory. Composing allocates nothing.
@@ -41,7 +41,7 @@ void wend_phrase_generator_copy(PhraseGenerator *generator, const PhraseGenerato
 // Whether each phrase depends on the one before.
 static inline bool wend_phrase_rules_inherit(const PhraseRules *rules)
 {
-    return rules->mutates || !rules->chain.unbound;
+    return rules->mutates || !rules->chain.unconstrained;
 }
 
 static inline const Strike *wend_phrase_generator_strike(const PhraseGenerator *generator,

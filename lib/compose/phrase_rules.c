@@ -7,26 +7,26 @@ static const Strike *strike_at(const Pattern *melody, int32_t place)
     return &melody->sides[0].notes[wend_floor_mod(place, melody->note_count)].strike;
 }
 
-static bool make_room(Chain *chain, Arena *arena, size_t states, size_t edges)
+static bool allocate_chain(MarkovChain *chain, Arena *arena, size_t states, size_t edges)
 {
     chain->strikes = ARENA_NEW(arena, const Strike *, states);
     chain->first = ARENA_NEW(arena, uint32_t, states + 2);
-    chain->edges = ARENA_NEW(arena, State, edges);
+    chain->edges = ARENA_NEW(arena, ChainState, edges);
     return chain->strikes && chain->first && chain->edges;
 }
 
-bool wend_chain_choose(Chain *chain, Arena *arena, const Pattern *chosen, int32_t leap)
+bool wend_chain_choose(MarkovChain *chain, Arena *arena, const Pattern *chosen, int32_t leap)
 {
     const int32_t count = (int32_t)chosen->note_count;
-    *chain = (Chain){.state_count = count, .unbound = leap >= count - 1};
-    if (!make_room(chain, arena, (size_t)count, (size_t)count * (count + 1))) {
+    *chain = (MarkovChain){.state_count = count, .unconstrained = leap >= count - 1};
+    if (!allocate_chain(chain, arena, (size_t)count, (size_t)count * (count + 1))) {
         return false;
     }
     uint32_t edge = 0;
     for (int32_t from = 0; from <= count; from++) {
         for (int32_t to = 0; to < count; to++) {
             if (from == count || (to >= from - leap && to <= from + leap)) {
-                chain->edges[edge++] = (State)to;
+                chain->edges[edge++] = (ChainState)to;
             }
         }
         chain->first[from + 1] = edge;
@@ -48,21 +48,21 @@ static bool same_context(const Pattern *melody, int32_t a, int32_t b, int32_t me
     return true;
 }
 
-bool wend_chain_learn(Chain *chain, Arena *arena, const Pattern *melody, int32_t memory)
+bool wend_chain_learn(MarkovChain *chain, Arena *arena, const Pattern *melody, int32_t memory)
 {
     const int32_t count = (int32_t)melody->note_count;
-    *chain = (Chain){0};
-    if (!make_room(chain, arena, (size_t)count, 2 * (size_t)count)) {
+    *chain = (MarkovChain){0};
+    if (!allocate_chain(chain, arena, (size_t)count, 2 * (size_t)count)) {
         return false;
     }
     // The state at each place of the melody, which is also the list of beginnings.
-    State *states = chain->edges + count;
+    ChainState *states = chain->edges + count;
     for (int32_t place = 0; place < count; place++) {
         int32_t earlier = 0;
         while (!same_context(melody, earlier, place, memory)) {
             earlier++;
         }
-        states[place] = earlier < place ? states[earlier] : (State)chain->state_count++;
+        states[place] = earlier < place ? states[earlier] : (ChainState)chain->state_count++;
         chain->strikes[states[place]] = strike_at(melody, earlier);
     }
     uint32_t edge = 0;
@@ -85,11 +85,11 @@ Tick wend_common_divisor(Tick a, Tick b)
 
 // A short value that leaves part of its beat empty takes the longest other value that fills that
 // part, as in 3/16 1/16. Failing that, any value repeats until it lands on a beat.
-static void plan_runs(Figure *figures, int32_t count)
+static void plan_runs(RhythmFigure *figures, int32_t count)
 {
-    for (Figure *figure = figures; figure < figures + count; figure++) {
+    for (RhythmFigure *figure = figures; figure < figures + count; figure++) {
         const Tick gap = figure->length < BEAT ? BEAT % figure->length : 0;
-        for (const Figure *other = figures; gap > 0 && other < figures + count; other++) {
+        for (const RhythmFigure *other = figures; gap > 0 && other < figures + count; other++) {
             if (gap % other->length == 0) {
                 figure->filler = MAX(figure->filler, other->length);
             }
@@ -101,39 +101,39 @@ static void plan_runs(Figure *figures, int32_t count)
     }
 }
 
-// A run of short notes over several beats, such as 3/16 four times, is no use cut.
-static bool is_rigid(const Figure *figure)
+// A run of short notes over several beats, such as 3/16 four times, must not be cut short.
+static bool is_uncuttable(const RhythmFigure *figure)
 {
     return figure->length < BEAT && wend_figure_span(figure) > BEAT;
 }
 
-bool wend_figure_fits(const PhraseRules *generator, const Figure *figure, Tick left)
+bool wend_figure_fits(const PhraseRules *rules, const RhythmFigure *figure, Tick left)
 {
     const Tick rest = left - wend_figure_span(figure);
-    if (generator->fillable) {
-        return rest >= 0 && rest % BEAT == 0 && generator->fillable[rest / BEAT];
+    if (rules->fillable) {
+        return rest >= 0 && rest % BEAT == 0 && rules->fillable[rest / BEAT];
     }
-    return rest >= 0 || !is_rigid(figure);
+    return rest >= 0 || !is_uncuttable(figure);
 }
 
-bool wend_figures_plan(PhraseRules *generator, Arena *arena)
+bool wend_figures_plan(PhraseRules *rules, Arena *arena)
 {
-    plan_runs(generator->figures, generator->figure_count);
-    const Figure *end = generator->figures + generator->figure_count;
-    for (const Figure *figure = generator->figures; figure < end; figure++) {
-        if (!is_rigid(figure)) {
+    plan_runs(rules->figures, rules->figure_count);
+    const RhythmFigure *end = rules->figures + rules->figure_count;
+    for (const RhythmFigure *figure = rules->figures; figure < end; figure++) {
+        if (!is_uncuttable(figure)) {
             return true;
         }
     }
-    bool *fillable = ARENA_NEW(arena, bool, (size_t)(generator->length / BEAT) + 1);
+    bool *fillable = ARENA_NEW(arena, bool, (size_t)(rules->length / BEAT) + 1);
     if (!fillable) {
         return false;
     }
-    generator->fillable = fillable;
+    rules->fillable = fillable;
     fillable[0] = true;
-    for (Tick beats = 1; beats <= generator->length / BEAT; beats++) {
-        for (const Figure *figure = generator->figures; figure < end; figure++) {
-            fillable[beats] |= wend_figure_fits(generator, figure, beats * BEAT);
+    for (Tick beats = 1; beats <= rules->length / BEAT; beats++) {
+        for (const RhythmFigure *figure = rules->figures; figure < end; figure++) {
+            fillable[beats] |= wend_figure_fits(rules, figure, beats * BEAT);
         }
     }
     return true;

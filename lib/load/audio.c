@@ -5,7 +5,7 @@
 #include "platform/audio_input.h"
 
 #define SHORTEST_SHARE 0.75    // of its bars that a loop must fill
-#define UNNOTICED_SECONDS 0.06 // that a file may be off its bars by, as an MP3's padding is
+#define TOLERANCE_SECONDS 0.06 // by which a file may miss its bars, as with MP3 padding
 
 enum {
     MAX_BARS = 4096,
@@ -13,7 +13,7 @@ enum {
 
 // The length of the file in ticks at its own tempo, or 0 if this build cannot tell.
 // It also notes the file's version.
-static double measure(Parser *parser, Text name, AudioFile *audio)
+static double measure_file(Parser *parser, Text name, AudioFile *audio)
 {
     if (!WEND_HAVE_AUDIO) {
         return 0; // the song still loads, for MIDI or a game's own sampler
@@ -63,17 +63,17 @@ static Tick load_length(Loader *loader, Field bars, Tempo tempo)
     return ticks;
 }
 
-static double unnoticed_ticks(const AudioFile *audio)
+static double tolerance_ticks(const AudioFile *audio)
 {
-    return UNNOTICED_SECONDS / 60 * audio->tempo / ONE_BPM * BEAT;
+    return TOLERANCE_SECONDS / 60 * audio->tempo / ONE_BPM * BEAT;
 }
 
 // `body` is what the file has after its pickup.
 static Tick infer_length(Loader *loader, Text name, const AudioFile *audio, double body)
 {
     const double bar = (double)loader->song->bar;
-    const double bars = fmax(1, floor((body + unnoticed_ticks(audio)) / bar));
-    if (fabs(body - bars * bar) > unnoticed_ticks(audio)) {
+    const double bars = fmax(1, floor((body + tolerance_ticks(audio)) / bar));
+    if (fabs(body - bars * bar) > tolerance_ticks(audio)) {
         wend_warn(loader->parser, name,
                   "'%.*s' lasts %.2f bars at %g bpm, and will loop after %g; give its bars, and "
                   "its bpm if it was made at another tempo",
@@ -93,7 +93,7 @@ static void check_length(Loader *loader, Field bars, Text name, const AudioFile 
                   "'%.*s' lasts %.2f bars at %g bpm, much shorter than its %g; correct bars, or "
                   "give the bpm that it was made at",
                   SHOWN(name), body / bar, bpm, length / bar);
-    } else if (body < length - unnoticed_ticks(audio)) {
+    } else if (body < length - tolerance_ticks(audio)) {
         wend_warn(loader->parser, where,
                   "'%.*s' lasts %.2f of its %g bars at %g bpm, which leaves a gap; it would fill "
                   "them with bpm: %.5g",
@@ -117,7 +117,7 @@ const AudioFile *wend_load_audio(Loader *loader, ClipFields fields, bool one_sho
     audio->pickup =
         wend_duration_ticks(wend_field_duration(loader, pickup), loader->song->bar, audio->tempo);
     audio->length = bars.value ? load_length(loader, bars, audio->tempo) : 0;
-    const double ticks = parser->status ? 0 : measure(parser, name, audio);
+    const double ticks = parser->status ? 0 : measure_file(parser, name, audio);
     const double body = ticks - (double)audio->pickup;
     if (ticks == 0) {
         if (!bars.value) {

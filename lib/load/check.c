@@ -13,20 +13,20 @@ enum {
     SONG_BUDGET = 30000000,
 };
 
-// What matters here of some patterns, so that the paths are read once and not for each clip.
-typedef struct Summary {
+// The pitches of some patterns. The paths are summarized once, and not for each clip that walks.
+typedef struct PitchSummary {
     bool has_notes;
-    bool bends;
+    bool needs_mpe;
     bool has_steps[2 * MAX_SHARPS + 1]; // by accidental
     Range steps[2 * MAX_SHARPS + 1];
-} Summary;
+} PitchSummary;
 
-typedef struct Checker {
+typedef struct SongChecker {
     const WendSong *song;
     WendDiagnostics *diagnostics;
     Range chords;
-    Summary paths;
-} Checker;
+    PitchSummary paths;
+} SongChecker;
 
 PRINTF_LIKE(3)
 static void warn_at(WendDiagnostics *diagnostics, Location where, const char *format, ...)
@@ -47,9 +47,9 @@ static Range cycle_range(Cycle cycle)
     return range;
 }
 
-// Whether every step stays on the keyboard under the lowest and the highest chord and octave.
-static bool fits_keys(const WendSong *song, const Summary *summary, int32_t octave, Range chords,
-                      Range shifts)
+// Whether every step stays within the MIDI keys under the lowest and the highest chord and octave.
+static bool fits_keys(const WendSong *song, const PitchSummary *summary, int32_t octave,
+                      Range chords, Range shifts)
 {
     for (int32_t sharps = -MAX_SHARPS; sharps <= MAX_SHARPS; sharps++) {
         const Range steps = summary->steps[sharps + MAX_SHARPS];
@@ -73,7 +73,7 @@ static double detune_of(const WendSong *song, const Strike *strike)
 }
 
 // Whether it has a chord whose notes need different pitch bends.
-static bool needs_mpe(const WendSong *song, const Pattern *pattern)
+static bool has_clashing_bends(const WendSong *song, const Pattern *pattern)
 {
     const Note *notes = pattern->sides[0].notes;
     for (uint32_t i = 1; song->scale.cents && i < pattern->note_count; i++) {
@@ -86,10 +86,10 @@ static bool needs_mpe(const WendSong *song, const Pattern *pattern)
     return false;
 }
 
-static void summarize(const WendSong *song, const Pattern *pattern, Summary *summary)
+static void summarize(const WendSong *song, const Pattern *pattern, PitchSummary *summary)
 {
     summary->has_notes |= pattern->note_count > 0;
-    summary->bends |= needs_mpe(song, pattern);
+    summary->needs_mpe |= has_clashing_bends(song, pattern);
     for (uint32_t i = 0; i < pattern->note_count; i++) {
         const Strike *strike = &pattern->sides[0].notes[i].strike;
         if (strike->fixed) {
@@ -103,15 +103,15 @@ static void summarize(const WendSong *song, const Pattern *pattern, Summary *sum
     }
 }
 
-static void check_notes(const Checker *checker, const Track *track, const Clip *clip)
+static void check_notes(const SongChecker *checker, const Track *track, const Clip *clip)
 {
     const WendSong *song = checker->song;
     const Range chords = clip->follows_chords ? checker->chords : (Range){0, 0};
-    Summary summary = clip->source == SOURCE_WALK ? checker->paths : (Summary){0};
+    PitchSummary summary = clip->source == SOURCE_WALK ? checker->paths : (PitchSummary){0};
     for (int32_t i = 0; i < clip->line_count; i++) {
         summarize(song, clip->lines[i], &summary);
     }
-    if (summary.bends && !track->info.mpe) {
+    if (summary.needs_mpe && !track->info.mpe) {
         warn_at(checker->diagnostics, clip->where,
                 "%s has chords that are out of tune over MIDI unless the track has mpe: true",
                 clip->info.name);
@@ -125,7 +125,7 @@ static void check_notes(const Checker *checker, const Track *track, const Clip *
     }
 }
 
-static void check_channel(const Checker *checker, const Track *track)
+static void check_channel(const SongChecker *checker, const Track *track)
 {
     const WendTrackInfo *info = &track->info;
     for (const Track *other = checker->song->tracks; other < track; other++) {
@@ -141,7 +141,7 @@ static void check_channel(const Checker *checker, const Track *track)
     }
 }
 
-static void check_paths(const Checker *checker)
+static void check_paths(const SongChecker *checker)
 {
     const WendSong *song = checker->song;
     const Map *map = &song->map;
@@ -165,7 +165,7 @@ static void check_paths(const Checker *checker)
     }
 }
 
-static void check_draws(const Checker *checker, const Track *track)
+static void check_clips(const SongChecker *checker, const Track *track)
 {
     if (track->silence == 1) {
         warn_at(checker->diagnostics, track->where, "%s can never play: its silence is 1",
@@ -182,52 +182,55 @@ static void check_draws(const Checker *checker, const Track *track)
 }
 
 // Each check builds a condition of its own, and searches for values that make it true.
-typedef struct Inquiry {
+typedef struct ConditionChecker {
     const WendSong *song;
     WendDiagnostics *diagnostics;
     Arena arena;
     bool out_of_memory;
     Domain *domains;
     int64_t budget;
-} Inquiry;
+} ConditionChecker;
 
 static const Condition always = {.constant = 1};
 
-static const Condition *make(Inquiry *inquiry, Condition node)
+static const Condition *new_node(ConditionChecker *checker, Condition node)
 {
-    Condition *copy = ARENA_NEW(&inquiry->arena, Condition, 1);
+    Condition *copy = ARENA_NEW(&checker->arena, Condition, 1);
     if (!copy) {
-        inquiry->out_of_memory = true;
-        inquiry->budget = 0;
+        checker->out_of_memory = true;
+        checker->budget = 0;
         return &always;
     }
     *copy = node;
     return copy;
 }
 
-static const Condition *join(Inquiry *inquiry, Operator op, const Condition *a, const Condition *b)
+static const Condition *join(ConditionChecker *checker, Operator op, const Condition *a,
+                             const Condition *b)
 {
-    return make(inquiry, (Condition){.op = op, .left = a ? a : &always, .right = b ? b : &always});
+    return new_node(checker,
+                    (Condition){.op = op, .left = a ? a : &always, .right = b ? b : &always});
 }
 
-static const Condition *negate(Inquiry *inquiry, const Condition *a)
+static const Condition *negate(ConditionChecker *checker, const Condition *a)
 {
-    return make(inquiry, (Condition){.op = OP_NOT, .left = a ? a : &always});
+    return new_node(checker, (Condition){.op = OP_NOT, .left = a ? a : &always});
 }
 
-static Finding ask(Inquiry *inquiry, Search search, const Condition *question)
+static SearchResult run_search(ConditionChecker *checker, ConditionSearch search,
+                               const Condition *condition)
 {
-    const int64_t budget = MIN(inquiry->budget, SEARCH_BUDGET);
-    search.domains = inquiry->domains;
+    const int64_t budget = MIN(checker->budget, SEARCH_BUDGET);
+    search.domains = checker->domains;
     search.budget = budget;
-    const Finding finding = wend_search(&search, question);
-    inquiry->budget -= budget - search.budget;
-    return finding;
+    const SearchResult result = wend_condition_search(&search, condition);
+    checker->budget -= budget - search.budget;
+    return result;
 }
 
-static bool never_holds(Inquiry *inquiry, const Condition *question)
+static bool never_holds(ConditionChecker *checker, const Condition *condition)
 {
-    return ask(inquiry, (Search){0}, question) == NEVER_HOLDS;
+    return run_search(checker, (ConditionSearch){0}, condition) == NEVER_HOLDS;
 }
 
 static Domain domain_of(const WendSong *song, int32_t value)
@@ -244,31 +247,31 @@ static Domain domain_of(const WendSong *song, int32_t value)
 }
 
 // Halving keeps the tree shallow, however many clips there are.
-static const Condition *any_clip(Inquiry *inquiry, const Clip *clips, int32_t count)
+static const Condition *any_clip(ConditionChecker *checker, const Clip *clips, int32_t count)
 {
     if (count == 1) {
-        return clips->weight > 0 ? clips->when : negate(inquiry, NULL);
+        return clips->weight > 0 ? clips->when : negate(checker, NULL);
     }
-    const Condition *first = any_clip(inquiry, clips, count / 2);
-    return join(inquiry, OP_OR, first, any_clip(inquiry, clips + count / 2, count - count / 2));
+    const Condition *first = any_clip(checker, clips, count / 2);
+    return join(checker, OP_OR, first, any_clip(checker, clips + count / 2, count - count / 2));
 }
 
 // False if it can never play.
-static bool check_track(Inquiry *inquiry, const Track *track)
+static bool check_track(ConditionChecker *checker, const Track *track)
 {
-    if (never_holds(inquiry, track->when)) {
-        warn_at(inquiry->diagnostics, track->where, "%s can never play: '%s' never holds",
+    if (never_holds(checker, track->when)) {
+        warn_at(checker->diagnostics, track->where, "%s can never play: '%s' never holds",
                 track->info.name, track->info.when);
         return false;
     }
     bool plays = false;
     for (const Clip *clip = track->clips; clip < track->clips + track->clip_count; clip++) {
-        if (never_holds(inquiry, clip->when)) {
-            warn_at(inquiry->diagnostics, clip->where, "%s can never play: '%s' never holds",
+        if (never_holds(checker, clip->when)) {
+            warn_at(checker->diagnostics, clip->where, "%s can never play: '%s' never holds",
                     clip->info.name, clip->info.when);
         } else if (clip->when && track->when &&
-                   never_holds(inquiry, join(inquiry, OP_AND, track->when, clip->when))) {
-            warn_at(inquiry->diagnostics, clip->where,
+                   never_holds(checker, join(checker, OP_AND, track->when, clip->when))) {
+            warn_at(checker->diagnostics, clip->where,
                     "%s can never play: '%s' never holds while its track's '%s' does",
                     clip->info.name, clip->info.when, track->info.when);
         } else {
@@ -278,52 +281,52 @@ static bool check_track(Inquiry *inquiry, const Track *track)
     return plays;
 }
 
-static void check_trigger(Inquiry *inquiry, const Track *cue)
+static void check_trigger(ConditionChecker *checker, const Track *cue)
 {
-    const char *fault = never_holds(inquiry, cue->when) ? "never holds"
-                        : never_holds(inquiry, negate(inquiry, cue->when))
-                            ? "always holds, so it never turns true"
-                            : NULL;
-    if (fault) {
-        warn_at(inquiry->diagnostics, cue->where, "%s can never play by its trigger: '%s' %s",
-                cue->info.name, cue->info.when, fault);
+    const char *reason = never_holds(checker, cue->when) ? "never holds"
+                         : never_holds(checker, negate(checker, cue->when))
+                             ? "always holds, so it never turns true"
+                             : NULL;
+    if (reason) {
+        warn_at(checker->diagnostics, cue->where, "%s can never play by its trigger: '%s' %s",
+                cue->info.name, cue->info.when, reason);
     }
 }
 
-static const Condition *is_playing(Inquiry *inquiry, int32_t section)
+static const Condition *is_playing(ConditionChecker *checker, int32_t section)
 {
-    const Condition *value = make(inquiry, (Condition){.op = OP_VALUE, .value = VALUE_SECTION});
-    return join(inquiry, OP_EQUAL, value, make(inquiry, (Condition){.constant = section}));
+    const Condition *value = new_node(checker, (Condition){.op = OP_VALUE, .value = VALUE_SECTION});
+    return join(checker, OP_EQUAL, value, new_node(checker, (Condition){.constant = section}));
 }
 
-// Returns a condition that holds when `section` is one that the other values can keep playing.
-static const Condition *check_sections(Inquiry *inquiry)
+// Returns a condition that holds when `section` is the one that the other values would choose.
+static const Condition *check_sections(ConditionChecker *checker)
 {
-    const WendSong *song = inquiry->song;
+    const WendSong *song = checker->song;
     const int32_t count = (int32_t)song->info.section_count;
-    const Condition *none_before =
-        NULL; // one with `bars` gives way in the end, so it does not count
-    const Condition *settled = count ? negate(inquiry, NULL) : NULL;
+    // No earlier section's `when` holds. One with `bars` ends by itself, so it does not count.
+    const Condition *none_before = NULL;
+    const Condition *stable = count ? negate(checker, NULL) : NULL;
     for (int32_t i = 0; i < count; i++) {
         const Section *section = &song->sections[i];
         const Condition *own = i + 1 == count ? NULL : section->when; // the last is the fallback
-        const Condition *chosen = join(inquiry, OP_AND, own, none_before);
-        if (never_holds(inquiry, own)) {
-            warn_at(inquiry->diagnostics, section->where, "%s can never play: '%s' never holds",
+        const Condition *chosen = join(checker, OP_AND, own, none_before);
+        if (never_holds(checker, own)) {
+            warn_at(checker->diagnostics, section->where, "%s can never play: '%s' never holds",
                     section->info.name, section->info.when);
-        } else if (never_holds(inquiry, chosen)) {
-            warn_at(inquiry->diagnostics, section->where,
+        } else if (never_holds(checker, chosen)) {
+            warn_at(checker->diagnostics, section->where,
                     "%s can never play: a section before it holds whenever it does, and the "
                     "first that holds is chosen",
                     section->info.name);
         }
-        settled =
-            join(inquiry, OP_OR, settled, join(inquiry, OP_AND, is_playing(inquiry, i), chosen));
+        stable =
+            join(checker, OP_OR, stable, join(checker, OP_AND, is_playing(checker, i), chosen));
         if (!section->info.bars) {
-            none_before = join(inquiry, OP_AND, none_before, negate(inquiry, section->when));
+            none_before = join(checker, OP_AND, none_before, negate(checker, section->when));
         }
     }
-    return settled;
+    return stable;
 }
 
 // One of the values in a range, and a round one if it has any.
@@ -354,8 +357,8 @@ static size_t describe_value(const WendSong *song, int32_t value, double example
 
 static void warn_of_silence(void *user, const Domain *domains)
 {
-    const Inquiry *inquiry = user;
-    const WendSong *song = inquiry->song;
+    const ConditionChecker *checker = user;
+    const WendSong *song = checker->song;
     char text[400] = "";
     size_t used = 0;
     for (int32_t i = 0; i < BUILT_IN_COUNT + song->param_names.count && used + 8 < sizeof text;
@@ -368,27 +371,27 @@ static void warn_of_silence(void *user, const Domain *domains)
                                    sizeof text - used);
         }
     }
-    warn_at(inquiry->diagnostics, song->tracks->where, "the whole song is silent%s", text);
+    warn_at(checker->diagnostics, song->tracks->where, "the whole song is silent%s", text);
 }
 
-static void inquire(Inquiry *inquiry)
+static void check_all_conditions(ConditionChecker *checker)
 {
-    const WendSong *song = inquiry->song;
-    const Condition *silent = check_sections(inquiry);
+    const WendSong *song = checker->song;
+    const Condition *silent = check_sections(checker);
     bool any_plays = false;
     for (const Track *track = song->tracks; track < song->tracks + song->track_names.count;
          track++) {
-        if (!track->info.cue && check_track(inquiry, track)) {
-            const Condition *sounds = join(inquiry, OP_AND, track->when,
-                                           any_clip(inquiry, track->clips, track->clip_count));
-            silent = join(inquiry, OP_AND, negate(inquiry, sounds), silent);
+        if (!track->info.cue && check_track(checker, track)) {
+            const Condition *sounds = join(checker, OP_AND, track->when,
+                                           any_clip(checker, track->clips, track->clip_count));
+            silent = join(checker, OP_AND, negate(checker, sounds), silent);
             any_plays = true;
         } else if (track->info.cue && track->when) {
-            check_trigger(inquiry, track);
+            check_trigger(checker, track);
         }
     }
     if (any_plays) {
-        ask(inquiry, (Search){.found = warn_of_silence, .user = inquiry}, silent);
+        run_search(checker, (ConditionSearch){.found = warn_of_silence, .user = checker}, silent);
     }
 }
 
@@ -397,22 +400,22 @@ static void inquire(Inquiry *inquiry)
 static bool check_conditions(const WendSong *song, WendDiagnostics *diagnostics)
 {
     const int32_t count = BUILT_IN_COUNT + song->param_names.count;
-    Inquiry inquiry = {.song = song, .diagnostics = diagnostics, .budget = SONG_BUDGET};
-    inquiry.domains = ARENA_NEW(&inquiry.arena, Domain, count);
-    inquiry.out_of_memory = !inquiry.domains;
-    for (int32_t i = 0; inquiry.domains && i < count; i++) {
-        inquiry.domains[i] = domain_of(song, i);
+    ConditionChecker checker = {.song = song, .diagnostics = diagnostics, .budget = SONG_BUDGET};
+    checker.domains = ARENA_NEW(&checker.arena, Domain, count);
+    checker.out_of_memory = !checker.domains;
+    for (int32_t i = 0; checker.domains && i < count; i++) {
+        checker.domains[i] = domain_of(song, i);
     }
-    if (inquiry.domains) {
-        inquire(&inquiry);
+    if (checker.domains) {
+        check_all_conditions(&checker);
     }
-    wend_arena_free(&inquiry.arena);
-    return !inquiry.out_of_memory;
+    wend_arena_free(&checker.arena);
+    return !checker.out_of_memory;
 }
 
 WendStatus wend_song_check(const WendSong *song, WendDiagnostics *diagnostics)
 {
-    Checker checker = {song, diagnostics, .chords = cycle_range(song->chords)};
+    SongChecker checker = {song, diagnostics, .chords = cycle_range(song->chords)};
     for (int32_t i = 0; i < song->map.path_names.count; i++) {
         summarize(song, song->map.paths[i].steps, &checker.paths);
     }
@@ -421,7 +424,7 @@ WendStatus wend_song_check(const WendSong *song, WendDiagnostics *diagnostics)
     }
     for (const Track *track = song->tracks; track < song->tracks + song->track_names.count;
          track++) {
-        check_draws(&checker, track);
+        check_clips(&checker, track);
         check_channel(&checker, track);
     }
     check_paths(&checker);

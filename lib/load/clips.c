@@ -11,7 +11,7 @@ enum {
 };
 
 // Whether text that could be a number or a param's name is the name.
-static bool names_a_value(Text text)
+static bool is_param_name(Text text)
 {
     double number = 0;
     Text first = wend_text_take_item(&text);
@@ -43,7 +43,7 @@ static Controller parse_controller(Parser *parser, Text text)
                         wend_parse_integer(parser, text, "a controller", 0, LAST_CC)};
 }
 
-// Its place among the track's controllers.
+// Returns its index among the track's controllers.
 static int32_t add_controller(Parser *parser, Text name, Track *track)
 {
     const Controller wanted = parse_controller(parser, name);
@@ -61,7 +61,7 @@ static int32_t add_controller(Parser *parser, Text name, Track *track)
     return track->controller_count++;
 }
 
-static int32_t parse_value(Parser *parser, Text text, WendControlKind kind)
+static int32_t parse_lane_value(Parser *parser, Text text, WendControlKind kind)
 {
     if (kind == WEND_CONTROL_BEND) {
         return wend_controller_value(kind,
@@ -72,7 +72,7 @@ static int32_t parse_value(Parser *parser, Text text, WendControlKind kind)
 }
 
 // A rest keeps the value before it, which for the first slot is the lane's last.
-static void load_values(Parser *parser, Text text, WendControlKind kind, ControlLane *lane)
+static void load_lane_values(Parser *parser, Text text, WendControlKind kind, ControlLane *lane)
 {
     int32_t *values = PARSER_NEW(parser, int32_t, wend_text_length(text) / 2 + 1);
     int32_t opening_rests = 0;
@@ -83,7 +83,7 @@ static void load_values(Parser *parser, Text text, WendControlKind kind, Control
         if (wend_text_is(item, ". _ ~")) {
             opening_rests += opening_rests == lane->count;
         } else {
-            value = parse_value(parser, item, kind);
+            value = parse_lane_value(parser, item, kind);
         }
         values[lane->count++] = value;
     }
@@ -118,10 +118,10 @@ static void load_control_lanes(Loader *loader, Field cc, Track *track, Clip *cli
         }
         used |= 1U << lane->controller;
         const Text text = wend_field_items(loader, entry);
-        if (names_a_value(text)) {
+        if (is_param_name(text)) {
             lane->param = wend_parse_follower(parser, text, loader->song);
         } else {
-            load_values(parser, text, track->controllers[lane->controller].kind, lane);
+            load_lane_values(parser, text, track->controllers[lane->controller].kind, lane);
         }
     }
 }
@@ -168,8 +168,8 @@ static ClipSource load_source(Loader *loader, ClipFields fields)
     const size_t count = wend_field_entries(loader, fields.own);
     for (size_t i = 0; i < count; i++) {
         const Field entry = wend_field_entry(fields.own, i);
-        const unsigned users = wend_keys[wend_key_find(fields.own.id, entry.name)].sources;
-        if (users && !(users >> source & 1)) {
+        const unsigned sources = wend_keys[wend_key_find(fields.own.id, entry.name)].sources;
+        if (sources && !(sources >> source & 1)) {
             wend_warn(loader->parser, entry.key->text, "%s does nothing with %s", entry.name,
                       wend_keys[source_keys[source]].name);
         }
@@ -217,7 +217,7 @@ static void load_pitches(Loader *loader, ClipFields fields, bool one_shot, Clip 
     }
 }
 
-// The options are for pitched clips.
+// The caller's options, such as --rate, replace a pitched clip's own values.
 static Field field_or_option(Loader *loader, ClipFields fields, const Clip *clip, SongKey key,
                              const char *option)
 {
@@ -254,7 +254,7 @@ static void load_volume(Loader *loader, Field volume, Clip *clip)
 {
     const Text text = wend_field_text(loader, volume);
     clip->has_volume = volume.value != NULL;
-    if (names_a_value(text)) {
+    if (is_param_name(text)) {
         clip->volume_param = wend_parse_follower(loader->parser, text, loader->song);
     } else {
         clip->volume = wend_parse_in_range(loader->parser, text, "volume", KEY_VOLUME);

@@ -30,7 +30,7 @@ static const char *const built_in_names[BUILT_IN_COUNT] = {
 static const Param any_number = {
     .info = {.kind = WEND_PARAM_NUMBER, .low = -ANY_NUMBER, .high = ANY_NUMBER}};
 
-static const Condition *parse_either(ConditionParser *in);
+static const Condition *parse_or(ConditionParser *in);
 
 static Text next_token(ConditionParser *in)
 {
@@ -54,7 +54,7 @@ static bool accept(ConditionParser *in, const char *token)
     return false;
 }
 
-static const Condition *make(ConditionParser *in, Condition node)
+static const Condition *new_node(ConditionParser *in, Condition node)
 {
     Condition *copy = PARSER_NEW(in->parser, Condition, 1);
     if (copy) {
@@ -66,18 +66,18 @@ static const Condition *make(ConditionParser *in, Condition node)
 static const Condition *join(ConditionParser *in, Operator op, const Condition *left,
                              const Condition *right)
 {
-    return make(in, (Condition){.op = op, .left = left, .right = right});
+    return new_node(in, (Condition){.op = op, .left = left, .right = right});
 }
 
 static void refuse_token(ConditionParser *in, Text token, const char *expected)
 {
-    static const char *const habits[][2] = {
+    static const char *const misspellings[][2] = {
         {"=", "=="},  {"===", "=="}, {"&&", "and"}, {"&", "and"}, {"||", "or"}, {"|", "or"},
         {"!", "not"}, {"=>", ">="},  {"=<", "<="},  {"<>", "!="}, {"is", "=="},
     };
-    for (size_t i = 0; i < COUNT_OF(habits); i++) {
-        if (wend_text_is(token, habits[i][0])) {
-            wend_fail(in->parser, token, "for %s write %s", habits[i][0], habits[i][1]);
+    for (size_t i = 0; i < COUNT_OF(misspellings); i++) {
+        if (wend_text_is(token, misspellings[i][0])) {
+            wend_fail(in->parser, token, "for %s write %s", misspellings[i][0], misspellings[i][1]);
         }
     }
     if (wend_text_empty(token)) {
@@ -162,7 +162,7 @@ ParamFollower wend_parse_follower(Parser *parser, Text name, const WendSong *son
 }
 
 // An operand as a node, read as the type of `subject`, the value that it is compared with.
-static const Condition *typed(ConditionParser *in, Operand operand, Operand subject)
+static const Condition *operand_node(ConditionParser *in, Operand operand, Operand subject)
 {
     const WendParamKind kind = subject.param->info.kind;
     const Text text = operand.text;
@@ -176,11 +176,12 @@ static const Condition *typed(ConditionParser *in, Operand operand, Operand subj
             wend_fail(in->parser, text, "%.*s and %.*s are different kinds of value",
                       SHOWN(subject.text), SHOWN(text));
         }
-        return make(in, (Condition){.op = OP_VALUE, .value = operand.value});
+        return new_node(in, (Condition){.op = OP_VALUE, .value = operand.value});
     }
     const Param *type = kind == WEND_PARAM_NUMBER ? &any_number : subject.param;
     const char *name = wend_parser_string(in->parser, subject.text);
-    return make(in, (Condition){.constant = wend_parse_param_value(in->parser, text, name, type)});
+    return new_node(in,
+                    (Condition){.constant = wend_parse_param_value(in->parser, text, name, type)});
 }
 
 static const Condition *compare(ConditionParser *in, Operand left, Operator op, Operand right)
@@ -194,8 +195,8 @@ static const Condition *compare(ConditionParser *in, Operand left, Operator op, 
         wend_fail(in->parser, subject.text,
                   "%.*s is not a number; compare it with == or !=", SHOWN(subject.text));
     }
-    const Condition *first = typed(in, left, subject);
-    return join(in, op, first, typed(in, right, subject));
+    const Condition *first = operand_node(in, left, subject);
+    return join(in, op, first, operand_node(in, right, subject));
 }
 
 static const Condition *parse_range(ConditionParser *in, Operand subject)
@@ -220,11 +221,11 @@ static const Condition *parse_range(ConditionParser *in, Operand subject)
     return join(in, OP_AND, above, below);
 }
 
-static const Condition *parse_lone(ConditionParser *in, Operand operand)
+static const Condition *parse_bare_operand(ConditionParser *in, Operand operand)
 {
     const Text token = next_token(&(ConditionParser){.rest = in->rest});
     if (!operand.param && wend_text_is(operand.text, "true false")) {
-        return make(in, (Condition){.constant = wend_text_is(operand.text, "true")});
+        return new_node(in, (Condition){.constant = wend_text_is(operand.text, "true")});
     }
     if (!operand.param) {
         refuse_param(in, operand.text);
@@ -240,7 +241,7 @@ static const Condition *parse_lone(ConditionParser *in, Operand operand)
                   SHOWN(operand.text),
                   is_choice ? "==" : ">=", is_choice ? operand.param->choices.names[0] : "1");
     }
-    return make(in, (Condition){.op = OP_VALUE, .value = operand.value});
+    return new_node(in, (Condition){.op = OP_VALUE, .value = operand.value});
 }
 
 static const Condition *parse_term(ConditionParser *in)
@@ -250,7 +251,7 @@ static const Condition *parse_term(ConditionParser *in)
         return join(in, OP_NOT, parse_term(in), NULL);
     }
     if (accept(in, "(")) {
-        const Condition *inner = parse_either(in);
+        const Condition *inner = parse_or(in);
         if (!accept(in, ")")) {
             refuse_token(in, next_token(in), "a )");
         }
@@ -265,10 +266,10 @@ static const Condition *parse_term(ConditionParser *in)
             return compare(in, left, (Operator)(OP_EQUAL + i), take_operand(in));
         }
     }
-    return parse_lone(in, left);
+    return parse_bare_operand(in, left);
 }
 
-static const Condition *parse_both(ConditionParser *in)
+static const Condition *parse_and(ConditionParser *in)
 {
     const Condition *left = parse_term(in);
     while (left && accept(in, "and")) {
@@ -277,11 +278,11 @@ static const Condition *parse_both(ConditionParser *in)
     return left;
 }
 
-static const Condition *parse_either(ConditionParser *in)
+static const Condition *parse_or(ConditionParser *in)
 {
-    const Condition *left = parse_both(in);
+    const Condition *left = parse_and(in);
     while (left && accept(in, "or")) {
-        left = join(in, OP_OR, left, parse_both(in));
+        left = join(in, OP_OR, left, parse_and(in));
     }
     return left;
 }
@@ -295,7 +296,7 @@ const Condition *wend_parse_condition(Parser *parser, Text text, const WendSong 
         return NULL;
     }
     ConditionParser in = {parser, song, text};
-    const Condition *condition = parse_either(&in);
+    const Condition *condition = parse_or(&in);
     const Text left_over = next_token(&in);
     if (!wend_text_empty(left_over)) {
         refuse_token(&in, left_over, "'and', 'or' or the end");

@@ -138,26 +138,26 @@ Field wend_clip_field(ClipFields fields, SongKey key)
 }
 
 // A node for text that is in no file, under the name "<name>".
-static const Node *loose_node(Loader *loader, const char *name, const char *text)
+static const Node *option_node(Loader *loader, const char *name, const char *text)
 {
-    struct Loose {
+    struct OptionNode {
         Node node;
         Origin origin;
         char name[24];
-    } *loose = ARENA_NEW(loader->scratch, struct Loose, 1);
-    if (!loose) {
+    } *option = ARENA_NEW(loader->scratch, struct OptionNode, 1);
+    if (!option) {
         wend_require_memory(loader->parser, false);
         return NULL;
     }
-    snprintf(loose->name, sizeof loose->name, "<%s>", name);
-    loose->node.text = wend_text_of_file(&loose->origin, loose->name, text, strlen(text));
-    return &loose->node;
+    snprintf(option->name, sizeof option->name, "<%s>", name);
+    option->node.text = wend_text_of_file(&option->origin, option->name, text, strlen(text));
+    return &option->node;
 }
 
 Field wend_field_or_option(Loader *loader, Field map, SongKey key, const char *option)
 {
     const char *name = wend_keys[key].name;
-    const Node *node = option ? loose_node(loader, name, option) : NULL;
+    const Node *node = option ? option_node(loader, name, option) : NULL;
     return node ? (Field){name, node, node, key, NULL} : wend_field(map, key);
 }
 
@@ -175,8 +175,8 @@ Text wend_field_text(Loader *loader, Field field)
                   field.key == field.value ? "" : "; text that starts with #, > or | needs quotes");
     }
     const Text text = field.value->text;
-    const bool sound = wend_parser_read(loader->parser, text, wend_text_length(text));
-    return sound ? wend_text_trim(text) : wend_text_taken(text, text);
+    const bool ok = wend_parser_read(loader->parser, text, wend_text_length(text));
+    return ok ? wend_text_trim(text) : wend_text_taken(text, text);
 }
 
 static void warn_of_sharp_after(Loader *loader, const Node *scalar)
@@ -202,7 +202,7 @@ static size_t read_item(Loader *loader, const Node *item)
     return wend_text_length(item->text);
 }
 
-static Text join(Loader *loader, const Node *list)
+static Text join_items(Loader *loader, const Node *list)
 {
     size_t length = 0;
     for (size_t i = 0; i < list->count && loader->parser->status == WEND_OK; i++) {
@@ -228,7 +228,7 @@ static Text join(Loader *loader, const Node *list)
 Text wend_field_items(Loader *loader, Field field)
 {
     if (field.value && field.value->kind == NODE_LIST) {
-        return join(loader, field.value);
+        return join_items(loader, field.value);
     }
     if (field.value) {
         warn_of_sharp_after(loader, field.value);

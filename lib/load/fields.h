@@ -19,10 +19,10 @@ typedef struct Loader {
     Parser *parser;
     Arena *scratch; // for what the song does not keep
     WendSong *song;
-    Tempo written_tempo; // that the song opens in, unless an option replaces it
+    Tempo written_tempo; // the opening tempo in the file, which an option may replace
     bool has_mix;
     size_t clip_count;
-    const WendSong *before; // that a command loads it after, or null
+    const WendSong *before; // the song that is playing, if a command loads this one
 } Loader;
 
 // The number of entries in a field that is a map. A field that is missing has none.
@@ -38,7 +38,7 @@ void wend_field_check(Loader *loader, Field field);
 // Fails if the map has a key that is a track's and not its own.
 void wend_refuse_track_keys(Loader *loader, Field map);
 
-// A value of null is as good as none.
+// A value of null counts as missing.
 Field wend_field(Field map, SongKey key);
 
 // A clip's map and its track's. For a track without `clips` the two are the same.
@@ -79,7 +79,7 @@ const int32_t *wend_field_integers(Loader *loader, Field field, const char *what
 // Whole numbers that take turns: {VALUES_KEY: 0 5 3, every: 1 bar}, or the numbers alone.
 Cycle wend_field_cycle(Loader *loader, Field field, SongKey values_key);
 
-// Makes room in an index of the song's. False on failure, now or before.
+// Allocates one of the song's name indexes. False if the parser has failed, now or before.
 bool wend_loader_index(Loader *loader, NameIndex *index, size_t capacity);
 
 // A condition, or null if the field is missing. `*text` gets it as it is written.

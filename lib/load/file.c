@@ -6,20 +6,20 @@
 #include <stdlib.h>
 #include <string.h>
 
-// Stops a byte past the limit. A pipe has no size to ask for, so the room grows.
+// Stops a byte past the limit. A pipe has no size to ask for, so the buffer grows.
 // Returns 0 or an errno.
 static int read_all(const InputStream *stream, char **bytes, size_t *length)
 {
-    for (size_t room = MAX_FILE_BYTES >> 8;; room *= 4) {
-        char *grown = realloc(*bytes, room + 1);
+    for (size_t capacity = MAX_FILE_BYTES >> 8;; capacity *= 4) {
+        char *grown = realloc(*bytes, capacity + 1);
         if (!grown) {
             return ENOMEM;
         }
         *bytes = grown;
-        size_t count = room + 1 - *length;
+        size_t count = capacity + 1 - *length;
         const int error = stream->read(stream, (int64_t)*length, grown + *length, &count);
         *length += count;
-        if (error || *length <= room || room == MAX_FILE_BYTES) {
+        if (error || *length <= capacity || capacity == MAX_FILE_BYTES) {
             return error;
         }
     }
@@ -71,7 +71,7 @@ WendStatus wend_file_check(const char *name, const char *bytes, size_t length,
     return WEND_OK;
 }
 
-static const char *join(Parser *parser, const char *folder, size_t folder_length, Text name)
+static const char *join_path(Parser *parser, const char *folder, size_t folder_length, Text name)
 {
     char *joined = PARSER_NEW(parser, char, folder_length + wend_text_length(name) + 1);
     if (!joined) {
@@ -85,16 +85,17 @@ static const char *join(Parser *parser, const char *folder, size_t folder_length
 const char *wend_parse_file_name(Parser *parser, Text text, const WendSong *song)
 {
     const char *file = song->info.file;
-    const char *name = join(parser, "", 0, text);
+    const char *name = join_path(parser, "", 0, text);
     const char *path = wend_path_is_absolute(name)
                            ? name
-                           : join(parser, file, wend_path_folder_length(file), text);
-    const char *root = join(parser, song->first_file, wend_path_folder_length(song->first_file),
-                            wend_text_taken(text, text));
+                           : join_path(parser, file, wend_path_folder_length(file), text);
+    const char *root =
+        join_path(parser, song->first_file, wend_path_folder_length(song->first_file),
+                  wend_text_taken(text, text));
     if (song->options.files == WEND_FILES_NONE) {
         wend_fail(parser, text, "this song may not name a file");
     } else if (song->options.files == WEND_FILES_BESIDE && !wend_path_is_inside(path, root)) {
-        // The same words either way, so that they do not tell what exists elsewhere.
+        // One message for both cases, so that it does not reveal which files exist elsewhere.
         wend_fail(parser, text, "there is no file '%.*s' in the song's folder", SHOWN(text));
     }
     return parser->status ? "" : path;

@@ -116,7 +116,7 @@ static void load_moves(Loader *loader, Field moves)
                             : wend_parse_period(loader->parser, text, "moves", song);
 }
 
-static uint64_t add_to_shape(uint64_t shape, const Map *map, const WendPathInfo *path)
+static uint64_t hash_path(uint64_t shape, const Map *map, const WendPathInfo *path)
 {
     const char *const names[] = {path->name, map->place_names.names[path->from],
                                  map->place_names.names[path->to]};
@@ -126,7 +126,7 @@ static uint64_t add_to_shape(uint64_t shape, const Map *map, const WendPathInfo 
     return wend_hash(shape, (uint64_t)path->slots);
 }
 
-static void describe_map(Loader *loader)
+static void fill_map_info(Loader *loader)
 {
     WendSong *song = loader->song;
     Map *map = &song->map;
@@ -137,7 +137,7 @@ static void describe_map(Loader *loader)
         path->info = (WendPathInfo){map->path_names.names[i], path->ends[0], path->ends[1],
                                     (int32_t)path->steps->slot_count};
         infos[i] = &path->info;
-        map->shape = add_to_shape(map->shape, map, &path->info);
+        map->shape = hash_path(map->shape, map, &path->info);
     }
     song->info.paths = infos;
     song->info.path_count = (uint32_t)map->path_names.count;
@@ -176,5 +176,5 @@ void wend_load_paths(Loader *loader, Field paths, Field walker)
         const Text name = wend_field_text(loader, start);
         loader->song->walker.start = wend_parse_reference(parser, name, "place", &map->place_names);
     }
-    describe_map(loader);
+    fill_map_info(loader);
 }

@@ -67,7 +67,7 @@ static void refuse_prefix(Parser *parser, Text word)
 }
 
 // 0(3,8), which is a Euclidean rhythm elsewhere.
-static void refuse_call(Parser *parser, Text rest)
+static void refuse_euclid_call(Parser *parser, Text rest)
 {
     Text inside = rest;
     double hits = 0;
@@ -99,7 +99,7 @@ static bool refuse_slot(Parser *parser, Text slot, Text rest)
     if (advice_for(byte)) {
         wend_fail(parser, rest, "%s", advice_for(byte));
     }
-    refuse_call(parser, rest);
+    refuse_euclid_call(parser, rest);
     refuse_prefix(parser, word);
     if (begun && wend_is_one_of(byte, "-._~(;")) {
         wend_fail(parser, rest, "slots need a space or a comma between them, as in 3 2 _ . -1");
@@ -173,48 +173,48 @@ static bool take_step(Parser *parser, Text *text, Strike *strike)
 typedef struct StepParser {
     Parser *parser;
     Text rest;
-    Piece *pieces;
+    PatternItem *items;
     size_t count;
     size_t capacity;
-    uint32_t draws; // coin tosses in this slot so far
+    uint32_t draws; // random draws in this slot so far
 } StepParser;
 
 static bool parse_slot(StepParser *steps, int depth);
 
-static bool add_piece(StepParser *steps, Piece piece)
+static bool add_item(StepParser *steps, PatternItem item)
 {
-    Piece *pieces = wend_parser_grow(steps->parser, steps->pieces, steps->count, &steps->capacity,
-                                     sizeof piece);
-    if (!pieces) {
+    PatternItem *items =
+        wend_parser_grow(steps->parser, steps->items, steps->count, &steps->capacity, sizeof item);
+    if (!items) {
         return false;
     }
-    steps->pieces = pieces;
-    pieces[steps->count++] = piece;
+    steps->items = items;
+    items[steps->count++] = item;
     return wend_parser_spend(steps->parser, steps->rest, 1);
 }
 
-static bool add_whole_slot(StepParser *steps, PieceKind kind, Strike strike)
+static bool add_whole_slot(StepParser *steps, ItemKind kind, Strike strike)
 {
-    return add_piece(steps, (Piece){kind, strike, 0, ONE_SLOT});
+    return add_item(steps, (PatternItem){kind, strike, 0, ONE_SLOT});
 }
 
-// Moves the pieces from `first` on later by whole slots.
-static void delay(StepParser *steps, size_t first, int64_t slots)
+// Moves the items from `first` on later by whole slots.
+static void shift_later(StepParser *steps, size_t first, int64_t slots)
 {
     for (size_t i = first; i < steps->count; i++) {
-        steps->pieces[i].start += slots * ONE_SLOT;
-        steps->pieces[i].end += slots * ONE_SLOT;
+        steps->items[i].start += slots * ONE_SLOT;
+        steps->items[i].end += slots * ONE_SLOT;
     }
 }
 
-// Fits the pieces from `first` on, which fill `slots`, into one.
-static bool squeeze(StepParser *steps, size_t first, int64_t slots, Text where)
+// Fits the items from `first` on, which fill `slots`, into one.
+static bool scale_to_slot(StepParser *steps, size_t first, int64_t slots, Text where)
 {
     for (size_t i = first; i < steps->count; i++) {
-        Piece *piece = &steps->pieces[i];
-        piece->start = (piece->start + slots / 2) / slots;
-        piece->end = (piece->end + slots / 2) / slots;
-        if (piece->end - piece->start < ONE_SLOT / MAX_DIVISION) {
+        PatternItem *item = &steps->items[i];
+        item->start = (item->start + slots / 2) / slots;
+        item->end = (item->end + slots / 2) / slots;
+        if (item->end - item->start < ONE_SLOT / MAX_DIVISION) {
             return wend_fail(steps->parser, where, "a slot divides into at most %d", MAX_DIVISION);
         }
     }
@@ -222,7 +222,7 @@ static bool squeeze(StepParser *steps, size_t first, int64_t slots, Text where)
 }
 
 // Parses slots up to the end or, inside brackets, up to a ")". Returns how many there were.
-static int64_t parse_row(StepParser *steps, int depth)
+static int64_t parse_slots(StepParser *steps, int depth)
 {
     for (int64_t slots = 0;; slots++) {
         wend_text_skip(&steps->rest, SEPARATORS);
@@ -234,7 +234,7 @@ static int64_t parse_row(StepParser *steps, int depth)
             !parse_slot(steps, depth)) {
             return slots;
         }
-        delay(steps, first, slots);
+        shift_later(steps, first, slots);
     }
 }
 
@@ -244,13 +244,13 @@ static bool parse_group(StepParser *steps, Text start, int depth)
         return wend_fail(steps->parser, start, "brackets nest at most %d deep", MAX_DEPTH);
     }
     const size_t first = steps->count;
-    const int64_t slots = parse_row(steps, depth + 1);
+    const int64_t slots = parse_slots(steps, depth + 1);
     if (!wend_text_take(&steps->rest, ")")) {
         wend_fail(steps->parser, start, "this ( is never closed");
     } else if (slots == 0) {
         wend_fail(steps->parser, start, "these brackets are empty; a rest is .");
     }
-    return steps->parser->status == WEND_OK && squeeze(steps, first, slots, start);
+    return steps->parser->status == WEND_OK && scale_to_slot(steps, first, slots, start);
 }
 
 static bool parse_chord(StepParser *steps)
@@ -258,7 +258,7 @@ static bool parse_chord(StepParser *steps)
     for (int notes = 0; notes < MAX_CHORD; notes++) {
         Strike strike;
         if (!take_step(steps->parser, &steps->rest, &strike) ||
-            !add_whole_slot(steps, notes ? PIECE_CHORD_NOTE : PIECE_NOTE, strike)) {
+            !add_whole_slot(steps, notes ? ITEM_CHORD_NOTE : ITEM_NOTE, strike)) {
             return false;
         }
         if (!wend_text_take(&steps->rest, "+")) {
@@ -283,16 +283,16 @@ static bool repeat(StepParser *steps, size_t first)
     const size_t length = steps->count - first;
     const uint32_t draws = steps->draws;
     for (size_t i = length; i < length * (size_t)times; i++) {
-        Piece copy = steps->pieces[first + i - length];
+        PatternItem copy = steps->items[first + i - length];
         copy.start += ONE_SLOT;
         copy.end += ONE_SLOT;
         copy.strike.draw += draws;
-        if (!add_piece(steps, copy)) {
+        if (!add_item(steps, copy)) {
             return false;
         }
     }
     steps->draws *= (uint32_t)times;
-    return squeeze(steps, first, times, number);
+    return scale_to_slot(steps, first, times, number);
 }
 
 // Reads what follows a "?" into the fields of `chance` that say when a note plays.
@@ -325,8 +325,8 @@ static void apply_mark(StepParser *steps, size_t first, Strike mark, Text where)
     const bool is_chance = mark.percent != ALWAYS || mark.passes;
     bool marked = false;
     for (size_t i = first; i < steps->count; i++) {
-        Strike *strike = &steps->pieces[i].strike;
-        if (steps->pieces[i].kind == PIECE_REST || steps->pieces[i].kind == PIECE_HOLD) {
+        Strike *strike = &steps->items[i].strike;
+        if (steps->items[i].kind == ITEM_REST || steps->items[i].kind == ITEM_HOLD) {
             continue;
         }
         marked = true;
@@ -384,10 +384,10 @@ static bool parse_body(StepParser *steps, int depth)
         if (steps->count == 0) {
             return wend_fail(steps->parser, start, "_ holds the note before it, and there is none");
         }
-        return add_whole_slot(steps, PIECE_HOLD, (Strike){0});
+        return add_whole_slot(steps, ITEM_HOLD, (Strike){0});
     }
     if (wend_text_take(&steps->rest, ".") || wend_text_take(&steps->rest, "~")) {
-        return add_whole_slot(steps, PIECE_REST, (Strike){0});
+        return add_whole_slot(steps, ITEM_REST, (Strike){0});
     }
     return parse_chord(steps);
 }
@@ -408,16 +408,16 @@ static bool parse_slot(StepParser *steps, int depth)
 const Pattern *wend_parse_steps(Parser *parser, Text text, Tick slot_length)
 {
     StepParser steps = {.parser = parser, .rest = text};
-    const int64_t slots = parse_row(&steps, 0);
+    const int64_t slots = parse_slots(&steps, 0);
     if (slots == 0) {
         wend_fail(parser, text, "there are no steps; write some, such as 3 2 3 0 1 2");
     }
     const Pattern *pattern = NULL;
     if (parser->status == WEND_OK) {
-        pattern = wend_pattern_new(parser->arena, steps.pieces, steps.count, (uint32_t)slots);
+        pattern = wend_pattern_new(parser->arena, steps.items, steps.count, (uint32_t)slots);
         wend_require_memory(parser, pattern != NULL);
     }
-    free(steps.pieces);
+    free(steps.items);
     if (pattern && wend_slot_ticks(pattern->shortest, slot_length) < SHORTEST_NOTE) {
         wend_fail(parser, text, "at this rate some notes are shorter than the limit of 1/1024");
         return NULL;
@@ -426,12 +426,12 @@ const Pattern *wend_parse_steps(Parser *parser, Text text, Tick slot_length)
 }
 
 // Compiles `length` marks, starting `shift` slots late. Other bytes among them are passed over.
-static const Pattern *compile(Parser *parser, const char *marks, size_t length, size_t shift,
-                              int32_t key)
+static const Pattern *compile_hits(Parser *parser, const char *marks, size_t length, size_t shift,
+                                   int32_t key)
 {
-    Piece *pieces = calloc(length, sizeof *pieces);
+    PatternItem *items = calloc(length, sizeof *items);
     const Pattern *pattern = NULL;
-    if (pieces) {
+    if (items) {
         int64_t slots = 0;
         for (size_t i = 0; i < length; i++) {
             const char mark = marks[(i + length - shift) % length];
@@ -440,14 +440,14 @@ static const Pattern *compile(Parser *parser, const char *marks, size_t length, 
                                    .accent = mark == 'X',
                                    .percent = ALWAYS};
             if (wend_is_one_of(mark, "xX.")) {
-                pieces[slots] = (Piece){mark == '.' ? PIECE_REST : PIECE_NOTE, strike,
-                                        slots * ONE_SLOT, (slots + 1) * ONE_SLOT};
+                items[slots] = (PatternItem){mark == '.' ? ITEM_REST : ITEM_NOTE, strike,
+                                             slots * ONE_SLOT, (slots + 1) * ONE_SLOT};
                 slots++;
             }
         }
-        pattern = wend_pattern_new(parser->arena, pieces, (size_t)slots, (uint32_t)slots);
+        pattern = wend_pattern_new(parser->arena, items, (size_t)slots, (uint32_t)slots);
     }
-    free(pieces);
+    free(items);
     wend_require_memory(parser, pattern != NULL);
     return pattern;
 }
@@ -475,7 +475,7 @@ static const Pattern *parse_euclid(Parser *parser, Text text, int32_t key)
     }
     char marks[MAX_EUCLID_SLOTS];
     wend_euclid((size_t)hits, (size_t)slots, marks);
-    return compile(parser, marks, (size_t)slots, (size_t)wend_floor_mod(shift, slots), key);
+    return compile_hits(parser, marks, (size_t)slots, (size_t)wend_floor_mod(shift, slots), key);
 }
 
 const Pattern *wend_parse_hits(Parser *parser, Text text, int32_t key)
@@ -492,5 +492,5 @@ const Pattern *wend_parse_hits(Parser *parser, Text text, int32_t key)
     if (!wend_parser_spend(parser, text, wend_text_length(text))) {
         return NULL;
     }
-    return compile(parser, text.at, wend_text_length(text), 0, key);
+    return compile_hits(parser, text.at, wend_text_length(text), 0, key);
 }

@@ -10,7 +10,7 @@
 enum {
     MAX_LISTED = 24,
     MAX_COMPARED = 20000, // names, in looking for the one that was meant
-    MAX_PIECES = 1000000,
+    MAX_NOTATION_ITEMS = 1000000,
 };
 
 static void add(Parser *parser, WendStatus status, Text where, const char *format, va_list values)
@@ -20,7 +20,7 @@ static void add(Parser *parser, WendStatus status, Text where, const char *forma
         const char *advice = status ? wend_typography_advice(&location) : NULL;
         char advised[1024];
         if (advice) {
-            snprintf(advised, sizeof advised, "%s (%s)", format, advice); // none has a %
+            snprintf(advised, sizeof advised, "%s (%s)", format, advice); // no advice contains a %
         }
         wend_diagnostics_add(parser->diagnostics, status, &location, advice ? advised : format,
                              values);
@@ -79,9 +79,9 @@ bool wend_fail_not_among(Parser *parser, Text name, const char *what, const char
 bool wend_parser_spend(Parser *parser, Text where, size_t pieces)
 {
     parser->cost.pieces += pieces;
-    if (parser->cost.pieces > MAX_PIECES) {
+    if (parser->cost.pieces > MAX_NOTATION_ITEMS) {
         wend_fail(parser, where, "past the limit of %d notes and rests in one song or script",
-                  MAX_PIECES);
+                  MAX_NOTATION_ITEMS);
     }
     return parser->status == WEND_OK;
 }

@@ -1,4 +1,4 @@
-// What every parser shares: where results go, and how failure is told.
+// What every parser shares: where results go, and how errors are reported.
 //
 // The first error sticks and later ones are dropped, so a parser that has failed may go on with a
 // harmless value. Only code that would follow a pointer or loop for long needs to look at `status`.
@@ -32,7 +32,7 @@ bool wend_fail_unknown(Parser *parser, Text name, const char *what, const Neares
 bool wend_fail_not_among(Parser *parser, Text name, const char *what, const char *const *names,
                          size_t count);
 
-// These count towards the limits, and return whether the parser is still sound.
+// These count towards the limits, and return whether the parser has not failed.
 bool wend_parser_spend(Parser *parser, Text where, size_t pieces);
 bool wend_parser_read(Parser *parser, Text where, size_t bytes);
 

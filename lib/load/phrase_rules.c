@@ -27,7 +27,7 @@ static void check_pitches(Loader *loader, Field field, const Pattern *pattern, b
     }
 }
 
-static void load_chain(Loader *loader, ClipFields fields, const Clip *clip, Chain *chain)
+static void load_chain(Loader *loader, ClipFields fields, const Clip *clip, MarkovChain *chain)
 {
     Parser *parser = loader->parser;
     const bool chooses = clip->source == SOURCE_CHOOSE;
@@ -42,15 +42,15 @@ static void load_chain(Loader *loader, ClipFields fields, const Clip *clip, Chai
     }
 }
 
-static void add_figure(Loader *loader, const Meter *meter, PhraseRules *generator, Text length,
+static void add_figure(Loader *loader, const Meter *meter, PhraseRules *rules, Text length,
                        uint32_t weight)
 {
     const Duration period = wend_parse_period(loader->parser, length, "a length", loader->song);
-    if (generator->figure_count == MAX_LENGTHS) {
+    if (rules->figure_count == MAX_LENGTHS) {
         wend_fail(loader->parser, length, "past the limit of %d lengths", MAX_LENGTHS);
     } else if (weight > 0) {
-        generator->figures[generator->figure_count++] =
-            (Figure){.length = wend_meter_ticks(meter, period), .weight = weight};
+        rules->figures[rules->figure_count++] =
+            (RhythmFigure){.length = wend_meter_ticks(meter, period), .weight = weight};
     }
 }
 
@@ -71,53 +71,52 @@ static Text take_length(Text *rest)
 }
 
 // A map gives each length a weight. A list gives them all the same.
-static void load_figures(Loader *loader, const Meter *meter, Field lengths, PhraseRules *generator)
+static void load_figures(Loader *loader, const Meter *meter, Field lengths, PhraseRules *rules)
 {
     if (!lengths.value) {
-        generator->figures[generator->figure_count++] =
-            (Figure){.length = generator->rate, .weight = 1};
+        rules->figures[rules->figure_count++] = (RhythmFigure){.length = rules->rate, .weight = 1};
     } else if (lengths.value->kind == NODE_MAP) {
         const size_t count = wend_field_entries(loader, lengths);
         for (size_t i = 0; i < count; i++) {
             Field entry = wend_field_entry(lengths, i);
             entry.name = "a weight";
             entry.id = KEY_WEIGHT;
-            add_figure(loader, meter, generator, entry.key->text, wend_field_weight(loader, entry));
+            add_figure(loader, meter, rules, entry.key->text, wend_field_weight(loader, entry));
         }
     } else if (lengths.value->kind == NODE_LIST) {
         for (size_t i = 0; i < lengths.value->count; i++) {
             Field item = lengths;
             item.name = "a length";
             item.value = lengths.value->items[i];
-            add_figure(loader, meter, generator, wend_field_text(loader, item), 1);
+            add_figure(loader, meter, rules, wend_field_text(loader, item), 1);
         }
     } else {
         Text rest = wend_field_text(loader, lengths);
         for (Text item; item = take_length(&rest), !wend_text_empty(item);) {
-            add_figure(loader, meter, generator, item, 1);
+            add_figure(loader, meter, rules, item, 1);
         }
     }
     if (loader->parser->status == WEND_OK) {
-        wend_require_memory(loader->parser, wend_figures_plan(generator, loader->parser->arena));
+        wend_require_memory(loader->parser, wend_figures_plan(rules, loader->parser->arena));
     }
 }
 
 // Returns the most notes that a phrase can have.
 static int64_t load_lengths(Loader *loader, const Meter *meter, Field lengths, Text where,
-                            PhraseRules *generator)
+                            PhraseRules *rules)
 {
-    load_figures(loader, meter, lengths, generator);
+    load_figures(loader, meter, lengths, rules);
     Tick shortest = NEVER;
     int32_t fitting = 0;
-    for (const Figure *figure = generator->figures;
-         figure < generator->figures + generator->figure_count; figure++) {
+    for (const RhythmFigure *figure = rules->figures; figure < rules->figures + rules->figure_count;
+         figure++) {
         shortest = MIN(shortest, figure->length);
-        fitting += wend_figure_fits(generator, figure, generator->length);
+        fitting += wend_figure_fits(rules, figure, rules->length);
     }
-    if (generator->figure_count == 0) {
+    if (rules->figure_count == 0) {
         wend_fail(loader->parser, where,
                   "lengths needs a weight above zero, as in {1/8: 6, 1/4: 2}");
-    } else if (shortest > generator->length) {
+    } else if (shortest > rules->length) {
         wend_fail(loader->parser, where,
                   "these lengths cannot fill the phrase: each is longer than it; "
                   "add a shorter one, or make the phrase longer");
@@ -125,78 +124,77 @@ static int64_t load_lengths(Loader *loader, const Meter *meter, Field lengths, T
         wend_fail(loader->parser, where,
                   "these lengths cannot fill the phrase: their runs fill neither "
                   "a beat nor the phrase; add one that does, as in {3/16: 1, 1/16: 1}");
-    } else if (fitting < generator->figure_count) {
+    } else if (fitting < rules->figure_count) {
         wend_warn(loader->parser, where,
                   "one of these lengths is never drawn: its run fills neither a beat nor the "
                   "phrase; add what fills its beat, as in {3/16: 1, 1/16: 1}");
     }
-    return (generator->length + shortest - 1) / shortest;
+    return (rules->length + shortest - 1) / shortest;
 }
 
-static int64_t count_hits(const PhraseRules *generator)
+static int64_t count_hits(const PhraseRules *rules)
 {
-    const Pattern *rhythm = generator->rhythm;
-    const int64_t slots = (generator->length + generator->rate - 1) / generator->rate;
+    const Pattern *rhythm = rules->rhythm;
+    const int64_t slots = (rules->length + rules->rate - 1) / rules->rate;
     return slots / rhythm->slot_count * rhythm->note_count +
            rhythm->sides[0].first[slots % rhythm->slot_count];
 }
 
-static void load_timing(Loader *loader, const Meter *meter, ClipFields fields,
-                        PhraseRules *generator)
+static void load_timing(Loader *loader, const Meter *meter, ClipFields fields, PhraseRules *rules)
 {
     const Field lengths = wend_clip_field(fields, KEY_LENGTHS);
     const Field phrase = wend_clip_field(fields, KEY_PHRASE);
     const Text where = lengths.value ? lengths.key->text : phrase.key->text;
-    generator->length = wend_meter_ticks(meter, wend_field_period(loader, phrase));
-    if (generator->rhythm && lengths.value) {
+    rules->length = wend_meter_ticks(meter, wend_field_period(loader, phrase));
+    if (rules->rhythm && lengths.value) {
         wend_fail(loader->parser, where, "the timing comes from lengths or from rhythm, not both");
     }
-    const int64_t notes = generator->rhythm
-                              ? count_hits(generator)
-                              : load_lengths(loader, meter, lengths, where, generator);
+    const int64_t notes =
+        rules->rhythm ? count_hits(rules) : load_lengths(loader, meter, lengths, where, rules);
     if (notes == 0) {
         wend_fail(loader->parser, where, "the rhythm has no hit within the phrase");
     } else if (notes > MAX_PHRASE_NOTES) {
         wend_fail(loader->parser, where, "past the limit of %d notes in a phrase",
                   MAX_PHRASE_NOTES);
     }
-    generator->most_notes = (uint32_t)notes;
+    rules->most_notes = (uint32_t)notes;
 
-    // What its chain and its composer will take, counted as notation of about the same size.
-    const size_t states = (size_t)generator->chain.state_count;
+    // The memory of its chain and its generator counts towards the limit on notation.
+    const size_t states = (size_t)rules->chain.state_count;
     wend_parser_spend(loader->parser, where,
                       (size_t)notes + ((size_t)notes + states) * states / 32);
 }
 
-// `rules` with the timing that it has under this meter. Null on failure.
-static const PhraseRules *time_generator(Loader *loader, const Meter *meter, ClipFields fields,
-                                         const Clip *clip, const PhraseRules *rules)
+// `untimed` with the timing that it has under this meter. Null on failure.
+static const PhraseRules *rules_for_meter(Loader *loader, const Meter *meter, ClipFields fields,
+                                          const Clip *clip, const PhraseRules *untimed)
 {
-    PhraseRules *generator = PARSER_NEW(loader->parser, PhraseRules, 1);
-    Figure *figures = PARSER_NEW(loader->parser, Figure, MAX_LENGTHS);
-    if (!generator || !figures) {
+    PhraseRules *rules = PARSER_NEW(loader->parser, PhraseRules, 1);
+    RhythmFigure *figures = PARSER_NEW(loader->parser, RhythmFigure, MAX_LENGTHS);
+    if (!rules || !figures) {
         return NULL;
     }
-    *generator = *rules;
-    generator->figures = figures;
-    generator->rate = wend_meter_ticks(meter, clip->rate);
-    load_timing(loader, meter, fields, generator);
-    return loader->parser->status ? NULL : generator;
+    *rules = *untimed;
+    rules->figures = figures;
+    rules->rate = wend_meter_ticks(meter, clip->rate);
+    load_timing(loader, meter, fields, rules);
+    return loader->parser->status ? NULL : rules;
 }
 
 // A phrase that cannot be filled under a section's meter keeps the timing of the opening one.
-static const PhraseRules *retime(Loader *loader, const Meter *meter, ClipFields fields,
-                                 const Clip *clip, const PhraseRules *rules)
+static const PhraseRules *rules_for_other_meter(Loader *loader, const Meter *meter,
+                                                ClipFields fields, const Clip *clip,
+                                                const PhraseRules *untimed)
 {
     Parser *parser = loader->parser;
     Parser quiet = {.arena = parser->arena, .status = parser->status, .cost = parser->cost};
     loader->parser = &quiet;
-    const PhraseRules *generator = time_generator(loader, meter, fields, clip, rules);
+    const PhraseRules *rules = rules_for_meter(loader, meter, fields, clip, untimed);
     loader->parser = parser;
     parser->cost = quiet.cost;
     wend_require_memory(parser, quiet.status != WEND_ERROR_MEMORY);
     const PhraseRules *opening = clip->generators[0];
-    return generator && !wend_phrase_rules_same_timing(generator, opening) ? generator : opening;
+    return rules && !wend_phrase_rules_same_timing(rules, opening) ? rules : opening;
 }
 
 void wend_load_phrase_rules(Loader *loader, ClipFields fields, bool one_shot, Clip *clip)
@@ -205,13 +203,13 @@ void wend_load_phrase_rules(Loader *loader, ClipFields fields, bool one_shot, Cl
     const Field mutate = wend_clip_field(fields, KEY_MUTATE);
     Field repeats = wend_clip_field(fields, KEY_REPEATS);
     repeats.fallback = one_shot ? "1" : repeats.fallback;
-    PhraseRules rules = {.rhythm = clip->rhythm, .mutates = mutate.value != NULL};
-    rules.mutation = wend_field_number(loader, mutate);
-    rules.repeats = wend_field_integer(loader, repeats);
-    load_chain(loader, fields, clip, &rules.chain);
+    PhraseRules untimed = {.rhythm = clip->rhythm, .mutates = mutate.value != NULL};
+    untimed.mutation = wend_field_number(loader, mutate);
+    untimed.repeats = wend_field_integer(loader, repeats);
+    load_chain(loader, fields, clip, &untimed.chain);
     clip->generators = PARSER_NEW(loader->parser, const PhraseRules *, song->meter_count);
     for (int32_t i = 0; clip->generators && i < song->meter_count; i++) {
-        clip->generators[i] =
-            (i ? retime : time_generator)(loader, &song->meters[i], fields, clip, &rules);
+        clip->generators[i] = (i ? rules_for_other_meter : rules_for_meter)(
+            loader, &song->meters[i], fields, clip, &untimed);
     }
 }

@@ -331,26 +331,26 @@ void wend_parse_scale(Parser *parser, Text text, const WendSong *song, WendScale
 }
 
 // A scale that no song holds.
-typedef struct LoneScale {
+typedef struct OwnedScale {
     WendScale scale;
     Arena arena;
-} LoneScale;
+} OwnedScale;
 
 WendStatus wend_scale_new(const char *text, WendScale **scale, WendDiagnostics *diagnostics)
 {
     *scale = NULL;
-    LoneScale *lone = calloc(1, sizeof *lone);
-    if (!lone) {
+    OwnedScale *owned = calloc(1, sizeof *owned);
+    if (!owned) {
         return wend_report_no_memory(diagnostics);
     }
     Origin origin;
-    Parser parser = {.arena = &lone->arena, .diagnostics = diagnostics};
+    Parser parser = {.arena = &owned->arena, .diagnostics = diagnostics};
     wend_parse_scale(&parser, wend_text_of_file(&origin, "<scale>", text, strlen(text)), NULL,
-                     &lone->scale);
+                     &owned->scale);
     if (parser.status) {
-        wend_scale_free(&lone->scale);
+        wend_scale_free(&owned->scale);
     } else {
-        *scale = &lone->scale;
+        *scale = &owned->scale;
     }
     return parser.status;
 }
@@ -358,7 +358,7 @@ WendStatus wend_scale_new(const char *text, WendScale **scale, WendDiagnostics *
 void wend_scale_free(WendScale *scale)
 {
     if (scale) {
-        wend_arena_free(&((LoneScale *)scale)->arena);
+        wend_arena_free(&((OwnedScale *)scale)->arena);
     }
     free(scale);
 }

@@ -7,7 +7,7 @@ enum {
     MAX_METER_COUNT = 64,
 };
 
-static TempoPlan load_between(Loader *loader, Field between)
+static TempoPlan load_tempo_range(Loader *loader, Field between)
 {
     const Text text = wend_field_text(loader, between);
     Text rest = text;
@@ -29,7 +29,7 @@ TempoPlan wend_load_tempo(Loader *loader, Field tempo)
     TempoPlan plan = {0};
     if (is_wave) {
         wend_field_check(loader, tempo);
-        plan = load_between(loader, wend_field(tempo, KEY_TEMPO_BETWEEN));
+        plan = load_tempo_range(loader, wend_field(tempo, KEY_TEMPO_BETWEEN));
     } else {
         plan.from = wend_parse_tempo(loader->parser, wend_field_text(loader, tempo));
         plan.to = plan.from;
@@ -72,7 +72,7 @@ const Meter *wend_load_meter(Loader *loader, Field field)
 }
 
 // What a section has in place of the song's own.
-static void load_setting(Loader *loader, Field field, Section *section)
+static void load_overrides(Loader *loader, Field field, Section *section)
 {
     Parser *parser = loader->parser;
     const Field tempo = wend_field(field, KEY_SECTION_TEMPO);
@@ -106,7 +106,7 @@ static void load_section(Loader *loader, Field field, Section *section)
     section->sync = wend_field_sync(loader, wend_field(field, KEY_SECTION_SYNC));
     section->info.bars = wend_field_integer(loader, wend_field(field, KEY_SECTION_BARS));
     section->restarts = wend_field_flag(loader, wend_field(field, KEY_RESTART));
-    load_setting(loader, field, section);
+    load_overrides(loader, field, section);
 }
 
 void wend_load_sections(Loader *loader, Field sections)

@@ -58,7 +58,7 @@ static const char *load_title(Loader *loader, Field field)
     return title;
 }
 
-// Short enough to type again.
+// A random seed that is short enough to type again.
 static uint64_t draw_seed(const WendSong *song)
 {
     return wend_random_below(wend_hash(wend_calendar_time(), (uintptr_t)song), 1000000000);
@@ -168,7 +168,7 @@ static void load_song(Loader *loader, const Node *root)
     song->info.title = load_title(loader, wend_field(top, KEY_TITLE));
     load_opening_time(loader, top);
     const Field scale = wend_field_or_option(loader, top, KEY_SCALE, song->options.scale);
-    // Whoever types a file's name in an option means it from where they are.
+    // A file that an option names is relative to the working directory.
     const bool from_here = song->options.scale && song->options.files == WEND_FILES_ANY;
     wend_parse_scale(loader->parser, wend_field_items(loader, scale), from_here ? NULL : song,
                      &song->scale);
@@ -209,7 +209,7 @@ static void load_yaml(Loader *loader, Text file)
 }
 
 // Bare steps are the song {tracks: {melody: {SOURCE: ...}}}.
-static void load_melody(Loader *loader, Text steps, const char *source)
+static void load_bare_steps(Loader *loader, Text steps, const char *source)
 {
     const char *const keys[] = {source, "melody", "tracks"};
     const Node value = {.text = steps};
@@ -232,13 +232,13 @@ static void load_melody(Loader *loader, Text steps, const char *source)
     load_song(loader, inner);
 }
 
-static const char *keep(Parser *parser, const char *text)
+static const char *copy_string(Parser *parser, const char *text)
 {
     return text ? wend_parser_string(parser, (Text){text, strchr(text, '\0'), NULL}) : NULL;
 }
 
 // The song keeps its options, so that `reload` can give them again.
-static void keep_options(Parser *parser, WendSongOptions *kept, const WendSongOptions *given)
+static void copy_options(Parser *parser, WendSongOptions *kept, const WendSongOptions *given)
 {
     parser->status = wend_sized_read(kept, sizeof *kept, given, parser->diagnostics);
     kept->size = sizeof *kept;
@@ -246,11 +246,11 @@ static void keep_options(Parser *parser, WendSongOptions *kept, const WendSongOp
                                   &kept->octave,     &kept->direction, &kept->rate,
                                   &kept->instrument, &kept->channel};
     for (size_t i = 0; i < COUNT_OF(texts); i++) {
-        *texts[i] = keep(parser, *texts[i]);
+        *texts[i] = copy_string(parser, *texts[i]);
     }
 }
 
-typedef struct Source {
+typedef struct SongSource {
     const char *bare_key;
     const char *text;
     size_t length;
@@ -259,9 +259,9 @@ typedef struct Source {
     const WendSong *before;
     size_t values_spent;      // by the songs that its script has loaded so far
     const FileText *recorded; // in place of its Scala files
-} Source;
+} SongSource;
 
-static WendStatus load(Source source, const WendSongOptions *options, WendSong **result,
+static WendStatus load(SongSource source, const WendSongOptions *options, WendSong **result,
                        WendDiagnostics *diagnostics)
 {
     *result = NULL;
@@ -274,10 +274,10 @@ static WendStatus load(Source source, const WendSongOptions *options, WendSong *
     parser.status = wend_file_check(source.name, source.text, source.length, diagnostics);
     WendSong *song = parser.status ? NULL : wend_song_new(&arena);
     if (wend_require_memory(&parser, song != NULL)) {
-        keep_options(&parser, &song->options, options);
-        song->info.file = keep(&parser, source.name);
+        copy_options(&parser, &song->options, options);
+        song->info.file = copy_string(&parser, source.name);
         song->first_file =
-            source.before ? keep(&parser, source.before->first_file) : song->info.file;
+            source.before ? copy_string(&parser, source.before->first_file) : song->info.file;
         song->from_file = source.is_file;
     }
     // The song keeps its text, so that a later check can point into it.
@@ -293,7 +293,7 @@ static WendStatus load(Source source, const WendSongOptions *options, WendSong *
         song->text_length = length;
         song->bare_key = source.bare_key;
         if (source.bare_key) {
-            load_melody(&loader, file, source.bare_key);
+            load_bare_steps(&loader, file, source.bare_key);
         } else {
             load_yaml(&loader, file);
         }
@@ -315,21 +315,21 @@ WendStatus wend_song_load_text(const char *text, size_t length, const char *name
                                const WendSongOptions *options, WendSong **song,
                                WendDiagnostics *diagnostics)
 {
-    const Source source = {NULL, text, length, name ? name : "<song>", false, NULL, 0, NULL};
+    const SongSource source = {NULL, text, length, name ? name : "<song>", false, NULL, 0, NULL};
     return load(source, options, song, diagnostics);
 }
 
 WendStatus wend_song_load_steps(const char *steps, const WendSongOptions *options, WendSong **song,
                                 WendDiagnostics *diagnostics)
 {
-    const Source source = {"steps", steps, strlen(steps), "<steps>", false, NULL, 0, NULL};
+    const SongSource source = {"steps", steps, strlen(steps), "<steps>", false, NULL, 0, NULL};
     return load(source, options, song, diagnostics);
 }
 
 WendStatus wend_song_load_choose(const char *steps, const WendSongOptions *options, WendSong **song,
                                  WendDiagnostics *diagnostics)
 {
-    const Source source = {"choose", steps, strlen(steps), "<choose>", false, NULL, 0, NULL};
+    const SongSource source = {"choose", steps, strlen(steps), "<choose>", false, NULL, 0, NULL};
     return load(source, options, song, diagnostics);
 }
 
@@ -343,7 +343,7 @@ WendStatus wend_song_load_after(const WendSong *before, size_t values_spent,
     size_t length = 0;
     WendStatus status = wend_file_read_or_take(&recorded, path, &text, &length, diagnostics);
     if (status == WEND_OK) {
-        status = load((Source){NULL, text, length, path, true, before, values_spent, recorded},
+        status = load((SongSource){NULL, text, length, path, true, before, values_spent, recorded},
                       options, song, diagnostics);
     }
     free(text);
@@ -357,14 +357,14 @@ WendStatus wend_song_reseed(const WendSong *original, uint64_t seed, WendSong **
     snprintf(digits, sizeof digits, "%" PRIu64, seed);
     WendSongOptions options = original->options;
     options.seed = digits;
-    const Source source = {original->bare_key,
-                           original->text,
-                           original->text_length,
-                           original->info.file,
-                           original->from_file,
-                           original,
-                           0,
-                           original->tunings};
+    const SongSource source = {original->bare_key,
+                               original->text,
+                               original->text_length,
+                               original->info.file,
+                               original->from_file,
+                               original,
+                               0,
+                               original->tunings};
     return load(source, &options, song, diagnostics);
 }
 

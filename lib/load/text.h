@@ -1,4 +1,4 @@
-// Stretches of text that remember where they came from.
+// Slices of text that know their place in a file, for error messages.
 #ifndef WEND_LOAD_TEXT_H
 #define WEND_LOAD_TEXT_H
 
@@ -27,7 +27,7 @@ Text wend_text_of_file(Origin *origin, const char *name, const char *bytes, size
 Location wend_text_location(Text text);
 int wend_text_shown_length(Text text);
 
-// A little of the file from where a value ends. It refers to `whole`.
+// The next few bytes of the file after a value. It refers to `whole`.
 Text wend_text_after(Text text, Origin *whole);
 
 static inline size_t wend_text_length(Text text)

@@ -123,7 +123,7 @@ static void load_listed_clip(Loader *loader, ClipFields fields, Track *track, Cl
     }
 }
 
-static void take_note_of_clip(Track *track, const Clip *clip)
+static void add_clip_to_info(Track *track, const Clip *clip)
 {
     WendTrackInfo *info = &track->info;
     if (!info->has_notes) {
@@ -163,7 +163,7 @@ static void load_clips(Loader *loader, Field field, Track *track)
                 (Clip){.info.name = track->info.name, .dice = track->dice, .where = track->where};
             wend_load_clip(loader, (ClipFields){field, field}, track, clip);
         }
-        take_note_of_clip(track, clip);
+        add_clip_to_info(track, clip);
         weights += clip->weight;
         infos[i] = &clip->info;
     }
@@ -176,7 +176,7 @@ static void load_clips(Loader *loader, Field field, Track *track)
     }
 }
 
-static void load_lanes(Loader *loader, Field chart, Clip *clip)
+static void load_chart_lanes(Loader *loader, Field chart, Clip *clip)
 {
     Lanes *lanes = PARSER_NEW(loader->parser, Lanes, 1);
     for (int32_t i = 0; lanes && i < clip->line_count; i++) {
@@ -218,11 +218,11 @@ static void load_chart(Loader *loader, Field field, Track *track)
         track->fade = (Duration){0};
     }
     for (int32_t i = 0; i < track->clip_count; i++) {
-        load_lanes(loader, chart, &track->clips[i]);
+        load_chart_lanes(loader, chart, &track->clips[i]);
     }
 }
 
-static void load_arranging(Loader *loader, Field field, Track *track)
+static void load_track_keys(Loader *loader, Field field, Track *track)
 {
     Parser *parser = loader->parser;
     track->when =
@@ -242,7 +242,7 @@ static void load_arranging(Loader *loader, Field field, Track *track)
     track->info.crossfades = track->fade.amount > 0 && track->clip_count > 1;
 }
 
-static void load_calling(Loader *loader, Field field, Track *cue)
+static void load_cue_keys(Loader *loader, Field field, Track *cue)
 {
     cue->when = wend_field_condition(loader, wend_field(field, KEY_TRIGGER), &cue->info.when);
     cue->sync = wend_field_sync(loader, wend_field(field, KEY_CUE_SYNC));
@@ -268,7 +268,7 @@ static void load_track(Loader *loader, Field field, bool is_cue, Track *track)
     load_clips(loader, field, track);
     if (parser->status == WEND_OK) {
         load_instrument(loader, field, track);
-        (is_cue ? load_calling : load_arranging)(loader, field, track);
+        (is_cue ? load_cue_keys : load_track_keys)(loader, field, track);
     }
 }
 

@@ -7,8 +7,8 @@
 #include <string.h>
 
 enum {
-    ESCAPE_LENGTH = 6, // \uD83C
-    REACH = 40,        // of a word, on each side of an error
+    ESCAPE_LENGTH = 6,   // \uD83C
+    MAX_WORD_BYTES = 40, // of a word, on each side of an error
 };
 
 size_t wend_plain_spaces(char *text, size_t length)
@@ -59,7 +59,7 @@ size_t wend_join_surrogates(char *text, size_t length)
 static const struct {
     const char *signs[8];
     const char *advice;
-} oddities[] = {
+} lookalikes[] = {
     {{"“", "”", "„", "‘", "’"}, "these quotes are curly; type straight ones"},
     {{"…"}, "an editor has turned dots into …; type each one"},
     {{"≤", "≥", "≠"}, "type <=, >= or !="},
@@ -76,16 +76,17 @@ static const struct {
 const char *wend_typography_advice(const Location *location)
 {
     const char *point = location->text + location->offset;
-    const char *end = location->text + MIN(location->length, location->offset + REACH);
+    const char *end = location->text + MIN(location->length, location->offset + MAX_WORD_BYTES);
     const char *at = point;
-    while (at > location->text && point - at < REACH && !wend_is_one_of(at[-1], SPACES ",:{[")) {
+    while (at > location->text && point - at < MAX_WORD_BYTES &&
+           !wend_is_one_of(at[-1], SPACES ",:{[")) {
         at--;
     }
     for (; at < end && !wend_is_one_of(*at, SPACES ",:}]"); at++) {
-        for (size_t i = 0; i < COUNT_OF(oddities); i++) {
-            for (const char *const *sign = oddities[i].signs; *sign; sign++) {
+        for (size_t i = 0; i < COUNT_OF(lookalikes); i++) {
+            for (const char *const *sign = lookalikes[i].signs; *sign; sign++) {
                 if (wend_text_take(&(Text){at, end, NULL}, *sign)) {
-                    return oddities[i].advice;
+                    return lookalikes[i].advice;
                 }
             }
         }

@@ -1,4 +1,4 @@
-// What editors, web pages and other programs put in a text in place of what was meant.
+// Characters that editors and web pages substitute for plain ones, such as curly quotes.
 #ifndef WEND_LOAD_TYPOGRAPHY_H
 #define WEND_LOAD_TYPOGRAPHY_H
 
@@ -12,7 +12,7 @@ size_t wend_plain_spaces(char *text, size_t length);
 // JSON's two \u escapes for a character past U+FFFF, which libyaml refuses, become YAML's one.
 size_t wend_join_surrogates(char *text, size_t length);
 
-// What is odd about the word at the place of an error and is hard to see there, or null.
+// Advice if the word at the place of an error has such a character, or null.
 const char *wend_typography_advice(const Location *location);
 
 #endif

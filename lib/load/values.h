@@ -34,7 +34,7 @@ int32_t wend_parse_reference(Parser *parser, Text text, const char *what, const 
 // The place of a cue among the song's tracks, or NOT_FOUND.
 int32_t wend_parse_cue(Parser *parser, Text text, const WendSong *song);
 
-// A copy of a name that the song gives to something of its own.
+// Checks and copies the name of a new track, clip, path or the like.
 const char *wend_parse_new_name(Parser *parser, Text text, const char *what);
 
 // The same, for a name that conditions must tell from a number, an operator or a keyword.
@@ -46,7 +46,7 @@ Duration wend_parse_duration(Parser *parser, Text text, const char *what);
 // The same, but a minus may come first.
 Duration wend_parse_offset(Parser *parser, Text text, const char *what);
 
-// A duration that the music repeats at: not empty, and with seconds turned into beats.
+// A duration at which something repeats: not empty, and with seconds turned into beats.
 Duration wend_parse_period(Parser *parser, Text text, const char *what, const WendSong *song);
 
 // A period, or empty for `now`.

@@ -12,7 +12,7 @@ enum {
     MAX_ANCHORS = 10000,
 };
 
-typedef struct Reader {
+typedef struct YamlReader {
     Parser *parser;
     Text file;
     yaml_parser_t yaml;
@@ -24,12 +24,12 @@ typedef struct Reader {
     size_t stack_capacity;
     NameIndex anchors;
     const Node **anchored; // by anchor
-} Reader;
+} YamlReader;
 
-static const Node *read_node(Reader *reader, int depth);
+static const Node *read_node(YamlReader *reader, int depth);
 
 // The rest of the file from a mark. Marks come nearly in order, so the cursor seldom goes far.
-static Text from_mark(Reader *reader, yaml_mark_t mark)
+static Text from_mark(YamlReader *reader, yaml_mark_t mark)
 {
     const Text file = reader->file;
     for (; reader->characters < mark.index && reader->cursor < file.end; reader->characters++) {
@@ -45,7 +45,7 @@ static Text from_mark(Reader *reader, yaml_mark_t mark)
     return (Text){reader->cursor, file.end, file.origin};
 }
 
-static size_t offset_of(Reader *reader, yaml_mark_t mark)
+static size_t offset_of(YamlReader *reader, yaml_mark_t mark)
 {
     return (size_t)(from_mark(reader, mark).at - reader->file.at);
 }
@@ -61,7 +61,7 @@ static Text find_slashes(Text file, const char *end)
     return (Text){0};
 }
 
-static void refuse_syntax(Reader *reader)
+static void refuse_syntax(YamlReader *reader)
 {
     const yaml_parser_t *yaml = &reader->yaml;
     Parser *parser = reader->parser;
@@ -99,7 +99,7 @@ static void refuse_syntax(Reader *reader)
     }
 }
 
-static bool next_event(Reader *reader)
+static bool next_event(YamlReader *reader)
 {
     yaml_event_delete(&reader->event);
     if (reader->parser->status == WEND_OK && !yaml_parser_parse(&reader->yaml, &reader->event)) {
@@ -115,7 +115,7 @@ static bool count_values(Parser *parser, Text where, size_t count)
            wend_fail(parser, where, "past the limit of %d values in one song or script", MAX_NODES);
 }
 
-static bool push(Reader *reader, const Node *node)
+static bool push(YamlReader *reader, const Node *node)
 {
     if (!count_values(reader->parser, node->text, 1)) {
         return false;
@@ -130,7 +130,7 @@ static bool push(Reader *reader, const Node *node)
 }
 
 // Takes the pair at `items` into the open map. `keys` are the map's so far.
-static void add_pair(Reader *reader, NameIndex *keys, const Node *const *items, bool merged)
+static void add_pair(YamlReader *reader, NameIndex *keys, const Node *const *items, bool merged)
 {
     const Text key = items[0]->text;
     if (!wend_parser_read(reader->parser, key, wend_text_length(key))) {
@@ -155,7 +155,7 @@ static Node merged_maps(const Node *const *pair)
     return pair[1]->kind == NODE_LIST ? *pair[1] : (Node){.items = &pair[1], .count = 1};
 }
 
-static size_t count_pairs(Reader *reader, const Node *map)
+static size_t count_pairs(YamlReader *reader, const Node *map)
 {
     size_t pairs = map->count / 2;
     for (size_t i = 0; i < map->count && reader->parser->status == WEND_OK; i += 2) {
@@ -178,7 +178,7 @@ static size_t count_pairs(Reader *reader, const Node *map)
 }
 
 // Pushes a map's own pairs, then those that it merges and does not already have.
-static void push_pairs(Reader *reader, const Node *map)
+static void push_pairs(YamlReader *reader, const Node *map)
 {
     Parser *parser = reader->parser;
     const size_t pairs = count_pairs(reader, map);
@@ -203,7 +203,7 @@ static void push_pairs(Reader *reader, const Node *map)
 }
 
 // Moves the stack's items from `base` on into the node.
-static void adopt(Reader *reader, Node *node, size_t base)
+static void pop_items(YamlReader *reader, Node *node, size_t base)
 {
     const size_t count = reader->stacked - base;
     const Node **items = PARSER_NEW(reader->parser, const Node *, count);
@@ -215,8 +215,8 @@ static void adopt(Reader *reader, Node *node, size_t base)
     reader->stacked = base;
 }
 
-// Whatever walks the tree follows every alias, so the limits are on what those stand for.
-static void measure(Parser *parser, Node *node)
+// Readers of the tree follow every alias, so the limits apply to it with its aliases written out.
+static void check_expanded_size(Parser *parser, Node *node)
 {
     for (size_t i = 0; i < node->count && parser->status == WEND_OK; i++) {
         node->values += 1 + node->items[i]->values;
@@ -230,7 +230,7 @@ static void measure(Parser *parser, Node *node)
     }
 }
 
-static void read_items(Reader *reader, Node *node, int depth)
+static void read_items(YamlReader *reader, Node *node, int depth)
 {
     if (depth == MAX_DEPTH) {
         wend_fail(reader->parser, node->text, "nested past the limit of %d deep", MAX_DEPTH);
@@ -243,16 +243,16 @@ static void read_items(Reader *reader, Node *node, int depth)
             push(reader, item);
         }
     }
-    adopt(reader, node, base);
+    pop_items(reader, node, base);
     if (node->kind == NODE_MAP) {
         reader->parser->cost.values -= node->count; // they are about to be counted again
         push_pairs(reader, node);
-        adopt(reader, node, base);
+        pop_items(reader, node, base);
     }
-    measure(reader->parser, node);
+    check_expanded_size(reader->parser, node);
 }
 
-static const Node *follow_alias(Reader *reader)
+static const Node *follow_alias(YamlReader *reader)
 {
     const char *name = (const char *)reader->event.data.alias.anchor;
     const int32_t anchor = wend_name_index_find(&reader->anchors, name, strlen(name));
@@ -265,7 +265,7 @@ static const Node *follow_alias(Reader *reader)
 }
 
 // A name may be given again, and then means the newer node.
-static void add_anchor(Reader *reader, const char *name, const Node *node)
+static void add_anchor(YamlReader *reader, const char *name, const Node *node)
 {
     Parser *parser = reader->parser;
     if (!reader->anchored) {
@@ -283,14 +283,14 @@ static void add_anchor(Reader *reader, const char *name, const Node *node)
     }
 }
 
-static const char *copy_of(Reader *reader, const yaml_char_t *text, size_t length)
+static const char *copy_of(YamlReader *reader, const yaml_char_t *text, size_t length)
 {
     return wend_parser_string(reader->parser,
                               (Text){(const char *)text, (const char *)text + length, NULL});
 }
 
 // Fills in what the event says of the node, and returns its anchor's name or null.
-static const char *begin_node(Reader *reader, Node *node, Origin *origin)
+static const char *begin_node(YamlReader *reader, Node *node, Origin *origin)
 {
     const yaml_event_t *event = &reader->event;
     const yaml_char_t *anchor = event->data.sequence_start.anchor;
@@ -326,7 +326,7 @@ static const char *begin_node(Reader *reader, Node *node, Origin *origin)
     return anchor ? copy_of(reader, anchor, strlen((const char *)anchor)) : NULL;
 }
 
-static const Node *read_node(Reader *reader, int depth)
+static const Node *read_node(YamlReader *reader, int depth)
 {
     if (reader->event.type == YAML_ALIAS_EVENT) {
         return follow_alias(reader);
@@ -350,7 +350,7 @@ static const Node *read_node(Reader *reader, int depth)
     return node;
 }
 
-static const Node *read_document(Reader *reader)
+static const Node *read_document(YamlReader *reader)
 {
     const Node *root = NULL;
     while (next_event(reader) && reader->event.type != YAML_STREAM_END_EVENT) {
@@ -377,7 +377,7 @@ static const Node *read_document(Reader *reader)
 
 const Node *wend_yaml_parse(Parser *parser, Text file)
 {
-    Reader reader = {.parser = parser, .file = file, .cursor = file.at};
+    YamlReader reader = {.parser = parser, .file = file, .cursor = file.at};
     if (!wend_require_memory(parser, yaml_parser_initialize(&reader.yaml))) {
         return NULL;
     }

@@ -6,11 +6,11 @@ enum {
     MAX_DEPTH = 256,
 };
 
-// What a node may come to, where 0..1 is a truth that could go either way.
-typedef struct Verdict {
+// The values that a node may have. A truth value that may be either is 0..1.
+typedef struct Bounds {
     Range range;
-    const Condition *open; // a flag or comparison within it on which that depends, or null
-} Verdict;
+    const Condition *undecided; // a flag or comparison within it on which that depends, or null
+} Bounds;
 
 static Range combine(Operator op, Range a, Range b)
 {
@@ -33,80 +33,84 @@ static Range combine(Operator op, Range a, Range b)
         return (Range){a.high <= b.low, a.low <= b.high};
     case OP_GREATER:
         return (Range){a.low > b.high, a.high > b.low};
-    default:
+    case OP_AT_LEAST:
         return (Range){a.low >= b.high, a.high >= b.low};
+    case OP_CONSTANT:
+    case OP_VALUE:
+        break;
     }
+    return a;
 }
 
-static Verdict weigh(Search *search, const Condition *node)
+static Bounds bounds_of(ConditionSearch *search, const Condition *node)
 {
     search->budget--;
     if (node->op == OP_CONSTANT) {
-        return (Verdict){{node->constant, node->constant}, NULL};
+        return (Bounds){{node->constant, node->constant}, NULL};
     }
-    Verdict verdict = {.open = node};
+    Bounds bounds = {.undecided = node};
     if (node->op == OP_VALUE) {
-        verdict.range = search->domains[node->value].range;
+        bounds.range = search->domains[node->value].range;
     } else {
-        const Verdict left = weigh(search, node->left);
-        const Verdict right = node->right ? weigh(search, node->right) : (Verdict){0};
-        verdict.range = combine(node->op, left.range, right.range);
+        const Bounds left = bounds_of(search, node->left);
+        const Bounds right = node->right ? bounds_of(search, node->right) : (Bounds){0};
+        bounds.range = combine(node->op, left.range, right.range);
         if (node->op < OP_EQUAL) {
-            verdict.open = left.open ? left.open : right.open;
+            bounds.undecided = left.undecided ? left.undecided : right.undecided;
         }
     }
-    verdict.open = verdict.range.low == verdict.range.high ? NULL : verdict.open;
-    return verdict;
+    bounds.undecided = bounds.range.low == bounds.range.high ? NULL : bounds.undecided;
+    return bounds;
 }
 
-// Below the pivot, at it, and above it. A piece may be empty.
-static Range piece_of(Domain domain, double pivot, int which)
+// Below the pivot, at it, and above it. A part may be empty.
+static Range part_of(Domain domain, double pivot, int which)
 {
     const double below = domain.whole ? ceil(pivot) - 1 : nextafter(pivot, -HUGE_VAL);
     const double above = domain.whole ? floor(pivot) + 1 : nextafter(pivot, HUGE_VAL);
-    const Range pieces[] = {
+    const Range parts[] = {
         {-HUGE_VAL, below},
         {domain.whole ? ceil(pivot) : pivot, domain.whole ? floor(pivot) : pivot},
         {above, HUGE_VAL},
     };
-    return (Range){fmax(pieces[which].low, domain.range.low),
-                   fmin(pieces[which].high, domain.range.high)};
+    return (Range){fmax(parts[which].low, domain.range.low),
+                   fmin(parts[which].high, domain.range.high)};
 }
 
-static Finding narrow(Search *search, const Condition *goal, int depth)
+static SearchResult narrow(ConditionSearch *search, const Condition *goal, int depth)
 {
     if (search->budget <= 0 || depth == MAX_DEPTH) {
-        return CANNOT_TELL;
+        return UNDECIDED;
     }
-    const Verdict verdict = weigh(search, goal);
-    const Condition *open = verdict.open;
-    if (!open) {
-        if (verdict.range.high != 0 && search->found) {
+    const Bounds bounds = bounds_of(search, goal);
+    const Condition *undecided = bounds.undecided;
+    if (!undecided) {
+        if (bounds.range.high != 0 && search->found) {
             search->found(search->user, search->domains);
         }
-        return verdict.range.high != 0 ? HOLDS : NEVER_HOLDS;
+        return bounds.range.high != 0 ? HOLDS : NEVER_HOLDS;
     }
-    const Condition *value = !open->left                  ? open
-                             : open->left->op == OP_VALUE ? open->left
-                                                          : open->right;
-    const Condition *other = value == open->left ? open->right : open->left;
+    const Condition *value = !undecided->left                  ? undecided
+                             : undecided->left->op == OP_VALUE ? undecided->left
+                                                               : undecided->right;
+    const Condition *other = value == undecided->left ? undecided->right : undecided->left;
     if (other && other->op != OP_CONSTANT) {
-        return CANNOT_TELL;
+        return UNDECIDED;
     }
     Domain *domain = &search->domains[value->value];
     const Domain whole = *domain;
-    Finding finding = NEVER_HOLDS;
-    for (int which = 0; which < 3 && finding != HOLDS; which++) {
-        domain->range = piece_of(whole, other ? other->constant : 0, which);
-        const Finding within =
+    SearchResult result = NEVER_HOLDS;
+    for (int which = 0; which < 3 && result != HOLDS; which++) {
+        domain->range = part_of(whole, other ? other->constant : 0, which);
+        const SearchResult within =
             domain->range.low <= domain->range.high ? narrow(search, goal, depth + 1) : NEVER_HOLDS;
-        finding = within == NEVER_HOLDS ? finding : within;
+        result = within == NEVER_HOLDS ? result : within;
     }
     *domain = whole;
-    return finding;
+    return result;
 }
 
-Finding wend_search(Search *search, const Condition *condition)
+SearchResult wend_condition_search(ConditionSearch *search, const Condition *condition)
 {
     return condition ? narrow(search, condition, 0) : HOLDS;
 }

@@ -16,21 +16,21 @@ typedef struct Domain {
     bool whole; // it has no fractions
 } Domain;
 
-typedef enum Finding {
+typedef enum SearchResult {
     NEVER_HOLDS,
     HOLDS,
-    CANNOT_TELL, // the budget ran out, or it compares one param with another
-} Finding;
+    UNDECIDED, // the budget ran out, or it compares one param with another
+} SearchResult;
 
-typedef struct Search {
+typedef struct ConditionSearch {
     Domain *domains;
     int64_t budget; // nodes that it may still visit
     // Called, if it is not null, while the domains are narrowed to where the condition holds.
     void (*found)(void *user, const Domain *domains);
     void *user;
-} Search;
+} ConditionSearch;
 
 // Leaves the domains as they were. A null condition holds.
-Finding wend_search(Search *search, const Condition *condition);
+SearchResult wend_condition_search(ConditionSearch *search, const Condition *condition);
 
 #endif

@@ -1,12 +1,12 @@
 #include "song/map.h"
 
 // A place that has been reached but not yet searched from.
-typedef struct Lead {
+typedef struct QueuedPlace {
     int64_t distance;
     int32_t place;
-} Lead;
+} QueuedPlace;
 
-static int32_t island_of(Place *places, int32_t place)
+static int32_t component_of(Place *places, int32_t place)
 {
     while (places[place].island != place) {
         places[place].island = places[places[place].island].island;
@@ -15,18 +15,18 @@ static int32_t island_of(Place *places, int32_t place)
     return place;
 }
 
-static void find_islands(Map *map)
+static void find_components(Map *map)
 {
     Place *places = map->places;
     for (int32_t i = 0; i < map->place_names.count; i++) {
         places[i].island = i;
     }
     for (int32_t i = 0; i < map->path_names.count; i++) {
-        const int32_t joined = island_of(places, map->paths[i].ends[0]);
-        places[island_of(places, map->paths[i].ends[1])].island = joined;
+        const int32_t joined = component_of(places, map->paths[i].ends[0]);
+        places[component_of(places, map->paths[i].ends[1])].island = joined;
     }
     for (int32_t i = 0; i < map->place_names.count; i++) {
-        places[i].island = island_of(places, i);
+        places[i].island = component_of(places, i);
     }
 }
 
@@ -50,7 +50,7 @@ bool wend_map_connect(Map *map, Arena *arena)
         Place *place = &map->places[map->paths[end / 2].ends[end % 2]];
         place->paths[place->path_count++] = end / 2;
     }
-    find_islands(map);
+    find_components(map);
     return true;
 }
 
@@ -58,40 +58,40 @@ bool wend_survey_init(Survey *survey, const Map *map, Arena *arena)
 {
     *survey = (Survey){
         .distances = ARENA_NEW(arena, int64_t, map->place_names.count),
-        .leads = ARENA_NEW(arena, Lead, 2 * map->path_names.count + 2),
+        .queue = ARENA_NEW(arena, QueuedPlace, 2 * map->path_names.count + 2),
     };
-    return survey->distances && survey->leads;
+    return survey->distances && survey->queue;
 }
 
-// The leads are a binary heap, nearest first.
+// The queue is a binary heap, nearest first.
 static void reach(Survey *survey, int32_t place, int64_t distance)
 {
     if (distance >= survey->distances[place]) {
         return;
     }
     survey->distances[place] = distance;
-    size_t at = survey->lead_count++;
-    for (; at > 0 && survey->leads[(at - 1) / 2].distance > distance; at = (at - 1) / 2) {
-        survey->leads[at] = survey->leads[(at - 1) / 2];
+    size_t at = survey->queued_count++;
+    for (; at > 0 && survey->queue[(at - 1) / 2].distance > distance; at = (at - 1) / 2) {
+        survey->queue[at] = survey->queue[(at - 1) / 2];
     }
-    survey->leads[at] = (Lead){distance, place};
+    survey->queue[at] = (QueuedPlace){distance, place};
 }
 
-static Lead take_nearest(Survey *survey)
+static QueuedPlace take_nearest(Survey *survey)
 {
-    Lead *leads = survey->leads;
-    const Lead nearest = leads[0];
-    const Lead moved = leads[--survey->lead_count];
+    QueuedPlace *queue = survey->queue;
+    const QueuedPlace nearest = queue[0];
+    const QueuedPlace moved = queue[--survey->queued_count];
     size_t at = 0;
-    for (size_t child = 1; child < survey->lead_count; at = child, child = 2 * child + 1) {
+    for (size_t child = 1; child < survey->queued_count; at = child, child = 2 * child + 1) {
         child +=
-            child + 1 < survey->lead_count && leads[child + 1].distance < leads[child].distance;
-        if (leads[child].distance >= moved.distance) {
+            child + 1 < survey->queued_count && queue[child + 1].distance < queue[child].distance;
+        if (queue[child].distance >= moved.distance) {
             break;
         }
-        leads[at] = leads[child];
+        queue[at] = queue[child];
     }
-    leads[at] = moved;
+    queue[at] = moved;
     return nearest;
 }
 
@@ -107,14 +107,14 @@ void wend_survey_measure(Survey *survey, const Map *map, const Waypoint *waypoin
     } else {
         reach(survey, waypoint->index, 0);
     }
-    while (survey->lead_count > 0) {
-        const Lead lead = take_nearest(survey);
-        const Place *place = &map->places[lead.place];
-        const bool bettered = lead.distance > survey->distances[lead.place];
-        for (int32_t i = 0; !bettered && i < place->path_count; i++) {
+    while (survey->queued_count > 0) {
+        const QueuedPlace queued = take_nearest(survey);
+        const Place *place = &map->places[queued.place];
+        const bool superseded = queued.distance > survey->distances[queued.place];
+        for (int32_t i = 0; !superseded && i < place->path_count; i++) {
             const Path *path = &map->paths[place->paths[i]];
-            reach(survey, wend_path_other_end(path, lead.place),
-                  lead.distance + path->steps->slot_count);
+            reach(survey, wend_path_other_end(path, queued.place),
+                  queued.distance + path->steps->slot_count);
         }
     }
 }

@@ -33,8 +33,8 @@ typedef struct Map {
 typedef struct Waypoint {
     bool is_path;
     int32_t index;
-    int64_t
-        onward[2]; // for a path: the slots that the route still needs after entering at each end
+    // For a path: the slots that the route still needs after entering it at each end.
+    int64_t onward[2];
 } Waypoint;
 
 typedef struct Route {
@@ -43,11 +43,11 @@ typedef struct Route {
     bool loops;
 } Route;
 
-// The room that finding a route needs, so that it can be done without allocating.
+// The memory that finding a route needs, so that it can be done without allocating.
 typedef struct Survey {
     int64_t *distances; // in slots, for each place
-    struct Lead *leads;
-    size_t lead_count;
+    struct QueuedPlace *queue;
+    size_t queued_count;
 } Survey;
 
 // Fills in the places, once the paths and names are there. False if there is no memory.
@@ -55,7 +55,7 @@ bool wend_map_connect(Map *map, Arena *arena);
 
 bool wend_survey_init(Survey *survey, const Map *map, Arena *arena);
 
-// Measures the way from every place to the waypoint and on from there. NEVER is no way.
+// Sets each place's distance to the waypoint, plus `onward`. It is NEVER if there is no route.
 void wend_survey_measure(Survey *survey, const Map *map, const Waypoint *waypoint);
 
 // Sets `onward`, so that each path is crossed in the direction that suits the whole route.

@@ -6,7 +6,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-static void put_strike(FILE *out, const Strike *strike, bool accent)
+static void put_note(FILE *out, const Strike *strike, bool accent)
 {
     char name[WEND_NOTE_NAME_SIZE];
     if (strike->fixed) {
@@ -23,52 +23,53 @@ static void put_strike(FILE *out, const Strike *strike, bool accent)
 }
 
 // The longest equal share of a slot at which all of its notes start and end.
-static Tick share_of_slot(const PhraseGenerator *composer, uint32_t note, Tick start, Tick slot)
+static Tick share_of_slot(const PhraseGenerator *generator, uint32_t note, Tick start, Tick slot)
 {
     Tick share = slot;
-    for (; note < composer->count && composer->notes[note].start < start + slot; note++) {
-        share = wend_common_divisor(share, MAX(composer->notes[note].start - start, 0));
-        share = wend_common_divisor(share, MIN(composer->notes[note].end - start, slot));
+    for (; note < generator->count && generator->notes[note].start < start + slot; note++) {
+        share = wend_common_divisor(share, MAX(generator->notes[note].start - start, 0));
+        share = wend_common_divisor(share, MIN(generator->notes[note].end - start, slot));
     }
     return share;
 }
 
-static void put_phrase(FILE *out, const PhraseGenerator *composer, Tick slot)
+static void put_phrase(FILE *out, const PhraseGenerator *generator, Tick slot)
 {
     uint32_t note = 0; // the first that has not ended
-    for (Tick start = 0; start < composer->rules->length; start += slot) {
-        const Tick share = share_of_slot(composer, note, start, slot);
+    for (Tick start = 0; start < generator->rules->length; start += slot) {
+        const Tick share = share_of_slot(generator, note, start, slot);
         fprintf(out, "%s%s", start ? " " : "", share < slot ? "(" : "");
         for (Tick at = start; at < start + slot; at += share) {
             fputs(at > start ? " " : "", out);
-            if (note == composer->count || composer->notes[note].start > at) {
+            if (note == generator->count || generator->notes[note].start > at) {
                 fputc('.', out);
                 continue;
             }
-            if (composer->notes[note].start < at) {
+            if (generator->notes[note].start < at) {
                 fputc('_', out);
             } else {
-                put_strike(out, wend_phrase_generator_strike(composer, note),
-                           composer->notes[note].accent);
+                put_note(out, wend_phrase_generator_strike(generator, note),
+                         generator->notes[note].accent);
             }
-            note += composer->notes[note].end == at + share;
+            note += generator->notes[note].end == at + share;
         }
         fputs(share < slot ? ")" : "", out);
     }
 }
 
-typedef struct Listing {
+typedef struct PhraseListing {
     Tick until;
     WendPhraseFunc each;
     void *user;
     bool stopped;
-} Listing;
+} PhraseListing;
 
 // False if there is no memory.
-static bool give_phrase(Listing *listing, const PhraseGenerator *composer, WendPhrase phrase)
+static bool report_phrase(PhraseListing *listing, const PhraseGenerator *generator,
+                          WendPhrase phrase)
 {
-    const PhraseRules *generator = composer->rules;
-    const Tick slot = wend_common_divisor(generator->rate, generator->length);
+    const PhraseRules *rules = generator->rules;
+    const Tick slot = wend_common_divisor(rules->rate, rules->length);
     const Tick unit = wend_common_divisor(slot, WHOLE_NOTE);
     char rate[48];
     snprintf(rate, sizeof rate, "%lld/%lld", (long long)(slot / unit),
@@ -79,7 +80,7 @@ static bool give_phrase(Listing *listing, const PhraseGenerator *composer, WendP
     if (!out) {
         return false;
     }
-    put_phrase(out, composer, slot);
+    put_phrase(out, generator, slot);
     char *steps = wend_memory_file_close(&memory);
     const bool written = steps != NULL;
     if (written) {
@@ -91,27 +92,28 @@ static bool give_phrase(Listing *listing, const PhraseGenerator *composer, WendP
     return written;
 }
 
-static bool list_clip(Listing *listing, const WendSong *song, const Track *track, const Clip *clip)
+static bool list_clip(PhraseListing *listing, const WendSong *song, const Track *track,
+                      const Clip *clip)
 {
     const Tick length = wend_clip_length(clip, song->meters);
     Arena arena = {0};
-    PhraseGenerator composer;
-    bool fine = wend_phrase_generator_init(&composer, clip->generators[0], clip->dice, &arena);
-    for (Tick start = 0; fine && !listing->stopped && start < listing->until; start += length) {
-        wend_phrase_generate(&composer, start / length, &(Watchdog){0});
-        fine = give_phrase(listing, &composer,
+    PhraseGenerator generator;
+    bool ok = wend_phrase_generator_init(&generator, clip->generators[0], clip->dice, &arena);
+    for (Tick start = 0; ok && !listing->stopped && start < listing->until; start += length) {
+        wend_phrase_generate(&generator, start / length, &(Watchdog){0});
+        ok = report_phrase(listing, &generator,
                            (WendPhrase){.track = track->info.name,
                                         .clip = clip->info.name,
                                         .beat = (double)start / BEAT});
     }
     wend_arena_free(&arena);
-    return fine;
+    return ok;
 }
 
 WendStatus wend_song_phrases(const WendSong *song, uint32_t bars, WendPhraseFunc each, void *user,
                              WendDiagnostics *diagnostics)
 {
-    Listing listing = {.until = bars ? bars * song->bar : 1, .each = each, .user = user};
+    PhraseListing listing = {.until = bars ? bars * song->bar : 1, .each = each, .user = user};
     for (const Track *track = song->tracks; track < song->tracks + song->track_names.count;
          track++) {
         for (const Clip *clip = track->clips; clip < track->clips + track->clip_count; clip++) {

@@ -32,7 +32,7 @@ typedef enum Direction {
     DIRECTION_RANDOM,
 } Direction;
 
-// Numbers that take turns, such as the chords. With none, the value is 0.
+// Numbers that repeat in order, each for `every`, such as the chords. With none, the value is 0.
 typedef struct Cycle {
     const int32_t *values;
     int32_t count;
@@ -112,7 +112,7 @@ typedef struct Clip {
     const Pattern *rhythm; // or null
     Duration rate;
     Direction direction;
-    double gate; // 0 is the default, which is not a plain share
+    double gate; // a share of the slot; 0 if the song gives none
     int32_t velocity;
     double volume;
     ParamFollower volume_param;
@@ -157,7 +157,7 @@ typedef struct Section {
     const Condition *when; // or null
     Duration sync;
     bool restarts;
-    const TempoPlan *tempo; // each of these is null where the song's holds
+    const TempoPlan *tempo; // each of these is null if the song's applies
     const WendScale *scale;
     const Cycle *chords;
     const Meter *meter;
@@ -194,7 +194,7 @@ typedef struct JudgeRules {
     Duration ramp; // 0 is never
 } JudgeRules;
 
-// What one song, or one script with the songs that it loads, has taken so far. Aliases, inherited
+// What a song, or a script with the songs that it loads, has used of the limits. Aliases, inherited
 // keys and the names of files make a little text stand for much, so each use is counted.
 typedef struct Cost {
     size_t pieces; // of notation

@@ -5,38 +5,38 @@
 #include <stdlib.h>
 
 // A note or chord with the holds that follow it.
-typedef struct Sound {
-    const Piece *notes;
+typedef struct HeldChord {
+    const PatternItem *notes;
     uint32_t note_count;
-    const Piece *last; // the last hold, or the last of the notes
-} Sound;
+    const PatternItem *last; // the last hold, or the last of the notes
+} HeldChord;
 
-static size_t gather_sounds(const Piece *pieces, size_t piece_count, Sound *sounds)
+static size_t gather_chords(const PatternItem *items, size_t item_count, HeldChord *chords)
 {
     size_t count = 0;
-    Sound *open = NULL;
-    for (const Piece *piece = pieces; piece < pieces + piece_count; piece++) {
-        if (piece->kind == PIECE_NOTE) {
-            open = &sounds[count++];
-            *open = (Sound){.notes = piece};
-        } else if (piece->kind == PIECE_REST) {
+    HeldChord *open = NULL;
+    for (const PatternItem *item = items; item < items + item_count; item++) {
+        if (item->kind == ITEM_NOTE) {
+            open = &chords[count++];
+            *open = (HeldChord){.notes = item};
+        } else if (item->kind == ITEM_REST) {
             open = NULL;
         }
         if (open) {
-            open->note_count += piece->kind != PIECE_HOLD;
-            open->last = piece;
+            open->note_count += item->kind != ITEM_HOLD;
+            open->last = item;
         }
     }
     return count;
 }
 
-// The timing of a sound on one side of the pattern.
-static Note place_sound(const Sound *sound, bool mirrored, uint32_t slot_count)
+// The timing of a chord, played forward or mirrored.
+static Note place_chord(const HeldChord *chord, bool mirrored, uint32_t slot_count)
 {
     const int64_t length = slot_count * ONE_SLOT;
-    const int64_t start = mirrored ? length - sound->last->end : sound->notes->start;
-    const int64_t end = mirrored ? length - sound->notes->start : sound->last->end;
-    const Piece *last = mirrored ? sound->notes : sound->last;
+    const int64_t start = mirrored ? length - chord->last->end : chord->notes->start;
+    const int64_t end = mirrored ? length - chord->notes->start : chord->last->end;
+    const PatternItem *last = mirrored ? chord->notes : chord->last;
     const int64_t first_slot = start / ONE_SLOT;
     const int64_t last_slot = (end - 1) / ONE_SLOT;
     return (Note){
@@ -48,7 +48,7 @@ static Note place_sound(const Sound *sound, bool mirrored, uint32_t slot_count)
     };
 }
 
-static bool build_side(Pattern *pattern, Arena *arena, const Sound *sounds, size_t sound_count,
+static bool build_side(Pattern *pattern, Arena *arena, const HeldChord *chords, size_t chord_count,
                        bool mirrored)
 {
     Note *notes = ARENA_NEW(arena, Note, pattern->note_count);
@@ -57,12 +57,12 @@ static bool build_side(Pattern *pattern, Arena *arena, const Sound *sounds, size
         return false;
     }
     uint32_t count = 0;
-    for (size_t i = 0; i < sound_count; i++) {
-        const Sound *sound = &sounds[mirrored ? sound_count - 1 - i : i];
-        Note note = place_sound(sound, mirrored, pattern->slot_count);
-        first[note.slot + 1] += sound->note_count;
-        for (uint32_t member = 0; member < sound->note_count; member++) {
-            note.strike = sound->notes[member].strike;
+    for (size_t i = 0; i < chord_count; i++) {
+        const HeldChord *chord = &chords[mirrored ? chord_count - 1 - i : i];
+        Note note = place_chord(chord, mirrored, pattern->slot_count);
+        first[note.slot + 1] += chord->note_count;
+        for (uint32_t member = 0; member < chord->note_count; member++) {
+            note.strike = chord->notes[member].strike;
             notes[count++] = note;
         }
     }
@@ -95,26 +95,26 @@ static bool find_cells(Pattern *pattern, Arena *arena)
     return true;
 }
 
-const Pattern *wend_pattern_new(Arena *arena, const Piece *pieces, size_t piece_count,
+const Pattern *wend_pattern_new(Arena *arena, const PatternItem *items, size_t item_count,
                                 uint32_t slot_count)
 {
     Pattern *pattern = ARENA_NEW(arena, Pattern, 1);
-    Sound *sounds = calloc(piece_count, sizeof *sounds);
-    bool built = pattern && sounds;
+    HeldChord *chords = calloc(item_count, sizeof *chords);
+    bool built = pattern && chords;
     if (built) {
         *pattern = (Pattern){.slot_count = slot_count, .shortest = ONE_SLOT};
-        for (const Piece *piece = pieces; piece < pieces + piece_count; piece++) {
-            pattern->note_count += piece->kind == PIECE_NOTE || piece->kind == PIECE_CHORD_NOTE;
+        for (const PatternItem *item = items; item < items + item_count; item++) {
+            pattern->note_count += item->kind == ITEM_NOTE || item->kind == ITEM_CHORD_NOTE;
         }
-        const size_t sound_count = gather_sounds(pieces, piece_count, sounds);
-        for (const Sound *sound = sounds; sound < sounds + sound_count; sound++) {
-            const int64_t length = sound->last->end - sound->notes->start;
+        const size_t chord_count = gather_chords(items, item_count, chords);
+        for (const HeldChord *chord = chords; chord < chords + chord_count; chord++) {
+            const int64_t length = chord->last->end - chord->notes->start;
             pattern->shortest = (uint32_t)MIN(pattern->shortest, length);
         }
-        built = build_side(pattern, arena, sounds, sound_count, false) &&
-                build_side(pattern, arena, sounds, sound_count, true) && find_cells(pattern, arena);
+        built = build_side(pattern, arena, chords, chord_count, false) &&
+                build_side(pattern, arena, chords, chord_count, true) && find_cells(pattern, arena);
     }
-    free(sounds);
+    free(chords);
     return built ? pattern : NULL;
 }
 

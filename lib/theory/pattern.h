@@ -15,7 +15,7 @@ enum {
     ALWAYS = 100,
 };
 
-// What is played, apart from when.
+// A note's pitch and marks, without its timing.
 typedef struct Strike {
     bool fixed;   // `pitch` is the note itself
     int16_t step; // otherwise it is this step, with `pitch.key` semitones added
@@ -25,7 +25,7 @@ typedef struct Strike {
     uint8_t percent; // how often it plays
     uint8_t on_pass; // with `passes`: plays on that pass of so many, from 0
     uint8_t passes;
-    uint32_t draw; // notes of one slot with the same number share a toss of the coin
+    uint32_t draw; // notes of one slot with the same number share one random draw
 } Strike;
 
 typedef struct Note {
@@ -37,7 +37,8 @@ typedef struct Note {
     uint32_t last;       // the length of its last slot, or share of a slot, which the gate shortens
 } Note;
 
-// The notes in order of time. Those of slot s are first[s] up to first[s + 1].
+// A pattern's notes in the order that one direction plays them.
+// Those of slot s are first[s] up to first[s + 1].
 typedef struct Side {
     const Note *notes;
     const uint32_t *first;
@@ -54,32 +55,32 @@ typedef struct Pattern {
     uint32_t shortest;           // the shortest note with its holds, as a share of up to a slot
 } Pattern;
 
-typedef enum PieceKind {
-    PIECE_NOTE,
-    PIECE_CHORD_NOTE, // sounds with the piece before
-    PIECE_REST,
-    PIECE_HOLD,
-} PieceKind;
+typedef enum ItemKind {
+    ITEM_NOTE,
+    ITEM_CHORD_NOTE, // sounds with the item before
+    ITEM_REST,
+    ITEM_HOLD,
+} ItemKind;
 
 // One item of the notation. Its start and end count ONE_SLOT a slot from the pattern's start.
-typedef struct Piece {
-    PieceKind kind;
+typedef struct PatternItem {
+    ItemKind kind;
     Strike strike;
     int64_t start;
     int64_t end;
-} Piece;
+} PatternItem;
 
 // Orders pitches from low to high, steps before fixed ones. Marks make no difference.
 int wend_strike_compare(const Strike *a, const Strike *b);
 
-// Compiles pieces that fill `slot_count` slots in order. Null if there is no memory.
-const Pattern *wend_pattern_new(Arena *arena, const Piece *pieces, size_t piece_count,
+// Compiles items that fill `slot_count` slots in order. Null if there is no memory.
+const Pattern *wend_pattern_new(Arena *arena, const PatternItem *items, size_t item_count,
                                 uint32_t slot_count);
 
 // Whether they have the same notes, with the same marks, in the same slots.
 bool wend_pattern_equal(const Pattern *a, const Pattern *b);
 
-// The cell that a slot of the forward side belongs to.
+// The cell that a slot belongs to.
 uint32_t wend_pattern_cell_at(const Pattern *pattern, uint32_t slot);
 
 // A place within a slot, in ticks.
