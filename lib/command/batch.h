@@ -6,6 +6,8 @@
 #include "base/tempo_map.h"
 #include "command/command.h"
 
+#include <stdatomic.h>
+
 // A song that a batch brings. The engine adds what playing it needs before the batch is sent.
 struct LoadedSong {
     WendSong *song;                   // held

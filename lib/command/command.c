@@ -62,7 +62,7 @@ static bool rebind_argument(Command *command, WendArgumentKind kind, const WendS
         return takes_any_steps(&song->tracks[command->target]);
     case WEND_ARGUMENT_PLACE:
     case WEND_ARGUMENT_PATH:
-        return song->map.shape == command->song->map.shape;
+        return song->map.fingerprint == command->song->map.fingerprint;
     case WEND_ARGUMENT_LANE:
         return command->target < (int32_t)song->info.lane_count;
     case WEND_ARGUMENT_VALUE: // with its param

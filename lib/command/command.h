@@ -33,7 +33,7 @@ typedef enum VerbDecks {
 
 typedef struct Steps {
     const Pattern *pattern;
-    const Lanes *lanes; // on a chart
+    const ChartLanes *lanes; // on a chart
 } Steps;
 
 typedef struct Command {

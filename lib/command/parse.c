@@ -173,16 +173,16 @@ static void add_waypoint(CommandReader *reader, Route *route, Text name)
 {
     const Map *map = &reader->song->map;
     const Waypoint waypoint = parse_waypoint(reader, name);
-    const int32_t island = wend_waypoint_island(&waypoint, map);
+    const int32_t component = wend_waypoint_component(&waypoint, map);
     const int32_t start = reader->song->walker.start;
     if (route->count == MAX_WAYPOINTS) {
         wend_fail(reader->parser, name, "a route has at most %d places and paths", MAX_WAYPOINTS);
         return;
     }
-    if (route->count > 0 && island != wend_waypoint_island(route->waypoints, map)) {
+    if (route->count > 0 && component != wend_waypoint_component(route->waypoints, map)) {
         wend_fail(reader->parser, name, "no path leads to %.*s from the rest of the route",
                   SHOWN(name));
-    } else if (island != map->places[start].island && !reader->context->may_have_jumped) {
+    } else if (component != map->places[start].component && !reader->context->may_have_jumped) {
         wend_fail(reader->parser, name, "no path leads to %.*s from %s, where the walker starts",
                   SHOWN(name), map->place_names.names[start]);
     }
@@ -193,10 +193,10 @@ static void add_waypoint(CommandReader *reader, Route *route, Text name)
 static void plan_route(CommandReader *reader, Route *route)
 {
     Arena scratch = {0};
-    Survey survey;
+    RouteSearch search;
     if (wend_require_memory(reader->parser,
-                            wend_survey_init(&survey, &reader->song->map, &scratch))) {
-        wend_route_plan(route, &reader->song->map, &survey);
+                            wend_route_search_init(&search, &reader->song->map, &scratch))) {
+        wend_route_plan(route, &reader->song->map, &search);
     }
     wend_arena_free(&scratch);
 }
@@ -303,10 +303,10 @@ static void parse_direction(CommandReader *reader)
     reader->command->direction = wend_parse_direction(reader->parser, next_word(reader));
 }
 
-static const Lanes *lanes_of(CommandReader *reader, Text text, const Pattern *pattern)
+static const ChartLanes *lanes_of(CommandReader *reader, Text text, const Pattern *pattern)
 {
     const int32_t most = (int32_t)reader->song->info.lane_count;
-    Lanes *lanes = PARSER_NEW(reader->parser, Lanes, 1);
+    ChartLanes *lanes = PARSER_NEW(reader->parser, ChartLanes, 1);
     if (lanes && (!wend_lanes_add(lanes, pattern, true) || lanes->count > most)) {
         wend_fail(reader->parser, text,
                   "there are more different notes here than the chart's %d lanes", most);
@@ -379,8 +379,8 @@ static void add_song(CommandReader *reader, Text where, const char *path,
             context->newest = song;
         }
         parser->cost.values += song->cost.values;
-        wend_parser_spend(parser, where, song->cost.pieces);
-        wend_parser_read(parser, where, song->cost.bytes);
+        wend_parser_count_items(parser, where, song->cost.items);
+        wend_parser_count_bytes(parser, where, song->cost.bytes);
         wend_song_release(song);
     }
 }

@@ -127,7 +127,7 @@ WendStatus wend_song_load_recorded(const char *path, const char *script_path,
     char *script = NULL;
     size_t length = 0;
     Arena arena = {0};
-    Origin origin;
+    TextOrigin origin;
     Parser parser = {.arena = &arena, .diagnostics = diagnostics};
     parser.status = wend_file_read(script_path, &script, &length, diagnostics);
     Text rest = wend_text_of_file(&origin, script_path, script ? script : "", length);
@@ -216,7 +216,7 @@ WendStatus wend_script_parse(CommandContext *context, const char *name, const ch
 {
     Parser parser = {.arena = &context->batch->arena, .diagnostics = diagnostics};
     parser.status = wend_file_check(name, text, length, diagnostics);
-    Origin origin;
+    TextOrigin origin;
     char *copy = PARSER_NEW(&parser, char, length + 1);
     length = copy ? wend_plain_spaces(memcpy(copy, text, length), length) : 0;
     const Text lines = wend_text_of_file(&origin, name, copy ? copy : "", length);

@@ -75,8 +75,8 @@ static void lay_out_rhythm(PhraseGenerator *generator)
     generator->count = 0;
     for (Tick at = 0; rhythm && at < rules->length; at += rhythm->slot_count * rules->rate) {
         for (uint32_t i = 0; i < rhythm->note_count; i++) {
-            const Note *hit = &rhythm->sides[0].notes[i];
-            add_note(generator, at + hit->slot * rules->rate, rules->rate, hit->strike.accent);
+            const Note *hit = &rhythm->lists[0].notes[i];
+            add_note(generator, at + hit->slot * rules->rate, rules->rate, hit->written.accent);
         }
     }
     for (Tick at = 0; !rhythm && at < rules->length;) {
@@ -115,7 +115,7 @@ static void mark_reachable(PhraseGenerator *generator, NoteSpan span)
 // Draws an edge that `allowed` lets through and that does not sound like `avoid`; either may be
 // null. Returns its state, or ANY_STATE if there is none.
 static int32_t draw_edge(PhraseGenerator *generator, int32_t from, const bool *allowed,
-                         const Strike *avoid)
+                         const WrittenNote *avoid)
 {
     const MarkovChain *chain = &generator->rules->chain;
     const int32_t list = from == ANY_STATE ? chain->state_count : from;
@@ -124,7 +124,7 @@ static int32_t draw_edge(PhraseGenerator *generator, int32_t from, const bool *a
     for (uint32_t edge = chain->first[list]; edge < chain->first[list + 1]; edge++) {
         const ChainState to = chain->edges[edge];
         if ((!allowed || allowed[to]) &&
-            (!avoid || wend_strike_compare(chain->strikes[to], avoid) != 0)) {
+            (!avoid || wend_written_compare(chain->written[to], avoid) != 0)) {
             allowed_edges[count++] = to;
         }
     }
@@ -148,7 +148,7 @@ static bool fill_span(PhraseGenerator *generator, NoteSpan span)
         const bool *allowed =
             constrained ? generator->reaches_end + (size_t)i * chain->state_count : NULL;
         const int32_t varied =
-            span.vary ? draw_edge(generator, state, allowed, chain->strikes[note->previous_state])
+            span.vary ? draw_edge(generator, state, allowed, chain->written[note->previous_state])
                       : ANY_STATE;
         state = varied != ANY_STATE ? varied : draw_edge(generator, state, allowed, NULL);
         if (state == ANY_STATE) {
@@ -213,11 +213,11 @@ static void make_new_phrase(PhraseGenerator *generator, int32_t before)
 
 static uint32_t count_changed(const PhraseGenerator *generator, NoteSpan span)
 {
-    const Strike **strikes = generator->rules->chain.strikes;
+    const WrittenNote **written = generator->rules->chain.written;
     uint32_t changed = 0;
     for (uint32_t i = span.first; i < span.first + span.count; i++) {
         const PhraseNote *note = &generator->notes[i];
-        changed += wend_strike_compare(strikes[note->state], strikes[note->previous_state]) != 0;
+        changed += wend_written_compare(written[note->state], written[note->previous_state]) != 0;
     }
     return changed;
 }

@@ -44,10 +44,10 @@ static inline bool wend_phrase_rules_inherit(const PhraseRules *rules)
     return rules->mutates || !rules->chain.unconstrained;
 }
 
-static inline const Strike *wend_phrase_generator_strike(const PhraseGenerator *generator,
-                                                         uint32_t note)
+static inline const WrittenNote *wend_phrase_generator_note(const PhraseGenerator *generator,
+                                                            uint32_t note)
 {
-    return generator->rules->chain.strikes[generator->notes[note].state];
+    return generator->rules->chain.written[generator->notes[note].state];
 }
 
 #endif

@@ -2,17 +2,17 @@
 
 #include "base/macros.h"
 
-static const Strike *strike_at(const Pattern *melody, int32_t place)
+static const WrittenNote *written_at(const Pattern *melody, int32_t place)
 {
-    return &melody->sides[0].notes[wend_floor_mod(place, melody->note_count)].strike;
+    return &melody->lists[0].notes[wend_floor_mod(place, melody->note_count)].written;
 }
 
 static bool allocate_chain(MarkovChain *chain, Arena *arena, size_t states, size_t edges)
 {
-    chain->strikes = ARENA_NEW(arena, const Strike *, states);
+    chain->written = ARENA_NEW(arena, const WrittenNote *, states);
     chain->first = ARENA_NEW(arena, uint32_t, states + 2);
     chain->edges = ARENA_NEW(arena, ChainState, edges);
-    return chain->strikes && chain->first && chain->edges;
+    return chain->written && chain->first && chain->edges;
 }
 
 bool wend_chain_choose(MarkovChain *chain, Arena *arena, const Pattern *chosen, int32_t leap)
@@ -32,7 +32,7 @@ bool wend_chain_choose(MarkovChain *chain, Arena *arena, const Pattern *chosen, 
         chain->first[from + 1] = edge;
     }
     for (int32_t place = 0; place < count; place++) {
-        chain->strikes[place] = strike_at(chosen, place);
+        chain->written[place] = written_at(chosen, place);
     }
     return true;
 }
@@ -41,7 +41,7 @@ bool wend_chain_choose(MarkovChain *chain, Arena *arena, const Pattern *chosen, 
 static bool same_context(const Pattern *melody, int32_t a, int32_t b, int32_t memory)
 {
     for (int32_t back = 0; back < memory; back++) {
-        if (wend_strike_compare(strike_at(melody, a - back), strike_at(melody, b - back)) != 0) {
+        if (wend_written_compare(written_at(melody, a - back), written_at(melody, b - back)) != 0) {
             return false;
         }
     }
@@ -63,7 +63,7 @@ bool wend_chain_learn(MarkovChain *chain, Arena *arena, const Pattern *melody, i
             earlier++;
         }
         states[place] = earlier < place ? states[earlier] : (ChainState)chain->state_count++;
-        chain->strikes[states[place]] = strike_at(melody, earlier);
+        chain->written[states[place]] = written_at(melody, earlier);
     }
     uint32_t edge = 0;
     for (int32_t state = 0; state < chain->state_count; state++) {

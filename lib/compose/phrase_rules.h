@@ -17,7 +17,7 @@ typedef uint16_t ChainState;
 // likely.
 typedef struct MarkovChain {
     int32_t state_count;
-    const Strike **strikes;
+    const WrittenNote **written;
     // The edges of state s are first[s] up to first[s + 1]. Those of the state after the last are
     // where a melody may begin.
     uint32_t *first;

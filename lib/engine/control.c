@@ -332,7 +332,7 @@ WendStatus wend_engine_get(WendEngine *engine, const char *name, double *value,
                            WendDiagnostics *diagnostics)
 {
     Parser parser = {.diagnostics = diagnostics};
-    Origin origin;
+    TextOrigin origin;
     Batch *batch = NULL;
     const LoadedSong *playing = use_playing_song(engine, &batch);
     const Text text = wend_text_of_file(&origin, "<name>", name, strlen(name));
@@ -347,7 +347,7 @@ WendStatus wend_engine_test(WendEngine *engine, const char *condition, bool *hol
 {
     Arena arena = {0};
     Parser parser = {.arena = &arena, .diagnostics = diagnostics};
-    Origin origin;
+    TextOrigin origin;
     Batch *batch = NULL;
     const LoadedSong *playing = use_playing_song(engine, &batch);
     const Text text = wend_text_of_file(&origin, "<condition>", condition, strlen(condition));

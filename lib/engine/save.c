@@ -92,7 +92,7 @@ WendStatus wend_engine_restore(WendEngine *engine, const char *save, size_t leng
     if (status) {
         return status;
     }
-    Origin origin;
+    TextOrigin origin;
     CommandContext context;
     const Text text = wend_text_of_file(&origin, "<save>", save, length);
     status = wend_engine_begin_batch(engine, &context, diagnostics);

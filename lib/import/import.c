@@ -19,7 +19,7 @@
 static void read_options(ImportState *state, const WendImportOptions *options)
 {
     Parser *parser = &state->parser;
-    Origin origin;
+    TextOrigin origin;
     if (options->quantize) {
         const Text text =
             wend_text_of_file(&origin, "<quantize>", options->quantize, strlen(options->quantize));

@@ -37,12 +37,12 @@ static void warn_at(WendDiagnostics *diagnostics, Location where, const char *fo
     va_end(values);
 }
 
-static Range cycle_range(Cycle cycle)
+static Range sequence_range(Sequence sequence)
 {
     Range range = {0, 0};
-    for (int32_t i = 0; i < cycle.count; i++) {
-        range.low = i ? fmin(range.low, cycle.values[i]) : cycle.values[i];
-        range.high = i ? fmax(range.high, cycle.values[i]) : cycle.values[i];
+    for (int32_t i = 0; i < sequence.count; i++) {
+        range.low = i ? fmin(range.low, sequence.values[i]) : sequence.values[i];
+        range.high = i ? fmax(range.high, sequence.values[i]) : sequence.values[i];
     }
     return range;
 }
@@ -66,20 +66,20 @@ static bool fits_keys(const WendSong *song, const PitchSummary *summary, int32_t
     return true;
 }
 
-static double detune_of(const WendSong *song, const Strike *strike)
+static double detune_of(const WendSong *song, const WrittenNote *written)
 {
-    const TunedPitch tone = wend_scale_tone(&song->scale, strike->step, 4, 0);
-    return strike->fixed ? 0 : wend_detune(tone.hz, tone.pitch.key);
+    const TunedPitch tone = wend_scale_tone(&song->scale, written->step, 4, 0);
+    return written->fixed ? 0 : wend_detune(tone.hz, tone.pitch.key);
 }
 
 // Whether it has a chord whose notes need different pitch bends.
 static bool has_clashing_bends(const WendSong *song, const Pattern *pattern)
 {
-    const Note *notes = pattern->sides[0].notes;
+    const Note *notes = pattern->lists[0].notes;
     for (uint32_t i = 1; song->scale.cents && i < pattern->note_count; i++) {
         if (notes[i].slot == notes[i - 1].slot && notes[i].start == notes[i - 1].start &&
-            wend_detunes_clash(detune_of(song, &notes[i].strike),
-                               detune_of(song, &notes[i - 1].strike))) {
+            wend_detunes_clash(detune_of(song, &notes[i].written),
+                               detune_of(song, &notes[i - 1].written))) {
             return true;
         }
     }
@@ -91,14 +91,14 @@ static void summarize(const WendSong *song, const Pattern *pattern, PitchSummary
     summary->has_notes |= pattern->note_count > 0;
     summary->needs_mpe |= has_clashing_bends(song, pattern);
     for (uint32_t i = 0; i < pattern->note_count; i++) {
-        const Strike *strike = &pattern->sides[0].notes[i].strike;
-        if (strike->fixed) {
+        const WrittenNote *written = &pattern->lists[0].notes[i].written;
+        if (written->fixed) {
             continue;
         }
-        const int32_t kind = strike->pitch.key + MAX_SHARPS;
+        const int32_t kind = written->pitch.key + MAX_SHARPS;
         Range *steps = &summary->steps[kind];
-        steps->low = summary->has_steps[kind] ? fmin(steps->low, strike->step) : strike->step;
-        steps->high = summary->has_steps[kind] ? fmax(steps->high, strike->step) : strike->step;
+        steps->low = summary->has_steps[kind] ? fmin(steps->low, written->step) : written->step;
+        steps->high = summary->has_steps[kind] ? fmax(steps->high, written->step) : written->step;
         summary->has_steps[kind] = true;
     }
 }
@@ -118,7 +118,7 @@ static void check_notes(const SongChecker *checker, const Track *track, const Cl
     }
     if (!summary.has_notes || (clip->rhythm && clip->rhythm->note_count == 0)) {
         warn_at(checker->diagnostics, clip->where, "%s has only rests", clip->info.name);
-    } else if (!fits_keys(song, &summary, clip->octave, chords, cycle_range(clip->octaves))) {
+    } else if (!fits_keys(song, &summary, clip->octave, chords, sequence_range(clip->octaves))) {
         warn_at(checker->diagnostics, clip->where,
                 "%s may reach past keys 0..127, where steps move by octaves to fit",
                 clip->info.name);
@@ -155,7 +155,7 @@ static void check_paths(const SongChecker *checker)
     }
     for (int32_t i = 0; i < map->path_names.count; i++) {
         const Path *path = &map->paths[i];
-        if (map->places[path->ends[0]].island != map->places[song->walker.start].island) {
+        if (map->places[path->ends[0]].component != map->places[song->walker.start].component) {
             warn_at(checker->diagnostics, path->where,
                     "%s, from %s to %s, cannot be reached from %s except by the at command",
                     map->path_names.names[i], map->place_names.names[path->ends[0]],
@@ -415,7 +415,7 @@ static bool check_conditions(const WendSong *song, WendDiagnostics *diagnostics)
 
 WendStatus wend_song_check(const WendSong *song, WendDiagnostics *diagnostics)
 {
-    SongChecker checker = {song, diagnostics, .chords = cycle_range(song->chords)};
+    SongChecker checker = {song, diagnostics, .chords = sequence_range(song->chords)};
     for (int32_t i = 0; i < song->map.path_names.count; i++) {
         summarize(song, song->map.paths[i].steps, &checker.paths);
     }

@@ -79,7 +79,7 @@ static void load_lane_values(Parser *parser, Text text, WendControlKind kind, Co
     int32_t value = 0;
     Text rest = text;
     for (Text item; item = wend_text_take_item(&rest),
-                    values && !wend_text_empty(item) && wend_parser_spend(parser, item, 1);) {
+                    values && !wend_text_empty(item) && wend_parser_count_items(parser, item, 1);) {
         if (wend_text_is(item, ". _ ~")) {
             opening_rests += opening_rests == lane->count;
         } else {
@@ -241,7 +241,7 @@ static void load_harmony(Loader *loader, ClipFields fields, Clip *clip)
         field_or_option(loader, fields, clip, KEY_OCTAVE, loader->song->options.octave);
     clip->octave = wend_field_integer(loader, octave);
     clip->octaves =
-        wend_field_cycle(loader, wend_clip_field(fields, KEY_OCTAVES), KEY_OCTAVE_SHIFTS);
+        wend_field_sequence(loader, wend_clip_field(fields, KEY_OCTAVES), KEY_OCTAVE_SHIFTS);
     const Text follow = wend_field_text(loader, wend_clip_field(fields, KEY_FOLLOW));
     clip->follows_chords =
         wend_parse_word_of(loader->parser, follow, "thing to follow", KEY_FOLLOW);

@@ -16,11 +16,11 @@ static double clip_density(const Clip *clip, const Meter *meter, double walking)
     }
     const Tick rate = wend_meter_ticks(meter, clip->rate);
     double density = clip->source == SOURCE_WALK ? walking : 0;
-    if (clip->generators) {
-        const PhraseRules *generator = clip->generators[meter->index];
+    if (clip->phrase_rules) {
+        const PhraseRules *generator = clip->phrase_rules[meter->index];
         density = (double)generator->most_notes * BEAT / (double)generator->length;
     }
-    for (int32_t i = 0; i < clip->line_count && !clip->generators; i++) {
+    for (int32_t i = 0; i < clip->line_count && !clip->phrase_rules; i++) {
         density += wend_notes_per_beat(clip->lines[i], rate);
     }
     for (int32_t i = 0; i < clip->control_count; i++) {

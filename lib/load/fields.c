@@ -41,7 +41,7 @@ size_t wend_field_entries(Loader *loader, Field field)
     if (field.value->kind == NODE_MAP) {
         for (size_t i = 0; i < field.value->count; i += 2) {
             const Text key = field.value->items[i]->text;
-            wend_parser_read(loader->parser, key, wend_text_length(key));
+            wend_parser_count_bytes(loader->parser, key, wend_text_length(key));
         }
         check_commas(loader, field.value);
     } else {
@@ -142,7 +142,7 @@ static const Node *option_node(Loader *loader, const char *name, const char *tex
 {
     struct OptionNode {
         Node node;
-        Origin origin;
+        TextOrigin origin;
         char name[24];
     } *option = ARENA_NEW(loader->scratch, struct OptionNode, 1);
     if (!option) {
@@ -175,13 +175,13 @@ Text wend_field_text(Loader *loader, Field field)
                   field.key == field.value ? "" : "; text that starts with #, > or | needs quotes");
     }
     const Text text = field.value->text;
-    const bool ok = wend_parser_read(loader->parser, text, wend_text_length(text));
+    const bool ok = wend_parser_count_bytes(loader->parser, text, wend_text_length(text));
     return ok ? wend_text_trim(text) : wend_text_taken(text, text);
 }
 
 static void warn_of_sharp_after(Loader *loader, const Node *scalar)
 {
-    Origin whole;
+    TextOrigin whole;
     Text after = wend_text_after(scalar->text, &whole);
     wend_text_take(&after, ",");
     wend_warn_of_sharp_comment(loader->parser, after);
@@ -198,7 +198,7 @@ static size_t read_item(Loader *loader, const Node *item)
                   "this item is empty; a rest is . and text that starts with # needs quotes");
     }
     warn_of_sharp_after(loader, item);
-    wend_parser_read(loader->parser, item->text, wend_text_length(item->text) + 1);
+    wend_parser_count_bytes(loader->parser, item->text, wend_text_length(item->text) + 1);
     return wend_text_length(item->text);
 }
 
@@ -209,7 +209,7 @@ static Text join_items(Loader *loader, const Node *list)
         length += read_item(loader, list->items[i]) + 1;
     }
     char *joined = loader->parser->status ? NULL : ARENA_NEW(loader->scratch, char, length + 1);
-    Origin *origin = ARENA_NEW(loader->scratch, Origin, 1);
+    TextOrigin *origin = ARENA_NEW(loader->scratch, TextOrigin, 1);
     if (!joined || !origin) {
         wend_require_memory(loader->parser, false);
         return list->text;
@@ -285,7 +285,7 @@ const int32_t *wend_field_integers(Loader *loader, Field field, const char *what
     Text text = wend_field_items(loader, field);
     int32_t *numbers = PARSER_NEW(loader->parser, int32_t, wend_text_length(text) / 2 + 1);
     *count = 0;
-    while (numbers && wend_parser_spend(loader->parser, text, 1)) {
+    while (numbers && wend_parser_count_items(loader->parser, text, 1)) {
         const Text item = wend_text_take_item(&text);
         if (wend_text_empty(item) && *count > 0) {
             break;
@@ -295,19 +295,19 @@ const int32_t *wend_field_integers(Loader *loader, Field field, const char *what
     return numbers;
 }
 
-Cycle wend_field_cycle(Loader *loader, Field field, SongKey values_key)
+Sequence wend_field_sequence(Loader *loader, Field field, SongKey values_key)
 {
     if (!field.value) {
-        return (Cycle){0};
+        return (Sequence){0};
     }
     Field values = {field.name, field.key, field.value, values_key, NULL};
     if (field.value->kind == NODE_MAP) {
         wend_field_check(loader, field);
         values = wend_field(field, values_key);
     }
-    Cycle cycle = {.every = wend_field_period(loader, wend_field(field, KEY_SEQUENCE_EVERY))};
-    cycle.values = wend_field_integers(loader, values, "each item", &cycle.count);
-    return cycle;
+    Sequence sequence = {.every = wend_field_period(loader, wend_field(field, KEY_SEQUENCE_EVERY))};
+    sequence.values = wend_field_integers(loader, values, "each item", &sequence.count);
+    return sequence;
 }
 
 const Condition *wend_field_condition(Loader *loader, Field field, const char **text)

@@ -77,7 +77,7 @@ uint32_t wend_field_weight(Loader *loader, Field field);
 const int32_t *wend_field_integers(Loader *loader, Field field, const char *what, int32_t *count);
 
 // Whole numbers that take turns: {VALUES_KEY: 0 5 3, every: 1 bar}, or the numbers alone.
-Cycle wend_field_cycle(Loader *loader, Field field, SongKey values_key);
+Sequence wend_field_sequence(Loader *loader, Field field, SongKey values_key);
 
 // Allocates one of the song's name indexes. False if the parser has failed, now or before.
 bool wend_loader_index(Loader *loader, NameIndex *index, size_t capacity);

@@ -137,7 +137,7 @@ static void fill_map_info(Loader *loader)
         path->info = (WendPathInfo){map->path_names.names[i], path->ends[0], path->ends[1],
                                     (int32_t)path->steps->slot_count};
         infos[i] = &path->info;
-        map->shape = hash_path(map->shape, map, &path->info);
+        map->fingerprint = hash_path(map->fingerprint, map, &path->info);
     }
     song->info.paths = infos;
     song->info.path_count = (uint32_t)map->path_names.count;

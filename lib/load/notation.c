@@ -120,7 +120,7 @@ static bool take_plain_number(Text *text, double *number)
     return taken;
 }
 
-static bool take_note_name(Parser *parser, Text *text, Strike *strike)
+static bool take_note_name(Parser *parser, Text *text, WrittenNote *written)
 {
     const Text start = *text;
     const int32_t letter = (int32_t)(strchr(NOTE_LETTERS, *text->at++) - NOTE_LETTERS);
@@ -134,10 +134,10 @@ static bool take_note_name(Parser *parser, Text *text, Strike *strike)
         return wend_fail(parser, name, "a note name needs its octave, as in %.*s4", SHOWN(name));
     }
     const int32_t octaves = (int32_t)CLAMP(octave, -99, 99) + 1;
-    strike->fixed = true;
-    strike->pitch = wend_pitch_add_octaves(wend_pitch_natural(letter), octaves);
-    strike->pitch.key += sharps;
-    if (octave != floor(octave) || strike->pitch.key < 0 || strike->pitch.key >= KEY_COUNT) {
+    written->fixed = true;
+    written->pitch = wend_pitch_add_octaves(wend_pitch_natural(letter), octaves);
+    written->pitch.key += sharps;
+    if (octave != floor(octave) || written->pitch.key < 0 || written->pitch.key >= KEY_COUNT) {
         return wend_fail(parser, start, "there is no key %.*s: they run from C-1 to G9",
                          SHOWN(wend_text_taken(start, *text)));
     }
@@ -145,11 +145,11 @@ static bool take_note_name(Parser *parser, Text *text, Strike *strike)
 }
 
 // Takes one step or note name, such as 3, -2# or Eb4.
-static bool take_step(Parser *parser, Text *text, Strike *strike)
+static bool take_step(Parser *parser, Text *text, WrittenNote *written)
 {
-    *strike = (Strike){.percent = ALWAYS};
+    *written = (WrittenNote){.percent = ALWAYS};
     if (wend_is_one_of(wend_text_peek(*text), NOTE_LETTERS)) {
-        return take_note_name(parser, text, strike);
+        return take_note_name(parser, text, written);
     }
     const Text start = *text;
     double step = 0;
@@ -163,8 +163,8 @@ static bool take_step(Parser *parser, Text *text, Strike *strike)
                          "between spaces, as in 0 . 5",
                          SHOWN(number));
     }
-    strike->step = (int16_t)wend_parse_integer(parser, number, "a step", -MAX_STEP, MAX_STEP);
-    strike->pitch.key = wend_text_take_accidentals(text);
+    written->step = (int16_t)wend_parse_integer(parser, number, "a step", -MAX_STEP, MAX_STEP);
+    written->pitch.key = wend_text_take_accidentals(text);
     return parser->status == WEND_OK;
 }
 
@@ -190,12 +190,12 @@ static bool add_item(StepParser *steps, PatternItem item)
     }
     steps->items = items;
     items[steps->count++] = item;
-    return wend_parser_spend(steps->parser, steps->rest, 1);
+    return wend_parser_count_items(steps->parser, steps->rest, 1);
 }
 
-static bool add_whole_slot(StepParser *steps, ItemKind kind, Strike strike)
+static bool add_whole_slot(StepParser *steps, ItemKind kind, WrittenNote written)
 {
-    return add_item(steps, (PatternItem){kind, strike, 0, ONE_SLOT});
+    return add_item(steps, (PatternItem){kind, written, 0, ONE_SLOT});
 }
 
 // Moves the items from `first` on later by whole slots.
@@ -256,9 +256,9 @@ static bool parse_group(StepParser *steps, Text start, int depth)
 static bool parse_chord(StepParser *steps)
 {
     for (int notes = 0; notes < MAX_CHORD; notes++) {
-        Strike strike;
-        if (!take_step(steps->parser, &steps->rest, &strike) ||
-            !add_whole_slot(steps, notes ? ITEM_CHORD_NOTE : ITEM_NOTE, strike)) {
+        WrittenNote written;
+        if (!take_step(steps->parser, &steps->rest, &written) ||
+            !add_whole_slot(steps, notes ? ITEM_CHORD_NOTE : ITEM_NOTE, written)) {
             return false;
         }
         if (!wend_text_take(&steps->rest, "+")) {
@@ -286,7 +286,7 @@ static bool repeat(StepParser *steps, size_t first)
         PatternItem copy = steps->items[first + i - length];
         copy.start += ONE_SLOT;
         copy.end += ONE_SLOT;
-        copy.strike.draw += draws;
+        copy.written.draw += draws;
         if (!add_item(steps, copy)) {
             return false;
         }
@@ -296,7 +296,7 @@ static bool repeat(StepParser *steps, size_t first)
 }
 
 // Reads what follows a "?" into the fields of `chance` that say when a note plays.
-static void parse_chance(StepParser *steps, Text slot, Strike *chance)
+static void parse_chance(StepParser *steps, Text slot, WrittenNote *chance)
 {
     Parser *parser = steps->parser;
     const Text before = wend_text_taken(slot, steps->rest);
@@ -320,25 +320,25 @@ static void parse_chance(StepParser *steps, Text slot, Strike *chance)
 }
 
 // Gives a mark to every note from `first` on. A note keeps a velocity of its own.
-static void apply_mark(StepParser *steps, size_t first, Strike mark, Text where)
+static void apply_mark(StepParser *steps, size_t first, WrittenNote mark, Text where)
 {
     const bool is_chance = mark.percent != ALWAYS || mark.passes;
     bool marked = false;
     for (size_t i = first; i < steps->count; i++) {
-        Strike *strike = &steps->items[i].strike;
+        WrittenNote *written = &steps->items[i].written;
         if (steps->items[i].kind == ITEM_REST || steps->items[i].kind == ITEM_HOLD) {
             continue;
         }
         marked = true;
-        strike->accent |= mark.accent;
-        strike->velocity = strike->velocity ? strike->velocity : mark.velocity;
-        if (is_chance && (strike->percent != ALWAYS || strike->passes)) {
+        written->accent |= mark.accent;
+        written->velocity = written->velocity ? written->velocity : mark.velocity;
+        if (is_chance && (written->percent != ALWAYS || written->passes)) {
             wend_fail(steps->parser, where, "a note takes one ? only");
         } else if (is_chance) {
-            strike->percent = mark.percent;
-            strike->on_pass = mark.on_pass;
-            strike->passes = mark.passes;
-            strike->draw = steps->draws;
+            written->percent = mark.percent;
+            written->on_pass = mark.on_pass;
+            written->passes = mark.passes;
+            written->draw = steps->draws;
         }
     }
     steps->draws += is_chance;
@@ -358,7 +358,7 @@ static bool parse_marks(StepParser *steps, size_t first, Text slot)
                              MAX_MARKS);
         }
         const char sign = *steps->rest.at++;
-        Strike mark = {.percent = ALWAYS, .accent = sign == '>'};
+        WrittenNote mark = {.percent = ALWAYS, .accent = sign == '>'};
         if (sign == '*') {
             repeat(steps, first);
             continue;
@@ -384,10 +384,10 @@ static bool parse_body(StepParser *steps, int depth)
         if (steps->count == 0) {
             return wend_fail(steps->parser, start, "_ holds the note before it, and there is none");
         }
-        return add_whole_slot(steps, ITEM_HOLD, (Strike){0});
+        return add_whole_slot(steps, ITEM_HOLD, (WrittenNote){0});
     }
     if (wend_text_take(&steps->rest, ".") || wend_text_take(&steps->rest, "~")) {
-        return add_whole_slot(steps, ITEM_REST, (Strike){0});
+        return add_whole_slot(steps, ITEM_REST, (WrittenNote){0});
     }
     return parse_chord(steps);
 }
@@ -435,12 +435,12 @@ static const Pattern *compile_hits(Parser *parser, const char *marks, size_t len
         int64_t slots = 0;
         for (size_t i = 0; i < length; i++) {
             const char mark = marks[(i + length - shift) % length];
-            const Strike strike = {.fixed = true,
-                                   .pitch = wend_pitch_of_key(key),
-                                   .accent = mark == 'X',
-                                   .percent = ALWAYS};
+            const WrittenNote written = {.fixed = true,
+                                         .pitch = wend_pitch_of_key(key),
+                                         .accent = mark == 'X',
+                                         .percent = ALWAYS};
             if (wend_is_one_of(mark, "xX.")) {
-                items[slots] = (PatternItem){mark == '.' ? ITEM_REST : ITEM_NOTE, strike,
+                items[slots] = (PatternItem){mark == '.' ? ITEM_REST : ITEM_NOTE, written,
                                              slots * ONE_SLOT, (slots + 1) * ONE_SLOT};
                 slots++;
             }
@@ -470,7 +470,7 @@ static const Pattern *parse_euclid(Parser *parser, Text text, int32_t key)
         shift = wend_parse_integer(parser, wend_text_trim(rest), "shift", -MAX_EUCLID_SLOTS,
                                    MAX_EUCLID_SLOTS);
     }
-    if (!wend_parser_spend(parser, text, (size_t)slots)) {
+    if (!wend_parser_count_items(parser, text, (size_t)slots)) {
         return NULL;
     }
     char marks[MAX_EUCLID_SLOTS];
@@ -489,7 +489,7 @@ const Pattern *wend_parse_hits(Parser *parser, Text text, int32_t key)
     if (wend_text_empty(text) || !wend_text_empty(rest)) {
         wend_fail(parser, rest, "hits are x, X (an accent) and . (a rest), one a slot; or 3 of 8");
     }
-    if (!wend_parser_spend(parser, text, wend_text_length(text))) {
+    if (!wend_parser_count_items(parser, text, wend_text_length(text))) {
         return NULL;
     }
     return compile_hits(parser, text.at, wend_text_length(text), 0, key);

@@ -76,17 +76,17 @@ bool wend_fail_not_among(Parser *parser, Text name, const char *what, const char
     return wend_fail_unknown(parser, name, what, &nearest, advice);
 }
 
-bool wend_parser_spend(Parser *parser, Text where, size_t pieces)
+bool wend_parser_count_items(Parser *parser, Text where, size_t items)
 {
-    parser->cost.pieces += pieces;
-    if (parser->cost.pieces > MAX_NOTATION_ITEMS) {
+    parser->cost.items += items;
+    if (parser->cost.items > MAX_NOTATION_ITEMS) {
         wend_fail(parser, where, "past the limit of %d notes and rests in one song or script",
                   MAX_NOTATION_ITEMS);
     }
     return parser->status == WEND_OK;
 }
 
-bool wend_parser_read(Parser *parser, Text where, size_t bytes)
+bool wend_parser_count_bytes(Parser *parser, Text where, size_t bytes)
 {
     parser->cost.bytes += bytes;
     if (parser->cost.bytes > MAX_FILE_BYTES) {

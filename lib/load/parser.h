@@ -14,7 +14,7 @@ typedef struct Parser {
     Arena *arena;
     WendDiagnostics *diagnostics;
     WendStatus status;
-    Cost cost;
+    LoadCost cost;
     const FileText *recorded; // from a recording: these stand in for the next files to be read
     FileText *tunings;        // the Scala files that have been read
     FileText *last_tuning;
@@ -33,8 +33,8 @@ bool wend_fail_not_among(Parser *parser, Text name, const char *what, const char
                          size_t count);
 
 // These count towards the limits, and return whether the parser has not failed.
-bool wend_parser_spend(Parser *parser, Text where, size_t pieces);
-bool wend_parser_read(Parser *parser, Text where, size_t bytes);
+bool wend_parser_count_items(Parser *parser, Text where, size_t items);
+bool wend_parser_count_bytes(Parser *parser, Text where, size_t bytes);
 
 // Returns `allocated`, and fails the parser if it is false.
 bool wend_require_memory(Parser *parser, bool allocated);

@@ -12,11 +12,11 @@ static void check_pitches(Loader *loader, Field field, const Pattern *pattern, b
     if (pattern->note_count == 0 || pattern->note_count > most) {
         wend_fail(loader->parser, where, "%s takes 1 to %u steps", field.name, most);
     }
-    const Note *notes = pattern->sides[0].notes;
+    const Note *notes = pattern->lists[0].notes;
     for (uint32_t i = 0; i < pattern->note_count; i++) {
         if (i > 0 && notes[i].slot == notes[i - 1].slot && notes[i].start == notes[i - 1].start) {
             wend_fail(loader->parser, where, "%s takes single notes, not chords", field.name);
-        } else if (notes[i].strike.percent != ALWAYS || notes[i].strike.passes) {
+        } else if (notes[i].written.percent != ALWAYS || notes[i].written.passes) {
             wend_fail(loader->parser, where, "%s takes no ?; list a step twice to hear more of it",
                       field.name);
         }
@@ -137,7 +137,7 @@ static int64_t count_hits(const PhraseRules *rules)
     const Pattern *rhythm = rules->rhythm;
     const int64_t slots = (rules->length + rules->rate - 1) / rules->rate;
     return slots / rhythm->slot_count * rhythm->note_count +
-           rhythm->sides[0].first[slots % rhythm->slot_count];
+           rhythm->lists[0].first[slots % rhythm->slot_count];
 }
 
 static void load_timing(Loader *loader, const Meter *meter, ClipFields fields, PhraseRules *rules)
@@ -161,8 +161,8 @@ static void load_timing(Loader *loader, const Meter *meter, ClipFields fields, P
 
     // The memory of its chain and its generator counts towards the limit on notation.
     const size_t states = (size_t)rules->chain.state_count;
-    wend_parser_spend(loader->parser, where,
-                      (size_t)notes + ((size_t)notes + states) * states / 32);
+    wend_parser_count_items(loader->parser, where,
+                            (size_t)notes + ((size_t)notes + states) * states / 32);
 }
 
 // `untimed` with the timing that it has under this meter. Null on failure.
@@ -193,7 +193,7 @@ static const PhraseRules *rules_for_other_meter(Loader *loader, const Meter *met
     loader->parser = parser;
     parser->cost = quiet.cost;
     wend_require_memory(parser, quiet.status != WEND_ERROR_MEMORY);
-    const PhraseRules *opening = clip->generators[0];
+    const PhraseRules *opening = clip->phrase_rules[0];
     return rules && !wend_phrase_rules_same_timing(rules, opening) ? rules : opening;
 }
 
@@ -207,9 +207,9 @@ void wend_load_phrase_rules(Loader *loader, ClipFields fields, bool one_shot, Cl
     untimed.mutation = wend_field_number(loader, mutate);
     untimed.repeats = wend_field_integer(loader, repeats);
     load_chain(loader, fields, clip, &untimed.chain);
-    clip->generators = PARSER_NEW(loader->parser, const PhraseRules *, song->meter_count);
-    for (int32_t i = 0; clip->generators && i < song->meter_count; i++) {
-        clip->generators[i] = (i ? rules_for_other_meter : rules_for_meter)(
+    clip->phrase_rules = PARSER_NEW(loader->parser, const PhraseRules *, song->meter_count);
+    for (int32_t i = 0; clip->phrase_rules && i < song->meter_count; i++) {
+        clip->phrase_rules[i] = (i ? rules_for_other_meter : rules_for_meter)(
             loader, &song->meters[i], fields, clip, &untimed);
     }
 }

@@ -174,8 +174,8 @@ static Tuning load_scala(Parser *parser, Text where, const char *path)
     } else if (wend_require_memory(parser, status != WEND_ERROR_MEMORY && why) && why) {
         wend_fail(parser, where, "cannot read the tuning %s: %s", path, why->message);
     }
-    if (wend_parser_read(parser, where, length + OPENING_COST)) {
-        Origin origin;
+    if (wend_parser_count_bytes(parser, where, length + OPENING_COST)) {
+        TextOrigin origin;
         const Text file = wend_text_of_file(&origin, path, bytes, length);
         make_ascii(bytes + (file.at - bytes), file.end);
         tuning = parse_scala(parser, file);
@@ -262,7 +262,7 @@ static void parse_tuning(Parser *parser, Text text, const WendSong *song, WendSc
 // In F #minor, all but the F is a comment.
 static void warn_of_lost_sharp(Parser *parser, Text root)
 {
-    Origin whole;
+    TextOrigin whole;
     Text rest = wend_text_after(root, &whole);
     wend_text_skip(&rest, " \t");
     const Text comment = rest;
@@ -343,7 +343,7 @@ WendStatus wend_scale_new(const char *text, WendScale **scale, WendDiagnostics *
     if (!owned) {
         return wend_report_no_memory(diagnostics);
     }
-    Origin origin;
+    TextOrigin origin;
     Parser parser = {.arena = &owned->arena, .diagnostics = diagnostics};
     wend_parse_scale(&parser, wend_text_of_file(&origin, "<scale>", text, strlen(text)), NULL,
                      &owned->scale);

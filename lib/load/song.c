@@ -33,7 +33,7 @@ static void load_version(Loader *loader, Field field)
 
 static bool comment_follows(Text text)
 {
-    Origin whole;
+    TextOrigin whole;
     Text after = wend_text_after(text, &whole);
     wend_text_skip(&after, " \t");
     return wend_text_peek(after) == '#';
@@ -176,7 +176,7 @@ static void load_song(Loader *loader, const Node *root)
     load_seed(loader, wend_field_or_option(loader, top, KEY_SEED, song->options.seed));
     load_swing(loader, wend_field(top, KEY_SWING));
     song->info.soundfont = load_font_path(loader, wend_field(top, KEY_SOUNDFONT));
-    song->chords = wend_field_cycle(loader, wend_field(top, KEY_CHORDS), KEY_CHORD_STEPS);
+    song->chords = wend_field_sequence(loader, wend_field(top, KEY_CHORDS), KEY_CHORD_STEPS);
     wend_load_params(loader, wend_field(top, KEY_PARAMS));
     wend_load_judge(loader, wend_field(top, KEY_JUDGE));
     song->info.grid = (double)wend_song_ticks(song, song->judge.grid) / BEAT;
@@ -215,11 +215,11 @@ static void load_bare_steps(Loader *loader, Text steps, const char *source)
     const Node value = {.text = steps};
     const Node *inner = &value;
     Node key_nodes[COUNT_OF(keys)];
-    Origin origins[COUNT_OF(keys)];
+    TextOrigin origins[COUNT_OF(keys)];
     const Node *pairs[COUNT_OF(keys)][2];
     Node maps[COUNT_OF(keys)];
     for (size_t i = 0; i < COUNT_OF(keys); i++) {
-        origins[i] = (Origin){keys[i], steps.origin->start, 0};
+        origins[i] = (TextOrigin){keys[i], steps.origin->start, 0};
         key_nodes[i] = (Node){.text = {keys[i], strchr(keys[i], '\0'), &origins[i]}};
         pairs[i][0] = &key_nodes[i];
         pairs[i][1] = inner;
@@ -287,7 +287,7 @@ static WendStatus load(SongSource source, const WendSongOptions *options, WendSo
         const size_t length = wend_join_surrogates(text, wend_plain_spaces(text, source.length));
         Loader loader = {
             .parser = &parser, .scratch = &scratch, .song = song, .before = source.before};
-        Origin origin;
+        TextOrigin origin;
         const Text file = wend_text_of_file(&origin, song->info.file, text, length);
         song->text = text;
         song->text_length = length;
@@ -305,8 +305,8 @@ static WendStatus load(SongSource source, const WendSongOptions *options, WendSo
     }
     song->arena = arena;
     song->tunings = parser.tunings;
-    song->cost = (Cost){parser.cost.pieces, MAX(parser.cost.bytes, source.length),
-                        parser.cost.values - source.values_spent};
+    song->cost = (LoadCost){parser.cost.items, MAX(parser.cost.bytes, source.length),
+                            parser.cost.values - source.values_spent};
     *result = song;
     return WEND_OK;
 }

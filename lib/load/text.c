@@ -10,12 +10,12 @@ enum {
     MAX_AFTER = 100,
 };
 
-Text wend_text_of_file(Origin *origin, const char *name, const char *bytes, size_t length)
+Text wend_text_of_file(TextOrigin *origin, const char *name, const char *bytes, size_t length)
 {
     Text text = {bytes, bytes + length, origin};
     wend_text_take(&text, "\uFEFF");
     length = wend_text_length(text);
-    *origin = (Origin){text.at, {name, text.at, length, 0}, length};
+    *origin = (TextOrigin){text.at, {name, text.at, length, 0}, length};
     return text;
 }
 
@@ -37,7 +37,7 @@ static const char *find_in_yaml(const char *from, const char *end, char byte)
 // are joined. What is left is a subsequence of the file's text, so matching the two finds a place.
 Location wend_text_location(Text text)
 {
-    const Origin *origin = text.origin;
+    const TextOrigin *origin = text.origin;
     Location location = origin->start;
     if (origin->value == location.text) {
         location.offset = (size_t)(text.at - origin->value);
@@ -59,11 +59,11 @@ Location wend_text_location(Text text)
     return location;
 }
 
-Text wend_text_after(Text text, Origin *whole)
+Text wend_text_after(Text text, TextOrigin *whole)
 {
-    const Origin *origin = text.origin;
+    const TextOrigin *origin = text.origin;
     const Location *file = &origin->start;
-    *whole = (Origin){file->text, {file->file, file->text, file->length, 0}, file->length};
+    *whole = (TextOrigin){file->text, {file->file, file->text, file->length, 0}, file->length};
     const char *end = origin->value == file->text ? text.end : file->text + origin->end_offset;
     return (Text){end, end + MIN(file->text + file->length - end, MAX_AFTER), whole};
 }

@@ -5,30 +5,30 @@
 #include "base/diagnostics.h"
 
 // A value, and the part of a file that it was read from.
-typedef struct Origin {
+typedef struct TextOrigin {
     const char *value;
     Location start;
     size_t end_offset;
-} Origin;
+} TextOrigin;
 
 // Part of an origin's value. It is not terminated.
 typedef struct Text {
     const char *at;
     const char *end;
-    const Origin *origin;
+    const TextOrigin *origin;
 } Text;
 
 // The arguments for a "%.*s", cut short if the text is long.
 #define SHOWN(text) wend_text_shown_length(text), (text).at
 
 // Text that is a whole file, less its byte order mark. It refers to `origin`.
-Text wend_text_of_file(Origin *origin, const char *name, const char *bytes, size_t length);
+Text wend_text_of_file(TextOrigin *origin, const char *name, const char *bytes, size_t length);
 
 Location wend_text_location(Text text);
 int wend_text_shown_length(Text text);
 
 // The next few bytes of the file after a value. It refers to `whole`.
-Text wend_text_after(Text text, Origin *whole);
+Text wend_text_after(Text text, TextOrigin *whole);
 
 static inline size_t wend_text_length(Text text)
 {

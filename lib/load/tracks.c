@@ -108,7 +108,7 @@ static void assign_channels(WendSong *song)
 static void load_listed_clip(Loader *loader, ClipFields fields, Track *track, Clip *clip)
 {
     clip->info.name = wend_parse_new_name(loader->parser, fields.own.key->text, "clip");
-    clip->dice = wend_hash_text(track->dice, clip->info.name, strlen(clip->info.name));
+    clip->seed = wend_hash_text(track->seed, clip->info.name, strlen(clip->info.name));
     clip->where = wend_text_location(fields.own.key->text);
     wend_refuse_track_keys(loader, fields.own);
     wend_field_check(loader, fields.own);
@@ -160,7 +160,7 @@ static void load_clips(Loader *loader, Field field, Track *track)
             load_listed_clip(loader, (ClipFields){wend_field_entry(clips, i), field}, track, clip);
         } else {
             *clip =
-                (Clip){.info.name = track->info.name, .dice = track->dice, .where = track->where};
+                (Clip){.info.name = track->info.name, .seed = track->seed, .where = track->where};
             wend_load_clip(loader, (ClipFields){field, field}, track, clip);
         }
         add_clip_to_info(track, clip);
@@ -178,7 +178,7 @@ static void load_clips(Loader *loader, Field field, Track *track)
 
 static void load_chart_lanes(Loader *loader, Field chart, Clip *clip)
 {
-    Lanes *lanes = PARSER_NEW(loader->parser, Lanes, 1);
+    ChartLanes *lanes = PARSER_NEW(loader->parser, ChartLanes, 1);
     for (int32_t i = 0; lanes && i < clip->line_count; i++) {
         if (!wend_lanes_add(lanes, clip->lines[i], clip->source != SOURCE_CHOOSE)) {
             wend_fail(loader->parser, chart.key->text,
@@ -255,7 +255,7 @@ static void load_track(Loader *loader, Field field, bool is_cue, Track *track)
     const char *name = wend_parse_new_name(parser, field.key->text, is_cue ? "cue" : "track");
     track->info.name = name;
     track->info.cue = is_cue;
-    track->dice = wend_hash_text(loader->song->info.seed, name, strlen(name));
+    track->seed = wend_hash_text(loader->song->info.seed, name, strlen(name));
     track->where = wend_text_location(field.key->text);
     if (wend_name_index_find(&loader->song->track_names, name, strlen(name)) != NOT_FOUND) {
         wend_fail(parser, field.key->text, "a track is named %s too; a cue needs a name of its own",

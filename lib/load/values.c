@@ -136,7 +136,7 @@ const char *wend_parse_new_word(Parser *parser, Text text, const char *what)
                   "read it; use one word that starts with a letter",
                   SHOWN(text), what);
     }
-    wend_parser_read(parser, text, wend_text_length(text));
+    wend_parser_count_bytes(parser, text, wend_text_length(text));
     return wend_parse_new_name(parser, text, what);
 }
 

@@ -133,7 +133,7 @@ static bool push(YamlReader *reader, const Node *node)
 static void add_pair(YamlReader *reader, NameIndex *keys, const Node *const *items, bool merged)
 {
     const Text key = items[0]->text;
-    if (!wend_parser_read(reader->parser, key, wend_text_length(key))) {
+    if (!wend_parser_count_bytes(reader->parser, key, wend_text_length(key))) {
         return;
     }
     if (wend_name_index_find(keys, key.at, wend_text_length(key)) == NOT_FOUND) {
@@ -164,7 +164,7 @@ static size_t count_pairs(YamlReader *reader, const Node *map)
             wend_fail(reader->parser, key->text, "a key is plain text, not a list or a map");
         }
         const Node maps = merged_maps(&map->items[i]);
-        wend_parser_read(reader->parser, key->text, maps.count);
+        wend_parser_count_bytes(reader->parser, key->text, maps.count);
         for (size_t m = 0; m < maps.count; m++) {
             pairs += maps.items[m]->count / 2;
             if (maps.items[m]->kind != NODE_MAP) {
@@ -290,12 +290,12 @@ static const char *copy_of(YamlReader *reader, const yaml_char_t *text, size_t l
 }
 
 // Fills in what the event says of the node, and returns its anchor's name or null.
-static const char *begin_node(YamlReader *reader, Node *node, Origin *origin)
+static const char *begin_node(YamlReader *reader, Node *node, TextOrigin *origin)
 {
     const yaml_event_t *event = &reader->event;
     const yaml_char_t *anchor = event->data.sequence_start.anchor;
     const yaml_char_t *tag = event->data.sequence_start.tag;
-    *origin = (Origin){"", reader->file.origin->start, 0};
+    *origin = (TextOrigin){"", reader->file.origin->start, 0};
     origin->start.offset = origin->end_offset = offset_of(reader, event->start_mark);
     *node = (Node){.kind = NODE_LIST};
     if (event->type == YAML_SCALAR_EVENT) {
@@ -332,7 +332,7 @@ static const Node *read_node(YamlReader *reader, int depth)
         return follow_alias(reader);
     }
     Node *node = PARSER_NEW(reader->parser, Node, 1);
-    Origin *origin = PARSER_NEW(reader->parser, Origin, 1);
+    TextOrigin *origin = PARSER_NEW(reader->parser, TextOrigin, 1);
     if (!node || !origin) {
         return NULL;
     }

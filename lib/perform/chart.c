@@ -64,12 +64,12 @@ void wend_chart_announce(void *user, const Onset *onset)
     const ChartNote note = {
         .id = chart->last_id % UINT32_MAX + 1,
         .lane = wend_lanes_find(cursor->steps ? cursor->steps->lanes : cursor->clip->lanes,
-                                onset->strike),
+                                onset->written),
         .due = wend_onset_due(onset, &context->grid),
         .track = track,
         .clip = cursor->clip,
         .onset = *onset,
-        .strike = *onset->strike,
+        .written = *onset->written,
     };
     if (!wend_onset_plays(onset) || is_announced(chart, &note)) {
         return;
@@ -188,7 +188,7 @@ void wend_chart_sound_hits(Chart *chart)
             continue;
         }
         note->state = CHART_PLAYED;
-        note->onset.strike = &note->strike;
+        note->onset.written = &note->written;
         const Tick end = wend_track_note_end(note->track, note->clip, &note->onset);
         const Tick shortest = CLAMP(end - note->due, 1, SHORTEST_HIT);
         const Tick length =

@@ -24,7 +24,7 @@ typedef struct ChartNote {
     TrackState *track;
     const Clip *clip;
     Onset onset;
-    Strike strike; // a copy, because a `steps` command may replace the pattern meanwhile
+    WrittenNote written; // a copy, because a `steps` command may replace the pattern meanwhile
 } ChartNote;
 
 typedef struct HeldNote {

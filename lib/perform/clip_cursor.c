@@ -9,7 +9,7 @@ enum {
 // Meters that give a clip the same timing as the opening meter share one generator.
 static ptrdiff_t generator_index(const Lineages *lineages, const Clip *clip, int32_t meter)
 {
-    const int32_t own = clip->generators[meter] == clip->generators[0] ? 0 : meter;
+    const int32_t own = clip->phrase_rules[meter] == clip->phrase_rules[0] ? 0 : meter;
     return (clip - lineages->track->clips) * lineages->song->meter_count + own;
 }
 
@@ -22,10 +22,10 @@ static PhraseGenerator *new_generators(const Lineages *lineages, Arena *arena)
         ARENA_NEW(arena, PhraseGenerator, track->clip_count * meter_count);
     bool ready = generators != NULL;
     for (const Clip *clip = track->clips; clip < track->clips + track->clip_count; clip++) {
-        for (int32_t i = 0; ready && clip->generators && i < meter_count; i++) {
+        for (int32_t i = 0; ready && clip->phrase_rules && i < meter_count; i++) {
             PhraseGenerator *generator = &generators[generator_index(lineages, clip, i)];
             ready = generator->rules ||
-                    wend_phrase_generator_init(generator, clip->generators[i], clip->dice, arena);
+                    wend_phrase_generator_init(generator, clip->phrase_rules[i], clip->seed, arena);
         }
     }
     return ready ? generators : NULL;
@@ -86,7 +86,7 @@ void wend_clip_cursor_load(ClipCursor *cursor, const Clip *clip, Tick origin)
 
 void wend_clip_cursor_load_in(ClipCursor *cursor, const Meter *meter, const Clip *clip, Tick origin)
 {
-    const bool generates = clip->generators && !cursor->steps;
+    const bool generates = clip->phrase_rules && !cursor->steps;
     cursor->clip = clip;
     cursor->meter = meter;
     cursor->origin = origin;
@@ -102,7 +102,7 @@ void wend_clip_cursor_load_in(ClipCursor *cursor, const Meter *meter, const Clip
             .rate = wend_meter_ticks(meter, clip->rate),
             .origin = origin,
             // With the origin in it, a clip that is drawn again has other chances.
-            .next.seed = wend_hash(clip->dice + (uint64_t)origin, (uint64_t)i),
+            .next.seed = wend_hash(clip->seed + (uint64_t)origin, (uint64_t)i),
         };
     }
 }
@@ -149,7 +149,7 @@ static Onset phrase_onset(const ClipCursor *cursor)
     const PhraseNote *note = &cursor->generator->notes[cursor->note];
     const Tick start = cursor->origin + cursor->round * rules->length;
     return (Onset){
-        .strike = wend_phrase_generator_strike(cursor->generator, cursor->note),
+        .written = wend_phrase_generator_note(cursor->generator, cursor->note),
         .start = start + note->start,
         .end = start + note->end,
         .last = MIN(note->end - note->start, rules->rate),

@@ -38,7 +38,7 @@ void wend_clip_picker_read(ClipPicker *picker, const double *values)
 
 static uint64_t random_for(const ClipPicker *picker, Purpose purpose, Tick now)
 {
-    return wend_hash(wend_hash(picker->track->dice, purpose), (uint64_t)now);
+    return wend_hash(wend_hash(picker->track->seed, purpose), (uint64_t)now);
 }
 
 static const Clip *next_in_order(const ClipPicker *picker)

@@ -30,7 +30,7 @@ typedef struct DeckContext {
     Clock clock;
     Grid grid;
     const WendScale *scale;
-    const Cycle *chords;
+    const Sequence *chords;
     Fader master;
     double duck;
     bool warned_of_range;

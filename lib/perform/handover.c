@@ -30,7 +30,8 @@ static void inherit_gameplay(Deck *deck, const Deck *old)
     deck->judge.automatic = old->judge.automatic;
     wend_judge_restart(&deck->judge, &deck->context.clock);
     deck->chart.last_id = old->chart.last_id;
-    if (song->map.path_names.count > 0 && song->map.shape == old->context.song->map.shape) {
+    if (song->map.path_names.count > 0 &&
+        song->map.fingerprint == old->context.song->map.fingerprint) {
         wend_walker_inherit(&deck->walker, &old->walker);
         deck->route_command = old->route_command;
         wend_batch_use(&deck->route_owner, old->route_owner);

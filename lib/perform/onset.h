@@ -6,7 +6,7 @@
 #include "perform/grid.h"
 
 typedef struct Onset {
-    const Strike *strike;
+    const WrittenNote *written;
     Tick start; // straight
     Tick end;   // straight
     Tick last;  // the length of the share that the gate applies to
@@ -23,7 +23,7 @@ typedef void (*OnsetFunc)(void *user, const Onset *onset);
 static inline void wend_onset_place(Onset *onset, const Note *note, Tick first_slot, Tick last_slot,
                                     Tick slot_length)
 {
-    onset->strike = &note->strike;
+    onset->written = &note->written;
     onset->start = first_slot + wend_slot_ticks(note->start, slot_length);
     onset->end = last_slot + wend_slot_ticks(note->end, slot_length);
     onset->last = wend_slot_ticks(note->last, slot_length);
@@ -37,16 +37,16 @@ static inline Tick wend_onset_due(const Onset *onset, const Grid *grid)
 // Whether its `?` lets it play this time.
 static inline bool wend_onset_plays(const Onset *onset)
 {
-    const Strike *strike = onset->strike;
-    if (strike->passes) {
-        return onset->pass % strike->passes == strike->on_pass;
+    const WrittenNote *written = onset->written;
+    if (written->passes) {
+        return onset->pass % written->passes == written->on_pass;
     }
-    if (strike->percent == ALWAYS) {
+    if (written->percent == ALWAYS) {
         return true;
     }
     const uint64_t slot =
         wend_hash(wend_hash(onset->seed, PURPOSE_CHANCE), (uint64_t)onset->position);
-    return wend_random_below(wend_hash(slot, strike->draw), ALWAYS) < strike->percent;
+    return wend_random_below(wend_hash(slot, written->draw), ALWAYS) < written->percent;
 }
 
 #endif

@@ -13,9 +13,9 @@ static bool is_silent(const PatternCursor *cursor)
 }
 
 // Only `reverse` touches the rhythm; the other directions reorder the pitches alone.
-static const Side *rhythm_side(const PatternCursor *cursor)
+static const NoteList *rhythm_notes(const PatternCursor *cursor)
 {
-    return &cursor->rhythm->sides[cursor->direction == DIRECTION_REVERSE];
+    return &cursor->rhythm->lists[cursor->direction == DIRECTION_REVERSE];
 }
 
 static Tick position_start(const PatternCursor *cursor, int64_t position)
@@ -24,7 +24,7 @@ static Tick position_start(const PatternCursor *cursor, int64_t position)
         return cursor->origin + position * cursor->rate;
     }
     const int64_t pass = position / cursor->rhythm->note_count;
-    const Note *hit = &rhythm_side(cursor)->notes[position % cursor->rhythm->note_count];
+    const Note *hit = &rhythm_notes(cursor)->notes[position % cursor->rhythm->note_count];
     return cursor->origin + (pass * cursor->rhythm->slot_count + hit->slot) * cursor->rate;
 }
 
@@ -36,7 +36,8 @@ static int64_t positions_before(const PatternCursor *cursor, const Grid *grid, T
         return slots;
     }
     const uint32_t length = cursor->rhythm->slot_count;
-    return slots / length * cursor->rhythm->note_count + rhythm_side(cursor)->first[slots % length];
+    return slots / length * cursor->rhythm->note_count +
+           rhythm_notes(cursor)->first[slots % length];
 }
 
 static uint32_t shuffled_slot(PatternCursor *cursor, int64_t pass, int64_t index)
@@ -86,15 +87,15 @@ static PatternSlot slot_at(PatternCursor *cursor, int64_t position)
 static void enter_position(PatternCursor *cursor, int64_t position)
 {
     const PatternSlot found = slot_at(cursor, position);
-    const Side *side = &cursor->pattern->sides[found.mirrored];
-    cursor->note = side->notes + side->first[found.slot];
-    cursor->slot_end = side->notes + side->first[found.slot + 1];
+    const NoteList *list = &cursor->pattern->lists[found.mirrored];
+    cursor->note = list->notes + list->first[found.slot];
+    cursor->slot_end = list->notes + list->first[found.slot + 1];
     cursor->next.position = position;
     cursor->next.pass = found.pass;
     if (cursor->rhythm) {
         cursor->next.pass = position / cursor->rhythm->note_count;
         cursor->next.accent =
-            rhythm_side(cursor)->notes[position % cursor->rhythm->note_count].strike.accent;
+            rhythm_notes(cursor)->notes[position % cursor->rhythm->note_count].written.accent;
     }
 }
 

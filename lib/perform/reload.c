@@ -77,7 +77,7 @@ static void inherit_commands(TrackState *track, const TrackState *old, TrackEdit
     }
 }
 
-static bool same_chords(const Cycle *a, const Cycle *b)
+static bool same_chords(const Sequence *a, const Sequence *b)
 {
     return a->count == b->count &&
            (a->count == 0 ||
@@ -213,7 +213,8 @@ static void inherit_gameplay_times(Deck *deck, const Deck *old)
     if (same_duration(song->judge.idle, old->judge.rules->idle)) {
         deck->judge.idle_at = old->judge.idle_at;
     }
-    if (song->map.path_names.count > 0 && song->map.shape == old->context.song->map.shape) {
+    if (song->map.path_names.count > 0 &&
+        song->map.fingerprint == old->context.song->map.fingerprint) {
         wend_walk_history_inherit(&deck->walk_history, &old->walk_history, song, &context->grid,
                                   context->clock.song_now);
     }

@@ -285,31 +285,32 @@ Tick wend_track_due(const TrackState *track)
     return MIN(due, own - track->preview + wend_clock_offset(clock));
 }
 
-static int32_t cycle_value(const Grid *grid, const Cycle *cycle, Tick tick)
+static int32_t sequence_value(const Grid *grid, const Sequence *sequence, Tick tick)
 {
-    if (cycle->count == 0) {
+    if (sequence->count == 0) {
         return 0;
     }
     const int64_t index =
-        wend_floor_div(tick - grid->origin, wend_meter_ticks(grid->meter, cycle->every));
-    return cycle->values[wend_floor_mod(index, cycle->count)];
+        wend_floor_div(tick - grid->origin, wend_meter_ticks(grid->meter, sequence->every));
+    return sequence->values[wend_floor_mod(index, sequence->count)];
 }
 
 static void choose_pitch(TrackState *track, const Clip *clip, const Onset *onset, WendNote *note)
 {
     DeckContext *context = track->context;
     const Grid *grid = &context->grid;
-    const Strike *strike = onset->strike;
+    const WrittenNote *written = onset->written;
     TunedPitch tone;
-    if (strike->fixed) {
-        tone = wend_fixed_tone(strike->pitch);
+    if (written->fixed) {
+        tone = wend_fixed_tone(written->pitch);
     } else {
         note->has_step = true;
-        note->step = strike->step +
-                     (clip->follows_chords ? cycle_value(grid, context->chords, onset->start) : 0);
+        note->step =
+            written->step +
+            (clip->follows_chords ? sequence_value(grid, context->chords, onset->start) : 0);
         const int32_t octave = (track->has_octave ? track->octave : clip->octave) +
-                               cycle_value(grid, &clip->octaves, onset->start);
-        tone = wend_scale_tone(context->scale, note->step, octave, strike->pitch.key);
+                               sequence_value(grid, &clip->octaves, onset->start);
+        tone = wend_scale_tone(context->scale, note->step, octave, written->pitch.key);
     }
     if (tone.moved && !context->warned_of_range) {
         context->warned_of_range = true;
@@ -341,9 +342,9 @@ uint32_t wend_track_start_note(TrackState *track, const Clip *clip, int32_t side
                                const Onset *onset, Tick length)
 {
     DeckContext *context = track->context;
-    const Strike *strike = onset->strike;
-    const int32_t velocity = (strike->velocity ? strike->velocity : clip->velocity) +
-                             (strike->accent || onset->accent ? ACCENT : 0);
+    const WrittenNote *written = onset->written;
+    const int32_t velocity = (written->velocity ? written->velocity : clip->velocity) +
+                             (written->accent || onset->accent ? ACCENT : 0);
     WendEvent event;
     wend_context_init_event(context, &event, WEND_EVENT_NOTE, track->index);
     event.note.velocity = MIN(velocity, 127);
@@ -386,7 +387,7 @@ static void keep_latest(void *user, const Onset *onset)
     WendNote note = {0};
     choose_pitch(track, onsets->instance->cursor.clip, onset, &note);
     Onset *latest = &onsets->latest[note.key];
-    if (!latest->strike || due > wend_onset_due(latest, grid)) {
+    if (!latest->written || due > wend_onset_due(latest, grid)) {
         *latest = *onset;
     }
 }
@@ -402,7 +403,7 @@ static void play_held_notes(ClipInstance *instance, const WalkHistory *walk_hist
     wend_clip_cursor_seek(&instance->cursor, now, true);
     wend_clip_cursor_play(&instance->cursor, now, keep_latest, &onsets);
     for (const Onset *onset = onsets.latest; onset < onsets.latest + KEY_COUNT; onset++) {
-        if (onset->strike && wend_onset_due(onset, &track->context->grid) < now &&
+        if (onset->written && wend_onset_due(onset, &track->context->grid) < now &&
             wend_track_note_end(track, instance->cursor.clip, onset) > now) {
             wend_clip_instance_play(instance, onset);
         }

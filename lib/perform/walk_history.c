@@ -5,13 +5,13 @@
 void wend_walk_history_add(WalkHistory *history, const WendSong *song, const Grid *grid,
                            const Crossing *crossing, Tick start, Tick now)
 {
-    const Side *side = &song->map.paths[crossing->path].steps->sides[crossing->mirrored];
+    const NoteList *list = &song->map.paths[crossing->path].steps->lists[crossing->mirrored];
     const char *name = song->map.path_names.names[crossing->path];
     history->ring[history->count % KEPT_WALKED_SLOTS] = (WalkedSlot){
         .crossing = *crossing,
-        .first = side->notes + side->first[crossing->slot],
-        .next = side->notes + side->first[crossing->slot],
-        .end = side->notes + side->first[crossing->slot + 1],
+        .first = list->notes + list->first[crossing->slot],
+        .next = list->notes + list->first[crossing->slot],
+        .end = list->notes + list->first[crossing->slot + 1],
         .start = start,
         // The chances are the path's, so that every walking track plays the same notes.
         .shared =

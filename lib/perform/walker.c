@@ -10,7 +10,7 @@ bool wend_walker_init(Walker *walker, const Map *map, int32_t start, Arena *aren
         .path = NOT_FOUND,
         .passes = ARENA_NEW(arena, int64_t, map->path_names.count),
     };
-    return walker->passes && wend_survey_init(&walker->survey, map, arena);
+    return walker->passes && wend_route_search_init(&walker->search, map, arena);
 }
 
 void wend_walker_inherit(Walker *walker, const Walker *old)
@@ -18,8 +18,8 @@ void wend_walker_inherit(Walker *walker, const Walker *old)
     const Walker own = *walker;
     *walker = *old;
     walker->map = own.map;
-    walker->survey = own.survey;
-    walker->surveyed = false;
+    walker->search = own.search;
+    walker->searched = false;
     walker->passes =
         memcpy(own.passes, old->passes, (size_t)own.map->path_names.count * sizeof *own.passes);
 }
@@ -41,16 +41,16 @@ static void enter(Walker *walker, int32_t path, bool backward)
 static const Waypoint *present_waypoint(Walker *walker)
 {
     const Waypoint *waypoint = &walker->route->waypoints[walker->waypoint];
-    if (!walker->surveyed) {
-        wend_survey_measure(&walker->survey, walker->map, waypoint);
-        walker->surveyed = true;
+    if (!walker->searched) {
+        wend_route_search_measure(&walker->search, walker->map, waypoint);
+        walker->searched = true;
     }
     return waypoint;
 }
 
 static void pass_waypoint(Walker *walker)
 {
-    walker->surveyed = false;
+    walker->searched = false;
     walker->along_waypoint = false;
     walker->waypoint = (walker->waypoint + 1) % walker->route->count;
     if (walker->waypoint == 0 && !walker->route->loops) {
@@ -64,7 +64,7 @@ static void choose_heading(Walker *walker)
     const Waypoint *waypoint = present_waypoint(walker);
     const Path *path = present_path(walker);
     walker->along_waypoint = waypoint->is_path && waypoint->index == walker->path;
-    const int64_t *distances = walker->survey.distances;
+    const int64_t *distances = walker->search.distances;
     const int64_t back = walker->offset + distances[path->ends[0]];
     const int64_t on = path->steps->slot_count - walker->offset + distances[path->ends[1]];
     if (!walker->along_waypoint && back != on) {
@@ -77,7 +77,7 @@ static void choose_path(Walker *walker, const Waypoint *waypoint)
 {
     const Map *map = walker->map;
     const int32_t here = walker->place;
-    const int64_t *distances = walker->survey.distances;
+    const int64_t *distances = walker->search.distances;
     for (int end = 0; waypoint->is_path && end < 2; end++) {
         if (map->paths[waypoint->index].ends[end] == here &&
             waypoint->onward[end] == distances[here]) {
@@ -115,7 +115,8 @@ static void follow_route(Walker *walker)
 bool wend_walker_can_follow(const Walker *walker, const Route *route)
 {
     const int32_t near = walker->place == NOT_FOUND ? present_path(walker)->ends[0] : walker->place;
-    return walker->map->places[near].island == wend_waypoint_island(route->waypoints, walker->map);
+    return walker->map->places[near].component ==
+           wend_waypoint_component(route->waypoints, walker->map);
 }
 
 bool wend_walker_go(Walker *walker, const Route *route)
@@ -126,7 +127,7 @@ bool wend_walker_go(Walker *walker, const Route *route)
     walker->goal = GOAL_ROUTE;
     walker->route = route;
     walker->waypoint = 0;
-    walker->surveyed = false;
+    walker->searched = false;
     walker->along_waypoint = false;
     if (walker->place == NOT_FOUND) {
         choose_heading(walker);

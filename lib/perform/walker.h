@@ -21,9 +21,9 @@ typedef struct Walker {
     uint32_t goal_offset;
     const Route *route;
     int32_t waypoint;
-    bool surveyed;       // the survey leads to that waypoint
+    bool searched;       // `search` has the distances to that waypoint
     bool along_waypoint; // the present path is that waypoint
-    Survey survey;
+    RouteSearch search;
     int64_t *passes; // for each path, how often the walker has come to an end of it
 } Walker;
 

@@ -547,15 +547,15 @@ static void archive_walk_history(Archive *archive, WalkHistory *history, Deck *d
     archive_end(archive);
 }
 
-static void archive_strike(Archive *archive, Strike *strike)
+static void archive_written_note(Archive *archive, WrittenNote *written)
 {
-    Pitch *pitch = &strike->pitch;
-    strike->fixed = archive_flag(archive, "fixed", strike->fixed);
-    strike->step = (int16_t)archive_int(archive, "step", strike->step, -MAX_STEP, MAX_STEP);
+    Pitch *pitch = &written->pitch;
+    written->fixed = archive_flag(archive, "fixed", written->fixed);
+    written->step = (int16_t)archive_int(archive, "step", written->step, -MAX_STEP, MAX_STEP);
     pitch->letters = archive_int(archive, "letters", pitch->letters, -KEY_COUNT, 2 * KEY_COUNT);
     pitch->key = archive_int(archive, "key", pitch->key, -KEY_COUNT, 2 * KEY_COUNT);
-    strike->velocity = (uint8_t)archive_int(archive, "velocity", strike->velocity, 0, 127);
-    strike->accent = archive_flag(archive, "accent", strike->accent);
+    written->velocity = (uint8_t)archive_int(archive, "velocity", written->velocity, 0, 127);
+    written->accent = archive_flag(archive, "accent", written->accent);
 }
 
 static void archive_chart_note(Archive *archive, ChartNote *note, Deck *deck)
@@ -577,7 +577,7 @@ static void archive_chart_note(Archive *archive, ChartNote *note, Deck *deck)
     onset->end = archive_int64(archive, "end", onset->end, onset->start, LATEST_TICK);
     onset->last = archive_int64(archive, "last_slot", onset->last, 0, LATEST_TICK);
     onset->accent = archive_flag(archive, "rhythm_accent", onset->accent);
-    archive_strike(archive, &note->strike);
+    archive_written_note(archive, &note->written);
 }
 
 static void archive_chart(Archive *archive, Chart *chart, Deck *deck)

@@ -139,7 +139,7 @@ static const Command *read_command(SaveReader *reader, Text word, Verb verb)
         bytes[length++] =
             (char)(reader->archive.version == 1 ? *rest.at++ : take_byte(parser, &rest));
     }
-    Origin origin;
+    TextOrigin origin;
     const Text text = wend_text_of_file(&origin, "<save>", bytes, length);
     Text words = text;
     if (wend_text_is(wend_text_take_word(&words), wend_verb(verb)->name)) {

@@ -18,7 +18,7 @@ typedef struct Path {
 typedef struct Place {
     int32_t *paths; // that touch it, in the order that the song lists them
     int32_t path_count;
-    int32_t island; // places with a route between them share this number
+    int32_t component; // places with a route between them share this number
 } Place;
 
 typedef struct Map {
@@ -26,7 +26,7 @@ typedef struct Map {
     NameIndex place_names;
     Path *paths;
     Place *places;
-    uint64_t shape; // a hash of its names and connections: maps that share it share their routes
+    uint64_t fingerprint; // of its names and connections: maps that share it share their routes
 } Map;
 
 // A place to reach or a path to cross.
@@ -44,32 +44,32 @@ typedef struct Route {
 } Route;
 
 // The memory that finding a route needs, so that it can be done without allocating.
-typedef struct Survey {
+typedef struct RouteSearch {
     int64_t *distances; // in slots, for each place
     struct QueuedPlace *queue;
     size_t queued_count;
-} Survey;
+} RouteSearch;
 
 // Fills in the places, once the paths and names are there. False if there is no memory.
 bool wend_map_connect(Map *map, Arena *arena);
 
-bool wend_survey_init(Survey *survey, const Map *map, Arena *arena);
+bool wend_route_search_init(RouteSearch *search, const Map *map, Arena *arena);
 
 // Sets each place's distance to the waypoint, plus `onward`. It is NEVER if there is no route.
-void wend_survey_measure(Survey *survey, const Map *map, const Waypoint *waypoint);
+void wend_route_search_measure(RouteSearch *search, const Map *map, const Waypoint *waypoint);
 
 // Sets `onward`, so that each path is crossed in the direction that suits the whole route.
-void wend_route_plan(Route *route, const Map *map, Survey *survey);
+void wend_route_plan(Route *route, const Map *map, RouteSearch *search);
 
 static inline int32_t wend_path_other_end(const Path *path, int32_t place)
 {
     return path->ends[path->ends[0] == place];
 }
 
-static inline int32_t wend_waypoint_island(const Waypoint *waypoint, const Map *map)
+static inline int32_t wend_waypoint_component(const Waypoint *waypoint, const Map *map)
 {
     const int32_t index = waypoint->index;
-    return map->places[waypoint->is_path ? map->paths[index].ends[0] : index].island;
+    return map->places[waypoint->is_path ? map->paths[index].ends[0] : index].component;
 }
 
 #endif

@@ -6,20 +6,20 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-static void put_note(FILE *out, const Strike *strike, bool accent)
+static void put_note(FILE *out, const WrittenNote *written, bool accent)
 {
     char name[WEND_NOTE_NAME_SIZE];
-    if (strike->fixed) {
-        wend_pitch_name(strike->pitch, name);
+    if (written->fixed) {
+        wend_pitch_name(written->pitch, name);
         fputs(name, out);
     } else {
-        fprintf(out, "%d%.*s", strike->step, abs(strike->pitch.key),
-                strike->pitch.key > 0 ? "##" : "bb");
+        fprintf(out, "%d%.*s", written->step, abs(written->pitch.key),
+                written->pitch.key > 0 ? "##" : "bb");
     }
-    if (strike->velocity) {
-        fprintf(out, "v%d", strike->velocity);
+    if (written->velocity) {
+        fprintf(out, "v%d", written->velocity);
     }
-    fputs(strike->accent || accent ? ">" : "", out);
+    fputs(written->accent || accent ? ">" : "", out);
 }
 
 // The longest equal share of a slot at which all of its notes start and end.
@@ -48,7 +48,7 @@ static void put_phrase(FILE *out, const PhraseGenerator *generator, Tick slot)
             if (generator->notes[note].start < at) {
                 fputc('_', out);
             } else {
-                put_note(out, wend_phrase_generator_strike(generator, note),
+                put_note(out, wend_phrase_generator_note(generator, note),
                          generator->notes[note].accent);
             }
             note += generator->notes[note].end == at + share;
@@ -98,7 +98,7 @@ static bool list_clip(PhraseListing *listing, const WendSong *song, const Track 
     const Tick length = wend_clip_length(clip, song->meters);
     Arena arena = {0};
     PhraseGenerator generator;
-    bool ok = wend_phrase_generator_init(&generator, clip->generators[0], clip->dice, &arena);
+    bool ok = wend_phrase_generator_init(&generator, clip->phrase_rules[0], clip->seed, &arena);
     for (Tick start = 0; ok && !listing->stopped && start < listing->until; start += length) {
         wend_phrase_generate(&generator, start / length, &(Watchdog){0});
         ok = report_phrase(listing, &generator,
@@ -117,7 +117,7 @@ WendStatus wend_song_phrases(const WendSong *song, uint32_t bars, WendPhraseFunc
     for (const Track *track = song->tracks; track < song->tracks + song->track_names.count;
          track++) {
         for (const Clip *clip = track->clips; clip < track->clips + track->clip_count; clip++) {
-            if (clip->generators && !list_clip(&listing, song, track, clip)) {
+            if (clip->phrase_rules && !list_clip(&listing, song, track, clip)) {
                 return wend_report_no_memory(diagnostics);
             }
         }

@@ -56,8 +56,8 @@ Tick wend_clip_length(const Clip *clip, const Meter *meter)
     if (clip->audio) {
         return clip->audio->length;
     }
-    if (clip->generators) {
-        return clip->generators[meter->index]->length * clip->generators[meter->index]->repeats;
+    if (clip->phrase_rules) {
+        return clip->phrase_rules[meter->index]->length * clip->phrase_rules[meter->index]->repeats;
     }
     int64_t slots = 0;
     for (int32_t i = 0; i < clip->line_count; i++) {
@@ -77,31 +77,31 @@ Tick wend_song_longest_clip(const WendSong *song)
     return longest;
 }
 
-int32_t wend_lanes_find(const Lanes *lanes, const Strike *strike)
+int32_t wend_lanes_find(const ChartLanes *lanes, const WrittenNote *written)
 {
     int32_t lane = 0;
-    while (lane < lanes->count && wend_strike_compare(&lanes->pitches[lane], strike) != 0) {
+    while (lane < lanes->count && wend_written_compare(&lanes->pitches[lane], written) != 0) {
         lane++;
     }
     return lane;
 }
 
-bool wend_lanes_add(Lanes *lanes, const Pattern *pattern, bool sorted)
+bool wend_lanes_add(ChartLanes *lanes, const Pattern *pattern, bool sorted)
 {
     for (uint32_t i = 0; i < pattern->note_count; i++) {
-        const Strike *strike = &pattern->sides[0].notes[i].strike;
-        if (wend_lanes_find(lanes, strike) < lanes->count) {
+        const WrittenNote *written = &pattern->lists[0].notes[i].written;
+        if (wend_lanes_find(lanes, written) < lanes->count) {
             continue;
         }
         if (lanes->count == WEND_MAX_LANES) {
             return false;
         }
         int32_t lane = lanes->count++;
-        for (; sorted && lane > 0 && wend_strike_compare(&lanes->pitches[lane - 1], strike) > 0;
+        for (; sorted && lane > 0 && wend_written_compare(&lanes->pitches[lane - 1], written) > 0;
              lane--) {
             lanes->pitches[lane] = lanes->pitches[lane - 1];
         }
-        lanes->pitches[lane] = *strike;
+        lanes->pitches[lane] = *written;
     }
     return true;
 }

@@ -33,11 +33,11 @@ typedef enum Direction {
 } Direction;
 
 // Numbers that repeat in order, each for `every`, such as the chords. With none, the value is 0.
-typedef struct Cycle {
+typedef struct Sequence {
     const int32_t *values;
     int32_t count;
     Duration every;
-} Cycle;
+} Sequence;
 
 typedef struct Meter {
     int32_t count;
@@ -91,21 +91,21 @@ typedef enum ClipSource {
 } ClipSource;
 
 // The distinct pitches of a clip, numbered from 0. On a chart the player has a key for each.
-typedef struct Lanes {
+typedef struct ChartLanes {
     int32_t count;
-    Strike pitches[WEND_MAX_LANES];
-} Lanes;
+    WrittenNote pitches[WEND_MAX_LANES];
+} ChartLanes;
 
 typedef struct Clip {
     WendClipInfo info;
-    uint64_t dice;         // from the seed and its name
+    uint64_t seed;         // from the seed and its name
     const Condition *when; // or null
     uint32_t weight;
     Location where;
     ClipSource source;
-    const PhraseRules **generators; // one for each of the song's meters, or null
-    const AudioFile *audio;         // or null
-    const Lanes *lanes;             // on a chart
+    const PhraseRules **phrase_rules; // one for each of the song's meters, or null
+    const AudioFile *audio;           // or null
+    const ChartLanes *lanes;          // on a chart
     // The steps, or one for each drum, each looping at its own length; or a generator's pitches.
     const Pattern **lines;
     int32_t line_count;
@@ -120,7 +120,7 @@ typedef struct Clip {
     ControlLane *controls;
     int32_t control_count;
     int32_t octave;
-    Cycle octaves;
+    Sequence octaves;
     bool follows_chords;
 } Clip;
 
@@ -136,7 +136,7 @@ typedef struct Track {
     const Condition *when; // a cue's trigger; or null
     Duration sync;         // 0 is `now`
     Duration fade;
-    uint64_t dice; // from the seed and its name
+    uint64_t seed; // from the seed and its name
     Clip *clips;
     int32_t clip_count;
     bool lists_clips; // it has `clips`, rather than being its own
@@ -159,7 +159,7 @@ typedef struct Section {
     bool restarts;
     const TempoPlan *tempo; // each of these is null if the song's applies
     const WendScale *scale;
-    const Cycle *chords;
+    const Sequence *chords;
     const Meter *meter;
     int32_t lead_in; // a cue, or NOT_FOUND
     Location where;
@@ -196,11 +196,11 @@ typedef struct JudgeRules {
 
 // What a song, or a script with the songs that it loads, has used of the limits. Aliases, inherited
 // keys and the names of files make a little text stand for much, so each use is counted.
-typedef struct Cost {
-    size_t pieces; // of notation
+typedef struct LoadCost {
+    size_t items; // of notation
     size_t bytes;
     size_t values; // of YAML
-} Cost;
+} LoadCost;
 
 // The text of a file that a song or a command read. A recording holds these, since files change.
 typedef struct FileText {
@@ -216,7 +216,7 @@ struct WendSong {
     WendSongOptions options;
     const char *first_file; // of the song that began the performance, whose folder bounds access
     bool from_file;
-    Cost cost;
+    LoadCost cost;
     double notes_per_beat; // with the densest clip of every track playing
     // What it was loaded from, so that it can be loaded again with another seed.
     const char *text;
@@ -231,7 +231,7 @@ struct WendSong {
     int32_t meter_count;
     WendScale scale;
     Swing swing;
-    Cycle chords;
+    Sequence chords;
     NameIndex param_names;
     Param *params;
     NameIndex track_names; // the cues' too
@@ -279,10 +279,10 @@ static inline Tick wend_clip_pickup(const Clip *clip)
 
 // Adds a pattern's pitches: in order of height if `sorted`, or else as they come.
 // False if there are too many.
-bool wend_lanes_add(Lanes *lanes, const Pattern *pattern, bool sorted);
+bool wend_lanes_add(ChartLanes *lanes, const Pattern *pattern, bool sorted);
 
 // The lane of a pitch, or `count` if it has none.
-int32_t wend_lanes_find(const Lanes *lanes, const Strike *strike);
+int32_t wend_lanes_find(const ChartLanes *lanes, const WrittenNote *written);
 
 // Where the value stands in its range, 0..1.
 double wend_follower_share(const ParamFollower *follower, const double *values);

@@ -48,8 +48,8 @@ static Note place_chord(const HeldChord *chord, bool mirrored, uint32_t slot_cou
     };
 }
 
-static bool build_side(Pattern *pattern, Arena *arena, const HeldChord *chords, size_t chord_count,
-                       bool mirrored)
+static bool build_note_list(Pattern *pattern, Arena *arena, const HeldChord *chords,
+                            size_t chord_count, bool mirrored)
 {
     Note *notes = ARENA_NEW(arena, Note, pattern->note_count);
     uint32_t *first = ARENA_NEW(arena, uint32_t, pattern->slot_count + 1);
@@ -62,14 +62,14 @@ static bool build_side(Pattern *pattern, Arena *arena, const HeldChord *chords, 
         Note note = place_chord(chord, mirrored, pattern->slot_count);
         first[note.slot + 1] += chord->note_count;
         for (uint32_t member = 0; member < chord->note_count; member++) {
-            note.strike = chord->notes[member].strike;
+            note.written = chord->notes[member].written;
             notes[count++] = note;
         }
     }
     for (uint32_t slot = 0; slot < pattern->slot_count; slot++) {
         first[slot + 1] += first[slot];
     }
-    pattern->sides[mirrored] = (Side){notes, first};
+    pattern->lists[mirrored] = (NoteList){notes, first};
     return true;
 }
 
@@ -79,15 +79,15 @@ static bool find_cells(Pattern *pattern, Arena *arena)
     if (!starts) {
         return false;
     }
-    const Side *side = &pattern->sides[0];
+    const NoteList *list = &pattern->lists[0];
     uint32_t free_from = 0;
     for (uint32_t slot = 0; slot < pattern->slot_count; slot++) {
         if (slot >= free_from) {
             starts[pattern->cell_count++] = slot;
         }
-        for (uint32_t i = side->first[slot]; i < side->first[slot + 1]; i++) {
-            free_from = slot + side->notes[i].held_slots + 1;
-            pattern->longest_hold = MAX(pattern->longest_hold, side->notes[i].held_slots);
+        for (uint32_t i = list->first[slot]; i < list->first[slot + 1]; i++) {
+            free_from = slot + list->notes[i].held_slots + 1;
+            pattern->longest_hold = MAX(pattern->longest_hold, list->notes[i].held_slots);
         }
     }
     starts[pattern->cell_count] = pattern->slot_count;
@@ -111,8 +111,9 @@ const Pattern *wend_pattern_new(Arena *arena, const PatternItem *items, size_t i
             const int64_t length = chord->last->end - chord->notes->start;
             pattern->shortest = (uint32_t)MIN(pattern->shortest, length);
         }
-        built = build_side(pattern, arena, chords, chord_count, false) &&
-                build_side(pattern, arena, chords, chord_count, true) && find_cells(pattern, arena);
+        built = build_note_list(pattern, arena, chords, chord_count, false) &&
+                build_note_list(pattern, arena, chords, chord_count, true) &&
+                find_cells(pattern, arena);
     }
     free(chords);
     return built ? pattern : NULL;
@@ -129,7 +130,7 @@ uint32_t wend_pattern_cell_at(const Pattern *pattern, uint32_t slot)
     return low;
 }
 
-int wend_strike_compare(const Strike *a, const Strike *b)
+int wend_written_compare(const WrittenNote *a, const WrittenNote *b)
 {
     if (a->fixed != b->fixed) {
         return a->fixed - b->fixed;
@@ -139,19 +140,19 @@ int wend_strike_compare(const Strike *a, const Strike *b)
 
 static bool same_note(const Note *a, const Note *b)
 {
-    const Strike *x = &a->strike;
-    const Strike *y = &b->strike;
-    return wend_strike_compare(x, y) == 0 && x->velocity == y->velocity && x->accent == y->accent &&
-           x->percent == y->percent && x->on_pass == y->on_pass && x->passes == y->passes &&
-           a->slot == b->slot && a->start == b->start && a->held_slots == b->held_slots &&
-           a->end == b->end;
+    const WrittenNote *x = &a->written;
+    const WrittenNote *y = &b->written;
+    return wend_written_compare(x, y) == 0 && x->velocity == y->velocity &&
+           x->accent == y->accent && x->percent == y->percent && x->on_pass == y->on_pass &&
+           x->passes == y->passes && a->slot == b->slot && a->start == b->start &&
+           a->held_slots == b->held_slots && a->end == b->end;
 }
 
 bool wend_pattern_equal(const Pattern *a, const Pattern *b)
 {
     bool equal = a->slot_count == b->slot_count && a->note_count == b->note_count;
     for (uint32_t i = 0; equal && i < a->note_count; i++) {
-        equal = same_note(&a->sides[0].notes[i], &b->sides[0].notes[i]);
+        equal = same_note(&a->lists[0].notes[i], &b->lists[0].notes[i]);
     }
     return equal;
 }

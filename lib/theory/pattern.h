@@ -16,7 +16,7 @@ enum {
 };
 
 // A note's pitch and marks, without its timing.
-typedef struct Strike {
+typedef struct WrittenNote {
     bool fixed;   // `pitch` is the note itself
     int16_t step; // otherwise it is this step, with `pitch.key` semitones added
     Pitch pitch;
@@ -26,10 +26,10 @@ typedef struct Strike {
     uint8_t on_pass; // with `passes`: plays on that pass of so many, from 0
     uint8_t passes;
     uint32_t draw; // notes of one slot with the same number share one random draw
-} Strike;
+} WrittenNote;
 
 typedef struct Note {
-    Strike strike;
+    WrittenNote written;
     uint32_t slot;       // it starts in this slot,
     uint32_t start;      // at this place;
     uint32_t held_slots; // it ends this many slots later,
@@ -39,14 +39,14 @@ typedef struct Note {
 
 // A pattern's notes in the order that one direction plays them.
 // Those of slot s are first[s] up to first[s + 1].
-typedef struct Side {
+typedef struct NoteList {
     const Note *notes;
     const uint32_t *first;
-} Side;
+} NoteList;
 
 // A cell is a slot with the slots that its notes are held through. Directions keep cells whole.
 typedef struct Pattern {
-    Side sides[2]; // forward, and mirrored in time
+    NoteList lists[2]; // forward, and mirrored in time
     uint32_t slot_count;
     uint32_t note_count;
     uint32_t cell_count;
@@ -65,13 +65,13 @@ typedef enum ItemKind {
 // One item of the notation. Its start and end count ONE_SLOT a slot from the pattern's start.
 typedef struct PatternItem {
     ItemKind kind;
-    Strike strike;
+    WrittenNote written;
     int64_t start;
     int64_t end;
 } PatternItem;
 
 // Orders pitches from low to high, steps before fixed ones. Marks make no difference.
-int wend_strike_compare(const Strike *a, const Strike *b);
+int wend_written_compare(const WrittenNote *a, const WrittenNote *b);
 
 // Compiles items that fill `slot_count` slots in order. Null if there is no memory.
 const Pattern *wend_pattern_new(Arena *arena, const PatternItem *items, size_t item_count,
