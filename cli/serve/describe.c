@@ -30,9 +30,7 @@ static json_t *value_of(const WendParamInfo *param, double value)
     case WEND_PARAM_FLAG:
         return json_boolean(value != 0);
     case WEND_PARAM_CHOICE:
-        // The value may belong to a song that has just replaced this one.
-        return json_of_text(
-            param->choices[value >= 0 && value < param->choice_count ? (uint32_t)value : 0]);
+        return json_of_text(param->choices[(uint32_t)value]);
     default:
         return json_of_number(value);
     }
@@ -52,6 +50,11 @@ static json_t *describe_param(const WendParamInfo *param)
     return json;
 }
 
+static const char *bus_of(const WendTrackInfo *track)
+{
+    return track->cue ? "cues" : "music";
+}
+
 static json_t *describe_track(const WendTrackInfo *track)
 {
     json_t *clips = json_array();
@@ -61,9 +64,10 @@ static json_t *describe_track(const WendTrackInfo *track)
                                 json_of_number(clip->weight)));
     }
     const WendName *sound = track->drums ? NULL : wend_instrument_name(track->instrument);
-    return json_pack("{ss ss? ss? si sb sb sb so}", "name", track->name, "when", track->when,
+    return json_pack("{ss ss? ss? si sb sb sb so ss}", "name", track->name, "when", track->when,
                      "instrument", sound ? sound->name : NULL, "channel", track->channel, "drums",
-                     track->drums, "walks", track->walks, "chart", track->chart, "clips", clips);
+                     track->drums, "walks", track->walks, "chart", track->chart, "clips", clips,
+                     "bus", bus_of(track));
 }
 
 static void put_parts(json_t *json, const WendSongInfo *song)
@@ -84,8 +88,8 @@ static void put_parts(json_t *json, const WendSongInfo *song)
     for (uint32_t i = 0; i < song->track_count; i++) {
         const WendTrackInfo *track = song->tracks[i];
         if (track->cue) {
-            append(cues, json_pack("{ss ss? sb}", "name", track->name, "trigger", track->when,
-                                   "drums", track->drums));
+            append(cues, json_pack("{ss ss? sb ss}", "name", track->name, "trigger", track->when,
+                                   "drums", track->drums, "bus", bus_of(track)));
         } else {
             append(tracks, describe_track(track));
         }
@@ -148,10 +152,20 @@ static bool holds(WendEngine *engine, const char *condition)
     return result;
 }
 
+static json_t *clip_name(const WendTrackInfo *track, int32_t clip)
+{
+    return json_of_text(clip < 0 ? NULL : track->clips[clip]->name);
+}
+
+static json_t *beats_of(double beats)
+{
+    return json_of_number(round(beats * 1e6) / 1e6);
+}
+
 static json_t *track_state(LiveSong *live_song, const WendSongInfo *song, uint32_t index)
 {
     const WendTrackInfo *track = song->tracks[index];
-    WendTrackState state = {.size = sizeof state, .clip = -1};
+    WendTrackState state = {.size = sizeof state};
     wend_engine_track(live_song->engine, (int32_t)index, &state);
     json_t *eligible = json_array();
     for (uint32_t i = 0; i < track->clip_count; i++) {
@@ -159,28 +173,77 @@ static json_t *track_state(LiveSong *live_song, const WendSongInfo *song, uint32
             append(eligible, json_string(track->clips[i]->name));
         }
     }
-    return json_pack("{ss? sb so sb so so}", "clip",
-                     state.clip < 0 ? NULL : track->clips[state.clip]->name, "muted", state.muted,
-                     "volume", json_of_number(state.volume), "holds",
-                     holds(live_song->engine, track->when), "eligible", eligible, "why",
-                     remembered(&live_song->history.why[index]));
+    json_t *json = checked(json_object());
+    put(json, "clip", clip_name(track, state.clip));
+    put(json, "muted", json_boolean(state.muted));
+    put(json, "volume", json_of_number(state.volume));
+    put(json, "holds", json_boolean(holds(live_song->engine, track->when)));
+    put(json, "eligible", eligible);
+    put(json, "why", remembered(&live_song->history.why[index]));
+    put(json, "fading", clip_name(track, state.fading_clip));
+    put(json, "drew_silence", json_boolean(state.drew_silence));
+    put(json, "volume_param", json_of_text(state.volume_param));
+    put(json, "volume_commanded", json_boolean(state.volume_commanded));
+    return json;
 }
 
-static void put_params_and_tracks(json_t *json, LiveSong *live_song, const WendSongInfo *song)
+static void put_params(json_t *json, WendEngine *engine, const WendPosition *now,
+                       const WendSongInfo *song)
 {
     json_t *params = json_object();
-    json_t *tracks = json_object();
+    json_t *clearing = json_object();
     for (uint32_t i = 0; i < song->param_count; i++) {
         const WendParamInfo *param = song->params[i];
-        double value = param->start;
-        wend_engine_get(live_song->engine, param->name, &value, NULL);
-        put(params, param->name, value_of(param, value));
+        WendParamState state = {.size = sizeof state};
+        wend_engine_param(engine, (int32_t)i, &state);
+        put(params, param->name, value_of(param, state.value));
+        if (state.clears_at >= 0) {
+            put(clearing, param->name, beats_of(fmax(0, state.clears_at - now->beat)));
+        }
     }
+    put(json, "params", params);
+    put(json, "clearing", clearing);
+}
+
+static void put_tracks(json_t *json, LiveSong *live_song, const WendSongInfo *song)
+{
+    json_t *tracks = json_object();
     for (uint32_t i = 0; i < song->track_count && !song->tracks[i]->cue; i++) {
         put(tracks, song->tracks[i]->name, track_state(live_song, song, i));
     }
-    put(json, "params", params);
     put(json, "tracks", tracks);
+}
+
+static json_t *arrival(const char *kind, const char *name, double beats)
+{
+    return json_pack("{ss ss so}", "kind", kind, "name", name, "beats", beats_of(fmax(0, beats)));
+}
+
+static json_t *upcoming_of(WendEngine *engine, const WendPosition *now, const WendSongInfo *song)
+{
+    json_t *upcoming = json_array();
+    if ((uint32_t)now->next_section < song->section_count) {
+        append(upcoming, arrival("section", song->sections[now->next_section]->name,
+                                 now->next_section_beat - now->song_beat));
+    }
+    for (uint32_t i = 0; i < song->track_count; i++) {
+        WendTrackState state = {.size = sizeof state};
+        if (wend_engine_track(engine, (int32_t)i, &state) == WEND_OK && state.next_start >= 0) {
+            append(upcoming,
+                   arrival("cue", song->tracks[i]->name, state.next_start - now->song_beat));
+        }
+    }
+    return upcoming;
+}
+
+static const char *place_name(const WendSongInfo *song, int32_t place)
+{
+    return (uint32_t)place < song->place_count ? song->places[place] : NULL;
+}
+
+static const char *path_name(const WendSongInfo *song, int32_t path)
+{
+    return (uint32_t)path < song->path_count ? song->paths[path]->name : NULL;
 }
 
 static json_t *walker_of(const WendPosition *now, const WendSongInfo *song)
@@ -188,11 +251,11 @@ static json_t *walker_of(const WendPosition *now, const WendSongInfo *song)
     if (song->path_count == 0) {
         return json_null();
     }
-    const bool at_place = (uint32_t)now->place < song->place_count;
-    const bool has_moved = (uint32_t)now->path < song->path_count;
-    return json_pack("{ss? ss? so}", "place", at_place ? song->places[now->place] : NULL, "path",
-                     has_moved ? song->paths[now->path]->name : NULL, "offset",
-                     has_moved ? json_integer(now->offset) : json_null());
+    const char *path = path_name(song, now->path);
+    return json_pack("{ss? ss? so ss? ss?}", "place", place_name(song, now->place), "path", path,
+                     "offset", path ? json_integer(now->offset) : json_null(), "goal_place",
+                     place_name(song, now->goal_place), "goal_path",
+                     path_name(song, now->goal_path));
 }
 
 // The position may be of a song that came in a moment after `song`, so its indexes are checked.
@@ -200,7 +263,7 @@ static void put_position(json_t *json, const WendPosition *now, const WendSongIn
 {
     const bool in_section = (uint32_t)now->section < song->section_count;
     const bool has_solo = (uint32_t)now->solo < song->track_count;
-    put(json, "beat", json_of_number(round(now->beat * 1e6) / 1e6));
+    put(json, "beat", beats_of(now->beat));
     put(json, "seconds", json_of_number(now->seconds));
     put(json, "bar", json_integer(now->bar));
     put(json, "section", json_of_text(in_section ? song->sections[now->section]->name : NULL));
@@ -229,7 +292,9 @@ json_t *describe_state(LiveSong *live_song)
     put(json, "scale", json_of_text(position.scale));
     put(json, "meter", meter_of(position.meter.count, position.meter.unit));
     put(json, "auto", json_boolean(position.auto_taps));
-    put_params_and_tracks(json, live_song, song);
+    put_params(json, live_song->engine, &position, song);
+    put_tracks(json, live_song, song);
+    put(json, "upcoming", upcoming_of(live_song->engine, &position, song));
     put(json, "walker", walker_of(&position, song));
     put(json, "watch_error", remembered(&history->watch_error));
     pthread_mutex_unlock(&live_song->lock);

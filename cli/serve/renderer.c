@@ -32,6 +32,7 @@ typedef struct RenderJob {
     int allowed_seconds;
     bool out_of_time; // so whatever was made has been cut short
     uint64_t event_count;
+    json_t *warnings;
 } RenderJob;
 
 // Time that a busy machine gives to others does not count against the song.
@@ -61,6 +62,15 @@ static Reply refuse_for_time(const RenderJob *job)
                        "this takes more than the limit of %d s of work; render fewer bars, or use "
                        "`wend render`",
                        job->allowed_seconds);
+}
+
+// Those that do not fit are left out, since proxies refuse a long header.
+static void add_warning(RenderJob *job, const char *text)
+{
+    json_array_append_new(job->warnings, json_of_text(text));
+    if (json_dumpb(job->warnings, NULL, 0, JSON_ENSURE_ASCII) > MAX_WARNING_BYTES) {
+        json_array_remove(job->warnings, json_array_size(job->warnings) - 1);
+    }
 }
 
 static WendStatus load(RenderJob *job)
@@ -112,8 +122,10 @@ static Reply measure(RenderJob *job, WendEngine *engine, WendFont *font)
                                longest / 60, job->request->format->name);
         }
         wend_engine_advance(engine, STEP_SECONDS, 0);
-        while (wend_engine_poll(engine)) {
-            polled++;
+        for (const WendEvent *event; (event = wend_engine_poll(engine)); polled++) {
+            if (event->type == WEND_EVENT_WARNING) {
+                add_warning(job, event->text);
+            }
         }
         wend_engine_position(engine, &position);
         job->event_count = polled + position.dropped_events;
@@ -178,6 +190,10 @@ static Reply render_song(RenderJob *job, Fonts *fonts)
 {
     const WendSongInfo *info = wend_song_info(job->song);
     const RenderFormat *format = job->request->format;
+    const WendDiagnostic *warning = NULL;
+    for (size_t i = 0; (warning = wend_diagnostics_get(job->diagnostics, i)); i++) {
+        add_warning(job, warning->message);
+    }
     Reply reply = with_engine(job, FEW_EVENTS, NULL, measure);
     if (reply.status) {
         return reply;
@@ -197,6 +213,9 @@ static Reply render_song(RenderJob *job, Fonts *fonts)
                 : with_engine(job, FEW_EVENTS, font, export);
     reply.has_seed = info->seed_was_drawn;
     reply.seed = info->seed;
+    if (json_array_size(job->warnings) > 0) {
+        reply.warnings = checked(json_dumps(job->warnings, JSON_ENSURE_ASCII));
+    }
     return reply;
 }
 
@@ -210,9 +229,11 @@ static Reply render_job_run(const RenderRequest *request, Fonts *fonts,
         .began_at = wend_now(),
         .processor_before = processor_seconds(),
         .allowed_seconds = MAX_ARRANGING_SECONDS,
+        .warnings = checked(json_array()),
     };
     const WendStatus status = load(&job);
     const Reply reply = status ? reply_refusal(status, job.diagnostics) : render_song(&job, fonts);
+    json_decref(job.warnings);
     wend_song_release(job.song);
     wend_diagnostics_free(job.diagnostics);
     return reply;

@@ -63,6 +63,7 @@ void reply_free(Reply *reply)
     if (reply->release) {
         reply->release((void *)reply->bytes);
     }
+    free(reply->warnings);
     *reply = NO_REPLY;
 }
 

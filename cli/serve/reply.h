@@ -29,7 +29,8 @@ typedef struct Reply {
     size_t length;
     void (*release)(void *bytes); // or null if they are static
     bool has_seed;
-    uint64_t seed; // one that a render drew
+    uint64_t seed;  // one that a render drew
+    char *warnings; // a render's, as JSON in ASCII; or null. The reply owns it.
 } Reply;
 
 #define NO_REPLY ((Reply){0})

@@ -20,6 +20,7 @@ enum {
     MAX_RENDER_BARS = 10000,
     MAX_RENDER_EVENTS = 200000,
     MAX_LIST_BYTES = 32 << 20, // of events as JSON
+    MAX_WARNING_BYTES = 3000,  // of a render's, which go in a header
     MAX_MUSIC_SECONDS = 3600,
     MAX_AUDIO_SECONDS = 180,
     MAX_ARRANGING_SECONDS = 2, // of processor time, to work out the notes

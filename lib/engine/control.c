@@ -363,16 +363,63 @@ WendStatus wend_engine_test(WendEngine *engine, const char *condition, bool *hol
     return parser.status;
 }
 
+// With the lock held.
+static const LoadedSong *described_song(WendEngine *engine)
+{
+    return engine->described ? engine->described : atomic_load(&engine->performer.playing);
+}
+
+static double beat_or_none(Tick tick)
+{
+    return tick == NEVER ? -1 : (double)tick / BEAT;
+}
+
+// Of the built-in values, only `level` can be followed.
+static const char *followed_name(const WendSong *song, int32_t value)
+{
+    if (value >= BUILT_IN_COUNT) {
+        return song->params[value - BUILT_IN_COUNT].info.name;
+    }
+    return value == VALUE_LEVEL ? "level" : NULL;
+}
+
 WendStatus wend_engine_track(WendEngine *engine, int32_t track, WendTrackState *state)
 {
     wend_mutex_lock(&engine->control);
-    const LoadedSong *loaded =
-        engine->described ? engine->described : atomic_load(&engine->performer.playing);
+    const LoadedSong *loaded = described_song(engine);
     const bool valid = track >= 0 && (uint32_t)track < loaded->song->info.track_count &&
                        state->size >= sizeof state->size;
     if (valid) {
         const TrackReadout *readout = &loaded->deck->track_readout[track];
-        const WendTrackState whole = {state->size, readout->clip, readout->muted, readout->volume};
+        const WendTrackState whole = {
+            .size = state->size,
+            .clip = readout->clip,
+            .muted = readout->muted,
+            .volume = readout->volume,
+            .fading_clip = readout->fading_clip,
+            .drew_silence = readout->drew_silence,
+            .volume_commanded = readout->volume_commanded,
+            .volume_param = followed_name(loaded->song, readout->volume_value),
+            .next_start = beat_or_none(readout->next_start),
+        };
+        memcpy(state, &whole, MIN(whole.size, sizeof whole));
+    }
+    wend_mutex_unlock(&engine->control);
+    return valid ? WEND_OK : WEND_ERROR_ARGUMENT;
+}
+
+WendStatus wend_engine_param(WendEngine *engine, int32_t param, WendParamState *state)
+{
+    wend_mutex_lock(&engine->control);
+    const LoadedSong *loaded = described_song(engine);
+    const bool valid = param >= 0 && (uint32_t)param < loaded->song->info.param_count &&
+                       state->size >= sizeof state->size;
+    if (valid) {
+        const WendParamState whole = {
+            .size = state->size,
+            .value = read_value(engine, loaded, BUILT_IN_COUNT + param),
+            .clears_at = beat_or_none(loaded->deck->timer_readout[param]),
+        };
         memcpy(state, &whole, MIN(whole.size, sizeof whole));
     }
     wend_mutex_unlock(&engine->control);

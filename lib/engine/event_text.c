@@ -319,8 +319,8 @@ static void explain_clip(TextBuffer *out, const WendEvent *event)
     if (choice->when) {
         put_part(out, "", choice->when, " holds");
     }
-    if (choice->chance < 1) {
-        put_part(out, "drawn with a chance of ",
+    if (choice->chance < 1 || !event->text) {
+        put_part(out, event->text ? "drawn with a chance of " : "silence drawn with a chance of ",
                  wend_decimal(100 * choice->chance, choice->chance < 0.01 ? 2 : 0).text, "%");
     }
 }

@@ -181,6 +181,8 @@ void wend_engine_publish(WendEngine *engine, Micros micros, double heard_at)
     const bool still = clock->paused || performer->ending.finished;
     const Tick song_tick = clock->song_now + (still ? 0 : tick - clock->now);
     const Micros song_micros = clock->song_micros + (still ? 0 : micros - clock->micros);
+    const SectionChange *coming = &deck->reported_coming;
+    const Waypoint goal = wend_walker_goal(&deck->walker);
     WendPosition position = {
         .beat = (double)tick / BEAT,
         .seconds = (double)micros / SECOND,
@@ -205,6 +207,10 @@ void wend_engine_publish(WendEngine *engine, Micros micros, double heard_at)
         .offset = (int32_t)deck->walker.offset,
         .auto_taps = deck->judge.automatic,
         .meter = {deck->context.grid.meter->count, deck->context.grid.meter->unit},
+        .next_section = coming->section,
+        .next_section_beat = coming->section == NOT_FOUND ? 0 : (double)coming->at / BEAT,
+        .goal_place = goal.is_path ? NOT_FOUND : goal.index,
+        .goal_path = goal.is_path ? goal.index : NOT_FOUND,
     };
     memcpy(position.scale, deck->context.scale->name, sizeof position.scale);
     atomic_store_explicit(&engine->song_seconds, (double)MAX(song_micros, 0) / SECOND,

@@ -160,6 +160,13 @@ static void apply_solo(Deck *deck, const Command *command)
     wend_deck_update_silences(deck);
 }
 
+static void apply_unsolo(Deck *deck, const Command *command)
+{
+    (void)command;
+    deck->solo = EVERY_TRACK;
+    wend_deck_update_silences(deck);
+}
+
 bool wend_deck_apply(Deck *deck, Command command)
 {
     static void (*const appliers[VERB_COUNT])(Deck *, const Command *) = {

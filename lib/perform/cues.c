@@ -213,6 +213,24 @@ void wend_cues_step(Cues *cues)
     duck_tracks(cues);
 }
 
+static Tick earliest_start(const Cues *cues, int32_t cue, const CueStart *starts, int32_t count)
+{
+    Tick earliest = NEVER;
+    for (const CueStart *start = starts; start < starts + count; start++) {
+        if (start->cue == cue && start->begins > cues->context->clock.song_now) {
+            earliest = MIN(earliest, start->begins);
+        }
+    }
+    return earliest;
+}
+
+Tick wend_cues_next_start(const Cues *cues, int32_t cue)
+{
+    const Tick pending = earliest_start(cues, cue, cues->pending, cues->pending_count);
+    const Tick lead_in = earliest_start(cues, cue, cues->lead_ins, LEAD_IN_COUNT);
+    return MIN(pending, lead_in);
+}
+
 Tick wend_cues_due(const Cues *cues)
 {
     Tick due = NEVER;

@@ -57,6 +57,9 @@ void wend_cues_watch(Cues *cues);
 // Starts those that are due, retires those that have ended, and ducks the tracks to match.
 void wend_cues_step(Cues *cues);
 
+// When this cue next starts, as a lead-in too, in the song's time; or NEVER.
+Tick wend_cues_next_start(const Cues *cues, int32_t cue);
+
 // When the next starts, in the song's time, or NEVER.
 Tick wend_cues_due(const Cues *cues);
 

@@ -39,9 +39,11 @@ Deck *wend_deck_new(LoadedSong *loaded, SharedContext *shared)
     deck->reported_coming.section = NOT_FOUND;
     deck->value_readout =
         ARENA_NEW(arena, _Atomic double, BUILT_IN_COUNT + song->param_names.count);
+    deck->timer_readout = ARENA_NEW(arena, _Atomic Tick, song->param_names.count);
     wend_tempo_scale_init(&deck->tempo_scale, context);
     wend_judge_init(&deck->judge, song);
-    if (!deck->value_readout || !wend_params_init(&deck->params, song, arena) ||
+    if (!deck->value_readout || !deck->timer_readout ||
+        !wend_params_init(&deck->params, song, arena) ||
         !wend_conductor_init(&deck->conductor, song, &context->grid, deck->params.values, arena) ||
         !wend_chart_init(&deck->chart, context, &deck->judge, arena) ||
         !wend_walker_init(&deck->walker, &song->map, song->walker.start, arena) ||
@@ -103,22 +105,53 @@ void wend_deck_read_built_ins(Deck *deck)
     values[VALUE_SCORE] = (double)deck->judge.score;
 }
 
+#define PUBLISH(readout, value) atomic_store_explicit(&(readout), value, memory_order_relaxed)
+
+static int32_t clip_index(const ClipInstance *instance)
+{
+    return (int32_t)(instance->cursor.clip - instance->track->spec->clips);
+}
+
+static int32_t fading_clip(const TrackState *track)
+{
+    for (const ClipInstance *each = track->instances; each < track->instances_end; each++) {
+        if (each->live && !each->wanted) {
+            return clip_index(each);
+        }
+    }
+    return NOT_FOUND;
+}
+
+static void publish_track(const Deck *deck, const TrackState *track)
+{
+    const ClipInstance *front = track->front;
+    const Clip *clip = front->cursor.clip ? front->cursor.clip : track->spec->clips;
+    TrackReadout *readout = &deck->track_readout[track->index];
+    PUBLISH(readout->clip, front->live && front->wanted ? clip_index(front) : NOT_FOUND);
+    PUBLISH(readout->muted, track->muted);
+    PUBLISH(readout->volume, track->gain.sides[front->side].fader.volume.to);
+    PUBLISH(readout->fading_clip, fading_clip(track));
+    PUBLISH(readout->drew_silence,
+            wend_clip_picker_is_wanted(&track->picker) && track->picker.silent);
+    PUBLISH(readout->volume_commanded, track->gain.commanded);
+    PUBLISH(readout->volume_value,
+            clip->volume_param.follows ? clip->volume_param.value : NOT_FOUND);
+    PUBLISH(readout->next_start,
+            track->spec->info.cue ? wend_cues_next_start(&deck->cues, track->index) : NEVER);
+}
+
 void wend_deck_publish(Deck *deck)
 {
-    for (int32_t i = 0; i < BUILT_IN_COUNT + deck->context.song->param_names.count; i++) {
-        atomic_store_explicit(&deck->value_readout[i], deck->params.values[i],
-                              memory_order_relaxed);
+    const int32_t param_count = deck->context.song->param_names.count;
+    for (int32_t i = 0; i < BUILT_IN_COUNT + param_count; i++) {
+        PUBLISH(deck->value_readout[i], deck->params.values[i]);
+    }
+    for (int32_t i = 0; i < param_count; i++) {
+        PUBLISH(deck->timer_readout[i],
+                wend_params_timer_end(&deck->params, &deck->context.clock, i));
     }
     for (const TrackState *track = deck->tracks; track < deck->tracks_end; track++) {
-        const ClipInstance *front = track->front;
-        TrackReadout *readout = &deck->track_readout[track->index];
-        const int32_t clip = front->live && front->wanted
-                                 ? (int32_t)(front->cursor.clip - track->spec->clips)
-                                 : NOT_FOUND;
-        atomic_store_explicit(&readout->clip, clip, memory_order_relaxed);
-        atomic_store_explicit(&readout->muted, track->muted, memory_order_relaxed);
-        atomic_store_explicit(&readout->volume, track->gain.sides[front->side].fader.volume.to,
-                              memory_order_relaxed);
+        publish_track(deck, track);
     }
 }
 

@@ -13,6 +13,11 @@ typedef struct TrackReadout {
     _Atomic int32_t clip;
     _Atomic bool muted;
     _Atomic double volume;
+    _Atomic int32_t fading_clip;
+    _Atomic bool drew_silence;
+    _Atomic bool volume_commanded;
+    _Atomic int32_t volume_value; // among the values that conditions read, or NOT_FOUND
+    _Atomic Tick next_start;      // in the song's time, or NEVER
 } TrackReadout;
 
 // The position in the song at the next tick to be performed, as a save holds it.
@@ -51,6 +56,7 @@ typedef struct Deck {
     SavedPosition saved_position; // for a save
 
     _Atomic double *value_readout;
+    _Atomic Tick *timer_readout; // for each param, when its timer runs out, or NEVER
     TrackReadout *track_readout;
 } Deck;
 

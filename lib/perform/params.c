@@ -109,6 +109,12 @@ void wend_params_step(Params *params, const DeckContext *context)
     params->changed = false;
 }
 
+Tick wend_params_timer_end(const Params *params, const Clock *clock, int32_t param)
+{
+    const FlagTimer *timer = find_timer(params, param);
+    return timer ? wend_tempo_map_resolve(clock->map, timer->until) : NEVER;
+}
+
 Tick wend_params_due(const Params *params, const Clock *clock)
 {
     Tick due = NEVER;

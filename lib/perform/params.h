@@ -32,6 +32,9 @@ void wend_params_inherit(Params *params, const WendSong *song, const Params *old
 // Clears the flags whose timers have run out, and emits the values that have changed.
 void wend_params_step(Params *params, const DeckContext *context);
 
+// When this param's timer runs out, on the performance's clock; or NEVER.
+Tick wend_params_timer_end(const Params *params, const Clock *clock, int32_t param);
+
 // When the next timer runs out, on the performance's clock.
 Tick wend_params_due(const Params *params, const Clock *clock);
 

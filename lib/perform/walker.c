@@ -164,6 +164,20 @@ void wend_walker_head_for(Walker *walker, int32_t path, double fraction)
     head_for_offset(walker, (uint32_t)lround(fraction * present_path(walker)->steps->slot_count));
 }
 
+Waypoint wend_walker_goal(const Walker *walker)
+{
+    if (walker->goal == GOAL_POINT) {
+        const Path *path = present_path(walker);
+        const bool at_end = walker->goal_offset % path->steps->slot_count == 0;
+        return at_end ? (Waypoint){.index = path->ends[walker->goal_offset > 0]}
+                      : (Waypoint){.is_path = true, .index = walker->path};
+    }
+    const Waypoint *next =
+        walker->goal == GOAL_ROUTE ? &walker->route->waypoints[walker->waypoint] : NULL;
+    const bool reached = !next || (!next->is_path && next->index == walker->place);
+    return reached ? (Waypoint){.index = NOT_FOUND} : *next;
+}
+
 bool wend_walker_move(Walker *walker, Crossing *crossing)
 {
     if (walker->place != NOT_FOUND) {

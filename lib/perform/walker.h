@@ -49,6 +49,9 @@ bool wend_walker_go(Walker *walker, const Route *route);
 void wend_walker_turn(Walker *walker);
 void wend_walker_head_for(Walker *walker, int32_t path, double fraction);
 
+// The place or path that it is heading for. The index is NOT_FOUND if it has nowhere to go.
+Waypoint wend_walker_goal(const Walker *walker);
+
 // Crosses one slot. False if there is nowhere to go.
 bool wend_walker_move(Walker *walker, Crossing *crossing);
 

@@ -68,6 +68,46 @@ class Control(Case):
         self.assertIn("heat >= 3 holds", low["why"])
         self.assertEqual((alarm["clip"], alarm["holds"], state["scale"]), (None, False, "E minor"))
 
+    def test_state_says_what_is_waiting_fading_and_held(self):
+        self.write("song.yaml", """\
+            tempo: 960
+            params: {fight: {start: true, hold: 100 bars}, calm: true, wind: {start: 1, range: 0..4}}
+            sections: {storm: {when: not calm, sync: 1000 bars}, rest: {}}
+            walker: {start: a, moves: tap}
+            paths: {ab: {from: a, to: b, steps: 0}, bc: {from: b, to: c, steps: 0 1}}
+            tracks:
+              pad: {steps: 0, when: calm, sync: now, fade: 1000 bars, volume: wind}
+              "off": {silence: 1, clips: {a: {steps: 0}}}
+            cues: {gong: {steps: 0, sync: 500 bars}}
+            """)
+        self.serve()
+        until(lambda: self.get("/state")["beat"] > 0, "the start")
+        self.send("set fight false\nset calm false\ncue gong\ngo c\nsolo off")
+        state = until(lambda: (now := self.get("/state"))["upcoming"] and now, "the commands")
+        self.assertEqual([(each["kind"], each["name"], round(each["beats"] + state["beat"]))
+                          for each in state["upcoming"]], [("section", "storm", 4000), ("cue", "gong", 2000)])
+        self.assertTrue(state["params"]["fight"] and 300 < state["clearing"]["fight"] <= 400)
+        pad, silent = state["tracks"]["pad"], state["tracks"]["off"]
+        self.assertEqual([pad[key] for key in ("clip", "fading", "volume_param", "volume_commanded")],
+                         [None, "pad", "wind", False])
+        self.assertEqual((pad["drew_silence"], silent["drew_silence"]), (False, True))
+        self.assertIn("silence drawn with a chance of 100%", silent["why"])
+        self.assertEqual((state["walker"]["goal_place"], state["solo"]), ("c", "off"))
+
+        self.send("set fight true\nset calm true\nvolume pad 1\ngo bc\nunsolo\nseek 1")
+        state = self.get("/state")
+        self.assertEqual((state["upcoming"], state["clearing"], state["solo"]), ([], {}, None))
+        self.assertEqual((state["walker"]["goal_place"], state["walker"]["goal_path"]), (None, "bc"))
+        self.assertTrue(state["tracks"]["pad"]["volume_commanded"])
+
+    def test_a_render_gives_its_warnings(self):
+        self.serve(song=None)
+        self.assertIn("outside keys", json.loads(self.render(steps="0 99").getheader("Wend-Warnings"))[0])
+        song = {"tracks": {f"\u00e9{i}": {"steps": 0, "follow": "chords"} for i in range(120)}}
+        header = self.render(song=song, bars=1).getheader("Wend-Warnings")
+        self.assertTrue(len(header) <= 3000 and "no chords" in json.loads(header)[0])
+        self.assertIsNone(self.render(steps="0").getheader("Wend-Warnings"))
+
     def test_song_lists_what_it_offers(self):
         self.serve()
         song = self.get("/song")
@@ -76,7 +116,7 @@ class Control(Case):
             {"name": "heat", "kind": "number", "start": 1, "hold": False, "range": [1, 5]}])
         self.assertEqual([track["name"] for track in song["tracks"]], ["tune", "low end", "alarm"])
         self.assertEqual(song["tracks"][1]["clips"][0], {"name": "slow", "when": "heat <= 2", "weight": 1})
-        self.assertEqual(song["cues"], [{"name": "gong", "trigger": None, "drums": False}])
+        self.assertEqual(song["cues"], [{"name": "gong", "trigger": None, "drums": False, "bus": "cues"}])
         self.assertEqual(song["paths"], [{"name": "out", "from": "hall", "to": "back yard", "slots": 3}])
 
     def test_answers_have_the_fields_that_openapi_gives(self):
@@ -151,7 +191,8 @@ class Control(Case):
         first(events, type="load", title="Square")
         state = until(lambda: (now := self.get("/state"))["loads"] == 1 and now, "the new version")
         self.assertEqual((state["watch_error"], state["params"]["heat"], state["walker"]),
-                         (None, 3, {"place": "back yard", "path": "out", "offset": 3}))
+                         (None, 3, {"place": "back yard", "path": "out", "offset": 3,
+                                    "goal_place": None, "goal_path": None}))
 
         self.write("other.yaml", SONG)
         self.send("load other.yaml")

@@ -72,6 +72,11 @@ typedef struct WendPosition {
 
     WendMeter meter;
     char scale[WEND_SCALE_NAME_SIZE]; // with its root, such as "D dorian"
+
+    int32_t next_section;     // one that is on its way, or -1
+    double next_section_beat; // when it begins, on the clock of `song_beat`
+    int32_t goal_place;       // where the walker is heading: a place, or else a path; or -1
+    int32_t goal_path;
 } WendPosition;
 
 // How a track or cue stood at the end of the last block.
@@ -80,7 +85,20 @@ typedef struct WendTrackState {
     int32_t clip;  // an index into its clips, or -1 while it is out or has drawn silence
     bool muted;    // by `mute`
     double volume; // where its own is heading, 0..1
+
+    int32_t fading_clip;      // one that has left but is still heard as it fades out, or -1
+    bool drew_silence;        // it would play, but its `silence` was drawn
+    bool volume_commanded;    // `volume` has replaced the song's, even one that follows a param
+    const char *volume_param; // the name that the song has its volume follow, or null
+    double next_start;        // of a cue that is on its way, on the clock of `song_beat`; or -1
 } WendTrackState;
+
+// How a param stood at the end of the last block.
+typedef struct WendParamState {
+    size_t size;
+    double value;     // as wend_engine_get() gives it
+    double clears_at; // the `beat` at which a hold or a pulse lets a flag turn false, or -1
+} WendParamState;
 
 // What a command's argument is, for a host that completes commands or maps controls to them.
 typedef enum WendArgumentKind {
@@ -160,8 +178,8 @@ WEND_API WendStatus wend_engine_schedule_file(WendEngine *engine, const char *pa
 WEND_API void wend_engine_collect(WendEngine *engine);
 
 // [control] The song that is playing. It lasts until the next call of this function, and until then
-// wend_engine_track() describes it, even if `load` has put another in its place. So leave both to
-// one thread.
+// wend_engine_track() and wend_engine_param() describe it, even if `load` has put another in its
+// place. So leave all three to one thread.
 WEND_API const WendSongInfo *wend_engine_song(WendEngine *engine);
 
 // [control] What a param, or a built-in such as `level`, read at the end of the last block: 0 or 1
@@ -176,6 +194,9 @@ WEND_API WendStatus wend_engine_test(WendEngine *engine, const char *condition, 
 // [control] Fills as much of `*state` as its `size` says.
 // Errors: ARGUMENT (no such track, or a `size` of 0).
 WEND_API WendStatus wend_engine_track(WendEngine *engine, int32_t track, WendTrackState *state);
+
+// [control] The same, for one of the song's params.
+WEND_API WendStatus wend_engine_param(WendEngine *engine, int32_t param, WendParamState *state);
 
 // [control] Writes how the song stands at the end of the last block, as terminated text that the
 // caller frees with wend_free(). Commands that are still to be applied are not in it. The clock may
