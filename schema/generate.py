@@ -42,6 +42,10 @@ def children(parent: str) -> list[Row]:
     return [row for row in ROWS if parent in row["parents"]]
 
 
+def span(row: Row) -> str:
+    return f"{row['low']}..{row['high']}" if row["low"] < row["high"] < math.inf else ""
+
+
 def any_case(words: list[str]) -> str:
     return "|".join(re.sub("[a-z]", lambda letter: f"[{letter[0].upper()}{letter[0]}]", word) for word in words)
 
@@ -85,7 +89,8 @@ def contents(row: Row) -> Row:
 
 def definition(row: Row) -> Row:
     """It has no anyOf, which would hide its description in yaml-language-server."""
-    text = row["help"] + (f" The default is {row['default']}." if "default" in row else "")
+    text = row["help"] + (f" The range is {span(row)}." if span(row) else "")
+    text += f" The default is {row['default']}." if "default" in row else ""
     types = [name for form in row["forms"] for name in TYPES[form].split()] + ["null"] * ("required" not in row)
     examples = row["words"] + ["1/16", "1/8", "1/4", "1 bar", "2 bars"] * ("duration" in row["forms"])
     return {"description": re.sub(r"\[([^]]*)\]\([^)]*\)", r"\1", text).replace("`", ""),
@@ -107,8 +112,7 @@ def schema_text() -> str:
 
 def table_rows(row: Row, prefix: str = "") -> Iterator[str]:
     """Its line, and those of the keys within it, unless they have a table or were listed under the song."""
-    span = f"{row['low']}..{row['high']}" if row["low"] < row["high"] < math.inf else ""
-    values = ", ".join(filter(None, [span] + [f"`{word}`" for word in row["words"] if "word" in row["forms"]]))
+    values = ", ".join(filter(None, [span(row)] + [f"`{word}`" for word in row["words"] if "word" in row["forms"]]))
     default = "required" if "required" in row else row.get("default", "")
     yield f"| `{prefix}{row['name']}` | {row['help']} | {values} | {default} |\n".replace("|  ", "| ")
     for key in children(row["id"]) if row["id"] not in TABLES and "section" not in row["parents"] else []:

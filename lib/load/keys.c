@@ -14,7 +14,7 @@
 #define IN_ANY_CLIP IN(KEY_CLIP, KEY_TRACK, KEY_CUE)
 #define IN_TRACK_OR_CUE IN(KEY_TRACK, KEY_CUE)
 #define PITCHED .sources = ~(WITH(DRUMS) | WITH(AUDIO))
-#define GENERATED .sources = WITH(CHOOSE) | WITH(LIKE)
+#define GENERATED .sources = (WITH(CHOOSE) | WITH(LIKE))
 #define SYNC_WORDS WORDS("now", "beat", "bar", "2 bars")
 #define TEMPO_SYNTAX RANGE(MIN_BPM, MAX_BPM), .pattern = "[0-9]"
 #define METER_SYNTAX WORDS("4/4", "3/4", "6/8"), .pattern = "/"

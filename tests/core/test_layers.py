@@ -158,7 +158,7 @@ class Wend(unittest.TestCase):
         self.assertEqual(upward_pointers(self.tags), OPAQUE_POINTERS)
 
     def test_a_song_changes_only_in_its_reference_count(self):
-        self.assertEqual(atomics_in_songs(self.tags), {"WendSong.holders"})
+        self.assertEqual(atomics_in_songs(self.tags), {"CountedSong.references"})
 
     def test_no_files_call_each_other(self):
         calls = read_calls()
