@@ -30,7 +30,7 @@ LAYERS = {
     "lib/song": ("base platform theory compose", "stdatomic.h"),
     "lib/load": ("base platform theory compose song", "yaml.h"),
     "lib/command": ("base platform theory song load", "stdatomic.h"),
-    "lib/perform": ("base theory compose song command", "stdatomic.h"),
+    "lib/perform": ("base theory compose song command", ""),
     "lib/save": ("base platform theory song load command perform", ""),
     "lib/midi": ("base theory", ""),
     "lib/audio": ("base platform", "stdatomic.h fluidsynth.h samplerate.h SoundTouchDLL.h"),
@@ -44,11 +44,6 @@ LAYERS = {
 
 # Pointers to the structs of higher layers, which their holders carry and never follow.
 OPAQUE_POINTERS = {"LoadedSong.deck", "LoadedSong.mixer", "LoadedSong.snapshots"}
-
-# Faults that are still to be mended. Add none.
-KNOWN = {
-    "lib/load/check.c lib/load/check_conditions.c",
-}
 
 
 def layer_of(path):
@@ -152,7 +147,7 @@ class Wend(unittest.TestCase):
         self.assertEqual(list(wrong_includes(SOURCE, self.paths)), [])
 
     def test_no_type_name_is_defined_twice(self):
-        self.assertEqual(set(repeated_types(self.tags)) - KNOWN, set())
+        self.assertEqual(repeated_types(self.tags), [])
 
     def test_no_struct_points_to_one_of_a_higher_layer(self):
         self.assertEqual(upward_pointers(self.tags), OPAQUE_POINTERS)
@@ -163,7 +158,7 @@ class Wend(unittest.TestCase):
     def test_no_files_call_each_other(self):
         calls = read_calls()
         self.assertIn("lib/base/arena.c", calls["lib/song/song.c"])
-        self.assertEqual(set(circles(calls)) - KNOWN, set())
+        self.assertEqual(circles(calls), [])
 
 
 class Mistakes(unittest.TestCase):
