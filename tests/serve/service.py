@@ -81,12 +81,18 @@ class Case(unittest.TestCase):
 
     def stop(self, server):
         """Every test thus checks for a clean stop, and under a sanitizer for leaks."""
+        if server.stdout.closed:
+            return
         server.send_signal(signal.SIGTERM)
         try:
             self.assertEqual(server.wait(PATIENCE), 0, self.said())
         finally:
             server.kill()
             server.stdout.close()
+
+    def crash(self):
+        self.server.kill()
+        self.server.communicate()
 
     def said(self):
         return (self.folder / "log").read_text(errors="replace")

@@ -1,139 +1,109 @@
-// The service's routes, and the shapes of their answers. openapi.json describes them in full.
-import {toast} from './dom.js';
+// All that the page asks of an engine. This one is `wend serve`; to run the page on another,
+// replace this file with one that has the same exports. Nothing else imports http.js or
+// event_worker.js. The shapes are in model.js, and a function that is refused throws its Refusal.
+import {QUIET_MS, readEvents, request} from './http.js';
 
-/**
- * @typedef {boolean | number | string} Value
- * @typedef {{name: string, kind: string, start: Value, hold: boolean, choices?: string[],
- *            range?: number[]}} Param
- * @typedef {{name: string, when: ?string}} Conditional
- * @typedef {Conditional & {instrument: ?string, drums: boolean, clips: Conditional[]}} Track
- * @typedef {{name: string, trigger: ?string, drums: boolean}} Cue
- * @typedef {{name: string, from: string, to: string, slots: number}} Path
- * @typedef {{title: string, file: string, params: Param[], tracks: Track[], cues: Cue[],
- *            sections: (Conditional & {bars: ?number})[], places: string[], paths: Path[],
- *            moves_on_tap: boolean, lanes: number}} Song
- * @typedef {{clip: ?string, muted: boolean, volume: number, holds: boolean, eligible: string[],
- *            why: ?string}} TrackState
- * @typedef {{place: ?string, path: ?string, offset: ?number}} Walker
- * @typedef {{beat: number, bar: number, section: ?string, mix_bars_left: ?number, paused: boolean,
- *            streak: number, level: number, score: number, solo: ?string, volume: number,
- *            loads: number, tempo: number, scale: string, meter: string, auto: boolean,
- *            params: Record<string, Value>, tracks: Record<string, TrackState>, walker: ?Walker,
- *            watch_error: ?string}} State
- * @typedef {{type: string, beat: number, seconds: number, [field: string]: any}} SongEvent
- */
+/** @typedef {import('./model.js').SongEvent} SongEvent */
 
-/**
- * A part of the page, built for one song.
- * @typedef {object} Panel
- * @property {(state: State) => void} [show]
- * @property {(event: SongEvent) => void} [hear]
- */
+const TIMED_REQUESTS = 64;
 
-export class Refusal extends Error {
-  /**
-   * @param {number} status
-   * @param {string} message
-   */
-  constructor(status, message) {
-    super(message);
-    this.status = status;
-  }
-}
+/** @type {number[]} from each request's leaving to its answer's arrival, in milliseconds */
+const roundTrips = [];
 
-/** @param {string} token */
-export function useToken(token) {
-  sessionStorage.setItem('token', token);
-}
+// The browser's own timings leave out any time for which the page was too busy to take an answer.
+new PerformanceObserver((list) => {
+  const timings = /** @type {PerformanceResourceTiming[]} */ (list.getEntries());
+  roundTrips.push(...timings.filter((timing) => timing.responseStart > 0)
+    .map((timing) => timing.responseStart - timing.requestStart));
+  roundTrips.splice(0, roundTrips.length - TIMED_REQUESTS);
+}).observe({type: 'resource', buffered: true});
 
-/**
- * Paths are relative, so that a proxy may put the service in a folder.
- * @param {string} path
- * @param {RequestInit} options
- */
-export async function request(path, options = {}) {
-  const token = (sessionStorage.getItem('token') || '').replace(/[^!-~]/g, '');
-  const response = await fetch(path, {...options,
-    headers: token ? {Authorization: `Bearer ${token}`} : {}});
-  if (!response.ok) {
-    const {error} = await response.json().catch(() => ({error: response.statusText}));
-    throw new Refusal(response.status, error);
-  }
-  return response;
+function token() {
+  return (sessionStorage.getItem('token') || '').replace(/[^!-~]/g, '');
 }
 
 /** @param {string} path */
-export async function get(path) {
-  return (await request(path)).json();
-}
-
-/** @param {unknown} error */
-export function explain(error) {
-  return error instanceof Refusal ? error.message.replace(/^<\w+>[\d:]* /, '')
-    : 'The service does not answer.';
+async function get(path) {
+  return (await request(path, token())).json();
 }
 
 /**
- * A name as one word of a command. Names have no double quotes.
- * @param {string} name
+ * Sets the password for what follows.
+ * @param {string} text
  */
-export function word(name) {
-  return /[\s#]/.test(name) ? `"${name}"` : name;
+export function useToken(text) {
+  sessionStorage.setItem('token', text);
+}
+
+/** @returns {Promise<?import('./model.js').Song>} the song that is playing, if there is one */
+export async function getSong() {
+  const {song} = await get('health');
+  // Without a song this is refused, but first for want of the token.
+  return get('song').catch((error) => song || error.locked ? Promise.reject(error) : null);
+}
+
+/** @returns {Promise<import('./model.js').State>} with the effect of every command sent so far */
+export function getState() {
+  return get('state');
+}
+
+/** @returns {Promise<{scales: string[], instruments: string[]}>} the names that Wend knows */
+export function getNames() {
+  return get('page/names.json');
 }
 
 /**
- * Resolves to whether it was taken. If not, the page says why.
- * @param {string} command
+ * Passes on the song's events as they happen, and resolves when they stop for any reason.
+ * @param {(events: SongEvent[]) => void} onEvents called with none once it is listening
+ * @returns {Promise<void>}
  */
-export async function send(command) {
-  try {
-    await (await request('command', {method: 'POST', body: command})).json();
-    return true;
-  } catch (error) {
-    toast(explain(error));
-    return false;
+export function listen(onEvents) {
+  if (!window.SharedWorker) { // as on many phones
+    return readEvents(token(), onEvents).catch(() => {});
   }
-}
-
-/** For a fader: sends one command at a time, and of those that come meanwhile only the last. */
-export function latestSender() {
-  /** @type {string[]} */
-  const queue = [];
-  return async (/** @type {string} */ command) => {
-    const idle = queue.length === 0;
-    queue[idle ? 0 : 1] = command;
-    while (idle && queue.length > 0) {
-      await send(queue[0]);
-      queue.shift();
-    }
-  };
-}
-
-/**
- * Reads /events until it ends, or fails. EventSource would not do: it cannot send a token in a
- * header, and does not notice a stream that has merely gone quiet.
- * @param {() => Promise<void>} onOpen
- * @param {(event: SongEvent) => void} onEvent
- */
-export async function listen(onOpen, onEvent) {
-  const line = new AbortController();
-  const hangUpSoon = () => setTimeout(() => line.abort(), 8000);
-  let timer = hangUpSoon();
-  try {
-    const {body} = await request('events', {signal: line.signal});
-    const reader = /** @type {ReadableStream<Uint8Array>} */ (body).getReader();
-    const decoder = new TextDecoder();
-    await onOpen();
-    for (let rest = '', piece; !(piece = await reader.read()).done;) {
+  const worker = new SharedWorker(new URL('event_worker.js', import.meta.url), {type: 'module'});
+  return new Promise((resolve) => {
+    let timer = 0; // for a worker that the browser has ended
+    const leave = () => {
       clearTimeout(timer);
-      timer = hangUpSoon();
-      const lines = (rest + decoder.decode(piece.value, {stream: true})).split('\n');
-      rest = lines.pop() || '';
-      lines.filter((text) => text.startsWith('data:'))
-        .forEach((text) => onEvent(JSON.parse(text.slice('data:'.length))));
-    }
-  } finally {
-    clearTimeout(timer);
-    line.abort();
-  }
+      window.removeEventListener('pagehide', leave);
+      worker.port.postMessage(null);
+      worker.port.close();
+      resolve();
+    };
+    window.addEventListener('pagehide', leave);
+    worker.onerror = leave;
+    worker.port.onmessage = ({data}) => {
+      clearTimeout(timer);
+      timer = setTimeout(leave, 2 * QUIET_MS);
+      return data ? onEvents(data) : leave();
+    };
+    worker.port.postMessage(token());
+  });
+}
+
+/**
+ * @param {string} commands one on each line
+ * @returns {Promise<string[]>} their warnings
+ */
+export async function sendCommands(commands) {
+  const response = await request('command', token(), {method: 'POST', body: commands});
+  return (await response.json()).warnings;
+}
+
+/** How many milliseconds a command takes to reach the engine. */
+export function commandDelay() {
+  return roundTrips.length > 0 ? Math.max(0, Math.min(...roundTrips) / 2) : 0;
+}
+
+/**
+ * @param {Record<string, string>} fields those of POST /render
+ * @param {AbortSignal} [signal] cancels it
+ * @returns {Promise<{file: Blob, warnings: string[]}>}
+ */
+export async function render(fields, signal) {
+  const response =
+    await request('render', token(), {method: 'POST', body: JSON.stringify(fields), signal});
+  const warnings = JSON.parse(response.headers.get('Wend-Warnings') || '[]');
+  return {file: await response.blob(), warnings};
 }

@@ -1,40 +1,63 @@
-// The audition panel. The service renders the steps, so they sound here as they would anywhere.
-import {explain, get, request} from './api.js';
-import {byId, html, inputById, setText} from './dom.js';
+// The audition panel. The engine renders the steps, so they sound here as they would anywhere.
+import {getNames, render} from './api.js';
+import {byId, html, inputById, markMistake, setText} from './dom.js';
+import {Refusal, explain} from './model.js';
 
-/** @typedef {import('./api.js').SongEvent} SongEvent */
+/** @typedef {Record<string, string>} Fields */
 
 const MOST_NOTES_SHOWN = 256;
 const form = /** @type {HTMLFormElement} */ (byId('audition'));
 
 /** @type {AudioContext | undefined} */
 let speakers;
-/** @type {?{source?: AudioBufferSourceNode}} what is being fetched or played */
-let take = null;
+/** @type {?AbortController} stops what is being rendered or played */
+let playback = null;
 
-/** @param {string} format */
-function render(format) {
-  const fields = [...new FormData(form)].filter(([, value]) => String(value).trim() !== '');
-  const body = JSON.stringify({steps: '', ...Object.fromEntries(fields), format});
-  return request('render', {method: 'POST', body});
+/** @returns {Fields} */
+function readFields() {
+  const filled = [...new FormData(form)].filter(([, value]) => String(value).trim() !== '');
+  return {steps: '', ...Object.fromEntries(filled)};
 }
 
-/** @param {() => Promise<void>} action */
-async function showingErrors(action) {
+/** @param {string[]} warnings */
+function showWarnings(warnings) {
+  byId('audition-warnings').replaceChildren(...warnings.map((text) => html('li', {}, text)));
+}
+
+function clearMessages() {
   setText(byId('audition-error'), '');
-  try {
-    await action();
-  } catch (error) {
-    setText(byId('audition-error'), explain(error));
+  showWarnings([]);
+  form.querySelectorAll('[aria-invalid]').forEach((field) => field.removeAttribute('aria-invalid'));
+}
+
+/**
+ * @param {unknown} error
+ * @param {Fields} fields that were sent
+ */
+function showError(error, fields) {
+  const field = error instanceof Refusal && form.elements.namedItem(error.source);
+  setText(byId('audition-error'), explain(error));
+  if (field instanceof HTMLInputElement) {
+    markMistake(field, fields[field.name], error);
   }
+}
+
+/**
+ * @param {string} id of a button
+ * @param {boolean} waiting
+ */
+function showWaiting(id, waiting) {
+  byId(id).setAttribute('aria-busy', String(waiting));
+  setText(byId('audition-status'), form.querySelector('[aria-busy=true]') ? 'Rendering…' : '');
 }
 
 function stop() {
-  if (take && take.source) {
-    take.source.stop();
+  if (playback) {
+    playback.abort();
   }
-  take = null;
+  playback = null;
   setText(byId('hear'), 'Play');
+  showWaiting('hear', false);
 }
 
 /**
@@ -42,7 +65,7 @@ function stop() {
  * @param {string} lines of JSON
  */
 function showNotes(lines) {
-  /** @type {SongEvent[]} */
+  /** @type {import('./model.js').SongEvent[]} */
   const events = lines.trim().split('\n').map((line) => JSON.parse(line));
   const end = events[events.length - 1];
   const notes = events.filter((event) => event.type === 'note').slice(0, MOST_NOTES_SHOWN);
@@ -54,67 +77,93 @@ function showNotes(lines) {
   });
 }
 
-async function play() {
+/**
+ * The notes and the sound are of the same fields, and are shown together or not at all.
+ * @param {Fields} fields
+ * @param {AbortSignal} signal
+ */
+async function play(fields, signal) {
   // A browser allows sound only from within a click or a key press, so this cannot wait.
   const context = speakers = speakers || new AudioContext();
   context.resume();
-  /** @type {{source?: AudioBufferSourceNode}} */
-  const mine = take = {};
-  setText(byId('hear'), 'Stop');
+  const [events, sound] = await Promise.all(
+    ['json', 'wav'].map((format) => render({...fields, format}, signal)));
+  const lines = await events.file.text();
+  const buffer = await context.decodeAudioData(await sound.file.arrayBuffer());
+  if (signal.aborted) {
+    return;
+  }
+  showWaiting('hear', false);
+  showWarnings(sound.warnings);
+  const light = showNotes(lines);
+  const source = new AudioBufferSourceNode(context, {buffer});
+  source.connect(context.destination);
+  source.start();
+  signal.onabort = () => source.stop();
+  const began = context.currentTime;
+  while (!signal.aborted && context.currentTime - began < buffer.duration) {
+    light(context.currentTime - began);
+    await new Promise(requestAnimationFrame);
+  }
+  light(-1);
+}
+
+async function startPlaying() {
+  const fields = readFields();
+  const {signal} = playback = new AbortController();
+  clearMessages();
   byId('heard').replaceChildren();
-  try {
-    const light = showNotes(await (await render('json')).text());
-    const buffer = await context.decodeAudioData(await (await render('wav')).arrayBuffer());
-    if (take === mine) {
-      mine.source = new AudioBufferSourceNode(context, {buffer});
-      mine.source.connect(context.destination);
-      mine.source.start();
-    }
-    const began = context.currentTime;
-    while (take === mine && context.currentTime - began < buffer.duration) {
-      light(context.currentTime - began);
-      await new Promise(requestAnimationFrame);
-    }
-    light(-1);
-  } finally {
-    if (take === mine) {
-      stop();
-    }
+  setText(byId('hear'), 'Stop');
+  showWaiting('hear', true);
+  await play(fields, signal).catch((error) => signal.aborted || showError(error, fields));
+  if (!signal.aborted) {
+    stop();
   }
 }
 
 async function download() {
-  const href = URL.createObjectURL(await (await render('mid')).blob());
-  html('a', {href, download: 'melody.mid'}).click();
-  setTimeout(() => URL.revokeObjectURL(href), 60000);
+  const fields = readFields();
+  clearMessages();
+  showWaiting('download', true);
+  try {
+    const {file, warnings} = await render({...fields, format: 'mid'});
+    const href = URL.createObjectURL(file);
+    html('a', {href, download: 'melody.mid'}).click();
+    setTimeout(() => URL.revokeObjectURL(href), 60000);
+    showWarnings(warnings);
+  } catch (error) {
+    showError(error, fields);
+  }
+  showWaiting('download', false);
 }
 
+// Any scale may be typed. The menu beside the field lists them all, and keeps the typed root.
 async function offerNames() {
-  /** @type {{scales: string[], instruments: string[]}} */
-  const {scales, instruments} = await get('page/names.json');
-  byId('instruments').replaceChildren(...instruments.map((name) => html('option', {}, name)));
-  let offered = '';
-  const offerScales = () => {
-    const [root] = /^[A-G][#b♯♭]?(?=\s|$)/.exec(inputById('scale').value) || ['C'];
-    if (root !== offered) {
-      offered = root;
-      byId('scales').replaceChildren(...scales.map((name) => new Option(`${root} ${name}`)));
-    }
+  const {scales, instruments} = await getNames();
+  const menu = /** @type {HTMLSelectElement} */ (byId('scales'));
+  byId('instruments').replaceChildren(...instruments.map((name) => new Option(name)));
+  menu.replaceChildren(...scales.map((name) => new Option(name)));
+  const parts = () => /^\s*([A-G][#b♯♭]?(?=\s|$))?\s*(.*)/i.exec(inputById('scale').value) || [];
+  const showTyped = () => { menu.value = parts()[2].trim(); };
+  byId('scale').oninput = showTyped;
+  menu.onchange = () => {
+    inputById('scale').value = `${parts()[1] || 'C'} ${menu.value}`;
+    inputById('scale').removeAttribute('aria-invalid');
   };
-  byId('scale').oninput = offerScales;
-  offerScales();
+  showTyped();
 }
 
 export function startAudition() {
   form.onsubmit = (event) => {
     event.preventDefault();
     // Enter in a field plays the new steps at once. Only the button itself means stop.
-    const again = !take || form.querySelector('input:focus, select:focus');
+    const again = !playback || form.querySelector('input:focus, select:focus');
     stop();
     if (again) {
-      showingErrors(play);
+      startPlaying();
     }
   };
-  byId('download').onclick = () => showingErrors(download);
-  showingErrors(offerNames);
+  form.oninput = ({target}) => /** @type {Element} */ (target).removeAttribute('aria-invalid');
+  byId('download').onclick = download;
+  offerNames().catch((error) => showError(error, {}));
 }

@@ -1,4 +1,5 @@
 // Making and finding elements. Strings only ever become text nodes and attributes' values.
+import {Refusal} from './model.js';
 
 /** @typedef {Record<string, string | number>} Attributes */
 
@@ -58,22 +59,44 @@ export function setText(element, text) {
 }
 
 /**
- * @param {Element} button
- * @param {boolean} pressed
+ * The same, for text with a song's names in it. It may wrap after the marks that join their words.
+ * @param {Element} element
+ * @param {string} text
  */
-export function setPressed(button, pressed) {
-  button.setAttribute('aria-pressed', String(pressed));
+export function setWords(element, text) {
+  if (element.textContent !== text) {
+    const words = (text.match(/[^_/・、]*[_/・、]*/g) || []).filter(Boolean);
+    element.replaceChildren(...words.flatMap((each) => [html('wbr'), each]).slice(1));
+  }
 }
 
 /**
- * Does not wait for the service, so that a quick second click undoes the first.
- * @param {Element} button
- * @returns whether it is now pressed
+ * A name from the song. It wraps only between its words, and a word that is too long ends in an
+ * ellipsis. A name in Arabic or Hebrew leaves the text around it in order.
+ * @param {string} name
  */
-export function toggle(button) {
-  const pressed = button.getAttribute('aria-pressed') !== 'true';
-  setPressed(button, pressed);
-  return pressed;
+export function nameOf(name) {
+  const element = html('bdi', {class: 'name', title: name});
+  setWords(element, name);
+  return element;
+}
+
+/**
+ * Marks a field whose text was refused, and selects the word that is wrong.
+ * @param {HTMLInputElement} input
+ * @param {string} sent its text then; if that has been edited since, the place is lost
+ * @param {unknown} error
+ */
+export function markMistake(input, sent, error) {
+  if (!(error instanceof Refusal) || error.column === 0 || input.value !== sent) {
+    return;
+  }
+  // A column counts characters, and a selection counts UTF-16 units.
+  const start = [...sent].slice(0, error.column - 1).join('').length;
+  const [wrong] = /^([()]|[^\s()]*)/.exec(sent.slice(start)) || [''];
+  input.setAttribute('aria-invalid', 'true');
+  input.focus();
+  input.setSelectionRange(start, start + wrong.length);
 }
 
 /** @param {Element} element */
@@ -95,9 +118,19 @@ export function counted(count, noun) {
   return `${count} ${noun}${count === 1 ? '' : 's'}`;
 }
 
+const DIGITS = new Intl.NumberFormat('en', {useGrouping: false, maximumSignificantDigits: 12});
+
+/**
+ * A number as a command takes it: with no exponent, and none of the noise of binary fractions.
+ * @param {number} number
+ */
+export function decimal(number) {
+  return DIGITS.format(number + 0); // which makes -0 into 0
+}
+
 /** @param {number} number */
 export function rounded(number) {
-  return String(Number(number.toFixed(3)));
+  return decimal(Math.abs(number) < 1 ? Number(number.toPrecision(3)) : Number(number.toFixed(3)));
 }
 
 let toastTimer = 0;
@@ -107,35 +140,4 @@ export function toast(message) {
   setText(byId('toast'), message);
   clearTimeout(toastTimer);
   toastTimer = setTimeout(() => setText(byId('toast'), ''), 6000);
-}
-
-/**
- * A range input and its reading. While it is being moved, the service's older values are ignored.
- * @param {Attributes} attributes
- * @param {(value: number) => string} format
- * @param {(value: number) => void} onMove
- */
-export function slider(attributes, format, onMove) {
-  const input = html('input', {type: 'range', ...attributes});
-  const output = html('output', {'aria-hidden': 'true'});
-  let movedAt = -Infinity;
-  /** @param {number} value */
-  const paint = (value) => {
-    const share = (value - Number(input.min)) / (Number(input.max) - Number(input.min));
-    input.style.setProperty('--fill', `${100 * (share || 0)}%`);
-    setText(output, format(value));
-  };
-  input.oninput = () => {
-    movedAt = performance.now();
-    paint(input.valueAsNumber);
-    onMove(input.valueAsNumber);
-  };
-  /** @param {number} value */
-  const show = (value) => {
-    if (performance.now() - movedAt > 400) {
-      input.valueAsNumber = value;
-      paint(value);
-    }
-  };
-  return {input, output, show};
 }

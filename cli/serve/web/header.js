@@ -1,6 +1,7 @@
-// The title, where the song stands, pause, and what --watch has to say.
-import {send} from './api.js';
-import {byId, counted, html, rounded, setText} from './dom.js';
+// What stays in view: the title, where the song stands, solo, pause, and a save that failed.
+import {send} from './commands.js';
+import {byId, counted, html, nameOf, rounded, setText} from './dom.js';
+import {solos} from './model.js';
 
 /** @param {string} meter such as "6/8" */
 function showBeats(meter) {
@@ -12,22 +13,36 @@ function showBeats(meter) {
 }
 
 /**
- * @param {import('./api.js').Song} song
- * @returns {import('./api.js').Panel}
+ * @param {string} id
+ * @param {string} name
+ */
+function showName(id, name) {
+  if (byId(id).textContent !== name) {
+    byId(id).replaceChildren(nameOf(name));
+  }
+}
+
+/**
+ * @param {import('./model.js').Song} song
+ * @returns {import('./model.js').Panel}
  */
 export function headerPanel(song) {
   const title = song.title || song.file;
-  setText(byId('title'), title);
+  showName('title', title);
   document.title = `${title} · Wend`;
   byId('section-readout').hidden = song.sections.length === 0;
+  byId('beats').replaceChildren();
+  byId('unsolo').onclick = () => send('unsolo');
   return {
     show(state) {
       setText(byId('facts'), ` · ${state.scale} · ${rounded(state.tempo)} BPM · ${state.meter}`);
-      setText(byId('section'), state.section || '');
+      showName('section', state.section || '');
       setText(byId('bar'), String(state.bar));
       showBeats(state.meter);
       byId('mix-readout').hidden = state.mix_bars_left === null;
       setText(byId('mix'), counted(state.mix_bars_left || 0, 'bar'));
+      byId('unsolo').hidden = solos(state).length === 0;
+      showName('soloed', solos(state).join(', '));
       setText(byId('pause'), state.paused ? 'Resume' : 'Pause');
       byId('pause').classList.toggle('primary', state.paused);
       byId('pause').onclick = () => send(state.paused ? 'resume' : 'pause');
@@ -35,7 +50,7 @@ export function headerPanel(song) {
       setText(byId('watch-error'), state.watch_error || '');
     },
     hear(event) {
-      if (event.type === 'beat') {
+      if (event.type === 'beat' || event.type === 'end') {
         [...byId('beats').children].forEach((dot, index) =>
           dot.classList.toggle('lit', index + 1 === event.beat_in_bar));
       }

@@ -1,7 +1,9 @@
 // Where to draw the places of a map. A song gives no coordinates, so they are put where their
-// distances on the page best match the number of paths between them.
+// distances on the page best match the number of paths between them. Names go where they cover
+// nothing.
 
 /** @typedef {{x: number, y: number}} Point */
+/** @typedef {Point & {width: number, height: number}} Box whose middle is that point */
 
 const ROUNDS = 200;
 
@@ -80,4 +82,37 @@ export function layOut(count, links) {
     points.forEach((point, index) => settle(point, points, wanted[index]));
   }
   return level(points);
+}
+
+/**
+ * @param {Box} a
+ * @param {Box} b
+ */
+function overlap(a, b) {
+  return Math.abs(a.x - b.x) < (a.width + b.width) / 2 &&
+    Math.abs(a.y - b.y) < (a.height + b.height) / 2;
+}
+
+/**
+ * Finds room for a name beside its point: within the map, clear of what is `taken`, and across as
+ * few `lines` as it can be.
+ * @param {Box} name centred on that point
+ * @param {number} gap from the point
+ * @param {{width: number, height: number, taken: Box[], lines: Box[]}} map
+ * @returns {Box | undefined}
+ */
+export function findRoom(name, gap, {width, height, taken, lines}) {
+  const [dx, dy] = [gap + name.width / 2, gap + name.height / 2];
+  const further = 1 + 8 / dy;
+  const within = (/** @type {number} */ x) =>
+    Math.max(name.width / 2, Math.min(width - name.width / 2, x));
+  const crossings = (/** @type {Box} */ box) => lines.filter((line) => overlap(box, line)).length;
+  return [[0, 1], [0, -1], [1, 0], [-1, 0], [0, further], [0, -further],
+    [0.7, 0.8], [-0.7, 0.8], [0.7, -0.8], [-0.7, -0.8]]
+    .map(([across, down]) => ({...name, x: within(name.x + across * dx), y: name.y + down * dy}))
+    .filter((box) => box.width <= width && Math.abs(2 * box.y - height) <= height - box.height &&
+      !taken.some((other) => overlap(box, other)))
+    .map((box) => ({box, cost: crossings(box)}))
+    .sort((a, b) => a.cost - b.cost)
+    .map(({box}) => box)[0];
 }

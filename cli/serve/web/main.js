@@ -1,16 +1,22 @@
 // Keeps the page connected, and its panels in step with the song.
-import {Refusal, get, listen, send, useToken} from './api.js';
+import {getSong, getState, listen, useToken} from './api.js';
 import {startAudition} from './audition.js';
+import {resetClock, updateClock} from './clock.js';
+import {commandsSent, startCommandBox} from './commands.js';
 import {cuesPanel, sectionsPanel} from './cues.js';
 import {byId, inputById, setText, toast} from './dom.js';
 import {headerPanel} from './header.js';
 import {mapPanel} from './map.js';
+import {Refusal} from './model.js';
 import {paramsPanel} from './params.js';
-import {rollPanel} from './roll.js';
-import {tapPanel} from './tap.js';
+import {clearRoll, rollPanel} from './roll.js';
+import {clearTaps, tapPanel} from './tap.js';
 import {tracksPanel} from './tracks.js';
 
-/** @typedef {import('./api.js').State} State */
+/**
+ * @typedef {import('./model.js').State} State
+ * @typedef {import('./model.js').SongEvent} SongEvent
+ */
 
 const RETRY_MS = 1000;
 const REFRESH_MS = 80;
@@ -18,17 +24,21 @@ const BUILDERS = [headerPanel, rollPanel, paramsPanel, sectionsPanel, cuesPanel,
   tracksPanel, mapPanel];
 const LEAVES_STATE_ALONE = new Set(['note', 'note_off', 'gain', 'control', 'audio', 'audio_off']);
 
-/** @type {import('./api.js').Panel[]} */
+/** @type {import('./model.js').Panel[]} */
 let panels = [];
+/** @type {?State} */
+let shownState = null;
 let shownSong = '';
-let shownLoads = -1;
+let live = false;
+let ended = false;
 let stale = false;
 let refreshing = false;
+let retryNow = () => {};
 
 /** @param {number} milliseconds */
 const sleep = (milliseconds) => new Promise((resolve) => setTimeout(resolve, milliseconds));
 
-/** @param {import('./api.js').Song} song */
+/** @param {?import('./model.js').Song} song */
 function build(song) {
   const text = JSON.stringify(song);
   if (text === shownSong) {
@@ -36,22 +46,27 @@ function build(song) {
   }
   shownSong = text;
   const focused = document.activeElement && document.activeElement.id;
-  document.body.classList.add('playing');
-  panels = BUILDERS.map((builder) => builder(song));
+  document.body.classList.toggle('playing', song !== null);
+  panels = song ? BUILDERS.map((builder) => builder(song)) : [];
   const successor = focused && document.getElementById(focused);
   if (successor) {
     successor.focus({preventScroll: true});
   }
 }
 
+/** @param {?State} state */
+function show(state) {
+  shownState = state;
+  const final = ended ? {ended, upcoming: [], clearing: {}} : {};
+  panels.forEach((panel) => state && panel.show && panel.show({...state, ...final}));
+}
+
 async function update() {
-  /** @type {State} */
-  const state = await get('state');
-  if (state.loads !== shownLoads) {
-    shownLoads = state.loads;
-    build(await get('song'));
+  const state = await getState();
+  if (!shownState || state.loads !== shownState.loads) {
+    build(await getSong());
   }
-  panels.forEach((panel) => panel.show && panel.show(state));
+  show(state);
 }
 
 // However many events ask for it, one request is under way at a time.
@@ -60,62 +75,100 @@ async function refresh() {
   if (refreshing) {
     return;
   }
-  for (refreshing = true; stale; await sleep(REFRESH_MS)) {
+  for (refreshing = true; stale && live && !document.hidden; await sleep(REFRESH_MS)) {
     stale = false;
-    await update().catch(() => { shownLoads = -1; });
+    await update().catch(() => show(shownState));
   }
   refreshing = false;
 }
 
-/** @param {import('./api.js').SongEvent} event */
+/** @param {SongEvent} event */
 function hear(event) {
+  updateClock(event);
   panels.forEach((panel) => panel.hear && panel.hear(event));
   if (event.type === 'warning') {
     toast(event.text);
   } else if (event.type === 'watch' && !event.error) {
-    toast('Saved. The new version comes in at the next bar.');
+    toast('Saved. Any changes come in at the next bar.');
+  } else if (event.type === 'end' || event.type === 'load') {
+    ended = event.type === 'end';
+    showLink(ended ? 'Ended' : 'Live');
+    show(shownState);
   }
   if (!LEAVES_STATE_ALONE.has(event.type)) {
     refresh();
   }
 }
 
-/**
- * @param {string} text
- * @param {boolean} online
- */
-function showLink(text, online) {
-  setText(byId('link'), text);
-  document.body.classList.toggle('offline', !online);
-  if (online) {
-    byId('login').hidden = true;
+/** @param {number} time */
+function drawFrame(time) {
+  requestAnimationFrame(drawFrame);
+  panels.forEach((panel) => live && panel.draw && panel.draw(time));
+}
+
+/** @param {'Live' | 'Ready' | 'Ended' | 'Locked' | 'Reconnecting'} status */
+function showLink(status) {
+  live = status === 'Live';
+  setText(byId('link'), status);
+  document.body.dataset.link = status;
+  byId('login').hidden = status !== 'Locked';
+  if (status !== 'Locked') {
+    setText(byId('login-error'), '');
   }
 }
 
-async function connect() {
-  if ((await get('health')).song) {
-    shownLoads = -1;
-    await listen(() => update().then(() => showLink('Live', true)), hear);
-    showLink('Reconnecting', false);
-    return;
-  }
-  // With no song this is a 404, unless the token is wanted first.
-  await get('song').catch((error) => error.status === 404 || Promise.reject(error));
-  shownSong = '';
-  document.body.classList.remove('playing');
+// The service may have been started again, so nothing is kept from before.
+async function join() {
+  const state = await getState();
+  const song = await getSong();
+  [shownSong, ended] = ['', false];
+  resetClock(state);
+  clearRoll();
+  clearTaps();
+  build(song);
+  show(state);
+  showLink('Live');
+  toast('');
+}
+
+async function followSong() {
+  /** @type {?Promise<void>} events wait for it, so that none is lost */
+  let joined = null;
+  await listen((events) => {
+    joined = (joined || Promise.reject()).catch(join).then(() => events.forEach(hear));
+    joined.catch(() => {}); // the next events try again
+  });
+  await joined;
+}
+
+function showNoSong() {
+  build(null);
+  ended = false;
   setText(byId('title'), document.title = 'Wend');
   setText(byId('facts'), ' · Serve a song to get its mixer here.');
-  showLink('Ready', true);
-  await sleep(2 * RETRY_MS);
+  byId('watch').hidden = true;
+  byId('audition-panel').setAttribute('open', '');
+  showLink('Ready');
+}
+
+/** @returns {Promise<void>} */
+function nextTry() {
+  return new Promise((resolve) => setTimeout(retryNow = resolve, RETRY_MS));
 }
 
 async function stayConnected() {
-  for (;; await sleep(RETRY_MS)) {
-    await connect().catch((error) => {
-      const locked = error instanceof Refusal && error.status === 401;
-      byId('login').hidden = !locked;
-      showLink(locked ? 'Locked' : 'Reconnecting', false);
-    });
+  for (;; await nextTry()) {
+    let locked = false;
+    try {
+      if (!await getSong()) {
+        showNoSong();
+        continue;
+      }
+      await followSong();
+    } catch (error) {
+      locked = error instanceof Refusal && error.locked;
+    }
+    showLink(locked ? 'Locked' : ended ? 'Ended' : 'Reconnecting');
   }
 }
 
@@ -126,6 +179,7 @@ function takeTokenFromAddress() {
     const fields = new URLSearchParams(location.hash.slice(1).replace(/[+&]/g, encodeURIComponent));
     useToken(fields.get('token') || '');
     history.replaceState(null, '', location.pathname);
+    retryNow();
   }
 }
 
@@ -134,16 +188,14 @@ window.onhashchange = takeTokenFromAddress;
 byId('login').onsubmit = (event) => {
   event.preventDefault();
   useToken(inputById('token').value);
-  get('song').catch((error) => error.status === 401 && toast('That is not the token.'));
+  setText(byId('login-error'), '');
+  getSong().then(() => retryNow(),
+    (error) => error.locked && setText(byId('login-error'), 'That is not the token.'));
 };
-byId('console').onsubmit = async (event) => {
-  event.preventDefault();
-  const input = inputById('command');
-  if (await send(input.value)) {
-    input.value = '';
-  }
-};
-// A paused song has no beats to prompt a look at it.
-setInterval(() => document.body.matches('.playing:not(.offline)') && refresh(), RETRY_MS);
+commandsSent.addEventListener('change', () => live ? refresh() : show(shownState));
+document.addEventListener('visibilitychange', refresh);
+setInterval(refresh, RETRY_MS); // a paused song has no beats to prompt a look at it
+requestAnimationFrame(drawFrame);
+startCommandBox();
 startAudition();
 stayConnected();

@@ -1,28 +1,25 @@
 // The path map. Choosing a place or a path sends the walker there.
-import {send, word} from './api.js';
+import {send, word} from './commands.js';
 import {byId, html, setText, svg} from './dom.js';
-import {layOut} from './layout.js';
+import {findRoom, layOut} from './layout.js';
 
 /**
- * @typedef {import('./api.js').Song} Song
- * @typedef {import('./api.js').Path} Path
- * @typedef {import('./api.js').Walker} Walker
+ * @typedef {import('./model.js').Song} Song
+ * @typedef {import('./model.js').Path} Path
+ * @typedef {import('./model.js').Walker} Walker
  * @typedef {import('./layout.js').Point} Point
  */
 
-// A larger map would be a tangle, and is offered as a list.
+// A larger map would be a tangle, and only its menu is offered.
 const MOST_PLACES = 60;
 const MOST_PATHS = 150;
 const MOST_DOTS = 32;
-const MOST_PLACES_BESIDE = 6; // the tap pad; more need the width of the tracks
 const MARGIN = 32;
+const UPRIGHT_BELOW = 480;
+const PLACE_SIZE = 22;
 
 /** @type {ResizeObserver | undefined} */
 let resizing;
-
-function clearGoal() {
-  document.querySelectorAll('#map .goal').forEach((old) => old.classList.remove('goal'));
-}
 
 /**
  * @param {string} kind "place" or "path"
@@ -33,13 +30,8 @@ function target(kind, name, ...shapes) {
   const label = kind === 'place' ? `Go to ${name}` : `Go along ${name}`;
   const group = svg('g',
     {id: `${kind}:${name}`, class: kind, role: 'button', tabindex: 0, 'aria-label': label},
-    ...shapes);
-  const go = async () => {
-    if (await send(`go ${word(name)}`)) {
-      clearGoal();
-      group.classList.add('goal');
-    }
-  };
+    svg('title', {}, name), ...shapes, svg('text', {}, name));
+  const go = () => send(`go ${word(name)}`);
   group.onclick = go;
   group.onkeydown = (event) => {
     if (event.key === 'Enter' || event.key === ' ') {
@@ -83,29 +75,37 @@ function drawPath(path, d) {
     const {x, y} = pointAt(index + 1);
     return svg('circle', {cx: x, cy: y, r: 2.5});
   });
-  // The name stands off the middle, on the upper side.
-  const [before, middle, after] = [0.45, 0.5, 0.55].map((share) => pointAt(share * path.slots));
-  const slope = Math.atan((after.y - before.y) / (after.x - before.x || 1e-6));
-  const label = svg('text',
-    {x: middle.x + 9 * Math.sin(slope), y: middle.y - 9 * Math.cos(slope) + 1}, path.name);
-  label.style.textAnchor = Math.abs(slope) < 0.4 ? 'middle' : slope > 0 ? 'start' : 'end';
-  const element = target('path', path.name, svg('path', {d, class: 'reach'}), line, ...dots, label);
-  return {element, pointAt};
+  const element = target('path', path.name, svg('path', {d, class: 'reach'}), line, ...dots);
+  const samples = Array.from({length: 11}, (_, tenth) => pointAt(tenth / 10 * path.slots));
+  return {element, pointAt, samples};
 }
 
 /**
- * Whether a place's name is further from its paths above it than below.
- * @param {string} place
- * @param {Path[]} paths
- * @param {(place: string) => Point} pointOf
+ * Places are named first. A name that finds no room shows only while it is pointed at.
+ * @param {{element: SVGElement, point: Point}[]} places
+ * @param {{element: SVGElement, samples: Point[]}[]} paths
+ * @param {{width: number, height: number}} size
  */
-function isFreeAbove(place, paths, pointOf) {
-  const here = pointOf(place);
-  const dips = paths.filter(({from, to}) => from === place || to === place).map(({from, to}) => {
-    const there = pointOf(from === place ? to : from);
-    return from === to ? -1 : Math.sin(Math.atan2(there.y - here.y, there.x - here.x));
+function arrangeNames(places, paths, size) {
+  const square = (/** @type {Point} */ {x, y}, /** @type {number} */ side) =>
+    ({x, y, width: side, height: side});
+  const taken = places.map(({point}) => square(point, PLACE_SIZE));
+  const lines = paths.flatMap(({samples}) => samples.map((point) => square(point, 4)));
+  const names = [
+    ...places.map(({element, point}) => ({element, point, gap: PLACE_SIZE / 2 + 2})),
+    ...paths.map(({element, samples}) => ({element, point: samples[5], gap: 5})),
+  ].map(({element, point: {x, y}, gap}) => {
+    const text = /** @type {SVGTextElement} */ (element.lastChild);
+    const {width, height} = text.getBBox();
+    return {text, gap, box: {x, y, width: width + 6, height}};
   });
-  return Math.max(...dips) + Math.min(...dips) > 0.1;
+  for (const {text, gap, box} of names) {
+    const room = findRoom(box, gap, {...size, taken, lines});
+    text.setAttribute('x', String((room || box).x));
+    text.setAttribute('y', String(room ? room.y : box.y - gap - box.height / 2));
+    text.classList.toggle('crowded', !room);
+    taken.push(...(room ? [room] : []));
+  }
 }
 
 /**
@@ -115,80 +115,93 @@ function isFreeAbove(place, paths, pointOf) {
  */
 function drawMap(song, layout) {
   const width = byId('map').clientWidth;
-  const height = Math.min(480, 170 + 12 * song.places.length);
-  const across = Math.min(width - 2 * MARGIN, 150 * song.places.length);
-  const points = new Map(song.places.map((name, index) => [name, {
-    x: width / 2 + (layout[index].x - 0.5) * across,
-    y: 40 + layout[index].y * (height - 76),
-  }]));
+  const count = song.places.length;
+  // On a narrow screen it stands upright, which leaves room for names at the sides.
+  const upright = width < UPRIGHT_BELOW && count > 2;
+  const height = upright ? Math.min(560, 72 * count) : Math.min(420, 130 + 12 * count);
+  const across = Math.min(width - 2 * MARGIN, (upright ? 30 : 170) * count);
+  const points = new Map(song.places.map((name, index) => {
+    const {x, y} = upright ? {x: layout[index].y, y: layout[index].x} : layout[index];
+    return [name, {x: width / 2 + (x - 0.5) * across, y: 40 + y * (height - 76)}];
+  }));
   const pointOf = (/** @type {string} */ name) => /** @type {Point} */ (points.get(name));
   const paths = new Map(song.paths.map((path) =>
     [path.name, drawPath(path, curve(path, song.paths, pointOf(path.from), pointOf(path.to)))]));
-  const places = [...points].map(([name, {x, y}]) => target('place', name,
-    svg('circle', {cx: x, cy: y, r: 12, class: 'reach'}), svg('circle', {cx: x, cy: y, r: 10}),
-    svg('text', {x, y: y + (isFreeAbove(name, song.paths, pointOf) ? -18 : 28)}, name)));
+  const places = [...points].map(([name, point]) => ({point, element: target('place', name,
+    svg('circle', {cx: point.x, cy: point.y, r: 12, class: 'reach'}),
+    svg('circle', {cx: point.x, cy: point.y, r: 10}))}));
+  const targets = [...paths.values(), ...places].map(({element}) => element);
   const dot = svg('circle', {class: 'walker', r: 6.5});
-  byId('map').replaceChildren(svg('svg', {height},
-    ...[...paths.values()].map((path) => path.element), ...places, dot));
+  byId('map').replaceChildren(svg('svg', {height}, ...targets, dot));
+  arrangeNames(places, [...paths.values()], {width, height});
   return (walker) => {
     const path = paths.get(walker.path || '');
     const point = points.get(walker.place || '') || (path && path.pointAt(walker.offset || 0));
+    const {goal_place: toPlace, goal_path: toPath} = walker;
+    const goal = toPlace ? `place:${toPlace}` : toPath && `path:${toPath}`;
     dot.style.transform = point ? `translate(${point.x}px, ${point.y}px)` : 'scale(0)';
+    targets.forEach((element) => element.classList.toggle('goal', element.id === goal));
   };
 }
 
-/** @param {Song} song */
-function listPlaces(song) {
-  const select = html('select');
-  song.places.forEach((value) => select.append(html('option', {value}, value)));
-  select.onchange = () => send(`go ${word(select.value)}`);
-  byId('map').replaceChildren(html('label', {class: 'field'}, 'Go to', select));
+/**
+ * The menu always goes back to its heading, so that any entry can be chosen, and chosen again.
+ * @param {Song} song
+ */
+function fillMenu({places, paths}) {
+  const menu = /** @type {HTMLSelectElement} */ (byId('go'));
+  /** @type {(label: string, names: string[]) => HTMLElement} */
+  const group = (label, names) =>
+    html('optgroup', {label}, ...names.map((name) => new Option(name, name)));
+  menu.replaceChildren(new Option('Go to…', ''), group('Places', places),
+    group('Paths', paths.map(({name}) => name)));
+  menu.onchange = () => {
+    send(`go ${word(menu.value)}`);
+    menu.selectedIndex = 0;
+  };
 }
 
 /**
  * @param {Song} song
- * @returns {import('./api.js').Panel}
+ * @returns {import('./model.js').Panel}
  */
 export function mapPanel(song) {
   /** @type {Walker} */
-  let walker = {place: null, path: null, offset: null};
+  let walker = {place: null, path: null, offset: null, goal_place: null, goal_path: null};
   /** @type {(walker: Walker) => void} */
   let showWalker = () => {};
   if (resizing) {
     resizing.disconnect();
   }
   byId('map-panel').hidden = song.paths.length === 0;
-  const beside = song.places.length <= MOST_PLACES_BESIDE;
-  byId(beside ? 'tap-panel' : 'console').before(byId('map-panel'));
-  byId('turn').onclick = () => send('turn').then(clearGoal);
-  if (song.places.length > MOST_PLACES || song.paths.length > MOST_PATHS) {
-    listPlaces(song);
-  } else if (song.paths.length > 0) {
+  byId('map').replaceChildren();
+  byId('turn').onclick = () => send('turn');
+  fillMenu(song);
+  if (song.paths.length > 0 && song.places.length <= MOST_PLACES &&
+      song.paths.length <= MOST_PATHS) {
     const layout = layOut(song.places.length,
       song.paths.map(({from, to}) => [song.places.indexOf(from), song.places.indexOf(to)]));
-    let width = byId('map').clientWidth;
-    showWalker = drawMap(song, layout);
-    resizing = new ResizeObserver(() => {
+    let width = 0;
+    const fit = () => {
       if (width !== byId('map').clientWidth) {
         width = byId('map').clientWidth;
         showWalker = drawMap(song, layout);
         showWalker(walker);
       }
-    });
+    };
+    fit();
+    resizing = new ResizeObserver(() => requestAnimationFrame(fit));
     resizing.observe(byId('map'));
   }
   return {
     show(state) {
       walker = state.walker || walker;
       showWalker(walker);
-      const where = walker.place ? `At ${walker.place}.` : `On ${walker.path}.`;
-      const how = song.moves_on_tap && !state.auto ? ', then tap to take each step' : '';
-      setText(byId('whereabouts'), `${where} Choose a place or a path to walk there${how}.`);
-    },
-    hear(event) {
-      if (event.type === 'arrive' && !document.querySelector('#map .place.goal')) {
-        clearGoal();
-      }
+      const goal = walker.goal_place || walker.goal_path;
+      const where = walker.place ? `At ${walker.place}` : `On ${walker.path}`;
+      const how = song.moves_on_tap && !state.auto ? ' Tap to take each step.' : '';
+      setText(byId('whereabouts'), goal ? `${where}, heading for ${goal}.${how}`
+        : `${where}. Choose a place or a path to walk there.`);
     },
   };
 }

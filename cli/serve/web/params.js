@@ -1,27 +1,39 @@
 // A control for each param, of the kind that suits it.
-import {latestSender, send, word} from './api.js';
-import {byId, html, rounded, slider} from './dom.js';
+import {latestSender, send, word} from './commands.js';
+import {byId, decimal, html, nameOf, setText} from './dom.js';
+import {fader, numberField} from './fader.js';
 
 /**
- * @typedef {import('./api.js').Param} Param
- * @typedef {import('./api.js').Value} Value
- * @typedef {(value: Value) => void} Setter
- * @typedef {(param: Param, id: string, set: Setter) => {parts: Node[], show: Setter}} Control
+ * @typedef {import('./model.js').Param} Param
+ * @typedef {import('./model.js').Value} Value
+ * @typedef {import('./model.js').State} State
+ * @typedef {(param: Param, id: string, set: (value: Value) => void) =>
+ *           {parts: Node[], show: (value: Value, state: State) => void}} Control
  */
 
 const MOST_SEGMENTS = 6;
 
-/** @type {Control} */
+/**
+ * The switch shows what the flag was set to. While a hold or a pulse keeps it true, a note says so.
+ * @type {Control}
+ */
 function flag(param, id, set) {
   const input = html('input', {id, type: 'checkbox', role: 'switch'});
-  // One with a hold reads true for a while after it is cleared, which the switch then shows.
   input.onchange = () => set(input.checked);
+  const note = html('small', {id: `held:${param.name}`});
   const pulse = html('button',
     {id: `pulse:${id}`, class: 'small', 'aria-label': `Pulse ${param.name}`}, 'Pulse');
   pulse.onclick = () => send(`pulse ${word(param.name)}`);
+  input.setAttribute('aria-describedby', note.id);
   return {
-    parts: [html('label', {for: id, class: 'switch'}, param.name), pulse, input],
-    show: (value) => { input.checked = Boolean(value); },
+    parts: [html('label', {for: id, class: 'switch'}, nameOf(param.name), note), pulse, input],
+    show(value, {clearing, tempo}) {
+      const held = Object.keys(clearing).includes(param.name);
+      const seconds = Math.max(1, Math.ceil(clearing[param.name] * 60 / tempo));
+      input.checked = Boolean(value) && !held;
+      input.classList.toggle('held', held);
+      setText(note, held ? `still true for ${seconds} s` : param.hold ? 'has a hold' : '');
+    },
   };
 }
 
@@ -31,9 +43,9 @@ function segments(param, id, set) {
     html('input', {id: `${id}:${value}`, type: 'radio', name: id, value}));
   radios.forEach((radio) => { radio.onchange = () => set(radio.value); });
   const group = html('div', {class: 'segments', role: 'radiogroup', 'aria-label': param.name},
-    ...radios.map((radio) => html('label', {}, radio, html('span', {}, radio.value))));
+    ...radios.map((radio) => html('label', {}, radio, nameOf(radio.value))));
   return {
-    parts: [html('span', {}, param.name), group],
+    parts: [nameOf(param.name), group],
     show: (value) => radios.forEach((radio) => { radio.checked = radio.value === value; }),
   };
 }
@@ -42,10 +54,10 @@ function segments(param, id, set) {
 function menu(param, id, set) {
   const select = html('select', {id},
     ...(param.choices || []).map((value) => html('option', {value}, value)));
-  select.onchange = () => set(select.value);
   let shown = '';
+  select.onchange = () => set(shown = select.value);
   return {
-    parts: [html('label', {for: id}, param.name), select],
+    parts: [html('label', {for: id}, nameOf(param.name)), select],
     show(value) {
       if (value !== shown) { // setting it would move the highlight of a menu that is open
         select.value = shown = String(value);
@@ -55,28 +67,20 @@ function menu(param, id, set) {
 }
 
 /** @type {Control} */
-function fader(param, id, set) {
-  const [min, max] = param.range || [];
-  const whole = [min, max, param.start].every(Number.isInteger) && max - min >= 3;
-  const step = whole ? 1 : 10 ** Math.floor(Math.log10((max - min || 1) / 100));
-  const {input, output, show} = slider({id, min, max, step}, rounded, set);
+function ranged(param, id, set) {
+  const {rail, field, show} = fader(id, param.name, param.range || [], set);
   return {
-    parts: [html('label', {for: id}, param.name), output, input],
+    parts: [html('label', {for: id}, nameOf(param.name)), field, rail],
     show: (value) => show(Number(value)),
   };
 }
 
 /** @type {Control} */
 function number(param, id, set) {
-  const input = html('input', {id, type: 'number', step: 'any'});
-  input.onchange = () => input.value !== '' && set(input.valueAsNumber);
+  const {input, show} = numberField(id, param.name, [-Infinity, Infinity], set);
   return {
-    parts: [html('label', {for: id}, param.name), input],
-    show(value) {
-      if (document.activeElement !== input) {
-        input.value = String(value);
-      }
-    },
+    parts: [html('label', {for: id}, nameOf(param.name)), input],
+    show: (value) => show(Number(value)),
   };
 }
 
@@ -88,24 +92,24 @@ function controlFor(param) {
   if (param.kind === 'flag') {
     return flag;
   }
-  return param.range ? fader : number;
+  return param.range ? ranged : number;
 }
 
 /**
- * @param {import('./api.js').Song} song
- * @returns {import('./api.js').Panel}
+ * @param {import('./model.js').Song} song
+ * @returns {import('./model.js').Panel}
  */
 export function paramsPanel(song) {
   const controls = song.params.map((param) => {
     const sendLatest = latestSender();
-    return controlFor(param)(param, `param:${param.name}`,
-      (value) => sendLatest(`set ${word(param.name)} ${word(String(value))}`));
+    return controlFor(param)(param, `param:${param.name}`, (value) => sendLatest(
+      `set ${word(param.name)} ${typeof value === 'number' ? decimal(value) : word(`${value}`)}`));
   });
   byId('params-panel').hidden = controls.length === 0;
   byId('params').replaceChildren(
     ...controls.map(({parts}) => html('div', {class: 'param'}, ...parts)));
   return {
     show: (state) => song.params.forEach(({name}, index) =>
-      name in state.params && controls[index].show(state.params[name])),
+      name in state.params && controls[index].show(state.params[name], state)),
   };
 }

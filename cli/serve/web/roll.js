@@ -1,11 +1,12 @@
 // The scrolling piano roll: pitches above, a lane for each drum below, and now at the right.
+import {playedAt, playedBy} from './clock.js';
 import {byId, trackColour} from './dom.js';
 
 /**
- * @typedef {import('./api.js').SongEvent} SongEvent
+ * @typedef {import('./model.js').SongEvent} SongEvent
  * @typedef {{track: string, key: number, drum: boolean, colour: string, strength: number,
  *            start: number, end: number}} Note
- * @typedef {{beat: number, text: string, isBar: boolean}} Mark
+ * @typedef {{beat: number, text: string, row: number}} Mark
  * @typedef {{pen: CanvasRenderingContext2D, width: number, top: number, floor: number,
  *            height: number, x: (beat: number) => number, ink: (name: string) => string}} Sheet
  */
@@ -14,30 +15,20 @@ const KEPT_BEATS = 48;
 const MOST_NOTES = 4000;
 const CALM_MS = 500;
 const GUTTER = 34;
-const RULER = 24;
+const LEAD = 72; // to the right of now, where a new name is first read
+const ROW = 13; // of the ruler, in which bars, sections and places each have their own
+const BAR_ROW = 0;
 
 // These outlive a panel, so that the picture carries on through a reload.
 /** @type {Note[]} */
 let notes = [];
 /** @type {Mark[]} */
 let marks = [];
-const clock = {beat: 0, at: 0, tempo: 120, shown: 0, drawnAt: 0};
 const keys = {low: 54, high: 78};
 const calm = matchMedia('(prefers-reduced-motion: reduce)');
 const canvas = /** @type {HTMLCanvasElement} */ (byId('roll'));
 
-/**
- * Events come in bunches, so the picture glides towards their time and does not jump to it.
- * @param {number} time
- */
-function advance(time) {
-  const beatsIn = (/** @type {number} */ since) => (time - since) * clock.tempo / 60000;
-  const target = clock.beat + beatsIn(clock.at);
-  const next = clock.shown + beatsIn(clock.drawnAt);
-  const jumps = calm.matches || Math.abs(target - next) > 1;
-  clock.shown = jumps ? target : next + 0.05 * (target - next);
-  clock.drawnAt = time;
-
+function fitKeys() {
   const pitches = notes.filter((note) => !note.drum).map((note) => note.key);
   if (pitches.length > 0) {
     const [low, high] = [Math.min(...pitches) - 2, Math.max(...pitches) + 2];
@@ -58,8 +49,8 @@ function keyY(sheet, key) {
 
 /** @param {Sheet} sheet */
 function drawGrid(sheet) {
-  const {pen, x, ink, width, height} = sheet;
-  for (let key = 12 * Math.ceil(keys.low / 12); key < keys.high; key += 12) {
+  const {pen, ink, width, height} = sheet;
+  for (let key = 12 * Math.ceil((keys.low + 1) / 12); key < keys.high; key += 12) {
     pen.fillStyle = ink('--panel');
     pen.fillRect(GUTTER, Math.round(keyY(sheet, key)), width, 1);
     pen.fillStyle = ink('--soft');
@@ -70,14 +61,28 @@ function drawGrid(sheet) {
   pen.beginPath();
   pen.rect(GUTTER, 0, width, height);
   pen.clip();
-  for (const {beat, text, isBar} of marks) {
+}
+
+/**
+ * A name stays at the left edge until the next one in its row comes, and is cut short before that.
+ * @param {Sheet} sheet
+ */
+function drawMarks({pen, x, ink, width, height}) {
+  marks.forEach(({beat, text, row}, index) => {
+    const next = marks.find((other, later) => later > index && other.row === row);
+    const left = row === BAR_ROW ? x(beat) + 5 : Math.max(x(beat) + 5, GUTTER);
+    const room = (next ? x(next.beat) - 4 : width) - left;
     pen.fillStyle = ink('--line');
-    pen.fillRect(x(beat), 0, isBar ? 1 : 0, height);
-    pen.fillStyle = ink(isBar ? '--soft' : '--accent');
-    const numbers = marks.filter((bar) => !isBar && bar.isBar && bar.beat <= beat)
-      .map((bar) => x(bar.beat) + pen.measureText(bar.text).width + 12);
-    pen.fillText(text, Math.max(x(beat) + 6, ...numbers), 15, 110);
-  }
+    pen.fillRect(x(beat), 0, row === BAR_ROW ? 1 : 0, height);
+    pen.fillStyle = ink(row === BAR_ROW ? '--soft' : '--accent');
+    const letters = room > 0 ? [...text] : [];
+    let shown = letters.join('');
+    while (next && letters.length > 0 && pen.measureText(shown).width > room) {
+      letters.pop();
+      shown = letters.length > 1 ? `${letters.join('')}…` : '';
+    }
+    pen.fillText(shown, left, ROW * (row + 1));
+  });
 }
 
 /**
@@ -106,8 +111,11 @@ function drawNotes(sheet, drums, now) {
   pen.fillRect(x(now), 0, 1.5, sheet.height);
 }
 
-/** @param {number} now */
-function draw(now) {
+/**
+ * @param {number} now
+ * @param {number} rows of the ruler
+ */
+function draw(now, rows) {
   const [width, height] = [canvas.clientWidth, canvas.clientHeight];
   const pixels = [width, height].map((length) => Math.round(length * devicePixelRatio));
   if (canvas.width !== pixels[0] || canvas.height !== pixels[1]) {
@@ -127,72 +135,77 @@ function draw(now) {
   /** @type {Sheet} */
   const sheet = {
     pen, width, height,
-    top: RULER,
+    top: ROW * rows + 6,
     floor: height - (drums.length && Math.min(height / 3, 8 + 9 * drums.length)),
-    x: (beat) => width - 28 - (now - beat) * pixelsPerBeat,
+    x: (beat) => width - LEAD - (now - beat) * pixelsPerBeat,
     ink: (name) => inks.get(name) || inks.set(name, style.getPropertyValue(name)).get(name),
   };
   drawGrid(sheet);
+  drawMarks(sheet);
   drawNotes(sheet, drums, now);
   pen.restore();
 }
 
-/** @param {number} time */
-function frame(time) {
-  requestAnimationFrame(frame);
-  // For those who have asked for less motion, it steps on twice a second.
-  const rests = calm.matches && time - clock.drawnAt < CALM_MS;
-  if (!rests && document.body.matches('.playing:not(.offline)')) {
-    advance(time);
-    draw(clock.shown);
-  }
-}
-requestAnimationFrame(frame);
-
-/** @param {number} beat */
-function setClock(beat) {
-  if (beat < clock.beat - 1) { // the service has started again
-    [notes, marks] = [[], []];
-  }
-  [clock.beat, clock.at] = [beat, performance.now()];
+export function clearRoll() {
+  [notes, marks] = [[], []];
 }
 
-/** @param {SongEvent} event */
-function mark(event) {
-  const isBar = event.type === 'bar';
-  const text = isBar ? String(event.bar) : event.name || event.place || 'new mix';
-  const recent = event.beat - KEPT_BEATS;
-  // Of labels that would overlap, the last is shown.
-  marks = marks.filter((old) =>
-    old.beat > recent && (old.isBar || isBar || old.beat < event.beat - 1.5));
-  marks.push({beat: event.beat, text, isBar});
+/**
+ * @param {number} row
+ * @param {number} beat
+ * @param {string} text
+ */
+function addMark(row, beat, text) {
+  const recent = beat - KEPT_BEATS;
+  const old = marks.filter((mark) => mark.row === row && mark.beat < recent).slice(0, -1);
+  const twin = marks.find((mark) => mark.row === row && mark.beat === beat);
+  marks = marks.filter((mark) => mark !== twin && !old.includes(mark));
+  // A mix begins on a bar line, and is named after its number, whichever comes first.
+  const both = twin && row === BAR_ROW ? [twin.text, text].sort().join(' · ') : text;
+  marks.push({beat, row, text: both});
   notes = notes.filter((note) => note.end > recent);
 }
 
 /**
- * @param {import('./api.js').Song} song
- * @returns {import('./api.js').Panel}
+ * @param {import('./model.js').Song} song
+ * @returns {import('./model.js').Panel}
  */
 export function rollPanel(song) {
   const voices = new Map([...song.tracks, ...song.cues].map(({name, drums}, index) =>
     [name, {drum: drums, colour: index < song.tracks.length ? trackColour(index) : '--ink'}]));
+  const sectionRow = BAR_ROW + Number(song.sections.length > 0);
+  const placeRow = sectionRow + Number(song.places.length > 0);
+  let drawnAt = -Infinity;
   return {
-    show(state) {
-      clock.tempo = state.tempo;
-      setClock(state.beat);
+    show({section}) {
+      if (section !== null && !marks.some(({row}) => row === sectionRow)) {
+        addMark(sectionRow, -Infinity, section); // it began before the page was opened
+      }
     },
     hear(event) {
-      const {track, key, beat} = event;
-      const voice = voices.get(track);
-      if (event.type === 'note' && voice) {
+      const {type, track, key} = event;
+      const [voice, beat] = [voices.get(track), playedAt(event)];
+      if (type === 'note' && voice) {
         const strength = 0.35 + 0.65 * Math.min(1, event.velocity / 96) * event.gain;
         notes.push({track, key, ...voice, strength, start: beat, end: beat + event.beats});
         notes.splice(0, notes.length - MOST_NOTES);
-      } else if (event.type === 'note_off') {
+      } else if (type === 'note_off') {
         notes.filter((note) => note.track === track && note.key === key && note.end > beat)
           .forEach((note) => { note.end = beat; });
-      } else if (['bar', 'section', 'mix', 'arrive'].includes(event.type)) {
-        mark(event);
+      } else if (type === 'bar' || type === 'mix') {
+        addMark(BAR_ROW, beat, type === 'bar' ? String(event.bar) : 'new mix');
+      } else if (type === 'section') {
+        addMark(sectionRow, beat, event.name);
+      } else if (type === 'arrive') {
+        addMark(placeRow, beat, event.place);
+      }
+    },
+    draw(time) {
+      // For those who have asked for less motion, it steps on twice a second.
+      if (!calm.matches || time - drawnAt >= CALM_MS) {
+        drawnAt = time;
+        fitKeys();
+        draw(playedBy(time), placeRow + 1);
       }
     },
   };

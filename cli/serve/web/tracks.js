@@ -1,80 +1,19 @@
-// A row for each track: its clips and why they sound or not, mute, solo and volume.
-import {latestSender, send, word} from './api.js';
-import {byId, html, rounded, setPressed, setText, slider, toggle, trackColour} from './dom.js';
+// A row for each track, with its clips, mute, solo and volume; and the list's filter and groups.
+import {latestSender, send, toggleButton, word} from './commands.js';
+import {byId, counted, decimal, html, inputById, nameOf, setText, setWords, trackColour}
+  from './dom.js';
+import {fader} from './fader.js';
+import {solos} from './model.js';
+import {clipStatus, reason, trackStatus} from './track_status.js';
 
 /**
- * @typedef {import('./api.js').State} State
- * @typedef {import('./api.js').Track} Track
- * @typedef {import('./api.js').TrackState} TrackState
- * @typedef {import('./api.js').Conditional} Conditional
+ * @typedef {import('./model.js').State} State
+ * @typedef {import('./model.js').Track} Track
+ * @typedef {ReturnType<typeof trackRow>} Row
  */
 
-/**
- * What the names in a condition read now, such as "intensity is 2, mode is explore".
- * @param {string} condition
- * @param {State} state
- */
-function readings(condition, state) {
-  const {section, bar, streak, level, score} = state;
-  const values = new Map(Object.entries({section, bar, streak, level, score, ...state.params}));
-  return [...new Set(condition.split(/[\s()=!<>]+/))]
-    .filter((name) => values.has(name))
-    .map((name) => {
-      const value = values.get(name);
-      return `${name} is ${typeof value === 'number' ? rounded(value) : value}`;
-    })
-    .join(', ');
-}
-
-/**
- * @param {string} condition
- * @param {State} state
- */
-function unmet(condition, state) {
-  const now = readings(condition, state);
-  return now ? `Needs ${condition}, but ${now}` : `Needs ${condition}`;
-}
-
-/**
- * @param {Conditional} clip
- * @param {Track} track
- * @param {State} state
- * @returns {string[]} its look, and the words for that
- */
-function standing(clip, track, state) {
-  const now = state.tracks[track.name];
-  const eligible = now.eligible.includes(clip.name);
-  if (now.clip !== clip.name) {
-    if (!eligible) {
-      return ['ruled-out', `needs ${clip.when}`];
-    }
-    return now.holds ? ['eligible', 'eligible'] : ['ruled-out', 'track is out'];
-  }
-  if (state.solo === null ? now.muted : state.solo !== track.name) {
-    return ['eligible', state.solo === null ? 'muted' : 'not the solo'];
-  }
-  if (state.paused) {
-    return ['eligible', 'paused'];
-  }
-  return ['sounding', eligible && now.holds ? 'sounding' : 'about to leave'];
-}
-
-/**
- * @param {Track} track
- * @param {State} state
- */
-function reason(track, state) {
-  const now = state.tracks[track.name];
-  if (!now.holds) {
-    return unmet(track.when || '', state);
-  }
-  if (now.eligible.length === 0) {
-    const values = readings(track.clips.map((clip) => clip.when).join(' '), state);
-    return values ? `No clip holds while ${values}` : 'No clip holds';
-  }
-  const why = now.why || (track.when ? `plays while ${track.when}` : '');
-  return why.charAt(0).toUpperCase() + why.slice(1);
-}
+/** @type {Set<string>} the buses whose groups are folded, which outlasts a reload */
+const folded = new Set();
 
 /**
  * @param {string} target of the `volume` command
@@ -82,24 +21,73 @@ function reason(track, state) {
  */
 function volumeFader(target, label) {
   const sendLatest = latestSender();
-  const {input, output, show} = slider(
-    {id: `volume:${target}`, min: 0, max: 1, step: 0.01, 'aria-label': label},
-    (value) => String(Math.round(100 * value)),
-    (value) => sendLatest(`volume ${word(target)} ${value}`));
-  return {element: html('div', {class: 'fader'}, input, output), show};
+  const {rail, field, show, disable} = fader(`volume:${target}`, label, [0, 100],
+    (percent) => sendLatest(`volume ${word(target)} ${decimal(percent / 100)}`), 1);
+  return {
+    element: html('div', {class: 'fader'}, rail, field),
+    disable,
+    show: (/** @type {number} */ volume) => show(Math.round(1000 * volume) / 10),
+  };
 }
 
 /**
- * @param {string} label
- * @param {string} track
- * @param {string} off the command that lets go of it
+ * A `volume` command ends a track's link to a param, so such a fader is locked until that is asked.
+ * @param {string} name
  */
-function latch(label, track, off) {
-  const verb = label.toLowerCase();
-  const button = html('button',
-    {id: `${verb}:${track}`, class: 'small', 'aria-label': `${label} ${track}`}, label);
-  button.onclick = () => send(toggle(button) ? `${verb} ${word(track)}` : off);
-  return button;
+function trackVolume(name) {
+  const volume = volumeFader(name, `Volume of ${name}`);
+  const note = html('small', {id: `link:${name}`});
+  const unlink = html('button', {id: `unlink:${name}`, class: 'text',
+    'aria-label': `Unlink the volume of ${name}`}, 'Unlink');
+  const link = html('p', {class: 'link'}, note, unlink);
+  /** @param {import('./model.js').TrackState} now */
+  const show = ({volume: level, volume_param: param, volume_commanded: commanded}) => {
+    const follows = param !== null && !commanded;
+    volume.show(level);
+    volume.disable(follows);
+    link.hidden = param === null;
+    unlink.hidden = !follows;
+    unlink.onclick = () => send(`volume ${word(name)} ${level.toFixed(3)}`);
+    setText(note, note.title = `${follows ? 'follows' : 'no longer follows'} ${param}`);
+  };
+  return {element: html('div', {class: 'volume'}, volume.element, link), show};
+}
+
+/** @param {string} name */
+function muteAndSolo(name) {
+  const [mute, solo] = ['Mute', 'Solo'].map((label) => html('button',
+    {id: `${label.toLowerCase()}:${name}`, class: 'small', 'aria-label': `${label} ${name}`},
+    label));
+  /** @type {string[]} that stay in the solo, if the engine allows several */
+  let others = [];
+  const showMute = toggleButton(mute, (on) => `${on ? 'mute' : 'unmute'} ${word(name)}`);
+  const showSolo = toggleButton(solo, (on) => {
+    const names = on ? [...others, name] : others;
+    return names.length > 0 ? `solo ${names.map(word).join(' ')}` : 'unsolo';
+  });
+  /** @param {State} state */
+  const show = (state) => {
+    others = Array.isArray(state.solo) ? state.solo.filter((other) => other !== name) : [];
+    showMute(state.tracks[name].muted);
+    showSolo(solos(state).includes(name));
+  };
+  return {element: html('div', {class: 'switches'}, mute, solo), show};
+}
+
+/** @param {Track} track */
+function clipChips(track) {
+  const clips = track.clips.length > 1 ? track.clips : [];
+  const notes = clips.map(() => html('small'));
+  const chips = clips.map(({name, when}, i) => html('li', {id: `clip:${track.name}:${name}`},
+    nameOf(name), html('div', {class: 'note', 'data-longest': `needs ${when || ''}`}, notes[i])));
+  /** @param {State} state */
+  const show = (state) => clips.forEach((clip, i) => {
+    const {look, words, detail} = clipStatus(clip, track, state);
+    chips[i].className = `chip ${look}`;
+    notes[i].title = detail;
+    setWords(notes[i], words);
+  });
+  return {element: html('ul', {class: 'chips'}, ...chips), show};
 }
 
 /**
@@ -107,62 +95,116 @@ function latch(label, track, off) {
  * @param {number} index
  */
 function trackRow(track, index) {
-  const {name, clips} = track;
+  const {name} = track;
+  const sound = track.drums ? 'drums' : track.instrument || '';
   const lamp = html('i', {class: 'lamp'});
-  const notes = clips.map(() => html('small'));
-  const chips = clips.map((clip, i) =>
-    html('li', {id: `clip:${name}:${clip.name}`}, clip.name, notes[i]));
-  const why = html('p', {id: `why:${name}`, class: 'why hint'});
-  const mute = latch('Mute', name, `unmute ${word(name)}`);
-  const solo = latch('Solo', name, 'solo off');
-  const volume = volumeFader(name, `Volume of ${name}`);
-  const element = html('li', {class: 'track'},
-    html('div', {class: 'label'}, lamp, html('h3', {}, name),
-      html('small', {}, track.drums ? 'drums' : track.instrument || '')),
-    html('div', {class: clips.length > 1 ? 'choices' : 'choices single'},
-      html('ul', {class: 'chips'}, ...chips), why),
-    html('div', {class: 'switches'}, mute, solo),
-    volume.element);
+  const status = html('strong', {id: `status:${name}`});
+  const why = html('span', {id: `why:${name}`});
+  const [switches, volume, chips] = [muteAndSolo(name), trackVolume(name), clipChips(track)];
+  const element = html('li', {id: `track:${name}`, class: 'track'},
+    html('div', {class: 'label'}, lamp, html('h3', {}, nameOf(name)), html('small', {}, sound)),
+    html('p', {class: 'status'}, status, ' ', why),
+    switches.element, volume.element, chips.element);
   element.style.setProperty('--colour', `var(${trackColour(index)})`);
 
   /** @param {State} state */
   const show = (state) => {
-    const now = state.tracks[name];
-    clips.forEach((clip, i) => {
-      const [look, words] = standing(clip, track, state);
-      chips[i].className = `chip ${look}`;
-      chips[i].title = now.eligible.includes(clip.name) ? '' : unmet(clip.when || '', state);
-      setText(notes[i], words);
-    });
-    element.classList.toggle('out', now.clip === null);
-    setText(why, reason(track, state));
-    setPressed(mute, now.muted);
-    setPressed(solo, state.solo === name);
-    volume.show(now.volume);
+    const {look, words} = trackStatus(track, state);
+    element.dataset.look = look;
+    setText(status, words);
+    setWords(why, state.ended ? '' : reason(track, state));
+    switches.show(state);
+    volume.show(state.tracks[name]);
+    chips.show(state);
   };
-  return {element, lamp, show};
+  return {
+    element, lamp, show,
+    bus: track.bus,
+    text: searchable([name, sound, track.bus, ...track.clips.map((clip) => clip.name)].join(' ')),
+    isHeard: () => element.dataset.look === 'sounding' || element.dataset.look === 'fading',
+  };
 }
 
 /**
- * @param {import('./api.js').Song} song
- * @returns {import('./api.js').Panel}
+ * Without case or accents.
+ * @param {string} text
+ */
+function searchable(text) {
+  return text.normalize('NFKD').replace(/[\u0300-\u036f]/g, '').toLowerCase();
+}
+
+/**
+ * @param {string} bus
+ * @param {Row[]} rows
+ */
+function busGroup(bus, rows) {
+  const count = html('small');
+  const element = html('details', {id: `bus:${bus}`, class: 'bus'},
+    html('summary', {}, nameOf(bus), count), html('ul', {}, ...rows.map((row) => row.element)));
+  element.open = !folded.has(bus);
+  element.ontoggle = () => element.open ? folded.delete(bus) : folded.add(bus);
+  const show = () => {
+    element.hidden = rows.every((row) => row.element.hidden);
+    setText(count, `${rows.filter((row) => row.isHeard()).length} of ${rows.length} sounding`);
+  };
+  return {element, show};
+}
+
+/**
+ * @param {Row[]} rows
+ * @returns {() => void} a function that applies the filter again
+ */
+function trackList(rows) {
+  /** @type {ReturnType<typeof busGroup>[]} */
+  let groups = [];
+  const filter = () => {
+    const words = searchable(inputById('filter').value).split(/\s+/);
+    for (const {element, text, isHeard} of rows) {
+      // One that is being worked on does not vanish from under the pointer.
+      const wanted = !inputById('only-sounding').checked || isHeard() ||
+        element.contains(document.activeElement);
+      element.hidden = !wanted || !words.every((each) => text.includes(each));
+    }
+    groups.forEach((group) => group.show());
+    const shown = rows.filter((row) => !row.element.hidden).length;
+    setText(byId('tracks-title'),
+      `${shown < rows.length ? `${shown} of ` : ''}${counted(rows.length, 'track')}`);
+  };
+  const group = () => {
+    const buses = inputById('by-bus').checked ? [...new Set(rows.map((row) => row.bus))] : [];
+    groups = buses.map((bus) => busGroup(bus, rows.filter((row) => row.bus === bus)));
+    byId('tracks').replaceChildren(...(groups.length > 0 ? groups.map(({element}) => element)
+      : [html('ul', {}, ...rows.map(({element}) => element))]));
+    filter();
+  };
+  byId('filter').oninput = byId('only-sounding').onchange = filter;
+  byId('by-bus').onchange = group;
+  group();
+  return filter;
+}
+
+/**
+ * @param {import('./model.js').Song} song
+ * @returns {import('./model.js').Panel}
  */
 export function tracksPanel(song) {
   const rows = new Map(song.tracks.map((track, index) => [track.name, trackRow(track, index)]));
+  const filter = trackList([...rows.values()]);
   const master = volumeFader('all', 'Volume of all tracks');
   const calm = matchMedia('(prefers-reduced-motion: reduce)');
-  byId('tracks').replaceChildren(...[...rows.values()].map((row) => row.element));
   byId('master').replaceChildren(html('small', {}, 'All'), master.element);
-  byId('master').hidden = rows.has('all'); // that name would reach the track
+  byId('master').hidden = [...song.tracks, ...song.cues].some(({name}) => name === 'all');
   return {
     show(state) {
       master.show(state.volume);
       rows.forEach((row, name) => name in state.tracks && row.show(state));
+      filter();
     },
     hear(event) {
       const row = rows.get(event.track);
-      if (row && (event.type === 'note' || event.type === 'audio') && !calm.matches) {
-        row.lamp.animate({opacity: [1, 0.45]}, 300);
+      const starts = event.type === 'note' || event.type === 'audio';
+      if (row && starts && row.isHeard() && !calm.matches) {
+        row.lamp.animate({transform: ['scale(1.5)', 'none']}, 200);
       }
     },
   };
