@@ -1,0 +1,355 @@
+// When the melody's notes come, and what each imitates: an earlier note, or a figure of the style.
+#include "compose/stages.h"
+
+#include "base/macros.h"
+#include "compose/draw.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    FAVOURITES = 2, // the rhythms and figures to which a tune keeps coming back
+    RHYTHM_DRAWS = 3,
+    FIGURE_DRAWS = 12,
+    FIGURE_NOTES = 4,
+};
+
+static MelodyNote *add_note(Tune *tune, TuneBar *bar, int32_t at, int32_t length)
+{
+    // A pattern of more than four notes a pulse could otherwise leave no room for later bars.
+    const int32_t reserved = (int32_t)(tune->bars + tune->bar_count - bar);
+    if (tune->note_count < MAX_TUNE_NOTES - reserved || bar->note_count == 0) {
+        tune->note_count++;
+        bar->note_count++;
+    }
+    MelodyNote *note = &tune->notes[tune->note_count - 1];
+    *note = (MelodyNote){.at = at, .length = length, .model = NO_MODEL, .goal = -1};
+    return note;
+}
+
+static MelodyNote *last_note(Tune *tune, const TuneBar *bar)
+{
+    return bar->note_count ? &tune->notes[bar->first_note + bar->note_count - 1] : NULL;
+}
+
+// Adds the notes of a pattern that start at `from` or later.
+static void add_pattern(Tune *tune, TuneBar *bar, const char *pattern, int32_t from)
+{
+    PatternSlot slots[MAX_BAR_SLOTS];
+    const int32_t count =
+        wend_pulse_fit(pattern, &tune->pulses[bar->first_pulse], bar->pulse_count, slots);
+    const bool opens_phrase = bar->at % tune->spec.phrase == 0;
+    for (const PatternSlot *slot = slots; slot < slots + count; slot++) {
+        MelodyNote *last = last_note(tune, bar);
+        if (slot->at < from || slot->mark == '.') {
+            continue;
+        }
+        if (slot->mark == 'x' || (slot == slots && opens_phrase)) {
+            add_note(tune, bar, slot->at, slot->length);
+        } else if (last && last->at + last->length == slot->at && last->role != ROLE_THEME) {
+            last->length += slot->length;
+        } else if (!last && slot->at == bar->at + bar->tie) {
+            bar->tie += slot->length;
+        }
+    }
+}
+
+static int32_t count_onsets(const char *pattern)
+{
+    int32_t count = 0;
+    for (; *pattern; pattern++) {
+        count += *pattern == 'x';
+    }
+    return count;
+}
+
+// Of a few draws, the one that is nearest to being as busy as the tune's first bar.
+static const char *draw_rhythm(const Tune *tune, const StyleOption *options, int64_t which)
+{
+    const int32_t wanted = count_onsets(
+        wend_style_draw(tune->spec.style->rhythms, wend_draw(tune->seed, DRAW_RHYTHM, 0)));
+    const char *best = NULL;
+    for (int32_t draw = 0; draw < RHYTHM_DRAWS - 1; draw++) {
+        const uint64_t hash = wend_draw(tune->seed, DRAW_RHYTHM, which * RHYTHM_DRAWS + draw);
+        const char *pattern = wend_style_draw(options, hash);
+        if (!best || abs(count_onsets(pattern) - wanted) < abs(count_onsets(best) - wanted)) {
+            best = pattern;
+        }
+    }
+    return best;
+}
+
+// What to draw for: this place alone, or else one of the tune's favourites.
+static int64_t own_or_favourite(uint64_t hash, int32_t place, int32_t percent)
+{
+    return wend_draw_percent(hash, percent) ? (int64_t)(hash % FAVOURITES) : FAVOURITES + place;
+}
+
+static const char *rhythm_of(const Tune *tune, const TuneBar *bar)
+{
+    const TuneStyle *style = tune->spec.style;
+    const int32_t number = (int32_t)(bar - tune->bars);
+    switch (bar->ending) {
+    case ENDING_NONE:
+        break;
+    case ENDING_HALF:
+        return draw_rhythm(tune, style->half_closes, FAVOURITES + number);
+    case ENDING_FULL:
+        return draw_rhythm(tune, style->full_closes, -1);
+    }
+    const uint64_t hash = wend_draw(tune->seed, DRAW_ECHO, number);
+    return draw_rhythm(tune, style->rhythms, number ? own_or_favourite(hash, number, 25) : 0);
+}
+
+// Copies the notes of the bar's model from `start` to `end` ticks into that bar, `stretch` times as
+// slow, to `at`.
+static void copy_notes(Tune *tune, TuneBar *bar, int32_t start, int32_t end, int32_t at,
+                       int32_t stretch, Imitation imitation)
+{
+    const TuneBar *model = &tune->bars[bar->model];
+    const int32_t limit = MIN(at + (end - start) * stretch, bar->at + bar->length);
+    bool first = true;
+    for (int32_t i = model->first_note; i < model->first_note + model->note_count; i++) {
+        const MelodyNote *source = &tune->notes[i];
+        const int32_t onset = at + (source->at - model->at - start) * stretch;
+        if (onset >= at && onset < limit && source->role != ROLE_PICKUP) {
+            MelodyNote *note =
+                add_note(tune, bar, onset, MIN(source->length * stretch, limit - onset));
+            note->model = (int16_t)i;
+            note->imitation =
+                (uint8_t)(first && imitation != IMITATE_PITCH ? IMITATE_NOTHING : imitation);
+            first = false;
+        }
+    }
+    if (at == bar->at && start == 0 && bar->at % tune->spec.phrase != 0) {
+        bar->tie = MIN(model->tie * stretch, limit - at);
+    }
+}
+
+// Frees the weak notes, and halves the longest note, so that a variation always differs.
+static void vary(Tune *tune, TuneBar *bar)
+{
+    MelodyNote *notes = &tune->notes[bar->first_note];
+    int32_t longest = 0;
+    for (int32_t i = 1; i < bar->note_count; i++) {
+        if (wend_score_accent(tune, bar, notes[i].at) < ACCENT_HALF_BAR) {
+            notes[i].imitation = IMITATE_OTHER;
+        }
+        longest = notes[i].length >= notes[longest].length ? i : longest;
+    }
+    if (bar->note_count == 0) {
+        return;
+    }
+    const int32_t end = notes[longest].at + notes[longest].length;
+    const TunePulse *pulse = &tune->pulses[wend_score_pulse_at(tune, bar, end - 1)];
+    const int32_t at =
+        pulse->at > notes[longest].at ? pulse->at : end - wend_score_division(tune, pulse);
+    if (at > notes[longest].at && end == pulse->at + pulse->length) {
+        const MelodyNote added = *add_note(tune, bar, at, end - at);
+        memmove(notes + longest + 1, notes + longest,
+                (size_t)(bar->note_count - longest - 1) * sizeof(*notes));
+        notes[longest].length = at - notes[longest].at;
+        notes[MIN(longest + 1, bar->note_count - 1)] = added;
+    }
+}
+
+static void develop_rhythm(Tune *tune, TuneBar *bar)
+{
+    const int32_t half = wend_score_halfway(tune, bar) - bar->at;
+    switch (bar->development) {
+    case DEVELOP_NONE:
+        break;
+    case DEVELOP_REPEAT:
+        copy_notes(tune, bar, 0, bar->length, bar->at, 1, IMITATE_PITCH);
+        break;
+    case DEVELOP_VARIATION:
+        copy_notes(tune, bar, 0, bar->length, bar->at, 1, IMITATE_PITCH);
+        vary(tune, bar);
+        break;
+    case DEVELOP_NEW_END:
+        copy_notes(tune, bar, 0, half, bar->at, 1, IMITATE_PITCH);
+        add_pattern(tune, bar, rhythm_of(tune, bar), bar->at + half);
+        break;
+    case DEVELOP_SEQUENCE:
+        copy_notes(tune, bar, 0, bar->length, bar->at, 1, IMITATE_MOVE);
+        break;
+    case DEVELOP_INVERSION:
+        copy_notes(tune, bar, 0, bar->length, bar->at, 1, IMITATE_INVERSE);
+        break;
+    case DEVELOP_FRAGMENT:
+        copy_notes(tune, bar, 0, half, bar->at, 1, IMITATE_MOVE);
+        copy_notes(tune, bar, 0, half, bar->at + half, 1, IMITATE_MOVE);
+        break;
+    case DEVELOP_AUGMENTATION:
+        copy_notes(tune, bar, 0, bar->length / 2, bar->at, 2, IMITATE_MOVE);
+        break;
+    case DEVELOP_AUGMENTED_END:
+        copy_notes(tune, bar, bar->length / 2, bar->length, bar->at, 2, IMITATE_MOVE);
+        break;
+    case DEVELOP_RHYTHM:
+        copy_notes(tune, bar, 0, bar->length, bar->at, 1, IMITATE_NOTHING);
+        break;
+    }
+}
+
+static void add_theme(Tune *tune, TuneBar *bar)
+{
+    const int32_t end = bar->at + bar->length;
+    for (int32_t i = 0; i < tune->spec.theme_count; i++) {
+        const TuneNote *given = &tune->spec.theme[i];
+        if (given->at >= bar->at && given->at < end) {
+            MelodyNote *note = add_note(tune, bar, (int32_t)given->at,
+                                        (int32_t)MIN(given->length, end - given->at));
+            note->role = ROLE_THEME;
+            note->step = (int16_t)given->step;
+            note->sharps = (int8_t)given->sharps;
+            note->pitch = (int8_t)wend_gamut_nearest(&tune->gamut, 0,
+                                                     wend_mode_cents(&tune->mode, given->step));
+        } else if (given->at < bar->at && given->at + given->length > bar->at) {
+            bar->tie = (int32_t)MIN(given->at + given->length, end) - bar->at;
+        }
+    }
+}
+
+// The last note of a phrase must sound with its last chord.
+static void reach_last_chord(Tune *tune, TuneBar *bar)
+{
+    const int32_t end = bar->at + bar->length;
+    int32_t pulse = bar->first_pulse + bar->pulse_count - 1;
+    while (pulse > bar->first_pulse && tune->chord_tones[pulse - 1] == tune->chord_tones[pulse]) {
+        pulse--;
+    }
+    const int32_t at = tune->pulses[pulse].at;
+    const MelodyNote *last = last_note(tune, bar);
+    if ((!last || last->at < at) && at >= tune->spec.theme_length) {
+        add_note(tune, bar, at, end - at);
+        bar->tie = MIN(bar->tie, at - bar->at);
+    }
+    MelodyNote *final = last_note(tune, bar);
+    if (final && final->role == ROLE_ORDINARY) {
+        final->role = ROLE_FINAL;
+    }
+}
+
+// All of a tune's phrases are led into in the same rhythm, where the one before leaves room.
+static void add_pickup(Tune *tune, TuneBar *bar)
+{
+    PatternSlot slots[MAX_BAR_SLOTS];
+    const char *pattern =
+        wend_style_draw(tune->spec.style->pickups, wend_draw(tune->seed, DRAW_PICKUP, 0));
+    const int32_t count =
+        wend_pulse_fit(pattern, &tune->pulses[bar->first_pulse], bar->pulse_count, slots);
+    const MelodyNote *final = last_note(tune, bar);
+    if (!final || final->role != ROLE_FINAL) {
+        return;
+    }
+    const int32_t room =
+        final->at + tune->pulses[wend_score_pulse_at(tune, bar, final->at)].length * 2 / 3;
+    for (const PatternSlot *slot = slots; slot < slots + count; slot++) {
+        if (slot->mark == 'x' && slot->at >= room) {
+            add_note(tune, bar, slot->at, bar->at + bar->length - slot->at)->role = ROLE_PICKUP;
+        }
+    }
+}
+
+// Gives `count` notes the moves of a figure of as many, if the style has one.
+static void give_figure(Tune *tune, int32_t first, int32_t count)
+{
+    const int64_t which = own_or_favourite(wend_draw(tune->seed, DRAW_ECHO, -1 - first), first, 45);
+    for (int32_t draw = 0; draw < FIGURE_DRAWS; draw++) {
+        const char *text =
+            wend_style_draw(tune->spec.style->figures,
+                            wend_draw(tune->seed, DRAW_FIGURE, which * FIGURE_DRAWS + draw));
+        long steps[FIGURE_NOTES];
+        int32_t length = 0;
+        for (char *end = NULL; *text && length < FIGURE_NOTES; text = end) {
+            steps[length++] = strtol(text, &end, 10);
+        }
+        if (length == count) {
+            for (int32_t i = 1; i < count; i++) {
+                tune->notes[first + i].imitation = IMITATE_FIGURE;
+                tune->notes[first + i].figure = (int8_t)(steps[i] - steps[i - 1]);
+            }
+            return;
+        }
+    }
+}
+
+static bool is_free(const MelodyNote *note)
+{
+    return note->imitation == IMITATE_NOTHING && note->role == ROLE_ORDINARY;
+}
+
+// A figure starts on a strong beat. A longer run of notes is several, counted from its end.
+static void give_figures(Tune *tune, const TuneBar *bar)
+{
+    int32_t end = bar->first_note + bar->note_count;
+    for (int32_t i = end - 1; i >= bar->first_note; i--) {
+        const MelodyNote *note = &tune->notes[i];
+        if (!is_free(note)) {
+            end = i;
+        } else if (note->accent >= ACCENT_HALF_BAR || end - i == FIGURE_NOTES ||
+                   i == bar->first_note) {
+            if (end - i > 2) {
+                give_figure(tune, i, end - i);
+            }
+            end = i;
+        }
+    }
+}
+
+static void write_bar(Tune *tune, TuneBar *bar)
+{
+    bar->first_note = tune->note_count;
+    add_theme(tune, bar);
+    develop_rhythm(tune, bar);
+    // A bar that repeats a theme's rest or long note is rightly empty.
+    if (bar->note_count == 0 && bar->development != DEVELOP_REPEAT) {
+        bar->development = DEVELOP_NONE;
+    }
+    if (bar->development == DEVELOP_NONE) {
+        add_pattern(tune, bar, rhythm_of(tune, bar), (int32_t)tune->spec.theme_length);
+    }
+    if (bar->ending != ENDING_NONE) {
+        reach_last_chord(tune, bar);
+    }
+    if (bar->ending != ENDING_NONE && bar < tune->bars + tune->bar_count - 1) {
+        add_pickup(tune, bar);
+    }
+    for (int32_t i = bar->first_note; i < tune->note_count; i++) {
+        tune->notes[i].accent = (uint8_t)wend_score_accent(tune, bar, tune->notes[i].at);
+        tune->notes[i].pulse = (int16_t)wend_score_pulse_at(tune, bar, tune->notes[i].at);
+    }
+    give_figures(tune, bar);
+}
+
+// Ties notes over bar lines, and ends each where the next starts.
+static void join_notes(Tune *tune)
+{
+    for (const TuneBar *bar = tune->bars + 1; bar < tune->bars + tune->bar_count; bar++) {
+        if (bar->tie && bar->first_note) {
+            MelodyNote *note = &tune->notes[bar->first_note - 1];
+            note->length = bar->at + bar->tie - note->at;
+        }
+    }
+    for (MelodyNote *note = tune->notes; note < tune->notes + tune->note_count; note++) {
+        if (note + 1 < tune->notes + tune->note_count) {
+            note->length = MIN(note->length, note[1].at - note->at);
+        }
+        // A note that comes early and is held belongs to the chord that it anticipates.
+        const TunePulse *next = &tune->pulses[note->pulse + 1];
+        if (note->accent < ACCENT_PULSE && note->pulse + 1 < tune->pulse_count &&
+            note->at + note->length > next->at) {
+            note->pulse++;
+        }
+    }
+}
+
+void wend_compose_rhythm(Tune *tune)
+{
+    tune->note_count = 0;
+    for (int32_t bar = 0; bar < tune->bar_count; bar++) {
+        write_bar(tune, &tune->bars[bar]);
+    }
+    join_notes(tune);
+}

@@ -1,0 +1,169 @@
+// The outline of a melody: its compass, a chord tone for each downbeat, one high point, and the
+// note on which each phrase comes to rest.
+#include "compose/stages.h"
+
+#include "base/macros.h"
+#include "compose/draw.h"
+
+enum {
+    CONTOUR_BARS = 4,
+    CONTOUR_TOP = 9,
+    LEADING_NOTE = 1100,
+};
+
+static GamutSet narrowed(GamutSet set, GamutSet wanted)
+{
+    return set & wanted ? set & wanted : set;
+}
+
+// A range that is given is there to be used, so a wide one widens the style's compass.
+static void choose_compass(Tune *tune)
+{
+    const Gamut *gamut = &tune->gamut;
+    const int32_t *compass = tune->spec.style->compass;
+    const int32_t bottom = gamut->cents[0];
+    const int32_t room = gamut->cents[gamut->count - 1] - bottom;
+    int32_t span =
+        100 * wend_draw_between(wend_draw(tune->seed, DRAW_COMPASS, 0), compass[0], compass[1]);
+    span = MIN(tune->spec.has_range ? MAX(span, room * 3 / 4) : span, room);
+    int32_t low =
+        bottom + wend_draw_between(wend_draw(tune->seed, DRAW_COMPASS, 1), 0, room - span);
+    int32_t high = low + span;
+    for (int32_t i = 0; i < tune->spec.theme_count; i++) {
+        const int32_t cents = wend_mode_cents(&tune->mode, tune->spec.theme[i].step);
+        const int32_t shift = cents < low ? cents - low : MAX(0, cents + 300 - high);
+        low = i ? MIN(low, cents) : low + shift;
+        high = i ? MAX(high, cents + 300) : high + shift;
+    }
+    tune->floor = wend_gamut_nearest(gamut, ~gamut->accidentals, low);
+    tune->peak = wend_gamut_nearest(gamut, ~gamut->accidentals, high);
+    if (tune->peak - tune->floor < 4) {
+        tune->floor = MAX(0, tune->peak - 4);
+        tune->peak = MIN(gamut->count - 1, tune->floor + 4);
+    }
+    if (!(gamut->tonics & wend_gamut_between(tune->floor, tune->peak - 1))) {
+        const int32_t tonic = wend_gamut_nearest(gamut, gamut->tonics, low);
+        tune->floor = gamut->tonics ? MIN(tune->floor, tonic) : tune->floor;
+        tune->peak = gamut->tonics ? MAX(tune->peak, tonic) : tune->peak;
+    }
+}
+
+// The pitch that a bar's downbeat aims at. The first letter keeps low, and the second goes higher.
+static int32_t contour_cents(const Tune *tune, int32_t bar)
+{
+    static const int32_t bands[][2] = {{5, 75}, {35, 95}, {15, 80}}; // in per cent of the compass
+    const int32_t letter = wend_score_phrase_of(tune, &tune->bars[bar]).letter;
+    const int32_t *band = bands[letter ? 2 - letter % 2 : 0];
+    const int32_t place = bar % tune->phrase_bars;
+    const int32_t which = letter * MAX_TUNE_BARS + place / CONTOUR_BARS;
+    const char *contour =
+        wend_style_draw(tune->spec.style->contours, wend_draw(tune->seed, DRAW_CONTOUR, which));
+    const int32_t point =
+        place && place == tune->phrase_bars - 1 ? CONTOUR_BARS - 1 : place % CONTOUR_BARS;
+    const int32_t percent =
+        band[0] + (band[1] - band[0]) * (contour[2 * point] - '0') / CONTOUR_TOP;
+    const int32_t low = tune->gamut.cents[tune->floor];
+    return low + (tune->gamut.cents[tune->peak] - low) * percent / 100;
+}
+
+static int8_t chord_tone_near(const Tune *tune, const MelodyNote *note, int32_t cents)
+{
+    const GamutSet compass = wend_gamut_between(tune->floor, tune->peak);
+    const GamutSet tones = narrowed(compass, tune->chord_tones[note->pulse]);
+    return (int8_t)wend_gamut_nearest(&tune->gamut, tones, cents);
+}
+
+// The high point comes in the highest new bar of the second letter, or else of the first.
+static const TuneBar *peak_bar(const Tune *tune)
+{
+    const TuneBar *best = NULL;
+    int32_t highest = INT32_MIN;
+    for (int32_t i = 0; i < tune->bar_count; i++) {
+        const TuneBar *bar = &tune->bars[i];
+        const bool free =
+            bar->development != DEVELOP_REPEAT && bar->development != DEVELOP_NEW_END &&
+            bar->development != DEVELOP_VARIATION && bar->at >= tune->spec.theme_length;
+        if (free && bar->note_count && bar->ending == ENDING_NONE &&
+            contour_cents(tune, i) > highest) {
+            highest = contour_cents(tune, i);
+            best = bar;
+        }
+    }
+    return best;
+}
+
+// How far a note rises from the one before, as far as is known before there are pitches.
+static int32_t planned_move(const Tune *tune, const MelodyNote *note)
+{
+    if (note->imitation == IMITATE_FIGURE) {
+        return note->figure;
+    }
+    if (note->imitation != IMITATE_MOVE && note->imitation != IMITATE_INVERSE) {
+        return 0;
+    }
+    const MelodyNote *model = &tune->notes[note->model];
+    const int32_t move =
+        model->role == ROLE_THEME ? model->pitch - model[-1].pitch : planned_move(tune, model);
+    return note->imitation == IMITATE_MOVE ? move : -move;
+}
+
+// It is the top of that bar's figure: a chord tone if it is on a beat, and never a leading note.
+static void place_peak(Tune *tune)
+{
+    const TuneBar *bar = peak_bar(tune);
+    if (!bar) {
+        return;
+    }
+    MelodyNote *peak = &tune->notes[bar->first_note];
+    for (int32_t i = 1, height = 0, highest = 0; i < bar->note_count; i++) {
+        MelodyNote *note = &tune->notes[bar->first_note + i];
+        height += planned_move(tune, note);
+        peak = height > highest ? note : peak;
+        highest = MAX(highest, height);
+    }
+    const Gamut *gamut = &tune->gamut;
+    GamutSet tops =
+        wend_gamut_between(MAX(tune->peak - 1, 0), MIN(tune->peak + 1, gamut->count - 1));
+    for (int32_t note = 0; note < gamut->count; note++) {
+        if (wend_mode_cents(&tune->mode, gamut->classes[note]) == LEADING_NOTE) {
+            tops = narrowed(tops, ~((GamutSet)1 << note));
+        }
+    }
+    tops = narrowed(tops, ~gamut->accidentals);
+    const bool on_beat = peak->accent >= ACCENT_PULSE || peak->length > BEAT;
+    if (on_beat && !(tops & tune->chord_tones[peak->pulse])) {
+        return;
+    }
+    tops = narrowed(tops, tune->chord_tones[peak->pulse]);
+    const int32_t top = wend_gamut_nearest(gamut, tops, gamut->cents[tune->peak]);
+    if (top - tune->floor >= 5 && (gamut->tonics & wend_gamut_between(tune->floor, top - 1))) {
+        tune->peak = top;
+        tune->ceiling = top - 1;
+        tune->notes[bar->first_note].goal = -1;
+        peak->role = ROLE_PEAK;
+        peak->goal = (int8_t)top;
+    }
+}
+
+void wend_compose_skeleton(Tune *tune)
+{
+    choose_compass(tune);
+    tune->ceiling = tune->peak;
+    for (int32_t i = 0; i < tune->bar_count; i++) {
+        const TuneBar *bar = &tune->bars[i];
+        MelodyNote *first = &tune->notes[bar->first_note];
+        if (bar->note_count && first->imitation != IMITATE_PITCH) {
+            const bool closes = bar->ending == ENDING_FULL;
+            const bool nears_close = i + 1 < tune->bar_count && bar[1].ending == ENDING_FULL;
+            int32_t cents = contour_cents(tune, i + nears_close);
+            if (closes || nears_close) { // a cadence comes down to its tonic
+                const GamutSet compass = wend_gamut_between(tune->floor, tune->peak - 1);
+                const int32_t tonic =
+                    wend_gamut_nearest(&tune->gamut, narrowed(compass, tune->gamut.tonics), cents);
+                cents = tune->gamut.cents[tonic] + (closes ? 0 : 400);
+            }
+            first->goal = chord_tone_near(tune, first, cents);
+        }
+    }
+    place_peak(tune);
+}
