@@ -261,6 +261,7 @@ static bool claim_channel(MidiEncoder *encoder, int slot, int channel)
         return false;
     }
     use->slot = slot;
+    use->last_track = track->number;
     if (track->deck != encoder->deck) {
         use->has_leftovers = true;
     } else if (use->has_leftovers) {
@@ -294,7 +295,7 @@ static int track_for_channel(const MidiEncoder *encoder, int channel)
     for (int i = 0; i < MIDI_SLOTS && number == NOT_ROUTED; i++) {
         number = encoder->tracks[i].number;
     }
-    return number;
+    return number == NOT_ROUTED ? encoder->uses[channel].last_track : number;
 }
 
 static void send_zone(MidiEncoder *encoder, MpeZone zone, int number)
@@ -372,6 +373,7 @@ void wend_midi_encoder_init(MidiEncoder *encoder, MidiRoute route, MidiSink sink
     for (int channel = 0; channel < MIDI_CHANNELS; channel++) {
         wend_channel_init(&encoder->channels[channel], channel);
         encoder->uses[channel].slot = NOT_SET;
+        encoder->uses[channel].last_track = NOT_ROUTED;
     }
 }
 

@@ -63,6 +63,8 @@ typedef struct MidiTrack {
 // Which track a channel is set up for.
 typedef struct MidiChannelUse {
     int slot;           // or NOT_SET
+    int last_track;     // the number of the last track to have it, which outlasts its song; or
+                        // NOT_ROUTED
     uint64_t used;      // when a note last began or ended on it, counted in notes
     int detune;         // of its latest note, sent or not
     bool has_leftovers; // an earlier song may have left controllers away from their defaults

@@ -254,6 +254,20 @@ START_TEST(a_load_changes_the_bend_once_and_the_leaving_song_leaves_it)
 }
 END_TEST
 
+START_TEST(the_end_centres_a_bend_that_outlasted_two_songs_without_notes)
+{
+    static const WendSongInfo silent = {0};
+    WendEvent events[] = {tuned(1, 25, note_on(0, 0, 60, 96)), note_off(1, 0, 60),
+                          event_at(2, WEND_EVENT_LOAD), event_at(3, WEND_EVENT_LOAD),
+                          event_at(4, WEND_EVENT_END)};
+    for (uint32_t deck = 1; deck <= 2; deck++) {
+        events[1 + deck].song = &silent;
+        events[1 + deck].deck = deck;
+    }
+    ck_assert_ptr_nonnull(strstr(transcript(events, COUNT_OF(events)), "4:E0,0,64 "));
+}
+END_TEST
+
 START_TEST(a_pause_lifts_the_pedal_and_the_end_leaves_nothing_held_or_bent)
 {
     WendEvent events[] = {control_at(0, 0, WEND_CONTROL_CC, 64, 127),
@@ -403,6 +417,7 @@ Suite *test_suite(void)
     tcase_add_test(tcase, a_leaving_song_cannot_move_what_the_new_one_has_set);
     tcase_add_test(tcase, a_new_song_finds_its_channel_at_the_defaults);
     tcase_add_test(tcase, a_load_changes_the_bend_once_and_the_leaving_song_leaves_it);
+    tcase_add_test(tcase, the_end_centres_a_bend_that_outlasted_two_songs_without_notes);
     tcase_add_test(tcase, a_pause_lifts_the_pedal_and_the_end_leaves_nothing_held_or_bent);
     tcase_add_test(tcase, a_pitch_between_keys_adds_to_the_bend_of_a_lane);
     tcase_add_test(tcase, mpe_gives_each_note_the_channel_that_has_rested_longest);
