@@ -38,11 +38,11 @@ static int32_t read_strokes(const PartNotes *part, const char *pattern, BandStro
 {
     const Tune *tune = part->tune;
     const TuneBar *bar = part->bar;
-    PatternSlot slots[MAX_BAR_SLOTS];
+    StyleSlot slots[MAX_BAR_SLOTS];
     const int32_t slot_count =
         wend_pulse_fit(pattern, &tune->pulses[bar->first_pulse], bar->pulse_count, slots);
     int32_t count = 0;
-    for (const PatternSlot *slot = slots; slot < slots + slot_count; slot++) {
+    for (const StyleSlot *slot = slots; slot < slots + slot_count; slot++) {
         const TuneChord *chord = &tune->chords[wend_score_pulse_at(tune, bar, slot->at)];
         BandStroke *last = count ? &strokes[count - 1] : NULL;
         const bool changes = !last || !wend_tune_chords_equal(chord, last->chord);
@@ -191,10 +191,10 @@ static void add_hit(PartNotes *part, TuneNote hit)
 
 static void add_hits(PartNotes *part, int32_t key, const char *pattern)
 {
-    PatternSlot slots[MAX_BAR_SLOTS];
+    StyleSlot slots[MAX_BAR_SLOTS];
     const int32_t count = wend_pulse_fit(pattern, &part->tune->pulses[part->bar->first_pulse],
                                          part->bar->pulse_count, slots);
-    for (const PatternSlot *slot = slots; slot < slots + count; slot++) {
+    for (const StyleSlot *slot = slots; slot < slots + count; slot++) {
         const int32_t stress = slot->mark == 'X' ? 20 : slot->mark == 'o' ? -26 : 0;
         if (slot->mark != '.') {
             add_hit(part, (TuneNote){slot->at, slot->length, key, 0, DRUM_VELOCITY + stress});

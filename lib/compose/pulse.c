@@ -75,7 +75,7 @@ static int32_t fit_word(PatternWord word, int32_t units, char *marks)
 }
 
 int32_t wend_pulse_fit(const char *pattern, const TunePulse *pulses, int32_t count,
-                       PatternSlot *slots)
+                       StyleSlot *slots)
 {
     PatternWord words[MAX_BAR_PULSES];
     const int32_t word_count = split_words(pattern, words);
@@ -89,7 +89,7 @@ int32_t wend_pulse_fit(const char *pattern, const TunePulse *pulses, int32_t cou
         }
         const int32_t length = pulse->length / parts;
         for (int32_t part = 0; part < parts; part++) {
-            slots[total++] = (PatternSlot){pulse->at + part * length, length, marks[part]};
+            slots[total++] = (StyleSlot){pulse->at + part * length, length, marks[part]};
         }
     }
     return total;

@@ -23,10 +23,10 @@ typedef struct TunePulse {
 } TunePulse;
 
 // One character of a pattern, with its time.
-typedef struct PatternSlot {
+typedef struct StyleSlot {
     int32_t at, length;
     char mark;
-} PatternSlot;
+} StyleSlot;
 
 // A style whose own meter is `compound` feels 3/8 as one pulse, and any other as three.
 PulseMeter wend_pulse_meter(int32_t count, int32_t unit, bool compound);
@@ -42,6 +42,6 @@ static inline int32_t wend_pulse_halfway(int32_t count)
 // Spreads a pattern, which has a word for each pulse of its own meter, over these pulses. Returns
 // the number of slots, at most MAX_BAR_SLOTS.
 int32_t wend_pulse_fit(const char *pattern, const TunePulse *pulses, int32_t count,
-                       PatternSlot *slots);
+                       StyleSlot *slots);
 
 #endif

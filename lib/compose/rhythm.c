@@ -35,11 +35,11 @@ static MelodyNote *last_note(Tune *tune, const TuneBar *bar)
 // Adds the notes of a pattern that start at `from` or later.
 static void add_pattern(Tune *tune, TuneBar *bar, const char *pattern, int32_t from)
 {
-    PatternSlot slots[MAX_BAR_SLOTS];
+    StyleSlot slots[MAX_BAR_SLOTS];
     const int32_t count =
         wend_pulse_fit(pattern, &tune->pulses[bar->first_pulse], bar->pulse_count, slots);
     const bool opens_phrase = bar->at % tune->spec.phrase == 0;
-    for (const PatternSlot *slot = slots; slot < slots + count; slot++) {
+    for (const StyleSlot *slot = slots; slot < slots + count; slot++) {
         MelodyNote *last = last_note(tune, bar);
         if (slot->at < from || slot->mark == '.') {
             continue;
@@ -234,7 +234,7 @@ static void reach_last_chord(Tune *tune, TuneBar *bar)
 // All of a tune's phrases are led into in the same rhythm, where the one before leaves room.
 static void add_pickup(Tune *tune, TuneBar *bar)
 {
-    PatternSlot slots[MAX_BAR_SLOTS];
+    StyleSlot slots[MAX_BAR_SLOTS];
     const char *pattern =
         wend_style_draw(tune->spec.style->pickups, wend_draw(tune->seed, DRAW_PICKUP, 0));
     const int32_t count =
@@ -245,7 +245,7 @@ static void add_pickup(Tune *tune, TuneBar *bar)
     }
     const int32_t room =
         final->at + tune->pulses[wend_score_pulse_at(tune, bar, final->at)].length * 2 / 3;
-    for (const PatternSlot *slot = slots; slot < slots + count; slot++) {
+    for (const StyleSlot *slot = slots; slot < slots + count; slot++) {
         if (slot->mark == 'x' && slot->at >= room) {
             add_note(tune, bar, slot->at, bar->at + bar->length - slot->at)->role = ROLE_PICKUP;
         }
