@@ -202,21 +202,26 @@ static void inherit_chart(Deck *deck, const Deck *old)
     }
 }
 
-static void inherit_gameplay_times(Deck *deck, const Deck *old)
+static void inherit_walk_history(Deck *deck, const Deck *old)
 {
     const DeckContext *context = &deck->context;
     const WendSong *song = context->song;
+    if (song->map.path_names.count > 0 &&
+        song->map.fingerprint == old->context.song->map.fingerprint) {
+        wend_walk_history_inherit(&deck->walk_history, &old->walk_history, song, &context->grid,
+                                  context->clock.song_now);
+    }
+}
+
+static void inherit_gameplay_times(Deck *deck, const Deck *old)
+{
+    const WendSong *song = deck->context.song;
     if (deck->judge.grid == old->judge.grid) {
         deck->judge.newest_hit = old->judge.newest_hit;
         deck->judge.hits = old->judge.hits;
     }
     if (same_duration(song->judge.idle, old->judge.rules->idle)) {
         deck->judge.idle_at = old->judge.idle_at;
-    }
-    if (song->map.path_names.count > 0 &&
-        song->map.fingerprint == old->context.song->map.fingerprint) {
-        wend_walk_history_inherit(&deck->walk_history, &old->walk_history, song, &context->grid,
-                                  context->clock.song_now);
     }
     inherit_chart(deck, old);
 }
@@ -244,6 +249,9 @@ void wend_deck_reload(Deck *deck, Deck *old)
     }
     if (same_place) {
         inherit_gameplay_times(deck, old);
+    }
+    if (same_place || now == 0) { // after `seek 0` it still counts the slots, which chances read
+        inherit_walk_history(deck, old);
     }
     wend_cues_inherit(&deck->cues, &old->cues);
 }
