@@ -2,6 +2,8 @@
 
 #include "input.h"
 
+#include <wend/export.h>
+
 #include <inttypes.h>
 #include <stdatomic.h>
 #include <stdlib.h>
@@ -216,6 +218,16 @@ void performance_report_seed(const Performance *performance)
 {
     if (performance->info->seed_was_drawn) {
         say("drew a seed; --seed %" PRIu64 " plays the same again", performance->info->seed);
+    }
+}
+
+void performance_report_fallback(const Performance *performance)
+{
+    WendPosition position = {.size = sizeof position};
+    wend_engine_position(performance->engine, &position);
+    if (position.reached_fallback) {
+        say("the music does not end, so it was stopped after %d bars; --bars sets another length",
+            WEND_EXPORT_FALLBACK_BARS);
     }
 }
 

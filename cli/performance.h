@@ -37,6 +37,9 @@ WendStatus performance_open_player(const Performance *performance, WendPlayer **
 // Prints the seed if it was random, so that the run can be repeated.
 void performance_report_seed(const Performance *performance);
 
+// Says so if the song has been stopped only because no length was given.
+void performance_report_fallback(const Performance *performance);
+
 // Ends the song even if the engine is busy, as with long seeks, and has not yet applied a `stop`.
 void performance_abandon(void);
 

@@ -33,6 +33,8 @@ static Exit list_events(Performance *performance)
         strbuf_print(&text);
     }
     strbuf_free(&text);
+    fflush(stdout);
+    performance_report_fallback(performance);
     return lost ? fail(EXIT_FAILED, "too many events at one moment to list them all") : EXIT_OK;
 }
 
@@ -139,7 +141,8 @@ const Subcommand notes_command = {
     .operands = "INPUT",
     .summary = "list what plays, and why",
     .details = "Lists each note with the commands, grades and layers that led to it. It makes no\n"
-               "sound. A song stops after 16 bars unless --bars or its script says otherwise.\n",
+               "sound. A song plays its form once, or else 16 bars, unless --bars or its script\n"
+               "says otherwise.\n",
     .examples = "  wend notes \"3 2 3 0 1 2\" --scale \"F major\"\n"
                 "  wend notes -3 0 -1 --octave 2 --json\n"
                 "  wend notes --choose \"0 2 4 7\" --seed 3 --steps\n"

@@ -59,6 +59,9 @@ static Exit render(Performance *performance)
     if (status == WEND_ERROR_CANCELLED) {
         return fail(EXIT_FAILED, "cancelled; nothing was written");
     }
+    if (status == WEND_OK) {
+        performance_report_fallback(performance);
+    }
     return report(status, performance->diagnostics);
 }
 
@@ -76,9 +79,9 @@ const Subcommand render_command = {
     .operands = "INPUT -o FILE",
     .summary = "write audio, a MIDI file or a piano roll",
     .details = "Writes the music to a file, whose ending chooses the format: .mid, .wav, .flac,\n"
-               ".ogg, .mp3 or .svg (a piano roll). A song stops after 16 bars unless --bars or\n"
-               "its script says otherwise. If it fails or is cancelled, a file that was there\n"
-               "stays as it was.\n",
+               ".ogg, .mp3 or .svg (a piano roll). A song plays its form once, or else 16 bars,\n"
+               "unless --bars or its script says otherwise. If it fails or is cancelled, a file\n"
+               "that was there stays as it was.\n",
     .examples = "  wend render \"3 2 3 0 1 2\" --repeat 4 --instrument marimba -o tune.mp3\n"
                 "  wend render examples/walk.yaml --script examples/walk.script -o walk.svg\n"
                 "  wend render examples/walk.yaml --auto --go \"yard hall loop\" --stems stems\n",

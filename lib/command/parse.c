@@ -350,8 +350,15 @@ static void parse_volume(CommandReader *reader)
 
 static void parse_seek(CommandReader *reader)
 {
-    reader->command->destination =
-        wend_parse_time(reader->parser, next_word(reader), reader->song->bar);
+    const Text place = next_word(reader);
+    const NameIndex *sections = &reader->song->section_type.choices;
+    reader->command->target = NOT_FOUND;
+    if (sections->count > 0 &&
+        !wend_text_take_number(&(Text){place.at, place.end, NULL}, &(double){0})) {
+        reader->command->target = wend_parse_reference(reader->parser, place, "section", sections);
+    } else {
+        reader->command->destination = wend_parse_time(reader->parser, place, reader->song->bar);
+    }
 }
 
 static void add_song(CommandReader *reader, Text where, const char *path,

@@ -175,6 +175,7 @@ void wend_engine_ensure_end(WendEngine *engine, uint32_t bars)
 {
     Ending *ending = &engine->performer.ending;
     if (ending->fallback == NEVER) {
+        ending->fallback_bars = bars;
         ending->fallback = bars * engine->opening_bar;
     }
 }

@@ -201,6 +201,7 @@ void wend_engine_publish(WendEngine *engine, Micros micros, double heard_at)
         .section = deck->conductor.present.section,
         .mix_bars_left = mix_bars_left(deck),
         .solo = deck->solo,
+        .reached_fallback = engine->performer.ending.reached_fallback,
         .volume = deck->context.master.volume.to,
         .place = deck->context.song->info.path_count > 0 ? deck->walker.place : NOT_FOUND,
         .path = deck->walker.path,

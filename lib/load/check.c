@@ -299,6 +299,23 @@ static const Condition *is_playing(ConditionChecker *checker, int32_t section)
     return join(checker, OP_EQUAL, value, new_node(checker, (Condition){.constant = section}));
 }
 
+// Returns a condition that holds when `section` is in the form.
+static const Condition *check_form(ConditionChecker *checker)
+{
+    const Condition *any = negate(checker, NULL);
+    for (int32_t i = 0; i < (int32_t)checker->song->info.section_count; i++) {
+        const Section *section = &checker->song->sections[i];
+        if (section->in_form) {
+            any = join(checker, OP_OR, any, is_playing(checker, i));
+        } else if (!section->when) {
+            warn_at(checker->diagnostics, section->where,
+                    "%s can never play: it is not in the form, and has no when",
+                    section->info.name);
+        }
+    }
+    return any;
+}
+
 // Returns a condition that holds when `section` is the one that the other values would choose.
 static const Condition *check_sections(ConditionChecker *checker)
 {
@@ -309,7 +326,11 @@ static const Condition *check_sections(ConditionChecker *checker)
     const Condition *stable = count ? negate(checker, NULL) : NULL;
     for (int32_t i = 0; i < count; i++) {
         const Section *section = &song->sections[i];
-        const Condition *own = i + 1 == count ? NULL : section->when; // the last is the fallback
+        if (song->form.count && !section->when) {
+            continue;
+        }
+        // Without a form, the last is the fallback.
+        const Condition *own = i + 1 == count && !song->form.count ? NULL : section->when;
         const Condition *chosen = join(checker, OP_AND, own, none_before);
         if (never_holds(checker, own)) {
             warn_at(checker->diagnostics, section->where, "%s can never play: '%s' never holds",
@@ -326,7 +347,9 @@ static const Condition *check_sections(ConditionChecker *checker)
             none_before = join(checker, OP_AND, none_before, negate(checker, section->when));
         }
     }
-    return stable;
+    return song->form.count ? join(checker, OP_OR, stable,
+                                   join(checker, OP_AND, check_form(checker), none_before))
+                            : stable;
 }
 
 // One of the values in a range, and a round one if it has any.

@@ -5,6 +5,7 @@
 
 enum {
     MAX_CONDITION_LENGTH = 1000, // which also bounds how deep parsing and evaluation recurse
+    MAX_CYCLE_BARS = 4096,
 };
 
 #define OPERATOR_BYTES "=!<>&|"
@@ -210,7 +211,8 @@ static const Condition *parse_range(ConditionParser *in, Operand subject)
         bounds[i].text = wend_text_taken(start, in->rest);
         wend_text_skip(&in->rest, SPACES);
         if (!valid || (i == 0 && !wend_text_take(&in->rest, ".."))) {
-            wend_fail(in->parser, start, "in takes a range of numbers, as in 2..4");
+            wend_fail(in->parser, start,
+                      "in takes a range of numbers, as in 2..4, or a list, as in [verse, drop]");
         }
     }
     const Condition *above = compare(in, subject, OP_AT_LEAST, bounds[0]);
@@ -219,6 +221,47 @@ static const Condition *parse_range(ConditionParser *in, Operand subject)
         wend_fail(in->parser, bounds[0].text, "a range runs from low to high, as in 2..4");
     }
     return join(in, OP_AND, above, below);
+}
+
+// After its opening bracket.
+static const Condition *parse_list(ConditionParser *in, Operand subject)
+{
+    Text items = wend_text_take_until(&in->rest, "]");
+    if (!wend_text_take(&in->rest, "]")) {
+        wend_fail(in->parser, in->rest, "the list needs a ] at its end, as in [verse, drop]");
+    }
+    const Condition *any = NULL;
+    for (Text item; item = wend_text_take_item(&items), !wend_text_empty(item);) {
+        const Condition *equal = compare(in, subject, OP_EQUAL, find_operand(in->song, item));
+        any = any ? join(in, OP_OR, any, equal) : equal;
+    }
+    if (!any) {
+        wend_fail(in->parser, items, "the list is empty; write one such as [verse, drop]");
+    }
+    return any;
+}
+
+static const Condition *parse_in(ConditionParser *in, Operand subject)
+{
+    wend_text_skip(&in->rest, SPACES);
+    return wend_text_take(&in->rest, "[") ? parse_list(in, subject) : parse_range(in, subject);
+}
+
+// What follows `bar is`.
+static const Condition *parse_cycle(ConditionParser *in)
+{
+    const Text text = next_token(in);
+    Text length = text;
+    const Text turn = wend_text_take_until(&length, ":");
+    if (!wend_text_take(&length, ":")) {
+        wend_fail(in->parser, text,
+                  "write bar is 4:4 for the fourth of every four bars, or bar == 4 for one bar");
+    }
+    Condition cycle = {.op = OP_CYCLE};
+    cycle.value = wend_parse_integer(in->parser, length, "the number of bars", 1, MAX_CYCLE_BARS);
+    cycle.constant = wend_parse_integer(in->parser, turn, "the bar among them", 1, cycle.value);
+    cycle.left = new_node(in, (Condition){.op = OP_VALUE, .value = VALUE_BAR});
+    return new_node(in, cycle);
 }
 
 static const Condition *parse_bare_operand(ConditionParser *in, Operand operand)
@@ -259,8 +302,16 @@ static const Condition *parse_term(ConditionParser *in)
     }
     const Operand left = take_operand(in);
     if (accept(in, "in")) {
-        return parse_range(in, left);
+        return parse_in(in, left);
     }
+    if (left.value == VALUE_BAR && accept(in, "is")) {
+        return accept(in, "not") ? join(in, OP_NOT, parse_cycle(in), NULL) : parse_cycle(in);
+    }
+    const Text after_operand = in->rest;
+    if (accept(in, "not") && accept(in, "in")) {
+        return join(in, OP_NOT, parse_in(in, left), NULL);
+    }
+    in->rest = after_operand;
     for (size_t i = 0; i < COUNT_OF(comparisons); i++) {
         if (accept(in, comparisons[i])) {
             return compare(in, left, (Operator)(OP_EQUAL + i), take_operand(in));

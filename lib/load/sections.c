@@ -5,6 +5,7 @@
 
 enum {
     MAX_METER_COUNT = 64,
+    MAX_FORM_LENGTH = 4096,
 };
 
 static TempoPlan load_tempo_range(Loader *loader, Field between)
@@ -131,6 +132,68 @@ void wend_load_sections(Loader *loader, Field sections)
     for (size_t i = 0; i < count && parser->status == WEND_OK; i++) {
         load_section(loader, wend_field_entry(sections, i), &song->sections[i]);
     }
+}
+
+static int32_t add_to_form(Loader *loader, Text name)
+{
+    Parser *parser = loader->parser;
+    WendSong *song = loader->song;
+    if (song->info.section_count == 0) {
+        wend_fail(parser, name,
+                  "form names sections, and the song has none; add sections: {%.*s: {bars: 8}}",
+                  SHOWN(name));
+    }
+    const int32_t index =
+        wend_parse_reference(parser, name, "section", &song->section_type.choices);
+    if (parser->status) {
+        return 0;
+    }
+    Section *section = &song->sections[index];
+    if (!section->info.bars) {
+        wend_fail(parser, name, "%s is in the form, so it needs a length, as in %s: {bars: 8}",
+                  section->info.name, section->info.name);
+    } else if (section->when) {
+        wend_warn(parser, name, "%s plays in its turn in the form, so its when does nothing",
+                  section->info.name);
+    }
+    section->in_form = true;
+    section->when = NULL;
+    section->info.when = NULL;
+    return index;
+}
+
+void wend_load_form(Loader *loader, Field form)
+{
+    if (!form.value) {
+        return;
+    }
+    Parser *parser = loader->parser;
+    SongForm *result = &loader->song->form;
+    const NameIndex *names = &loader->song->section_type.choices;
+    const Text text = wend_field_items(loader, form);
+    int32_t *sections =
+        PARSER_NEW(parser, int32_t, MIN(wend_text_length(text) / 2 + 1, MAX_FORM_LENGTH));
+    Text rest = text;
+    for (Text name; name = wend_text_take_item(&rest), !wend_text_empty(name) && !parser->status;) {
+        // A section may be called loop, but as the last of several words that is the keyword.
+        const bool is_section =
+            wend_name_index_find(names, name.at, wend_text_length(name)) != NOT_FOUND;
+        wend_text_skip(&rest, SEPARATORS);
+        const bool is_last = wend_text_empty(rest) && result->count > 0;
+        if (wend_text_is(name, "loop") && is_last) {
+            result->loops = true;
+        } else if (wend_text_is(name, "loop") && !is_section) {
+            wend_fail(parser, name, "loop comes last, after the sections: intro verse loop");
+        } else if (result->count == MAX_FORM_LENGTH) {
+            wend_fail(parser, name, "past the limit of %d sections in a form", MAX_FORM_LENGTH);
+        } else {
+            sections[result->count++] = add_to_form(loader, name);
+        }
+    }
+    if (result->count == 0) {
+        wend_fail(parser, text, "the form names no section; write one such as intro verse outro");
+    }
+    result->sections = sections;
 }
 
 static int32_t load_lead_in(Loader *loader, Field lead_in)

@@ -11,6 +11,9 @@ const Meter *wend_load_meter(Loader *loader, Field field);
 
 void wend_load_sections(Loader *loader, Field sections);
 
+// After the sections.
+void wend_load_form(Loader *loader, Field form);
+
 // These two name cues, so they come after the tracks.
 void wend_load_lead_ins(Loader *loader, Field sections);
 void wend_load_mix(Loader *loader, Field mix);

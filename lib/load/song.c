@@ -181,6 +181,7 @@ static void load_song(Loader *loader, const Node *root)
     wend_load_judge(loader, wend_field(top, KEY_JUDGE));
     song->info.grid = (double)wend_song_ticks(song, song->judge.grid) / BEAT;
     wend_load_sections(loader, wend_field(top, KEY_SECTIONS));
+    wend_load_form(loader, wend_field(top, KEY_SONG_FORM));
     wend_load_paths(loader, wend_field(top, KEY_PATHS), wend_field(top, KEY_WALKER));
     loader->has_mix = wend_field(top, KEY_MIX).value != NULL;
     wend_load_tracks(loader, wend_field(top, KEY_TRACKS), wend_field(top, KEY_CUES));

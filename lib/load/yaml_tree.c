@@ -86,6 +86,10 @@ static void refuse_syntax(YamlReader *reader)
                   "inside { } or [ ], text with %c needs quotes around it, or else "
                   "a comma or bracket is missing before it",
                   *where.at);
+    } else if (strstr(context, "flow") && wend_text_peek(where) == '[') {
+        wend_fail(parser, where,
+                  "inside { } YAML cuts text at a bracket or a comma, so put quotes around it, as "
+                  "in when: \"section in [verse, drop]\"; or else a comma is missing here");
     } else if (strstr(context, "block scalar")) {
         wend_fail(parser, where, "text that starts with > or | needs quotes around it");
     } else if (*context) {

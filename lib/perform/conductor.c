@@ -2,6 +2,7 @@
 
 #include "base/random.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 // Sections whose conditions read `section` could otherwise swap at every tick.
@@ -15,6 +16,7 @@ static void rewind_to_start(Conductor *conductor)
     conductor->values[VALUE_SECTION] = conductor->values[VALUE_PREVIOUS] = NOT_FOUND;
     conductor->present = conductor->coming = NO_CHANGE;
     conductor->ends = NEVER;
+    conductor->form_place = conductor->bars_played = 0;
     conductor->mix_ends = song->mix.count ? 0 : NEVER;
     conductor->mix_lead_in = NO_CUE_START;
 }
@@ -64,15 +66,79 @@ static void watch(Conductor *conductor)
     }
 }
 
+static bool plays_form(const Conductor *conductor)
+{
+    const Section *section = wend_conductor_section(conductor);
+    return section && section->in_form;
+}
+
+Tick wend_conductor_form_end(const Conductor *conductor)
+{
+    const bool is_last = conductor->form_place == conductor->song->form.count - 1;
+    return is_last && plays_form(conductor) ? conductor->ends : NEVER;
+}
+
+Tick wend_conductor_form_left(const Conductor *conductor, Tick now)
+{
+    const WendSong *song = conductor->song;
+    const bool begun = plays_form(conductor);
+    Tick left = begun ? MAX(conductor->ends - now, 0) : 0;
+    for (int32_t i = conductor->form_place + begun; i < song->form.count; i++) {
+        const Section *section = &song->sections[song->form.sections[i]];
+        const int32_t played = i == conductor->form_place ? conductor->bars_played : 0;
+        left += (section->info.bars - played) * (section->meter ? section->meter->bar : song->bar);
+    }
+    return left;
+}
+
+// What the form plays after the present section. After its last entry that is its first.
+static SectionChange next_in_form(const Conductor *conductor)
+{
+    const SongForm *form = &conductor->song->form;
+    const int32_t place = (conductor->form_place + plays_form(conductor)) % form->count;
+    return (SectionChange){form->sections[place], WEND_REASON_ENDED, NEVER, NO_CUE_START};
+}
+
+// Moves to the entry for `section` that is nearest to the present one, if the form has any.
+static void find_in_form(Conductor *conductor, int32_t section)
+{
+    const SongForm *form = &conductor->song->form;
+    const int32_t from = conductor->form_place;
+    int32_t nearest = NOT_FOUND;
+    for (int32_t i = 0; i < form->count && nearest != from; i++) {
+        if (form->sections[i] == section &&
+            (nearest == NOT_FOUND || abs(i - from) <= abs(nearest - from))) {
+            nearest = i;
+        }
+    }
+    conductor->form_place = nearest == NOT_FOUND ? MIN(from, form->count - 1) : nearest;
+    const int32_t bars = conductor->song->sections[form->sections[conductor->form_place]].info.bars;
+    conductor->bars_played = nearest == NOT_FOUND ? 0 : MIN(conductor->bars_played, bars - 1);
+}
+
+// A bar that is cut into is played again when the form goes on.
+static void leave_form_section(Conductor *conductor, Tick now)
+{
+    const Tick bar = conductor->grid->bar;
+    const int32_t bars = wend_conductor_section(conductor)->info.bars;
+    const Tick left = (conductor->ends - now + bar - 1) / bar;
+    conductor->bars_played = left > 0 ? (int32_t)MAX(bars - left, 0) : 0;
+    conductor->form_place = (conductor->form_place + (left <= 0)) % conductor->song->form.count;
+}
+
 // The section that should play, with no time yet; or no change. With `running`, the present one
 // has some of its bars left.
 static SectionChange choose(const Conductor *conductor, bool running)
 {
     const int32_t count = (int32_t)conductor->song->info.section_count;
     const int32_t present = conductor->present.section;
+    const bool has_form = conductor->song->form.count > 0;
     SectionChange change = NO_CHANGE;
     for (int32_t i = 0; i < count; i++) {
         const Section *section = &conductor->song->sections[i];
+        if (has_form && !section->when) { // only one with a condition cuts in
+            continue;
+        }
         if (i == present && running) {
             return change;
         }
@@ -82,6 +148,9 @@ static SectionChange choose(const Conductor *conductor, bool running)
             change.reason = WEND_REASON_CONDITION;
             return change;
         }
+    }
+    if (has_form) {
+        return running ? change : next_in_form(conductor);
     }
     change.section = present == count - 1 ? NOT_FOUND : count - 1;
     change.reason = WEND_REASON_FALLBACK;
@@ -158,6 +227,10 @@ static SectionChange plan(const Conductor *conductor, Tick now)
     if (change.section != NOT_FOUND) {
         change = at_its_sync(conductor, change, now);
     }
+    const Tick song_end = conductor->song->form.loops ? NEVER : wend_conductor_form_end(conductor);
+    if (song_end != NEVER && change.at >= song_end) {
+        return NO_CHANGE;
+    }
     return timed && change.at >= conductor->ends ? on_time(conductor, choose(conductor, false), now)
                                                  : change;
 }
@@ -165,15 +238,24 @@ static SectionChange plan(const Conductor *conductor, Tick now)
 static void enter(Conductor *conductor, Tick now)
 {
     Grid *grid = conductor->grid;
+    if (plays_form(conductor)) {
+        leave_form_section(conductor, now);
+    }
     conductor->values[VALUE_PREVIOUS] = conductor->present.section;
     conductor->values[VALUE_SECTION] = conductor->coming.section;
     conductor->present = conductor->coming;
     conductor->coming = NO_CHANGE;
     conductor->triggers[conductor->present.section].armed = false;
     const Section *section = wend_conductor_section(conductor);
-    conductor->ends = section->info.bars ? now + section->info.bars * grid->bar : NEVER;
+    Tick first_bar = wend_grid_bar_start(grid, now);
+    if (section->in_form) { // it keeps to the bar lines, and goes on where it was cut into
+        find_in_form(conductor, conductor->present.section);
+        first_bar -= conductor->bars_played * grid->bar;
+    }
+    const Tick start = section->in_form ? first_bar : now;
+    conductor->ends = section->info.bars ? start + section->info.bars * grid->bar : NEVER;
     if (section->restarts) {
-        grid->origin = wend_grid_bar_start(grid, now);
+        grid->origin = first_bar;
     }
 }
 
@@ -217,7 +299,7 @@ static FormChange follow_sections(Conductor *conductor, Tick now)
         enter(conductor, now);
         change.section = true;
         change.restart = wend_conductor_section(conductor)->restarts;
-    } else if (conductor->ends <= now) {
+    } else if (conductor->ends <= now && !plays_form(conductor)) {
         conductor->ends = NEVER; // it is the last, and no other holds
     }
     change.meter = follow_meter(conductor, now);
@@ -314,6 +396,16 @@ static void inherit_section(Conductor *conductor, const Conductor *old, Tick now
     conductor->ends = length > 0 ? MAX(began + length, now) : NEVER;
 }
 
+static void inherit_form_place(Conductor *conductor, const Conductor *old)
+{
+    const SongForm *was = &old->song->form;
+    const int32_t waiting =
+        was->count ? match_section(conductor, old, was->sections[old->form_place]) : NOT_FOUND;
+    conductor->form_place = old->form_place;
+    conductor->bars_played = old->bars_played;
+    find_in_form(conductor, plays_form(conductor) ? conductor->present.section : waiting);
+}
+
 static void shift_time(Tick *time, Tick by)
 {
     *time += *time == NEVER ? 0 : by;
@@ -342,6 +434,9 @@ Tick wend_conductor_inherit(Conductor *conductor, const Conductor *old, Tick now
     *grid = (Grid){meter,       was->bar,   was->meter_start, was->bars_before,
                    was->origin, grid->pair, grid->second};
     inherit_section(conductor, old, now);
+    if (conductor->song->form.count) {
+        inherit_form_place(conductor, old);
+    }
     if (conductor->song->mix.count) {
         conductor->mix_bars = old->mix_bars;
         conductor->mix_ends = old->mix_ends == NEVER ? now : old->mix_ends;

@@ -47,6 +47,9 @@ typedef struct Conductor {
     Tick ends;             // when its `bars` are over, or NEVER
     SectionChange coming;
 
+    int32_t form_place;  // the entry of the form that is playing, or that is waiting for a cut-in
+    int32_t bars_played; // of that entry, before it was last cut into
+
     int32_t mix_bars;
     Tick mix_ends;
     CueStart mix_lead_in;
@@ -74,6 +77,12 @@ FormChange wend_conductor_step(Conductor *conductor, Tick now);
 
 // The next time after `now` at which the form moves on if no value changes, or NEVER.
 Tick wend_conductor_due(const Conductor *conductor, Tick now);
+
+// When the form's last section ends, if that is the one that is playing; or NEVER.
+Tick wend_conductor_form_end(const Conductor *conductor);
+
+// How long the form has still to run at `now`, if nothing more cuts in.
+Tick wend_conductor_form_left(const Conductor *conductor, Tick now);
 
 // The section that is playing, or null.
 static inline const Section *wend_conductor_section(const Conductor *conductor)

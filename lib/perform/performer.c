@@ -14,6 +14,7 @@ bool wend_performer_init(Performer *performer, Batch *opening, EventSink sink, v
     performer->ending = (Ending){.by_bars = NEVER,
                                  .by_repeats = NEVER,
                                  .fallback = NEVER,
+                                 .form_place = NOT_FOUND,
                                  .bar = loaded->song->bar,
                                  .faded_at = NEVER};
     performer->deck = loaded->deck = wend_deck_new(loaded, &performer->shared);
@@ -74,10 +75,15 @@ static Tick leaving_until(const Performer *performer)
     return notes == 0 && !leaving->over ? leaving->context.master.fade.end : notes;
 }
 
+static bool uses_fallback(const Ending *ending)
+{
+    return ending->fallback != NEVER && MIN(ending->by_bars, ending->by_repeats) == NEVER &&
+           !ending->expected;
+}
+
 static Tick length_limit(const Ending *ending)
 {
-    const Tick limit = MIN(ending->by_bars, ending->by_repeats);
-    return limit != NEVER || ending->expected ? limit : ending->fallback;
+    return uses_fallback(ending) ? ending->fallback : MIN(ending->by_bars, ending->by_repeats);
 }
 
 Tick wend_performer_expected_end(const Performer *performer)
@@ -86,7 +92,15 @@ Tick wend_performer_expected_end(const Performer *performer)
     const Tick scripted = ending->expected
                               ? wend_tempo_map_resolve(&performer->shared.map, ending->expected_at)
                               : NEVER;
-    return MIN(length_limit(ending), scripted);
+    const Tick limit = MIN(length_limit(ending), scripted);
+    const Deck *deck = performer->deck;
+    const SongForm *form = &deck->context.song->form;
+    if (!form->count || (form->loops && !uses_fallback(ending))) {
+        return limit;
+    }
+    const Clock *clock = &deck->context.clock;
+    const Tick form_end = clock->now + wend_conductor_form_left(&deck->conductor, clock->song_now);
+    return uses_fallback(ending) ? form_end : MIN(limit, form_end);
 }
 
 // `command` is what a recording needs to end the performance here too, or null.
@@ -103,10 +117,21 @@ static void finish(Performer *performer, bool ring_out, const char *command)
     performer->ending.finished = true;
 }
 
+static bool has_played_form(const Deck *deck)
+{
+    const Clock *clock = &deck->context.clock;
+    return !clock->paused && clock->song_now >= wend_conductor_form_end(&deck->conductor);
+}
+
+// In place of the fallback, a form that loops is played once through.
 static void check_length(Performer *performer)
 {
+    Ending *ending = &performer->ending;
     const DeckContext *context = &performer->deck->context;
-    if (context->clock.now >= length_limit(&performer->ending)) {
+    const bool at_limit = context->clock.now >= length_limit(ending);
+    if (at_limit || (context->song->form.loops && uses_fallback(ending) && !performer->next.deck &&
+                     ending->faded_at == NEVER && has_played_form(performer->deck))) {
+        ending->reached_fallback = at_limit && uses_fallback(ending);
         // A length has no room for the song's ending, so its recording must not play that.
         const bool plain = context->song->ending_cue == NOT_FOUND;
         finish(performer, true, plain ? "end now" : "stop");
@@ -123,6 +148,23 @@ static void recount_length(Performer *performer)
         ending->fallback = wend_rebar(ending->fallback, clock->now, ending->bar, clock->bar);
         ending->bar = clock->bar;
     }
+}
+
+// A form has its own length. The fallback only ends one that is held up for good, by a pause or by
+// a section that has cut in, so it is put off while the form moves on or commands are to come.
+static void put_off_fallback(Performer *performer)
+{
+    Ending *ending = &performer->ending;
+    const Conductor *conductor = &performer->deck->conductor;
+    const WendSong *song = conductor->song;
+    if (!song->form.count || ending->fallback == NEVER ||
+        (ending->form_place == conductor->form_place && !performer->schedule.first)) {
+        return;
+    }
+    const Section *section = &song->sections[song->form.sections[conductor->form_place]];
+    const int64_t bars = (int64_t)section->info.bars + ending->fallback_bars;
+    ending->form_place = conductor->form_place;
+    ending->fallback = performer->deck->context.clock.now + bars * ending->bar;
 }
 
 static void play_ending_cue(Performer *performer)
@@ -178,6 +220,17 @@ static void step_ending(Performer *performer)
         drop_leaving(performer);
         wend_deck_emit_upcoming(deck, &NO_CHANGE);
         wend_deck_stop(deck, ending->cue);
+    }
+}
+
+// A form that does not loop ends as `end now` would.
+static void end_with_form(Performer *performer)
+{
+    const Deck *deck = performer->deck;
+    if (!deck->over && !deck->context.song->form.loops && has_played_form(deck)) {
+        performer->ending.requested = true;
+        performer->ending.sync = performer->ending.over = (Duration){0};
+        step_ending(performer);
     }
 }
 
@@ -251,6 +304,7 @@ static void hand_over(Performer *performer)
     wend_deck_take_over(next.deck, old, next.keeps_place);
     performer->deck = next.deck;
     performer->leaving = old;
+    performer->ending.form_place = NOT_FOUND;
     performer->next.deck = NULL;
     atomic_store(&performer->playing, next.deck->loaded);
 
@@ -342,10 +396,26 @@ static void apply_resume(Performer *performer, const Command *command)
     set_paused(performer->deck, false);
 }
 
+static Moment seek_destination(Deck *deck, const Command *command)
+{
+    if (command->target == NOT_FOUND) {
+        return command->destination;
+    }
+    const char *name = command->song->sections[command->target].info.name;
+    const int32_t section =
+        wend_name_index_find(&deck->context.song->section_type.choices, name, strlen(name));
+    return (Moment){false, section == NOT_FOUND ? NEVER : wend_seek_find_section(deck, section)};
+}
+
 static void apply_seek(Performer *performer, const Command *command)
 {
     SeekPlan plan;
-    if (wend_seek_plan(&plan, performer->deck, command->destination)) {
+    const Moment destination = seek_destination(performer->deck, command);
+    if (destination.value == NEVER) {
+        wend_context_emit_text(&performer->deck->context, WEND_EVENT_WARNING, NO_TRACK,
+                               "seek was left out: with the params as they are, the song does not "
+                               "reach that section");
+    } else if (wend_seek_plan(&plan, performer->deck, destination)) {
         drop_leaving(performer);
         wend_seek_apply(&plan, performer->deck);
     } else {
@@ -451,6 +521,7 @@ static void apply_commands(Performer *performer, Tick now)
             return;
         }
         apply_command(performer, *command);
+        performer->ending.form_place = NOT_FOUND;
         wend_batch_use(&batch, NULL);
     }
 }
@@ -479,9 +550,13 @@ static void decide(Performer *performer, Tick tick)
     }
     if (!ending->finished) {
         step_decks(performer);
+        end_with_form(performer);
+    }
+    if (!ending->finished) {
         on_each_deck(performer, wend_deck_arrange);
         on_each_deck(performer, wend_deck_play);
         recount_length(performer);
+        put_off_fallback(performer);
     }
 }
 

@@ -11,6 +11,9 @@ typedef struct Ending {
     Tick by_bars;
     Tick by_repeats;
     Tick fallback;
+    uint32_t fallback_bars;
+    int32_t form_place; // at which the fallback was last put off, or NOT_FOUND
+    bool reached_fallback;
     Tick bar;      // the length that the bars of those were last counted at
     bool expected; // such a script has been added,
     Moment expected_at;

@@ -15,6 +15,7 @@ typedef struct Simulation {
     TempoMap tempos;
     Tick now;
     Tick threshold;               // when `bar` or `seconds` may next change a condition
+    Tick bar_line;                // the first after the last change of section
     bool unread[WEND_MAX_TRACKS]; // a track's conditions may have changed since its last sync point
     int64_t budget;
 } Simulation;
@@ -98,11 +99,11 @@ static Tick step(Simulation *simulation)
         find_threshold(simulation);
     }
     if (change.section) { // a new meter waits for the next bar line
-        simulation->threshold =
-            MIN(simulation->threshold, wend_grid_bar_start(grid, now) + grid->bar);
+        simulation->bar_line = wend_grid_bar_start(grid, now) + grid->bar;
     }
     Tick due = wend_conductor_due(conductor, now);
     due = MIN(due, simulation->threshold);
+    due = simulation->bar_line > now ? MIN(due, simulation->bar_line) : due;
     for (int32_t i = 0; i < song->first_cue; i++) {
         const Tick track_due = step_track(simulation, &simulation->deck->tracks[i], change);
         due = MIN(due, track_due);
@@ -111,28 +112,57 @@ static Tick step(Simulation *simulation)
     return due;
 }
 
-bool wend_seek_plan(SeekPlan *plan, Deck *deck, Moment destination)
+// The simulation shares the deck's values, so its built-ins are kept in the plan meanwhile.
+static void begin_simulation(Simulation *simulation, SeekPlan *plan, Deck *deck)
 {
-    // The simulation shares the deck's values, so the built-ins are put back afterwards.
-    double *values = deck->params.values;
-    double built_ins[BUILT_IN_COUNT];
     wend_deck_read_built_ins(deck);
-    memcpy(built_ins, values, sizeof built_ins);
+    memcpy(plan->built_ins, deck->params.values, sizeof plan->built_ins);
     wend_conductor_fork(&plan->conductor, &deck->conductor, &plan->grid);
     for (int32_t i = 0; i < deck->context.song->first_cue; i++) {
         wend_clip_picker_forget(&deck->tracks[i].lookahead);
     }
-    Simulation simulation = {.deck = deck, .conductor = &plan->conductor, .budget = SEEK_BUDGET};
-    TempoMap *tempos = &simulation.tempos;
-    wend_tempo_map_init(tempos, deck->tempo_scale.base_tempo.from);
+    *simulation = (Simulation){.deck = deck, .conductor = &plan->conductor, .budget = SEEK_BUDGET};
+    wend_tempo_map_init(&simulation->tempos, deck->tempo_scale.base_tempo.from);
+}
+
+// Gives the deck its built-ins back, and the plan the simulation's.
+static void end_simulation(SeekPlan *plan, Deck *deck)
+{
+    for (int32_t i = 0; i < BUILT_IN_COUNT; i++) {
+        const double simulated = deck->params.values[i];
+        deck->params.values[i] = plan->built_ins[i];
+        plan->built_ins[i] = simulated;
+    }
+}
+
+bool wend_seek_plan(SeekPlan *plan, Deck *deck, Moment destination)
+{
+    Simulation simulation;
+    begin_simulation(&simulation, plan, deck);
+    const TempoMap *tempos = &simulation.tempos;
     while (simulation.now < wend_tempo_map_resolve(tempos, destination) && simulation.budget > 0) {
         simulation.now = step(&simulation);
     }
     plan->song_now = wend_tempo_map_resolve(tempos, destination);
     plan->song_micros = wend_tempo_map_micros(tempos, plan->song_now);
-    memcpy(plan->built_ins, values, sizeof built_ins);
-    memcpy(values, built_ins, sizeof built_ins);
+    end_simulation(plan, deck);
     return simulation.now >= plan->song_now;
+}
+
+Tick wend_seek_find_section(Deck *deck, int32_t section)
+{
+    SeekPlan plan;
+    Simulation simulation;
+    begin_simulation(&simulation, &plan, deck);
+    const Conductor *conductor = &plan.conductor;
+    bool may_change = true;
+    while (may_change && conductor->present.section != section && simulation.budget > 0) {
+        simulation.now = step(&simulation);
+        may_change = simulation.now < wend_conductor_form_end(conductor) &&
+                     MIN(conductor->coming.at, simulation.threshold) != NEVER;
+    }
+    end_simulation(&plan, deck);
+    return conductor->present.section == section ? conductor->present.at : NEVER;
 }
 
 void wend_seek_apply(const SeekPlan *plan, Deck *deck)

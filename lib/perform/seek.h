@@ -17,6 +17,9 @@ typedef struct SeekPlan {
 // Changes nothing that the deck plays. False if too many choices lie on the way.
 bool wend_seek_plan(SeekPlan *plan, Deck *deck, Moment destination);
 
+// When playing would first reach a section, with the params as they are now; or NEVER.
+Tick wend_seek_find_section(Deck *deck, int32_t section);
+
 // Carries out the plan that has just been made.
 void wend_seek_apply(const SeekPlan *plan, Deck *deck);
 

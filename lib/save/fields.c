@@ -219,6 +219,18 @@ static void archive_sections(Archive *archive, Conductor *conductor)
     }
 }
 
+static void archive_form(Archive *archive, Conductor *conductor)
+{
+    const WendSong *song = conductor->song;
+    archive_begin(archive, "form", NULL);
+    conductor->form_place =
+        archive_int(archive, "place", conductor->form_place, 0, song->form.count - 1);
+    const int32_t bars = song->sections[song->form.sections[conductor->form_place]].info.bars;
+    conductor->bars_played =
+        archive_int(archive, "bars_played", conductor->bars_played, 0, bars - 1);
+    archive_end(archive);
+}
+
 static void archive_mix(Archive *archive, Conductor *conductor)
 {
     archive_begin(archive, "mix", NULL);
@@ -599,6 +611,9 @@ void wend_archive_state(Archive *archive, Deck *deck)
     archive_grid(archive, deck);
     archive_params(archive, &deck->params, song);
     archive_sections(archive, &deck->conductor);
+    if (song->form.count > 0) {
+        archive_form(since_version_2(archive), &deck->conductor);
+    }
     if (song->mix.count > 0) {
         archive_mix(archive, &deck->conductor);
     }

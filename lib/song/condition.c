@@ -29,6 +29,8 @@ static double evaluate(const Condition *node, const double *values)
         return left > right;
     case OP_AT_LEAST:
         return left >= right;
+    case OP_CYCLE:
+        return wend_cycle_wait(node, left) == 0;
     }
     return 0;
 }
@@ -80,6 +82,10 @@ int64_t wend_condition_next_bar(const Condition *condition, const double *values
     }
     const Condition *left = condition->left;
     const Condition *right = condition->right;
+    if (condition->op == OP_CYCLE) {
+        const int64_t wait = wend_cycle_wait(condition, values[VALUE_BAR]);
+        return (int64_t)values[VALUE_BAR] + MAX(wait, 1);
+    }
     if (right && is_bar(left) != is_bar(right)) {
         // As with seconds, it can change as the bar reaches the other side, and again as it passes.
         const Condition *other = is_bar(left) ? right : left;

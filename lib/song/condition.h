@@ -38,6 +38,7 @@ typedef enum Operator {
     OP_AT_MOST,
     OP_GREATER,
     OP_AT_LEAST,
+    OP_CYCLE, // `bar is 3:4`: `left` is the bar, `constant` is 3 and `value` is 4
 } Operator;
 
 typedef struct Condition {
@@ -47,6 +48,12 @@ typedef struct Condition {
     const struct Condition *left;
     const struct Condition *right;
 } Condition;
+
+// For an OP_CYCLE: how many bars after `bar` it next holds; 0 if it holds in that bar.
+static inline int64_t wend_cycle_wait(const Condition *cycle, double bar)
+{
+    return wend_floor_mod((int64_t)cycle->constant - (int64_t)bar, cycle->value);
+}
 
 // A null condition always holds.
 bool wend_condition_holds(const Condition *condition, const double *values);

@@ -157,6 +157,7 @@ typedef struct Section {
     const Condition *when; // or null
     Duration sync;
     bool restarts;
+    bool in_form;
     const TempoPlan *tempo; // each of these is null if the song's applies
     const WendScale *scale;
     const Sequence *chords;
@@ -164,6 +165,13 @@ typedef struct Section {
     int32_t lead_in; // a cue, or NOT_FOUND
     Location where;
 } Section;
+
+// The order in which a song plays its sections.
+typedef struct SongForm {
+    const int32_t *sections;
+    int32_t count; // 0 if the song has no `form`
+    bool loops;
+} SongForm;
 
 typedef struct MixRules {
     const int32_t *lengths; // in bars
@@ -240,6 +248,7 @@ struct WendSong {
     int32_t ending_cue; // or NOT_FOUND
     Param section_type; // a choice among the sections' names
     Section *sections;
+    SongForm form;
     MixRules mix;
     bool reads_seconds; // in some condition
     Map map;

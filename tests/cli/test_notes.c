@@ -33,7 +33,7 @@ START_TEST(input_and_flags_choose_the_notes)
 {
     const Outcome *run = shell(0, keys[_i].line);
     ck_assert_str_eq(column(run->out, "key"), keys[_i].expected);
-    ck_assert_str_eq(run->err, "");
+    ck_assert_uint_eq(count_of(run->err, "\n"), count_of(run->err, "stopped after 16 bars"));
 }
 END_TEST
 
@@ -52,6 +52,9 @@ START_TEST(a_song_stops_after_16_bars_unless_its_script_ends_it)
     file_write("long.script", "21:1 stop\n");
     const Outcome *run = shell(0, "wend notes song.yaml --script long.script --json | tail -n 1");
     ck_assert_str_eq(column(run->out, "beat"), "80");
+    ck_assert_str_eq(run->err, "");
+    assert_contains(shell(0, "wend notes song.yaml")->err, "stopped after 16 bars");
+    assert_contains(shell(0, "wend render song.yaml -o a.mid")->err, "stopped after 16 bars");
 }
 END_TEST
 

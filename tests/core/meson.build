@@ -7,7 +7,7 @@ core_suites = [
   'base', 'theory', 'notation', 'clips', 'song', 'errors', 'conditions', 'walker', 'judge',
   'commands', 'engine', 'chance', 'properties', 'storms', 'mutants', 'threads',
   'generator', 'phrases', 'chart', 'sections', 'cues', 'crossfades', 'controls', 'transport',
-  'warnings', 'saves', 'tunings', 'typing', 'limits', 'reload', 'seek',
+  'warnings', 'saves', 'tunings', 'typing', 'limits', 'reload', 'seek', 'song_form',
 ]
 
 foreach name : core_suites

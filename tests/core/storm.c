@@ -87,45 +87,45 @@ static void fill_in(Draft *draft, Dice *dice, const char *form)
 void add_song(Draft *draft, Dice *dice)
 {
     add(draft, "seed: %d\n", roll(dice, 1000));
-    fill_in(draft, dice,
-            "tempo: <120|97.3|180>\n"
-            "meter: <4/4|3/4|7/8>\n"
-            "swing: <50|66|58 at 1/8>\n"
-            "chords: {steps: 0 5 3, every: <bar|3 beats>}\n"
-            "params: {on: true, n: {start: 2, range: 1..5}, hit: {start: false, hold: 1.3s}}\n"
-            "judge: {grid: <1/4|1/8>, levels: [1, 3], idle: <bar|2s>}\n"
-            "walker: {moves: <tap|1/4|1/8>}\n"
-            "paths:\n"
-            "  ab: {from: a, to: b, steps: '#'}\n"
-            "  bc: {from: b, to: c, steps: '#'}\n"
-            "  ca: {from: c, to: a, steps: '#'}\n"
-            "  xy: {from: x, to: y, steps: '#'}\n"
-            "sections:\n"
-            "  intro: {bars: 1, when: <true|false>}\n"
-            "  fight: {when: hit, sync: " SYNC ", <lead_in: fill|bars: 1|restart: false>,\n"
-            "          <meter: 5/8|tempo: 150|scale: E minor>}\n"
-            "  rise: {when: <n != 2|previous == fight|seconds in 3..4>, sync: " SYNC ",\n"
-            "         <lead_in: sting|meter: 3/4|tempo: {between: 90..130, every: 2 bars}>}\n"
-            "  calm: {<chords: 1 4|sync: beat>}\n"
-            "<|mix: {bars: [1, 2]}|mix: {bars: [1, 3], lead_in: fill}>\n"
-            "cues:\n"
-            "  fill: {drums: {snare: x.xx}, duck: 0.5}\n"
-            "  sting: {steps: '#', rate: 1/8, trigger: <hit|n == 3>, sync: " SYNC "}\n"
-            "  <ending|outro>: {choose: 0 2 4, phrase: 1 bar}\n"
-            "tracks:\n"
-            "  lead: {steps: '#', direction: " WAY ", gate: <0.3|1|2.5>, follow: chords}\n"
-            "  arp: {steps: '#', rhythm: <3 of 8|X.xx.>, rate: 1/8, when: on or hit, sync: " SYNC
-            "}\n"
-            "  pad:\n"
-            "    {steps: '#', rate: 1/2, fade: <none|bar|1s>, sync: " SYNC ",\n"
-            "     when: <n in 2..4|level != 1|seconds in 1.5..9>}\n"
-            "  kit: {drums: {kick: 3 of 8, snare: ....X}, when: <on|n != 3>, sync: " SYNC "}\n"
-            "  pool:\n"
-            "    {fade: <none|beat|2 bars>, silence: <0|0.3>, pick: <loop|order>, sync: " SYNC ",\n"
-            "     volume: n, cc: {74: n, 64: 127 . 0},\n"
-            "     clips: {a: {steps: '#'}, b: {steps: '#', when: on},\n"
-            "             c: {choose: 0 2 4, phrase: 1 bar, repeats: 1, when: section != calm}}}\n"
-            "  walk: {walk: true, when: not hit, sync: " SYNC ", octaves: {shifts: 0 1}}\n");
+    fill_in(
+        draft, dice,
+        "tempo: <120|97.3|180>\n"
+        "meter: <4/4|3/4|7/8>\n"
+        "swing: <50|66|58 at 1/8>\n"
+        "chords: {steps: 0 5 3, every: <bar|3 beats>}\n"
+        "params: {on: true, n: {start: 2, range: 1..5}, hit: {start: false, hold: 1.3s}}\n"
+        "judge: {grid: <1/4|1/8>, levels: [1, 3], idle: <bar|2s>}\n"
+        "walker: {moves: <tap|1/4|1/8>}\n"
+        "paths:\n"
+        "  ab: {from: a, to: b, steps: '#'}\n"
+        "  bc: {from: b, to: c, steps: '#'}\n"
+        "  ca: {from: c, to: a, steps: '#'}\n"
+        "  xy: {from: x, to: y, steps: '#'}\n"
+        "sections:\n"
+        "  intro: {bars: 1, when: <true|false>}\n"
+        "  fight: {when: hit, sync: " SYNC ", <lead_in: fill|bars: 1|restart: false>,\n"
+        "          <meter: 5/8|tempo: 150|scale: E minor>}\n"
+        "  rise: {when: <n != 2|previous == fight|seconds in 3..4|bar is 2:3>, sync: " SYNC ",\n"
+        "         <lead_in: sting|meter: 3/4|tempo: {between: 90..130, every: 2 bars}>}\n"
+        "  calm: {<chords: 1 4|sync: beat><}|}|, bars: 2}\nform: calm intro calm loop>\n"
+        "<|mix: {bars: [1, 2]}|mix: {bars: [1, 3], lead_in: fill}>\n"
+        "cues:\n"
+        "  fill: {drums: {snare: x.xx}, duck: 0.5}\n"
+        "  sting: {steps: '#', rate: 1/8, trigger: <hit|n == 3>, sync: " SYNC "}\n"
+        "  <ending|outro>: {choose: 0 2 4, phrase: 1 bar}\n"
+        "tracks:\n"
+        "  lead: {steps: '#', direction: " WAY ", gate: <0.3|1|2.5>, follow: chords}\n"
+        "  arp: {steps: '#', rhythm: <3 of 8|X.xx.>, rate: 1/8, when: on or hit, sync: " SYNC "}\n"
+        "  pad:\n"
+        "    {steps: '#', rate: 1/2, fade: <none|bar|1s>, sync: " SYNC ",\n"
+        "     when: <n in 2..4|level != 1|'n not in [1, 3]'|seconds in 1.5..9>}\n"
+        "  kit: {drums: {kick: 3 of 8, snare: ....X}, when: <on|n != 3>, sync: " SYNC "}\n"
+        "  pool:\n"
+        "    {fade: <none|beat|2 bars>, silence: <0|0.3>, pick: <loop|order>, sync: " SYNC ",\n"
+        "     volume: n, cc: {74: n, 64: 127 . 0},\n"
+        "     clips: {a: {steps: '#'}, b: {steps: '#', when: on},\n"
+        "             c: {choose: 0 2 4, phrase: 1 bar, repeats: 1, when: section != calm}}}\n"
+        "  walk: {walk: true, when: not hit, sync: " SYNC ", octaves: {shifts: 0 1}}\n");
 }
 
 void add_command(Draft *draft, Dice *dice)
@@ -151,7 +151,7 @@ void add_command(Draft *draft, Dice *dice)
         ("volume <all|lead|pad> <0|0.5|1>" OVER),
         "<pause|resume>",
         "resume",
-        "seek <0|2.5|3:1|1.7s|1000>",
+        "seek <0|2.5|3:1|1.7s|1000|calm|rise>",
     };
     fill_in(draft, dice, forms[roll(dice, COUNT_OF(forms))]);
 }

@@ -16,7 +16,8 @@ params:
 sections:
   chase:
     {when: seen, sync: beat, bars: 8, restart: no, lead_in: fill, tempo: 140, meter: 3/4, scale: C minor, chords: 0}
-  calm: {tempo: {between: 90..100}, chords: {steps: 0 4}}
+  calm: {bars: 4, tempo: {between: 90..100}, chords: {steps: 0 4}}
+form: calm calm loop
 mix: {bars: [8, 16], lead_in: fill}
 paths:
   corridor: {from: 1, to: on, steps: 3 2 3}

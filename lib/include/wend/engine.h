@@ -30,7 +30,8 @@ typedef struct WendEngine WendEngine;
 // The notes until then may not be the seed's.
 typedef bool (*WendWatchdogFunc)(void *user);
 
-// With no length set, a song plays until `end` or `stop`. With several, the first reached ends it.
+// With no length set, a song plays until `end`, `stop` or the end of its form. With several, the
+// first reached ends it. In place of `fallback_bars`, a song with a form plays that once through.
 typedef struct WendEngineOptions {
     size_t size;
     uint32_t bars;             // end after this many bars
@@ -77,6 +78,8 @@ typedef struct WendPosition {
     double next_section_beat; // when it begins, on the clock of `song_beat`
     int32_t goal_place;       // where the walker is heading: a place, or else a path; or -1
     int32_t goal_path;
+
+    bool reached_fallback; // the song would have gone on, but `fallback_bars` ended it
 } WendPosition;
 
 // How a track or cue stood at the end of the last block.
@@ -113,7 +116,7 @@ typedef enum WendArgumentKind {
     WEND_ARGUMENT_NUMBER = 8,
     WEND_ARGUMENT_SWITCH = 9, // on or off
     WEND_ARGUMENT_DIRECTION = 10,
-    WEND_ARGUMENT_TIME = 11,
+    WEND_ARGUMENT_TIME = 11,     // or the name of a section
     WEND_ARGUMENT_DURATION = 12, // this and the next three may be several words
     WEND_ARGUMENT_SCALE = 13,
     WEND_ARGUMENT_STEPS = 14,
