@@ -13,8 +13,7 @@ void wend_tempo_scale_init(TempoScale *tempo_scale, DeckContext *context)
         .tempo_commanded = NEVER,
         .scale_commanded = NEVER,
     };
-    context->scale = tempo_scale->base_scale;
-    context->chords = &context->song->chords;
+    wend_context_set_harmony(context, tempo_scale->base_scale, &context->song->chords);
 }
 
 static void set_tempo(TempoScale *tempo_scale, Tempo tempo)
@@ -38,8 +37,8 @@ void wend_tempo_scale_enter(TempoScale *tempo_scale, const Section *section)
         set_tempo(tempo_scale, tempo->from);
     }
     tempo_scale->scale_reported = tempo_scale->scale_reported && scale == context->scale;
-    context->scale = scale;
-    context->chords = section->chords ? section->chords : &context->song->chords;
+    wend_context_set_harmony(context, scale,
+                             section->chords ? section->chords : &context->song->chords);
 }
 
 const TempoPlan *wend_tempo_scale_tempo_of(const TempoScale *tempo_scale, const Section *section)
@@ -60,7 +59,8 @@ void wend_tempo_scale_command_tempo(TempoScale *tempo_scale, Tempo tempo, Durati
 
 void wend_tempo_scale_command_scale(TempoScale *tempo_scale, const Command *command, Batch *owner)
 {
-    tempo_scale->context->scale = tempo_scale->base_scale = command->scale;
+    wend_context_set_harmony(tempo_scale->context, command->scale, tempo_scale->context->chords);
+    tempo_scale->base_scale = command->scale;
     tempo_scale->scale_command = command->original;
     tempo_scale->scale_commanded = tempo_scale->context->clock.now;
     tempo_scale->scale_reported = false;
@@ -86,6 +86,11 @@ void wend_tempo_scale_inherit(TempoScale *tempo_scale, const TempoScale *old,
     if (old->scale_command && strcmp(song->scale.name, old_song->scale.name) == 0) {
         wend_tempo_scale_command_scale(tempo_scale, old->scale_command, old->scale_owner);
         tempo_scale->scale_commanded = old->context->scale == old->base_scale ? now : LONG_AGO;
+    }
+    // Setting the same tempo again would round the clock, which can move `seconds` by a tick.
+    const TempoPlan *plan = wend_tempo_scale_tempo_of(tempo_scale, section);
+    if (!tempo_scale->tempo && plan->from == wend_tempo_map_tempo(context->clock.map)) {
+        tempo_scale->tempo = plan;
     }
     wend_tempo_scale_enter(tempo_scale, section);
     // A command that overrode this section must not also override one that starts now.
