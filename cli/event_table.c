@@ -199,6 +199,8 @@ static const char *prefix_of(const WendEvent *event)
         return "";
     case WEND_EVENT_SECTION:
         return "section ";
+    case WEND_EVENT_CHORD:
+        return event->chord.tone_count > 0 ? "chord " : "no chord";
     case WEND_EVENT_CUE:
         return "cue ";
     case WEND_EVENT_LOAD:
@@ -234,7 +236,9 @@ static void add_words(const EventTable *table, const WendEvent *event, const cha
                       StrBuf *text)
 {
     const bool untitled = event->type == WEND_EVENT_LOAD && !*event->text;
-    const char *subject = untitled ? event->song->file : event->text;
+    const char *subject = untitled                          ? event->song->file
+                          : event->type == WEND_EVENT_CHORD ? event->chord.name
+                                                            : event->text;
     paint(table, text, BOLD);
     strbuf_add(text, "%s", prefix);
     strbuf_add_printable(text, subject && event->type != WEND_EVENT_END ? subject : "", 0);
@@ -280,6 +284,7 @@ bool event_is_listed_in_json(const WendEvent *event)
     case WEND_EVENT_NOTE:
     case WEND_EVENT_AUDIO:
     case WEND_EVENT_SECTION:
+    case WEND_EVENT_CHORD:
     case WEND_EVENT_CUE:
     case WEND_EVENT_CLIP:
     case WEND_EVENT_MIX:

@@ -72,6 +72,7 @@ static bool rebind_argument(Command *command, WendArgumentKind kind, const WendS
     case WEND_ARGUMENT_TIME:
     case WEND_ARGUMENT_DURATION:
     case WEND_ARGUMENT_SCALE:
+    case WEND_ARGUMENT_CHORD:
     case WEND_ARGUMENT_FILE:
         break;
     }

@@ -55,6 +55,7 @@ typedef struct Command {
         Duration sync;
         Micros age; // of a tap, set in the copy that is applied
         const WendScale *scale;
+        const ChordSymbol *chord; // null for `off`
         const Steps *steps;
         const Route *route;
         LoadedSong *loaded;

@@ -1,5 +1,6 @@
 #include "command/parse.h"
 
+#include "load/chords.h"
 #include "load/density.h"
 #include "load/file.h"
 #include "load/notation.h"
@@ -279,6 +280,17 @@ static void parse_scale(CommandReader *reader)
         wend_parse_scale(reader->parser, all_the_rest(reader), reader->song, scale);
     }
     reader->command->scale = scale;
+}
+
+static void parse_chord(CommandReader *reader)
+{
+    const Text text = all_the_rest(reader);
+    ChordSymbol *chord =
+        wend_text_is(text, "off") ? NULL : PARSER_NEW(reader->parser, ChordSymbol, 1);
+    if (chord) {
+        *chord = wend_parse_chord(reader->parser, text);
+    }
+    reader->command->chord = chord;
 }
 
 static void parse_tempo(CommandReader *reader)

@@ -110,6 +110,18 @@ static void put_param(TextBuffer *out, const WendParamInfo *param, double value)
     }
 }
 
+static void put_chord(TextBuffer *out, const WendChord *chord)
+{
+    put_string(out, "name", chord->tone_count > 0 ? chord->name : NULL);
+    put_raw(out, "tones", "[");
+    for (int32_t i = 0; i < chord->tone_count && i < WEND_MAX_CHORD_TONES; i++) {
+        put(out, i ? "," : "");
+        put(out, wend_decimal(chord->tones[i], 0).text);
+    }
+    put(out, "]");
+    put_number_or_null(out, "bass", chord->bass, chord->tone_count > 0);
+}
+
 static void put_arranging_details(TextBuffer *out, const WendEvent *event)
 {
     switch (event->type) {
@@ -120,6 +132,9 @@ static void put_arranging_details(TextBuffer *out, const WendEvent *event)
     case WEND_EVENT_SECTION:
     case WEND_EVENT_CUE:
         put_choice(out, &event->choice);
+        break;
+    case WEND_EVENT_CHORD:
+        put_chord(out, &event->chord);
         break;
     case WEND_EVENT_MIX:
         put_number(out, "bars", event->mix.bars);
@@ -236,6 +251,7 @@ size_t wend_event_to_json(const WendEvent *event, char *buffer, size_t size)
         [WEND_EVENT_TRANSPORT] = {"transport", NULL},
         [WEND_EVENT_LOAD] = {"load", "title"},
         [WEND_EVENT_CLOCK] = {"clock", NULL},
+        [WEND_EVENT_CHORD] = {"chord", NULL},
     };
     const size_t type = (size_t)event->type < COUNT_OF(types) ? event->type : 0;
     TextBuffer out = output_to(buffer, size);

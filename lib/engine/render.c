@@ -212,6 +212,7 @@ void wend_engine_publish(WendEngine *engine, Micros micros, double heard_at)
         .next_section_beat = coming->section == NOT_FOUND ? 0 : (double)coming->at / BEAT,
         .goal_place = goal.is_path ? NOT_FOUND : goal.index,
         .goal_path = goal.is_path ? goal.index : NOT_FOUND,
+        .chord = deck->context.shared->reported_chord,
     };
     memcpy(position.scale, deck->context.scale->name, sizeof position.scale);
     atomic_store_explicit(&engine->song_seconds, (double)MAX(song_micros, 0) / SECOND,

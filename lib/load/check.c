@@ -47,6 +47,31 @@ static Range sequence_range(Sequence sequence)
     return range;
 }
 
+// The steps of the chords' roots. Composed chords have theirs in the first octave.
+static Range root_range(const WendSong *song)
+{
+    Range range = {0, song->chords.composed ? song->scale.length - 1 : 0};
+    for (int32_t i = 0; i < song->chords.count; i++) {
+        const int32_t root =
+            wend_chord_in_scale(&song->chords.changes[i].symbol, &song->scale).tones[0].step;
+        range.low = i ? fmin(range.low, root) : root;
+        range.high = i ? fmax(range.high, root) : root;
+    }
+    return range;
+}
+
+// Turns the tones of `follow: tones` into steps, as the tonic's triad has them.
+static void count_tones_as_steps(const WendSong *song, PitchSummary *summary)
+{
+    const Chord triad =
+        wend_chord_in_scale(&(ChordSymbol){.notation = CHORD_ON_STEP}, &song->scale);
+    for (Range *steps = summary->steps; steps < summary->steps + COUNT_OF(summary->steps);
+         steps++) {
+        steps->low = wend_chord_follow(&triad, FOLLOW_TONES, (int32_t)steps->low).step;
+        steps->high = wend_chord_follow(&triad, FOLLOW_TONES, (int32_t)steps->high).step;
+    }
+}
+
 // Whether every step stays within the MIDI keys under the lowest and the highest chord and octave.
 static bool fits_keys(const WendSong *song, const PitchSummary *summary, int32_t octave,
                       Range chords, Range shifts)
@@ -106,10 +131,14 @@ static void summarize(const WendSong *song, const Pattern *pattern, PitchSummary
 static void check_notes(const SongChecker *checker, const Track *track, const Clip *clip)
 {
     const WendSong *song = checker->song;
-    const Range chords = clip->follows_chords ? checker->chords : (Range){0, 0};
+    const bool moves = clip->follow != FOLLOW_NONE && !clip->voices_closely;
+    const Range chords = moves ? checker->chords : (Range){0, 0};
     PitchSummary summary = clip->source == SOURCE_WALK ? checker->paths : (PitchSummary){0};
     for (int32_t i = 0; i < clip->line_count; i++) {
         summarize(song, clip->lines[i], &summary);
+    }
+    if (clip->follow == FOLLOW_TONES) {
+        count_tones_as_steps(song, &summary);
     }
     if (summary.needs_mpe && !track->info.mpe) {
         warn_at(checker->diagnostics, clip->where,
@@ -438,7 +467,7 @@ static bool check_conditions(const WendSong *song, WendDiagnostics *diagnostics)
 
 WendStatus wend_song_check(const WendSong *song, WendDiagnostics *diagnostics)
 {
-    SongChecker checker = {song, diagnostics, .chords = sequence_range(song->chords)};
+    SongChecker checker = {song, diagnostics, .chords = root_range(song)};
     for (int32_t i = 0; i < song->map.path_names.count; i++) {
         summarize(song, song->map.paths[i].steps, &checker.paths);
     }

@@ -228,7 +228,7 @@ static Field field_or_option(Loader *loader, ClipFields fields, const Clip *clip
 
 static bool has_chords(const WendSong *song)
 {
-    bool found = song->chords.count > 0;
+    bool found = !wend_chord_sequence_is_empty(&song->chords);
     for (uint32_t i = 0; i < song->info.section_count; i++) {
         found = found || song->sections[i].chords;
     }
@@ -243,10 +243,15 @@ static void load_harmony(Loader *loader, ClipFields fields, Clip *clip)
     clip->octaves =
         wend_field_sequence(loader, wend_clip_field(fields, KEY_OCTAVES), KEY_OCTAVE_SHIFTS);
     const Text follow = wend_field_text(loader, wend_clip_field(fields, KEY_FOLLOW));
-    clip->follows_chords =
-        wend_parse_word_of(loader->parser, follow, "thing to follow", KEY_FOLLOW);
-    if (clip->follows_chords && !has_chords(loader->song)) {
+    clip->follow =
+        (ChordFollow)wend_parse_word_of(loader->parser, follow, "thing to follow", KEY_FOLLOW);
+    if (clip->follow != FOLLOW_NONE && !has_chords(loader->song)) {
         wend_warn(loader->parser, follow, "the song has no chords to follow");
+    }
+    const Text voicing = wend_field_text(loader, wend_clip_field(fields, KEY_VOICING));
+    clip->voices_closely = wend_parse_word_of(loader->parser, voicing, "voicing", KEY_VOICING);
+    if (clip->voices_closely && clip->follow == FOLLOW_NONE) {
+        wend_warn(loader->parser, voicing, "voicing does nothing without follow: chords or tones");
     }
 }
 

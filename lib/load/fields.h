@@ -22,7 +22,9 @@ typedef struct Loader {
     Tempo written_tempo; // the opening tempo in the file, which an option may replace
     bool has_mix;
     size_t clip_count;
-    const WendSong *before; // the song that is playing, if a command loads this one
+    const WendSong *before;         // the song that is playing, if a command loads this one
+    Field scale_field;              // the song's own, even if an option replaces it
+    const WendScale *written_scale; // that field's, once a chord has needed it
 } Loader;
 
 // The number of entries in a field that is a map. A field that is missing has none.

@@ -1,6 +1,7 @@
 lib_sources += files(
   'audio.c',
   'check.c',
+  'chords.c',
   'clips.c',
   'conditions.c',
   'density.c',

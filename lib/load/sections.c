@@ -1,6 +1,7 @@
 #include "load/sections.h"
 
 #include "base/decimal.h"
+#include "load/chords.h"
 #include "load/scale.h"
 
 enum {
@@ -82,19 +83,19 @@ static void load_overrides(Loader *loader, Field field, Section *section)
     const Field chords = wend_field(field, KEY_SECTION_CHORDS);
     TempoPlan *own_tempo = tempo.value ? PARSER_NEW(parser, TempoPlan, 1) : NULL;
     WendScale *own_scale = scale.value ? PARSER_NEW(parser, WendScale, 1) : NULL;
-    Sequence *own_chords = chords.value ? PARSER_NEW(parser, Sequence, 1) : NULL;
+    ChordSequence *own_chords = chords.value ? PARSER_NEW(parser, ChordSequence, 1) : NULL;
     if (own_tempo) {
         *own_tempo = wend_load_tempo(loader, tempo);
     }
     if (own_scale) {
         wend_parse_scale(parser, wend_field_items(loader, scale), loader->song, own_scale);
     }
+    section->scale = own_scale;
     if (own_chords) {
-        *own_chords = wend_field_sequence(loader, chords, KEY_CHORD_STEPS);
+        *own_chords = wend_load_chords(loader, chords, section);
     }
     section->tempo = own_tempo;
     section->meter = meter.value ? wend_load_meter(loader, meter) : NULL;
-    section->scale = own_scale;
     section->chords = own_chords;
 }
 

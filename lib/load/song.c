@@ -3,6 +3,7 @@
 
 #include "base/random.h"
 #include "base/sized_struct.h"
+#include "load/chords.h"
 #include "load/density.h"
 #include "load/file.h"
 #include "load/gameplay.h"
@@ -176,7 +177,8 @@ static void load_song(Loader *loader, const Node *root)
     load_seed(loader, wend_field_or_option(loader, top, KEY_SEED, song->options.seed));
     load_swing(loader, wend_field(top, KEY_SWING));
     song->info.soundfont = load_font_path(loader, wend_field(top, KEY_SOUNDFONT));
-    song->chords = wend_field_sequence(loader, wend_field(top, KEY_CHORDS), KEY_CHORD_STEPS);
+    loader->scale_field = wend_field(top, KEY_SCALE);
+    song->chords = wend_load_chords(loader, wend_field(top, KEY_CHORDS), NULL);
     wend_load_params(loader, wend_field(top, KEY_PARAMS));
     wend_load_judge(loader, wend_field(top, KEY_JUDGE));
     song->info.grid = (double)wend_song_ticks(song, song->judge.grid) / BEAT;

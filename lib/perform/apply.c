@@ -1,5 +1,7 @@
 #include "perform/apply.h"
 
+#include "perform/harmony.h"
+
 static void apply_go(Deck *deck, const Command *command)
 {
     if (wend_walker_go(&deck->walker, command->route)) {
@@ -129,6 +131,11 @@ static void apply_auto(Deck *deck, const Command *command)
 static void apply_scale(Deck *deck, const Command *command)
 {
     wend_tempo_scale_command_scale(&deck->tempo_scale, command, command->batch);
+}
+
+static void apply_chord(Deck *deck, const Command *command)
+{
+    wend_harmony_command(&deck->context, command);
 }
 
 static void apply_tempo(Deck *deck, const Command *command)

@@ -4,6 +4,7 @@
 
 #include "base/watchdog.h"
 #include "command/command.h"
+#include "compose/mode.h"
 #include "perform/clock.h"
 #include "perform/fader.h"
 #include "perform/grid.h"
@@ -15,6 +16,7 @@ typedef void (*EventSink)(void *user, const WendEvent *event, Batch *source);
 typedef struct SharedContext {
     TempoMap map;
     Tempo reported_tempo;
+    WendChord reported_chord;
     bool emits_clock; // WEND_EVENT_CLOCK is wanted
     uint32_t last_id; // of a note or an audio pass
     EventSink sink;
@@ -29,8 +31,12 @@ typedef struct DeckContext {
     bool standby;    // it has yet to take over, so its events are discarded
     Clock clock;
     Grid grid;
-    const WendScale *scale;
-    const Sequence *chords;
+    const WendScale *scale; // this, `chords` and `mode` are set by wend_context_set_harmony()
+    const ChordSequence *chords;
+    TuneMode mode;                // of the scale, if the chords are composed
+    const Command *chord_command; // in place of `chords`, or null
+    Batch *chord_owner;
+    Tick chord_due; // when the chord may next change, in the song's time
     Fader master;
     double duck;
     bool warned_of_range;
@@ -49,6 +55,17 @@ typedef struct FormChange {
 } FormChange;
 
 #define NO_TRACK (-1)
+
+static inline void wend_context_set_harmony(DeckContext *context, const WendScale *scale,
+                                            const ChordSequence *chords)
+{
+    context->scale = scale;
+    context->chords = chords;
+    context->chord_due = 0;
+    if (chords->composed) {
+        wend_mode_init(&context->mode, scale);
+    }
+}
 
 // Initialises an event at the present time. Notes use this form: copying an
 // event whose fields have just been written stalls the processor.

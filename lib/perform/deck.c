@@ -1,5 +1,7 @@
 #include "perform/deck.h"
 
+#include "perform/harmony.h"
+
 #define CLOCK_PULSE (BEAT / 24)
 
 static bool init_tracks(Deck *deck, Arena *arena)
@@ -62,6 +64,7 @@ void wend_deck_release(Deck *deck)
     }
     wend_batch_use(&deck->route_owner, NULL);
     wend_batch_use(&deck->tempo_scale.scale_owner, NULL);
+    wend_batch_use(&deck->context.chord_owner, NULL);
     Batch *owner =
         deck->owner; // a copy, because the deck may be freed as soon as its batch is released
     wend_batch_use(&owner, NULL);
@@ -267,6 +270,18 @@ static void emit_pulses(Deck *deck)
     wend_context_emit(context, &event);
 }
 
+static Tick chord_due(const Deck *deck)
+{
+    return deck->leaving || deck->over ? NEVER : deck->context.chord_due;
+}
+
+static void emit_chord(Deck *deck)
+{
+    if (chord_due(deck) <= deck->context.clock.song_now) {
+        wend_harmony_emit_change(&deck->context);
+    }
+}
+
 static void play_on_walkers(void *user, const Onset *onset)
 {
     const Deck *deck = user;
@@ -303,6 +318,7 @@ void wend_deck_play_notes(Deck *deck, Tick tick)
     if (deck->pulse_due <= clock->song_now) {
         emit_pulses(deck);
     }
+    emit_chord(deck);
     for (TrackState *track = deck->tracks; track < deck->tracks_end; track++) {
         if (track->note_due <= clock->song_now) {
             wend_track_run(track, &deck->walk_history);
@@ -317,7 +333,7 @@ Tick wend_deck_notes_due(const Deck *deck)
 {
     const DeckContext *context = &deck->context;
     Tick off = NEVER;
-    Tick on = deck->leaving ? NEVER : deck->pulse_due;
+    Tick on = deck->leaving ? NEVER : MIN(deck->pulse_due, chord_due(deck));
     for (const TrackState *track = deck->tracks; track < deck->tracks_end; track++) {
         off = MIN(off, track->active.due);
         on = MIN(on, track->note_due);
@@ -394,6 +410,9 @@ static FormChange step_form(Deck *deck)
     change.start = deck->jumped && context->clock.song_now == 0;
     deck->jumped = false;
     context->clock.bar = context->grid.bar;
+    if (change.jump || change.meter || change.restart) {
+        context->chord_due = 0;
+    }
     if (change.section || !deck->tempo_scale.tempo) {
         wend_tempo_scale_enter(&deck->tempo_scale, wend_conductor_section(conductor));
     }
@@ -450,6 +469,7 @@ void wend_deck_arrange(Deck *deck)
         emit_transport(deck);
     }
     if (context->clock.paused) {
+        emit_chord(deck);
         return;
     }
     if (!deck->leaving) {
@@ -457,6 +477,7 @@ void wend_deck_arrange(Deck *deck)
     }
     if (in_charge) {
         emit_form(deck, change);
+        emit_chord(deck);
         plan_ahead(deck, change);
         advance_lineages(deck, change);
     }

@@ -105,7 +105,8 @@ void wend_deck_move(Deck *deck, Tick tick);
 // when the next decision is due.
 void wend_deck_play_notes(Deck *deck, Tick tick);
 
-// When a note next starts or ends, or a beat or clock event is due, on the performance's clock.
+// When a note next starts or ends, or a beat, chord or clock event is due, on the performance's
+// clock.
 Tick wend_deck_notes_due(const Deck *deck);
 
 // Moves the walker over a slot that belongs at the straight time `start`.

@@ -108,4 +108,5 @@ void wend_deck_resume(Deck *deck, const Deck *old)
     // A song that is loaded later may keep these, after this deck has released its batch.
     wend_batch_use(&deck->route_owner, deck->owner);
     wend_batch_use(&deck->tempo_scale.scale_owner, deck->owner);
+    wend_batch_use(&context->chord_owner, deck->owner);
 }

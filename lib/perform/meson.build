@@ -13,6 +13,7 @@ lib_sources += files(
   'fader.c',
   'grid.c',
   'handover.c',
+  'harmony.c',
   'judge.c',
   'params.c',
   'pattern_cursor.c',

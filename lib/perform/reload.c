@@ -1,5 +1,7 @@
 #include "perform/reload.h"
 
+#include "perform/harmony.h"
+
 #include <string.h>
 
 // What an edit has changed in any clip of a track.
@@ -9,6 +11,7 @@ typedef struct TrackEdits {
     bool direction;
     bool steps;
     bool timing;
+    bool voicing;
     bool follows_chords; // not an edit: one of its clips does
 } TrackEdits;
 
@@ -40,7 +43,9 @@ static TrackEdits find_edits(const Track *track, const Track *old)
             edits.direction |= clip->direction != was->direction;
             edits.steps |= !same_steps(clip, was);
             edits.timing |= !same_duration(clip->rate, was->rate) || clip->gate != was->gate;
-            edits.follows_chords |= clip->follows_chords || was->follows_chords;
+            edits.follows_chords |= clip->follow != FOLLOW_NONE || was->follow != FOLLOW_NONE;
+            edits.voicing |=
+                clip->follow != was->follow || clip->voices_closely != was->voices_closely;
         }
     }
     return edits;
@@ -77,11 +82,9 @@ static void inherit_commands(TrackState *track, const TrackState *old, TrackEdit
     }
 }
 
-static bool same_chords(const Sequence *a, const Sequence *b)
+static bool same_chords(const DeckContext *a, const DeckContext *b)
 {
-    return a->count == b->count &&
-           (a->count == 0 ||
-            memcmp(a->values, b->values, (size_t)a->count * sizeof *a->values) == 0);
+    return a->chord_command == b->chord_command && wend_chord_sequence_equal(a->chords, b->chords);
 }
 
 // Whether the notes that are sounding are still the right ones, on the right instrument.
@@ -89,11 +92,11 @@ static bool keeps_notes(const TrackState *track, const TrackState *old, TrackEdi
 {
     const WendTrackInfo *info = &track->spec->info;
     const WendTrackInfo *was = &old->spec->info;
-    return !edits.steps && !edits.octave && !edits.direction && !edits.timing &&
+    return !edits.steps && !edits.octave && !edits.direction && !edits.timing && !edits.voicing &&
            info->instrument == was->instrument && info->bank == was->bank &&
            info->channel == was->channel &&
            strcmp(track->context->scale->name, old->context->scale->name) == 0 &&
-           (!edits.follows_chords || same_chords(track->context->chords, old->context->chords));
+           (!edits.follows_chords || same_chords(track->context, old->context));
 }
 
 static bool can_continue(const TrackState *track, const TrackState *old)
@@ -241,6 +244,10 @@ void wend_deck_reload(Deck *deck, Deck *old)
     deck->transport_jumped = clock->song_now != now || old->transport_jumped;
     wend_tempo_scale_inherit(&deck->tempo_scale, &old->tempo_scale,
                              wend_conductor_section(&deck->conductor));
+    if (old->context.chord_command &&
+        wend_chord_sequence_equal(&deck->context.song->chords, &old->context.song->chords)) {
+        wend_harmony_command(&deck->context, old->context.chord_command);
+    }
     deck->reloaded = true;
     wend_judge_restart(&deck->judge, clock);
     wend_deck_read_built_ins(deck);

@@ -1,5 +1,7 @@
 #include "perform/track.h"
 
+#include "perform/harmony.h"
+
 // The default gate leaves a tenth of the last slot silent, but no more than this.
 #define LONGEST_GAP (BEAT / 4)
 
@@ -295,6 +297,15 @@ static int32_t sequence_value(const Grid *grid, const Sequence *sequence, Tick t
     return sequence->values[wend_floor_mod(index, sequence->count)];
 }
 
+// The steps that a clip is playing, or null if they come from the walker.
+static const Pattern *pattern_of(const TrackState *track, const Clip *clip)
+{
+    if (track->steps_command) {
+        return track->steps_command->steps->pattern;
+    }
+    return clip->line_count > 0 ? clip->lines[0] : NULL;
+}
+
 static void choose_pitch(TrackState *track, const Clip *clip, const Onset *onset, WendNote *note)
 {
     DeckContext *context = track->context;
@@ -305,12 +316,14 @@ static void choose_pitch(TrackState *track, const Clip *clip, const Onset *onset
         tone = wend_fixed_tone(written->pitch);
     } else {
         note->has_step = true;
-        note->step =
-            written->step +
-            (clip->follows_chords ? sequence_value(grid, context->chords, onset->start) : 0);
+        const BentStep bent = clip->follow == FOLLOW_NONE
+                                  ? (BentStep){.step = written->step}
+                                  : wend_harmony_follow(context, clip, pattern_of(track, clip),
+                                                        written->step, onset->start);
+        note->step = bent.step;
         const int32_t octave = (track->has_octave ? track->octave : clip->octave) +
                                sequence_value(grid, &clip->octaves, onset->start);
-        tone = wend_scale_tone(context->scale, note->step, octave, written->pitch.key);
+        tone = wend_bent_step_tone(context->scale, bent, octave, written->pitch.key);
     }
     if (tone.moved && !context->warned_of_range) {
         context->warned_of_range = true;

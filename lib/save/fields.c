@@ -293,11 +293,15 @@ static void archive_scale(Archive *archive, TempoScale *state, const Section *se
     const bool of_section =
         archive_flag(archive, "of_section", context->scale != state->base_scale);
     state->scale_command = archive_command(archive, "command", state->scale_command, VERB_SCALE);
+    context->chord_command =
+        archive_command(since_version_2(archive), "chord", context->chord_command, VERB_CHORD);
+    archive_require(archive, !context->chord_command || context->chord_command->chord);
     archive_end(archive);
     if (is_restoring(archive)) {
         state->base_scale = state->scale_command ? state->scale_command->scale : state->base_scale;
-        context->scale = of_section && section->scale ? section->scale : state->base_scale;
-        context->chords = section->chords ? section->chords : context->chords;
+        wend_context_set_harmony(context,
+                                 of_section && section->scale ? section->scale : state->base_scale,
+                                 section->chords ? section->chords : context->chords);
     }
 }
 

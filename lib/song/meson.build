@@ -1,4 +1,5 @@
 lib_sources += files(
+  'chord_sequence.c',
   'condition.c',
   'condition_search.c',
   'map.c',

@@ -4,6 +4,7 @@
 
 #include "base/song_audio.h"
 #include "compose/phrase_rules.h"
+#include "song/chord_sequence.h"
 #include "song/condition.h"
 #include "song/map.h"
 #include "theory/scale.h"
@@ -32,7 +33,7 @@ typedef enum Direction {
     DIRECTION_RANDOM,
 } Direction;
 
-// Numbers that repeat in order, each for `every`, such as the chords. With none, the value is 0.
+// Numbers that repeat in order, each for `every`, such as `octaves`. With none, the value is 0.
 typedef struct Sequence {
     const int32_t *values;
     int32_t count;
@@ -121,7 +122,8 @@ typedef struct Clip {
     int32_t control_count;
     int32_t octave;
     Sequence octaves;
-    bool follows_chords;
+    ChordFollow follow;
+    bool voices_closely; // `voicing: close`
 } Clip;
 
 typedef enum Pick {
@@ -160,7 +162,7 @@ typedef struct Section {
     bool in_form;
     const TempoPlan *tempo; // each of these is null if the song's applies
     const WendScale *scale;
-    const Sequence *chords;
+    const ChordSequence *chords;
     const Meter *meter;
     int32_t lead_in; // a cue, or NOT_FOUND
     Location where;
@@ -239,7 +241,7 @@ struct WendSong {
     int32_t meter_count;
     WendScale scale;
     Swing swing;
-    Sequence chords;
+    ChordSequence chords;
     NameIndex param_names;
     Param *params;
     NameIndex track_names; // the cues' too

@@ -22,6 +22,20 @@ Pitch wend_pitch_add_octaves(Pitch pitch, int32_t octaves)
     return (Pitch){pitch.letters + octaves * LETTERS, pitch.key + octaves * SEMITONES};
 }
 
+Pitch wend_pitch_interval(Pitch from, Pitch to)
+{
+    const Pitch interval = {to.letters - from.letters, to.key - from.key};
+    return wend_pitch_add_octaves(interval, -(int32_t)wend_floor_div(interval.letters, LETTERS));
+}
+
+Pitch wend_pitch_respell(Pitch pitch, int32_t most)
+{
+    for (int32_t sharps; abs(sharps = pitch.key - wend_pitch_natural(pitch.letters).key) > most;) {
+        pitch.letters += sharps > 0 ? 1 : -1;
+    }
+    return pitch;
+}
+
 Pitch wend_pitch_fold(Pitch pitch)
 {
     if (pitch.key < 0) {

@@ -24,6 +24,17 @@ Pitch wend_pitch_of_key(int32_t key);
 
 Pitch wend_pitch_add_octaves(Pitch pitch, int32_t octaves);
 
+static inline Pitch wend_pitch_add(Pitch pitch, Pitch interval)
+{
+    return (Pitch){pitch.letters + interval.letters, pitch.key + interval.key};
+}
+
+// The interval from one pitch up to the next with the other's name. Its `letters` are 0..6.
+Pitch wend_pitch_interval(Pitch from, Pitch to);
+
+// The same key, under a nearer letter if it would have more than `most` sharps or flats.
+Pitch wend_pitch_respell(Pitch pitch, int32_t most);
+
 // Moves it by octaves into keys 0..127.
 Pitch wend_pitch_fold(Pitch pitch);
 

@@ -6,7 +6,7 @@ core_suites = [
   'options', 'verbs', 'recordings',
   'base', 'theory', 'notation', 'clips', 'song', 'errors', 'conditions', 'walker', 'judge',
   'commands', 'engine', 'chance', 'properties', 'storms', 'mutants', 'threads',
-  'generator', 'phrases', 'chart', 'sections', 'cues', 'crossfades', 'controls', 'transport',
+  'generator', 'harmony', 'phrases', 'chart', 'sections', 'cues', 'crossfades', 'controls', 'transport',
   'warnings', 'saves', 'tunings', 'typing', 'limits', 'reload', 'seek', 'song_form',
 ]
 

@@ -92,7 +92,8 @@ void add_song(Draft *draft, Dice *dice)
         "tempo: <120|97.3|180>\n"
         "meter: <4/4|3/4|7/8>\n"
         "swing: <50|66|58 at 1/8>\n"
-        "chords: {steps: 0 5 3, every: <bar|3 beats>}\n"
+        "chords: {steps: <0 5 3|I _ (iv V7/ii bVI) 2|Am (F E7/B) Dsus4|auto>, every: <bar|3 "
+        "beats>}\n"
         "params: {on: true, n: {start: 2, range: 1..5}, hit: {start: false, hold: 1.3s}}\n"
         "judge: {grid: <1/4|1/8>, levels: [1, 3], idle: <bar|2s>}\n"
         "walker: {moves: <tap|1/4|1/8>}\n"
@@ -107,14 +108,16 @@ void add_song(Draft *draft, Dice *dice)
         "          <meter: 5/8|tempo: 150|scale: E minor>}\n"
         "  rise: {when: <n != 2|previous == fight|seconds in 3..4|bar is 2:3>, sync: " SYNC ",\n"
         "         <lead_in: sting|meter: 3/4|tempo: {between: 90..130, every: 2 bars}>}\n"
-        "  calm: {<chords: 1 4|sync: beat><}|}|, bars: 2}\nform: calm intro calm loop>\n"
+        "  calm: {<chords: 1 4|chords: auto|sync: beat><}|}|, bars: 2}\nform: calm intro calm "
+        "loop>\n"
         "<|mix: {bars: [1, 2]}|mix: {bars: [1, 3], lead_in: fill}>\n"
         "cues:\n"
         "  fill: {drums: {snare: x.xx}, duck: 0.5}\n"
         "  sting: {steps: '#', rate: 1/8, trigger: <hit|n == 3>, sync: " SYNC "}\n"
         "  <ending|outro>: {choose: 0 2 4, phrase: 1 bar}\n"
         "tracks:\n"
-        "  lead: {steps: '#', direction: " WAY ", gate: <0.3|1|2.5>, follow: chords}\n"
+        "  lead: {steps: '#', direction: " WAY ", gate: <0.3|1|2.5>, follow: <chords|tones|bass>, "
+        "voicing: <root|close>}\n"
         "  arp: {steps: '#', rhythm: <3 of 8|X.xx.>, rate: 1/8, when: on or hit, sync: " SYNC "}\n"
         "  pad:\n"
         "    {steps: '#', rate: 1/2, fade: <none|bar|1s>, sync: " SYNC ",\n"
@@ -142,6 +145,7 @@ void add_command(Draft *draft, Dice *dice)
         "tap",
         "auto <on|off>",
         "scale <D dorian|Eb blues|C 0 7>",
+        "chord <Bb7|V|2|Dm9/G|off|off>",
         ("tempo <70|133.7|240>" OVER),
         "octave <lead|pad|walk> <-1|4|9>",
         ("direction <lead|arp|pad|kit> " WAY),

@@ -28,6 +28,7 @@ static const char *example_of(WendArgumentKind kind)
         [WEND_ARGUMENT_TIME] = "2:1",
         [WEND_ARGUMENT_DURATION] = "1 beat",
         [WEND_ARGUMENT_SCALE] = "D dorian",
+        [WEND_ARGUMENT_CHORD] = "F#m7",
         [WEND_ARGUMENT_STEPS] = "0 (1 2)",
         [WEND_ARGUMENT_FILE] = "song.yaml",
     };

@@ -80,6 +80,8 @@ typedef struct WendPosition {
     int32_t goal_path;
 
     bool reached_fallback; // the song would have gone on, but `fallback_bars` ended it
+
+    WendChord chord; // as the last chord event gave it
 } WendPosition;
 
 // How a track or cue stood at the end of the last block.
@@ -121,6 +123,7 @@ typedef enum WendArgumentKind {
     WEND_ARGUMENT_SCALE = 13,
     WEND_ARGUMENT_STEPS = 14,
     WEND_ARGUMENT_FILE = 15,
+    WEND_ARGUMENT_CHORD = 16, // a symbol, a numeral or a step
 } WendArgumentKind;
 
 typedef struct WendArgument {

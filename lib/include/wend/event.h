@@ -38,6 +38,7 @@ typedef enum WendEventType {
     WEND_EVENT_LOAD = 27,      // `song` takes over. No note of the deck before last is sounding.
                                // A `reload` of an unchanged song gives none.
     WEND_EVENT_CLOCK = 28,     // 24 to each beat of the song, if the engine's options ask
+    WEND_EVENT_CHORD = 29,     // `chord`: at the start, if there is one, and at each change
 } WendEventType;
 
 typedef enum WendGrade {
@@ -54,7 +55,7 @@ typedef struct WendNote {
     int32_t key;      // 0..127
     int32_t velocity; // 1..127, before fades
     int32_t channel;  // 1..16
-    int32_t step;     // with the chord added
+    int32_t step;     // of the scale, with the chord added
     bool has_step;    // false for drums and fixed pitches
     double hz;
     double beats;     // the planned length, gate included
@@ -193,6 +194,17 @@ typedef struct WendSignature {
     bool minor;
 } WendSignature;
 
+#define WEND_CHORD_NAME_SIZE 40
+#define WEND_MAX_CHORD_TONES 7
+
+// Its tones are pitch classes: 0 is C, and 11 is B. Where chords end, it has no name and no tones.
+typedef struct WendChord {
+    char name[WEND_CHORD_NAME_SIZE]; // such as "F#m7b5" or "C/E"
+    int32_t tone_count;
+    int32_t tones[WEND_MAX_CHORD_TONES]; // the root first
+    int32_t bass;                        // the root, unless the name has another after a slash
+} WendChord;
+
 typedef struct WendCommand {
     double ago; // for a tap, the seconds between the key press and this event
     // Lines of script that hold the text of the files that it read, or null. In a recording they go
@@ -239,6 +251,7 @@ typedef struct WendEvent {
         WendAudio audio;
         WendParam param;
         WendTransport transport;
+        WendChord chord;
     };
 } WendEvent;
 

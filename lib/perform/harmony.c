@@ -1,0 +1,134 @@
+#include "perform/harmony.h"
+
+#include "command/batch.h"
+#include "compose/progression.h"
+#include "theory/voicing.h"
+
+#include <string.h>
+
+enum {
+    // A voicing depends on those before it, so it starts afresh after this many chords, and on
+    // each pass. That bounds the work for a note.
+    VOICED_TOGETHER = 16,
+};
+
+// A chord's place in its sequence, in straight time.
+typedef struct ChordSpan {
+    Tick until;
+    Tick voiced_from;
+} ChordSpan;
+
+static const ChordSymbol *written_at(const DeckContext *context, Tick at, ChordSpan *span)
+{
+    const ChordSequence *chords = context->chords;
+    const Tick slot_length = wend_meter_ticks(context->grid.meter, chords->every);
+    const Tick in_pass =
+        wend_floor_mod(at - context->grid.origin, chords->slot_count * slot_length);
+    const int32_t index = wend_chord_sequence_find(chords, in_pass, slot_length);
+    if (span) {
+        const int32_t first = index - index % VOICED_TOGETHER;
+        span->until = at - in_pass + wend_chord_sequence_start(chords, index + 1, slot_length);
+        span->voiced_from = at - in_pass + wend_chord_sequence_start(chords, first, slot_length);
+    }
+    return &chords->changes[index].symbol;
+}
+
+static Chord composed_at(const DeckContext *context, Tick at, ChordSpan *span)
+{
+    const Grid *grid = &context->grid;
+    const HarmonicPlan plan =
+        wend_progression_auto(context->chords->seed, grid->meter->count, grid->meter->unit);
+    const int32_t numeral = wend_progression_numeral(&plan, at - grid->origin, &span->until);
+    const TuneChord *chord = &context->mode.chords[numeral];
+    span->until += grid->origin;
+    span->voiced_from = at - wend_floor_mod(at - grid->origin, plan.phrase);
+    return wend_chord_of_steps(context->scale, chord->tones, chord->count);
+}
+
+static Chord chord_at(const DeckContext *context, Tick at, ChordSpan *span)
+{
+    static const ChordSymbol tonic = {.notation = CHORD_ON_STEP};
+    *span = (ChordSpan){NEVER, at};
+    if (context->chord_command) {
+        return wend_chord_in_scale(context->chord_command->chord, context->scale);
+    }
+    if (context->chords->composed) {
+        return composed_at(context, at, span);
+    }
+    return wend_chord_in_scale(context->chords->count ? written_at(context, at, span) : &tonic,
+                               context->scale);
+}
+
+static bool has_chord(const DeckContext *context)
+{
+    return context->chord_command || !wend_chord_sequence_is_empty(context->chords);
+}
+
+bool wend_harmony_chord_at(const DeckContext *context, Tick at, Chord *chord, Tick *until)
+{
+    ChordSpan span;
+    *chord = chord_at(context, at, &span);
+    if (until) {
+        *until = span.until;
+    }
+    return has_chord(context);
+}
+
+static BentStep follow_closely(const DeckContext *context, const Clip *clip, const Pattern *pattern,
+                               int32_t step, Tick at)
+{
+    Voicing voicing;
+    ChordSpan span;
+    wend_voicing_init(&voicing, pattern, clip->follow);
+    chord_at(context, at, &span);
+    for (Tick time = span.voiced_from; time <= at; time = span.until) {
+        const Chord chord = chord_at(context, time, &span);
+        wend_voicing_move(&voicing, &chord);
+    }
+    return wend_voicing_follow(&voicing, step);
+}
+
+BentStep wend_harmony_follow(const DeckContext *context, const Clip *clip, const Pattern *pattern,
+                             int32_t step, Tick at)
+{
+    if (clip->follow == FOLLOW_NONE) {
+        return (BentStep){.step = step};
+    }
+    if (clip->voices_closely) {
+        return follow_closely(context, clip, pattern, step, at);
+    }
+    // A chord that is written as a step bends nothing, so its tones need not be found.
+    if (clip->follow != FOLLOW_TONES && !context->chord_command && context->chords->count) {
+        const ChordSymbol *symbol = written_at(context, at, NULL);
+        if (symbol->notation == CHORD_ON_STEP) {
+            return (BentStep){.step = symbol->step + step};
+        }
+    }
+    const Chord chord = chord_at(context, at, &(ChordSpan){0});
+    return wend_chord_follow(&chord, clip->follow, step);
+}
+
+void wend_harmony_command(DeckContext *context, const Command *command)
+{
+    context->chord_command = command->chord ? command->original : NULL;
+    context->chord_due = 0;
+    wend_batch_use(&context->chord_owner, command->chord ? command->batch : NULL);
+}
+
+void wend_harmony_emit_change(DeckContext *context)
+{
+    const Grid *grid = &context->grid;
+    const Tick now = context->clock.song_now;
+    WendEvent event = wend_context_event(context, WEND_EVENT_CHORD, NO_TRACK);
+    Chord chord;
+    Tick until = NEVER;
+    // The last straight time that has been heard.
+    const Tick at = wend_grid_straighten(grid, now + 1) - 1;
+    event.chord = wend_harmony_chord_at(context, at, &chord, &until) ? wend_chord_describe(&chord)
+                                                                     : (WendChord){0};
+    context->chord_due = until == NEVER ? NEVER : MAX(wend_grid_swing(grid, until), now + 1);
+    if (!context->standby && strcmp(event.chord.name, context->shared->reported_chord.name) != 0) {
+        context->shared->reported_chord = event.chord;
+        wend_context_emit(context, &event);
+    }
+}

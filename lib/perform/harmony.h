@@ -1,0 +1,23 @@
+// The chord in force: a command's, or else the section's or the song's.
+#ifndef WEND_PERFORM_HARMONY_H
+#define WEND_PERFORM_HARMONY_H
+
+#include "perform/context.h"
+
+// The chord at a straight time, past or future, if the section, meter, scale and commands stay as
+// they are. With no chords it is the tonic's triad, and the result is false. `until`, which may be
+// null, gets the straight time at which it may next change, or NEVER.
+bool wend_harmony_chord_at(const DeckContext *context, Tick at, Chord *chord, Tick *until);
+
+// What a clip's step stands for at a straight time. `pattern` has the steps that the clip plays,
+// for its voicing, or is null.
+BentStep wend_harmony_follow(const DeckContext *context, const Clip *clip, const Pattern *pattern,
+                             int32_t step, Tick at);
+
+// Applies a `chord` command. It lasts through sections and seeks, until `chord off`.
+void wend_harmony_command(DeckContext *context, const Command *command);
+
+// Emits the chord if it has changed, and sets `chord_due`.
+void wend_harmony_emit_change(DeckContext *context);
+
+#endif
