@@ -290,6 +290,7 @@ json_t *describe_state(LiveSong *live_song)
     json_t *json = checked(json_object());
     put_position(json, &position, song);
     put(json, "scale", json_of_text(position.scale));
+    put(json, "chord", json_of_text(position.chord.tone_count > 0 ? position.chord.name : NULL));
     put(json, "meter", meter_of(position.meter.count, position.meter.unit));
     put(json, "auto", json_boolean(position.auto_taps));
     put_params(json, live_song->engine, &position, song);

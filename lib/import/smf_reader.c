@@ -1,6 +1,7 @@
 #include "import/smf_reader.h"
 
 #include "midi/smf_track.h"
+#include "theory/chord_symbol.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -200,6 +201,12 @@ static void read_message(SmfReader *reader, uint8_t status)
     }
 }
 
+static bool names_a_chord(Text text)
+{
+    return wend_text_is(text, "N.C.") ||
+           wend_chord_symbol_read(&(ChordSymbol){0}, text.at, wend_text_length(text));
+}
+
 static void read_text(SmfReader *reader, uint8_t type, Text text)
 {
     ImportState *state = reader->state;
@@ -209,7 +216,8 @@ static void read_text(SmfReader *reader, uint8_t type, Text text)
         state->track_names[reader->track] = text;
     } else if (type == META_TEXT && wend_text_take(&text, "@T")) { // a karaoke file's title
         state->title = state->title.at ? state->title : text;
-    } else if (type == META_LYRIC || (type == META_TEXT && reader->now > 0)) {
+    } else if (type == META_LYRIC ||
+               (type == META_TEXT && reader->now > 0 && !names_a_chord(text))) {
         state->losses[LOSS_LYRIC]++;
     }
 }

@@ -149,6 +149,24 @@ static void check_lengths(Loader *loader, Text text, const ChordSequence *sequen
     }
 }
 
+// In I #iv V, all but the I is a comment.
+static void warn_of_lost_numeral(Parser *parser, const Node *slots)
+{
+    if (!slots || slots->kind != NODE_SCALAR) {
+        return;
+    }
+    TextOrigin whole;
+    Text rest = wend_text_after(slots->text, &whole);
+    wend_text_skip(&rest, " \t");
+    const Text word = wend_text_take_until(&rest, SEPARATORS);
+    if (wend_text_peek(word) == '#' &&
+        wend_chord_symbol_read(&(ChordSymbol){0}, word.at, wend_text_length(word))) {
+        wend_warn(parser, word,
+                  "# begins a comment here, so the rest of the line is left out; put quotes round "
+                  "the chords");
+    }
+}
+
 static void parse_sequence(Loader *loader, Text text, const WendScale *scale,
                            ChordSequence *sequence)
 {
@@ -184,6 +202,7 @@ ChordSequence wend_load_chords(Loader *loader, Field field, const Section *secti
     const Text text = wend_field_items(loader, slots);
     if (!wend_text_is(wend_text_trim(text), "auto")) {
         parse_sequence(loader, text, section ? section->scale : NULL, &sequence);
+        warn_of_lost_numeral(loader->parser, slots.value);
         return sequence;
     }
     if (every.value) {

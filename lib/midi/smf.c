@@ -46,6 +46,7 @@ typedef struct SmfWriter {
     const char *only_track; // its name, or null for all
     bool too_many_tracks;
     int32_t event_count;
+    int32_t chord_count;
     int64_t tick;          // of the last event
     bool fine;             // times are in the engine's ticks
     bool out_of_memory;    // at any point
@@ -82,6 +83,16 @@ static void add_meta(SmfWriter *smf, SmfTrack *chunk, uint8_t type, const void *
 static void add_marker(SmfWriter *smf, const char *text)
 {
     add_meta(smf, &smf->conductor, META_MARKER, text, strlen(text));
+}
+
+// As text, which leaves markers for the sections. Too many are left out, and do not fail the file.
+static void add_chord(SmfWriter *smf, const WendChord *chord)
+{
+    const char *name = chord->tone_count > 0 ? chord->name : "N.C.";
+    if (smf->chord_count < MAX_EVENTS) {
+        smf->chord_count++;
+        add_meta(smf, &smf->conductor, META_TEXT, name, strlen(name));
+    }
 }
 
 static int add_track(SmfWriter *smf, const WendTrackInfo *track)
@@ -185,6 +196,10 @@ static WendStatus handle(EventWriter *writer, const WendEvent *event, WendDiagno
     }
     smf->tick = event->tick;
 
+    if (event->type == WEND_EVENT_CHORD) {
+        add_chord(smf, &event->chord);
+        return smf->out_of_memory ? wend_report_no_memory(diagnostics) : WEND_OK;
+    }
     const bool is_pulse = event->type == WEND_EVENT_BAR || event->type == WEND_EVENT_BEAT;
     if (!is_pulse && ++smf->event_count > MAX_EVENTS) {
         return wend_report(diagnostics, WEND_ERROR_INPUT, NULL,

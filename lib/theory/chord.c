@@ -224,12 +224,14 @@ static void add_first_of(Chord *chord, const int32_t *semitones, size_t count)
 static Chord triad_on(const WendScale *scale, int32_t step)
 {
     static const int32_t thirds[] = {4, 3, 5, 2};
-    static const int32_t fifths[] = {7, 6, 8, 10, 9};
     const int16_t steps[] = {(int16_t)step, (int16_t)(step + 2), (int16_t)(step + 4)};
     Chord chord = wend_chord_of_steps(scale, steps, COUNT_OF(steps));
     if (!is_heptatonic(scale)) {
         chord.count = 1;
         add_first_of(&chord, thirds, COUNT_OF(thirds));
+        const bool major =
+            is_in_tune(scale, chord.tones[chord.count - 1].step, height_of(scale, step) + 4);
+        const int32_t fifths[] = {7, major ? 8 : 6, major ? 6 : 8, 10, 9};
         add_first_of(&chord, fifths, COUNT_OF(fifths));
     }
     return chord;

@@ -159,7 +159,7 @@ START_TEST(clips_follow_the_bent_scale)
          "Bb3 Bb4 C5 D3 D5 C6"},
         {OVER("C", "C/E D/F# C/Bb G", "steps: 0, follow: bass"), "", 16, NAMES, "E4 F#4 Bb4 G4"},
         {OVER("C major pentatonic", "F 1", TONES), "", 8, NAMES, "F4 A4 C5 D4 G4 A4"},
-        {OVER("C whole tone", "C 0", TONES), "", 8, "note {key}", "60 64 67 60 64 66"},
+        {OVER("C whole tone", "C 0", TONES), "", 8, "note {key}", "60 64 67 60 64 68"},
         {OVER("C chromatic", "Ebm", TONES), "", 4, NAMES, "Eb4 Gb4 Bb4"},
         {OVER("C", "-2 9", TRIAD), "", 8, "note {step}", "-2 0 2 9 11 13"},
     };
@@ -313,14 +313,43 @@ START_TEST(mistakes_are_shown_at_their_column)
 }
 END_TEST
 
+START_TEST(a_numeral_that_became_a_comment_gets_a_warning)
+{
+    static const char text[] = "chords: I #iv V\n" STEPS("0");
+    WendSong *song = NULL;
+    WendDiagnostics *warnings = wend_diagnostics_new();
+    ck_assert(wend_song_load_text(text, strlen(text), "s", NULL, &song, warnings) == WEND_OK);
+    assert_contains(wend_diagnostics_get(warnings, 0)->text, "# begins a comment");
+    wend_diagnostics_free(warnings);
+    wend_song_release(song);
+}
+END_TEST
+
+START_TEST(an_option_moves_the_chords_from_their_written_scale)
+{
+    static const char text[] = OVER("C", "C Am F Bb", TRIAD);
+    const WendSongOptions options = {.size = sizeof options, .scale = "D minor"};
+    WendSong *song = NULL;
+    WendEngine *engine = NULL;
+    ck_assert(wend_song_load_text(text, strlen(text), "s", &options, &song, NULL) == WEND_OK);
+    ck_assert(wend_engine_new(song, NULL, &engine, NULL) == WEND_OK);
+    wend_song_release(song);
+    schedule(engine, "16 stop");
+    Take take = take_all(engine, 1);
+    ck_assert_str_eq(take_show(&take, CHORDS), "Dm Bb Gm C");
+    take_free(&take);
+}
+END_TEST
+
 Suite *test_suite(void)
 {
-    return SUITE_OF("harmony", symbols_have_their_tones, keys_are_named,
-                    the_name_of_any_keys_reads_back_as_those_keys, slots_hold_and_share,
-                    numerals_count_degrees, clips_follow_the_bent_scale,
-                    a_tuning_keeps_its_own_pitches, chords_follow_a_change_of_scale,
-                    a_close_voicing_moves_least,
-                    a_voicing_keeps_the_chord_and_follows_from_the_position,
-                    composed_chords_cadence_and_differ_by_seed, the_command_overrules_the_song,
-                    mistakes_are_shown_at_their_column);
+    return SUITE_OF(
+        "harmony", symbols_have_their_tones, keys_are_named,
+        the_name_of_any_keys_reads_back_as_those_keys, slots_hold_and_share, numerals_count_degrees,
+        clips_follow_the_bent_scale, a_tuning_keeps_its_own_pitches,
+        chords_follow_a_change_of_scale, a_close_voicing_moves_least,
+        a_voicing_keeps_the_chord_and_follows_from_the_position,
+        composed_chords_cadence_and_differ_by_seed, the_command_overrules_the_song,
+        mistakes_are_shown_at_their_column, a_numeral_that_became_a_comment_gets_a_warning,
+        an_option_moves_the_chords_from_their_written_scale);
 }

@@ -36,6 +36,8 @@ export function headerPanel(song) {
   return {
     show(state) {
       setText(byId('facts'), ` · ${state.scale} · ${rounded(state.tempo)} BPM · ${state.meter}`);
+      byId('chord-readout').hidden = !state.chord;
+      setText(byId('chord'), state.chord || '');
       showName('section', state.section || '');
       setText(byId('bar'), String(state.bar));
       showBeats(state.meter);

@@ -250,7 +250,7 @@ static void draw_flag(const RollSystem *system, const RollMark *mark, SvgBox row
 static void draw_marks(const RollSystem *system, RollMarkKind kind)
 {
     static const char *const row_names[] = {"tempo", "scale",  "songs", "mixes",
-                                            "cues",  "places", "taps"};
+                                            "cues",  "places", "taps",  "chords"};
     const SvgBox row = row_at(system, system->layout->mark_top[kind], MARK_ROW_HEIGHT);
     const int64_t last = system->end - (system->end < system->layout->end);
     label_row(system, row, LABEL_GAP, row_names[kind]);

@@ -28,6 +28,7 @@ typedef enum RollMarkKind {
     MARK_CUE,
     MARK_PLACE,
     MARK_TAP,
+    MARK_CHORD,
     MARK_KINDS,
 } RollMarkKind;
 

@@ -23,6 +23,7 @@ typedef struct RollWriter {
     uint32_t open_spans[SECTIONS + 1];
     uint32_t last_passes[WEND_MAX_TRACKS];
     int32_t rows[2][WEND_MAX_TRACKS]; // for each deck's tracks, the roll's
+    size_t chord_count;               // among the marks
 } RollWriter;
 
 static WendStatus refuse(WendDiagnostics *diagnostics, int limit, const char *things)
@@ -166,7 +167,7 @@ static void end_note(RollWriter *self, const WendEvent *event)
 static WendStatus add_mark(RollWriter *self, RollMark mark, WendDiagnostics *diagnostics)
 {
     Roll *roll = &self->roll;
-    if (roll->mark_count == ROLL_MAX_MARKS) {
+    if (mark.kind != MARK_CHORD && roll->mark_count - self->chord_count == ROLL_MAX_MARKS) {
         return refuse(diagnostics, ROLL_MAX_MARKS, "places, taps and changes");
     }
     mark.text = copy_text(self, mark.text);
@@ -192,6 +193,18 @@ static WendStatus add_tempo(RollWriter *self, int64_t tick, double bpm,
     char text[48];
     snprintf(text, sizeof text, "%s BPM", wend_decimal(bpm, 1).text);
     return add_mark(self, (RollMark){.kind = MARK_TEMPO, .tick = tick, .text = text}, diagnostics);
+}
+
+// Too many are left out, and do not fail the picture.
+static WendStatus add_chord(RollWriter *self, const WendEvent *event, WendDiagnostics *diagnostics)
+{
+    if (self->chord_count == ROLL_MAX_MARKS) {
+        return WEND_OK;
+    }
+    self->chord_count++;
+    const char *name = event->chord.tone_count > 0 ? event->chord.name : "N.C.";
+    return add_mark(self, (RollMark){.kind = MARK_CHORD, .tick = event->tick, .text = name},
+                    diagnostics);
 }
 
 static WendStatus add_tap(RollWriter *self, const WendEvent *event, WendDiagnostics *diagnostics)
@@ -287,6 +300,8 @@ static WendStatus handle(EventWriter *writer, const WendEvent *event, WendDiagno
         return add_tap(self, event, diagnostics);
     case WEND_EVENT_SECTION:
         return add_span(self, SECTIONS, event, diagnostics);
+    case WEND_EVENT_CHORD:
+        return add_chord(self, event, diagnostics);
     case WEND_EVENT_MIX:
         return add_mix(self, event, diagnostics);
     case WEND_EVENT_LOAD:
