@@ -156,9 +156,9 @@ static void handle_control(TrackSource *source, const WendControl *control)
 {
     const float share = (float)control->value / 127;
     if (control->kind == WEND_CONTROL_CC && control->number == CC_CUTOFF) {
-        source->strip.setting.cutoff = share;
+        source->strip.setting.cutoff = control->is_default ? OPEN_FILTER.cutoff : share;
     } else if (control->kind == WEND_CONTROL_CC && control->number == CC_RESONANCE) {
-        source->strip.setting.resonance = share;
+        source->strip.setting.resonance = control->is_default ? OPEN_FILTER.resonance : share;
     } else if (source->synth) {
         wend_synth_control(source->synth, source->channel, control);
     }

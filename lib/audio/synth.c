@@ -38,6 +38,7 @@ struct Synth {
     uint32_t sample_rate;
     NoteCache *cache; // or null
     bool cached[SYNTH_CHANNELS];
+    bool controlled[SYNTH_CHANNELS]; // by a note's lock, which a cached note could not follow
     int output_count;
     float *outputs[2 * SYNTH_CHANNELS];
     Block blocks[];
@@ -193,7 +194,8 @@ void wend_synth_note_on(Synth *synth, int channel, const WendNote *note)
     const double cents = round(1200 * log2(note->hz / 440) - 100 * (note->key - A4));
     const SynthNote synth_note = {fluid_synth_get_channel_preset(synth->fluid, channel), note->key,
                                   note->velocity, isfinite(cents) ? (int)cents : 0};
-    if (!synth->cached[channel] || note->beats > LONGEST_CACHED_BEATS || !synth_note.preset ||
+    if (!synth->cached[channel] || synth->controlled[channel] ||
+        note->beats > LONGEST_CACHED_BEATS || !synth_note.preset ||
         !wend_note_cache_start(synth->cache, channel, &synth_note)) {
         fluid_synth_noteon(synth->fluid, channel, note->key, note->velocity);
         fluid_voice_t *voices[MAX_VOICES + 1];
@@ -219,6 +221,7 @@ static bool is_data_entry(int number)
 void wend_synth_control(Synth *synth, int channel, const WendControl *control)
 {
     const int number = control->number;
+    synth->controlled[channel] = true;
     if (control->kind == WEND_CONTROL_PRESSURE) {
         fluid_synth_channel_pressure(synth->fluid, channel, control->value);
     } else if (control->kind == WEND_CONTROL_BEND) {

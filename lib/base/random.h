@@ -14,6 +14,9 @@ typedef enum Purpose {
     PURPOSE_CLIP = 4,
     PURPOSE_SILENCE = 5,
     PURPOSE_MIX = 6,
+    PURPOSE_HIT_CHANCE = 7,
+    PURPOSE_HUMANIZE = 8,
+    PURPOSE_VELOCITY = 9,
 } Purpose;
 
 // Mixes `value` into `hash`, with the constants of SplitMix64.

@@ -59,7 +59,8 @@ static bool rebind_argument(Command *command, WendArgumentKind kind, const WendS
     case WEND_ARGUMENT_CUE:
         return rebind_track(command, song);
     case WEND_ARGUMENT_STEPS:
-        return takes_any_steps(&song->tracks[command->target]);
+        return takes_any_steps(&song->tracks[command->target]) &&
+               wend_song_has_flags_of(song, command->steps->pattern);
     case WEND_ARGUMENT_PLACE:
     case WEND_ARGUMENT_PATH:
         return song->map.fingerprint == command->song->map.fingerprint;

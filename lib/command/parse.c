@@ -339,7 +339,7 @@ static void parse_steps(CommandReader *reader)
         fastest = track->clips[i].audio ? fastest : MIN(fastest, rate);
     }
     const Text text = all_the_rest(reader);
-    steps->pattern = wend_parse_steps(reader->parser, text, fastest);
+    steps->pattern = wend_parse_steps(reader->parser, text, reader->song, fastest);
     if (steps->pattern) {
         wend_check_density(reader->parser, text, wend_notes_per_beat(steps->pattern, fastest),
                            wend_fastest_tempo(reader->song));

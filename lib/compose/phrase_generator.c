@@ -59,12 +59,12 @@ static const RhythmFigure *draw_figure(PhraseGenerator *generator, Tick left)
     return drawn;
 }
 
-static void add_note(PhraseGenerator *generator, Tick start, Tick length, bool accent)
+static void add_note(PhraseGenerator *generator, Tick start, Tick length, const WrittenNote *hit)
 {
     const Tick limit = generator->rules->length;
     if (start < limit) {
         generator->notes[generator->count++] =
-            (PhraseNote){.start = start, .end = MIN(start + length, limit), .accent = accent};
+            (PhraseNote){.start = start, .end = MIN(start + length, limit), .hit = hit};
     }
 }
 
@@ -76,14 +76,15 @@ static void lay_out_rhythm(PhraseGenerator *generator)
     for (Tick at = 0; rhythm && at < rules->length; at += rhythm->slot_count * rules->rate) {
         for (uint32_t i = 0; i < rhythm->note_count; i++) {
             const Note *hit = &rhythm->lists[0].notes[i];
-            add_note(generator, at + hit->slot * rules->rate, rules->rate, hit->written.accent);
+            const Tick start = wend_note_start(hit, rules->rate);
+            add_note(generator, at + start, wend_note_end(hit, rules->rate) - start, &hit->written);
         }
     }
     for (Tick at = 0; !rhythm && at < rules->length;) {
         const RhythmFigure *figure = draw_figure(generator, rules->length - at);
         for (int32_t i = 0; i < figure->count + figure->fillers; i++) {
             const Tick length = i < figure->count ? figure->length : figure->filler;
-            add_note(generator, at, length, false);
+            add_note(generator, at, length, NULL);
             at += length;
         }
     }

@@ -9,7 +9,7 @@
 typedef struct PhraseNote {
     Tick start;
     Tick end;
-    bool accent;
+    const WrittenNote *hit; // of the rhythm, or null
     ChainState state;
     ChainState previous_state; // its state in the phrase before, while this one is being mutated
 } PhraseNote;

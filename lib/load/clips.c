@@ -8,6 +8,7 @@
 
 enum {
     LAST_NRPN = 16383,
+    MAX_HUMANIZE_MS = 250,
 };
 
 // Whether text that could be a number or a param's name is the name.
@@ -195,7 +196,8 @@ static void load_drums(Loader *loader, Field drums, Clip *clip)
         }
         used[key] = true;
         clip->lines[clip->line_count++] =
-            wend_parse_hits(parser, wend_field_items(loader, line), key);
+            wend_parse_hits(parser, wend_field_items(loader, line), loader->song,
+                            wend_song_ticks(loader->song, clip->rate), key);
     }
 }
 
@@ -203,14 +205,15 @@ static void load_pitches(Loader *loader, ClipFields fields, bool one_shot, Clip 
 {
     Parser *parser = loader->parser;
     const Text steps = wend_field_items(loader, wend_clip_field(fields, source_keys[clip->source]));
+    const Tick rate = wend_song_ticks(loader->song, clip->rate);
     clip->lines = PARSER_NEW(parser, const Pattern *, 1);
     if (clip->lines) {
-        clip->lines[clip->line_count++] =
-            wend_parse_steps(parser, steps, wend_song_ticks(loader->song, clip->rate));
+        clip->lines[clip->line_count++] = wend_parse_steps(parser, steps, loader->song, rate);
     }
     const Field rhythm = wend_clip_field(fields, KEY_RHYTHM);
     if (rhythm.value) {
-        clip->rhythm = wend_parse_hits(parser, wend_field_items(loader, rhythm), 0);
+        clip->rhythm =
+            wend_parse_hits(parser, wend_field_items(loader, rhythm), loader->song, rate, 0);
     }
     if (clip->source != SOURCE_STEPS && parser->status == WEND_OK) {
         wend_load_phrase_rules(loader, fields, one_shot, clip);
@@ -266,6 +269,46 @@ static void load_volume(Loader *loader, Field volume, Clip *clip)
     }
 }
 
+// 96, or 80..110.
+static void load_velocity(Loader *loader, Field field, Clip *clip)
+{
+    Parser *parser = loader->parser;
+    const Text text = wend_field_text(loader, field);
+    Text high = text;
+    const Text low = wend_text_trim(wend_text_take_until(&high, "."));
+    const bool is_range = wend_text_take(&high, "..");
+    clip->velocity =
+        (int32_t)wend_parse_in_range(parser, is_range ? low : text, "velocity", KEY_VELOCITY);
+    if (is_range) {
+        clip->velocity_spread =
+            (int32_t)wend_parse_in_range(parser, wend_text_trim(high), "velocity", KEY_VELOCITY) -
+            clip->velocity;
+    }
+    if (clip->velocity_spread < 0) {
+        wend_fail(parser, text, "a range runs from low to high, as in 80..110");
+    }
+}
+
+static void load_timing(Loader *loader, ClipFields fields, Clip *clip)
+{
+    const Field length = wend_clip_field(fields, KEY_CLIP_LENGTH);
+    const Field swing = wend_clip_field(fields, KEY_CLIP_SWING);
+    const Field humanize = wend_clip_field(fields, KEY_HUMANIZE);
+    if (length.value && (clip->source == SOURCE_STEPS || clip->source == SOURCE_DRUMS)) {
+        clip->length = wend_field_period(loader, length);
+    }
+    if (swing.value) {
+        clip->swing = wend_field_swing(loader, swing);
+    }
+    const Duration most = wend_field_duration(loader, humanize);
+    clip->humanize = wend_song_ticks(loader->song, most);
+    if (wend_duration_micros(most, loader->song->bar, loader->song->tempo) >
+        (Micros)MAX_HUMANIZE_MS * 1000) {
+        wend_fail(loader->parser, humanize.value->text, "humanize is from 0ms to %dms",
+                  MAX_HUMANIZE_MS);
+    }
+}
+
 static void load_notes(Loader *loader, ClipFields fields, Track *track, Clip *clip)
 {
     const WendSongOptions *options = &loader->song->options;
@@ -279,8 +322,10 @@ static void load_notes(Loader *loader, ClipFields fields, Track *track, Clip *cl
         wend_warn(loader->parser, direction.key->text,
                   "direction does nothing to the generated phrases of %s", clip->info.name);
     }
-    clip->gate = wend_field_number(loader, wend_clip_field(fields, KEY_GATE));
-    clip->velocity = wend_field_integer(loader, wend_clip_field(fields, KEY_VELOCITY));
+    clip->gate =
+        wend_field_number(loader, field_or_option(loader, fields, clip, KEY_GATE, options->gate));
+    load_velocity(loader, wend_clip_field(fields, KEY_VELOCITY), clip);
+    load_timing(loader, fields, clip);
     load_control_lanes(loader, wend_clip_field(fields, KEY_CC), track, clip);
     if (clip->source == SOURCE_DRUMS) {
         load_drums(loader, wend_clip_field(fields, KEY_DRUMS), clip);

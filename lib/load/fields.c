@@ -275,6 +275,31 @@ Duration wend_field_sync(Loader *loader, Field field)
     return wend_parse_sync(loader->parser, wend_field_text(loader, field), loader->song);
 }
 
+Swing wend_field_swing(Loader *loader, Field field)
+{
+    Parser *parser = loader->parser;
+    const WendSong *song = loader->song;
+    Swing swing;
+    Text rest = wend_field_text(loader, field);
+    const Text percent = wend_text_take_until(&rest, SPACES "%");
+    wend_text_skip(&rest, SPACES "%");
+    swing.share = wend_parse_in_range(parser, percent, "swing (50 is straight)", KEY_SWING) / 100;
+    swing.unit = BEAT / 4;
+    if (wend_text_empty(rest)) {
+        return swing;
+    }
+    const Text at = wend_text_take_word(&rest);
+    if (!wend_text_is(at, "at")) {
+        wend_fail(parser, at, "swing is written 66, or 66 at 1/8");
+    }
+    rest = wend_text_trim(rest);
+    swing.unit = wend_song_ticks(song, wend_parse_period(parser, rest, "what swings", song));
+    if (2 * swing.unit > song->bar) {
+        wend_fail(parser, rest, "a pair of the notes that swing must fit in a bar");
+    }
+    return swing;
+}
+
 uint32_t wend_field_weight(Loader *loader, Field field)
 {
     return (uint32_t)ceil(wend_field_number(loader, field) * 1000 - 1e-6);

@@ -72,6 +72,9 @@ Duration wend_field_duration(Loader *loader, Field field);
 Duration wend_field_period(Loader *loader, Field field);
 Duration wend_field_sync(Loader *loader, Field field);
 
+// 66, or 66 at 1/8.
+Swing wend_field_swing(Loader *loader, Field field);
+
 // In thousandths.
 uint32_t wend_field_weight(Loader *loader, Field field);
 

@@ -100,7 +100,12 @@ static void load_path(Loader *loader, Field field, Path *path)
     path->ends[0] = load_place(loader, wend_field(field, KEY_PATH_FROM));
     path->ends[1] = load_place(loader, wend_field(field, KEY_PATH_TO));
     const Text steps = wend_field_items(loader, wend_field(field, KEY_PATH_STEPS));
-    path->steps = wend_parse_steps(loader->parser, steps, wend_song_ticks(song, song->walker.slot));
+    path->steps =
+        wend_parse_steps(loader->parser, steps, song, wend_song_ticks(song, song->walker.slot));
+    if (path->steps) {
+        loader->song->walker.largest_nudge =
+            MAX(song->walker.largest_nudge, path->steps->largest_nudge);
+    }
 }
 
 static void load_moves(Loader *loader, Field moves)

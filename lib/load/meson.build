@@ -9,6 +9,7 @@ lib_sources += files(
   'file.c',
   'gameplay.c',
   'keys.c',
+  'marks.c',
   'notation.c',
   'params.c',
   'parser.c',

@@ -8,12 +8,13 @@ enum {
     MAX_DIVISION = 256, // of one slot
 };
 
-// These return null on failure.
+// These return null on failure. `slot_length` is the length that a slot will have, which limits how
+// finely it may be divided. `song` has the flags that a ? may name.
 
-// `slot_length` is the length that a slot will have, which limits how finely it may be divided.
-const Pattern *wend_parse_steps(Parser *parser, Text text, Tick slot_length);
+const Pattern *wend_parse_steps(Parser *parser, Text text, const WendSong *song, Tick slot_length);
 
 // Each hit is on `key`.
-const Pattern *wend_parse_hits(Parser *parser, Text text, int32_t key);
+const Pattern *wend_parse_hits(Parser *parser, Text text, const WendSong *song, Tick slot_length,
+                               int32_t key);
 
 #endif

@@ -12,11 +12,14 @@ static void check_pitches(Loader *loader, Field field, const Pattern *pattern, b
     if (pattern->note_count == 0 || pattern->note_count > most) {
         wend_fail(loader->parser, where, "%s takes 1 to %u steps", field.name, most);
     }
+    if (pattern->takes_turns) {
+        wend_fail(loader->parser, where, "%s takes no < >; list each step by itself", field.name);
+    }
     const Note *notes = pattern->lists[0].notes;
     for (uint32_t i = 0; i < pattern->note_count; i++) {
         if (i > 0 && notes[i].slot == notes[i - 1].slot && notes[i].start == notes[i - 1].start) {
             wend_fail(loader->parser, where, "%s takes single notes, not chords", field.name);
-        } else if (notes[i].written.percent != ALWAYS || notes[i].written.passes) {
+        } else if (wend_written_is_conditional(&notes[i].written)) {
             wend_fail(loader->parser, where, "%s takes no ?; list a step twice to hear more of it",
                       field.name);
         }
@@ -135,6 +138,10 @@ static int64_t load_lengths(Loader *loader, const Meter *meter, Field lengths, T
 static int64_t count_hits(const PhraseRules *rules)
 {
     const Pattern *rhythm = rules->rhythm;
+    if (rhythm->note_count == 0 ||
+        wend_note_start(rhythm->lists[0].notes, rules->rate) >= rules->length) {
+        return 0;
+    }
     const int64_t slots = (rules->length + rules->rate - 1) / rules->rate;
     return slots / rhythm->slot_count * rhythm->note_count +
            rhythm->lists[0].first[slots % rhythm->slot_count];
@@ -148,6 +155,11 @@ static void load_timing(Loader *loader, const Meter *meter, ClipFields fields, P
     rules->length = wend_meter_ticks(meter, wend_field_period(loader, phrase));
     if (rules->rhythm && lengths.value) {
         wend_fail(loader->parser, where, "the timing comes from lengths or from rhythm, not both");
+    }
+    if (rules->rhythm && rules->rhythm->takes_turns) {
+        wend_fail(
+            loader->parser, wend_clip_field(fields, KEY_RHYTHM).value->text,
+            "the rhythm of a generated phrase takes no < >; for a hit on some passes write x?1:2");
     }
     const int64_t notes =
         rules->rhythm ? count_hits(rules) : load_lengths(loader, meter, lengths, where, rules);

@@ -88,30 +88,6 @@ static void load_seed(Loader *loader, Field field)
     }
 }
 
-static void load_swing(Loader *loader, Field field)
-{
-    Parser *parser = loader->parser;
-    WendSong *song = loader->song;
-    Text rest = wend_field_text(loader, field);
-    const Text percent = wend_text_take_until(&rest, SPACES "%");
-    wend_text_skip(&rest, SPACES "%");
-    song->swing.share =
-        wend_parse_in_range(parser, percent, "swing (50 is straight)", KEY_SWING) / 100;
-    song->swing.unit = BEAT / 4;
-    if (wend_text_empty(rest)) {
-        return;
-    }
-    const Text at = wend_text_take_word(&rest);
-    if (!wend_text_is(at, "at")) {
-        wend_fail(parser, at, "swing is written 66, or 66 at 1/8");
-    }
-    rest = wend_text_trim(rest);
-    song->swing.unit = wend_song_ticks(song, wend_parse_period(parser, rest, "what swings", song));
-    if (2 * song->swing.unit > song->bar) {
-        wend_fail(parser, rest, "a pair of the notes that swing must fit in a bar");
-    }
-}
-
 static const char *load_font_path(Loader *loader, Field field)
 {
     if (!field.value) {
@@ -156,6 +132,11 @@ static uint64_t fingerprint(const Node *root, const WendSongOptions *options)
     for (size_t i = 0; i < COUNT_OF(texts); i++) {
         hash = wend_hash(texts[i] ? wend_hash_text(hash, texts[i], strlen(texts[i])) : hash, i);
     }
+    // These came later, and a song without them keeps the fingerprint that older saves have.
+    const char *const later[] = {options->gate, options->swing};
+    for (size_t i = 0; i < COUNT_OF(later); i++) {
+        hash = later[i] ? wend_hash_text(wend_hash(hash, i), later[i], strlen(later[i])) : hash;
+    }
     return hash;
 }
 
@@ -175,7 +156,8 @@ static void load_song(Loader *loader, const Node *root)
                      &song->scale);
     song->info.scale = song->scale.name;
     load_seed(loader, wend_field_or_option(loader, top, KEY_SEED, song->options.seed));
-    load_swing(loader, wend_field(top, KEY_SWING));
+    song->swing =
+        wend_field_swing(loader, wend_field_or_option(loader, top, KEY_SWING, song->options.swing));
     song->info.soundfont = load_font_path(loader, wend_field(top, KEY_SOUNDFONT));
     loader->scale_field = wend_field(top, KEY_SCALE);
     song->chords = wend_load_chords(loader, wend_field(top, KEY_CHORDS), NULL);
@@ -245,9 +227,9 @@ static void copy_options(Parser *parser, WendSongOptions *kept, const WendSongOp
 {
     parser->status = wend_sized_read(kept, sizeof *kept, given, parser->diagnostics);
     kept->size = sizeof *kept;
-    const char **const texts[] = {&kept->scale,      &kept->tempo,     &kept->seed,
-                                  &kept->octave,     &kept->direction, &kept->rate,
-                                  &kept->instrument, &kept->channel};
+    const char **const texts[] = {&kept->scale,     &kept->tempo, &kept->seed,       &kept->octave,
+                                  &kept->direction, &kept->rate,  &kept->instrument, &kept->channel,
+                                  &kept->gate,      &kept->swing};
     for (size_t i = 0; i < COUNT_OF(texts); i++) {
         *texts[i] = copy_string(parser, *texts[i]);
     }

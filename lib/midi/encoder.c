@@ -235,6 +235,12 @@ static void load_tracks(MidiEncoder *encoder, const WendSongInfo *song, uint32_t
     encoder->needs_set_up = true;
 }
 
+// A General MIDI synth's gain is the square of this controller.
+static int volume_of(const MidiTrack *track)
+{
+    return (int)MIN(lround(MIDI_DEFAULT_VOLUME * sqrt(track->volumes[track->side])), 127);
+}
+
 static void send_volume(MidiEncoder *encoder, int channel, bool can_wait)
 {
     const MidiTrack *track = &encoder->tracks[encoder->uses[channel].slot];
@@ -242,9 +248,7 @@ static void send_volume(MidiEncoder *encoder, int channel, bool can_wait)
     if (track->has_volume && !track->shares_channel && channel == track->channel) {
         MidiOut out = out_for(encoder, track->number);
         out.can_wait = can_wait;
-        // A General MIDI synth's gain is the square of this controller.
-        const long volume = lround(MIDI_DEFAULT_VOLUME * sqrt(track->volumes[track->side]));
-        wend_channel_set_volume(&encoder->channels[channel], &out, (int)MIN(volume, 127));
+        wend_channel_set_volume(&encoder->channels[channel], &out, volume_of(track));
     }
 }
 
@@ -536,6 +540,13 @@ static void gather_control(MidiEncoder *encoder, const MidiTrack *track, const W
 
 static void handle_control(MidiEncoder *encoder, MidiTrack *track, WendControl control)
 {
+    // After a lock, volume and pan return to the track's own.
+    if (control.is_default && control.number == MIDI_CONTROL_VOLUME && !track->shares_channel) {
+        control.value = volume_of(track);
+    } else if (control.is_default && control.number == MIDI_CONTROL_PAN &&
+               track->patch.pan != NOT_SET) {
+        control.value = track->patch.pan;
+    }
     const size_t held = default_index(&control);
     if (held < HELD_CONTROLS && track->shares_channel) {
         track->held[held] = control.value;

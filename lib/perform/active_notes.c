@@ -72,7 +72,14 @@ static void warn_of_bend(ActiveNotes *active, const DeckContext *context, double
     }
 }
 
-void wend_active_notes_start(ActiveNotes *active, DeckContext *context, WendEvent *event, Tick end)
+static bool is_tied(const ActiveNote *sounding, const WendNote *next)
+{
+    return sounding->slides && !sounding->inherited && sounding->side == next->side &&
+           !wend_detunes_clash(sounding->detune, wend_detune(next->hz, next->key));
+}
+
+void wend_active_notes_start(ActiveNotes *active, DeckContext *context, WendEvent *event, Tick end,
+                             bool slides)
 {
     const Tick now = context->clock.now;
     make_room(active, now, &event->note);
@@ -80,6 +87,13 @@ void wend_active_notes_start(ActiveNotes *active, DeckContext *context, WendEven
          sounding++) {
         if (sounding->key == event->note.key) {
             if (sounding->start == now) {
+                return;
+            }
+            if (is_tied(sounding, &event->note)) {
+                event->note.id = sounding->id;
+                sounding->end = end;
+                sounding->slides = slides;
+                wend_active_notes_release(active, context, now); // to find the earliest end again
                 return;
             }
             sounding->end = now;
@@ -90,8 +104,8 @@ void wend_active_notes_start(ActiveNotes *active, DeckContext *context, WendEven
     const double detune = wend_detune(event->note.hz, event->note.key);
     warn_of_bend(active, context, detune);
     event->note.id = wend_context_new_id(context);
-    active->notes[active->count++] =
-        (ActiveNote){event->note.id, event->note.key, event->note.side, detune, now, end, false};
+    active->notes[active->count++] = (ActiveNote){
+        event->note.id, event->note.key, event->note.side, detune, now, end, slides, false};
     active->due = MIN(active->due, end);
     wend_context_emit(context, event);
 }

@@ -11,6 +11,7 @@ typedef struct ActiveNote {
     double detune; // semitones above its key
     Tick start;    // on the performance's clock, like `end`
     Tick end;
+    bool slides;
     bool inherited; // it began on the deck before a reload, which must emit its off
 } ActiveNote;
 
@@ -26,8 +27,10 @@ typedef struct ActiveNotes {
 
 // Emits a note that lasts until `end`, after ending any note on its key. The second of two
 // that start together on a key is left out, unless a tuning makes it another pitch: then it takes
-// the next key.
-void wend_active_notes_start(ActiveNotes *active, DeckContext *context, WendEvent *event, Tick end);
+// the next key. A note that `slides` to its own pitch is tied to the next, since a key cannot
+// overlap itself.
+void wend_active_notes_start(ActiveNotes *active, DeckContext *context, WendEvent *event, Tick end,
+                             bool slides);
 
 // Ends a note now, or as soon as it has lasted `shortest`. It may have ended already.
 void wend_active_notes_cut(ActiveNotes *active, const DeckContext *context, uint32_t id,

@@ -41,7 +41,9 @@ static void emit_note(const DeckContext *context, const ChartNote *note)
         .id = note->id,
         .lane = note->lane,
         .due = (double)(note->due + wend_clock_offset(&context->clock)) / BEAT,
-        .beats = (double)(wend_grid_swing(&context->grid, note->onset.end) - note->due) / BEAT,
+        .beats = (double)(wend_grid_swing(&context->grid, note->onset.end) -
+                          wend_grid_swing(&context->grid, note->onset.start)) /
+                 BEAT,
     };
     wend_context_emit(context, &event);
 }
@@ -61,7 +63,8 @@ void wend_chart_announce(void *user, const Onset *onset)
     TrackState *track = ((const ChartTarget *)user)->track;
     const DeckContext *context = chart->context;
     const ClipCursor *cursor = &track->front->cursor;
-    const ChartNote note = {
+    WrittenNote room;
+    ChartNote note = {
         .id = chart->last_id % UINT32_MAX + 1,
         .lane = wend_lanes_find(cursor->steps ? cursor->steps->lanes : cursor->clip->lanes,
                                 onset->written),
@@ -69,9 +72,10 @@ void wend_chart_announce(void *user, const Onset *onset)
         .track = track,
         .clip = cursor->clip,
         .onset = *onset,
-        .written = *onset->written,
+        .written = *wend_onset_note(onset, &room),
     };
-    if (!wend_onset_plays(onset) || is_announced(chart, &note)) {
+    note.onset.hit = NULL;
+    if (!wend_onset_plays(onset, context) || is_announced(chart, &note)) {
         return;
     }
     if (chart->count == MAX_ANNOUNCED) {
@@ -189,7 +193,7 @@ void wend_chart_sound_hits(Chart *chart)
         }
         note->state = CHART_PLAYED;
         note->onset.written = &note->written;
-        const Tick end = wend_track_note_end(note->track, note->clip, &note->onset);
+        const Tick end = wend_feel_note_end(note->clip, &chart->context->grid, &note->onset);
         const Tick shortest = CLAMP(end - note->due, 1, SHORTEST_HIT);
         const Tick length =
             note->released ? shortest : MAX(end - chart->context->clock.song_now, shortest);

@@ -1,5 +1,7 @@
 #include "perform/clip_cursor.h"
 
+#include "base/random.h"
+
 enum {
     // A clip's phrase number depends on its origin, and can lag the song's time by this many.
     LINEAGE_LAG = 2,
@@ -72,11 +74,27 @@ bool wend_clip_cursor_init(ClipCursor *cursor, Lineages *lineages, const Grid *g
         .watchdog = watchdog,
         .meter = grid->meter,
         .due = NEVER,
+        .feel = {.exit = NEVER},
         .lines = ARENA_NEW(arena, PatternCursor, most_lines),
         .lineages = lineages,
         .generators = new_generators(lineages, arena),
     };
     return cursor->lines && cursor->generators;
+}
+
+static void load_feel(ClipCursor *cursor)
+{
+    const Clip *clip = cursor->clip;
+    const bool walks = clip->source == SOURCE_WALK;
+    uint32_t nudge = walks ? cursor->song->walker.largest_nudge : 0;
+    for (int32_t i = 0; i < clip->line_count; i++) {
+        nudge =
+            MAX(nudge, (cursor->steps ? cursor->steps->pattern : clip->lines[i])->largest_nudge);
+    }
+    const Tick rate = walks ? wend_song_ticks(cursor->song, cursor->song->walker.slot)
+                            : wend_meter_ticks(cursor->meter, clip->rate);
+    wend_feel_load(&cursor->feel, clip, cursor->grid, rate,
+                   nudge + (clip->rhythm ? clip->rhythm->largest_nudge : 0));
 }
 
 void wend_clip_cursor_load(ClipCursor *cursor, const Clip *clip, Tick origin)
@@ -93,6 +111,7 @@ void wend_clip_cursor_load_in(ClipCursor *cursor, const Meter *meter, const Clip
     cursor->generator =
         generates ? &cursor->generators[generator_index(cursor->lineages, clip, meter->index)]
                   : NULL;
+    load_feel(cursor);
     cursor->line_count = generates ? 0 : clip->line_count;
     for (int32_t i = 0; i < cursor->line_count; i++) {
         cursor->lines[i] = (PatternCursor){
@@ -101,6 +120,7 @@ void wend_clip_cursor_load_in(ClipCursor *cursor, const Meter *meter, const Clip
             .direction = cursor->has_direction ? cursor->direction : clip->direction,
             .rate = wend_meter_ticks(meter, clip->rate),
             .origin = origin,
+            .length = wend_meter_ticks(meter, clip->length),
             // With the origin in it, a clip that is drawn again has other chances.
             .next.seed = wend_hash(clip->seed + (uint64_t)origin, (uint64_t)i),
         };
@@ -148,13 +168,20 @@ static Onset phrase_onset(const ClipCursor *cursor)
     const PhraseRules *rules = cursor->generator->rules;
     const PhraseNote *note = &cursor->generator->notes[cursor->note];
     const Tick start = cursor->origin + cursor->round * rules->length;
-    return (Onset){
+    Onset onset = {
         .written = wend_phrase_generator_note(cursor->generator, cursor->note),
         .start = start + note->start,
         .end = start + note->end,
         .last = MIN(note->end - note->start, rules->rate),
-        .accent = note->accent,
+        .hit = note->hit,
+        .pass = cursor->round,
+        .seed = cursor->clip->seed + (uint64_t)cursor->origin,
+        .position = start + note->start,
     };
+    if (cursor->feel.reach) {
+        wend_feel_move(&cursor->feel, &onset, -NEVER);
+    }
+    return onset;
 }
 
 static void play_phrases(ClipCursor *cursor, Tick now, OnsetFunc play, void *user)
@@ -172,32 +199,82 @@ static void play_phrases(ClipCursor *cursor, Tick now, OnsetFunc play, void *use
         }
         cursor->note = (cursor->note + 1) % cursor->generator->count;
         cursor->round += cursor->note == 0;
+        if (cursor->note == 0 && cursor->feel.reach) {
+            generate_round(cursor); // which note comes next decides when it is due
+        }
     }
 }
 
 void wend_clip_cursor_seek(ClipCursor *cursor, Tick now, bool with_held)
 {
+    const Tick from = now - cursor->feel.reach;
+    cursor->played_until = with_held ? -NEVER : now - 1;
     for (int32_t i = 0; i < cursor->line_count; i++) {
-        wend_pattern_cursor_seek(&cursor->lines[i], cursor->grid, now, with_held);
+        wend_pattern_cursor_seek(&cursor->lines[i], cursor->grid, from, with_held);
     }
     if (cursor->generator) {
         const Tick length = cursor->generator->rules->length;
-        cursor->round = MAX(wend_grid_count(cursor->grid, cursor->origin, length, now + 1), 1) - 1;
+        cursor->round = MAX(wend_grid_count(cursor->grid, cursor->origin, length, from + 1), 1) - 1;
         cursor->note = 0;
         generate_round(cursor);
         play_phrases(cursor, with_held ? -1 : now - 1, NULL, NULL);
     }
 }
 
+// A slide must last until the note after it has begun, wherever that has been moved to.
+static void fit_slide(const Feel *feel, PatternCursor ahead, Onset *onset)
+{
+    Tick latest = -NEVER;
+    for (; ahead.next.start <= onset->end + 1; wend_pattern_cursor_advance(&ahead, feel->grid)) {
+        Onset next = ahead.next;
+        if (next.start >= onset->end - 1) {
+            wend_feel_move(feel, &next, -NEVER);
+            latest = MAX(latest, next.delay);
+        }
+    }
+    onset->slide = latest == -NEVER ? 0 : latest - onset->delay;
+}
+
+// Returns when the line's next note is due.
+static Tick play_moved_notes(const ClipCursor *cursor, PatternCursor *line, Tick now,
+                             OnsetFunc play, void *user)
+{
+    const Feel *feel = &cursor->feel;
+    while (line->due + feel->reach <= cursor->played_until) {
+        wend_pattern_cursor_advance(line, cursor->grid);
+    }
+    Tick next = NEVER;
+    for (PatternCursor ahead = *line; ahead.due != NEVER && ahead.due - feel->reach < next;
+         wend_pattern_cursor_advance(&ahead, cursor->grid)) {
+        Onset onset = ahead.next;
+        const Tick due = wend_feel_move(feel, &onset, -NEVER);
+        if (due > now) {
+            next = MIN(next, due);
+        } else if (due > cursor->played_until) {
+            if (onset.written->slides || (onset.hit && onset.hit->slides)) {
+                fit_slide(feel, ahead, &onset);
+            }
+            play(user, &onset);
+        }
+    }
+    return next;
+}
+
 void wend_clip_cursor_play(ClipCursor *cursor, Tick now, OnsetFunc play, void *user)
 {
     cursor->due = NEVER;
     for (PatternCursor *line = cursor->lines; line < cursor->lines + cursor->line_count; line++) {
+        if (cursor->feel.reach) {
+            const Tick due = play_moved_notes(cursor, line, now, play, user);
+            cursor->due = MIN(cursor->due, due);
+            continue;
+        }
         for (; line->due <= now; wend_pattern_cursor_advance(line, cursor->grid)) {
             play(user, &line->next);
         }
         cursor->due = MIN(cursor->due, line->due);
     }
+    cursor->played_until = now;
     if (cursor->generator) {
         play_phrases(cursor, now, play, user);
     }

@@ -4,6 +4,7 @@
 
 #include "command/command.h"
 #include "compose/phrase_generator.h"
+#include "perform/feel.h"
 #include "perform/pattern_cursor.h"
 
 // With `mutate`, `leap` or `like`, a phrase grows out of all those before it. A track's lineages
@@ -25,6 +26,11 @@ typedef struct ClipCursor {
     const Meter *meter; // that its bars are counted in
     Tick origin;
     Tick due; // of the next note; after any change, seek before reading it
+
+    // If its feel moves notes, they may come out of order. Each line then stays at the first note
+    // that may be unplayed, and those after it are looked through.
+    Feel feel;
+    Tick played_until;
 
     // Set by commands, in place of the clips' own.
     const Steps *steps; // or null

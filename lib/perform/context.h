@@ -36,7 +36,8 @@ typedef struct DeckContext {
     TuneMode mode;                // of the scale, if the chords are composed
     const Command *chord_command; // in place of `chords`, or null
     Batch *chord_owner;
-    Tick chord_due; // when the chord may next change, in the song's time
+    Tick chord_due;       // when the chord may next change, in the song's time
+    const double *values; // that conditions read
     Fader master;
     double duck;
     bool warned_of_range;

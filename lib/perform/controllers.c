@@ -1,5 +1,7 @@
 #include "perform/controllers.h"
 
+#include "theory/general_midi.h"
+
 #define GLIDE_STEP ((Duration){IN_MICROS, 10000})
 
 enum {
@@ -29,6 +31,27 @@ static bool must_return(Controller controller)
            is_cc(controller, CC_SOSTENUTO) || is_cc(controller, CC_HOLD);
 }
 
+static void emit(const Controllers *controllers, Controller controller, int32_t value,
+                 bool is_default)
+{
+    WendEvent event =
+        wend_context_event(controllers->context, WEND_EVENT_CONTROL, controllers->track);
+    event.control = (WendControl){controller.kind, controller.number, value,
+                                  controllers->spec->info.channel, is_default};
+    wend_context_emit(controllers->context, &event);
+}
+
+// Its place among the locks, or their count if it is not locked.
+static int32_t find_lock(const Controllers *controllers, Controller controller)
+{
+    int32_t i = 0;
+    while (i < controllers->lock_count && !is_cc(controller, controllers->locks[i].lock.number)) {
+        i++;
+    }
+    return i;
+}
+
+// While a note locks the controller, the value is only kept for afterwards.
 static void send(Controllers *controllers, int32_t index, int32_t value)
 {
     ControllerState *state = &controllers->states[index];
@@ -38,11 +61,9 @@ static void send(Controllers *controllers, int32_t index, int32_t value)
     state->was_sent = true;
     state->sent = value;
     const Controller controller = controllers->spec->controllers[index];
-    WendEvent event =
-        wend_context_event(controllers->context, WEND_EVENT_CONTROL, controllers->track);
-    event.control =
-        (WendControl){controller.kind, controller.number, value, controllers->spec->info.channel};
-    wend_context_emit(controllers->context, &event);
+    if (find_lock(controllers, controller) == controllers->lock_count) {
+        emit(controllers, controller, value, false);
+    }
 }
 
 static void follow_param(Controllers *controllers, const ControlLane *lane, const double *values)
@@ -76,9 +97,13 @@ static void follow_slots(Controllers *controllers, const ControlLane *lane,
     int64_t begun = walked_slots;
     if (cursor->clip->source != SOURCE_WALK) {
         const Tick rate = wend_meter_ticks(grid->meter, cursor->clip->rate);
-        begun = wend_grid_count(grid, cursor->origin, rate, clock->song_now + 1);
-        const Tick next =
-            wend_grid_swing(grid, cursor->origin + begun * rate) + wend_clock_offset(clock);
+        const Tick length = wend_meter_ticks(grid->meter, cursor->clip->length);
+        const int64_t cycles =
+            length ? wend_grid_count(grid, cursor->origin, length, clock->song_now + 1) : 0;
+        const Tick start = cursor->origin + MAX(cycles - 1, 0) * length;
+        begun = wend_grid_count(grid, start, rate, clock->song_now + 1);
+        const Tick ahead = length ? MIN(begun * rate, length) : begun * rate;
+        const Tick next = wend_grid_swing(grid, start + ahead) + wend_clock_offset(clock);
         controllers->due = MIN(controllers->due, next);
     }
     controllers->states[lane->controller].follows = false;
@@ -124,4 +149,53 @@ void wend_controllers_reset(Controllers *controllers)
 {
     controllers->due = NEVER;
     reset_all_but(controllers, 0);
+}
+
+static void restore(const Controllers *controllers, int32_t number)
+{
+    const Controller controller = {WEND_CONTROL_CC, number};
+    for (int32_t i = 0; i < controllers->spec->controller_count; i++) {
+        if (is_cc(controllers->spec->controllers[i], number) && controllers->states[i].was_sent) {
+            emit(controllers, controller, controllers->states[i].sent, false);
+            return;
+        }
+    }
+    emit(controllers, controller, wend_controller_default(number), true);
+}
+
+void wend_controllers_unlock(Controllers *controllers, Tick until)
+{
+    int32_t kept = 0;
+    for (int32_t i = 0; i < controllers->lock_count; i++) {
+        if (controllers->locks[i].end > until) {
+            controllers->locks[kept++] = controllers->locks[i];
+        } else {
+            restore(controllers, controllers->locks[i].lock.number);
+        }
+    }
+    controllers->lock_count = kept;
+}
+
+void wend_controllers_lock(Controllers *controllers, const WrittenNote *written, Tick end)
+{
+    const Tick now = controllers->context->clock.now;
+    for (const ControllerLock *lock = written->locks; lock < written->locks + written->lock_count;
+         lock++) {
+        const Controller controller = {WEND_CONTROL_CC, lock->number};
+        const int32_t place = find_lock(controllers, controller);
+        const bool is_new = place == controllers->lock_count;
+        if (place == MAX_CONTROLLERS) {
+            continue;
+        }
+        if (is_new || controllers->locks[place].lock.value != lock->value) {
+            emit(controllers, controller, lock->value, false);
+        }
+        controllers->lock_count += is_new;
+        controllers->locks[place] = (ActiveLock){*lock, now, end};
+    }
+    for (ActiveLock *lock = controllers->locks; lock < controllers->locks + controllers->lock_count;
+         lock++) {
+        lock->end = lock->start < now ? now : lock->end;
+    }
+    wend_controllers_unlock(controllers, now);
 }

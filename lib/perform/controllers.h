@@ -1,4 +1,4 @@
-// The MIDI controllers that a track's `cc` lanes move.
+// The MIDI controllers that a track's `cc` lanes and its notes' locks move.
 #ifndef WEND_PERFORM_CONTROLLERS_H
 #define WEND_PERFORM_CONTROLLERS_H
 
@@ -13,12 +13,21 @@ typedef struct ControllerState {
     Tick next_step;
 } ControllerState;
 
+// A controller that a note is holding at a value of its own.
+typedef struct ActiveLock {
+    ControllerLock lock;
+    Tick start; // of that note, on the performance's clock, like `end`
+    Tick end;
+} ActiveLock;
+
 typedef struct Controllers {
     const DeckContext *context;
     const Track *spec;
     int32_t track;
     ControllerState states[MAX_CONTROLLERS];
     Tick due; // of the next change, on the performance's clock; or NEVER
+    int32_t lock_count;
+    ActiveLock locks[MAX_CONTROLLERS];
 } Controllers;
 
 // Emits the values that are due in the lanes of the cursor's clip, and resets the other
@@ -28,5 +37,12 @@ void wend_controllers_run(Controllers *controllers, const ClipCursor *cursor, co
 
 // Lifts the pedals and centres the bend, which would leave a synth droning or out of tune.
 void wend_controllers_reset(Controllers *controllers);
+
+// For a note that starts now and lasts until `end`: ends the locks of earlier notes, and sets its
+// own.
+void wend_controllers_lock(Controllers *controllers, const WrittenNote *written, Tick end);
+
+// Ends the locks that last no later than `until`. Each returns to its lane's value, or its default.
+void wend_controllers_unlock(Controllers *controllers, Tick until);
 
 #endif

@@ -38,6 +38,7 @@ Deck *wend_deck_new(LoadedSong *loaded, SharedContext *shared)
     deck->walk_history.slot_length = wend_song_ticks(song, song->walker.slot);
     deck->solo = EVERY_TRACK;
     deck->jumped = true;
+    deck->stops_at = NEVER;
     deck->reported_coming.section = NOT_FOUND;
     deck->value_readout =
         ARENA_NEW(arena, _Atomic double, BUILT_IN_COUNT + song->param_names.count);
@@ -52,6 +53,7 @@ Deck *wend_deck_new(LoadedSong *loaded, SharedContext *shared)
         !init_tracks(deck, arena)) {
         return NULL;
     }
+    context->values = deck->params.values;
     wend_cues_init(&deck->cues, context, deck->tracks, deck->params.values);
     wend_deck_publish(deck);
     return deck;
@@ -240,6 +242,7 @@ void wend_deck_move(Deck *deck, Tick tick)
     for (TrackState *track = deck->tracks; track < deck->tracks_end; track++) {
         if (track->active.due <= tick) {
             wend_active_notes_release(&track->active, &deck->context, tick);
+            wend_track_unlock(track);
         }
     }
 }
@@ -289,7 +292,7 @@ static void play_on_walkers(void *user, const Onset *onset)
         for (ClipInstance *instance = track->instances; instance < track->instances_end;
              instance++) {
             if (wend_clip_instance_is_running(instance) &&
-                instance->cursor.clip->source == SOURCE_WALK) {
+                instance->cursor.clip->source == SOURCE_WALK && !instance->cursor.feel.reach) {
                 wend_clip_instance_play(instance, onset);
             }
         }
@@ -490,6 +493,7 @@ void wend_deck_arrange(Deck *deck)
 static void play_track(Deck *deck, TrackState *track)
 {
     const WendTrackInfo *info = &track->spec->info;
+    wend_track_expect_exit(track, deck->params.values, &deck->conductor, deck->stops_at);
     if (info->has_audio) {
         wend_track_run_audio(track, deck->leaving || deck->over ? NULL : &deck->conductor);
     }

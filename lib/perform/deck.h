@@ -44,6 +44,8 @@ typedef struct Deck {
     TrackState *tracks; // the tracks, and then the cues
     TrackState *tracks_end;
     int32_t solo;
+    Tick stops_at;  // when it is expected to end or give way to another song, in its own time; or
+                    // NEVER
     Tick pulse_due; // in the song's time
 
     bool jumped;   // it has yet to play since it started or a seek moved it

@@ -2,19 +2,21 @@
 #ifndef WEND_PERFORM_ONSET_H
 #define WEND_PERFORM_ONSET_H
 
-#include "base/random.h"
-#include "perform/grid.h"
+#include "perform/context.h"
 
 typedef struct Onset {
     const WrittenNote *written;
-    Tick start; // straight
-    Tick end;   // straight
-    Tick last;  // the length of the share that the gate applies to
-    Tick delay; // added after swing, for a tap off its grid point
+    const WrittenNote *hit; // of the rhythm, whose marks it takes too; or null
+    Tick start;             // straight
+    Tick end;               // straight
+    Tick last;              // the length of the share that the gate applies to
+    Tick delay; // added after swing, for a tap off its grid point, and for the clip's feel
+    Tick slide; // how much later again the note is that it may slide into
     bool accent;
     int64_t pass;
-    uint64_t seed;    // of the pattern or path, for its `?` marks
-    int64_t position; // the slots played before this one
+    int64_t steps_pass; // for < >; it differs from `pass` under a rhythm
+    uint64_t seed;      // of the pattern or path, for its `?` marks
+    int64_t position;   // the slots played before this one
 } Onset;
 
 typedef void (*OnsetFunc)(void *user, const Onset *onset);
@@ -34,19 +36,25 @@ static inline Tick wend_onset_due(const Onset *onset, const Grid *grid)
     return wend_grid_swing(grid, onset->start) + onset->delay;
 }
 
-// Whether its `?` lets it play this time.
-static inline bool wend_onset_plays(const Onset *onset)
+// Its note with the marks of its hit. `room` is used if it has a hit.
+static inline const WrittenNote *wend_onset_note(const Onset *onset, WrittenNote *room)
 {
-    const WrittenNote *written = onset->written;
-    if (written->passes) {
-        return onset->pass % written->passes == written->on_pass;
+    if (!onset->hit) {
+        return onset->written;
     }
-    if (written->percent == ALWAYS) {
-        return true;
-    }
-    const uint64_t slot =
-        wend_hash(wend_hash(onset->seed, PURPOSE_CHANCE), (uint64_t)onset->position);
-    return wend_random_below(wend_hash(slot, written->draw), ALWAYS) < written->percent;
+    *room = *onset->written;
+    wend_written_add_marks(room, onset->hit);
+    return room;
+}
+
+bool wend_onset_conditions_hold(const Onset *onset, const DeckContext *context);
+
+// Whether its `?` and its `< >` let it play this time.
+static inline bool wend_onset_plays(const Onset *onset, const DeckContext *context)
+{
+    const bool plain =
+        !wend_written_is_conditional(onset->written) && !onset->written->turns && !onset->hit;
+    return plain || wend_onset_conditions_hold(onset, context);
 }
 
 #endif

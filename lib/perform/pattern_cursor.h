@@ -1,6 +1,7 @@
 // A pattern looping in time. Its place follows from the time alone, so it can start anywhere.
 //
-// A position counts the slots played since the origin or, with a rhythm, the hits.
+// A position counts the slots played since the origin or, with a rhythm, the hits. With a
+// `length`, each cycle of that length has the same number of positions.
 #ifndef WEND_PERFORM_PATTERN_CURSOR_H
 #define WEND_PERFORM_PATTERN_CURSOR_H
 
@@ -19,6 +20,7 @@ typedef struct PatternCursor {
     Direction direction;
     Tick rate;
     Tick origin;
+    Tick length;   // after which it starts again, or 0
     int64_t phase; // added to the position, after a `direction` command
     Shuffle shuffle;
 
@@ -27,6 +29,8 @@ typedef struct PatternCursor {
     Tick due;
     const Note *note;
     const Note *slot_end;
+    Tick cycle_start;
+    int64_t place; // its position in that cycle
 } PatternCursor;
 
 // Goes to the first note heard at or after `now` or, with `with_held`, far enough back to include

@@ -358,6 +358,29 @@ static void restore(Performer *performer, LoadedSong *loaded)
     wend_chart_emit_pending(&deck->chart);
 }
 
+// When the song that is playing will stop, as far as is known, in its own time; or NEVER.
+static Tick expected_stop(const Performer *performer)
+{
+    const Ending *ending = &performer->ending;
+    const DeckContext *context = &performer->deck->context;
+    const Tick offset = wend_clock_offset(&context->clock);
+    Tick stop = ending_due(performer);
+    // A recording ends with a command. On the grid, that stands for a length which the take knew
+    // of. Anywhere else it came without warning, so it must not hold back an early note now.
+    const Tick scripted = ending->expected
+                              ? wend_tempo_map_resolve(&performer->shared.map, ending->expected_at)
+                              : NEVER;
+    if (scripted > context->clock.now && scripted % SHORTEST_PERIOD == 0) {
+        stop = MIN(stop, scripted);
+    }
+    stop = stop == NEVER ? NEVER : stop - offset;
+    if (performer->next.deck && !performer->next.keeps_place) {
+        stop = MIN(stop, wend_grid_bar_start(&context->grid, context->clock.song_now) +
+                             context->grid.bar);
+    }
+    return stop;
+}
+
 // Drops a song that has faded out, and lets a waiting one take over at a bar line.
 static void step_decks(Performer *performer)
 {
@@ -554,6 +577,7 @@ static void decide(Performer *performer, Tick tick)
     }
     if (!ending->finished) {
         on_each_deck(performer, wend_deck_arrange);
+        performer->deck->stops_at = expected_stop(performer);
         on_each_deck(performer, wend_deck_play);
         recount_length(performer);
         put_off_fallback(performer);

@@ -42,7 +42,8 @@ static TrackEdits find_edits(const Track *track, const Track *old)
             edits.octave |= clip->octave != was->octave;
             edits.direction |= clip->direction != was->direction;
             edits.steps |= !same_steps(clip, was);
-            edits.timing |= !same_duration(clip->rate, was->rate) || clip->gate != was->gate;
+            edits.timing |= !same_duration(clip->rate, was->rate) || clip->gate != was->gate ||
+                            !same_duration(clip->length, was->length);
             edits.follows_chords |= clip->follow != FOLLOW_NONE || was->follow != FOLLOW_NONE;
             edits.voicing |=
                 clip->follow != was->follow || clip->voices_closely != was->voices_closely;
@@ -68,7 +69,8 @@ static void inherit_commands(TrackState *track, const TrackState *old, TrackEdit
         track->octave = old->octave;
     }
 
-    const bool keeps_steps = old->steps_command && !edits.steps;
+    const bool keeps_steps = old->steps_command && !edits.steps &&
+                             wend_song_has_flags_of(track->context->song, was->steps->pattern);
     if (keeps_steps) {
         track->steps_command = old->steps_command;
         wend_batch_use(&track->steps_owner, old->steps_command->batch);
@@ -124,6 +126,8 @@ static void continue_instance(ClipInstance *instance, const ClipInstance *old, c
          cursor->has_direction && i < MIN(cursor->line_count, old->cursor.line_count); i++) {
         cursor->lines[i].phase = old->cursor.lines[i].phase;
     }
+    cursor->feel.entry = old->cursor.feel.entry;
+    cursor->feel.exit = old->cursor.feel.exit;
     instance->wanted = old->wanted;
     instance->live = old->live;
     instance->until =

@@ -2,9 +2,6 @@
 
 #include "perform/harmony.h"
 
-// The default gate leaves a tenth of the last slot silent, but no more than this.
-#define LONGEST_GAP (BEAT / 4)
-
 bool wend_track_init(TrackState *track, DeckContext *context, int32_t index, Arena *arena)
 {
     const WendSong *song = context->song;
@@ -52,6 +49,7 @@ static void end_sound(TrackState *track)
 {
     wend_active_notes_release(&track->active, track->context, NEVER);
     wend_audio_passes_match(&track->passes, NULL, 0);
+    wend_controllers_unlock(&track->controllers, NEVER);
     wend_controllers_reset(&track->controllers);
 }
 
@@ -113,6 +111,9 @@ static void restart_count(ClipInstance *instance, FormChange change)
         wend_clip_cursor_load(&instance->cursor, clip, instance->track->context->grid.origin);
         request_seek(instance, change.restart ? SEEK_HELD_NOTES : SEEK_NEXT_NOTE);
     }
+    if (change.restart || change.jump) {
+        wend_feel_enter(&instance->cursor.feel, wend_track_now(instance->track));
+    }
     if (change.restart) {
         end_notes(instance);
     }
@@ -155,6 +156,7 @@ static void change_clip(TrackState *track, const double *values, Transition tran
         front->live = false;
     }
     wend_clip_cursor_load(&front->cursor, picker->clip, picker->origin);
+    wend_feel_enter(&front->cursor.feel, wend_track_now(track));
     request_seek(front, seek_for_entry(transition));
     wend_track_gain_follow_clip(&track->gain, front->side, picker->clip, values, 0);
 }
@@ -172,6 +174,7 @@ static void set_wanted(ClipInstance *instance, bool wanted, Transition transitio
     }
     if (wanted && !instance->live) {
         instance->live = true;
+        wend_feel_enter(&instance->cursor.feel, wend_track_now(track));
         request_seek(instance, seek_for_entry(transition));
     } else if (instance->live && !wanted &&
                track->context->clock.now >= track->gain.sides[instance->side].fader.fade.end) {
@@ -241,12 +244,44 @@ void wend_track_arrange(TrackState *track, const double *values, FormChange chan
     }
 }
 
+// Whether the clip that is playing will go on through `when`, if the values stay as they are.
+static bool plays_on_at(TrackState *track, double *values, Tick when)
+{
+    const Grid *grid = &track->context->grid;
+    const double bar = values[VALUE_BAR];
+    ClipPicker *ahead = &track->lookahead;
+    wend_clip_picker_copy(ahead, &track->picker);
+    values[VALUE_BAR] = (double)wend_grid_bar_number(grid, when - track->preview);
+    wend_clip_picker_step(ahead, grid, values, (FormChange){0}, when);
+    values[VALUE_BAR] = bar;
+    return wend_clip_picker_is_heard(ahead) && ahead->clip == track->picker.clip;
+}
+
+void wend_track_expect_exit(TrackState *track, double *values, const Conductor *conductor, Tick end)
+{
+    ClipCursor *cursor = &track->front->cursor;
+    if (!cursor->feel.lead || !track->front->live || track->spec->info.cue) {
+        return;
+    }
+    const Tick now = wend_track_now(track);
+    const Tick choice = wend_clip_picker_due(&track->picker, &track->context->grid, now);
+    Tick exit = choice == NEVER || plays_on_at(track, values, choice) ? NEVER : choice;
+    exit = MIN(exit, MIN(end, MIN(conductor->coming.at, conductor->ends)));
+    if (track->spec->pick == PICK_MIX && track->spec->lists_clips &&
+        conductor->song->mix.count > 0) {
+        exit = MIN(exit, conductor->mix_ends);
+    }
+    wend_feel_expect_exit(&cursor->feel, exit > now ? exit : NEVER, now);
+    cursor->due = MIN(cursor->due, now); // to be found again
+}
+
 void wend_track_start(TrackState *track, Tick origin, const double *values)
 {
     const Clip *clip = track->spec->clips;
     ClipInstance *instance =
         track->front + 1 < track->instances_end ? track->front + 1 : track->instances;
     wend_clip_cursor_load(&instance->cursor, clip, origin);
+    wend_feel_enter(&instance->cursor.feel, wend_grid_swing(&track->context->grid, origin));
     instance->until = origin + wend_clip_length(clip, track->context->grid.meter);
     instance->live = instance->wanted = true;
     instance->seek = track->silenced ? SEEK_NEXT_NOTE : SEEK_CLIP_START;
@@ -306,14 +341,21 @@ static const Pattern *pattern_of(const TrackState *track, const Clip *clip)
     return clip->line_count > 0 ? clip->lines[0] : NULL;
 }
 
+static int32_t octave_at(const TrackState *track, const Clip *clip, Tick tick)
+{
+    return (track->has_octave ? track->octave : clip->octave) +
+           sequence_value(&track->context->grid, &clip->octaves, tick);
+}
+
 static void choose_pitch(TrackState *track, const Clip *clip, const Onset *onset, WendNote *note)
 {
     DeckContext *context = track->context;
-    const Grid *grid = &context->grid;
     const WrittenNote *written = onset->written;
     TunedPitch tone;
     if (written->fixed) {
-        tone = wend_fixed_tone(written->pitch);
+        const int32_t octaves =
+            written->in_clip_octave ? octave_at(track, clip, onset->start) - NAMED_OCTAVE : 0;
+        tone = wend_fixed_tone(wend_pitch_add_octaves(written->pitch, octaves));
     } else {
         note->has_step = true;
         const BentStep bent = clip->follow == FOLLOW_NONE
@@ -321,8 +363,7 @@ static void choose_pitch(TrackState *track, const Clip *clip, const Onset *onset
                                   : wend_harmony_follow(context, clip, pattern_of(track, clip),
                                                         written->step, onset->start);
         note->step = bent.step;
-        const int32_t octave = (track->has_octave ? track->octave : clip->octave) +
-                               sequence_value(grid, &clip->octaves, onset->start);
+        const int32_t octave = octave_at(track, clip, onset->start);
         tone = wend_bent_step_tone(context->scale, bent, octave, written->pitch.key);
     }
     if (tone.moved && !context->warned_of_range) {
@@ -338,36 +379,26 @@ static void choose_pitch(TrackState *track, const Clip *clip, const Onset *onset
     wend_pitch_name(tone.pitch, note->name);
 }
 
-static Tick gated_end(const Onset *onset, double gate)
-{
-    if (gate == 0) {
-        return onset->end - MIN((onset->last + 5) / 10, LONGEST_GAP);
-    }
-    return onset->end - onset->last + llround((double)onset->last * gate);
-}
-
-Tick wend_track_note_end(const TrackState *track, const Clip *clip, const Onset *onset)
-{
-    return wend_grid_swing(&track->context->grid, gated_end(onset, clip->gate)) + onset->delay;
-}
-
 uint32_t wend_track_start_note(TrackState *track, const Clip *clip, int32_t side,
                                const Onset *onset, Tick length)
 {
     DeckContext *context = track->context;
-    const WrittenNote *written = onset->written;
-    const int32_t velocity = (written->velocity ? written->velocity : clip->velocity) +
-                             (written->accent || onset->accent ? ACCENT : 0);
+    WrittenNote room;
+    const WrittenNote *written = wend_onset_note(onset, &room);
     WendEvent event;
     wend_context_init_event(context, &event, WEND_EVENT_NOTE, track->index);
-    event.note.velocity = MIN(velocity, 127);
+    event.note.velocity = wend_feel_velocity(clip, onset, written);
     event.note.channel = track->spec->info.channel;
     event.note.beats = (double)length / BEAT;
     event.note.clip = clip->info.name;
     event.note.side = side;
     choose_pitch(track, clip, onset, &event.note);
     wend_track_gain_of_note(&track->gain, context->clock.now + length, &event.note);
-    wend_active_notes_start(&track->active, context, &event, context->clock.now + length);
+    if (written->lock_count || track->controllers.lock_count) {
+        wend_controllers_lock(&track->controllers, written, context->clock.now + length);
+    }
+    wend_active_notes_start(&track->active, context, &event, context->clock.now + length,
+                            written->slides);
     return event.note.id;
 }
 
@@ -376,8 +407,8 @@ void wend_clip_instance_play(void *user, const Onset *onset)
     const ClipInstance *instance = user;
     const Clip *clip = instance->cursor.clip;
     const Tick left =
-        wend_track_note_end(instance->track, clip, onset) - wend_track_now(instance->track);
-    if (onset->start < instance->until && wend_onset_plays(onset)) {
+        wend_feel_note_end(clip, instance->cursor.grid, onset) - wend_track_now(instance->track);
+    if (onset->start < instance->until && wend_onset_plays(onset, instance->track->context)) {
         wend_track_start_note(instance->track, clip, instance->side, onset, MAX(left, 1));
     }
 }
@@ -394,7 +425,7 @@ static void keep_latest(void *user, const Onset *onset)
     TrackState *track = onsets->instance->track;
     const Grid *grid = &track->context->grid;
     const Tick due = wend_onset_due(onset, grid);
-    if (due > track->context->clock.song_now || !wend_onset_plays(onset)) {
+    if (due > track->context->clock.song_now || !wend_onset_plays(onset, track->context)) {
         return;
     }
     WendNote note = {0};
@@ -411,13 +442,14 @@ static void play_held_notes(ClipInstance *instance, const WalkHistory *walk_hist
     const Tick now = wend_track_now(track);
     LatestOnsets onsets = {.instance = instance};
     if (instance->cursor.clip->source == SOURCE_WALK) {
-        wend_walk_history_each_note(walk_history, keep_latest, &onsets);
+        wend_walk_history_play_moved(walk_history, &instance->cursor.feel, -NEVER, now, keep_latest,
+                                     &onsets);
     }
     wend_clip_cursor_seek(&instance->cursor, now, true);
     wend_clip_cursor_play(&instance->cursor, now, keep_latest, &onsets);
     for (const Onset *onset = onsets.latest; onset < onsets.latest + KEY_COUNT; onset++) {
         if (onset->written && wend_onset_due(onset, &track->context->grid) < now &&
-            wend_track_note_end(track, instance->cursor.clip, onset) > now) {
+            wend_feel_note_end(instance->cursor.clip, instance->cursor.grid, onset) > now) {
             wend_clip_instance_play(instance, onset);
         }
     }
@@ -443,8 +475,13 @@ void wend_clip_instance_run(ClipInstance *instance, const WalkHistory *walk_hist
     } else if (seek != NO_SEEK) {
         wend_clip_cursor_seek(&instance->cursor, now, false);
     }
-    if (seek != NO_SEEK || instance->cursor.due <= now) {
-        wend_clip_cursor_play(&instance->cursor, now, play, user);
+    ClipCursor *cursor = &instance->cursor;
+    if (cursor->feel.reach && cursor->clip->source == SOURCE_WALK) {
+        cursor->due = wend_walk_history_play_moved(walk_history, &cursor->feel,
+                                                   cursor->played_until, now, play, user);
+        cursor->played_until = now;
+    } else if (seek != NO_SEEK || cursor->due <= now) {
+        wend_clip_cursor_play(cursor, now, play, user);
     }
 }
 
@@ -527,6 +564,7 @@ void wend_track_run_levels(TrackState *track, const double *values, int64_t walk
         }
     }
     wend_track_gain_emit(&track->gain);
+    wend_track_unlock(track);
     if (track->front->live && !track->silenced) {
         wend_controllers_run(&track->controllers, &track->front->cursor, values, walked_slots);
     } else {

@@ -89,6 +89,20 @@ void wend_track_stop(TrackState *track);
 // For a track: steps its picker, and brings clips in and out to match. A jump does not fade.
 void wend_track_arrange(TrackState *track, const double *values, FormChange change);
 
+// For a track: works out when its clip will next stop, so that no note from beyond then is played
+// early. The song stops at `end`, which may be NEVER. `values` are left as they were.
+void wend_track_expect_exit(TrackState *track, double *values, const Conductor *conductor,
+                            Tick end);
+
+// Ends the locks of the notes that have ended.
+static inline void wend_track_unlock(TrackState *track)
+{
+    if (track->controllers.lock_count) {
+        wend_controllers_unlock(&track->controllers,
+                                track->active.count ? track->context->clock.now : NEVER);
+    }
+}
+
 // For a cue: plays it once more.
 void wend_track_start(TrackState *track, Tick origin, const double *values);
 
@@ -107,9 +121,6 @@ void wend_track_run(TrackState *track, const WalkHistory *walk_history);
 
 // An OnsetFunc that plays the note on a ClipInstance.
 void wend_clip_instance_play(void *user, const Onset *onset);
-
-// When a note of this clip ends, in the song's time.
-Tick wend_track_note_end(const TrackState *track, const Clip *clip, const Onset *onset);
 
 // Starts a note that lasts for `length`, and returns its id.
 uint32_t wend_track_start_note(TrackState *track, const Clip *clip, int32_t side,

@@ -1,5 +1,7 @@
 #include "perform/walk_history.h"
 
+#include "base/random.h"
+
 #include <string.h>
 
 void wend_walk_history_add(WalkHistory *history, const WendSong *song, const Grid *grid,
@@ -18,6 +20,7 @@ void wend_walk_history_add(WalkHistory *history, const WendSong *song, const Gri
             {
                 .delay = now - wend_grid_swing(grid, start),
                 .pass = crossing->pass,
+                .steps_pass = crossing->pass,
                 .seed = wend_hash_text(song->info.seed, name, strlen(name)),
                 .position = history->count,
             },
@@ -69,15 +72,28 @@ void wend_walk_history_play(WalkHistory *history, const Grid *grid, Tick now, On
     }
 }
 
-void wend_walk_history_each_note(const WalkHistory *history, OnsetFunc play, void *user)
+Tick wend_walk_history_play_moved(const WalkHistory *history, const Feel *feel, Tick since,
+                                  Tick now, OnsetFunc play, void *user)
 {
+    Tick next = NEVER;
     for (int64_t i = history->forgotten; i < history->count; i++) {
         const WalkedSlot *walked = &history->ring[i % KEPT_WALKED_SLOTS];
-        for (const Note *note = walked->first; note < walked->end; note++) {
-            const Onset onset = onset_of(history, walked, note);
-            play(user, &onset);
+        const Tick latest = walked->start + walked->shared.delay + history->slot_length +
+                            feel->grid->pair + feel->reach;
+        for (const Note *note = walked->first; latest > since && note < walked->end; note++) {
+            // No note can come before the move that calls for it.
+            const Tick moved = wend_grid_swing(feel->grid, walked->start) + walked->shared.delay;
+            Onset onset = onset_of(history, walked, note);
+            const Tick due = feel->reach ? wend_feel_move(feel, &onset, moved)
+                                         : wend_onset_due(&onset, feel->grid);
+            if (due > now) {
+                next = MIN(next, due);
+            } else if (due > since) {
+                play(user, &onset);
+            }
         }
     }
+    return next;
 }
 
 static void skip(void *user, const Onset *onset)

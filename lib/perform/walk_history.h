@@ -3,7 +3,7 @@
 #ifndef WEND_PERFORM_WALK_HISTORY_H
 #define WEND_PERFORM_WALK_HISTORY_H
 
-#include "perform/onset.h"
+#include "perform/feel.h"
 #include "perform/walker.h"
 
 enum {
@@ -45,7 +45,9 @@ Tick wend_walk_history_due(const WalkHistory *history, const Grid *grid);
 void wend_walk_history_play(WalkHistory *history, const Grid *grid, Tick now, OnsetFunc play,
                             void *user);
 
-// Passes every note of the kept slots to `play`, whether played or not, oldest first.
-void wend_walk_history_each_note(const WalkHistory *history, OnsetFunc play, void *user);
+// For one clip: passes the notes that its feel makes due after `since` and by `now` to `play`,
+// whether played or not, oldest slot first. Returns when the next is due, or NEVER.
+Tick wend_walk_history_play_moved(const WalkHistory *history, const Feel *feel, Tick since,
+                                  Tick now, OnsetFunc play, void *user);
 
 #endif

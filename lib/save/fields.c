@@ -385,6 +385,9 @@ static void archive_instance(Archive *archive, ClipInstance *instance)
         wend_clip_cursor_load_in(cursor, meter, clip, origin);
         instance->seek = SEEK_HELD_NOTES;
     }
+    cursor->feel.entry = archive_tick(since_version_2(archive), "entry", cursor->feel.entry);
+    const bool exits = archive_flag(since_version_2(archive), "exits", cursor->feel.exit != NEVER);
+    cursor->feel.exit = exits ? archive_tick(archive, "exit", cursor->feel.exit) : NEVER;
     for (int32_t i = 0; i < cursor->line_count; i++) {
         PatternCursor *line = &cursor->lines[i];
         if (line->phase != 0 || is_restoring(archive)) { // few have one
@@ -517,7 +520,8 @@ static int64_t first_audible_slot(const WalkHistory *history, const DeckContext 
     for (; first < history->unfinished; first++) {
         const WalkedSlot *slot = &history->ring[first % KEPT_WALKED_SLOTS];
         const Pattern *steps = context->song->map.paths[slot->crossing.path].steps;
-        const Tick reach = (steps->longest_hold + MAX_GATE + 2) * history->slot_length;
+        const Tick reach =
+            (steps->longest_hold + MAX_GATE + 3) * history->slot_length + context->grid.bar;
         if (slot->start + slot->shared.delay + reach > context->clock.song_now) {
             break;
         }
@@ -572,6 +576,21 @@ static void archive_written_note(Archive *archive, WrittenNote *written)
     pitch->key = archive_int(archive, "key", pitch->key, -KEY_COUNT, 2 * KEY_COUNT);
     written->velocity = (uint8_t)archive_int(archive, "velocity", written->velocity, 0, 127);
     written->accent = archive_flag(archive, "accent", written->accent);
+    written->in_clip_octave =
+        archive_flag(since_version_2(archive), "in_clip_octave", written->in_clip_octave);
+    written->ghost = archive_flag(since_version_2(archive), "ghost", written->ghost);
+    written->slides = archive_flag(since_version_2(archive), "slides", written->slides);
+    written->gate =
+        (float)archive_real(since_version_2(archive), "gate", written->gate, 0, MAX_GATE);
+    written->lock_count =
+        (uint8_t)archive_int(since_version_2(archive), "locks", written->lock_count, 0, MAX_LOCKS);
+    for (int32_t i = 0; i < written->lock_count; i++) {
+        ControllerLock *lock = &written->locks[i];
+        archive_begin_item(archive, "lock", i);
+        lock->number = (uint8_t)archive_int(archive, "number", lock->number, 1, LAST_CC);
+        lock->value = (uint8_t)archive_int(archive, "value", lock->value, 0, 127);
+        archive_end(archive);
+    }
 }
 
 static void archive_chart_note(Archive *archive, ChartNote *note, Deck *deck)
@@ -593,6 +612,8 @@ static void archive_chart_note(Archive *archive, ChartNote *note, Deck *deck)
     onset->end = archive_int64(archive, "end", onset->end, onset->start, LATEST_TICK);
     onset->last = archive_int64(archive, "last_slot", onset->last, 0, LATEST_TICK);
     onset->accent = archive_flag(archive, "rhythm_accent", onset->accent);
+    onset->delay = archive_tick(since_version_2(archive), "delay", onset->delay);
+    onset->slide = archive_tick(since_version_2(archive), "slide", onset->slide);
     archive_written_note(archive, &note->written);
 }
 
@@ -646,14 +667,14 @@ size_t wend_archive_most_fields(const WendSong *song)
     most += 24 * (size_t)song->param_names.count + 8 * (size_t)song->info.section_count;
     most += song->first_cue < song->track_names.count ? 8 * MAX_PENDING_CUES : 0;
     most += paths > 0 ? (size_t)paths + 12 * (size_t)KEPT_WALKED_SLOTS : 0;
-    most += song->info.lane_count > 0 ? 22 * MAX_ANNOUNCED : 0;
+    most += song->info.lane_count > 0 ? (29 + 4 * MAX_LOCKS) * MAX_ANNOUNCED : 0;
     for (int32_t i = 0; i < song->track_names.count; i++) {
         const Track *track = &song->tracks[i];
         int32_t lines = 1;
         for (int32_t clip = 0; clip < track->clip_count; clip++) {
             lines = MAX(lines, track->clips[clip].line_count);
         }
-        most += 128 + (size_t)track->clip_count + MAX_CLIP_INSTANCES * (16 + 4 * (size_t)lines);
+        most += 128 + (size_t)track->clip_count + MAX_CLIP_INSTANCES * (19 + 4 * (size_t)lines);
     }
     return most;
 }

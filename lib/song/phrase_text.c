@@ -1,4 +1,5 @@
 // Generated phrases written out in step notation, so that a good one can be kept.
+#include "base/decimal.h"
 #include "compose/phrase_generator.h"
 #include "platform/file.h"
 #include "song/song.h"
@@ -6,20 +7,69 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-static void put_note(FILE *out, const WrittenNote *written, bool accent)
+static void put_condition(FILE *out, const WrittenNote *written)
 {
-    char name[WEND_NOTE_NAME_SIZE];
-    if (written->fixed) {
-        wend_pitch_name(written->pitch, name);
-        fputs(name, out);
+    fputs(written->negated ? "?!" : "?", out);
+    if (written->flag) {
+        fputs(written->flag, out);
+    } else if (written->passes) {
+        fprintf(out, "%d:%d", written->on_pass + 1, written->passes);
     } else {
-        fprintf(out, "%d%.*s", written->step, abs(written->pitch.key),
-                written->pitch.key > 0 ? "##" : "bb");
+        fprintf(out, "%d", written->percent);
     }
+}
+
+static void put_marks(FILE *out, const WrittenNote *written)
+{
     if (written->velocity) {
         fprintf(out, "v%d", written->velocity);
     }
-    fputs(written->accent || accent ? ">" : "", out);
+    if (written->gate > 0) {
+        fprintf(out, "g%s",
+                wend_decimal(CLAMP(100.0 * written->gate, 0.1, 100 * MAX_GATE), 3).text);
+    }
+    if (written->nudge) {
+        fprintf(out, "t%s", wend_decimal(100.0 * written->nudge / ONE_SLOT, 3).text);
+    }
+    for (int i = 0; i < written->lock_count; i++) {
+        fprintf(out, "c%d=%d", written->locks[i].number, written->locks[i].value);
+    }
+    fprintf(out, "%s%s", written->accent ? ">" : "", written->slides ? "~" : "");
+}
+
+// `share` is the length that its first item has in the text, which `g` and `t` are measured by.
+static void put_note(FILE *out, const Clip *clip, const PhraseGenerator *generator, uint32_t index,
+                     Tick share)
+{
+    const PhraseNote *note = &generator->notes[index];
+    WrittenNote written = *wend_phrase_generator_note(generator, index);
+    char name[WEND_NOTE_NAME_SIZE];
+    if (written.in_clip_octave) {
+        wend_pitch_class_name(written.pitch, name);
+        fputs(name, out);
+    } else if (written.fixed) {
+        wend_pitch_name(written.pitch, name);
+        fputs(name, out);
+    } else {
+        fprintf(out, "%d%.*s", written.step, abs(written.pitch.key),
+                written.pitch.key > 0 ? "##" : "bb");
+    }
+    if (note->hit) {
+        wend_written_add_marks(&written, note->hit);
+    }
+    if (written.ghost && !written.velocity) {
+        written.velocity = (uint8_t)((clip->velocity + clip->velocity_spread / 2 + 1) / 2);
+    }
+    const Tick rate = generator->rules->rate;
+    const int64_t nudge =
+        ((int64_t)written.nudge + (note->hit ? note->hit->nudge : 0)) * rate / share;
+    const double last = (double)MIN(note->end - note->start, rate) / (double)share;
+    written.nudge = (int32_t)CLAMP(nudge, -ONE_SLOT, ONE_SLOT);
+    written.gate = written.gate > 0 ? (float)fmax(1 + (written.gate - 1) * last, 0.001) : 0;
+    put_marks(out, &written);
+    if (note->hit && wend_written_is_conditional(note->hit)) {
+        put_condition(out, note->hit);
+    }
 }
 
 // The longest equal share of a slot at which all of its notes start and end.
@@ -33,7 +83,7 @@ static Tick share_of_slot(const PhraseGenerator *generator, uint32_t note, Tick 
     return share;
 }
 
-static void put_phrase(FILE *out, const PhraseGenerator *generator, Tick slot)
+static void put_phrase(FILE *out, const Clip *clip, const PhraseGenerator *generator, Tick slot)
 {
     uint32_t note = 0; // the first that has not ended
     for (Tick start = 0; start < generator->rules->length; start += slot) {
@@ -48,8 +98,7 @@ static void put_phrase(FILE *out, const PhraseGenerator *generator, Tick slot)
             if (generator->notes[note].start < at) {
                 fputc('_', out);
             } else {
-                put_note(out, wend_phrase_generator_note(generator, note),
-                         generator->notes[note].accent);
+                put_note(out, clip, generator, note, share);
             }
             note += generator->notes[note].end == at + share;
         }
@@ -65,8 +114,8 @@ typedef struct PhraseListing {
 } PhraseListing;
 
 // False if there is no memory.
-static bool report_phrase(PhraseListing *listing, const PhraseGenerator *generator,
-                          WendPhrase phrase)
+static bool report_phrase(PhraseListing *listing, const Clip *clip,
+                          const PhraseGenerator *generator, WendPhrase phrase)
 {
     const PhraseRules *rules = generator->rules;
     const Tick slot = wend_common_divisor(rules->rate, rules->length);
@@ -80,7 +129,7 @@ static bool report_phrase(PhraseListing *listing, const PhraseGenerator *generat
     if (!out) {
         return false;
     }
-    put_phrase(out, generator, slot);
+    put_phrase(out, clip, generator, slot);
     char *steps = wend_memory_file_close(&memory);
     const bool written = steps != NULL;
     if (written) {
@@ -101,7 +150,7 @@ static bool list_clip(PhraseListing *listing, const WendSong *song, const Track 
     bool ok = wend_phrase_generator_init(&generator, clip->phrase_rules[0], clip->seed, &arena);
     for (Tick start = 0; ok && !listing->stopped && start < listing->until; start += length) {
         wend_phrase_generate(&generator, start / length, &(Watchdog){0});
-        ok = report_phrase(listing, &generator,
+        ok = report_phrase(listing, clip, &generator,
                            (WendPhrase){.track = track->info.name,
                                         .clip = clip->info.name,
                                         .beat = (double)start / BEAT});

@@ -59,6 +59,9 @@ Tick wend_clip_length(const Clip *clip, const Meter *meter)
     if (clip->phrase_rules) {
         return clip->phrase_rules[meter->index]->length * clip->phrase_rules[meter->index]->repeats;
     }
+    if (clip->length.amount > 0) {
+        return wend_meter_ticks(meter, clip->length);
+    }
     int64_t slots = 0;
     for (int32_t i = 0; i < clip->line_count; i++) {
         slots = MAX(slots, wend_pass_slots(clip->lines[i], clip->direction));
@@ -138,6 +141,24 @@ int32_t wend_song_match_param(const WendSong *from, int32_t param, const WendSon
     }
     *value = match_name(&from->params[param].choices, (int32_t)*value, &found->choices);
     return *value == NOT_FOUND ? NOT_FOUND : match;
+}
+
+int32_t wend_song_find_flag(const WendSong *song, const char *name)
+{
+    const int32_t param = wend_name_index_find(&song->param_names, name, strlen(name));
+    return param != NOT_FOUND && song->params[param].info.kind == WEND_PARAM_FLAG ? param
+                                                                                  : NOT_FOUND;
+}
+
+bool wend_song_has_flags_of(const WendSong *song, const Pattern *pattern)
+{
+    for (uint32_t i = 0; pattern->reads_flags && i < pattern->note_count; i++) {
+        const char *flag = pattern->lists[0].notes[i].written.flag;
+        if (flag && wend_song_find_flag(song, flag) == NOT_FOUND) {
+            return false;
+        }
+    }
+    return true;
 }
 
 int32_t wend_song_match_track(const WendSong *from, int32_t track, const WendSong *to)

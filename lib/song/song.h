@@ -97,6 +97,12 @@ typedef struct ChartLanes {
     WrittenNote pitches[WEND_MAX_LANES];
 } ChartLanes;
 
+// Every second `unit` falls at `share` of its pair.
+typedef struct Swing {
+    Tick unit;
+    double share;
+} Swing;
+
 typedef struct Clip {
     WendClipInfo info;
     uint64_t seed;         // from the seed and its name
@@ -115,6 +121,10 @@ typedef struct Clip {
     Direction direction;
     double gate; // a share of the slot; 0 if the song gives none
     int32_t velocity;
+    int32_t velocity_spread; // a note's is up to this much more
+    Duration length;         // after which all its lines start again; 0 if they never do
+    Swing swing;             // in place of the song's, if it has a unit
+    Tick humanize;           // the most that a note is early or late
     double volume;
     ParamFollower volume_param;
     bool has_volume;
@@ -181,16 +191,11 @@ typedef struct MixRules {
     int32_t lead_in;        // a cue, or NOT_FOUND
 } MixRules;
 
-// Every second `unit` falls at `share` of its pair.
-typedef struct Swing {
-    Tick unit;
-    double share;
-} Swing;
-
 typedef struct WalkerRules {
     int32_t start;
     bool on_tap;
-    Duration slot; // the time between moves, or the judge's grid
+    Duration slot;          // the time between moves, or the judge's grid
+    uint32_t largest_nudge; // in any path
 } WalkerRules;
 
 typedef struct JudgeRules {
@@ -306,7 +311,13 @@ int32_t wend_controller_value(WendControlKind kind, double share);
 int32_t wend_song_match_param(const WendSong *from, int32_t param, const WendSong *to,
                               double *value);
 
-// The same for a track or cue.
+// The param that is a flag of this name, or NOT_FOUND.
+int32_t wend_song_find_flag(const WendSong *song, const char *name);
+
+// Whether the song has every flag that the pattern's marks name.
+bool wend_song_has_flags_of(const WendSong *song, const Pattern *pattern);
+
+// As wend_song_match_param(), for a track or cue.
 int32_t wend_song_match_track(const WendSong *from, int32_t track, const WendSong *to);
 
 // The track's clip that has the name of `clip`, which may be null. Or null.

@@ -168,7 +168,7 @@ static const WendName drums[] = {
     {"high floor tom", ""},
     {"pedal hi-hat", "pedal hat"},
     {"low tom", ""},
-    {"open hi-hat", "open hat"},
+    {"open hi-hat", "open hat, oh"},
     {"low-mid tom", "mid tom, tom"},
     {"hi-mid tom", "high-mid tom"},
     {"crash cymbal 1", "crash, crash cymbal, crash 1"},
@@ -229,4 +229,12 @@ int32_t wend_drum_find(Nearest *name)
 {
     const int32_t index = wend_name_lookup(drums, COUNT_OF(drums), name);
     return index == NOT_FOUND ? NOT_FOUND : FIRST_DRUM + index;
+}
+
+int32_t wend_controller_default(int32_t number)
+{
+    // Volume, balance, pan, expression and reverb.
+    static const uint8_t defaults[128] = {[7] = 100, [8] = 64, [10] = 64, [11] = 127, [91] = 40};
+    const bool is_sound_controller = number >= 70 && number <= 79; // for which 64 is no change
+    return is_sound_controller ? 64 : defaults[number];
 }

@@ -9,4 +9,7 @@
 int32_t wend_instrument_find(Nearest *name);
 int32_t wend_drum_find(Nearest *name);
 
+// The value that a General MIDI synth starts a controller with.
+int32_t wend_controller_default(int32_t number);
+
 #endif

@@ -3,6 +3,7 @@
 #include "base/macros.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 // A note or chord with the holds that follow it.
 typedef struct HeldChord {
@@ -11,23 +12,51 @@ typedef struct HeldChord {
     const PatternItem *last; // the last hold, or the last of the notes
 } HeldChord;
 
+static bool is_held_by(const HeldChord *chord, const PatternItem *hold)
+{
+    const uint8_t turns = hold->written.turns;
+    return chord->last->end == hold->start &&
+           (!turns || chord->notes->written.turn % turns == hold->written.turn);
+}
+
 static size_t gather_chords(const PatternItem *items, size_t item_count, HeldChord *chords)
 {
     size_t count = 0;
-    HeldChord *open = NULL;
+    size_t open = 0; // a hold continues the last chord, or any that took turns in its slot
     for (const PatternItem *item = items; item < items + item_count; item++) {
         if (item->kind == ITEM_NOTE) {
-            open = &chords[count++];
-            *open = (HeldChord){.notes = item};
-        } else if (item->kind == ITEM_REST) {
-            open = NULL;
+            const bool shares_slot = count > 0 && item->written.turns &&
+                                     chords[open].notes->start / ONE_SLOT >= item->start / ONE_SLOT;
+            open = shares_slot ? open : count;
+            chords[count++] = (HeldChord){item, 1, item};
+        } else if (item->kind == ITEM_CHORD_NOTE) {
+            chords[count - 1].note_count++;
         }
-        if (open) {
-            open->note_count += item->kind != ITEM_HOLD;
-            open->last = item;
+        for (size_t i = open; item->kind == ITEM_HOLD && i < count; i++) {
+            chords[i].last = is_held_by(&chords[i], item) ? item : chords[i].last;
         }
     }
     return count;
+}
+
+static int compare_chords(int64_t a_time, int64_t b_time, const HeldChord *a, const HeldChord *b)
+{
+    const int64_t difference = a_time != b_time ? a_time - b_time : a->notes - b->notes;
+    return (difference > 0) - (difference < 0);
+}
+
+static int compare_starts(const void *first, const void *second)
+{
+    const HeldChord *a = first;
+    const HeldChord *b = second;
+    return compare_chords(a->notes->start, b->notes->start, a, b);
+}
+
+static int compare_ends(const void *first, const void *second)
+{
+    const HeldChord *a = first;
+    const HeldChord *b = second;
+    return compare_chords(a->last->end, b->last->end, a, b);
 }
 
 // The timing of a chord, played forward or mirrored.
@@ -44,17 +73,20 @@ static Note place_chord(const HeldChord *chord, bool mirrored, uint32_t slot_cou
         .start = (uint32_t)(start - first_slot * ONE_SLOT),
         .held_slots = (uint32_t)(last_slot - first_slot),
         .end = (uint32_t)(end - last_slot * ONE_SLOT),
-        .last = (uint32_t)(last->end - last->start),
+        .last = (uint32_t)MIN(last->end - last->start, ONE_SLOT),
     };
 }
 
-static bool build_note_list(Pattern *pattern, Arena *arena, const HeldChord *chords,
-                            size_t chord_count, bool mirrored)
+static bool build_note_list(Pattern *pattern, Arena *arena, HeldChord *chords, size_t chord_count,
+                            bool mirrored)
 {
     Note *notes = ARENA_NEW(arena, Note, pattern->note_count);
     uint32_t *first = ARENA_NEW(arena, uint32_t, pattern->slot_count + 1);
     if (!notes || !first) {
         return false;
+    }
+    if (pattern->takes_turns) {
+        qsort(chords, chord_count, sizeof *chords, mirrored ? compare_ends : compare_starts);
     }
     uint32_t count = 0;
     for (size_t i = 0; i < chord_count; i++) {
@@ -86,7 +118,7 @@ static bool find_cells(Pattern *pattern, Arena *arena)
             starts[pattern->cell_count++] = slot;
         }
         for (uint32_t i = list->first[slot]; i < list->first[slot + 1]; i++) {
-            free_from = slot + list->notes[i].held_slots + 1;
+            free_from = MAX(free_from, slot + list->notes[i].held_slots + 1);
             pattern->longest_hold = MAX(pattern->longest_hold, list->notes[i].held_slots);
         }
     }
@@ -105,6 +137,10 @@ const Pattern *wend_pattern_new(Arena *arena, const PatternItem *items, size_t i
         *pattern = (Pattern){.slot_count = slot_count, .shortest = ONE_SLOT};
         for (const PatternItem *item = items; item < items + item_count; item++) {
             pattern->note_count += item->kind == ITEM_NOTE || item->kind == ITEM_CHORD_NOTE;
+            pattern->largest_nudge =
+                MAX(pattern->largest_nudge, (uint32_t)abs(item->written.nudge));
+            pattern->takes_turns |= item->written.turns > 0;
+            pattern->reads_flags |= item->written.flag != NULL;
         }
         const size_t chord_count = gather_chords(items, item_count, chords);
         for (const HeldChord *chord = chords; chord < chords + chord_count; chord++) {
@@ -135,17 +171,51 @@ int wend_written_compare(const WrittenNote *a, const WrittenNote *b)
     if (a->fixed != b->fixed) {
         return a->fixed - b->fixed;
     }
-    return a->step != b->step ? a->step - b->step : a->pitch.key - b->pitch.key;
+    if (a->step != b->step) {
+        return a->step - b->step;
+    }
+    return a->pitch.key != b->pitch.key ? a->pitch.key - b->pitch.key
+                                        : a->in_clip_octave - b->in_clip_octave;
+}
+
+void wend_written_add_marks(WrittenNote *written, const WrittenNote *marks)
+{
+    written->velocity = written->velocity ? written->velocity : marks->velocity;
+    written->gate = written->gate > 0 ? written->gate : marks->gate;
+    written->accent |= marks->accent;
+    written->ghost |= marks->ghost;
+    written->slides |= marks->slides;
+    for (int i = 0; i < marks->lock_count; i++) {
+        int own = 0;
+        while (own < written->lock_count && written->locks[own].number != marks->locks[i].number) {
+            own++;
+        }
+        if (own == written->lock_count && own < MAX_LOCKS) {
+            written->locks[written->lock_count++] = marks->locks[i];
+        }
+    }
+}
+
+static bool same_sound(const WrittenNote *a, const WrittenNote *b)
+{
+    return wend_written_compare(a, b) == 0 && a->velocity == b->velocity &&
+           a->accent == b->accent && a->ghost == b->ghost && a->slides == b->slides &&
+           a->gate == b->gate && a->nudge == b->nudge &&
+           memcmp(a->locks, b->locks, sizeof a->locks) == 0 && a->lock_count == b->lock_count;
+}
+
+static bool same_condition(const WrittenNote *a, const WrittenNote *b)
+{
+    return a->percent == b->percent && a->on_pass == b->on_pass && a->passes == b->passes &&
+           a->negated == b->negated && a->turn == b->turn && a->turns == b->turns &&
+           (a->flag && b->flag ? strcmp(a->flag, b->flag) == 0 : a->flag == b->flag);
 }
 
 static bool same_note(const Note *a, const Note *b)
 {
-    const WrittenNote *x = &a->written;
-    const WrittenNote *y = &b->written;
-    return wend_written_compare(x, y) == 0 && x->velocity == y->velocity &&
-           x->accent == y->accent && x->percent == y->percent && x->on_pass == y->on_pass &&
-           x->passes == y->passes && a->slot == b->slot && a->start == b->start &&
-           a->held_slots == b->held_slots && a->end == b->end;
+    return same_sound(&a->written, &b->written) && same_condition(&a->written, &b->written) &&
+           a->slot == b->slot && a->start == b->start && a->held_slots == b->held_slots &&
+           a->end == b->end;
 }
 
 bool wend_pattern_equal(const Pattern *a, const Pattern *b)

@@ -13,20 +13,51 @@
 enum {
     ACCENT = 24,
     ALWAYS = 100,
+    MAX_LOCKS = 4,    // on one note
+    NAMED_OCTAVE = 4, // in which a note name without an octave is stored
 };
 
-// A note's pitch and marks, without its timing.
+// A controller's value for one note.
+typedef struct ControllerLock {
+    uint8_t number;
+    uint8_t value;
+} ControllerLock;
+
+// A note's pitch and marks, without its timing. Apart from `percent`, 0 means that it has no such
+// mark.
 typedef struct WrittenNote {
-    bool fixed;   // `pitch` is the note itself
-    int16_t step; // otherwise it is this step, with `pitch.key` semitones added
+    bool fixed;          // `pitch` is the note itself,
+    bool in_clip_octave; // once it is moved from NAMED_OCTAVE to the clip's
+    int16_t step;        // otherwise it is this step, with `pitch.key` semitones added
     Pitch pitch;
     uint8_t velocity; // 0 takes the clip's
     bool accent;
-    uint8_t percent; // how often it plays
-    uint8_t on_pass; // with `passes`: plays on that pass of so many, from 0
+    bool ghost;
+    bool slides;
+    float gate;    // as a clip's
+    int32_t nudge; // how late it is, where ONE_SLOT is a slot
+    uint8_t lock_count;
+    ControllerLock locks[MAX_LOCKS];
+
+    // When it plays.
+    uint8_t percent; // how often
+    uint8_t on_pass; // with `passes`: on that pass of so many, from 0
     uint8_t passes;
-    uint32_t draw; // notes of one slot with the same number share one random draw
+    bool negated; // on the other passes instead, or while the flag is false
+    uint8_t turn; // with `turns`: inside < >, on that pass of so many
+    uint8_t turns;
+    uint32_t draw;    // notes of one slot with the same number share one random draw
+    const char *flag; // by name, because a `steps` command outlasts a reload; or null
 } WrittenNote;
+
+// Whether it has a `?`.
+static inline bool wend_written_is_conditional(const WrittenNote *written)
+{
+    return written->percent != ALWAYS || written->passes || written->flag;
+}
+
+// Adds the marks of a group or hit that say how a note sounds. The note's own come first.
+void wend_written_add_marks(WrittenNote *written, const WrittenNote *marks);
 
 typedef struct Note {
     WrittenNote written;
@@ -53,6 +84,9 @@ typedef struct Pattern {
     const uint32_t *cell_starts; // and slot_count after the last
     uint32_t longest_hold;       // in slots
     uint32_t shortest;           // the shortest note with its holds, as a share of up to a slot
+    uint32_t largest_nudge;      // either way, where ONE_SLOT is a slot
+    bool takes_turns;            // it has a < >
+    bool reads_flags;
 } Pattern;
 
 typedef enum ItemKind {
@@ -73,7 +107,8 @@ typedef struct PatternItem {
 // Orders pitches from low to high, steps before fixed ones. Marks make no difference.
 int wend_written_compare(const WrittenNote *a, const WrittenNote *b);
 
-// Compiles items that fill `slot_count` slots in order. Null if there is no memory.
+// Compiles items that fill `slot_count` slots in order, where those that take turns lie over each
+// other. Null if there is no memory.
 const Pattern *wend_pattern_new(Arena *arena, const PatternItem *items, size_t item_count,
                                 uint32_t slot_count);
 
@@ -87,6 +122,17 @@ uint32_t wend_pattern_cell_at(const Pattern *pattern, uint32_t slot);
 static inline Tick wend_slot_ticks(uint32_t place, Tick slot_length)
 {
     return (place * slot_length + ONE_SLOT / 2) >> SLOT_BITS;
+}
+
+// When a note starts and ends, in ticks from the start of its pattern.
+static inline Tick wend_note_start(const Note *note, Tick slot_length)
+{
+    return note->slot * slot_length + wend_slot_ticks(note->start, slot_length);
+}
+
+static inline Tick wend_note_end(const Note *note, Tick slot_length)
+{
+    return (note->slot + note->held_slots) * slot_length + wend_slot_ticks(note->end, slot_length);
 }
 
 #endif

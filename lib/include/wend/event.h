@@ -30,7 +30,7 @@ typedef enum WendEventType {
     WEND_EVENT_CUE = 19,       // `choice`: the cue `text`, which is `track`, begins
     WEND_EVENT_MIX = 20,       // `mix`: a new one begins
     WEND_EVENT_UPCOMING = 21,  // `upcoming`: the cue or section `text` is on its way
-    WEND_EVENT_CONTROL = 22,   // `control`: one of a track's `cc` lanes has a new value
+    WEND_EVENT_CONTROL = 22,   // `control`: a track's `cc` lane or a note's lock sets a value
     WEND_EVENT_AUDIO = 23,     // `audio`: a pass of an audio clip begins
     WEND_EVENT_AUDIO_OFF = 24, // `audio`: its id, and `ring_out`. Every pass gets exactly one.
     WEND_EVENT_PARAM = 25,     // `param`: the param `text` reads a new value
@@ -123,6 +123,8 @@ typedef struct WendControl {
     int32_t number;
     int32_t value;
     int32_t channel; // 1..16
+    bool is_default; // a note's lock has ended with no lane to return to, so `value` is General
+                     // MIDI's
 } WendControl;
 
 // One pass of an audio clip: its pickup, its bars and its tail. It keeps to the beat through

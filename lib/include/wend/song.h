@@ -32,6 +32,8 @@ typedef struct WendSongOptions {
     const char *instrument;
     const char *channel;
     WendFileAccess files;
+    const char *gate;  // for every track that has no `drums`
+    const char *swing; // the song's
 } WendSongOptions;
 
 // A `when` or `trigger` below is a condition as the song writes it, or null if there is none.
