@@ -16,6 +16,7 @@ feature_args = [
   '-DWEND_HAVE_SOUNDCARD=@0@'.format((have_audio and have_devices).to_int()),
   '-DWEND_HAVE_JACK=@0@'.format(jack_dep.found().to_int()),
   '-DWEND_HAVE_ALSA=@0@'.format(alsa_dep.found().to_int()),
+  '-DWEND_HAVE_PULSE=@0@'.format(pulse_dep.found().to_int()),
 ]
 
 # Hidden visibility leaves the linker's own symbols, such as _end, exported.

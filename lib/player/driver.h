@@ -27,11 +27,17 @@ struct Driver {
     // Has `fill` called from now on. Call it once. False if a thread cannot be started.
     bool (*start)(Driver *driver, FillFunc fill, void *user);
 
+    // Looks after its device, and may add warnings. For the thread that opened it; or null.
+    void (*update)(Driver *driver, WendDiagnostics *diagnostics);
+
     // Stops and frees it. Null for one that is also a MIDI back end, and closes with that.
     void (*close)(Driver *driver);
 };
 
-// The first sound system that works, playing silence. Errors: DEVICE, MEMORY.
+// Null if no PulseAudio server answers.
+Driver *wend_pulse_open(uint32_t sample_rate);
+
+// The first of FluidSynth's sound systems that works, playing silence. Errors: DEVICE, MEMORY.
 WendStatus wend_soundcard_open(uint32_t sample_rate, Driver **driver, WendDiagnostics *diagnostics);
 
 // A thread with no sound. `realtime` asks for a high priority. Null if there is no memory.

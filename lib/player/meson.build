@@ -8,8 +8,11 @@ lib_sources += files('alarm.c', 'drivers/timer.c', 'midi_input.c', 'midi_systems
 # RtMidi links these two where it has their back ends.
 jack_dep = dependency(have_devices ? 'jack' : '', required: false)
 alsa_dep = dependency(have_devices ? 'alsa' : '', required: false)
+pulse_dep = dependency(have_devices and have_audio ? 'libpulse-simple' : '', required: false)
 if have_devices
-  lib_deps += [rtmidi_dep, jack_dep, alsa_dep]
+  lib_deps += [rtmidi_dep, jack_dep, alsa_dep, pulse_dep]
   lib_sources += files('rtmidi.c', jack_dep.found() ? 'drivers/jack.c' : [],
-                       alsa_dep.found() ? 'alsa.c' : [], have_audio ? 'drivers/soundcard.c' : [])
+                       alsa_dep.found() ? ['alsa.c', 'alsa_sequencer.c'] : [],
+                       pulse_dep.found() ? 'drivers/pulse.c' : [],
+                       have_audio ? 'drivers/soundcard.c' : [])
 endif

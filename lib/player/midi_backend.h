@@ -23,8 +23,15 @@ struct MidiConnection {
     Driver *server; // the connection is lost if this is; or null
 
     // It places each message on its frame, so `server` must drive the player and call `send`.
-    // Otherwise it sends at once, whatever their time.
     bool in_cycle;
+
+    // Otherwise, how many seconds early it takes messages and keeps their time itself. With 0 it
+    // sends each at once.
+    double ahead;
+
+    // Odd while a listener has stopped reading, on a system that reports that. The back end ends
+    // that listener's notes when it reads again.
+    _Atomic uint32_t stall_changes;
 
     // False if the message has to wait for a later block.
     bool (*send)(MidiConnection *connection, const TimedMessage *timed);

@@ -1,6 +1,7 @@
 #include "player/midi_systems.h"
 
 #include "base/diagnostics.h"
+#include "player/alsa_sequencer.h"
 #include "player/rtmidi.h"
 
 #include <wend/player.h>
@@ -11,13 +12,18 @@
 void wend_midi_systems_open(MidiSystems *systems, MidiUse use)
 {
     const char *backend = getenv("WEND_MIDI_BACKEND");
-    const bool native = use != MIDI_TO_SEND_AT_ONCE && !(backend && strcmp(backend, "rtmidi") == 0);
+    const bool portable = backend && strcmp(backend, "rtmidi") == 0;
+    const bool native = use != MIDI_TO_SEND_AT_ONCE && !portable;
     // The plain name is left for the client that has the MIDI ports.
     const char *name = native && use == MIDI_TO_PLAY ? "wend" : "wend-watch";
     Jack *jack = WEND_HAVE_JACK ? wend_jack_open(name) : NULL;
     *systems = (MidiSystems){.jack = jack};
-    systems->count =
-        WEND_HAVE_DEVICES ? wend_rtmidi_open(native ? NULL : jack, systems->backends) : 0;
+    systems->backends[0] = WEND_HAVE_ALSA && !portable ? wend_alsa_sequencer_open() : NULL;
+    systems->count = systems->backends[0] != NULL;
+    if (WEND_HAVE_DEVICES) {
+        systems->count +=
+            wend_rtmidi_open(native ? NULL : jack, portable, systems->backends + systems->count);
+    }
     if (jack && native) {
         systems->backends[systems->count++] = &jack->midi;
     }
@@ -87,7 +93,9 @@ static WendStatus list_ports(bool inputs, WendPortFunc each, void *user,
     const WendStatus status = wend_midi_systems_list(&systems, &names, diagnostics);
     wend_midi_systems_close(&systems);
     for (const PortName *name = names.first; name && status == WEND_OK; name = name->next) {
-        each(user, name->text);
+        if (!wend_port_names_is_mirror(&names, name)) {
+            each(user, name->text);
+        }
     }
     wend_port_names_free(&names);
     return status;

@@ -38,9 +38,16 @@ static void silence(const Targets *targets)
     }
 }
 
+// With a `count` of 0 it chooses every port.
 static WendStatus choose(const PortNames *all, const char *const *ports, uint32_t count,
                          PortNames *chosen, WendDiagnostics *diagnostics)
 {
+    for (const PortName *name = all->first; name && count == 0; name = name->next) {
+        if (!wend_port_names_is_mirror(all, name) &&
+            !wend_port_names_add(chosen, name->text, name->api)) {
+            return wend_report_no_memory(diagnostics);
+        }
+    }
     for (uint32_t i = 0; i < count; i++) {
         const PortName *name = NULL;
         const WendStatus status =
@@ -95,7 +102,7 @@ WendStatus wend_ports_panic(const char *const *ports, uint32_t count, WendDiagno
         status = choose(&all, ports, count, &chosen, diagnostics);
     }
     if (status == WEND_OK) {
-        status = silence_all(&systems, count > 0 ? &chosen : &all, diagnostics);
+        status = silence_all(&systems, &chosen, diagnostics);
     }
     wend_midi_systems_close(&systems);
     wend_port_names_free(&chosen);

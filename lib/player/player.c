@@ -93,7 +93,8 @@ static WendStatus open_speakers(WendPlayer *player, uint32_t rate, WendDiagnosti
                                : NO_DEVICES_MESSAGE);
     }
     if (!WEND_HAVE_JACK || !jack) {
-        return wend_soundcard_open(rate, &player->driver, diagnostics);
+        player->driver = WEND_HAVE_PULSE ? wend_pulse_open(rate) : NULL;
+        return player->driver ? WEND_OK : wend_soundcard_open(rate, &player->driver, diagnostics);
     }
     if (!is_playable(jack->driver.rate)) {
         return wend_report(diagnostics, WEND_ERROR_DEVICE, NULL,
@@ -279,6 +280,9 @@ WendStatus wend_player_update(WendPlayer *player, WendDiagnostics *diagnostics)
     const Driver *lost = lost_server(player);
     if (!lost && !has_stalled(player)) {
         wend_port_set_watch(&player->ports, diagnostics);
+        if (player->driver->update) {
+            player->driver->update(player->driver, diagnostics);
+        }
         return WEND_OK;
     }
     wend_playout_abort(&player->playout);

@@ -57,7 +57,48 @@ static bool contains(const char *text, const char *part)
     return starts_with(text, part);
 }
 
-// Reports the problem with `part`, followed by each name that contains `filter`.
+// The bridges are PipeWire's and a2jmidid's, which copy every port.
+bool wend_port_names_is_mirror(const PortNames *names, const PortName *name)
+{
+    if (name->api != MIDI_API_JACK ||
+        !(starts_with(name->text, "Midi-Bridge:") || starts_with(name->text, "a2j:"))) {
+        return false;
+    }
+    const PortName *other = names->first;
+    while (other && other->api != MIDI_API_ALSA) {
+        other = other->next;
+    }
+    return other != NULL;
+}
+
+// The first name from `from` on that contains `part`, and is or is not a mirror; or null.
+static const PortName *next_match(const PortNames *names, const PortName *from, const char *part,
+                                  bool mirror)
+{
+    while (from &&
+           !(contains(from->text, part) && wend_port_names_is_mirror(names, from) == mirror)) {
+        from = from->next;
+    }
+    return from;
+}
+
+static const PortName *first_match(const PortNames *names, const char *part)
+{
+    const PortName *original = next_match(names, names->first, part, false);
+    return original ? original : next_match(names, names->first, part, true);
+}
+
+static const PortName *match_after(const PortNames *names, const PortName *name, const char *part)
+{
+    return next_match(names, name->next, part, wend_port_names_is_mirror(names, name));
+}
+
+bool wend_port_names_match(const PortNames *names, const char *part)
+{
+    return first_match(names, part) != NULL;
+}
+
+// Reports the problem with `part`, followed by each name that matches `filter`.
 static WendStatus refuse(const PortNames *names, const char *format, const char *part,
                          const char *filter, WendDiagnostics *diagnostics)
 {
@@ -67,10 +108,9 @@ static WendStatus refuse(const PortNames *names, const char *format, const char 
         return wend_report_no_memory(diagnostics);
     }
     fprintf(out, format, part);
-    for (const PortName *name = names->first; name; name = name->next) {
-        if (contains(name->text, filter)) {
-            fprintf(out, "\n  %s", name->text);
-        }
+    for (const PortName *name = first_match(names, filter); name;
+         name = match_after(names, name, filter)) {
+        fprintf(out, "\n  %s", name->text);
     }
     char *text = wend_memory_file_close(&memory);
     const WendStatus status = text ? wend_report(diagnostics, WEND_ERROR_DEVICE, NULL, "%s", text)
@@ -104,17 +144,10 @@ WendStatus wend_port_names_find(const PortNames *names, const char *part, const 
     if (*found) {
         return WEND_OK;
     }
-    for (const PortName *name = names->first; name; name = name->next) {
-        if (!contains(name->text, part)) {
-            continue;
-        }
-        if (*found) {
-            return refuse(names, SEVERAL, part, part, diagnostics);
-        }
-        *found = name;
-    }
+    *found = first_match(names, part);
     if (*found) {
-        return WEND_OK;
+        return match_after(names, *found, part) ? refuse(names, SEVERAL, part, part, diagnostics)
+                                                : WEND_OK;
     }
     if (names->are_inputs) {
         return refuse(names, names->first ? NO_INPUT : NO_INPUTS, part, "", diagnostics);
@@ -138,12 +171,19 @@ bool wend_port_names_have(const PortNames *names, const char *text, MidiApi api)
 
 // Passes over a number that the system gave out: the 24 of ALSA's "Synth:MIDI 1 24:0" and of
 // "a2j:Synth [24] (playback): MIDI 1" in JACK, or the place in the list that ends a Windows name.
+// So are the process id in "FLUID Synth (812):Synth input port (812:0)", and the number in
+// "Client-128", as ALSA calls a program that gives no name.
 static const char *skip_serial(const char *at, MidiApi api)
 {
-    const char *number = *at == ' ' || *at == '[' ? at + 1 : at;
+    const size_t prefix = starts_with(at, "Client-") ? strlen("Client-") : strspn(at, " [(") > 0;
+    const char *number = at + prefix;
     const char *end = number + strspn(number, DIGITS);
     if (number == at || end == number) {
         return at;
+    }
+    if (prefix > 1 || *at == '(') {
+        const bool from_alsa = api == MIDI_API_ALSA || api == MIDI_API_JACK;
+        return from_alsa && (*end == ')' || *end == ':') ? end : at;
     }
     if (api == MIDI_API_ALSA) {
         return *end == ':' && end[1 + strspn(end + 1, DIGITS)] == '\0' ? end : at;

@@ -125,8 +125,16 @@ static bool is_present(PortSender *sender)
     return changes % 2 == 0;
 }
 
-// Sends what is due by `now`, or if the connection is `in_cycle` all that it will take.
-static void send_due(PortSender *sender, double now)
+// The origin is read afresh for each message. It is 0 until the driver begins and jumps when that
+// has been held up, so an older value could make a new note seem long overdue.
+static double lateness(const PortSender *sender, const TimedMessage *timed)
+{
+    const double now = wend_now();
+    return now - atomic_load(&sender->timeline->origin) - timed->time;
+}
+
+// Sends what is due, or if the connection is `in_cycle` all that it will take.
+static void send_due(PortSender *sender)
 {
     Ring *ring = &sender->queue.ring;
     for (;;) {
@@ -137,11 +145,14 @@ static void send_due(PortSender *sender, double now)
         if (present && (sender->must_silence || stopping)) {
             sender->must_silence = !silence(sender);
         }
-        if (!next || stopping || (present && sender->must_silence) || next->time > now) {
+        if (!next || stopping || (present && sender->must_silence)) {
             return;
         }
-        const bool stale = !sender->in_cycle && now - next->time > STALE_SECONDS &&
-                           wend_midi_kind(next->message) == MIDI_NOTE_ON;
+        const double late = sender->in_cycle ? 0 : lateness(sender, next);
+        if (late < 0 && -late > sender->connection->ahead) {
+            return;
+        }
+        const bool stale = late > STALE_SECONDS && wend_midi_kind(next->message) == MIDI_NOTE_ON;
         if (present && !stale && !deliver(sender, next)) {
             return;
         }
@@ -159,12 +170,12 @@ static void run_sender(void *user)
         const TimedMessage *next = wend_ring_peek(&sender->queue.ring);
         const double origin = atomic_load(&sender->timeline->origin);
         const double now = wend_now();
-        if (next && origin + next->time < now + LONGEST_SLEEP) {
+        if (next && sender->connection->ahead == 0 && origin + next->time < now + LONGEST_SLEEP) {
             wend_alarm_wake_at(&alarm, origin + next->time);
         } else { // polling spares the driver a system call
             wend_alarm_sleep_until(&alarm, now + MILLISECOND);
         }
-        send_due(sender, wend_now() - origin);
+        send_due(sender);
     }
 }
 
@@ -226,7 +237,7 @@ void wend_port_sender_post(PortSender *sender, double time, MidiMessage message)
 void wend_port_sender_end_block(PortSender *sender)
 {
     if (sender->in_cycle) {
-        send_due(sender, INFINITY);
+        send_due(sender);
     }
 }
 

@@ -265,11 +265,29 @@ static void check_port(const MidiPortList *ports, MidiPort *port, const PortName
     }
 }
 
+// A synth that had stalled has missed controllers and clock, as one that was unplugged has. A
+// virtual port's other listeners have not, and are left undisturbed.
+static void check_listeners(MidiPort *port, WendDiagnostics *diagnostics)
+{
+    const uint32_t changes = atomic_load(&port->connection->stall_changes);
+    if (changes != port->stall_changes && port->stall_changes % 2 == 0) {
+        wend_report(diagnostics, WEND_OK, NULL,
+                    "a listener on the MIDI port \"%s\" has stopped reading; its notes will be "
+                    "ended when it reads again, or after this by `wend panic`",
+                    port->current);
+    }
+    if (changes != port->stall_changes && changes % 2 == 0 && !port->is_virtual) {
+        wend_port_sender_set_present(port->sender, false); // until check_port() finds it there
+    }
+    port->stall_changes = changes;
+}
+
 static void check_ports(PortSet *set, MidiPortList *ports, WendDiagnostics *diagnostics)
 {
     PortNames now = {.are_inputs = ports->names.are_inputs};
     if (ports->count > 0 && wend_midi_systems_list(&set->systems, &now, NULL) == WEND_OK) {
         for (size_t i = 0; i < ports->count; i++) {
+            check_listeners(&ports->list[i], diagnostics);
             if (!ports->list[i].is_virtual) {
                 check_port(ports, &ports->list[i], &now, diagnostics);
             }

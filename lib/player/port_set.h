@@ -18,6 +18,7 @@ typedef struct MidiPort {
     char current[PORT_NAME_SIZE]; // and as it was last connected
     bool is_virtual;
     bool is_gone;
+    uint32_t stall_changes; // of its connection, at the last check
     MidiConnection *connection;
     PortSender *sender; // of an output
     Ring inbox;         // of an input: TimedMessage
@@ -56,7 +57,7 @@ Driver *wend_port_set_server(const PortSet *set, bool in_cycle);
 // Whether every port has sent all that was posted to it.
 bool wend_port_set_is_idle(const PortSet *set);
 
-// Looks for ports that have gone or come back, connects the latter, and adds a warning for each.
+// Looks for ports that have gone, stalled or come back, connects the last, and warns of each.
 // It is for the thread that opened the set: RtMidi runs CoreMIDI's notifications on its caller.
 void wend_port_set_watch(PortSet *set, WendDiagnostics *diagnostics);
 

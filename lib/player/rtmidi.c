@@ -223,14 +223,14 @@ static void close_backend(MidiBackend *base)
 }
 
 // A system that does not work prints to stderr, so each is checked before RtMidi sees it.
-static bool works(enum RtMidiApi api, const Jack *jack)
+static bool works(enum RtMidiApi api, const Jack *jack, bool with_alsa)
 {
     return api == RTMIDI_API_UNIX_JACK    ? jack != NULL
-           : api == RTMIDI_API_LINUX_ALSA ? wend_alsa_has_sequencer()
+           : api == RTMIDI_API_LINUX_ALSA ? with_alsa && wend_alsa_has_sequencer()
                                           : api != RTMIDI_API_RTMIDI_DUMMY;
 }
 
-int wend_rtmidi_open(Jack *jack, MidiBackend *backends[MIDI_API_COUNT])
+int wend_rtmidi_open(Jack *jack, bool with_alsa, MidiBackend *backends[MIDI_API_COUNT])
 {
     enum RtMidiApi apis[MIDI_API_COUNT];
     const int compiled = rtmidi_get_compiled_api(apis, COUNT_OF(apis));
@@ -240,7 +240,7 @@ int wend_rtmidi_open(Jack *jack, MidiBackend *backends[MIDI_API_COUNT])
                             : apis[i] == RTMIDI_API_UNIX_JACK  ? MIDI_API_JACK
                             : apis[i] == RTMIDI_API_WINDOWS_MM ? MIDI_API_WINDOWS
                                                                : MIDI_API_OTHER;
-        RtMidiBackend *backend = works(apis[i], jack) ? malloc(sizeof *backend) : NULL;
+        RtMidiBackend *backend = works(apis[i], jack, with_alsa) ? malloc(sizeof *backend) : NULL;
         if (backend) {
             *backend = (RtMidiBackend){.base = {api, list_ports, open_connection, close_backend},
                                        .api = apis[i],

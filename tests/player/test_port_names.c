@@ -86,6 +86,26 @@ START_TEST(an_empty_name_matches_nothing)
 }
 END_TEST
 
+static const char *const MIRRORS[] = {"Midi-Bridge:minilogue:(playback_0) minilogue KBD/KNOB",
+                                      "a2j:minilogue [24] (playback): minilogue KBD/KNOB"};
+
+START_TEST(a_mirror_is_found_only_by_what_its_original_lacks)
+{
+    ck_assert(wend_port_names_add(&names, MIRRORS[_i], MIDI_API_JACK));
+    ck_assert_str_eq(match("Minilogue"), PORTS[0]);
+    ck_assert_str_eq(match("playback"), MIRRORS[_i]);
+    assert_lacks(refusal("i", WEND_ERROR_DEVICE), "playback");
+}
+END_TEST
+
+START_TEST(without_alsa_a_bridges_port_is_no_mirror)
+{
+    wend_port_names_free(&names);
+    ck_assert(wend_port_names_add(&names, MIRRORS[_i], MIDI_API_JACK));
+    ck_assert(!wend_port_names_is_mirror(&names, names.first));
+}
+END_TEST
+
 // Names in the forms that RtMidi's source gives them.
 static const struct {
     const char *lost;
@@ -101,6 +121,15 @@ static const struct {
     {"IAC Driver Bus 1", "IAC Driver Bus 2", MIDI_API_OTHER, false},
     {"a2j:TR-8 [24] (playback): In", "a2j:TR-8 [28] (playback): In", MIDI_API_JACK, true},
     {"system:midi_playback_1", "system:midi_playback_2", MIDI_API_JACK, false},
+    {"FLUID Synth (812):Synth input port (812:0) 128:0",
+     "FLUID Synth (9044):Synth input port (9044:0) 129:0", MIDI_API_ALSA, true},
+    {"FLUID Synth (812):Synth input port (812:0) 128:0",
+     "FLUID Synth (9044):Synth input port (9044:1) 128:0", MIDI_API_ALSA, false},
+    {"Midi-Bridge:FLUID Synth (812):(playback_0) Synth input port (812:0)",
+     "Midi-Bridge:FLUID Synth (90):(playback_0) Synth input port (90:0)", MIDI_API_JACK, true},
+    {"Client-128:in 128:0", "Client-130:in 130:0", MIDI_API_ALSA, true},
+    {"TR-808:In 24:0", "TR-909:In 24:0", MIDI_API_ALSA, false},
+    {"Synth (1)", "Synth (2)", MIDI_API_OTHER, false},
 };
 
 START_TEST(a_port_is_recognised_under_a_new_number_but_a_second_device_is_not)
@@ -123,6 +152,9 @@ Suite *test_suite(void)
                         0, COUNT_OF(reconnections));
     tcase_add_test(tcase, any_part_in_any_case_matches);
     tcase_add_test(tcase, a_whole_name_wins);
+    tcase_add_loop_test(tcase, a_mirror_is_found_only_by_what_its_original_lacks, 0,
+                        COUNT_OF(MIRRORS));
+    tcase_add_loop_test(tcase, without_alsa_a_bridges_port_is_no_mirror, 0, COUNT_OF(MIRRORS));
     tcase_add_test(tcase, an_ambiguous_name_lists_only_its_matches);
     tcase_add_test(tcase, no_match_lists_every_port);
     tcase_add_test(tcase, having_no_ports_is_reported);

@@ -9,6 +9,9 @@
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
+
+#define CHECK_INTERVAL 0.2 // seconds
 
 typedef struct JackClient JackClient;
 
@@ -35,6 +38,12 @@ struct JackClient {
     FillFunc fill;
     void *user;
     atomic_bool playing;
+
+    // For the thread that opened it: the port that the left output was last connected to.
+    char sink[PORT_NAME_SIZE]; // "" if there is none
+    jack_uuid_t sink_id;
+    bool sink_lack_reported;
+    double next_check;
 
     // For the cycle's thread.
     int64_t frame; // the first of this cycle, on the timeline
@@ -226,6 +235,62 @@ static bool start(Driver *driver, FillFunc fill, void *user)
     return true;
 }
 
+static void remember_sink(JackClient *jack, const char *name)
+{
+    const jack_port_t *port = jack_port_by_name(jack->client, name);
+    snprintf(jack->sink, sizeof jack->sink, "%s", name);
+    jack->sink_id = port ? jack_port_uuid(port) : 0;
+}
+
+// PipeWire lists the default device's ports first. False if there are none.
+static bool connect_speakers(JackClient *jack)
+{
+    const char **found = jack_get_ports(jack->client, NULL, JACK_DEFAULT_AUDIO_TYPE,
+                                        JackPortIsInput | JackPortIsPhysical);
+    jack->sink[0] = '\0';
+    if (found && found[0]) {
+        for (size_t side = 0; side < 2; side++) {
+            jack_connect(jack->client, jack_port_name(jack->speakers[side]),
+                         found[found[1] ? side : 0]);
+        }
+        remember_sink(jack, found[0]);
+    }
+    jack_free((void *)found);
+    return jack->sink[0] != '\0';
+}
+
+// Outputs that were disconnected by hand, from a device that is still there, are left as they are.
+static bool has_sink(JackClient *jack)
+{
+    const char **connected = jack_port_get_connections(jack->speakers[0]);
+    if (connected && connected[0]) {
+        remember_sink(jack, connected[0]);
+    }
+    jack_free((void *)connected);
+    const jack_port_t *port = *jack->sink ? jack_port_by_name(jack->client, jack->sink) : NULL;
+    return port && jack_port_uuid(port) == jack->sink_id;
+}
+
+// PipeWire keeps a client running when its device goes, and does not move it to another.
+static void watch_speakers(Driver *driver, WendDiagnostics *diagnostics)
+{
+    JackClient *jack = (JackClient *)driver;
+    if (wend_now() < jack->next_check) {
+        return;
+    }
+    jack->next_check = wend_now() + CHECK_INTERVAL;
+    if (has_sink(jack)) {
+        jack->sink_lack_reported = false;
+    } else if (connect_speakers(jack)) {
+        wend_report(diagnostics, WEND_OK, NULL, "the sound has moved to \"%.*s\"",
+                    (int)strcspn(jack->sink, ":"), jack->sink);
+    } else if (!jack->sink_lack_reported) {
+        jack->sink_lack_reported = true;
+        wend_report(diagnostics, WEND_OK, NULL,
+                    "there is no sound device to play on; the next that appears will be used");
+    }
+}
+
 WendStatus wend_jack_add_speakers(Jack *base, WendDiagnostics *diagnostics)
 {
     JackClient *jack = (JackClient *)base;
@@ -239,13 +304,8 @@ WendStatus wend_jack_add_speakers(Jack *base, WendDiagnostics *diagnostics)
                                "JACK cannot make the ports \"left\" and \"right\" for the sound");
         }
     }
-    const char **found = jack_get_ports(jack->client, NULL, JACK_DEFAULT_AUDIO_TYPE,
-                                        JackPortIsInput | JackPortIsPhysical);
-    for (size_t side = 0; found && side < 2; side++) {
-        jack_connect(jack->client, jack_port_name(jack->speakers[side]),
-                     found[found[1] ? side : 0]);
-    }
-    jack_free((void *)found);
+    connect_speakers(jack);
+    base->driver.update = watch_speakers;
     jack->speakers_cycle = atomic_load(&base->cycle);
     return WEND_OK;
 }

@@ -1,4 +1,4 @@
-// The sound card where JACK does not run, through FluidSynth's audio drivers.
+// The sound card where neither JACK nor PulseAudio runs, through FluidSynth's audio drivers.
 #include "player/driver.h"
 
 #include "base/diagnostics.h"
@@ -24,10 +24,11 @@ typedef struct SoundSystem {
 } SoundSystem;
 
 // FluidSynth's PipeWire and SDL drivers work only if the host has initialised those libraries.
-// PipeWire answers as PulseAudio too.
 static const SoundSystem SYSTEMS[] = {
-    {"pulseaudio", "PulseAudio"}, {"alsa", "ALSA"},          {"coreaudio", "Core Audio"},
-    {"wasapi", "WASAPI"},         {"dsound", "DirectSound"},
+    {"alsa", "ALSA"},
+    {"coreaudio", "Core Audio"},
+    {"wasapi", "WASAPI"},
+    {"dsound", "DirectSound"},
 };
 
 typedef struct Soundcard {
