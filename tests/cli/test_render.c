@@ -144,6 +144,18 @@ START_TEST(a_signal_cancels_it_and_changes_no_file)
 }
 END_TEST
 
+START_TEST(chords_are_named_in_each_output)
+{
+    file_write("c.yaml", "chords: C F#m7b5/A\ntracks: {a: {steps: 0, follow: bass}}");
+    assert_contains(shell(0, "wend notes c.yaml")->out, "chord F#m7b5/A\n");
+    assert_contains(shell(0, "wend notes c.yaml --json")->out,
+                    "\"name\":\"F#m7b5/A\",\"tones\":[6,9,0,4],\"bass\":9}");
+    assert_contains(shell(0, "wend render c.yaml -o c.svg && cat c.svg")->out, ">F#m7b5/A</text>");
+    shell(0, "wend render c.yaml -o c.mid && grep -q F#m7b5/A c.mid");
+    assert_lacks(shell(0, "wend import c.mid -o back.yaml 2>&1")->out, "lyric");
+}
+END_TEST
+
 Suite *test_suite(void)
 {
     const bool audio = wend_features() & WEND_FEATURE_AUDIO;
@@ -152,6 +164,7 @@ Suite *test_suite(void)
     tcase_add_loop_test(cases, the_ending_chooses_the_format, 0,
                         audio ? COUNT(formats) : SILENT_FORMATS);
     tcase_add_test(cases, the_roll_has_the_notes_that_are_listed);
+    tcase_add_test(cases, chords_are_named_in_each_output);
     tcase_add_test(cases, a_songs_text_is_escaped_in_the_roll);
     tcase_add_test(cases, formats_without_sound_load_no_font);
     tcase_add_loop_test(cases, a_failure_changes_no_file, 0,

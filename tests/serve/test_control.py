@@ -28,6 +28,12 @@ class Control(Case):
             self.send(f"scale {scale}")
             self.assertEqual(self.get("/state")["scale"], scale)
 
+    def test_state_has_the_chord(self):
+        self.serve()
+        for command, chord in ("chord F#-7", "F#m7"), ("chord off", None):
+            self.send(command)
+            self.assertEqual(self.get("/state")["chord"], chord)
+
     def test_events_that_are_lost_are_owned_up_to(self):
         self.serve()
         self.send("tap\n" * 260000 + "set heat 2")  # in one instant, far more than the engine's queue holds
