@@ -36,8 +36,9 @@ typedef struct DeckContext {
     TuneMode mode;                // of the scale, if the chords are composed
     const Command *chord_command; // in place of `chords`, or null
     Batch *chord_owner;
-    Tick chord_due;       // when the chord may next change, in the song's time
-    const double *values; // that conditions read
+    uint64_t harmony_edits; // counts the changes to the five fields above
+    Tick chord_due;         // when the chord may next change, in the song's time
+    const double *values;   // that conditions read
     Fader master;
     double duck;
     bool warned_of_range;
@@ -63,6 +64,7 @@ static inline void wend_context_set_harmony(DeckContext *context, const WendScal
     context->scale = scale;
     context->chords = chords;
     context->chord_due = 0;
+    context->harmony_edits++;
     if (chords->composed) {
         wend_mode_init(&context->mode, scale);
     }

@@ -2,7 +2,6 @@
 
 #include "command/batch.h"
 #include "compose/progression.h"
-#include "theory/voicing.h"
 
 #include <string.h>
 
@@ -74,28 +73,47 @@ bool wend_harmony_chord_at(const DeckContext *context, Tick at, Chord *chord, Ti
     return has_chord(context);
 }
 
-static BentStep follow_closely(const DeckContext *context, const Clip *clip, const Pattern *pattern,
-                               int32_t step, Tick at)
+static bool leads_to(const VoicingCache *cache, const VoicingCache *start, Tick at)
 {
-    Voicing voicing;
+    const Voicing *a = &cache->voicing;
+    const Voicing *b = &start->voicing;
+    return cache->harmony_edits == start->harmony_edits && cache->meter == start->meter &&
+           cache->origin == start->origin && cache->voiced_from == start->voiced_from &&
+           cache->since <= at && a->follow == b->follow && a->voice_count == b->voice_count &&
+           memcmp(a->voices, b->voices, sizeof a->voices) == 0;
+}
+
+static BentStep follow_closely(const DeckContext *context, const Clip *clip, const Pattern *pattern,
+                               VoicingCache *cache, int32_t step, Tick at)
+{
     ChordSpan span;
-    wend_voicing_init(&voicing, pattern, clip->follow);
     chord_at(context, at, &span);
-    for (Tick time = span.voiced_from; time <= at; time = span.until) {
-        const Chord chord = chord_at(context, time, &span);
-        wend_voicing_move(&voicing, &chord);
+    VoicingCache start = {.harmony_edits = context->harmony_edits,
+                          .meter = context->grid.meter,
+                          .origin = context->grid.origin,
+                          .voiced_from = span.voiced_from,
+                          .until = span.voiced_from};
+    wend_voicing_init(&start.voicing, pattern, clip->follow);
+    if (!leads_to(cache, &start, at)) {
+        *cache = start;
     }
-    return wend_voicing_follow(&voicing, step);
+    while (cache->until <= at) {
+        const Chord chord = chord_at(context, cache->until, &span);
+        wend_voicing_move(&cache->voicing, &chord);
+        cache->since = cache->until;
+        cache->until = span.until;
+    }
+    return wend_voicing_follow(&cache->voicing, step);
 }
 
 BentStep wend_harmony_follow(const DeckContext *context, const Clip *clip, const Pattern *pattern,
-                             int32_t step, Tick at)
+                             VoicingCache *cache, int32_t step, Tick at)
 {
     if (clip->follow == FOLLOW_NONE) {
         return (BentStep){.step = step};
     }
     if (clip->voices_closely) {
-        return follow_closely(context, clip, pattern, step, at);
+        return follow_closely(context, clip, pattern, cache, step, at);
     }
     // A chord that is written as a step bends nothing, so its tones need not be found.
     if (clip->follow != FOLLOW_TONES && !context->chord_command && context->chords->count) {
@@ -112,6 +130,7 @@ void wend_harmony_command(DeckContext *context, const Command *command)
 {
     context->chord_command = command->chord ? command->original : NULL;
     context->chord_due = 0;
+    context->harmony_edits++;
     wend_batch_use(&context->chord_owner, command->chord ? command->batch : NULL);
 }
 

@@ -3,6 +3,18 @@
 #define WEND_PERFORM_HARMONY_H
 
 #include "perform/context.h"
+#include "theory/voicing.h"
+
+// A track's last voicing, which spares its next note the chords before. All zeros is empty.
+typedef struct VoicingCache {
+    Voicing voicing;
+    uint64_t harmony_edits; // this, `meter` and `origin` are those that it was worked out under
+    const Meter *meter;
+    Tick origin;
+    Tick voiced_from; // its first chord's start,
+    Tick since;       // and its last chord's start and end
+    Tick until;
+} VoicingCache;
 
 // The chord at a straight time, past or future, if the section, meter, scale and commands stay as
 // they are. With no chords it is the tonic's triad, and the result is false. `until`, which may be
@@ -12,7 +24,7 @@ bool wend_harmony_chord_at(const DeckContext *context, Tick at, Chord *chord, Ti
 // What a clip's step stands for at a straight time. `pattern` has the steps that the clip plays,
 // for its voicing, or is null.
 BentStep wend_harmony_follow(const DeckContext *context, const Clip *clip, const Pattern *pattern,
-                             int32_t step, Tick at);
+                             VoicingCache *cache, int32_t step, Tick at);
 
 // Applies a `chord` command. It lasts through sections and seeks, until `chord off`.
 void wend_harmony_command(DeckContext *context, const Command *command);

@@ -1,7 +1,5 @@
 #include "perform/track.h"
 
-#include "perform/harmony.h"
-
 bool wend_track_init(TrackState *track, DeckContext *context, int32_t index, Arena *arena)
 {
     const WendSong *song = context->song;
@@ -358,10 +356,11 @@ static void choose_pitch(TrackState *track, const Clip *clip, const Onset *onset
         tone = wend_fixed_tone(wend_pitch_add_octaves(written->pitch, octaves));
     } else {
         note->has_step = true;
-        const BentStep bent = clip->follow == FOLLOW_NONE
-                                  ? (BentStep){.step = written->step}
-                                  : wend_harmony_follow(context, clip, pattern_of(track, clip),
-                                                        written->step, onset->start);
+        const BentStep bent =
+            clip->follow == FOLLOW_NONE
+                ? (BentStep){.step = written->step}
+                : wend_harmony_follow(context, clip, pattern_of(track, clip), &track->voicing,
+                                      written->step, onset->start);
         note->step = bent.step;
         const int32_t octave = octave_at(track, clip, onset->start);
         tone = wend_bent_step_tone(context->scale, bent, octave, written->pitch.key);

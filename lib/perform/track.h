@@ -6,6 +6,7 @@
 #include "perform/active_notes.h"
 #include "perform/audio_passes.h"
 #include "perform/controllers.h"
+#include "perform/harmony.h"
 #include "perform/track_gain.h"
 #include "perform/walk_history.h"
 
@@ -61,6 +62,7 @@ typedef struct TrackState {
     TrackGain gain;
     AudioPasses passes;
     Controllers controllers;
+    VoicingCache voicing;
 } TrackState;
 
 // False if there is no memory.
