@@ -16,6 +16,7 @@ enum {
     // of these, the event queue counts as full until it polls.
     MAX_UNREAD_BATCHES = 2,
     MAX_UNREAD_BYTES = 16 << 20,
+    MAX_SONG_MIXERS = 256, // for one script: each takes megabytes, and all are made in advance
 };
 
 static void release_song_mixers(Batch *batch)
@@ -80,6 +81,16 @@ static bool lacks_song_mixers(const Batch *batch)
 
 static WendStatus prepare_song_mixers(Mixer *mixer, Batch *batch, WendDiagnostics *diagnostics)
 {
+    int count = 0;
+    for (const LoadedSong *loaded = batch->loads; loaded; loaded = loaded->next) {
+        count++;
+    }
+    if (count > MAX_SONG_MIXERS) {
+        return wend_report(diagnostics, WEND_ERROR_INPUT, NULL,
+                           "a recording with more than %d loads is too large to play live with the "
+                           "built-in sound; render it to a file",
+                           MAX_SONG_MIXERS);
+    }
     WendStatus status = WEND_OK;
     for (LoadedSong *loaded = batch->loads; loaded && !status; loaded = loaded->next) {
         status = wend_mixer_prepare(mixer, &loaded->song->info, &loaded->mixer, diagnostics);
@@ -157,16 +168,21 @@ static Tick expected_place(const WendEngine *engine, const Command *reload, cons
 }
 
 // A deck that takes over in mid-song needs the phrases before that place. They are generated here,
-// so that the clock thread need not.
-static void catch_up_decks(const WendEngine *engine, CommandQueue queue, const WendSong *playing)
+// so that the clock thread need not. After an edit, even the text that is playing now may take
+// over.
+static void catch_up_decks(const WendEngine *engine, const Batch *batch, CommandQueue queue,
+                           const WendSong *playing)
 {
+    bool edited = !wend_song_equal(batch->songs[0], playing);
+    for (const LoadedSong *loaded = batch->loads; loaded; loaded = loaded->next) {
+        edited = edited || !wend_song_equal(loaded->song, playing);
+    }
     for (; queue.next != queue.end; queue.next++) {
         const Command *command = *queue.next;
         if (command->verb == VERB_RESTORE) {
             wend_deck_catch_up(command->loaded->deck,
                                command->loaded->deck->saved_position.song_now);
-        } else if (command->verb == VERB_RELOAD &&
-                   !wend_song_equal(command->loaded->song, playing)) {
+        } else if (command->verb == VERB_RELOAD && edited) {
             wend_deck_catch_up(command->loaded->deck, expected_place(engine, command, playing));
         }
     }
@@ -218,9 +234,9 @@ WendStatus wend_engine_end_batch(WendEngine *engine, const CommandContext *conte
 {
     Batch *batch = context->batch;
     status = status ? status : wend_engine_make_decks(engine, batch, diagnostics);
-    if (status == WEND_OK) {
-        catch_up_decks(engine, batch->by_ticks, context->playing);
-        catch_up_decks(engine, batch->by_micros, context->playing);
+    if (status == WEND_OK && batch->loads) {
+        catch_up_decks(engine, batch, batch->by_ticks, context->playing);
+        catch_up_decks(engine, batch, batch->by_micros, context->playing);
     }
     wend_mutex_lock(&engine->control);
     Mixer *mixer = engine->mixer; // one that comes later finds the batch in the list
