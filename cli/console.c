@@ -10,7 +10,8 @@
 
 enum {
     MAX_LINE = 1 << 20,
-    READ_SIZE = 1 << 16
+    MAX_TIMED = 16 << 20, // past this, no more is read until the engine has taken some
+    READ_SIZE = 1 << 16,
 };
 
 static bool in_background(void)
@@ -49,19 +50,24 @@ static void read_more(Console *console)
     }
 }
 
+static unsigned char first_character(const char *line)
+{
+    return (unsigned char)line[strspn(line, " \t\r")];
+}
+
+static bool has_time(const char *line)
+{
+    return isdigit(first_character(line)) || first_character(line) == '.';
+}
+
 // False if the engine has no room for it yet.
-static bool send_line(const Console *console, const Performance *performance, const char *line)
+static bool send_line(Console *console, const Performance *performance, const char *line)
 {
     WendEngine *engine = performance->engine;
     WendDiagnostics *diagnostics = performance->diagnostics;
-    const unsigned char first = (unsigned char)line[strspn(line, " \t\r")];
-    if (first == '\0' || first == '#') {
-        return true;
-    }
     const WendStatus status =
-        isdigit(first) || first == '.'
-            ? wend_engine_schedule(engine, line, strlen(line), "<command>", diagnostics)
-            : wend_engine_send_stamped(engine, line, console->read_at, diagnostics);
+        has_time(line) ? wend_engine_schedule(engine, line, strlen(line), "<command>", diagnostics)
+                       : wend_engine_send_stamped(engine, line, console->read_at, diagnostics);
     if (status == WEND_ERROR_FULL) {
         wend_diagnostics_clear(diagnostics);
         return false;
@@ -70,31 +76,50 @@ static bool send_line(const Console *console, const Performance *performance, co
     return true;
 }
 
-static void send_lines(Console *console, const Performance *performance)
+// A line with a time may wait long for room, so it waits aside, and a `stop` behind it need not.
+static bool take_line(Console *console, const Performance *performance, const char *line)
 {
-    StrBuf *unsent = &console->unsent;
+    const bool skipped = console->skipping;
+    console->skipping = false;
+    if (skipped || first_character(line) == '\0' || first_character(line) == '#') {
+        return true;
+    }
+    if ((console->timed.length == 0 || !has_time(line)) && send_line(console, performance, line)) {
+        return true;
+    }
+    const bool set_aside = has_time(line) && console->timed.length < MAX_TIMED;
+    if (set_aside) {
+        strbuf_add(&console->timed, "%s\n", line);
+    }
+    return set_aside;
+}
+
+// Removes whole lines from the front of `lines` for as long as `take` accepts them.
+static void take_lines(Console *console, const Performance *performance, StrBuf *lines,
+                       bool (*take)(Console *, const Performance *, const char *line))
+{
     size_t done = 0;
-    while (done < unsent->length) {
-        char *line = unsent->bytes + done;
-        char *end = memchr(line, '\n', unsent->length - done);
+    while (done < lines->length) {
+        char *line = lines->bytes + done;
+        char *end = memchr(line, '\n', lines->length - done);
         if (!end) {
             break;
         }
         *end = '\0';
-        if (!console->skipping && !send_line(console, performance, line)) {
+        if (!take(console, performance, line)) {
             *end = '\n';
             break;
         }
-        console->skipping = false;
         done += (size_t)(end - line) + 1;
     }
-    strbuf_drop_front(unsent, done);
+    strbuf_drop_front(lines, done);
 }
 
 void console_serve(Console *console, const Performance *performance)
 {
     read_more(console);
-    send_lines(console, performance);
+    take_lines(console, performance, &console->timed, send_line);
+    take_lines(console, performance, &console->unsent, take_line);
     if (console->unsent.length > MAX_LINE && !first_line_end(console)) {
         if (!console->skipping) {
             say("skipped a command of more than %d bytes", MAX_LINE);
@@ -107,4 +132,5 @@ void console_serve(Console *console, const Performance *performance)
 void console_free(Console *console)
 {
     strbuf_free(&console->unsent);
+    strbuf_free(&console->timed);
 }

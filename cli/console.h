@@ -7,6 +7,7 @@
 // All zeros is a new one.
 typedef struct Console {
     StrBuf unsent;
+    StrBuf timed;   // whole lines with a time, which wait for room in the engine
     double read_at; // when input last came
     bool ended;
     bool skipping; // the rest of a line that was too long

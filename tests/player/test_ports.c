@@ -157,6 +157,19 @@ START_TEST(a_recording_ends_even_if_there_is_no_room_for_a_stop)
 }
 END_TEST
 
+START_TEST(a_stop_passes_timed_lines_that_wait_for_room)
+{
+    Process player = process_start(ARGS(WEND, "play", TUNE, "--loop", "--port", SYNTH_PORT));
+    for (int i = 0; i < 1100; i++) {
+        process_send(&player, "9999 tempo 90\n");
+    }
+    process_send(&player, "stop\n");
+    Outcome outcome = process_wait(&player);
+    ck_assert_int_eq(outcome.status, 0);
+    outcome_free(&outcome);
+}
+END_TEST
+
 // The keys in the output of `wend notes --json`, as listener_keys() gives them.
 static void list_keys(const char *json, char *keys)
 {
@@ -252,6 +265,7 @@ Suite *test_suite(void)
     tcase_add_test(tcase, mute_ends_the_notes_while_the_song_goes_on);
     tcase_add_test(tcase, time_spent_suspended_is_not_made_up_for);
     tcase_add_test(tcase, a_recording_ends_even_if_there_is_no_room_for_a_stop);
+    tcase_add_test(tcase, a_stop_passes_timed_lines_that_wait_for_room);
     tcase_add_test(tcase, a_recording_replays_to_the_same_notes);
     tcase_add_test(tcase, ports_are_listed);
     tcase_add_loop_test(tcase, a_wrong_or_ambiguous_name_gets_the_choices, 0, 2);
