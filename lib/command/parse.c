@@ -15,7 +15,8 @@
 
 enum {
     MAX_WAYPOINTS = 256,
-    MAX_LOADS = 256, // in one script
+    MAX_LOADS = 256,           // in one script
+    MAX_RECORDED_LOADS = 4096, // or with their text in it, as after a day under --watch
 };
 
 // One command as it is being read.
@@ -378,8 +379,9 @@ static void add_song(CommandReader *reader, Text where, const char *path,
 {
     Parser *parser = reader->parser;
     CommandContext *context = reader->context;
-    if (++context->loads > MAX_LOADS) {
-        wend_fail(parser, where, "past the limit of %d loads in a script", MAX_LOADS);
+    const int limit = parser->recorded ? MAX_RECORDED_LOADS : MAX_LOADS;
+    if (++context->loads > limit) {
+        wend_fail(parser, where, "past the limit of %d loads in a script", limit);
     }
     if (parser->status) {
         return;
@@ -429,7 +431,7 @@ static size_t list_songs(const Batch *batch, const WendSong **songs)
 static const WendSong *song_to_reload(const CommandReader *reader)
 {
     const FileText *recorded = reader->parser->recorded;
-    const WendSong *songs[MAX_LOADS + 2];
+    const WendSong *songs[MAX_RECORDED_LOADS + 2];
     const size_t count = recorded ? list_songs(reader->context->batch, songs) : 0;
     for (size_t i = 0; i < count; i++) {
         const char *path = songs[i]->info.file;
@@ -509,7 +511,7 @@ static bool try_for(const WendSong *song, const Parser *parser, CommandContext c
 static void parse_for_earlier_songs(Parser *parser, CommandContext *context, Text text,
                                     Command *command)
 {
-    const WendSong *songs[MAX_LOADS + 2];
+    const WendSong *songs[MAX_RECORDED_LOADS + 2];
     const Command *found = NULL;
     for (size_t i = list_songs(context->batch, songs) - 1; i > 0; i--) {
         Command trial = {.at = command->at};

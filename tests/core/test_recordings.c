@@ -4,6 +4,7 @@
 #include "support/process.h"
 
 #include <stdio.h>
+#include <string.h>
 
 #define VIEW "note {beat}{track}{key}/{bend}*{gain}|load {beat}|param {beat}{name}={value}"
 
@@ -131,6 +132,25 @@ START_TEST(a_scheduled_reload_that_follows_another_load)
 }
 END_TEST
 
+START_TEST(a_day_of_edits)
+{
+    Session session = {0};
+    begin(&session, BARS("0"));
+    FILE *script = fopen("take.script", "w");
+    for (int i = 1; i <= 1000; i++) {
+        fprintf(script, "file song.yaml\n| " TRACK("rate: 1 bar, steps: %d") "\n%d reload\n", i % 7,
+                4 * i);
+    }
+    fputs("4001 stop\n", script);
+    fclose(script);
+    ck_assert_int_eq(wend_engine_schedule_file(session.engine, "take.script", NULL), WEND_OK);
+    Take take = take_all(session.engine, 1);
+    ck_assert_str_eq(strstr(take_show(&take, NOTES), " 3996:"), " 3996:A4 4000:B4");
+    take_free(&take);
+    scratch_leave();
+}
+END_TEST
+
 START_TEST(a_wrong_text_is_refused_at_its_line)
 {
     static const Fault faults[] = {
@@ -143,8 +163,9 @@ END_TEST
 
 Suite *test_suite(void)
 {
-    return SUITE_OF(
-        "recordings", songs_that_were_edited_between_loads, tunings_that_were_edited_between_loads,
-        commands_for_the_playing_song_behind_two_loads,
-        a_scheduled_reload_that_follows_another_load, a_wrong_text_is_refused_at_its_line);
+    return SUITE_OF("recordings", songs_that_were_edited_between_loads,
+                    tunings_that_were_edited_between_loads,
+                    commands_for_the_playing_song_behind_two_loads,
+                    a_scheduled_reload_that_follows_another_load, a_day_of_edits,
+                    a_wrong_text_is_refused_at_its_line);
 }
