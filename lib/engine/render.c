@@ -37,10 +37,13 @@ static void mix(WendEngine *engine, const WendEvent *event)
 void wend_engine_deliver(void *user, const WendEvent *event, Batch *source)
 {
     WendEngine *engine = user;
-    if (engine->mixer) {
+    // The load event of a reload that changed nothing is only for the host.
+    const bool no_change = event->type == WEND_EVENT_LOAD && event->deck == engine->loaded_deck;
+    engine->loaded_deck = event->type == WEND_EVENT_LOAD ? event->deck : engine->loaded_deck;
+    if (engine->mixer && !no_change) {
         mix(engine, event);
     }
-    if (engine->listener) {
+    if (engine->listener && !no_change) {
         engine->listener(engine->listener_user, event);
     }
     if (!engine->polled || !wend_event_queue_push(&engine->events, event)) {

@@ -54,8 +54,9 @@ struct WendEngine {
 
     // [clock]
     Performer performer;
-    int64_t frames;      // rendered
-    int64_t nanoseconds; // advanced
+    uint32_t loaded_deck; // of the last load event
+    int64_t frames;       // rendered
+    int64_t nanoseconds;  // advanced
 };
 
 // [control] Gives a fresh engine its mixer, which first makes ready the songs that are already

@@ -52,7 +52,7 @@ static int32_t find_lock(const Controllers *controllers, Controller controller)
 }
 
 // While a note locks the controller, the value is only kept for afterwards.
-static void send(Controllers *controllers, int32_t index, int32_t value)
+static void set_value(Controllers *controllers, int32_t index, int32_t value)
 {
     ControllerState *state = &controllers->states[index];
     if (state->was_sent && state->sent == value) {
@@ -63,6 +63,16 @@ static void send(Controllers *controllers, int32_t index, int32_t value)
     const Controller controller = controllers->spec->controllers[index];
     if (find_lock(controllers, controller) == controllers->lock_count) {
         emit(controllers, controller, value, false);
+    }
+}
+
+static void send(Controllers *controllers, int32_t index, int32_t value)
+{
+    if (!controllers->has_successor) {
+        set_value(controllers, index, value);
+    }
+    if (controllers->predecessor) {
+        set_value(controllers->predecessor, index, value);
     }
 }
 

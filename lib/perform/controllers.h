@@ -28,6 +28,9 @@ typedef struct Controllers {
     Tick due; // of the next change, on the performance's clock; or NEVER
     int32_t lock_count;
     ActiveLock locks[MAX_CONTROLLERS];
+    // As in TrackGain. Both tracks have the same controllers.
+    struct Controllers *predecessor;
+    bool has_successor;
 } Controllers;
 
 // Emits the values that are due in the lanes of the cursor's clip, and resets the other

@@ -2,6 +2,7 @@
 
 #include "perform/apply.h"
 #include "perform/handover.h"
+#include "perform/reload.h"
 #include "perform/seek.h"
 
 #include <string.h>
@@ -62,6 +63,7 @@ static void drop_leaving(Performer *performer)
         if (wend_active_notes_inherited_until(&track->active) > 0) {
             wend_track_interrupt(track);
         }
+        wend_reload_unlink(track);
     }
     wend_deck_stop(performer->leaving, NULL);
     wend_deck_release(performer->leaving);
@@ -268,14 +270,15 @@ static void apply_load(Performer *performer, const Command *command)
     wait_for_bar_line(performer, (Handover){command->loaded->deck, command->duration, false});
 }
 
-// An unchanged song is left alone. One that is waiting to be loaded is replaced, and still starts
-// from its beginning.
+// An unchanged song is left alone, but a host may be waiting for its load event. One that is
+// waiting to be loaded is replaced, and still starts from its beginning.
 static void apply_reload(Performer *performer, const Command *command)
 {
     const Handover *waiting = performer->next.deck ? &performer->next : NULL;
     const WendSong *song = command->loaded->song;
     const WendSong *newest = (waiting ? waiting->deck : performer->deck)->context.song;
     if (wend_song_equal(song, newest)) {
+        performer->owes_load_event = true;
         atomic_store(&command->loaded->applied, true);
         return;
     }
@@ -294,6 +297,13 @@ static Tick opening_ticks(Deck *deck, Duration duration)
     const Tick bar = section && section->meter ? section->meter->bar : deck->context.song->bar;
     return wend_duration_ticks(duration, bar,
                                wend_tempo_scale_tempo_of(&deck->tempo_scale, section)->from);
+}
+
+static void emit_load(Performer *performer)
+{
+    const DeckContext *context = &performer->deck->context;
+    performer->owes_load_event = false;
+    wend_context_emit_text(context, WEND_EVENT_LOAD, NO_TRACK, context->song->info.title);
 }
 
 static void hand_over(Performer *performer)
@@ -315,8 +325,7 @@ static void hand_over(Performer *performer)
     } else if (!crosses) {
         drop_leaving(performer);
     }
-    wend_context_emit_text(&next.deck->context, WEND_EVENT_LOAD, NO_TRACK,
-                           next.deck->context.song->info.title);
+    emit_load(performer);
     wend_cues_emit_pending(&next.deck->cues);
     wend_chart_emit_pending(&next.deck->chart);
     if (crosses) {
@@ -351,8 +360,7 @@ static void restore(Performer *performer, LoadedSong *loaded)
     if (waiting) {
         wend_deck_release(waiting);
     }
-    wend_context_emit_text(&deck->context, WEND_EVENT_LOAD, NO_TRACK,
-                           deck->context.song->info.title);
+    emit_load(performer);
     wend_deck_emit_section(deck, true);
     wend_cues_emit_pending(&deck->cues);
     wend_chart_emit_pending(&deck->chart);
@@ -388,9 +396,13 @@ static void step_decks(Performer *performer)
     if (performer->leaving && context->clock.now >= leaving_until(performer)) {
         drop_leaving(performer);
     }
-    if (performer->next.deck && !context->clock.paused && performer->ending.faded_at == NEVER &&
-        wend_grid_bar_start(&context->grid, context->clock.song_now) == context->clock.song_now) {
+    const bool may_load =
+        !context->clock.paused && performer->ending.faded_at == NEVER &&
+        wend_grid_bar_start(&context->grid, context->clock.song_now) == context->clock.song_now;
+    if (may_load && performer->next.deck) {
         hand_over(performer);
+    } else if (may_load && performer->owes_load_event) {
+        emit_load(performer);
     }
 }
 

@@ -38,6 +38,7 @@ typedef struct Performer {
     Deck *deck;
     Deck *leaving; // or null
     Handover next;
+    bool owes_load_event; // for a reload that changed nothing
     Ending ending;
     Tick horizon; // the first tick that has not been performed
     bool begun;

@@ -89,6 +89,16 @@ static bool same_chords(const DeckContext *a, const DeckContext *b)
     return a->chord_command == b->chord_command && wend_chord_sequence_equal(a->chords, b->chords);
 }
 
+static bool same_controllers(const Track *a, const Track *b)
+{
+    bool same = a->controller_count == b->controller_count;
+    for (int32_t i = 0; same && i < a->controller_count; i++) {
+        same = a->controllers[i].kind == b->controllers[i].kind &&
+               a->controllers[i].number == b->controllers[i].number;
+    }
+    return same;
+}
+
 // Whether the notes that are sounding are still the right ones, on the right instrument.
 static bool keeps_notes(const TrackState *track, const TrackState *old, TrackEdits edits)
 {
@@ -96,7 +106,7 @@ static bool keeps_notes(const TrackState *track, const TrackState *old, TrackEdi
     const WendTrackInfo *was = &old->spec->info;
     return !edits.steps && !edits.octave && !edits.direction && !edits.timing && !edits.voicing &&
            info->instrument == was->instrument && info->bank == was->bank &&
-           info->channel == was->channel &&
+           info->channel == was->channel && same_controllers(track->spec, old->spec) &&
            strcmp(track->context->scale->name, old->context->scale->name) == 0 &&
            (!edits.follows_chords || same_chords(track->context, old->context));
 }
@@ -136,6 +146,26 @@ static void continue_instance(ClipInstance *instance, const ClipInstance *old, c
     wend_track_gain_follow_clip(&track->gain, instance->side, clip, values, 0);
 }
 
+// Inherited notes sound on the old deck, so the track's gain and controllers are emitted there too.
+static void inherit_notes(TrackState *track, TrackState *old)
+{
+    if (old->active.count > 0) {
+        track->gain.predecessor = &old->gain;
+        track->controllers.predecessor = &old->controllers;
+        old->gain.has_successor = old->controllers.has_successor = true;
+    }
+    wend_active_notes_inherit(&track->active, &old->active, old->context);
+}
+
+void wend_reload_unlink(TrackState *track)
+{
+    if (track->controllers.predecessor) {
+        track->controllers.predecessor->has_successor = false; // so that it is reset
+    }
+    track->gain.predecessor = NULL;
+    track->controllers.predecessor = NULL;
+}
+
 // Takes over the clips that are playing, with their fades and perhaps their notes.
 static void continue_track(TrackState *track, TrackState *old, TrackEdits edits,
                            const double *values)
@@ -153,7 +183,7 @@ static void continue_track(TrackState *track, TrackState *old, TrackEdits edits,
     track->starts_afresh = false;
     wend_track_gain_changed(&track->gain, 0);
     if (keeps_notes(track, old, edits)) {
-        wend_active_notes_inherit(&track->active, &old->active, old->context);
+        inherit_notes(track, old);
     } else {
         wend_track_request_seek(track, SEEK_HELD_NOTES);
     }

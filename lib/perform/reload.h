@@ -10,4 +10,7 @@
 // does not affect go on sounding as inherited notes of `deck`.
 void wend_deck_reload(Deck *deck, Deck *old);
 
+// Before the old deck is dropped: the track stops setting the levels of its notes there.
+void wend_reload_unlink(TrackState *track);
+
 #endif

@@ -78,12 +78,19 @@ static void emit_gain(const TrackGain *gain, int32_t side, Tick reached)
         .side = side,
     };
     wend_context_emit(context, &event);
+    const TrackGain *old = gain->predecessor;
+    if (old) {
+        WendEvent copy = wend_context_event(old->context, WEND_EVENT_GAIN, old->track);
+        copy.gain = event.gain;
+        wend_context_emit(old->context, &copy);
+    }
 }
 
 void wend_track_gain_emit(TrackGain *gain)
 {
     const DeckContext *context = gain->context;
     const Tick now = context->clock.now;
+    gain->due = gain->has_successor ? NEVER : gain->due;
     if (gain->due > now) {
         return;
     }

@@ -17,6 +17,9 @@ typedef struct TrackGain {
     bool commanded; // a `volume` command overrides the clips' volumes
     bool unfaded;   // the ending cue ignores the song's fade-out
     Tick due;       // of the next gain event, on the performance's clock; or NEVER
+    // While notes from before a reload sound, the new track emits the old one's events.
+    const struct TrackGain *predecessor;
+    bool has_successor;
 } TrackGain;
 
 // Schedules the events for a change of level that starts now and takes `length` ticks.

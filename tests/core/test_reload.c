@@ -29,10 +29,11 @@ static Take perform_edit(const char *song, const char *edited, const char *scrip
     return take_all(engine, 1);
 }
 
-// The next event that is not a command's own, as JSON; or "" at the end.
+// The next event that is not a command's own or a load, as JSON; or "" at the end.
 static void next_json(const Take *take, size_t *index, char json[512])
 {
-    while (*index < take->count && take->events[*index].type == WEND_EVENT_COMMAND) {
+    while (*index < take->count && (take->events[*index].type == WEND_EVENT_COMMAND ||
+                                    take->events[*index].type == WEND_EVENT_LOAD)) {
         ++*index;
     }
     json[0] = '\0';
@@ -68,6 +69,61 @@ START_TEST(an_unchanged_file_changes_no_event)
         take_free(&takes[0]);
         take_free(&takes[1]);
     }
+}
+END_TEST
+
+// A host may wait for it before it reads the song again.
+START_TEST(an_unchanged_file_still_gives_a_load_event)
+{
+    Take take = perform_edit(STEPS("0"), STEPS("0"), "1 reload\n2 reload\n9 reload\n20 stop");
+    ck_assert_str_eq(take_show(&take, "load {beat}"), "4 12");
+    ck_assert_uint_eq(take.events[take.count - 1].deck, 0);
+    take_free(&take);
+}
+END_TEST
+
+// The gains and controllers that the first deck gets from the reload on, each change once.
+static void list_levels(const Take *take, Draft *levels)
+{
+    double last[2] = {0};
+    for (const WendEvent *event = take->events; event < take->events + take->count; event++) {
+        const bool is_gain = event->type == WEND_EVENT_GAIN;
+        if (event->deck == 0 && (is_gain || event->type == WEND_EVENT_CONTROL)) {
+            const double value =
+                is_gain ? event->gain.volume * event->gain.fade : event->control.value;
+            if (event->beat >= 4 && value != last[is_gain]) {
+                add(levels, "%g:%g ", event->beat, value);
+            }
+            last[is_gain] = value;
+        }
+    }
+}
+
+START_TEST(a_held_note_keeps_following_its_track)
+{
+#define HELD(keys)                                                 \
+    "params: {x: true}\ncues: {c: {steps: ., duck: 0.5}}\n" TRACK( \
+        "steps: 0, rate: 4 bars, volume: 0.8, " keys)
+    static const struct {
+        const char *song, *script;
+    } cases[] = {
+        {HELD("when: x, fade: 1 bar"), "5 set x false"},
+        {HELD("gate: 1"), "6 cue c"},
+        {HELD("cc: {bend: 1}"), "6 mute m"},
+        {HELD("cc: {64: 127}"), "6 volume m 0.2 over 1 beat"},
+    };
+    Draft edited = {0};
+    Draft scripts[2] = {0};
+    Draft levels[2] = {0};
+    add(&edited, "title: Edited\n%s", cases[_i].song);
+    for (int reloads = 0; reloads < 2; reloads++) {
+        add(&scripts[reloads], "%s%s\n12 stop", reloads ? "2 reload\n" : "", cases[_i].script);
+        Take take = perform_edit(cases[_i].song, edited.text, scripts[reloads].text);
+        list_levels(&take, &levels[reloads]);
+        take_free(&take);
+    }
+    ck_assert_str_ne(levels[0].text, "");
+    ck_assert_str_eq(levels[1].text, levels[0].text);
 }
 END_TEST
 
@@ -230,7 +286,8 @@ static bool count_work(void *user)
 
 START_TEST(no_block_generates_more_phrases_after_an_hour)
 {
-    static const char *const ways[] = {"set fight true", "set fight true\nreload", NULL};
+    static const char *const ways[] = {"set fight true", "set fight true\nreload", NULL,
+                                       "set fight true\nreload"};
     int work = 0;
     const WendEngineOptions options = {sizeof options, .watchdog = count_work, .user = &work};
     WendEngine *engine = engine_before_edit(MUTANT("mutate: 0.25, when: fight"),
@@ -239,6 +296,10 @@ START_TEST(no_block_generates_more_phrases_after_an_hour)
     Take take = {0};
     take_poll(&take, engine);
     take_free(&take);
+    if (_i == 3) { // the edit is undone before it has taken over
+        ck_assert_int_eq(wend_engine_send(engine, "reload", NULL), WEND_OK);
+        file_write("song.yaml", MUTANT("mutate: 0.25, when: fight"));
+    }
     if (ways[_i]) {
         ck_assert_int_eq(wend_engine_send(engine, ways[_i], NULL), WEND_OK);
     } else {
@@ -271,12 +332,14 @@ Suite *test_suite(void)
     tcase_add_checked_fixture(tests, scratch_enter, scratch_leave);
     tcase_set_timeout(tests, 60);
     tcase_add_test(tests, an_unchanged_file_changes_no_event);
+    tcase_add_test(tests, an_unchanged_file_still_gives_a_load_event);
+    tcase_add_loop_test(tests, a_held_note_keeps_following_its_track, 0, 4);
     tcase_add_test(tests, an_edit_elsewhere_changes_no_note);
     tcase_add_test(tests, any_edit_leaves_every_note_its_off);
     tcase_add_test(tests, an_edit_changes_what_it_names);
     tcase_add_test(tests, an_edited_tuning_counts_as_an_edit);
     tcase_add_test(tests, commands_after_an_unchanged_reload_reach_a_chart);
-    tcase_add_loop_test(tests, no_block_generates_more_phrases_after_an_hour, 0, 3);
+    tcase_add_loop_test(tests, no_block_generates_more_phrases_after_an_hour, 0, 4);
     suite_add_tcase(suite, tests);
     return suite;
 }

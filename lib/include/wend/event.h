@@ -36,7 +36,7 @@ typedef enum WendEventType {
     WEND_EVENT_PARAM = 25,     // `param`: the param `text` reads a new value
     WEND_EVENT_TRANSPORT = 26, // `transport`: at the start, and each pause, resume, seek and load
     WEND_EVENT_LOAD = 27,      // `song` takes over. No note of the deck before last is sounding.
-                               // A `reload` of an unchanged song gives none.
+                               // After a `reload` that changed nothing, `deck` is as before.
     WEND_EVENT_CLOCK = 28,     // 24 to each beat of the song, if the engine's options ask
     WEND_EVENT_CHORD = 29,     // `chord`: at the start, if there is one, and at each change
 } WendEventType;
