@@ -114,6 +114,9 @@ static Exit take_flag(Arguments *arguments, const Subcommand *const *all, int ar
         return fail(EXIT_USAGE, "%s needs a value: %s %s", word, word, flag->value);
     }
     arguments->values[id] = flag->value ? optarg : "";
+    if (id == FLAG_BPM) {
+        arguments->values[FLAG_TEMPO] = optarg;
+    }
     arguments->uses = checked(realloc(arguments->uses, ++arguments->use_count * sizeof(FlagUse)));
     arguments->uses[arguments->use_count - 1] = (FlagUse){id, arguments->values[id]};
     return EXIT_OK;

@@ -95,6 +95,8 @@ Exit input_load(const Arguments *arguments, WendSong **song, WendDiagnostics *di
         .instrument = values[FLAG_INSTRUMENT],
         .channel = values[FLAG_CHANNEL],
         .files = arguments->command->files,
+        .gate = values[FLAG_GATE],
+        .swing = values[FLAG_SWING],
     };
     if (values[FLAG_CHOOSE]) {
         return report(wend_song_load_choose(values[FLAG_CHOOSE], &options, song, diagnostics),

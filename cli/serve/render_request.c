@@ -108,6 +108,8 @@ static Reply read_members(RenderRequest *request, const char **format)
         {"octave", .text = &song->octave},
         {"direction", .text = &song->direction},
         {"rate", .text = &song->rate},
+        {"gate", .text = &song->gate},
+        {"swing", .text = &song->swing},
         {"instrument", .text = &song->instrument},
         {"channel", .text = &song->channel},
         {"bars", NULL, &engine->bars, 1, MAX_RENDER_BARS},

@@ -103,6 +103,7 @@ static bool has_clashing_bends(const WendSong *song, const Pattern *pattern)
     const Note *notes = pattern->lists[0].notes;
     for (uint32_t i = 1; song->scale.cents && i < pattern->note_count; i++) {
         if (notes[i].slot == notes[i - 1].slot && notes[i].start == notes[i - 1].start &&
+            notes[i].written.turn == notes[i - 1].written.turn &&
             wend_detunes_clash(detune_of(song, &notes[i].written),
                                detune_of(song, &notes[i - 1].written))) {
             return true;
@@ -194,6 +195,45 @@ static void check_paths(const SongChecker *checker)
     }
 }
 
+static bool is_kick(const Pattern *line)
+{
+    const int32_t key = line->note_count ? line->lists[0].notes->written.pitch.key : 0;
+    return key == 35 || key == 36; // General MIDI's two bass drums
+}
+
+// Whether something of this length comes round in step with the beats, or with the bars.
+static bool keeps_time(const WendSong *song, Tick length)
+{
+    return length % BEAT == 0 || length % song->bar == 0 || song->bar % length == 0;
+}
+
+static void check_kick(const SongChecker *checker, const Track *track, const Clip *clip)
+{
+    const WendSong *song = checker->song;
+    const Pattern *kick = NULL;
+    bool differ = false;
+    for (int32_t i = 0; i < clip->line_count; i++) {
+        kick = is_kick(clip->lines[i]) ? clip->lines[i] : kick;
+        differ |= clip->lines[i]->slot_count != clip->lines[0]->slot_count;
+    }
+    if (!kick || !differ || clip->length.amount > 0 || track->info.cue) {
+        return;
+    }
+    const Tick rate = wend_meter_ticks(song->meters, clip->rate);
+    const Tick length = wend_clip_length(clip, song->meters);
+    if (!keeps_time(song, kick->slot_count * rate)) {
+        warn_at(checker->diagnostics, clip->where,
+                "the kick of %s loops after %u slots, unlike its other lines, so it will move off "
+                "the beat; check its hits, or give the clip length: 1 bar",
+                clip->info.name, kick->slot_count);
+    } else if (track->clip_count > 1 && track->pick != PICK_MIX && !keeps_time(song, length)) {
+        warn_at(checker->diagnostics, clip->where,
+                "%s ends with its longest line, after %lld slots, so the next clip's kick will be "
+                "off the beat; give it length: 1 bar",
+                clip->info.name, (long long)(length / rate));
+    }
+}
+
 static void check_clips(const SongChecker *checker, const Track *track)
 {
     if (track->silence == 1) {
@@ -206,6 +246,9 @@ static void check_clips(const SongChecker *checker, const Track *track)
                     clip->info.name);
         } else if (!clip->audio) {
             check_notes(checker, track, clip);
+        }
+        if (clip->source == SOURCE_DRUMS) {
+            check_kick(checker, track, clip);
         }
     }
 }

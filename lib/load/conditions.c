@@ -72,15 +72,6 @@ static const Condition *join(ConditionParser *in, Operator op, const Condition *
 
 static void refuse_token(ConditionParser *in, Text token, const char *expected)
 {
-    static const char *const misspellings[][2] = {
-        {"=", "=="},  {"===", "=="}, {"&&", "and"}, {"&", "and"}, {"||", "or"}, {"|", "or"},
-        {"!", "not"}, {"=>", ">="},  {"=<", "<="},  {"<>", "!="}, {"is", "=="},
-    };
-    for (size_t i = 0; i < COUNT_OF(misspellings); i++) {
-        if (wend_text_is(token, misspellings[i][0])) {
-            wend_fail(in->parser, token, "for %s write %s", misspellings[i][0], misspellings[i][1]);
-        }
-    }
     if (wend_text_empty(token)) {
         wend_fail(in->parser, token, "the condition ends where it needs %s", expected);
     }
@@ -289,8 +280,9 @@ static const Condition *parse_bare_operand(ConditionParser *in, Operand operand)
 
 static const Condition *parse_term(ConditionParser *in)
 {
-    static const char *const comparisons[] = {"==", "!=", "<", "<=", ">", ">="};
-    if (accept(in, "not")) {
+    // Each with the spellings of other languages.
+    static const char *const comparisons[] = {"== = ===", "!= <> !==", "<", "<= =<", ">", ">= =>"};
+    if (accept(in, "not !")) {
         return join(in, OP_NOT, parse_term(in), NULL);
     }
     if (accept(in, "(")) {
@@ -306,6 +298,10 @@ static const Condition *parse_term(ConditionParser *in)
     }
     if (left.value == VALUE_BAR && accept(in, "is")) {
         return accept(in, "not") ? join(in, OP_NOT, parse_cycle(in), NULL) : parse_cycle(in);
+    }
+    if (accept(in, "is")) {
+        const Operator op = accept(in, "not") ? OP_UNEQUAL : OP_EQUAL;
+        return compare(in, left, op, take_operand(in));
     }
     const Text after_operand = in->rest;
     if (accept(in, "not") && accept(in, "in")) {
@@ -323,7 +319,7 @@ static const Condition *parse_term(ConditionParser *in)
 static const Condition *parse_and(ConditionParser *in)
 {
     const Condition *left = parse_term(in);
-    while (left && accept(in, "and")) {
+    while (left && accept(in, "and && &")) {
         left = join(in, OP_AND, left, parse_term(in));
     }
     return left;
@@ -332,7 +328,7 @@ static const Condition *parse_and(ConditionParser *in)
 static const Condition *parse_or(ConditionParser *in)
 {
     const Condition *left = parse_and(in);
-    while (left && accept(in, "or")) {
+    while (left && accept(in, "or || |")) {
         left = join(in, OP_OR, left, parse_and(in));
     }
     return left;

@@ -296,10 +296,6 @@ static void refuse_name(Parser *parser, Text name, const Nearest *nearest)
                   "a scale's root has no octave: write %.*s, and set the octave by "
                   "itself",
                   SHOWN(root));
-    } else if (has_root && wend_text_is(after_root, "m min maj")) {
-        const bool major = wend_text_is(after_root, "maj") || wend_text_peek(after_root) == 'M';
-        wend_fail(parser, name, "unknown scale '%.*s'; did you mean '%.*s %s'?", SHOWN(name),
-                  SHOWN(root), major ? "major" : "minor");
     } else {
         wend_fail_unknown(parser, name, "scale", nearest,
                           "write a root from A to G and a name, as in D dorian (`wend scales` "
@@ -307,10 +303,29 @@ static void refuse_name(Parser *parser, Text name, const Nearest *nearest)
     }
 }
 
+// Am, F#min, CM or Cmaj, as a key is written on a chart. False if it is something else.
+static bool parse_short_key(Text text, WendScale *scale)
+{
+    Text quality = text;
+    Text root_text = wend_text_take_until(&quality, "mM");
+    Pitch root = {0};
+    if (!wend_text_is(quality, "m min maj") || !take_root(&root_text, "", &root)) {
+        return false;
+    }
+    const bool major =
+        wend_text_is(quality, "maj") || (wend_text_is(quality, "m") && *quality.at == 'M');
+    Nearest name = wend_nearest(major ? "major" : "minor", strlen("major"));
+    wend_scale_init_named(scale, root, wend_scale_find(&name));
+    return true;
+}
+
 void wend_parse_scale(Parser *parser, Text text, const WendSong *song, WendScale *scale)
 {
     Pitch root = {0};
     Text name = wend_text_trim(text);
+    if (parse_short_key(name, scale)) {
+        return;
+    }
     const bool has_root = take_root(&name, NAME_SEPARATORS, &root);
     wend_scale_init_named(scale, root, 0); // major
     if (ends_with(name, ".scl") || ends_with(name, ".scl\"")) {

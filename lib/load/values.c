@@ -140,15 +140,23 @@ const char *wend_parse_new_word(Parser *parser, Text text, const char *what)
     return wend_parse_new_name(parser, text, what);
 }
 
-// Reads a count or a fraction, and its unit. A fraction alone is a note value.
+// Reads a count or a fraction, and its unit. A fraction alone is a note value, which may be
+// dotted (1/8.) or a triplet (1/8t).
 static bool read_duration(Text text, Duration *duration)
 {
     double count = 1;
     double divisor = 1;
+    const char ending = (char)(memchr(text.at, '/', wend_text_length(text)) ? text.end[-1] : 0);
+    const bool is_altered = wend_is_one_of(ending, ".tT") && wend_is_digit(text.end[-2]);
+    text.end -= is_altered;
     const bool counted = wend_text_take_number(&text, &count);
     const bool fraction = counted && wend_text_take(&text, "/");
     if (count < 0 || (fraction && (!wend_text_take_number(&text, &divisor) || divisor <= 0))) {
         return false;
+    }
+    if (is_altered) {
+        count *= ending == '.' ? 3 : 2;
+        divisor *= ending == '.' ? 2 : 3;
     }
     const Text unit = wend_text_trim(text);
     if (wend_text_is(unit, "bar bars")) {

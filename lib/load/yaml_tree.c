@@ -90,6 +90,9 @@ static void refuse_syntax(YamlReader *reader)
         wend_fail(parser, where,
                   "inside { } YAML cuts text at a bracket or a comma, so put quotes around it, as "
                   "in when: \"section in [verse, drop]\"; or else a comma is missing here");
+    } else if (wend_text_peek(where) == '@') {
+        wend_fail(parser, where,
+                  "YAML allows no @ at the start of a value; it follows its step: 0@3");
     } else if (strstr(context, "block scalar")) {
         wend_fail(parser, where, "text that starts with > or | needs quotes around it");
     } else if (*context) {
@@ -325,7 +328,8 @@ static const char *begin_node(YamlReader *reader, Node *node, TextOrigin *origin
     node->text = (Text){origin->value, strchr(origin->value, '\0'), origin};
     if (tag) {
         wend_fail(reader->parser, from_mark(reader, event->start_mark),
-                  "YAML takes a leading ! for a tag; in a condition write not, as in: not paused");
+                  "YAML takes a leading ! for a tag; in a condition write not, as in: not paused; "
+                  "in steps it follows its step: 0!3");
     }
     return anchor ? copy_of(reader, anchor, strlen((const char *)anchor)) : NULL;
 }

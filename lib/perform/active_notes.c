@@ -74,7 +74,7 @@ static void warn_of_bend(ActiveNotes *active, const DeckContext *context, double
 
 static bool is_tied(const ActiveNote *sounding, const WendNote *next)
 {
-    return sounding->slides && !sounding->inherited && sounding->side == next->side &&
+    return sounding->slides && sounding->side == next->side &&
            !wend_detunes_clash(sounding->detune, wend_detune(next->hz, next->key));
 }
 

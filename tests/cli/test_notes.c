@@ -13,6 +13,11 @@ static const Example keys[] = {
     {"wend notes --octave -1 --json 0 1", "0 2"},
     {"wend notes Eb4 --json", "63"},
     {"wend notes . 1 --json", "62"},
+    {"wend notes 0..2 --scale Bbm --json", "70 72 73"},
+    {"wend notes 0..2 --scale EbM --json", "63 65 67"},
+    {"wend notes 2 4 --bpm 60 --rate 1/16 --swing 75 --gate 0.5 --json | grep '\"seconds\": "
+     "*0.375,'",
+     "67"},
     {"touch 0; wend notes 0 --json", "60"},
     {"echo 'tracks: {a: {steps: 4}}' >take2; wend notes take2 --bars 1 --json", "67 67 67 67"},
     {"wend notes 0 2 --scale='D minor' --direction reverse --json", "65 62"},

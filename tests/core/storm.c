@@ -32,7 +32,12 @@ static void add_note(Draft *draft, Dice *dice, Chances chances)
 {
     add(draft, "%d", roll(dice, 15) - 7);
     add(draft, "%s", PICK(dice, "", "", "", "#", "+9", "+10+C2", ">", "v40", "*2", "*3"));
-    add(draft, "%s", chances == CHANCY ? PICK(dice, "", "", "?", "?80", "?2:3") : "");
+    add(draft, "%s", chances == CHANCY ? PICK(dice, "", "", "?", "?80", "?2:3", "?!1:2") : "");
+    if (chances == CHANCY && roll(dice, 3) == 0) {
+        add(draft, "%s",
+            PICK(dice, "g30", "g250", "t20", "t-12.5", "t-90", "t100", "c74=90", "c1=5c11=9", "~",
+                 "g80!2", "@2"));
+    }
 }
 
 static void add_row(Draft *draft, Dice *dice, Chances chances, int slots, int depth)
@@ -44,6 +49,9 @@ static void add_row(Draft *draft, Dice *dice, Chances chances, int slots, int de
             add(draft, "(");
             add_row(draft, dice, chances, 2 + roll(dice, 2), depth + 1);
             add(draft, ")");
+        } else if (kind == 4 && chances == CHANCY && roll(dice, 2)) {
+            add(draft, "%s",
+                PICK(dice, "<0 2>", "<1t-30 (2 3) .>", "<0 <4 5+7>>g50", "0..2", "Eb"));
         } else if (kind <= 3) {
             add(draft, "%s", kind > 1 && slot > 0 ? "_" : ".");
         } else {
@@ -118,17 +126,22 @@ void add_song(Draft *draft, Dice *dice)
         "tracks:\n"
         "  lead: {steps: '#', direction: " WAY ", gate: <0.3|1|2.5>, follow: <chords|tones|bass>, "
         "voicing: <root|close>}\n"
-        "  arp: {steps: '#', rhythm: <3 of 8|X.xx.>, rate: 1/8, when: on or hit, sync: " SYNC "}\n"
+        "  arp: {steps: '#', rhythm: <3 of 8|X.xx.|x(xo)x@2xt-20>, rate: 1/8, when: on or hit, "
+        "sync: " SYNC "}\n"
         "  pad:\n"
         "    {steps: '#', rate: 1/2, fade: <none|bar|1s>, sync: " SYNC ",\n"
         "     when: <n in 2..4|level != 1|'n not in [1, 3]'|seconds in 1.5..9>}\n"
-        "  kit: {drums: {kick: 3 of 8, snare: ....X}, when: <on|n != 3>, sync: " SYNC "}\n"
+        "  kit: {drums: {kick: 3 of 8, snare: '<....X|o.x*3x?hit.Xt-25>'}, <length: 1 "
+        "bar|humanize: 9ms|swing: 62|gate: 1>,\n"
+        "        when: <on|n != 3>, sync: " SYNC "}\n"
         "  pool:\n"
         "    {fade: <none|beat|2 bars>, silence: <0|0.3>, pick: <loop|order>, sync: " SYNC ",\n"
+        "     <humanize: 15ms|swing: 58|length: 3 beats|velocity: 9..99|gate: 0.9>,\n"
         "     volume: n, cc: {74: n, 64: 127 . 0},\n"
         "     clips: {a: {steps: '#'}, b: {steps: '#', when: on},\n"
         "             c: {choose: 0 2 4, phrase: 1 bar, repeats: 1, when: section != calm}}}\n"
-        "  walk: {walk: true, when: not hit, sync: " SYNC ", octaves: {shifts: 0 1}}\n");
+        "  walk: {walk: true, <humanize: 20ms|swing: 70|velocity: 60..99>,\n"
+        "         when: not hit, sync: " SYNC ", octaves: {shifts: 0 1}}\n");
 }
 
 void add_command(Draft *draft, Dice *dice)

@@ -94,6 +94,10 @@ START_TEST(a_late_track_plays_what_it_would_have_played)
         add(&song, "', direction: %s", PICK(&dice, "forward", "reverse", "pingpong", "random"));
         add(&song, "%s", PICK(&dice, "", "", ", rhythm: 3 of 8"));
         add(&song, "%s}", PICK(&dice, "", ", gate: 0.5", ", gate: 1", ", gate: 3.5"));
+        // An early note waits for the entry, and a tie outlasts the length that its event gives.
+        if (strstr(song.text, "t-") || strchr(song.text, '~')) {
+            continue;
+        }
         const int eighths = roll(&dice, 80);
         Draft script = {0};
         add(&script, "%d.%03d set on true", eighths / 8, eighths % 8 * 125);

@@ -137,7 +137,6 @@ START_TEST(bad_scales_say_what_to_write)
 {
     static const char *const cases[][2] = {
         {"D dorain", "<scale>:1:3: unknown scale 'dorain'; did you mean 'dorian'?"},
-        {"Am", "'A minor'"},
         {"C4 major", "no octave"},
         {"H major", "unknown scale"},
         {"", "missing"},

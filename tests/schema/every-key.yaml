@@ -39,6 +39,7 @@ tracks:
     pick: order
     silence: 0.1
     clips:
+      loose: {steps: 0, swing: 60, humanize: 8ms, length: 1 bar}
       plain: {steps: 0, rate: 1/8, gate: 0.5, velocity: 80, volume: 0.5, octave: 3, weight: 2, when: mode == calm}
       moved: {steps: [0, 2], octaves: {shifts: 0 1, every: bar}, follow: chords, voicing: close, direction: reverse, rhythm: x.x}
       drawn: {choose: 0 2 4, phrase: 1 bar, repeats: 2, lengths: {1/8: 1}, leap: 2, mutate: 0.5, cc: {74: heat}}
