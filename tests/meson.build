@@ -9,6 +9,7 @@ test_dep = declare_dependency(
 
 subdir('support')
 subdir('core')
+subdir('compose')
 subdir('released')
 subdir('midi')
 subdir('import')

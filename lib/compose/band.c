@@ -1,5 +1,4 @@
-// The bass, the chords and the drums: the style's patterns, over the tune's chords and form.
-#include "compose/parts.h"
+#include "compose/band.h"
 
 #include "compose/draw.h"
 
@@ -135,7 +134,10 @@ void wend_part_bass(PartNotes *part)
 static int32_t voice_chord(const Tune *tune, const TuneChord *chord, bool ninth, int32_t *voices)
 {
     const TuneMode *mode = &tune->mode;
-    const int32_t low = CLAMP(tune->gamut.cents[tune->floor] + 350, 350, 750);
+    const StylePlayer *players = tune->spec.style->players;
+    const int32_t octaves_below = players[TUNE_MELODY].octave - players[TUNE_CHORDS].octave - 1;
+    const int32_t under_melody = tune->gamut.cents[tune->floor] + octaves_below * OCTAVE_CENTS + 50;
+    const int32_t low = CLAMP(under_melody, 150, 650);
     int32_t count = 0;
     for (int32_t i = 0; i < chord->count + ninth; i++) {
         const int32_t tone = i < chord->count ? chord->tones[i] : chord->tones[0] + 1;
@@ -196,7 +198,7 @@ static void add_hits(PartNotes *part, int32_t key, const char *pattern)
                                          part->bar->pulse_count, slots);
     for (const StyleSlot *slot = slots; slot < slots + count; slot++) {
         const int32_t stress = slot->mark == 'X' ? 20 : slot->mark == 'o' ? -26 : 0;
-        if (slot->mark != '.') {
+        if (!strchr("._", slot->mark)) {
             add_hit(part, (TuneNote){slot->at, slot->length, key, 0, DRUM_VELOCITY + stress});
         }
     }

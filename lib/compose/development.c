@@ -1,5 +1,4 @@
-// Which bars are new, and how the others come from them.
-#include "compose/stages.h"
+#include "compose/development.h"
 
 #include "base/macros.h"
 #include "compose/draw.h"
@@ -106,6 +105,8 @@ static void follow_scheme(Tune *tune, int32_t first)
         }
         if (tune->bars[bar].ending == ENDING_NONE) {
             develop(tune, bar, development_of(tune, bar, model, plan.mark), model);
+        } else if (plan.mark == '+') {
+            develop(tune, bar, DEVELOP_SEQUENCE, model);
         } else if (start_alike(tune, bar, model)) {
             develop(tune, bar, DEVELOP_NEW_END, model);
         }
@@ -189,7 +190,13 @@ static void restate(Tune *tune, int32_t phrase, int32_t model)
             develop(tune, bar, varies ? DEVELOP_VARIATION : DEVELOP_REPEAT, source);
         } else if (place < bars - 1 || bars == 1) {
             const bool alike = start_alike(tune, bar, source) || bars == 1;
-            develop(tune, bar, alike ? DEVELOP_NEW_END : DEVELOP_NONE, source);
+            const bool echoes = wend_draw_percent(wend_draw(tune->seed, DRAW_DEVELOPMENT, bar),
+                                                  tune->spec.style->unity);
+            develop(tune, bar,
+                    alike    ? DEVELOP_NEW_END
+                    : echoes ? DEVELOP_RHYTHM
+                             : DEVELOP_NONE,
+                    source);
         }
     }
 }

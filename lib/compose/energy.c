@@ -1,7 +1,4 @@
-// The melody at any energy. Half energy is the tune as composed. Less leaves out its weak notes,
-// and more divides its long ones and at last takes it up an octave. No note changes its time or,
-// but for that octave, its pitch, so it stays the same tune and may change at any bar line.
-#include "compose/parts.h"
+#include "compose/energy.h"
 
 #include "compose/draw.h"
 
@@ -38,12 +35,22 @@ static bool states_theme(const PartNotes *part)
     return part->tune->spec.theme_count && part->bar->at < part->tune->spec.phrase;
 }
 
+// The steps by which the bar is raised: an octave, if the whole tune stays within its range.
 static int32_t octave_up(const PartNotes *part)
 {
     const Tune *tune = part->tune;
-    const bool fits = !tune->spec.has_range ||
-                      tune->gamut.steps[tune->peak] + tune->mode.octave <= tune->spec.highest;
-    return part->energy >= OCTAVE_UP_ENERGY && fits && !states_theme(part) ? tune->mode.octave : 0;
+    if (part->energy < OCTAVE_UP_ENERGY || states_theme(part)) {
+        return 0;
+    }
+    int32_t highest = -MAX_STEP;
+    for (int32_t pitch = 0; pitch <= tune->peak; pitch++) {
+        highest = MAX(highest, tune->gamut.steps[pitch]);
+    }
+    for (int32_t i = 0; i < tune->spec.theme_count; i++) {
+        highest = MAX(highest, tune->spec.theme[i].step);
+    }
+    const bool fits = !tune->spec.has_range || highest + tune->mode.octave <= tune->spec.highest;
+    return fits ? tune->mode.octave : 0;
 }
 
 // A phrase swells towards its third quarter and its high notes, and eases off at its end.
@@ -121,9 +128,9 @@ static Tick next_division(const PartNotes *part, const MelodyNote *note, Tick at
 static void play_note(PartNotes *part, const MelodyNote *note, Tick end)
 {
     const Tune *tune = part->tune;
-    const int32_t lift = octave_up(part);
+
     Tick at = next_division(part, note, note->at, end);
-    wend_part_add(part, (TuneNote){note->at, at - note->at, note->step + lift, note->sharps,
+    wend_part_add(part, (TuneNote){note->at, at - note->at, note->step, note->sharps,
                                    velocity_of(part, note->at, note->pitch)});
     for (int32_t pitch = note->pitch; at < end;) {
         const Tick next = next_division(part, note, at, end);
@@ -131,7 +138,7 @@ static void play_note(PartNotes *part, const MelodyNote *note, Tick end)
         const int32_t to = leads_on ? note[1].pitch : note->pitch;
         pitch = !leads_on && pitch != note->pitch ? note->pitch
                                                   : ornament(part, at, pitch, to, leads_on);
-        wend_part_add(part, (TuneNote){at, next - at, tune->gamut.steps[pitch] + lift, 0,
+        wend_part_add(part, (TuneNote){at, next - at, tune->gamut.steps[pitch], 0,
                                        velocity_of(part, at, pitch) - 6});
         at = next;
     }
@@ -148,5 +155,9 @@ void wend_part_melody(PartNotes *part)
         }
         play_note(part, note, next[-1].at + next[-1].length);
         note = next;
+    }
+    const int32_t lift = octave_up(part);
+    for (int32_t i = 0; i < part->count; i++) {
+        part->notes[i].step += lift;
     }
 }

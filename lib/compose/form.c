@@ -42,6 +42,9 @@ size_t wend_form_read(TuneForm *form, const char *text, size_t length)
 
 void wend_form_resize(TuneForm *form, int32_t count)
 {
+    for (int32_t i = 0; i < count && count < form->count; i++) {
+        form->phrases[i] = form->phrases[i * form->count / count];
+    }
     for (int32_t i = form->count; i < count; i++) {
         form->phrases[i] = form->phrases[i - form->count];
         form->phrases[i].primes += i % 2 == 0;

@@ -25,7 +25,7 @@ typedef struct TuneForm {
 // after MAX_FORM_PHRASES.
 size_t wend_form_read(TuneForm *form, const char *text, size_t length);
 
-// Shortens a form, or lengthens it with variations, to `count` phrases.
+// Thins a form out, or lengthens it with variations, to `count` phrases.
 void wend_form_resize(TuneForm *form, int32_t count);
 
 // The first phrase that has the same letter as this one.

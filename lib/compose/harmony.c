@@ -1,5 +1,4 @@
-// A tune's own chords: the style's progression, bent to suit the theme.
-#include "compose/stages.h"
+#include "compose/harmony.h"
 
 #include "base/macros.h"
 #include "compose/progression.h"
@@ -13,7 +12,10 @@ static Tick theme_fit(const Tune *tune, const TuneChord *chord, Tick from, Tick 
         const TuneNote *note = &tune->spec.theme[i];
         const Tick overlap = MIN(note->at + note->length, to) - MAX(note->at, from);
         const Tick weight = MAX(overlap, 0) * (note->at == from ? 3 : 1);
-        const bool fits = !note->sharps && wend_mode_in_chord(&tune->mode, chord, note->step);
+        const TuneMode *mode = &tune->mode;
+        const bool seventh = chord->tones[0] == mode->nearest[7] &&
+                             wend_mode_class(mode, note->step) == mode->nearest[5];
+        const bool fits = !note->sharps && (seventh || wend_mode_in_chord(mode, chord, note->step));
         fit += fits ? weight : -weight;
     }
     return fit;

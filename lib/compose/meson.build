@@ -6,6 +6,7 @@ lib_sources += files(
   'gamut.c',
   'harmony.c',
   'melody.c',
+  'melody_rules.c',
   'mode.c',
   'path.c',
   'phrase_generator.c',

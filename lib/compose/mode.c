@@ -50,7 +50,7 @@ static int32_t steps_in_octave(const WendScale *scale)
     if (period < SMALLEST_PERIOD) {
         return LETTERS;
     }
-    return MIN(scale->length * MAX(1, (OCTAVE_CENTS + period / 3) / period), MAX_STEP / 4);
+    return MIN(scale->length * MAX(1, (OCTAVE_CENTS + period / 3) / period), MAX_STEP / 8);
 }
 
 // Finds each semitone's nearest step, and by how many cents it misses.
@@ -71,9 +71,11 @@ static void match_semitones(TuneMode *mode, int32_t *misses)
 }
 
 // The semitones from a root to the best third that the scale has, or else to a suspension.
-static int32_t best_third(const int32_t *misses, bool wants_major, int32_t *misfit)
+static int32_t best_third(const int32_t *misses, int32_t numeral, int32_t *misfit)
 {
-    const int32_t thirds[][2] = {{4, 0}, {3, wants_major ? 30 : 0}, {5, 60}, {2, 65}};
+    const bool minor = numeral == 1 || numeral == 2 || numeral == 5; // as in a major key
+    const int32_t thirds[][2] = {
+        {4, minor}, {3, numeral == DOMINANT ? 30 : !minor}, {5, 60}, {2, 65}};
     int32_t best = 0;
     *misfit = INT32_MAX;
     for (size_t i = 0; i < COUNT_OF(thirds); i++) {
@@ -112,7 +114,7 @@ static TuneChord chord_for(const TuneMode *mode, const int32_t *misses, int32_t 
     for (int32_t rank = 0; rank < 4; rank++) {
         const int32_t root = roots[numeral][rank];
         int32_t misfit = 0;
-        const int32_t third = best_third(misses + root, numeral == DOMINANT, &misfit);
+        const int32_t third = best_third(misses + root, numeral, &misfit);
         misfit += 20 * rank + 3 * misses[root] + misses[root + 7];
         if (misfit < least) {
             least = misfit;

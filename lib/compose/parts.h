@@ -1,4 +1,4 @@
-// A composed tune's notes, a bar at a time, at any energy. wend_tune_notes() describes them.
+// The list into which the melody and the band write a bar's notes.
 #ifndef WEND_COMPOSE_PARTS_H
 #define WEND_COMPOSE_PARTS_H
 
@@ -14,14 +14,6 @@ typedef struct PartNotes {
     TuneNote *notes;
     int32_t count;
 } PartNotes;
-
-// energy.c
-void wend_part_melody(PartNotes *part);
-
-// band.c
-void wend_part_bass(PartNotes *part);
-void wend_part_chords(PartNotes *part);
-void wend_part_drums(PartNotes *part);
 
 // Adds a note, whose velocity is then shaped by the meter and the energy.
 static inline void wend_part_add(PartNotes *part, TuneNote note)

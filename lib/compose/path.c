@@ -36,9 +36,9 @@ static int32_t move_cost(int32_t from, int32_t to)
 {
     const int32_t size = abs(to - from);
     if (size <= 1) {
-        return size ? 0 : 60;
+        return size ? 0 : 200;
     }
-    return 3 * size + (size > WIDEST_MOVE ? 20 : 0) +
+    return 3 * size + (size > WIDEST_MOVE ? 200 : 0) +
            (is_stable(from) && is_stable(to) ? 0 : 12 * size);
 }
 
@@ -73,7 +73,7 @@ static int32_t waypoint(uint64_t hash, int32_t from, int32_t to)
     int32_t choices[HIGHEST - LOWEST + 1] = {0};
     uint32_t count = 0;
     for (int32_t step = LOWEST; step <= HIGHEST; step++) {
-        if (is_stable(step) && step != from && abs(step - from) <= 5 && abs(step - to) <= 7) {
+        if (is_stable(step) && step != from && abs(step - from) <= 5 && abs(step - to) <= 5) {
             choices[count++] = step;
         }
     }

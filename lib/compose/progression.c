@@ -85,12 +85,12 @@ int32_t wend_progression_numeral(const HarmonicPlan *plan, Tick at, Tick *until)
     const int32_t bars = (int32_t)((plan->phrase + length - 1) / length);
     const BarNumerals numerals = bar_numerals(plan, (int32_t)phrase, bar, bars);
 
-    // A bar too short for two chords has the second, at which a cadence arrives.
+    // A bar too short for two chords keeps its first, but in a cadence its second.
     const Tick end = MIN((bar + 1) * length, plan->phrase);
-    const Tick half =
+    const Tick middle =
         bar * length + (Tick)wend_pulse_halfway(plan->meter.count) * plan->meter.length;
-    const bool early = in_phrase < half && half < end && plan->meter.count > 1 &&
-                       numerals.first != numerals.second;
+    const Tick half = middle < end && plan->meter.count > 1 ? middle : bar < bars - 2 ? end : 0;
+    const bool early = in_phrase < half && numerals.first != numerals.second;
     if (until) {
         *until = at - in_phrase + (early ? half : end);
     }

@@ -41,18 +41,18 @@ static int32_t split_words(const char *pattern, PatternWord *words)
 }
 
 // Which of a pattern's words a pulse takes. A shorter bar keeps the first and the last ones. A
-// longer bar is two groups, each of which starts as a half of the pattern does.
+// longer bar is two groups, each of which goes as a half of the pattern does.
 static int32_t word_for(int32_t pulse, int32_t pulses, int32_t words)
 {
-    if (pulses <= words) {
-        return pulse < wend_pulse_halfway(pulses) ? pulse : words - (pulses - pulse);
-    }
-    if (words == 3 && pulses == 4) {
-        return MIN(pulse, 2);
-    }
     const int32_t halfway = wend_pulse_halfway(pulses);
-    if (words < 4) {
-        return (pulse < halfway ? pulse : pulse - halfway) % words;
+    if (pulses <= words) {
+        return pulse < halfway ? pulse : words - (pulses - pulse);
+    }
+    if (words <= 2) {
+        return pulse > 0 && (pulses - pulse) % 2 == 1 ? words - 1 : 0;
+    }
+    if (words == 3) {
+        return pulses == 4 ? MIN(pulse, 2) : MIN(pulse < halfway ? pulse : pulse - halfway, 2);
     }
     return pulse < halfway ? MIN(pulse, 1) : MAX(2, words - (pulses - pulse));
 }
@@ -74,16 +74,45 @@ static int32_t fit_word(PatternWord word, int32_t units, char *marks)
     return word.length;
 }
 
+// How many words go into each pulse. Where all are in threes, as in 6/8, a pulse holds a whole bar
+// of 3/4, or half a bar of 4/4.
+static int32_t words_per_pulse(int32_t words, const TunePulse *pulses)
+{
+    return pulses->units != 3 ? 1 : words == 3 ? 3 : words == 4 ? 2 : 1;
+}
+
+// Writes the marks of three words, each a third of the pulse, or of two, as long and short.
+static int32_t join_words(const PatternWord *words, int32_t count, char *marks)
+{
+    for (int32_t i = 0; i < count; i++) {
+        const PatternWord word = words[i];
+        const char held = word.marks[0] == '.' ? '.' : '_';
+        marks[2 * i] = word.marks[0];
+        marks[2 * i + 1] = (char)(word.length > 1 ? word.marks[word.length / 2] : held);
+    }
+    return 3 * (count - 1);
+}
+
+int32_t wend_pulse_span(const char *pattern, const TunePulse *pulses, int32_t count)
+{
+    PatternWord words[MAX_BAR_PULSES];
+    const int32_t word_count = split_words(pattern, words);
+    return MIN(count, word_count / words_per_pulse(word_count, pulses));
+}
+
 int32_t wend_pulse_fit(const char *pattern, const TunePulse *pulses, int32_t count,
                        StyleSlot *slots)
 {
     PatternWord words[MAX_BAR_PULSES];
     const int32_t word_count = split_words(pattern, words);
+    const int32_t group = words_per_pulse(word_count, pulses);
     int32_t total = 0;
     for (int32_t i = 0; i < count && word_count; i++) {
         const TunePulse *pulse = &pulses[i];
+        const PatternWord *word = &words[group * word_for(i, count, word_count / group)];
         char marks[MAX_PULSE_SLOTS];
-        int32_t parts = fit_word(words[word_for(i, count, word_count)], pulse->units, marks);
+        int32_t parts =
+            group > 1 ? join_words(word, group, marks) : fit_word(*word, pulse->units, marks);
         if (pulse->units == 1 || pulse->length % parts != 0) {
             parts = 1;
         }

@@ -44,4 +44,7 @@ static inline int32_t wend_pulse_halfway(int32_t count)
 int32_t wend_pulse_fit(const char *pattern, const TunePulse *pulses, int32_t count,
                        StyleSlot *slots);
 
+// How many of these pulses the pattern covers without being stretched.
+int32_t wend_pulse_span(const char *pattern, const TunePulse *pulses, int32_t count);
+
 #endif

@@ -1,5 +1,4 @@
-// When the melody's notes come, and what each imitates: an earlier note, or a figure of the style.
-#include "compose/stages.h"
+#include "compose/rhythm.h"
 
 #include "base/macros.h"
 #include "compose/draw.h"
@@ -10,7 +9,7 @@
 enum {
     FAVOURITES = 2, // the rhythms and figures to which a tune keeps coming back
     RHYTHM_DRAWS = 3,
-    FIGURE_DRAWS = 12,
+
     FIGURE_NOTES = 4,
 };
 
@@ -32,12 +31,17 @@ static MelodyNote *last_note(Tune *tune, const TuneBar *bar)
     return bar->note_count ? &tune->notes[bar->first_note + bar->note_count - 1] : NULL;
 }
 
-// Adds the notes of a pattern that start at `from` or later.
+// Adds the notes of a pattern that start at `from` or later. A close is not stretched to fill a
+// longer bar: its last mark goes on instead.
 static void add_pattern(Tune *tune, TuneBar *bar, const char *pattern, int32_t from)
 {
     StyleSlot slots[MAX_BAR_SLOTS];
-    const int32_t count =
-        wend_pulse_fit(pattern, &tune->pulses[bar->first_pulse], bar->pulse_count, slots);
+    const TunePulse *pulses = &tune->pulses[bar->first_pulse];
+    const int32_t span = bar->ending == ENDING_NONE
+                             ? bar->pulse_count
+                             : wend_pulse_span(pattern, pulses, bar->pulse_count);
+    const int32_t count = wend_pulse_fit(pattern, pulses, span, slots);
+    slots[count - 1].length = bar->at + bar->length - slots[count - 1].at;
     const bool opens_phrase = bar->at % tune->spec.phrase == 0;
     for (const StyleSlot *slot = slots; slot < slots + count; slot++) {
         MelodyNote *last = last_note(tune, bar);
@@ -98,7 +102,8 @@ static const char *rhythm_of(const Tune *tune, const TuneBar *bar)
         return draw_rhythm(tune, style->full_closes, -1);
     }
     const uint64_t hash = wend_draw(tune->seed, DRAW_ECHO, number);
-    return draw_rhythm(tune, style->rhythms, number ? own_or_favourite(hash, number, 25) : 0);
+    return draw_rhythm(tune, style->rhythms,
+                       number ? own_or_favourite(hash, number, style->unity) : 0);
 }
 
 // Copies the notes of the bar's model from `start` to `end` ticks into that bar, `stretch` times as
@@ -116,8 +121,9 @@ static void copy_notes(Tune *tune, TuneBar *bar, int32_t start, int32_t end, int
             MelodyNote *note =
                 add_note(tune, bar, onset, MIN(source->length * stretch, limit - onset));
             note->model = (int16_t)i;
-            note->imitation =
-                (uint8_t)(first && imitation != IMITATE_PITCH ? IMITATE_NOTHING : imitation);
+            // A shape starts from a note of its own.
+            const bool starts_shape = first && imitation >= IMITATE_MOVE;
+            note->imitation = (uint8_t)(starts_shape ? IMITATE_OTHER : imitation);
             first = false;
         }
     }
@@ -220,8 +226,11 @@ static void reach_last_chord(Tune *tune, TuneBar *bar)
         pulse--;
     }
     const int32_t at = tune->pulses[pulse].at;
-    const MelodyNote *last = last_note(tune, bar);
+    MelodyNote *last = last_note(tune, bar);
     if ((!last || last->at < at) && at >= tune->spec.theme_length) {
+        if (last) {
+            last->length = last->role == ROLE_THEME ? last->length : at - last->at;
+        }
         add_note(tune, bar, at, end - at);
         bar->tie = MIN(bar->tie, at - bar->at);
     }
@@ -237,8 +246,9 @@ static void add_pickup(Tune *tune, TuneBar *bar)
     StyleSlot slots[MAX_BAR_SLOTS];
     const char *pattern =
         wend_style_draw(tune->spec.style->pickups, wend_draw(tune->seed, DRAW_PICKUP, 0));
-    const int32_t count =
-        wend_pulse_fit(pattern, &tune->pulses[bar->first_pulse], bar->pulse_count, slots);
+    const TunePulse *pulses = &tune->pulses[bar->first_pulse];
+    const int32_t span = wend_pulse_span(pattern, pulses, bar->pulse_count);
+    const int32_t count = wend_pulse_fit(pattern, pulses + bar->pulse_count - span, span, slots);
     const MelodyNote *final = last_note(tune, bar);
     if (!final || final->role != ROLE_FINAL) {
         return;
@@ -252,26 +262,20 @@ static void add_pickup(Tune *tune, TuneBar *bar)
     }
 }
 
-// Gives `count` notes the moves of a figure of as many, if the style has one.
-static void give_figure(Tune *tune, int32_t first, int32_t count)
+// Gives `count` notes the moves of a figure of as many, if there is one.
+static void give_figure(MelodyNote *notes, int32_t count, const StyleOption *figures, uint64_t hash)
 {
-    const int64_t which = own_or_favourite(wend_draw(tune->seed, DRAW_ECHO, -1 - first), first, 45);
-    for (int32_t draw = 0; draw < FIGURE_DRAWS; draw++) {
-        const char *text =
-            wend_style_draw(tune->spec.style->figures,
-                            wend_draw(tune->seed, DRAW_FIGURE, which * FIGURE_DRAWS + draw));
-        long steps[FIGURE_NOTES];
-        int32_t length = 0;
-        for (char *end = NULL; *text && length < FIGURE_NOTES; text = end) {
-            steps[length++] = strtol(text, &end, 10);
+    const char *text = wend_style_draw_words(figures, count, hash);
+    long before = 0;
+    for (int32_t i = 0; text && i < count; i++) {
+        char *end = NULL;
+        const long step = strtol(text, &end, 10);
+        if (i > 0 && notes[i].imitation == IMITATE_NOTHING) {
+            notes[i].imitation = IMITATE_FIGURE;
+            notes[i].figure = (int8_t)(step - before);
         }
-        if (length == count) {
-            for (int32_t i = 1; i < count; i++) {
-                tune->notes[first + i].imitation = IMITATE_FIGURE;
-                tune->notes[first + i].figure = (int8_t)(steps[i] - steps[i - 1]);
-            }
-            return;
-        }
+        before = step;
+        text = end;
     }
 }
 
@@ -290,9 +294,9 @@ static void give_figures(Tune *tune, const TuneBar *bar)
             end = i;
         } else if (note->accent >= ACCENT_HALF_BAR || end - i == FIGURE_NOTES ||
                    i == bar->first_note) {
-            if (end - i > 2) {
-                give_figure(tune, i, end - i);
-            }
+            const int64_t which = own_or_favourite(wend_draw(tune->seed, DRAW_ECHO, -1 - i), i, 45);
+            give_figure(&tune->notes[i], end - i, tune->spec.style->figures,
+                        wend_draw(tune->seed, DRAW_FIGURE, which));
             end = i;
         }
     }
@@ -313,6 +317,10 @@ static void write_bar(Tune *tune, TuneBar *bar)
     if (bar->ending != ENDING_NONE) {
         reach_last_chord(tune, bar);
     }
+    if (bar->ending == ENDING_FULL) {
+        give_figure(&tune->notes[bar->first_note], bar->note_count,
+                    tune->spec.style->closing_figures, wend_draw(tune->seed, DRAW_FIGURE, -1));
+    }
     if (bar->ending != ENDING_NONE && bar < tune->bars + tune->bar_count - 1) {
         add_pickup(tune, bar);
     }
@@ -320,7 +328,9 @@ static void write_bar(Tune *tune, TuneBar *bar)
         tune->notes[i].accent = (uint8_t)wend_score_accent(tune, bar, tune->notes[i].at);
         tune->notes[i].pulse = (int16_t)wend_score_pulse_at(tune, bar, tune->notes[i].at);
     }
-    give_figures(tune, bar);
+    if (bar->ending != ENDING_FULL) {
+        give_figures(tune, bar);
+    }
 }
 
 // Ties notes over bar lines, and ends each where the next starts.

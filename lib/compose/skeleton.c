@@ -1,6 +1,4 @@
-// The outline of a melody: its compass, a chord tone for each downbeat, one high point, and the
-// note on which each phrase comes to rest.
-#include "compose/stages.h"
+#include "compose/skeleton.h"
 
 #include "base/macros.h"
 #include "compose/draw.h"
@@ -8,7 +6,8 @@
 enum {
     CONTOUR_BARS = 4,
     CONTOUR_TOP = 9,
-    LEADING_NOTE = 1100,
+    LEADING_NOTE = 1100, // in cents
+    WIDEST_STRIDE = 800, // from one downbeat to the next
 };
 
 static GamutSet narrowed(GamutSet set, GamutSet wanted)
@@ -51,7 +50,7 @@ static void choose_compass(Tune *tune)
 // The pitch that a bar's downbeat aims at. The first letter keeps low, and the second goes higher.
 static int32_t contour_cents(const Tune *tune, int32_t bar)
 {
-    static const int32_t bands[][2] = {{5, 75}, {35, 95}, {15, 80}}; // in per cent of the compass
+    static const int32_t bands[][2] = {{0, 78}, {30, 100}, {10, 85}}; // in per cent of the compass
     const int32_t letter = wend_score_phrase_of(tune, &tune->bars[bar]).letter;
     const int32_t *band = bands[letter ? 2 - letter % 2 : 0];
     const int32_t place = bar % tune->phrase_bars;
@@ -66,11 +65,18 @@ static int32_t contour_cents(const Tune *tune, int32_t bar)
     return low + (tune->gamut.cents[tune->peak] - low) * percent / 100;
 }
 
-static int8_t chord_tone_near(const Tune *tune, const MelodyNote *note, int32_t cents)
+// The chord tone nearest to `cents`, of those that make a line with the downbeat before.
+static int8_t choose_goal(const Tune *tune, const MelodyNote *note, int32_t before, int32_t cents)
 {
-    const GamutSet compass = wend_gamut_between(tune->floor, tune->peak);
-    const GamutSet tones = narrowed(compass, tune->chord_tones[note->pulse]);
-    return (int8_t)wend_gamut_nearest(&tune->gamut, tones, cents);
+    const Gamut *gamut = &tune->gamut;
+    GamutSet tones =
+        narrowed(wend_gamut_between(tune->floor, tune->peak), tune->chord_tones[note->pulse]);
+    if (before >= 0) {
+        const int32_t low = wend_gamut_nearest(gamut, 0, gamut->cents[before] - WIDEST_STRIDE);
+        const int32_t high = wend_gamut_nearest(gamut, 0, gamut->cents[before] + WIDEST_STRIDE);
+        tones = narrowed(narrowed(tones, wend_gamut_between(low, high)), ~((GamutSet)1 << before));
+    }
+    return (int8_t)wend_gamut_nearest(gamut, tones, cents);
 }
 
 // The high point comes in the highest new bar of the second letter, or else of the first.
@@ -83,7 +89,7 @@ static const TuneBar *peak_bar(const Tune *tune)
         const bool free =
             bar->development != DEVELOP_REPEAT && bar->development != DEVELOP_NEW_END &&
             bar->development != DEVELOP_VARIATION && bar->at >= tune->spec.theme_length;
-        if (free && bar->note_count && bar->ending == ENDING_NONE &&
+        if (free && bar->note_count && bar->ending == ENDING_NONE && bar[1].ending != ENDING_FULL &&
             contour_cents(tune, i) > highest) {
             highest = contour_cents(tune, i);
             best = bar;
@@ -115,7 +121,8 @@ static void place_peak(Tune *tune)
         return;
     }
     MelodyNote *peak = &tune->notes[bar->first_note];
-    for (int32_t i = 1, height = 0, highest = 0; i < bar->note_count; i++) {
+    int32_t highest = 0;
+    for (int32_t i = 1, height = 0; i < bar->note_count; i++) {
         MelodyNote *note = &tune->notes[bar->first_note + i];
         height += planned_move(tune, note);
         peak = height > highest ? note : peak;
@@ -139,31 +146,45 @@ static void place_peak(Tune *tune)
     if (top - tune->floor >= 5 && (gamut->tonics & wend_gamut_between(tune->floor, top - 1))) {
         tune->peak = top;
         tune->ceiling = top - 1;
-        tune->notes[bar->first_note].goal = -1;
+        tune->notes[bar->first_note].goal = (int8_t)MAX(top - highest, tune->floor);
         peak->role = ROLE_PEAK;
         peak->goal = (int8_t)top;
     }
+}
+
+// A cadence comes down to the tonic that is nearest to its contour's end.
+static int32_t goal_cents(const Tune *tune, int32_t bar)
+{
+    const bool closes = tune->bars[bar].ending == ENDING_FULL;
+    if (!closes && tune->bars[bar + 1].ending != ENDING_FULL) {
+        return contour_cents(tune, bar);
+    }
+    const Gamut *gamut = &tune->gamut;
+    const GamutSet tonics = narrowed(wend_gamut_between(tune->floor, tune->peak), gamut->tonics);
+    const int32_t end = contour_cents(tune, bar + !closes);
+    return gamut->cents[wend_gamut_nearest(gamut, tonics, end)] + (closes ? 0 : 400);
 }
 
 void wend_compose_skeleton(Tune *tune)
 {
     choose_compass(tune);
     tune->ceiling = tune->peak;
+    int32_t before = -1;
     for (int32_t i = 0; i < tune->bar_count; i++) {
         const TuneBar *bar = &tune->bars[i];
         MelodyNote *first = &tune->notes[bar->first_note];
-        if (bar->note_count && first->imitation != IMITATE_PITCH) {
-            const bool closes = bar->ending == ENDING_FULL;
-            const bool nears_close = i + 1 < tune->bar_count && bar[1].ending == ENDING_FULL;
-            int32_t cents = contour_cents(tune, i + nears_close);
-            if (closes || nears_close) { // a cadence comes down to its tonic
-                const GamutSet compass = wend_gamut_between(tune->floor, tune->peak - 1);
-                const int32_t tonic =
-                    wend_gamut_nearest(&tune->gamut, narrowed(compass, tune->gamut.tonics), cents);
-                cents = tune->gamut.cents[tonic] + (closes ? 0 : 400);
-            }
-            first->goal = chord_tone_near(tune, first, cents);
+        if (bar->note_count == 0) {
+            continue;
         }
+        if (first->role == ROLE_THEME) {
+            first->goal = first->pitch;
+        } else if (first->imitation == IMITATE_PITCH) {
+            first->goal = tune->notes[first->model].goal;
+        } else {
+            const bool free = i % tune->phrase_bars == 0 || bar->ending == ENDING_FULL;
+            first->goal = choose_goal(tune, first, free ? -1 : before, goal_cents(tune, i));
+        }
+        before = (int32_t)first->goal;
     }
     place_peak(tune);
 }

@@ -7,7 +7,7 @@
 #include <stdint.h>
 
 enum {
-    MAX_STYLE_OPTIONS = 24,
+    MAX_STYLE_OPTIONS = 39,
     MAX_STYLE_DRUMS = 6,
 };
 
@@ -60,8 +60,10 @@ typedef struct TuneStyle {
     int32_t range[2];   // in semitones from the tonic
     int32_t compass[2]; // the least and most semitones of that range that one tune takes
     int32_t moves[MOVE_AWKWARD];
+    int32_t pentatonic; // how much it avoids the fourth and the leading note: 7 halves them
+    int32_t unity;  // how often, in per cent, a new bar takes one of the tune's two main rhythms
     int32_t closes; // how often, in per cent, an answering phrase ends on the tonic chord
-    StyleOptions forms, schemes, contours, figures;
+    StyleOptions forms, schemes, contours, figures, closing_figures;
     StyleOptions rhythms, half_closes, full_closes, pickups;
     StyleOptions progressions, bridges, cadences;
 
@@ -84,5 +86,8 @@ static inline bool wend_style_is_compound(const TuneStyle *style)
 
 // Draws the text of one option, by weight.
 const char *wend_style_draw(const StyleOption *options, uint64_t hash);
+
+// The same, among the options that have so many words. Null if none has.
+const char *wend_style_draw_words(const StyleOption *options, int32_t words, uint64_t hash);
 
 #endif

@@ -1,8 +1,13 @@
 #include "compose/tune.h"
 
+#include "compose/band.h"
+#include "compose/development.h"
 #include "compose/draw.h"
-#include "compose/parts.h"
-#include "compose/stages.h"
+#include "compose/energy.h"
+#include "compose/harmony.h"
+#include "compose/melody.h"
+#include "compose/rhythm.h"
+#include "compose/skeleton.h"
 
 #include <string.h>
 
@@ -129,7 +134,7 @@ static void choose_gamut(Tune *tune)
         low = MIN(MAX(low, cents - WIDEST_RANGE), cents);
     }
     if (!spec->has_range) {
-        wend_gamut_init(&tune->gamut, &tune->mode, -MAX_STEP, MAX_STEP, low, high);
+        wend_gamut_init(&tune->gamut, &tune->mode, -MAX_STEP / 2, MAX_STEP / 2, low, high);
         return;
     }
     const int32_t bottom = wend_mode_cents(&tune->mode, spec->lowest);

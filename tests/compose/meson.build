@@ -1,0 +1,6 @@
+foreach name : ['tunes', 'styles']
+  test(name,
+    executable('test_' + name, 'test_' + name + '.c', 'playing.c',
+      link_with: core_rig, dependencies: core_test_deps),
+    suite: 'compose', timeout: 120)
+endforeach
