@@ -16,6 +16,13 @@ WendStatus wend_font_load_file(const char *path, WendFont **font, WendDiagnostic
     return wend_font_load_memory(NULL, 0, font, diagnostics);
 }
 
+WendStatus wend_font_load_asset(WendAssets *assets, const char *path, WendFont **font,
+                                WendDiagnostics *diagnostics)
+{
+    (void)assets;
+    return wend_font_load_file(path, font, diagnostics);
+}
+
 WendStatus wend_font_load_memory(const void *bytes, size_t length, WendFont **font,
                                  WendDiagnostics *diagnostics)
 {

@@ -1,5 +1,6 @@
 #include "audio/font.h"
 
+#include "base/assets.h"
 #include "base/diagnostics.h"
 
 #include <stdatomic.h>
@@ -52,16 +53,22 @@ static WendStatus refuse(const WendFont *font, WendStatus status, const char *pr
 
 WendStatus wend_font_report_damage(const WendFont *font, WendDiagnostics *diagnostics)
 {
+    const int error = atomic_load(&font->data.error);
+    if (error) {
+        return wend_report(diagnostics, WEND_ERROR_FILE, font->name,
+                           "cannot read the SoundFont: %s", wend_stream_error_text(error));
+    }
     return refuse(font, WEND_ERROR_INPUT, "this SoundFont is damaged or has no instruments",
                   diagnostics);
 }
 
-static WendStatus open_file(WendFont *font, WendDiagnostics *diagnostics)
+static WendStatus open_file(WendFont *font, WendAssets *assets, WendDiagnostics *diagnostics)
 {
-    const int error = wend_stream_open(&font->data.file, font->name, false);
+    const int error = wend_assets_open(assets, font->name, false, &font->data.file);
     if (error) {
         return wend_report(diagnostics, WEND_ERROR_FILE, font->name,
-                           "cannot open the SoundFont: %s; %s", strerror(error), font->advice);
+                           "cannot open the SoundFont: %s; %s", wend_stream_error_text(error),
+                           font->advice);
     }
     if (font->data.file.kind != FILE_PLAIN) {
         return refuse(font, WEND_ERROR_FILE, "a SoundFont must be a plain file", diagnostics);
@@ -75,7 +82,9 @@ static WendStatus load_samples(WendFont *font, WendDiagnostics *diagnostics)
     unsigned char header[12]; // "RIFF", the length of the rest, "sfbk"
     if (!wend_font_data_read(&font->data, 0, header, sizeof header) ||
         memcmp(header, "RIFF", 4) != 0 || memcmp(header + 8, "sfbk", 4) != 0) {
-        return refuse(font, WEND_ERROR_INPUT, "this is not a SoundFont", diagnostics);
+        return atomic_load(&font->data.error)
+                   ? wend_font_report_damage(font, diagnostics)
+                   : refuse(font, WEND_ERROR_INPUT, "this is not a SoundFont", diagnostics);
     }
     const size_t length = header[4] | header[5] << 8 | header[6] << 16 | (size_t)header[7] << 24;
     if (length > font->data.size - 8) {
@@ -88,7 +97,9 @@ static WendStatus load_samples(WendFont *font, WendDiagnostics *diagnostics)
         return wend_report_no_memory(diagnostics);
     }
     font->sfont = wend_fluid_load(font->owner, &font->data);
-    return font->sfont ? WEND_OK : wend_font_report_damage(font, diagnostics);
+    return font->sfont && !atomic_load(&font->data.error)
+               ? WEND_OK
+               : wend_font_report_damage(font, diagnostics);
 }
 
 // Hands `font` to the caller if it opened and can be played, and releases it otherwise.
@@ -104,8 +115,8 @@ static WendStatus finish_loading(WendFont *font, WendStatus opened, WendFont **r
     return status;
 }
 
-static WendStatus load_named(const char *name, const char *advice, WendFont **result,
-                             WendDiagnostics *diagnostics)
+static WendStatus load_named(WendAssets *assets, const char *name, const char *advice,
+                             WendFont **result, WendDiagnostics *diagnostics)
 {
     WendFont *font = new_font(name, advice);
     if (!font) {
@@ -115,31 +126,39 @@ static WendStatus load_named(const char *name, const char *advice, WendFont **re
         font->data = wend_font_data_builtin();
         return finish_loading(font, WEND_OK, result, diagnostics);
     }
-    return finish_loading(font, open_file(font, diagnostics), result, diagnostics);
+    return finish_loading(font, open_file(font, assets, diagnostics), result, diagnostics);
 }
 
 static WendStatus load_default(WendFont **font, WendDiagnostics *diagnostics)
 {
     const char *chosen = getenv(VARIABLE);
     if (chosen && *chosen) {
-        return load_named(chosen, "unset " VARIABLE ", or have it " ADVICE, font, diagnostics);
+        return load_named(NULL, chosen, "unset " VARIABLE ", or have it " ADVICE, font,
+                          diagnostics);
     }
     // Nobody asked for these, so one that is missing or broken is passed over in silence.
     for (size_t i = 0; i < COUNT_OF(installed_fonts); i++) {
-        if (load_named(installed_fonts[i], ADVICE, font, NULL) == WEND_OK) {
+        if (load_named(NULL, installed_fonts[i], ADVICE, font, NULL) == WEND_OK) {
             return WEND_OK;
         }
     }
-    return load_named(BUILTIN, ADVICE, font, diagnostics);
+    return load_named(NULL, BUILTIN, ADVICE, font, diagnostics);
 }
 
 WendStatus wend_font_load_file(const char *path, WendFont **font, WendDiagnostics *diagnostics)
+{
+    return wend_font_load_asset(NULL, path, font, diagnostics);
+}
+
+WendStatus wend_font_load_asset(WendAssets *assets, const char *path, WendFont **font,
+                                WendDiagnostics *diagnostics)
 {
     if (!font) {
         return wend_report(diagnostics, WEND_ERROR_ARGUMENT, NULL, "`font` must not be null");
     }
     *font = NULL;
-    return path ? load_named(path, ADVICE, font, diagnostics) : load_default(font, diagnostics);
+    return path ? load_named(assets, path, ADVICE, font, diagnostics)
+                : load_default(font, diagnostics);
 }
 
 WendStatus wend_font_load_memory(const void *bytes, size_t length, WendFont **font,

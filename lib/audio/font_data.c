@@ -16,7 +16,7 @@ extern const size_t wend_builtin_font_size;
 #define NAME_FORMAT "/dev/null/wend-%p"
 
 typedef struct FontReader {
-    const FontData *data;
+    FontData *data;
     size_t offset;
     // FluidSynth reads its tables a field at a time, which would be a system call each.
     unsigned char buffered[4096];
@@ -29,7 +29,7 @@ FontData wend_font_data_builtin(void)
     return (FontData){.bytes = wend_builtin_font, .size = wend_builtin_font_size};
 }
 
-bool wend_font_data_read(const FontData *data, size_t offset, void *buffer, size_t count)
+bool wend_font_data_read(FontData *data, size_t offset, void *buffer, size_t count)
 {
     if (offset > data->size || count > data->size - offset) {
         return false;
@@ -39,7 +39,11 @@ bool wend_font_data_read(const FontData *data, size_t offset, void *buffer, size
         return true;
     }
     size_t got = count;
-    return data->file.read(&data->file, (int64_t)offset, buffer, &got) == 0 && got == count;
+    const int error = data->file.read(&data->file, (int64_t)offset, buffer, &got);
+    if (error) {
+        atomic_store(&data->error, error);
+    }
+    return !error && got == count;
 }
 
 static void *reader_open(const char *name)
@@ -155,10 +159,10 @@ void wend_fluid_free(fluid_synth_t *fluid)
     }
 }
 
-fluid_sfont_t *wend_fluid_load(fluid_synth_t *fluid, const FontData *data)
+fluid_sfont_t *wend_fluid_load(fluid_synth_t *fluid, FontData *data)
 {
     char name[64];
-    snprintf(name, sizeof name, NAME_FORMAT, (const void *)data);
+    snprintf(name, sizeof name, NAME_FORMAT, (void *)data);
     const int id = fluid_synth_sfload(fluid, name, 0);
     fluid_sfont_t *sfont = id == FLUID_FAILED ? NULL : fluid_synth_get_sfont_by_id(fluid, id);
     if (!sfont) {

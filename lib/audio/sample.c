@@ -2,6 +2,7 @@
 
 #include "audio/decode.h"
 #include "audio/stretch.h"
+#include "base/assets.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -73,7 +74,9 @@ WendStatus wend_sample_acquire(SampleLoad *load, const AudioFile *file, Tempo te
                                Sample **sample, WendDiagnostics *diagnostics)
 {
     AudioInput input;
-    const char *problem = wend_audio_open(&input, file->path);
+    InputStream stream;
+    const int error = wend_assets_open(file->assets, file->path, false, &stream);
+    const char *problem = wend_audio_open(&input, stream, error);
     Sample wanted = problem ? (Sample){0} : describe(&input, file, tempo, load->rate);
     wend_audio_close(&input);
     if (problem) {
@@ -176,7 +179,9 @@ WendStatus wend_sample_decode(SampleCache *cache, Sample *sample, const AudioFil
         return WEND_OK;
     }
     AudioInput input;
-    const char *problem = wend_audio_open(&input, file->path);
+    InputStream stream;
+    const int error = wend_assets_open(file->assets, file->path, false, &stream);
+    const char *problem = wend_audio_open(&input, stream, error);
     if (!problem &&
         (!same_stamp(&input.stream.stamp, &sample->stamp) || input.channels != sample->channels)) {
         problem = "it changed while it was being read";

@@ -16,6 +16,7 @@ enum {
 
 // An audio clip's file, and where the beats lie in it.
 typedef struct AudioFile {
+    WendAssets *assets;
     const char *path;
     Location where;
     Tempo tempo;      // that it was made at

@@ -1,5 +1,6 @@
 #include "command/script.h"
 
+#include "base/sized_struct.h"
 #include "base/text_buffer.h"
 #include "load/file.h"
 #include "load/song.h"
@@ -129,7 +130,9 @@ WendStatus wend_song_load_recorded(const char *path, const char *script_path,
     Arena arena = {0};
     TextOrigin origin;
     Parser parser = {.arena = &arena, .diagnostics = diagnostics};
-    parser.status = wend_file_read(script_path, &script, &length, diagnostics);
+    WendSongOptions given;
+    wend_sized_read(&given, sizeof given, options, NULL);
+    parser.status = wend_file_read(given.assets, script_path, &script, &length, diagnostics);
     Text rest = wend_text_of_file(&origin, script_path, script ? script : "", length);
     const FileText *files = NULL;
     for (; !files && !wend_text_empty(rest) && !parser.status; take_line(&rest)) {

@@ -4,6 +4,7 @@
 // it released, so that no call waits for another's file.
 #include "engine/state.h"
 
+#include "base/assets.h"
 #include "command/script.h"
 #include "load/conditions.h"
 #include "load/file.h"
@@ -289,7 +290,12 @@ WendStatus wend_engine_schedule_file(WendEngine *engine, const char *path,
 {
     char *script = NULL;
     size_t length = 0;
-    WendStatus status = wend_file_read(path, &script, &length, diagnostics);
+    wend_mutex_lock(&engine->control);
+    WendAssets *assets =
+        wend_assets_hold(atomic_load(&engine->performer.playing)->song->info.assets);
+    wend_mutex_unlock(&engine->control);
+    WendStatus status = wend_file_read(assets, path, &script, &length, diagnostics);
+    wend_assets_release(assets);
     if (status == WEND_OK) {
         status = wend_engine_schedule(engine, script, length, path, diagnostics);
     }

@@ -121,7 +121,8 @@ static WendStatus make_mixer(SoundWriter *self, const WendSongInfo *song, WendFo
                              WendDiagnostics *diagnostics)
 {
     WendFont *loaded = NULL;
-    WendStatus status = font ? WEND_OK : wend_font_load_file(song->soundfont, &loaded, diagnostics);
+    WendStatus status =
+        font ? WEND_OK : wend_font_load_asset(song->assets, song->soundfont, &loaded, diagnostics);
     if (!status) {
         const MixerConfig config = {.font = font ? font : loaded,
                                     .sample_rate = self->sample_rate,

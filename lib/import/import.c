@@ -182,7 +182,7 @@ WendStatus wend_import(const char *midi_path, const char *song_path,
     char *song = NULL;
     WendStatus status = wend_sized_read(&own, sizeof own, options, diagnostics);
     status = status ? status : check_target(midi_path, song_path, own.replace, diagnostics);
-    status = status ? status : wend_file_read(midi_path, &bytes, &length, diagnostics);
+    status = status ? status : wend_file_read(NULL, midi_path, &bytes, &length, diagnostics);
     status =
         status ? status : wend_import_memory(bytes, length, midi_path, options, &song, diagnostics);
     status = status ? status : save(song_path, song, diagnostics);

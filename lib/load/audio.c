@@ -1,5 +1,6 @@
 #include "load/audio.h"
 
+#include "base/assets.h"
 #include "base/random.h"
 #include "load/file.h"
 #include "platform/audio_input.h"
@@ -19,7 +20,9 @@ static double measure_file(Parser *parser, Text name, AudioFile *audio)
         return 0; // the song still loads, for MIDI or a game's own sampler
     }
     AudioInput input;
-    const char *problem = wend_audio_open(&input, audio->path);
+    InputStream stream;
+    const int error = wend_assets_open(audio->assets, audio->path, false, &stream);
+    const char *problem = wend_audio_open(&input, stream, error);
     const double seconds = !problem ? (double)input.frames / input.rate : 0;
     audio->version =
         wend_hash((uint64_t)input.stream.stamp.size, (uint64_t)input.stream.stamp.changed);
@@ -111,6 +114,7 @@ const AudioFile *wend_load_audio(Loader *loader, ClipFields fields, bool one_sho
     if (!audio) {
         return NULL;
     }
+    audio->assets = loader->song->info.assets;
     audio->path = wend_parse_file_name(parser, name, loader->song);
     audio->where = wend_text_location(name);
     audio->tempo = load_tempo(loader, wend_clip_field(fields, KEY_BPM));

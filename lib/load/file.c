@@ -1,6 +1,6 @@
 #include "load/file.h"
 
-#include "platform/file.h"
+#include "base/assets.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -25,27 +25,29 @@ static int read_all(const InputStream *stream, char **bytes, size_t *length)
     }
 }
 
-WendStatus wend_file_read(const char *path, char **bytes, size_t *length,
+WendStatus wend_file_read(WendAssets *assets, const char *path, char **bytes, size_t *length,
                           WendDiagnostics *diagnostics)
 {
     *bytes = NULL;
     *length = 0;
     InputStream stream;
-    int error = wend_stream_open(&stream, path, true);
+    int error = wend_assets_open(assets, path, true, &stream);
     error = error ? error : read_all(&stream, bytes, length);
     wend_stream_close(&stream);
     if (error == ENOMEM) {
         return wend_report_no_memory(diagnostics);
     }
-    return error ? wend_report(diagnostics, WEND_ERROR_FILE, path, "%s", strerror(error)) : WEND_OK;
+    return error ? wend_report(diagnostics, WEND_ERROR_FILE, path, "%s",
+                               wend_stream_error_text(error))
+                 : WEND_OK;
 }
 
-WendStatus wend_file_read_or_take(const FileText **recorded, const char *path, char **bytes,
-                                  size_t *length, WendDiagnostics *diagnostics)
+WendStatus wend_file_read_or_take(const FileText **recorded, WendAssets *assets, const char *path,
+                                  char **bytes, size_t *length, WendDiagnostics *diagnostics)
 {
     const FileText *file = *recorded;
     if (!file) {
-        return wend_file_read(path, bytes, length, diagnostics);
+        return wend_file_read(assets, path, bytes, length, diagnostics);
     }
     *recorded = file->next;
     *length = file->length;
@@ -82,11 +84,27 @@ static const char *join_path(Parser *parser, const char *folder, size_t folder_l
     return joined;
 }
 
+// A host's paths have no links, so their text decides.
+static bool is_inside_asset_folder(Parser *parser, const char *path, const char *folder)
+{
+    char *file = PARSER_NEW(parser, char, strlen(path) + 1);
+    char *root = PARSER_NEW(parser, char, strlen(folder) + 1);
+    if (!file || !root) {
+        return false;
+    }
+    wend_asset_path_simplify(memcpy(file, path, strlen(path) + 1));
+    wend_asset_path_simplify(memcpy(root, folder, strlen(folder) + 1));
+    const size_t length = strlen(root);
+    return strncmp(file, root, length) == 0 && strncmp(file + length, "../", 3) != 0 &&
+           !wend_path_is_absolute(file + length) && !strpbrk(file + length, ":\\");
+}
+
 const char *wend_parse_file_name(Parser *parser, Text text, const WendSong *song)
 {
     const char *file = song->info.file;
     const char *name = join_path(parser, "", 0, text);
-    const char *path = wend_path_is_absolute(name)
+    const bool hosted = wend_assets_are_hosted(song->info.assets);
+    const char *path = (hosted ? wend_asset_path_root(name) > 0 : wend_path_is_absolute(name))
                            ? name
                            : join_path(parser, file, wend_path_folder_length(file), text);
     const char *root =
@@ -94,7 +112,9 @@ const char *wend_parse_file_name(Parser *parser, Text text, const WendSong *song
                   wend_text_taken(text, text));
     if (song->options.files == WEND_FILES_NONE) {
         wend_fail(parser, text, "this song may not name a file");
-    } else if (song->options.files == WEND_FILES_BESIDE && !wend_path_is_inside(path, root)) {
+    } else if (song->options.files == WEND_FILES_BESIDE &&
+               !(hosted ? is_inside_asset_folder(parser, path, root)
+                        : wend_path_is_inside(path, root))) {
         // One message for both cases, so that it does not reveal which files exist elsewhere.
         wend_fail(parser, text, "there is no file '%.*s' in the song's folder", SHOWN(text));
     }

@@ -157,7 +157,7 @@ static void keep_text(Parser *parser, const char *path, Text text)
 }
 
 // Reads the file at `path`, which was asked for at `where`.
-static Tuning load_scala(Parser *parser, Text where, const char *path)
+static Tuning load_scala(Parser *parser, Text where, WendAssets *assets, const char *path)
 {
     Tuning tuning = {0};
     char *bytes = NULL;
@@ -167,7 +167,7 @@ static Tuning load_scala(Parser *parser, Text where, const char *path)
         return tuning;
     }
     const WendStatus status =
-        wend_file_read_or_take(&parser->recorded, path, &bytes, &length, reason);
+        wend_file_read_or_take(&parser->recorded, assets, path, &bytes, &length, reason);
     const WendDiagnostic *why = wend_diagnostics_get(reason, 0);
     if (status == WEND_OK) {
         parser->status = wend_file_check(path, bytes, length, parser->diagnostics);
@@ -252,7 +252,7 @@ static void parse_tuning(Parser *parser, Text text, const WendSong *song, WendSc
     }
     const char *path =
         song ? wend_parse_file_name(parser, text, song) : wend_parser_string(parser, text);
-    const Tuning tuning = load_scala(parser, text, path);
+    const Tuning tuning = load_scala(parser, text, song ? song->info.assets : NULL, path);
     if (parser->status == WEND_OK) {
         wend_scale_init_tuning(scale, root, tuning.cents, tuning.count, text.at,
                                wend_text_length(text));

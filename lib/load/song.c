@@ -1,6 +1,7 @@
 // Loading a song: its top-level keys, and the public loaders.
 #include "load/song.h"
 
+#include "base/assets.h"
 #include "base/random.h"
 #include "base/sized_struct.h"
 #include "load/chords.h"
@@ -151,7 +152,8 @@ static void load_song(Loader *loader, const Node *root)
     load_opening_time(loader, top);
     const Field scale = wend_field_or_option(loader, top, KEY_SCALE, song->options.scale);
     // A file that an option names is relative to the working directory.
-    const bool from_here = song->options.scale && song->options.files == WEND_FILES_ANY;
+    const bool from_here = song->options.scale && song->options.files == WEND_FILES_ANY &&
+                           !wend_assets_are_hosted(song->info.assets);
     wend_parse_scale(loader->parser, wend_field_items(loader, scale), from_here ? NULL : song,
                      &song->scale);
     song->info.scale = song->scale.name;
@@ -246,6 +248,41 @@ typedef struct SongSource {
     const FileText *recorded; // in place of its Scala files
 } SongSource;
 
+// The options' own, or else those of the song before. Null if there are none.
+static WendAssets *given_assets(const WendSongOptions *options, const WendSong *before)
+{
+    WendSongOptions read;
+    wend_sized_read(&read, sizeof read, options, NULL);
+    return read.assets ? read.assets : before ? before->info.assets : NULL;
+}
+
+static void set_source(Parser *parser, WendSong *song, const SongSource *source,
+                       const WendSongOptions *options)
+{
+    copy_options(parser, &song->options, options);
+    song->info.file = copy_string(parser, source->name);
+    song->first_file =
+        source->before ? copy_string(parser, source->before->first_file) : song->info.file;
+    song->from_file = source->is_file;
+    song->info.assets = wend_assets_hold(given_assets(options, source->before));
+    wend_require_memory(parser,
+                        song->info.assets || !wend_assets_new(NULL, &song->info.assets, NULL));
+}
+
+static void list_tunings(Parser *parser, WendSong *song)
+{
+    size_t count = 0;
+    for (const FileText *file = parser->tunings; file; file = file->next) {
+        count++;
+    }
+    const char **paths = PARSER_NEW(parser, const char *, count + 1);
+    song->info.tunings = paths;
+    song->tunings = parser->tunings;
+    for (const FileText *file = parser->tunings; paths && file; file = file->next) {
+        *paths++ = file->name;
+    }
+}
+
 static WendStatus load(SongSource source, const WendSongOptions *options, WendSong **result,
                        WendDiagnostics *diagnostics)
 {
@@ -259,11 +296,7 @@ static WendStatus load(SongSource source, const WendSongOptions *options, WendSo
     parser.status = wend_file_check(source.name, source.text, source.length, diagnostics);
     WendSong *song = parser.status ? NULL : wend_song_new(&arena);
     if (wend_require_memory(&parser, song != NULL)) {
-        copy_options(&parser, &song->options, options);
-        song->info.file = copy_string(&parser, source.name);
-        song->first_file =
-            source.before ? copy_string(&parser, source.before->first_file) : song->info.file;
-        song->from_file = source.is_file;
+        set_source(&parser, song, &source, options);
     }
     // The song keeps its text, so that a later check can point into it.
     char *text = PARSER_NEW(&parser, char, source.length + 1);
@@ -282,14 +315,15 @@ static WendStatus load(SongSource source, const WendSongOptions *options, WendSo
         } else {
             load_yaml(&loader, file);
         }
+        list_tunings(&parser, song);
     }
     wend_arena_free(&scratch);
     if (!song || parser.status) {
+        wend_assets_release(song ? song->info.assets : NULL);
         wend_arena_free(&arena);
         return parser.status;
     }
     song->arena = arena;
-    song->tunings = parser.tunings;
     song->cost = (LoadCost){parser.cost.items, MAX(parser.cost.bytes, source.length),
                             parser.cost.values - source.values_spent};
     *result = song;
@@ -326,7 +360,8 @@ WendStatus wend_song_load_after(const WendSong *before, size_t values_spent,
     *song = NULL;
     char *text = NULL;
     size_t length = 0;
-    WendStatus status = wend_file_read_or_take(&recorded, path, &text, &length, diagnostics);
+    WendStatus status = wend_file_read_or_take(&recorded, given_assets(options, before), path,
+                                               &text, &length, diagnostics);
     if (status == WEND_OK) {
         status = load((SongSource){NULL, text, length, path, true, before, values_spent, recorded},
                       options, song, diagnostics);

@@ -72,12 +72,11 @@ static sf_count_t stream_read(void *buffer, sf_count_t wanted, void *user)
     return (sf_count_t)count;
 }
 
-const char *wend_audio_open(AudioInput *input, const char *path)
+const char *wend_audio_open(AudioInput *input, InputStream stream, int error)
 {
-    *input = (AudioInput){0};
-    const int error = wend_stream_open(&input->stream, path, false);
+    *input = (AudioInput){.stream = stream};
     if (error || input->stream.kind != FILE_PLAIN) {
-        return error ? strerror(error) : "it is not a plain file";
+        return error ? wend_stream_error_text(error) : "it is not a plain file";
     }
     SF_VIRTUAL_IO io = {.get_filelen = stream_length,
                         .seek = stream_seek,

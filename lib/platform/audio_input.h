@@ -20,7 +20,7 @@ typedef struct AudioInput {
 } AudioInput;
 
 // Null, or else why the file cannot be played. Close `input` either way.
-const char *wend_audio_open(AudioInput *input, const char *path);
+const char *wend_audio_open(AudioInput *input, InputStream stream, int error);
 void wend_audio_close(AudioInput *input);
 
 // Reads interleaved frames, with silence for any in the slack. False if the file is damaged there.

@@ -5,6 +5,20 @@
 #include <stdbool.h>
 #include <stdint.h>
 #include <stdio.h>
+#include <string.h>
+
+// Errors of a host's callbacks, which go where an errno does.
+enum {
+    STREAM_HOST_OPEN_FAILED = -1,
+    STREAM_HOST_READ_FAILED = -2,
+};
+
+static inline const char *wend_stream_error_text(int error)
+{
+    return error == STREAM_HOST_OPEN_FAILED   ? "the host's open callback did not find it"
+           : error == STREAM_HOST_READ_FAILED ? "the host's read callback failed or gave too little"
+                                              : strerror(error);
+}
 
 typedef enum FileKind {
     FILE_PLAIN,
@@ -27,7 +41,7 @@ typedef struct InputStream {
     int (*read)(const struct InputStream *stream, int64_t offset, void *buffer, size_t *count);
     void (*close)(struct InputStream *stream); // or null
     union {
-        const void *bytes;
+        void *state;
         intptr_t handle;
     };
     FileKind kind;

@@ -110,12 +110,13 @@ static WendStatus open_speakers(WendPlayer *player, uint32_t rate, WendDiagnosti
 static WendStatus add_synth(Playout *playout, const WendPlayerOptions *options,
                             WendDiagnostics *diagnostics)
 {
-    const char *songs = wend_engine_song_info(playout->engine)->soundfont;
+    const WendSongInfo *song = wend_engine_song_info(playout->engine);
     WendFont *own = NULL;
     WendStatus status = WEND_OK;
     if (!options->font) {
-        status =
-            wend_font_load_file(options->soundfont ? options->soundfont : songs, &own, diagnostics);
+        status = wend_font_load_asset(song->assets,
+                                      options->soundfont ? options->soundfont : song->soundfont,
+                                      &own, diagnostics);
     }
     if (status == WEND_OK) {
         status = wend_engine_use_synth(playout->engine, own ? own : options->font, playout->rate,

@@ -27,6 +27,7 @@ WendSong *wend_song_hold(WendSong *song)
 void wend_song_release(WendSong *song)
 {
     if (song && atomic_fetch_sub(&((CountedSong *)song)->references, 1) == 1) {
+        wend_assets_release(song->info.assets);
         wend_arena_free(&song->arena);
     }
 }

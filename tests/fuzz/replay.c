@@ -15,7 +15,7 @@ int main(int argc, char **argv)
         char *bytes = NULL;
         size_t length = 0;
         fprintf(stderr, "%s\n", files.gl_pathv[i]);
-        REQUIRE(wend_file_read(files.gl_pathv[i], &bytes, &length, NULL) == WEND_OK);
+        REQUIRE(wend_file_read(NULL, files.gl_pathv[i], &bytes, &length, NULL) == WEND_OK);
         LLVMFuzzerTestOneInput((const uint8_t *)bytes, length);
         free(bytes);
     }

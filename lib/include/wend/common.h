@@ -10,7 +10,7 @@
 // - A function that returns no WendStatus cannot fail, unless it says how.
 // - A `WendDiagnostics *` argument may be null. Otherwise a failing call adds the reason to it.
 // - A function that frees accepts null. No other pointer may be null unless its function says so.
-// - Callbacks run on the caller's thread, before the call returns.
+// - Callbacks run on the caller's thread, before the call returns, unless their header says not.
 // - For bindings: a bool is one byte, an enum is an int, and no struct is packed.
 #ifndef WEND_COMMON_H
 #define WEND_COMMON_H

@@ -3,7 +3,7 @@
 #ifndef WEND_FONT_H
 #define WEND_FONT_H
 
-#include <wend/diagnostics.h>
+#include <wend/assets.h>
 
 WEND_BEGIN_DECLS
 
@@ -16,6 +16,11 @@ typedef struct WendFont WendFont;
 // of: the file named by WEND_SOUNDFONT, an installed General MIDI font, the built-in one.
 WEND_API WendStatus wend_font_load_file(const char *path, WendFont **font,
                                         WendDiagnostics *diagnostics);
+
+// The same, but `path` is in `assets`, which the font holds. Null assets are the disk. A song's own
+// font is the `soundfont` in the `assets` of its WendSongInfo.
+WEND_API WendStatus wend_font_load_asset(WendAssets *assets, const char *path, WendFont **font,
+                                         WendDiagnostics *diagnostics);
 
 // Loads a font from a copy of `length` bytes.
 WEND_API WendStatus wend_font_load_memory(const void *bytes, size_t length, WendFont **font,

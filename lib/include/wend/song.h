@@ -3,7 +3,7 @@
 #ifndef WEND_SONG_H
 #define WEND_SONG_H
 
-#include <wend/diagnostics.h>
+#include <wend/assets.h>
 
 WEND_BEGIN_DECLS
 
@@ -34,6 +34,8 @@ typedef struct WendSongOptions {
     WendFileAccess files;
     const char *gate;  // for every track that has no `drums`
     const char *swing; // the song's
+    // Where the song comes from, and every file that it or a command names; null is the disk.
+    WendAssets *assets;
 } WendSongOptions;
 
 // A `when` or `trigger` below is a condition as the song writes it, or null if there is none.
@@ -131,6 +133,9 @@ typedef struct WendSongInfo {
     uint32_t lane_count; // 0 if it has no chart
     double preview;      // how many beats ahead chart notes are announced, at most
     double grid;         // the judge's, in beats
+
+    WendAssets *assets;         // that the paths above are in; never null
+    const char *const *tunings; // the paths of its Scala files, and then null
 } WendSongInfo;
 
 // A generated phrase. Its strings last until the callback returns.

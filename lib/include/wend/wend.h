@@ -7,6 +7,7 @@
 #ifndef WEND_WEND_H
 #define WEND_WEND_H
 
+#include <wend/assets.h>
 #include <wend/common.h>
 #include <wend/diagnostics.h>
 #include <wend/engine.h>
