@@ -258,6 +258,18 @@ static json_t *walker_of(const WendPosition *now, const WendSongInfo *song)
                      path_name(song, now->goal_path));
 }
 
+static json_t *solos_of(WendEngine *engine, const WendSongInfo *song)
+{
+    json_t *solos = json_array();
+    for (uint32_t i = 0; i < song->track_count; i++) {
+        WendTrackState state = {.size = sizeof state};
+        if (wend_engine_track(engine, (int32_t)i, &state) == WEND_OK && state.soloed) {
+            append(solos, json_string(song->tracks[i]->name));
+        }
+    }
+    return solos;
+}
+
 // The position may be of a song that came in a moment after `song`, so its indexes are checked.
 static void put_position(json_t *json, const WendPosition *now, const WendSongInfo *song)
 {
@@ -294,6 +306,7 @@ json_t *describe_state(LiveSong *live_song)
     put(json, "meter", meter_of(position.meter.count, position.meter.unit));
     put(json, "auto", json_boolean(position.auto_taps));
     put_params(json, live_song->engine, &position, song);
+    put(json, "solos", solos_of(live_song->engine, song));
     put_tracks(json, live_song, song);
     put(json, "upcoming", upcoming_of(live_song->engine, &position, song));
     put(json, "walker", walker_of(&position, song));

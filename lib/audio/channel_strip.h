@@ -7,6 +7,12 @@
 
 #include <wend/song.h>
 
+typedef struct PanGains {
+    float left;
+    float right;
+    float width;
+} PanGains;
+
 typedef struct ChannelStrip {
     FilterSetting setting;
     Filter filter;
@@ -15,9 +21,11 @@ typedef struct ChannelStrip {
     int64_t blocks_left; // until `wanted` gets there
     float gain;          // follows `wanted`, but never fast enough to click
     float max_step;      // of `gain`, in a block
-    float left;
-    float right;
-    float width;
+    float wanted_pan;
+    float pan;         // follows `wanted_pan`, slowly enough to hide the steps of a controller
+    float pan_glide;   // the share of the way that it goes in a block
+    PanGains pan_from; // at the start of the last block,
+    PanGains pan_to;   // and at its end
     float send;
     bool sounding; // there was sound in the last block
 } ChannelStrip;
@@ -29,6 +37,9 @@ void wend_channel_strip_init(ChannelStrip *strip, const WendTrackInfo *track, bo
 
 // Starts a straight line from the present gain to `gain`.
 void wend_channel_strip_fade(ChannelStrip *strip, double gain, int64_t blocks);
+
+// Sets the pan, -1..1. It glides there if anything is sounding.
+void wend_channel_strip_pan(ChannelStrip *strip, float pan);
 
 // Applies the filter and the fader to the next block, which is not read unless it `has_sound`.
 // Returns whether there is anything to hear.

@@ -159,6 +159,9 @@ static void handle_control(TrackSource *source, const WendControl *control)
         source->strip.setting.cutoff = control->is_default ? OPEN_FILTER.cutoff : share;
     } else if (control->kind == WEND_CONTROL_CC && control->number == CC_RESONANCE) {
         source->strip.setting.resonance = control->is_default ? OPEN_FILTER.resonance : share;
+    } else if (control->kind == WEND_CONTROL_CC && control->number == CC_PAN) {
+        const float offset = (float)(control->value - 64); // the left has one step more
+        wend_channel_strip_pan(&source->strip, offset / (offset < 0 ? 64.0F : 63.0F));
     } else if (source->synth) {
         wend_synth_control(source->synth, source->channel, control);
     }

@@ -17,6 +17,7 @@ typedef enum Purpose {
     PURPOSE_HIT_CHANCE = 7,
     PURPOSE_HUMANIZE = 8,
     PURPOSE_VELOCITY = 9,
+    PURPOSE_WAVE = 20,
 } Purpose;
 
 // Mixes `value` into `hash`, with the constants of SplitMix64.

@@ -10,6 +10,7 @@
 
 // The controllers that move a track's filter.
 enum {
+    CC_PAN = 10,
     CC_RESONANCE = 71,
     CC_CUTOFF = 74,
 };

@@ -75,6 +75,7 @@ static bool rebind_argument(Command *command, WendArgumentKind kind, const WendS
     case WEND_ARGUMENT_SCALE:
     case WEND_ARGUMENT_CHORD:
     case WEND_ARGUMENT_FILE:
+    case WEND_ARGUMENT_COMMAND:
         break;
     }
     return true;

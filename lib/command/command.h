@@ -6,6 +6,8 @@
 
 #define MAX_TAP_AGE (10 * SECOND)
 
+#define MAX_TRANSPOSE 128 // in steps, either way
+
 // As a command's target: `volume all` and `solo off`.
 #define EVERY_TRACK (-1)
 
@@ -47,6 +49,7 @@ typedef struct Command {
     const struct Command *alternative; // its text, read for an earlier song; or null
     const struct Command *original;    // itself, in its batch: copies are made to rebind it
     Duration duration;                 // after `over` or `ago`
+    Duration next;                     // it waits for the next sync point of this; or 0
     union {
         double number;
         bool on;
@@ -58,6 +61,7 @@ typedef struct Command {
         const ChordSymbol *chord; // null for `off`
         const Steps *steps;
         const Route *route;
+        const char *const *names; // of the tracks to solo, and then null; or null
         LoadedSong *loaded;
     };
 } Command;

@@ -43,6 +43,19 @@ static Text next_word(CommandReader *reader)
     return required(reader, wend_text_take_word(&reader->rest));
 }
 
+// The next word, with the one after it if that is among `units`.
+static Text next_with_unit(CommandReader *reader, const char *units)
+{
+    Text text = next_word(reader);
+    Text rest = reader->rest;
+    const Text unit = wend_text_take_word(&rest);
+    if (!wend_text_empty(unit) && wend_text_is(unit, units)) {
+        text.end = unit.end;
+        reader->rest = rest;
+    }
+    return text;
+}
+
 static Text all_the_rest(CommandReader *reader)
 {
     Text text = wend_text_trim(reader->rest);
@@ -127,6 +140,16 @@ static void parse_set(CommandReader *reader)
         reader->command->number =
             wend_parse_param_value(reader->parser, next_word(reader), name, param);
     }
+    const Text duration = split_off(reader, "over");
+    if (!param || wend_text_empty(duration)) {
+        return;
+    }
+    if (param->info.kind != WEND_PARAM_NUMBER) {
+        wend_fail(reader->parser, duration,
+                  "only a number can change gradually; to set %s later, write next bar set ...",
+                  param->info.name);
+    }
+    reader->command->duration = wend_parse_duration(reader->parser, duration, "over");
 }
 
 static void parse_pulse(CommandReader *reader)
@@ -310,6 +333,18 @@ static void parse_octave(CommandReader *reader)
         wend_parse_integer(reader->parser, next_word(reader), "octave", MIN_OCTAVE, MAX_OCTAVE);
 }
 
+static void parse_transpose(CommandReader *reader)
+{
+    const Text rest = reader->rest;
+    take_track_or(reader, "all");
+    if (reader->command->target != EVERY_TRACK) {
+        reader->rest = rest;
+        take_track(reader, "which have no steps to move", NULL);
+    }
+    reader->command->number = wend_parse_integer(
+        reader->parser, next_word(reader), "the number of steps", -MAX_TRANSPOSE, MAX_TRANSPOSE);
+}
+
 static void parse_direction(CommandReader *reader)
 {
     take_track(reader, NULL, "which turn reverses");
@@ -351,13 +386,30 @@ static void parse_steps(CommandReader *reader)
 
 static void parse_solo(CommandReader *reader)
 {
+    const NameIndex *tracks = &reader->song->track_names;
     take_track_or(reader, "off");
+    const size_t most = wend_text_length(reader->rest) / 2 + 2;
+    const char **names = PARSER_NEW(reader->parser, const char *, MIN(most, WEND_MAX_TRACKS + 1));
+    reader->command->names = names;
+    size_t count = 0;
+    for (int32_t track = reader->command->target; names && track >= 0;) {
+        size_t place = 0;
+        while (place < count && names[place] != tracks->names[track]) {
+            place++;
+        }
+        names[place] = tracks->names[track];
+        count = MAX(count, place + 1);
+        track = wend_text_empty(wend_text_trim(reader->rest))
+                    ? NOT_FOUND
+                    : wend_parse_reference(reader->parser, next_word(reader), "track", tracks);
+    }
 }
 
 static void parse_volume(CommandReader *reader)
 {
     take_track_or(reader, "all");
-    reader->command->number = wend_parse_number(reader->parser, next_word(reader), "volume", 0, 1);
+    reader->command->number =
+        wend_parse_volume(reader->parser, next_with_unit(reader, "db"), "volume");
     split_off_over(reader);
 }
 
@@ -461,6 +513,12 @@ static void parse_end(CommandReader *reader)
     }
 }
 
+// The first `next` has been taken off by take_next().
+static void refuse_second_next(CommandReader *reader)
+{
+    wend_fail(reader->parser, reader->verb, "a command takes next only once");
+}
+
 static void (*const parsers[VERB_COUNT])(CommandReader *reader) = {
 #define DECK_VERB(id, name, parser, ...) parser,
 #define TRANSPORT_VERB(id, name, parser, ...) parser,
@@ -529,8 +587,28 @@ static void parse_for_earlier_songs(Parser *parser, CommandContext *context, Tex
     command->alternative = found ? found->alternative : NULL;
 }
 
+// Takes `next DURATION` off the front, if it is there. The command's text is then without it, so
+// that a recording has the command at the time at which it was applied.
+static Duration take_next(Parser *parser, const WendSong *song, Text *text)
+{
+    CommandReader reader = {.parser = parser, .rest = *text, .usage = "next bar mute bass"};
+    if (!wend_text_is(wend_text_take_word(&reader.rest), "next")) {
+        return (Duration){0};
+    }
+    const Text sync = next_with_unit(&reader, "bar bars beat beats s ms");
+    for (size_t i = 0; i < VERB_COUNT; i++) {
+        if (wend_text_is(sync, verb_names[i])) {
+            wend_fail(parser, sync, "next needs a duration first, as in %s", reader.usage);
+        }
+    }
+    const Duration duration = wend_parse_sync(parser, sync, song);
+    *text = required(&reader, wend_text_trim(reader.rest));
+    return duration;
+}
+
 void wend_parse_command(Parser *parser, CommandContext *context, Text text, Command *command)
 {
+    const Duration next = take_next(parser, context->newest, &text);
     Text rest = text;
     if (context->playing == context->newest ||
         wend_text_is(wend_text_take_word(&rest), "load reload") ||
@@ -539,4 +617,5 @@ void wend_parse_command(Parser *parser, CommandContext *context, Text text, Comm
     } else {
         parse_for_earlier_songs(parser, context, text, command);
     }
+    command->next = next;
 }

@@ -417,6 +417,7 @@ WendStatus wend_engine_track(WendEngine *engine, int32_t track, WendTrackState *
             .size = state->size,
             .clip = readout->clip,
             .muted = readout->muted,
+            .soloed = readout->soloed,
             .volume = readout->volume,
             .fading_clip = readout->fading_clip,
             .drew_silence = readout->drew_silence,

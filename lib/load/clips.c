@@ -1,7 +1,9 @@
 #include "load/clips.h"
 
+#include "base/random.h"
 #include "load/audio.h"
 #include "load/conditions.h"
+#include "load/modulation.h"
 #include "load/notation.h"
 #include "load/phrase_rules.h"
 #include "theory/general_midi.h"
@@ -45,9 +47,8 @@ static Controller parse_controller(Parser *parser, Text text)
 }
 
 // Returns its index among the track's controllers.
-static int32_t add_controller(Parser *parser, Text name, Track *track)
+static int32_t find_or_add_controller(Parser *parser, Text name, Controller wanted, Track *track)
 {
-    const Controller wanted = parse_controller(parser, name);
     for (int32_t i = 0; i < track->controller_count; i++) {
         if (track->controllers[i].kind == wanted.kind &&
             track->controllers[i].number == wanted.number) {
@@ -97,20 +98,89 @@ static void load_lane_values(Parser *parser, Text text, WendControlKind kind, Co
     lane->values = values;
 }
 
+static double parse_lane_share(Parser *parser, Text text, WendControlKind kind)
+{
+    const int32_t lowest = wend_controller_value(kind, 0);
+    return (double)(parse_lane_value(parser, text, kind) - lowest) /
+           (wend_controller_value(kind, 1) - lowest);
+}
+
+static double parse_pan_share(Parser *parser, Text text, WendControlKind kind)
+{
+    (void)kind;
+    return (wend_parse_in_range(parser, text, "pan", KEY_PAN) + 1) / 2;
+}
+
+static double parse_volume_share(Parser *parser, Text text, WendControlKind kind)
+{
+    (void)kind;
+    return wend_parse_volume(parser, text, "volume");
+}
+
+// The seed is the track's, so that a random wave goes on through a change of clip.
+static ModulationTarget lane_target(const Track *track, ControlLane *lane)
+{
+    const Controller controller = track->controllers[lane->controller];
+    const uint64_t seed = wend_hash(wend_hash(track->seed, PURPOSE_WAVE), controller.kind);
+    return (ModulationTarget){parse_lane_share,
+                              controller.kind,
+                              controller.kind == WEND_CONTROL_BEND ? "-1..1" : "20..100",
+                              wend_hash(seed, (uint64_t)controller.number),
+                              &lane->param,
+                              &lane->wave};
+}
+
+static void load_lane(Loader *loader, Field entry, const Track *track, ControlLane *lane)
+{
+    if (wend_field_is_modulation(entry)) {
+        wend_load_modulation(loader, entry, lane_target(track, lane));
+        return;
+    }
+    const Text text = wend_field_items(loader, entry);
+    if (is_param_name(text)) {
+        lane->param = wend_parse_follower(loader->parser, text, loader->song);
+    } else {
+        load_lane_values(loader->parser, text, track->controllers[lane->controller].kind, lane);
+    }
+}
+
+// A pan that moves is a lane of each of the track's clips.
+static void load_moving_pan(Loader *loader, Field pan, Track *track, Clip *clip)
+{
+    if (!wend_field_is_modulation(pan) || loader->parser->status) {
+        return;
+    }
+    const int32_t controller = find_or_add_controller(loader->parser, pan.key->text,
+                                                      (Controller){WEND_CONTROL_CC, CC_PAN}, track);
+    for (int32_t i = 0; i < clip->control_count; i++) {
+        if (clip->controls[i].controller == controller) {
+            wend_fail(loader->parser, pan.key->text,
+                      "a pan that moves uses controller 10, which already has a lane");
+        }
+    }
+    ControlLane *lane = &clip->controls[clip->control_count++];
+    lane->controller = controller;
+    ModulationTarget target = lane_target(track, lane);
+    target.parse = parse_pan_share;
+    target.example = "-1..1";
+    wend_load_modulation(loader, pan, target);
+}
+
 static void load_control_lanes(Loader *loader, Field cc, Track *track, Clip *clip)
 {
     Parser *parser = loader->parser;
     const size_t count = wend_field_entries(loader, cc);
-    clip->controls = PARSER_NEW(parser, ControlLane, count);
+    clip->controls = PARSER_NEW(parser, ControlLane, count + 1); // and one for a pan
     uint32_t used = 0;
     for (size_t i = 0; i < count && parser->status == WEND_OK; i++) {
         const Field entry = wend_field_entry(cc, i);
         ControlLane *lane = &clip->controls[clip->control_count++];
         const int32_t known = track->controller_count;
-        lane->controller = add_controller(parser, entry.key->text, track);
+        lane->controller = find_or_add_controller(parser, entry.key->text,
+                                                  parse_controller(parser, entry.key->text), track);
         // Once for a track, however many of its clips inherit the lane.
         if (clip->audio && track->controller_count > known && !parser->status &&
-            !wend_controller_is_filter(track->controllers[lane->controller])) {
+            !wend_controller_is_in_strip(track->controllers[lane->controller])) {
             wend_warn(parser, entry.key->text,
                       "this lane does nothing with audio; use 74 or 71 for the filter, or volume");
         }
@@ -118,12 +188,7 @@ static void load_control_lanes(Loader *loader, Field cc, Track *track, Clip *cli
             wend_fail(parser, entry.key->text, "this controller already has a lane");
         }
         used |= 1U << lane->controller;
-        const Text text = wend_field_items(loader, entry);
-        if (is_param_name(text)) {
-            lane->param = wend_parse_follower(parser, text, loader->song);
-        } else {
-            load_lane_values(parser, text, track->controllers[lane->controller].kind, lane);
-        }
+        load_lane(loader, entry, track, lane);
     }
 }
 
@@ -258,14 +323,24 @@ static void load_harmony(Loader *loader, ClipFields fields, Clip *clip)
     }
 }
 
-static void load_volume(Loader *loader, Field volume, Clip *clip)
+static void load_volume(Loader *loader, Field volume, const Track *track, Clip *clip)
 {
-    const Text text = wend_field_text(loader, volume);
     clip->has_volume = volume.value != NULL;
+    if (wend_field_is_modulation(volume)) {
+        wend_load_modulation(loader, volume,
+                             (ModulationTarget){.parse = parse_volume_share,
+                                                .example = "0.2..1",
+                                                .seed = wend_hash(track->seed, PURPOSE_WAVE),
+                                                .follower = &clip->volume_param,
+                                                .wave = &clip->volume_wave});
+        clip->volume = clip->volume_wave.from;
+        return;
+    }
+    const Text text = wend_field_text(loader, volume);
     if (is_param_name(text)) {
         clip->volume_param = wend_parse_follower(loader->parser, text, loader->song);
     } else {
-        clip->volume = wend_parse_in_range(loader->parser, text, "volume", KEY_VOLUME);
+        clip->volume = wend_parse_volume(loader->parser, text, "volume");
     }
 }
 
@@ -327,6 +402,7 @@ static void load_notes(Loader *loader, ClipFields fields, Track *track, Clip *cl
     load_velocity(loader, wend_clip_field(fields, KEY_VELOCITY), clip);
     load_timing(loader, fields, clip);
     load_control_lanes(loader, wend_clip_field(fields, KEY_CC), track, clip);
+    load_moving_pan(loader, wend_field(fields.track, KEY_PAN), track, clip);
     if (clip->source == SOURCE_DRUMS) {
         load_drums(loader, wend_clip_field(fields, KEY_DRUMS), clip);
         return;
@@ -342,7 +418,7 @@ void wend_load_clip(Loader *loader, ClipFields fields, Track *track, Clip *clip)
     clip->source = load_source(loader, fields);
     clip->weight = wend_field_weight(loader, wend_clip_field(fields, KEY_WEIGHT));
     clip->info.weight = clip->weight / 1000.0;
-    load_volume(loader, wend_clip_field(fields, KEY_VOLUME), clip);
+    load_volume(loader, wend_clip_field(fields, KEY_VOLUME), track, clip);
     if (clip->source != SOURCE_AUDIO) {
         load_notes(loader, fields, track, clip);
         return;
@@ -350,5 +426,6 @@ void wend_load_clip(Loader *loader, ClipFields fields, Track *track, Clip *clip)
     clip->rate = wend_field_period(loader, wend_clip_field(fields, KEY_RATE)); // of its lanes
     clip->audio = wend_load_audio(loader, fields, track->info.cue);
     load_control_lanes(loader, wend_clip_field(fields, KEY_CC), track, clip);
+    load_moving_pan(loader, wend_field(fields.track, KEY_PAN), track, clip);
     clip->info.audio = clip->audio ? clip->audio->path : NULL;
 }

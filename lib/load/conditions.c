@@ -140,7 +140,7 @@ ParamFollower wend_parse_follower(Parser *parser, Text name, const WendSong *son
 {
     const int32_t value = wend_parse_value_name(parser, name, song);
     if (value == VALUE_LEVEL) {
-        return (ParamFollower){true, value, 0, song->judge.level_count};
+        return (ParamFollower){true, value, .high = song->judge.level_count};
     }
     if (value < BUILT_IN_COUNT || !song->params[value - BUILT_IN_COUNT].info.has_range) {
         wend_fail(parser, name,
@@ -150,7 +150,7 @@ ParamFollower wend_parse_follower(Parser *parser, Text name, const WendSong *son
         return (ParamFollower){0};
     }
     const WendParamInfo *info = &song->params[value - BUILT_IN_COUNT].info;
-    return (ParamFollower){true, value, info->low, info->high};
+    return (ParamFollower){true, value, .low = info->low, .high = info->high};
 }
 
 // An operand as a node, read as the type of `subject`, the value that it is compared with.

@@ -10,6 +10,7 @@ lib_sources += files(
   'gameplay.c',
   'keys.c',
   'marks.c',
+  'modulation.c',
   'notation.c',
   'params.c',
   'parser.c',

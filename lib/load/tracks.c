@@ -2,6 +2,7 @@
 
 #include "base/random.h"
 #include "load/clips.h"
+#include "load/modulation.h"
 #include "theory/general_midi.h"
 
 #include <string.h>
@@ -78,8 +79,8 @@ static void load_instrument(Loader *loader, Field field, Track *track)
     if (channel.value) {
         info->channel = wend_field_integer(loader, channel);
     }
-    info->pan = wend_field_number(loader, pan);
-    info->has_pan = pan.value != NULL;
+    info->has_pan = pan.value && !wend_field_is_modulation(pan); // one that moves is a lane
+    info->pan = info->has_pan ? wend_field_number(loader, pan) : 0;
     info->drums = track->has_drums || (info->channel == DRUM_CHANNEL && !instrument.value);
     load_port(loader, field, channel.value != NULL, info);
 }
@@ -246,7 +247,8 @@ static void load_cue_keys(Loader *loader, Field field, Track *cue)
 {
     cue->when = wend_field_condition(loader, wend_field(field, KEY_TRIGGER), &cue->info.when);
     cue->sync = wend_field_sync(loader, wend_field(field, KEY_CUE_SYNC));
-    cue->duck = wend_field_number(loader, wend_field(field, KEY_DUCK));
+    cue->duck = wend_parse_volume(loader->parser,
+                                  wend_field_text(loader, wend_field(field, KEY_DUCK)), "duck");
 }
 
 static void load_track(Loader *loader, Field field, bool is_cue, Track *track)

@@ -30,6 +30,19 @@ double wend_parse_number(Parser *parser, Text text, const char *what, double low
     return high;
 }
 
+double wend_parse_volume(Parser *parser, Text text, const char *what)
+{
+    Text unit = text;
+    double decibels = 0;
+    if (!wend_text_take_number(&unit, &decibels) || !wend_text_is(wend_text_trim(unit), "db")) {
+        return wend_parse_number(parser, text, what, 0, 1);
+    }
+    if (decibels > 0) {
+        wend_fail(parser, text, "%s is at most 0dB, which is full volume; -6dB is half", what);
+    }
+    return pow(10, fmin(decibels, 0) / 20);
+}
+
 int32_t wend_parse_integer(Parser *parser, Text text, const char *what, int32_t low, int32_t high)
 {
     double number = 0;

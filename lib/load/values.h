@@ -15,6 +15,9 @@ enum {
 double wend_parse_number(Parser *parser, Text text, const char *what, double low, double high);
 int32_t wend_parse_integer(Parser *parser, Text text, const char *what, int32_t low, int32_t high);
 
+// A gain from 0 to 1, which may be written in decibels: -6dB.
+double wend_parse_volume(Parser *parser, Text text, const char *what);
+
 // A number in the range that the table gives a key. It is whole unless the key takes AS_NUMBER.
 double wend_parse_in_range(Parser *parser, Text text, const char *what, SongKey key);
 

@@ -1,5 +1,7 @@
 #include "perform/apply.h"
 
+#include <string.h>
+
 #include "perform/harmony.h"
 
 static void apply_go(Deck *deck, const Command *command)
@@ -17,6 +19,11 @@ static void apply_go(Deck *deck, const Command *command)
 static void apply_set(Deck *deck, const Command *command)
 {
     const DeckContext *context = &deck->context;
+    if (command->duration.amount > 0) {
+        wend_params_ramp(&deck->params, &context->clock, command->target, command->number,
+                         command->duration);
+        return;
+    }
     const bool after_jump = deck->jumped && !context->standby && context->clock.now > 0;
     bool before[WEND_MAX_TRACKS];
     if (after_jump) {
@@ -149,6 +156,13 @@ static void apply_octave(Deck *deck, const Command *command)
     deck->tracks[command->target].octave = (int32_t)command->number;
 }
 
+static void apply_transpose(Deck *deck, const Command *command)
+{
+    int32_t *steps = command->target == EVERY_TRACK ? &deck->context.transpose
+                                                    : &deck->tracks[command->target].transpose;
+    *steps = (int32_t)command->number;
+}
+
 static void apply_mute(Deck *deck, const Command *command)
 {
     deck->tracks[command->target].muted = true;
@@ -163,14 +177,21 @@ static void apply_unmute(Deck *deck, const Command *command)
 
 static void apply_solo(Deck *deck, const Command *command)
 {
-    deck->solo = command->target;
+    wend_deck_clear_solo(deck);
+    for (const char *const *name = command->names; name && *name; name++) {
+        const int32_t track =
+            wend_name_index_find(&deck->context.song->track_names, *name, strlen(*name));
+        if (track != NOT_FOUND) {
+            deck->tracks[track].soloed = true;
+        }
+    }
     wend_deck_update_silences(deck);
 }
 
 static void apply_unsolo(Deck *deck, const Command *command)
 {
     (void)command;
-    deck->solo = EVERY_TRACK;
+    wend_deck_clear_solo(deck);
     wend_deck_update_silences(deck);
 }
 

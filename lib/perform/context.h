@@ -41,6 +41,7 @@ typedef struct DeckContext {
     const double *values;   // that conditions read
     Fader master;
     double duck;
+    int32_t transpose; // from `transpose all`
     bool warned_of_range;
     WendEvent blank; // with its size and song: copying it is quicker than clearing a new one
 } DeckContext;
@@ -125,6 +126,16 @@ static inline void wend_context_emit_upcoming(const DeckContext *context, int32_
     event.text = name;
     event.upcoming = (WendUpcoming){(double)tick / BEAT, (double)wait / SECOND, cancelled};
     wend_context_emit(context, &event);
+}
+
+// The present piece of a wave whose first cycle starts at `origin` in the song. Its times are on
+// the performance's clock.
+static inline Ramp wend_context_wave(const DeckContext *context, const Wave *wave, Tick origin)
+{
+    const Tick period = wend_meter_ticks(context->grid.meter, wave->every);
+    const WavePiece piece = wend_wave_piece(wave, period, context->clock.song_now - origin);
+    const Tick offset = origin + wend_clock_offset(&context->clock);
+    return (Ramp){piece.from, piece.to, piece.start + offset, piece.end + offset};
 }
 
 static inline uint32_t wend_context_new_id(const DeckContext *context)

@@ -120,6 +120,17 @@ static void follow_slots(Controllers *controllers, const ControlLane *lane,
     send(controllers, lane->controller, lane->values[(MAX(begun, 1) - 1) % lane->count]);
 }
 
+static void follow_wave(Controllers *controllers, const ControlLane *lane, const ClipCursor *cursor)
+{
+    const DeckContext *context = controllers->context;
+    const Tick origin = controllers->spec->info.cue ? cursor->origin : context->grid.origin;
+    const Ramp piece = wend_context_wave(context, &lane->wave, origin);
+    const WendControlKind kind = controllers->spec->controllers[lane->controller].kind;
+    controllers->states[lane->controller].follows = false;
+    send(controllers, lane->controller, wend_controller_value(kind, piece.from));
+    controllers->due = MIN(controllers->due, piece.end);
+}
+
 // `moving` has a bit for each controller that a lane is driving.
 static void reset_all_but(Controllers *controllers, uint32_t moving)
 {
@@ -146,6 +157,9 @@ void wend_controllers_run(Controllers *controllers, const ClipCursor *cursor, co
         if (lane->param.follows &&
             !(paused && must_return(controllers->spec->controllers[lane->controller]))) {
             follow_param(controllers, lane, values);
+            moving |= 1U << lane->controller;
+        } else if (!paused && wend_wave_exists(&lane->wave)) {
+            follow_wave(controllers, lane, cursor);
             moving |= 1U << lane->controller;
         } else if (!paused) {
             follow_slots(controllers, lane, cursor, walked_slots);

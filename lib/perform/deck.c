@@ -134,6 +134,7 @@ static void publish_track(const Deck *deck, const TrackState *track)
     TrackReadout *readout = &deck->track_readout[track->index];
     PUBLISH(readout->clip, front->live && front->wanted ? clip_index(front) : NOT_FOUND);
     PUBLISH(readout->muted, track->muted);
+    PUBLISH(readout->soloed, track->soloed);
     PUBLISH(readout->volume, track->gain.sides[front->side].fader.volume.to);
     PUBLISH(readout->fading_clip, fading_clip(track));
     PUBLISH(readout->drew_silence,
@@ -160,12 +161,23 @@ void wend_deck_publish(Deck *deck)
     }
 }
 
+void wend_deck_clear_solo(Deck *deck)
+{
+    for (TrackState *track = deck->tracks; track < deck->tracks_end; track++) {
+        track->soloed = false;
+    }
+}
+
 // A solo is heard even if it is muted.
 void wend_deck_update_silences(Deck *deck)
 {
+    deck->solo = EVERY_TRACK;
+    for (const TrackState *track = deck->tracks;
+         track < deck->tracks_end && deck->solo == EVERY_TRACK; track++) {
+        deck->solo = track->soloed ? track->index : EVERY_TRACK;
+    }
     for (TrackState *track = deck->tracks; track < deck->tracks_end; track++) {
-        wend_track_silence(track,
-                           deck->solo == EVERY_TRACK ? track->muted : deck->solo != track->index);
+        wend_track_silence(track, deck->solo == EVERY_TRACK ? track->muted : !track->soloed);
     }
 }
 

@@ -12,6 +12,7 @@
 typedef struct TrackReadout {
     _Atomic int32_t clip;
     _Atomic bool muted;
+    _Atomic bool soloed;
     _Atomic double volume;
     _Atomic int32_t fading_clip;
     _Atomic bool drew_silence;
@@ -43,7 +44,7 @@ typedef struct Deck {
     WalkHistory walk_history;
     TrackState *tracks; // the tracks, and then the cues
     TrackState *tracks_end;
-    int32_t solo;
+    int32_t solo;   // the first track that is soloed, or EVERY_TRACK
     Tick stops_at;  // when it is expected to end or give way to another song, in its own time; or
                     // NEVER
     Tick pulse_due; // in the song's time
@@ -116,6 +117,8 @@ void wend_deck_walk(Deck *deck, Tick start);
 
 // Grades a tap on a lane, or with NO_LANE on the grid.
 void wend_deck_tap(Deck *deck, int32_t lane, Micros age);
+
+void wend_deck_clear_solo(Deck *deck);
 
 // Silences the tracks that `mute` and `solo` say.
 void wend_deck_update_silences(Deck *deck);

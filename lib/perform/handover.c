@@ -7,11 +7,17 @@ static void inherit_mix(Deck *deck, const Deck *old)
     const WendSong *song = deck->context.song;
     deck->context.master.volume = old->context.master.volume;
     deck->context.master.has_volume = old->context.master.has_volume;
+    bool keeps_solo = false;
     for (const TrackState *track = old->tracks; track < old->tracks_end; track++) {
         const int32_t match = wend_song_match_track(old->context.song, track->index, song);
         if (match != NOT_FOUND) {
             deck->tracks[match].muted = track->muted;
-            deck->solo = old->solo == track->index ? match : deck->solo;
+        }
+        if (match != NOT_FOUND && track->soloed) {
+            if (!keeps_solo) {
+                wend_deck_clear_solo(deck);
+            }
+            keeps_solo = deck->tracks[match].soloed = true;
         }
     }
     wend_deck_update_silences(deck);
@@ -82,6 +88,9 @@ static void shift_times(Deck *deck)
     }
     for (int32_t i = 0; i < deck->params.timer_count; i++) {
         shift_moment(&deck->params.timers[i].until, clock);
+    }
+    for (int32_t i = 0; i < deck->params.ramps_end; i++) {
+        shift_ramp(&deck->params.ramps[i].line, clock->now);
     }
     shift_ramp(&deck->context.master.volume, clock->now);
     for (TrackState *track = deck->tracks; track < deck->tracks_end; track++) {

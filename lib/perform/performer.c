@@ -473,11 +473,27 @@ static void apply_stop(Performer *performer, const Command *command)
     finish(performer, false, NULL);
 }
 
+// Holds a command that has the prefix `next`.
+static void apply_next(Performer *performer, const Command *command)
+{
+    if (performer->deferred_count == MAX_DEFERRED) {
+        wend_context_emit_text(&performer->deck->context, WEND_EVENT_WARNING, NO_TRACK,
+                               "a command was left out: too many are waiting behind next");
+        return;
+    }
+    DeferredCommand *deferred = &performer->deferred[performer->deferred_count++];
+    *deferred = (DeferredCommand){command, NULL};
+    wend_batch_use(&deferred->owner, command->batch);
+}
+
 // The age that the text gives, and however long the command then took to be applied.
 static Micros tap_age(const Clock *clock, const Command *command)
 {
     const Batch *batch = command->batch;
     Micros age = wend_clock_micros(clock, command->duration);
+    if (command->next.amount > 0) {
+        return age; // it is made at its sync point
+    }
     if (batch->stamped) {
         age += clock->micros - batch->stamp;
     } else if (command->at.in_micros) {
@@ -517,6 +533,7 @@ static const struct {
 
 static void apply_command(Performer *performer, Command command)
 {
+    performer->ending.form_place = NOT_FOUND;
     if (command.verb == VERB_RESTORE) {
         restore(performer, command.loaded);
         return;
@@ -546,19 +563,67 @@ static bool may_go_on(Performer *performer)
     return !performer->ending.finished;
 }
 
+// A pause reaches no sync point, so what would end it does not wait.
+static bool is_at_its_sync(const Command *command, const DeckContext *context)
+{
+    const Tick now = context->clock.song_now;
+    if (command->next.amount == 0) {
+        return true;
+    }
+    return context->clock.paused ? command->verb == VERB_RESUME || command->verb == VERB_END ||
+                                       command->verb == VERB_STOP
+                                 : wend_grid_sync(&context->grid, command->next, now) == now;
+}
+
+static void apply_deferred(Performer *performer)
+{
+    if (performer->deferred_count == 0) {
+        return;
+    }
+    const DeckContext before = performer->deck->context; // one of them may pause or seek
+    int32_t kept = 0;
+    for (int32_t i = 0; i < performer->deferred_count; i++) {
+        DeferredCommand deferred = performer->deferred[i];
+        if (is_at_its_sync(deferred.command, &before) && may_go_on(performer)) {
+            apply_command(performer, *deferred.command);
+            wend_batch_use(&deferred.owner, NULL);
+        } else {
+            performer->deferred[kept++] = deferred;
+        }
+    }
+    performer->deferred_count = kept;
+}
+
+static Tick deferred_due(const Performer *performer)
+{
+    const DeckContext *context = &performer->deck->context;
+    Tick due = NEVER;
+    for (int32_t i = 0; i < performer->deferred_count && !context->clock.paused; i++) {
+        const Duration sync = performer->deferred[i].command->next;
+        const Tick point = wend_grid_sync(&context->grid, sync, context->clock.song_now + 1);
+        due = MIN(due, point + wend_clock_offset(&context->clock));
+    }
+    return due;
+}
+
 static void apply_commands(Performer *performer, Tick now)
 {
     Batch *batch = NULL;
+    apply_deferred(performer);
     while (may_go_on(performer) && performer->schedule.first) {
         const Command *command =
             wend_schedule_take(&performer->schedule, &performer->shared.map, now, &batch);
         if (!command) {
-            return;
+            break;
         }
-        apply_command(performer, *command);
-        performer->ending.form_place = NOT_FOUND;
+        if (is_at_its_sync(command, &performer->deck->context)) {
+            apply_command(performer, *command);
+        } else {
+            apply_next(performer, command);
+        }
         wend_batch_use(&batch, NULL);
     }
+    apply_deferred(performer); // a seek or `resume` may have led to a sync point
 }
 
 static void on_each_deck(Performer *performer, void (*act)(Deck *deck))
@@ -609,6 +674,7 @@ static Tick next_decision(const Performer *performer)
     }
     Tick due = earlier(ending_due(performer), wend_deck_due(performer->deck));
     due = earlier(due, wend_schedule_due(&performer->schedule, &performer->shared.map));
+    due = earlier(due, deferred_due(performer));
     if (performer->leaving || performer->deck->over) {
         due = earlier(due, wend_deck_notes_due(performer->deck));
     }

@@ -5,6 +5,10 @@
 
 #include "perform/deck.h"
 
+enum {
+    MAX_DEFERRED = 256,
+};
+
 // How and when the performance ends.
 typedef struct Ending {
     // From the engine's options, or NEVER. A script with an ending of its own cancels the fallback.
@@ -32,9 +36,17 @@ typedef struct Handover {
     bool keeps_place;
 } Handover;
 
+// A command that `next` holds until a sync point.
+typedef struct DeferredCommand {
+    const Command *command;
+    Batch *owner;
+} DeferredCommand;
+
 typedef struct Performer {
     SharedContext shared;
     CommandSchedule schedule;
+    DeferredCommand deferred[MAX_DEFERRED]; // in the order in which they came
+    int32_t deferred_count;
     Deck *deck;
     Deck *leaving; // or null
     Handover next;

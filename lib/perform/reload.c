@@ -20,6 +20,15 @@ static bool same_duration(Duration a, Duration b)
     return a.unit == b.unit && a.amount == b.amount;
 }
 
+static bool same_volume_motion(const Clip *a, const Clip *b)
+{
+    return a->volume_param.follows == b->volume_param.follows &&
+           a->volume_param.from == b->volume_param.from &&
+           a->volume_param.to == b->volume_param.to && a->volume_wave.to == b->volume_wave.to &&
+           a->volume_wave.shape == b->volume_wave.shape &&
+           same_duration(a->volume_wave.every, b->volume_wave.every);
+}
+
 static bool same_steps(const Clip *a, const Clip *b)
 {
     bool same = a->source == b->source && a->line_count == b->line_count;
@@ -37,8 +46,7 @@ static TrackEdits find_edits(const Track *track, const Track *old)
     for (const Clip *clip = track->clips; clip < track->clips + track->clip_count; clip++) {
         const Clip *was = wend_track_match_clip(old, clip);
         if (was) {
-            edits.volume |= clip->volume != was->volume ||
-                            clip->volume_param.follows != was->volume_param.follows;
+            edits.volume |= clip->volume != was->volume || !same_volume_motion(clip, was);
             edits.octave |= clip->octave != was->octave;
             edits.direction |= clip->direction != was->direction;
             edits.steps |= !same_steps(clip, was);
@@ -64,6 +72,7 @@ static void inherit_commands(TrackState *track, const TrackState *old, TrackEdit
         }
         wend_track_gain_changed(&track->gain, 0);
     }
+    track->transpose = old->transpose;
     if (old->has_octave && !edits.octave) {
         track->has_octave = true;
         track->octave = old->octave;
@@ -283,6 +292,7 @@ void wend_deck_reload(Deck *deck, Deck *old)
         wend_harmony_command(&deck->context, old->context.chord_command);
     }
     deck->reloaded = true;
+    deck->context.transpose = old->context.transpose;
     wend_judge_restart(&deck->judge, clock);
     wend_deck_read_built_ins(deck);
     for (TrackState *track = deck->tracks; track < deck->tracks_end; track++) {

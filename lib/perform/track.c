@@ -345,6 +345,25 @@ static int32_t octave_at(const TrackState *track, const Clip *clip, Tick tick)
            sequence_value(&track->context->grid, &clip->octaves, tick);
 }
 
+// A written step under the chord and `transpose`.
+static BentStep step_to_play(TrackState *track, const Clip *clip, int32_t step, Tick at)
+{
+    const DeckContext *context = track->context;
+    const int32_t shift = track->spec->info.drums ? 0 : track->transpose + context->transpose;
+    if (clip->follow == FOLLOW_NONE) {
+        return (BentStep){.step = step + shift};
+    }
+    if (clip->follow != FOLLOW_TONES && !clip->voices_closely) {
+        return wend_harmony_follow(context, clip, NULL, &track->voicing, step + shift, at);
+    }
+    // These count or fold the chord's tones, so the shift comes after. A bend fits only its own
+    // step.
+    const BentStep bent =
+        wend_harmony_follow(context, clip, pattern_of(track, clip), &track->voicing, step, at);
+    return (BentStep){bent.step + shift,
+                      shift % context->scale->length == 0 ? bent.bend : (Pitch){0}};
+}
+
 static void choose_pitch(TrackState *track, const Clip *clip, const Onset *onset, WendNote *note)
 {
     DeckContext *context = track->context;
@@ -356,11 +375,7 @@ static void choose_pitch(TrackState *track, const Clip *clip, const Onset *onset
         tone = wend_fixed_tone(wend_pitch_add_octaves(written->pitch, octaves));
     } else {
         note->has_step = true;
-        const BentStep bent =
-            clip->follow == FOLLOW_NONE
-                ? (BentStep){.step = written->step}
-                : wend_harmony_follow(context, clip, pattern_of(track, clip), &track->voicing,
-                                      written->step, onset->start);
+        const BentStep bent = step_to_play(track, clip, written->step, onset->start);
         note->step = bent.step;
         const int32_t octave = octave_at(track, clip, onset->start);
         tone = wend_bent_step_tone(context->scale, bent, octave, written->pitch.key);
@@ -560,6 +575,13 @@ void wend_track_run_levels(TrackState *track, const double *values, int64_t walk
         if (clip && clip->volume_param.follows) {
             const Tick glide = instance->live ? wend_clock_ticks(&track->context->clock, GLIDE) : 0;
             wend_track_gain_follow_clip(&track->gain, instance->side, clip, values, glide);
+        } else if (clip && wend_wave_exists(&clip->volume_wave) && instance->live &&
+                   !track->context->clock.paused) {
+            const Tick origin =
+                track->spec->info.cue ? instance->cursor.origin : track->context->grid.origin;
+            wend_track_gain_follow_wave(
+                &track->gain, instance->side,
+                wend_context_wave(track->context, &clip->volume_wave, origin));
         }
     }
     wend_track_gain_emit(&track->gain);

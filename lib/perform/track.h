@@ -54,7 +54,9 @@ typedef struct TrackState {
     Batch *steps_owner;
     bool has_octave;
     int32_t octave;
+    int32_t transpose;
     bool muted;
+    bool soloed;
     bool silenced; // by `mute`, or by another's `solo`
 
     Tick note_due; // in the song's time, or NEVER

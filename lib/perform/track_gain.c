@@ -42,6 +42,18 @@ void wend_track_gain_follow_clip(TrackGain *gain, int32_t side, const Clip *clip
     }
 }
 
+void wend_track_gain_follow_wave(TrackGain *gain, int32_t side, Ramp piece)
+{
+    Ramp *volume = &gain->sides[side].fader.volume;
+    const Tick now = gain->context->clock.now;
+    if (gain->commanded || (volume->end == piece.end && volume->to == piece.to)) {
+        return;
+    }
+    gain->sides[side].jumped |= fabs(wend_ramp_at(volume, now) - wend_ramp_at(&piece, now)) > 1e-9;
+    gain->due = now;
+    *volume = piece;
+}
+
 void wend_track_gain_set(TrackGain *gain, double volume, Tick length)
 {
     for (size_t side = 0; side < COUNT_OF(gain->sides); side++) {

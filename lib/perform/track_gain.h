@@ -32,6 +32,9 @@ void wend_track_gain_fade(TrackGain *gain, int32_t side, const Clip *clip, bool 
 void wend_track_gain_follow_clip(TrackGain *gain, int32_t side, const Clip *clip,
                                  const double *values, Tick length);
 
+// The same, along the present piece of its clip's wave.
+void wend_track_gain_follow_wave(TrackGain *gain, int32_t side, Ramp piece);
+
 // Carries out a `volume` command.
 void wend_track_gain_set(TrackGain *gain, double volume, Tick length);
 

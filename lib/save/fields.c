@@ -181,6 +181,25 @@ static void archive_params(Archive *archive, Params *params, const WendSong *son
     params->changed |= is_restoring(archive);
 }
 
+static void archive_param_ramps(Archive *archive, Params *params, const Deck *deck)
+{
+    if (is_restoring(archive)) {
+        params->ramps_end = deck->context.song->param_names.count;
+    }
+    for (int32_t i = 0; i < params->ramps_end; i++) {
+        const WendParamInfo *info = &params->declared[i].info;
+        ParamRamp *ramp = &params->ramps[i];
+        if (ramp->active || is_restoring(archive)) { // few are
+            archive_begin(archive, "ramp", info->name);
+            ramp->active = archive_flag(archive, "active", ramp->active);
+            archive_ramp(ramp->active ? archive : NULL, "line", &ramp->line, deck, info->low,
+                         info->high);
+            archive_end(archive);
+            archive_require(archive, !ramp->active || info->kind == WEND_PARAM_NUMBER);
+        }
+    }
+}
+
 static void archive_section_change(Archive *archive, const char *name, SectionChange *change,
                                    const WendSong *song)
 {
@@ -305,6 +324,11 @@ static void archive_scale(Archive *archive, TempoScale *state, const Section *se
     }
 }
 
+static int32_t archive_transpose(Archive *archive, int32_t steps)
+{
+    return archive_int(since_version_2(archive), "transpose", steps, -MAX_TRANSPOSE, MAX_TRANSPOSE);
+}
+
 static void archive_master(Archive *archive, Deck *deck)
 {
     const NameArray tracks = names_in(&deck->context.song->track_names);
@@ -312,6 +336,7 @@ static void archive_master(Archive *archive, Deck *deck)
     archive_begin(archive, "master", NULL);
     master->has_volume = archive_flag(archive, "has_volume", master->has_volume);
     archive_ramp(archive, "volume", &master->volume, deck, 0, 1);
+    deck->context.transpose = archive_transpose(archive, deck->context.transpose);
     deck->solo = archive_name(archive, "solo", deck->solo, EVERY_TRACK, tracks);
     archive_end(archive);
 }
@@ -322,6 +347,8 @@ static void archive_track_commands(Archive *archive, TrackState *track, const De
 {
     const ClipCursor *cursor = &track->instances->cursor;
     track->muted = archive_flag(archive, "muted", track->muted);
+    track->soloed = archive_flag(since_version_2(archive), "soloed", track->soloed);
+    track->transpose = archive_transpose(archive, track->transpose);
     track->gain.commanded = archive_flag(archive, "volume_commanded", track->gain.commanded);
     track->has_octave = archive_flag(archive, "has_octave", track->has_octave);
     track->octave = archive_int(archive, "octave", track->octave, MIN_OCTAVE, MAX_OCTAVE);
@@ -334,7 +361,8 @@ static void archive_track_commands(Archive *archive, TrackState *track, const De
     }
     const bool has_steps = steps && steps->target == track->index;
     archive_require(archive, !steps || has_steps);
-    track->silenced = deck->solo == EVERY_TRACK ? track->muted : deck->solo != track->index;
+    track->soloed = deck->solo == track->index || (track->soloed && deck->solo != EVERY_TRACK);
+    track->silenced = deck->solo == EVERY_TRACK ? track->muted : !track->soloed;
     track->steps_command = has_steps ? steps : NULL;
     for (ClipInstance *instance = track->instances; instance < track->instances_end; instance++) {
         instance->cursor.has_direction = direction >= 0;
@@ -635,6 +663,7 @@ void wend_archive_state(Archive *archive, Deck *deck)
     const WendSong *song = deck->context.song;
     archive_grid(archive, deck);
     archive_params(archive, &deck->params, song);
+    archive_param_ramps(since_version_2(archive), &deck->params, deck);
     archive_sections(archive, &deck->conductor);
     if (song->form.count > 0) {
         archive_form(since_version_2(archive), &deck->conductor);

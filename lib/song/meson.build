@@ -5,4 +5,5 @@ lib_sources += files(
   'map.c',
   'phrase_text.c',
   'song.c',
+  'wave.c',
 )

@@ -113,7 +113,9 @@ bool wend_lanes_add(ChartLanes *lanes, const Pattern *pattern, bool sorted)
 double wend_follower_share(const ParamFollower *follower, const double *values)
 {
     const double span = follower->high - follower->low;
-    return span > 0 ? (values[follower->value] - follower->low) / span : 1;
+    const double share = span > 0 ? (values[follower->value] - follower->low) / span : 1;
+    const double rescaled = follower->from + (follower->to - follower->from) * share;
+    return follower->rescales ? CLAMP(rescaled, 0, 1) : share;
 }
 
 int32_t wend_controller_value(WendControlKind kind, double share)
@@ -194,7 +196,7 @@ static bool has_synth_controllers(const WendTrackInfo *info)
 {
     const Track *track = (const Track *)info;
     for (int32_t i = 0; i < track->controller_count; i++) {
-        if (!wend_controller_is_filter(track->controllers[i])) {
+        if (!wend_controller_is_in_strip(track->controllers[i])) {
             return true;
         }
     }

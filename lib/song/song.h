@@ -7,6 +7,7 @@
 #include "song/chord_sequence.h"
 #include "song/condition.h"
 #include "song/map.h"
+#include "song/wave.h"
 #include "theory/scale.h"
 
 #include <wend/song.h>
@@ -60,6 +61,9 @@ typedef struct ParamFollower {
     int32_t value;
     double low;
     double high;
+    bool rescales; // that share, so that it runs between these two
+    double from;
+    double to;
 } ParamFollower;
 
 typedef struct Controller {
@@ -67,17 +71,20 @@ typedef struct Controller {
     int32_t number;
 } Controller;
 
-// Whether it moves a track's filter, which comes after the synth's voices and after audio clips.
-static inline bool wend_controller_is_filter(Controller controller)
+// Whether it moves a track's filter or pan, which come after the synth's voices and after audio
+// clips.
+static inline bool wend_controller_is_in_strip(Controller controller)
 {
     return controller.kind == WEND_CONTROL_CC &&
-           (controller.number == CC_CUTOFF || controller.number == CC_RESONANCE);
+           (controller.number == CC_PAN || controller.number == CC_CUTOFF ||
+            controller.number == CC_RESONANCE);
 }
 
-// What a clip sends to one controller: a param, or else a value a slot.
+// What a clip sends to one controller: a param, a wave, or else a value a slot.
 typedef struct ControlLane {
     int32_t controller; // among its track's
     ParamFollower param;
+    Wave wave;
     const int32_t *values;
     int32_t count;
 } ControlLane;
@@ -127,6 +134,7 @@ typedef struct Clip {
     Tick humanize;           // the most that a note is early or late
     double volume;
     ParamFollower volume_param;
+    Wave volume_wave;
     bool has_volume;
     ControlLane *controls;
     int32_t control_count;
@@ -300,7 +308,7 @@ bool wend_lanes_add(ChartLanes *lanes, const Pattern *pattern, bool sorted);
 // The lane of a pitch, or `count` if it has none.
 int32_t wend_lanes_find(const ChartLanes *lanes, const WrittenNote *written);
 
-// Where the value stands in its range, 0..1.
+// Where the value stands in its range, rescaled if the follower says so: 0..1.
 double wend_follower_share(const ParamFollower *follower, const double *values);
 
 // The value that a controller has at this share of its range.

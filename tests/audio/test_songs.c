@@ -131,6 +131,24 @@ START_TEST(a_load_crossfades_and_the_old_tails_ring_out)
 }
 END_TEST
 
+// The recording is a constant level, so any step in the sound comes from the wave.
+START_TEST(waves_move_a_recording_without_steps)
+{
+    static const char *const songs[] = {
+        "tracks: {a: {audio: a.wav, pan: {between: -1..1, every: 1 bar}}}",
+        "tracks: {a: {audio: a.wav, pan: -1, volume: {between: 1..0, every: 1 bar}}}",
+    };
+    wave_write("a.wav", wave_steady, 4, 48000, 1);
+    Sound sound = song_play(songs[_i], "", 3);
+    const double full = LEVEL * M_SQRT2;
+    ck_assert_double_lt(sound_rms(sound, LEFT, 0.99, 1.03), full / 100);
+    ck_assert_double_eq_tol(sound_rms(sound, RIGHT, 0.99, 1.03), _i ? 0 : full, full / 100);
+    ck_assert_double_eq_tol(sound_rms(sound, LEFT, 1.99, 2.03), full, full / 100);
+    ck_assert_double_lt(sound_largest_step(sound, 0.1, 3), full / 10000);
+    sound_free(&sound);
+}
+END_TEST
+
 START_TEST(a_song_whose_audio_is_damaged_leaves_the_old_one_playing)
 {
     wave_write("a.flac", wave_noise, 2, 48000, 1);
@@ -257,6 +275,7 @@ Suite *test_suite(void)
     tcase_add_test(tests, the_pedal_holds_a_note_until_a_pause);
     tcase_add_loop_test(tests, each_note_is_tuned_to_a_cent, 0, 5);
     tcase_add_loop_test(tests, a_bank_chooses_among_the_fonts_own, 0, 3);
+    tcase_add_loop_test(tests, waves_move_a_recording_without_steps, 0, 2);
     tcase_add_test(tests, notes_crossfade_on_two_sides);
     tcase_add_loop_test(tests, a_load_crossfades_and_the_old_tails_ring_out, 0, 2);
     tcase_add_test(tests, a_song_whose_audio_is_damaged_leaves_the_old_one_playing);

@@ -130,6 +130,8 @@ void add_song(Draft *draft, Dice *dice)
         "sync: " SYNC "}\n"
         "  pad:\n"
         "    {steps: '#', rate: 1/2, fade: <none|bar|1s>, sync: " SYNC ",\n"
+        "     <||volume: {between: 1..-9dB, every: 3 beats}, |pan: {param: n, between: 1..-1}, >\n"
+        "     <||cc: {bend: {between: -1..1, every: bar, shape: random}}, >\n"
         "     when: <n in 2..4|level != 1|'n not in [1, 3]'|seconds in 1.5..9>}\n"
         "  kit: {drums: {kick: 3 of 8, snare: '<....X|o.x*3x?hit.Xt-25>'}, <length: 1 "
         "bar|humanize: 9ms|swing: 62|gate: 1>,\n"
@@ -148,7 +150,8 @@ void add_command(Draft *draft, Dice *dice)
 {
     static const char *const forms[] = {
         "set <on|hit> <true|false>",
-        "set n <1|2|3|9>",
+        ("set n <1|2|3|9>" OVER),
+        "transpose <all|lead|walk> <0|2|-7>",
         "pulse <on|hit>",
         "cue <fill|sting>",
         "go <a|b|c|ab|ca> <a|b|c|bc><|| loop>",
@@ -164,8 +167,8 @@ void add_command(Draft *draft, Dice *dice)
         ("direction <lead|arp|pad|kit> " WAY),
         "steps <lead|arp|pad|pool> #",
         "<mute|unmute|unmute> <lead|arp|pad|kit|walk|pool|sting>",
-        "solo <off|off|off|lead|walk>",
-        ("volume <all|lead|pad> <0|0.5|1>" OVER),
+        "solo <off|off|off|lead|walk|arp kit pool>",
+        ("volume <all|lead|pad> <0|0.5|1|-6dB>" OVER),
         "<pause|resume>",
         "resume",
         "seek <0|2.5|3:1|1.7s|1000|calm|rise>",
@@ -178,6 +181,7 @@ void add_script(Draft *draft, Dice *dice, int count)
     for (int i = 0; i < count; i++) {
         add(draft, "%d", roll(dice, 32));
         fill_in(draft, dice, "<|||.5|.37|.0001|01ms> ");
+        fill_in(draft, dice, "<||||||||||||next bar |next 1/8 |next 2 bars >");
         add_command(draft, dice);
         add(draft, "\n");
     }

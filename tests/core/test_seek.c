@@ -47,7 +47,7 @@ START_TEST(a_seek_equals_playing)
         Dice dice = (Dice)seed;
         Draft song = {0};
         add_song(&song, &dice);
-        if (strstr(song.text, "between")) {
+        if (strstr(song.text, "tempo: {between")) {
             continue; // a seek takes a tempo wave at its middle, so `seconds` differs
         }
         add(&song, "  late: {sync: %s, when: %s, pick: %s,\n",

@@ -6,7 +6,7 @@
 #include <stdlib.h>
 
 #define SONG                                                                      \
-    "params: {on: false}\n"                                                       \
+    "params: {n: 0, on: false}\n"                                                 \
     "paths: {ab: {from: a, to: b, steps: 0 1}}\n"                                 \
     "tracks: {m: {steps: 0}, w: {walk: true}, lead: {steps: 0 1, chart: true}}\n" \
     "cues: {sting: {steps: 0}}\n"
@@ -14,14 +14,14 @@
 static const char *example_of(WendArgumentKind kind)
 {
     static const char *const examples[] = {
-        [WEND_ARGUMENT_PARAM] = "on",
+        [WEND_ARGUMENT_PARAM] = "n",
         [WEND_ARGUMENT_FLAG] = "on",
         [WEND_ARGUMENT_TRACK] = "m",
         [WEND_ARGUMENT_CUE] = "sting",
         [WEND_ARGUMENT_PLACE] = "b",
         [WEND_ARGUMENT_PATH] = "ab",
         [WEND_ARGUMENT_LANE] = "1",
-        [WEND_ARGUMENT_VALUE] = "true",
+        [WEND_ARGUMENT_VALUE] = "1",
         [WEND_ARGUMENT_NUMBER] = "1",
         [WEND_ARGUMENT_SWITCH] = "off",
         [WEND_ARGUMENT_DIRECTION] = "reverse",
@@ -31,6 +31,7 @@ static const char *example_of(WendArgumentKind kind)
         [WEND_ARGUMENT_CHORD] = "F#m7",
         [WEND_ARGUMENT_STEPS] = "0 (1 2)",
         [WEND_ARGUMENT_FILE] = "song.yaml",
+        [WEND_ARGUMENT_COMMAND] = "mute m",
     };
     ck_assert((size_t)kind < COUNT_OF(examples) && examples[kind]);
     return examples[kind];
@@ -44,9 +45,10 @@ static bool is_accepted(const WendVerb *verb, size_t count, bool with_words)
     for (size_t i = 0; i < count; i++) {
         const WendArgument *argument = verb->arguments[i];
         const bool is_tempo = i == 0 && strstr(verb->usage, "BPM");
+        const bool stands_alone = with_words && argument->kind == WEND_ARGUMENT_TRACK; // solo off
         const char *example = is_tempo ? "90" : example_of(argument->kind);
         add(&command, " %s %s %s", argument->keyword ? argument->keyword : "",
-            argument->repeats ? example : "",
+            argument->repeats && !stands_alone ? example : "",
             with_words && argument->word ? argument->word : example);
     }
     WendSong *song = NULL;

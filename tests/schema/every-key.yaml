@@ -45,6 +45,11 @@ tracks:
       drawn: {choose: 0 2 4, phrase: 1 bar, repeats: 2, lengths: {1/8: 1}, leap: 2, mutate: 0.5, cc: {74: heat}}
       alike: {like: 0 1 2 1, memory: 2}
       walks: {walk: yes}
+  waves:
+    steps: 0
+    pan: {between: -1..1, every: bar, shape: saw}
+    cc: {1: {between: 0..9}}
+    volume: {param: heat, between: -6dB..1}
   game: {steps: 0 1, chart: {preview: 2 beats}}
   tape: {clips: {loop: {audio: loop.wav, bars: 2, pickup: 0, bpm: 96}}}
   kit: {clips: {beat: {drums: {kick: x..., 42: 5 of 8}}}}

@@ -275,7 +275,7 @@ class InChromium(MainPaths, PageCase):
               song.tracks[3].bus = 'weather';
               const panel = (await import('./page/tracks.js')).tracksPanel(song);
               panel.hear({type: 'unheard of', track: 'off'});
-              panel.show({...state, solo: ['layer_0', 'layer_2']});
+              panel.show({...state, solos: ['layer_0', 'layer_2']});
             })""")
         self.assertIn("1 of 1 sounding", page.text("bus:weather"))
         self.assertIn("1 of 39 sounding", page.text("bus:music"))

@@ -18,7 +18,7 @@
  * @typedef {{place: ?string, path: ?string, offset: ?number, goal_place: ?string,
  *            goal_path: ?string}} Walker
  * @typedef {{beat: number, bar: number, section: ?string, mix_bars_left: ?number, paused: boolean,
- *            streak: number, level: number, score: number, solo: ?(string | string[]),
+ *            streak: number, level: number, score: number, solos: string[],
  *            volume: number, loads: number, tempo: number, scale: string, chord: ?string, meter: string,
  *            auto: boolean, params: Record<string, Value>, clearing: Record<string, number>,
  *            tracks: Record<string, TrackState>, walker: ?Walker, watch_error: ?string,
@@ -57,6 +57,6 @@ export function explain(error) {
 }
 
 /** @param {State} state */
-export function solos({solo}) {
-  return solo === null ? [] : [solo].flat();
+export function solos(state) {
+  return state.solos;
 }

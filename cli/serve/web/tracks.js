@@ -58,7 +58,7 @@ function muteAndSolo(name) {
   const [mute, solo] = ['Mute', 'Solo'].map((label) => html('button',
     {id: `${label.toLowerCase()}:${name}`, class: 'small', 'aria-label': `${label} ${name}`},
     label));
-  /** @type {string[]} that stay in the solo, if the engine allows several */
+  /** @type {string[]} that stay in the solo */
   let others = [];
   const showMute = toggleButton(mute, (on) => `${on ? 'mute' : 'unmute'} ${word(name)}`);
   const showSolo = toggleButton(solo, (on) => {
@@ -67,7 +67,7 @@ function muteAndSolo(name) {
   });
   /** @param {State} state */
   const show = (state) => {
-    others = Array.isArray(state.solo) ? state.solo.filter((other) => other !== name) : [];
+    others = solos(state).filter((other) => other !== name);
     showMute(state.tracks[name].muted);
     showSolo(solos(state).includes(name));
   };

@@ -68,7 +68,7 @@ typedef struct WendPosition {
     uint32_t deck;         // how many songs were loaded or restored before the one that is playing
     int32_t section;       // an index into that song's sections, or -1 if it has none
     int32_t mix_bars_left; // this bar included; 0 if the song has no `mix`
-    int32_t solo;          // a track, or -1
+    int32_t solo;          // the first track that is soloed, or -1
     double volume;         // from `volume all`
 
     WendMeter meter;
@@ -96,6 +96,7 @@ typedef struct WendTrackState {
     bool volume_commanded;    // `volume` has replaced the song's, even one that follows a param
     const char *volume_param; // the name that the song has its volume follow, or null
     double next_start;        // of a cue that is on its way, on the clock of `song_beat`; or -1
+    bool soloed;              // it is among the tracks of `solo`
 } WendTrackState;
 
 // How a param stood at the end of the last block.
@@ -123,7 +124,8 @@ typedef enum WendArgumentKind {
     WEND_ARGUMENT_SCALE = 13,
     WEND_ARGUMENT_STEPS = 14,
     WEND_ARGUMENT_FILE = 15,
-    WEND_ARGUMENT_CHORD = 16, // a symbol, a numeral or a step
+    WEND_ARGUMENT_CHORD = 16,   // a symbol, a numeral or a step
+    WEND_ARGUMENT_COMMAND = 17, // another whole command
 } WendArgumentKind;
 
 typedef struct WendArgument {
