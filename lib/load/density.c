@@ -9,6 +9,21 @@ double wend_notes_per_beat(const Pattern *pattern, Tick slot_length)
     return (double)pattern->note_count / pattern->slot_count * BEAT / (double)slot_length;
 }
 
+// A rhythm may play several steps in a slot, and a `length` may loop the densest part of a line.
+static double line_density(const Clip *clip, const Pattern *line, const Meter *meter)
+{
+    const Tick rate = wend_meter_ticks(meter, clip->rate);
+    const Tick length = wend_meter_ticks(meter, clip->length);
+    const Pattern *rhythm = clip->rhythm;
+    double density = wend_notes_per_beat(line, rate);
+    if (length > 0 && length < line->slot_count * rate) {
+        const uint32_t notes =
+            line->lists[clip->direction == DIRECTION_REVERSE].first[(length + rate - 1) / rate];
+        density = fmax(density, (double)notes * BEAT / (double)length);
+    }
+    return rhythm ? density * fmax((double)rhythm->note_count / rhythm->slot_count, 1) : density;
+}
+
 static double clip_density(const Clip *clip, const Meter *meter, double walking)
 {
     if (clip->audio) {
@@ -21,7 +36,7 @@ static double clip_density(const Clip *clip, const Meter *meter, double walking)
         density = (double)generator->most_notes * BEAT / (double)generator->length;
     }
     for (int32_t i = 0; i < clip->line_count && !clip->phrase_rules; i++) {
-        density += wend_notes_per_beat(clip->lines[i], rate);
+        density += line_density(clip, clip->lines[i], meter);
     }
     for (int32_t i = 0; i < clip->control_count; i++) {
         density += clip->controls[i].values ? (double)BEAT / (double)rate : 0;

@@ -385,7 +385,9 @@ static void mark_notes(StepParser *steps, size_t first, Text slot)
         }
     }
     if (!marked) {
-        wend_fail(steps->in.parser, where, "%c marks a note, not a rest or a hold", *where.at);
+        wend_fail(steps->in.parser, where,
+                  "%c marks a note, not a rest or a hold; a held note's marks come first: 0v70 _",
+                  *where.at);
     }
 }
 

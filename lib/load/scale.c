@@ -303,8 +303,8 @@ static void refuse_name(Parser *parser, Text name, const Nearest *nearest)
     }
 }
 
-// Am, F#min, CM or Cmaj, as a key is written on a chart. False if it is something else.
-static bool parse_short_key(Text text, WendScale *scale)
+// Am, F#min or Cmaj, as a key is written on a chart. False if it is something else.
+static bool parse_short_key(Parser *parser, Text text, WendScale *scale)
 {
     Text quality = text;
     Text root_text = wend_text_take_until(&quality, "mM");
@@ -312,8 +312,11 @@ static bool parse_short_key(Text text, WendScale *scale)
     if (!wend_text_is(quality, "m min maj") || !take_root(&root_text, "", &root)) {
         return false;
     }
-    const bool major =
-        wend_text_is(quality, "maj") || (wend_text_is(quality, "m") && *quality.at == 'M');
+    if (wend_text_is(quality, "m") && *quality.at == 'M') {
+        wend_fail(parser, text, "'%.*s' could be major or minor; write it out, as in A minor",
+                  SHOWN(text));
+    }
+    const bool major = wend_text_is(quality, "maj");
     Nearest name = wend_nearest(major ? "major" : "minor", strlen("major"));
     wend_scale_init_named(scale, root, wend_scale_find(&name));
     return true;
@@ -323,7 +326,7 @@ void wend_parse_scale(Parser *parser, Text text, const WendSong *song, WendScale
 {
     Pitch root = {0};
     Text name = wend_text_trim(text);
-    if (parse_short_key(name, scale)) {
+    if (parse_short_key(parser, name, scale)) {
         return;
     }
     const bool has_root = take_root(&name, NAME_SEPARATORS, &root);

@@ -77,7 +77,7 @@ Tick wend_feel_move(const Feel *feel, Onset *onset, Tick earliest)
     return due;
 }
 
-static Tick gated_end(Tick end, Tick last, double gate)
+static inline Tick gated_end(Tick end, Tick last, double gate)
 {
     if (gate == 0) {
         return end - MIN((last + 5) / 10, LONGEST_GAP);
@@ -104,7 +104,7 @@ Tick wend_feel_note_end(const Clip *clip, const Grid *grid, const Onset *onset)
     return wend_onset_due(onset, grid) + (last > 0 ? length : onset->last / 2);
 }
 
-int32_t wend_feel_velocity(const Clip *clip, const Onset *onset, const WrittenNote *written)
+int32_t wend_feel_marked_velocity(const Clip *clip, const Onset *onset, const WrittenNote *written)
 {
     int32_t velocity = written->velocity;
     if (velocity == 0) {

@@ -35,7 +35,15 @@ Tick wend_feel_move(const Feel *feel, Onset *onset, Tick earliest);
 // When a note of this clip ends, in the song's time.
 Tick wend_feel_note_end(const Clip *clip, const Grid *grid, const Onset *onset);
 
+int32_t wend_feel_marked_velocity(const Clip *clip, const Onset *onset, const WrittenNote *written);
+
 // `written` is the onset's note, with the marks of its hit.
-int32_t wend_feel_velocity(const Clip *clip, const Onset *onset, const WrittenNote *written);
+static inline int32_t wend_feel_velocity(const Clip *clip, const Onset *onset,
+                                         const WrittenNote *written)
+{
+    const bool plain = !(written->velocity | written->accent | written->ghost | onset->accent |
+                         clip->velocity_spread);
+    return plain ? clip->velocity : wend_feel_marked_velocity(clip, onset, written);
+}
 
 #endif

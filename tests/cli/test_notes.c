@@ -14,7 +14,7 @@ static const Example keys[] = {
     {"wend notes Eb4 --json", "63"},
     {"wend notes . 1 --json", "62"},
     {"wend notes 0..2 --scale Bbm --json", "70 72 73"},
-    {"wend notes 0..2 --scale EbM --json", "63 65 67"},
+    {"wend notes 0..2 --scale Ebmaj --json", "63 65 67"},
     {"wend notes 2 4 --bpm 60 --rate 1/16 --swing 75 --gate 0.5 --json | grep '\"seconds\": "
      "*0.375,'",
      "67"},

@@ -2,6 +2,7 @@
 #include "cases.h"
 
 #include <math.h>
+#include <stdio.h>
 
 #define HITS(hits) TRACK("rate: 1/4, drums: {kick: '" hits "'}")
 #define FILL "params: {fill: false, n: 3}\n"
@@ -239,6 +240,8 @@ START_TEST(bad_marks_are_refused_at_their_place)
         {TRACK("steps: 0, velocity: ^90..80"), "low to high"},
         {TRACK("steps: 0, velocity: 90..^128"), "1 to 127"},
         {TRACK("steps: 0, swing: ^5"), "10 to 90"},
+        {"scale: ^AM\n" STEPS("0"), "major or minor"},
+        {"^tracks: {m: {steps: 0*256, rhythm: x*256}}", "notes a second"},
     };
     check_refused_songs(ALL(faults));
 }
@@ -255,6 +258,23 @@ START_TEST(likely_mistakes_get_a_warning)
         {"tracks: {^m: {drums: {kick: x...x...x...x.., snare: ....x...}}}", "15 slots"},
     };
     check_warnings(ALL(faults));
+}
+END_TEST
+
+static bool keep_steps(void *user, const WendPhrase *phrase)
+{
+    snprintf(user, 100, "%s", phrase->steps);
+    return false;
+}
+
+START_TEST(a_generated_phrase_is_written_with_its_marks)
+{
+    WendSong *song = song_of(
+        FILL TRACK("choose: Ebc1=2, phrase: 1 bar, rhythm: 'o (x~xt-20) xg30?!fill X?1:2'"));
+    char steps[100] = "";
+    ck_assert_int_eq(wend_song_phrases(song, 1, keep_steps, steps, NULL), WEND_OK);
+    ck_assert_str_eq(steps, "Ebv48c1=2 (Ebc1=2~ Ebt-20c1=2) Ebg30c1=2?!fill Ebc1=2>?1:2");
+    wend_song_release(song);
 }
 END_TEST
 
@@ -277,5 +297,5 @@ Suite *test_suite(void)
                     hits_take_the_same_marks, a_length_starts_every_line_again,
                     a_track_swings_by_itself, humanize_and_velocity_fill_their_ranges,
                     bad_marks_are_refused_at_their_place, likely_mistakes_get_a_warning,
-                    dotted_and_triplet_durations);
+                    a_generated_phrase_is_written_with_its_marks, dotted_and_triplet_durations);
 }
