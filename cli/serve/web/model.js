@@ -19,7 +19,8 @@
  *            goal_path: ?string}} Walker
  * @typedef {{beat: number, bar: number, section: ?string, mix_bars_left: ?number, paused: boolean,
  *            streak: number, level: number, score: number, solos: string[],
- *            volume: number, loads: number, tempo: number, scale: string, chord: ?string, meter: string,
+ *            volume: number, loads: number, tempo: number, scale: string, meter: string,
+ *            chord: ?string,
  *            auto: boolean, params: Record<string, Value>, clearing: Record<string, number>,
  *            tracks: Record<string, TrackState>, walker: ?Walker, watch_error: ?string,
  *            upcoming: {kind: string, name: string, beats: number}[],
