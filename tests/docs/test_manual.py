@@ -6,6 +6,8 @@
     yaml output NAME   what a command above has written to that file
     text, text NAME    a script for one of the page's songs or an example, or a Scala file
     c, meson           statements that must compile; build options that must exist
+    c excerpt PATH     lines that must be in that file of the project
+    diagram            a picture, which is not checked
 
 A first line `# NAME` does for NAME. A file that has a namesake in examples/ must end up the same as that.
 Any other block is a failure, unless the sentence before it says that it has not been tested.
@@ -72,7 +74,8 @@ class Reader:
 
     def follow(self, block):
         ways = {"sh": self.commands, "console": self.commands, "yaml": self.song, "json": self.song, "text": self.text,
-                "c": self.compile, "meson": lambda block: check_options(block.text)}
+                "c": self.compile, "meson": lambda block: check_options(block.text),
+                "diagram": lambda block: None}
         if not self.page.paragraph_before(block).endswith("has not been tested:"):
             assert block.language in ways, f"this test does not know what to do with a block of '{block.language}'"
             ways[block.language](block)
@@ -114,6 +117,9 @@ class Reader:
             assert essence(text) == essence(example.read_text(encoding="utf-8")), f"examples/{block.file} differs"
 
     def compile(self, block):
+        if block.labels[:1] == ("excerpt",):
+            assert block.text in (ROOT / block.labels[1]).read_text(encoding="utf-8"), "the file has changed"
+            return
         source = block.text if "main(" in block.text else f"{GAME}int game(void) {{\n{block.text}return 0;\n}}\n"
         include = shlex.quote(str(ROOT / "lib/include"))
         self.terminal.run(f"cc -std=c11 -Wall -Wextra -Werror -fsyntax-only -I{include} {self.write('game.c', source)}")
