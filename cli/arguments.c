@@ -28,8 +28,10 @@ static GetoptTables make_options(void)
     char *shorts = options.shorts + strlen(options.shorts);
     for (FlagId id = 0; id < FLAG_COUNT; id++) {
         const Flag *flag = &flags[id];
-        options.longs[id] = (struct option){
-            flag->name, flag->value ? required_argument : no_argument, NULL, code_of(id)};
+        const int has_value = flag->value            ? required_argument
+                              : id == FLAG_CLOCK_OUT ? optional_argument
+                                                     : no_argument;
+        options.longs[id] = (struct option){flag->name, has_value, NULL, code_of(id)};
         if (flag->letter) {
             *shorts++ = flag->letter;
             *shorts = flag->value ? ':' : '\0';
@@ -91,6 +93,17 @@ static FlagId identify(const char *word, int code)
     return is_long && !whole ? FLAG_COUNT : id;
 }
 
+// --clock-out may have a value after "=". Without that, the next word could be a song or a step, so
+// only a name for JACK's transport is taken.
+static const char *take_clock_output(int argc, char **argv)
+{
+    const char *next = optind < argc ? argv[optind] : "";
+    if (!optarg && (strcmp(next, "jack") == 0 || strcmp(next, "jack-transport") == 0)) {
+        return argv[optind++];
+    }
+    return optarg ? optarg : "";
+}
+
 static Exit take_flag(Arguments *arguments, const Subcommand *const *all, int argc, char **argv)
 {
     const GetoptTables options = make_options();
@@ -113,7 +126,9 @@ static Exit take_flag(Arguments *arguments, const Subcommand *const *all, int ar
     if (code == ':' || (flag->value && optarg == argv[optind - 1] && !strncmp(optarg, "--", 2))) {
         return fail(EXIT_USAGE, "%s needs a value: %s %s", word, word, flag->value);
     }
-    arguments->values[id] = flag->value ? optarg : "";
+    arguments->values[id] = flag->value            ? optarg
+                            : id == FLAG_CLOCK_OUT ? take_clock_output(argc, argv)
+                                                   : "";
     if (id == FLAG_BPM) {
         arguments->values[FLAG_TEMPO] = optarg;
     }

@@ -34,6 +34,7 @@ typedef enum FlagId {
     FLAG_IN,
     FLAG_CLOCK_OUT,
     FLAG_CLOCK_IN,
+    FLAG_CLOCK_JOIN,
     FLAG_INPUTS,
     FLAG_RECORD,
     FLAG_WATCH,

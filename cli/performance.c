@@ -21,7 +21,11 @@ static Exit read_numbers(Performance *performance, WendEngineOptions *options)
     if (values[FLAG_LOOP] && values[FLAG_REPEAT]) {
         return fail(EXIT_USAGE, "give --loop or --repeat, not both");
     }
-    if (values[FLAG_CLOCK_OUT] && !values[FLAG_PORT] && !values[FLAG_VIRTUAL]) {
+    if (values[FLAG_CLOCK_JOIN] && !values[FLAG_CLOCK_IN]) {
+        return fail(EXIT_USAGE, "--clock-join needs a --clock-in to join");
+    }
+    if (values[FLAG_CLOCK_OUT] && !*values[FLAG_CLOCK_OUT] && !values[FLAG_PORT] &&
+        !values[FLAG_VIRTUAL]) {
         return fail(EXIT_USAGE, "--clock-out needs a --port or --virtual to go out on");
     }
     const bool bare_steps = arguments->operand_count > 0 && !input_is_file(arguments);
@@ -187,7 +191,17 @@ Exit performance_load_font(Performance *performance)
 bool performance_uses_ports(const Performance *performance)
 {
     const char *const *values = performance->arguments->values;
-    return values[FLAG_PORT] || values[FLAG_VIRTUAL] || values[FLAG_IN] || values[FLAG_CLOCK_IN];
+    return values[FLAG_PORT] || values[FLAG_VIRTUAL] || values[FLAG_IN] || values[FLAG_CLOCK_IN] ||
+           values[FLAG_CLOCK_OUT];
+}
+
+void performance_report_wait(const Performance *performance, const WendPlayer *player)
+{
+    const char *const *values = performance->arguments->values;
+    if (values[FLAG_CLOCK_IN] &&
+        !strstr(wend_player_output(player), "following JACK's transport")) {
+        say("waiting for MIDI %s", values[FLAG_CLOCK_JOIN] ? "clock" : "Start");
+    }
 }
 
 WendStatus performance_open_player(const Performance *performance, WendPlayer **player)
@@ -200,9 +214,16 @@ WendStatus performance_open_player(const Performance *performance, WendPlayer **
         .sample_rate = performance->sample_rate,
         .soundfont = arguments->values[FLAG_SOUNDFONT],
         .clock_in = arguments->values[FLAG_CLOCK_IN],
-        .clock_out = arguments->values[FLAG_CLOCK_OUT] != NULL,
+        .clock_join = arguments->values[FLAG_CLOCK_JOIN] != NULL,
         .no_synth = arguments->values[FLAG_NO_AUDIO] != NULL,
     };
+    for (size_t i = 0; i < arguments->use_count; i++) {
+        const FlagUse *use = &arguments->uses[i];
+        if (use->id == FLAG_CLOCK_OUT) {
+            options.clock_out |= !*use->value;
+            options.clock_out_to = *use->value ? use->value : options.clock_out_to;
+        }
+    }
     const char **ports = arguments_values(arguments, FLAG_PORT, &options.output_count);
     const char **inputs = arguments_values(arguments, FLAG_IN, &options.input_count);
     options.outputs = ports;

@@ -34,6 +34,9 @@ bool performance_uses_ports(const Performance *performance);
 // needed. It reports nothing.
 WendStatus performance_open_player(const Performance *performance, WendPlayer **player);
 
+// Says what the song is waiting for, if it follows a MIDI clock.
+void performance_report_wait(const Performance *performance, const WendPlayer *player);
+
 // Prints the seed if it was random, so that the run can be repeated.
 void performance_report_seed(const Performance *performance);
 

@@ -121,9 +121,7 @@ static Exit play(Performance *performance)
         recording_begin(&session.recording, performance);
         say("playing on %s%s", wend_player_output(session.player),
             isatty(STDIN_FILENO) ? "; type commands, or Ctrl-C to stop" : "");
-        if (performance->arguments->values[FLAG_CLOCK_IN]) {
-            say("waiting for MIDI Start");
-        }
+        performance_report_wait(performance, session.player);
         session.display = display_open(performance);
         failed = play_to_end(&session);
     }

@@ -81,9 +81,7 @@ static Exit start_clock(Server *server)
     const Exit result = report(status, diagnostics);
     if (status == WEND_OK) {
         say("playing on %s", wend_player_output(server->player));
-        if (performance->arguments->values[FLAG_CLOCK_IN]) {
-            say("waiting for MIDI Start");
-        }
+        performance_report_wait(performance, server->player);
     } else if (status == WEND_ERROR_DEVICE || status == WEND_ERROR_UNSUPPORTED) {
         say("with --no-audio, and no MIDI port, it serves the song and its events without sound");
     }

@@ -35,6 +35,7 @@ struct Batch {
     LoadedSong *loads;  // the last in the text first
     size_t song_bytes;  // that those take
     bool is_script;
+    bool is_held; // the engine keeps it back until it is released
     bool has_stop;
     bool has_ending;
     Moment ending; // the time of a line with `end` or `stop`

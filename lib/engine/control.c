@@ -273,6 +273,18 @@ WendStatus wend_engine_send(WendEngine *engine, const char *commands, WendDiagno
     return wend_engine_send_stamped(engine, commands, 0, diagnostics);
 }
 
+WendStatus wend_engine_send_held(WendEngine *engine, const char *commands,
+                                 WendDiagnostics *diagnostics)
+{
+    CommandContext context;
+    WendStatus status = wend_engine_begin_batch(engine, &context, diagnostics);
+    if (status == WEND_OK) {
+        context.batch->is_held = true;
+        status = wend_script_parse(&context, "<command>", commands, strlen(commands), diagnostics);
+    }
+    return wend_engine_end_batch(engine, &context, status, diagnostics);
+}
+
 WendStatus wend_engine_schedule(WendEngine *engine, const char *script, size_t length,
                                 const char *name, WendDiagnostics *diagnostics)
 {

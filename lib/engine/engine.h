@@ -35,6 +35,18 @@ void wend_engine_each_song(WendEngine *engine, void (*visit)(void *user, const W
 // Any thread.
 double wend_engine_loaded_latency(const WendEngine *engine);
 
+// [control] As wend_engine_send(), but the commands wait for wend_engine_release_held(). They
+// replace any that are still waiting.
+WendStatus wend_engine_send_held(WendEngine *engine, const char *commands,
+                                 WendDiagnostics *diagnostics);
+
+// [clock] Has those applied at the start of the next block.
+void wend_engine_release_held(WendEngine *engine);
+
+// [clock] The song's time at the end of the last block, and the beat on which its `bar` began.
+double wend_engine_song_seconds(const WendEngine *engine);
+double wend_engine_bar_start(const WendEngine *engine);
+
 // How many sends and scripts it has accepted. Any thread.
 uint64_t wend_engine_send_count(const WendEngine *engine);
 

@@ -74,8 +74,23 @@ static void take_batches(WendEngine *engine, Micros start, double heard_at)
         if (batch->stamped) {
             batch->stamp = start - llround(CLAMP(age, -MAX_TAP_AGE, MAX_TAP_AGE));
         }
-        wend_performer_add(&engine->performer, batch);
+        if (batch->is_held) {
+            wend_batch_use(&engine->held, NULL);
+            engine->held = batch;
+        } else {
+            wend_performer_add(&engine->performer, batch);
+        }
     }
+    if (engine->held_released && engine->held) {
+        wend_performer_add(&engine->performer, engine->held);
+        engine->held = NULL;
+    }
+    engine->held_released = false;
+}
+
+void wend_engine_release_held(WendEngine *engine)
+{
+    engine->held_released = true;
 }
 
 // Rounded up, so that performing until then covers every event before that frame.
@@ -146,6 +161,17 @@ double wend_engine_expected_seconds(const WendEngine *engine)
         return HUGE_VAL;
     }
     return (double)wend_tempo_map_micros(&engine->performer.shared.map, end) / SECOND;
+}
+
+double wend_engine_song_seconds(const WendEngine *engine)
+{
+    return atomic_load_explicit(&engine->song_seconds, memory_order_relaxed);
+}
+
+double wend_engine_bar_start(const WendEngine *engine)
+{
+    const DeckContext *context = &engine->performer.deck->context;
+    return (double)wend_grid_bar_start(&context->grid, context->clock.song_now) / BEAT;
 }
 
 const WendEvent *wend_engine_poll(WendEngine *engine)

@@ -55,8 +55,10 @@ struct WendEngine {
     // [clock]
     Performer performer;
     uint32_t loaded_deck; // of the last load event
-    int64_t frames;       // rendered
-    int64_t nanoseconds;  // advanced
+    Batch *held;          // or null
+    bool held_released;
+    int64_t frames;      // rendered
+    int64_t nanoseconds; // advanced
 };
 
 // [control] Gives a fresh engine its mixer, which first makes ready the songs that are already

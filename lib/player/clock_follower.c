@@ -1,16 +1,12 @@
 #include "player/clock_follower.h"
 
 #include "base/decimal.h"
-#include "base/macros.h"
 #include "player/clock_out.h"
 
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-
-#define SLOWEST 4.0 // what `tempo` takes
-#define FASTEST 2000.0
 
 // A clock has timed out after this many seconds and this many pulses of silence.
 #define SILENCE 0.3
@@ -19,19 +15,11 @@
 // Pulses that came within less time than this may have been delivered all at once.
 #define ENOUGH_SPAN 0.05
 
-// An error of phase is made up at a rate that would end it in this many beats.
-#define CATCH_UP 0.5
-#define MAX_SPEEDUP 0.5
-
-// A change of tempo above the first ratio is sent at the next sixteenth, and one above the second
-// at once.
+// A change of tempo by less than this ratio is not sent.
 #define SMALL_CHANGE 0.0005
-#define LARGE_CHANGE 0.05
 
-// A phase error of more beats than these is corrected by a seek: the first on starting, and the
-// second while playing.
+// On starting, a phase error of more beats than this is corrected by a seek.
 #define NEAR_ENOUGH (2.0 / PULSES_PER_BEAT)
-#define TOO_FAR 2.0
 
 // The block that is under way when a command is sent does not have it yet; the next does.
 #define SETTLING_BLOCKS 2
@@ -47,6 +35,8 @@ static void receive_pulse(ClockFollower *follower, double time)
     if (has_timed_out(follower, time)) {
         follower->filter = (ClockFilter){0};
     }
+    // Waiting for the tempo lets the song begin in time.
+    follower->started |= follower->joins && follower->filter.span >= ENOUGH_SPAN;
     if (follower->started && !follower->rolling) {
         wend_clock_filter_restart(&follower->filter, time);
         follower->rolling = true;
@@ -69,6 +59,7 @@ static void move_to(ClockFollower *follower, int64_t pulse)
 void wend_clock_follower_receive(ClockFollower *follower, const TimedMessage *timed)
 {
     const uint8_t *bytes = timed->message.bytes;
+    follower->joins &= bytes[0] != MIDI_STOP;
     switch (bytes[0]) {
     case MIDI_CLOCK:
         receive_pulse(follower, timed->time);
@@ -107,7 +98,7 @@ static double leaders_tempo(const ClockFollower *follower)
 
 static void set_tempo(ClockFollower *follower, double tempo, char *commands)
 {
-    add(commands, "tempo ", wend_decimal(CLAMP(tempo, SLOWEST, FASTEST), 3).text);
+    add(commands, "tempo ", wend_decimal(tempo, 3).text);
     follower->steered_at = follower->next_pulse;
 }
 
@@ -121,13 +112,13 @@ static void seek(ClockFollower *follower, double beat, char *commands)
 // out. A seek is still avoided where it can be, since it clears a chart.
 static void enter(ClockFollower *follower, const WendPosition *position, char *commands)
 {
-    follower->offset = follower->moved ? 0 : follower->offset;
-    const double beat = (double)follower->entry / PULSES_PER_BEAT + follower->offset;
+    follower->lock.offset = follower->moved ? 0 : follower->lock.offset;
+    const double beat = (double)follower->entry / PULSES_PER_BEAT + follower->lock.offset;
     if (fabs(position->song_beat - beat) > (follower->moved ? 0 : NEAR_ENOUGH)) {
         seek(follower, beat, commands);
     }
     if (leaders_tempo(follower) > 0) {
-        set_tempo(follower, leaders_tempo(follower), commands);
+        set_tempo(follower, wend_phase_lock_tempo(leaders_tempo(follower), 0), commands);
     }
     add(commands, "resume", "");
     follower->playing = true;
@@ -136,36 +127,25 @@ static void enter(ClockFollower *follower, const WendPosition *position, char *c
     follower->unsettled = SETTLING_BLOCKS;
 }
 
-// How many beats the song is behind. If it has jumped, it goes on from its new place: a song that
-// was loaded on the leader's nearest sixteenth, and one moved or paused by hand on its nearest
-// beat.
 static double phase_error(ClockFollower *follower, const WendPosition *position)
 {
     const ClockFilter *filter = &follower->filter;
     const double since = (position->heard_at - filter->time) / filter->period;
     const double leader = ((double)follower->next_pulse - 1 + since) / PULSES_PER_BEAT;
-    const double lag = position->beat - position->song_beat;
-    if (fabs(lag - follower->lag) > 0.001) {
-        const double grid = position->deck != follower->deck ? 0.25 : 1;
-        follower->offset += grid * round((position->song_beat - leader - follower->offset) / grid);
-    }
-    follower->lag = lag;
-    follower->deck = position->deck;
-    return leader + follower->offset - position->song_beat;
+    return wend_phase_lock_error(&follower->lock, leader, position);
 }
 
 static void keep_time(ClockFollower *follower, const WendPosition *position, char *commands)
 {
     const bool in_step = follower->unsettled == 0 && !position->paused;
     double error = in_step ? phase_error(follower, position) : 0;
-    if (fabs(error) > TOO_FAR) {
+    if (fabs(error) > PHASE_TOO_FAR) {
         seek(follower, position->song_beat + error, commands);
         error = 0;
     }
-    const double speedup = CLAMP(error / CATCH_UP, -MAX_SPEEDUP, MAX_SPEEDUP);
-    const double tempo = leaders_tempo(follower) * (1 + speedup);
+    const double tempo = wend_phase_lock_tempo(leaders_tempo(follower), error);
     const bool is_time = llabs(follower->next_pulse - follower->steered_at) >= PULSES_PER_POSITION;
-    if (fabs(tempo / position->tempo - 1) > (is_time ? SMALL_CHANGE : LARGE_CHANGE)) {
+    if (fabs(tempo / position->tempo - 1) > (is_time ? SMALL_CHANGE : LARGE_TEMPO_CHANGE)) {
         set_tempo(follower, tempo, commands);
     }
 }
@@ -174,8 +154,7 @@ static void settle(ClockFollower *follower, const WendPosition *position)
 {
     if (follower->unsettled > 0 && position->seconds != follower->seen_at) {
         follower->unsettled--;
-        follower->lag = position->beat - position->song_beat;
-        follower->deck = position->deck;
+        wend_phase_lock_settle(&follower->lock, position);
     }
     follower->seen_at = position->seconds;
 }

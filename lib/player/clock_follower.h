@@ -4,16 +4,13 @@
 #define WEND_PLAYER_CLOCK_FOLLOWER_H
 
 #include "player/clock_filter.h"
+#include "player/phase_lock.h"
 #include "player/timeline.h"
-
-#include <wend/engine.h>
-
-enum {
-    FOLLOWER_TEXT_SIZE = 96,
-};
 
 // All zeros waits for Start, with the song at its beginning and not playing.
 typedef struct ClockFollower {
+    bool joins; // set it to take pulses for a Start, until the leader sends Stop
+
     // What the leader has sent.
     ClockFilter filter;
     double received_at; // the last pulse, unfiltered
@@ -28,9 +25,7 @@ typedef struct ClockFollower {
     bool playing;
     int unsettled;  // blocks to wait for before its position shows that
     double seen_at; // its seconds when that was last counted
-    double offset;  // beats that the song is meant to be ahead, after `load` or `seek`
-    double lag;     // of the song behind the performance, which changes when it jumps
-    uint32_t deck;
+    PhaseLock lock;
     int64_t steered_at; // the pulse at which its tempo was last set
     int64_t checked_at; // and last checked
 } ClockFollower;

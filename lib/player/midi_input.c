@@ -72,6 +72,36 @@ static void handle_message(MidiInput *input, const MidiPort *port, const TimedMe
     }
 }
 
+// Whether a command has come from elsewhere before the leader's start.
+static bool is_wanted_early(const MidiInput *input)
+{
+    return is_held(input) && wend_engine_send_count(input->playout->engine) > input->initial_sends;
+}
+
+static void follow_transport(MidiInput *input, Transport *transport)
+{
+    Playout *playout = input->playout;
+    for (const TransportReport *next; (next = wend_ring_peek(&playout->reports));) {
+        wend_transport_follower_receive(&input->transport_follower, next);
+        wend_ring_pop(&playout->reports);
+    }
+    if (is_wanted_early(input) && wend_engine_send(playout->engine, "pause", NULL) == WEND_OK) {
+        atomic_store(&playout->held, false);
+    }
+    TransportFollower next = input->transport_follower; // refused commands were never given
+    const TransportSteering steering = wend_transport_follower_steer(&next, transport->rate);
+    if (*steering.commands) {
+        atomic_store(&transport->entry, NO_ENTRY);
+        if ((steering.entry == NO_ENTRY ? wend_engine_send : wend_engine_send_held)(
+                playout->engine, steering.commands, NULL) == WEND_ERROR_FULL) {
+            return;
+        }
+        input->initial_sends++;
+        atomic_store(&transport->entry, steering.entry);
+    }
+    input->transport_follower = next;
+}
+
 static void follow_clock(MidiInput *input, double now)
 {
     Playout *playout = input->playout;
@@ -82,9 +112,7 @@ static void follow_clock(MidiInput *input, double now)
     char steering[FOLLOWER_TEXT_SIZE];
     ClockFollower next = input->follower; // commands that are refused were never given
     wend_clock_follower_steer(&next, now, &position, steering);
-    const bool is_wanted =
-        is_held(input) && wend_engine_send_count(playout->engine) > input->initial_sends;
-    const char *commands = !*steering && is_wanted ? "pause" : steering;
+    const char *commands = !*steering && is_wanted_early(input) ? "pause" : steering;
     if (!*commands) {
         input->follower = next;
     } else if (wend_engine_send(playout->engine, commands, NULL) != WEND_ERROR_FULL) {
@@ -109,6 +137,9 @@ static void run(void *user)
             if (port->for_clock) {
                 follow_clock(input, now);
             }
+        }
+        if (ports->transport && !ports->leads_transport) {
+            follow_transport(input, ports->transport);
         }
         for (int control = 0; control < (int)COUNT_OF(input->knobs); control++) {
             send_knob(input, control);

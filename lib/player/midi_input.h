@@ -1,5 +1,6 @@
-// A player's MIDI inputs. A thread of its own turns what they bring into commands, which takes
-// memory and a lock, and so cannot be done on the threads that they arrive on.
+// A player's MIDI inputs, and the transport that it follows. A thread of its own turns what they
+// bring into commands, which takes memory and a lock, and so cannot be done on the threads that
+// they arrive on.
 #ifndef WEND_PLAYER_MIDI_INPUT_H
 #define WEND_PLAYER_MIDI_INPUT_H
 
@@ -18,8 +19,9 @@ typedef struct MidiInput {
     Playout *playout;
     Thread thread;
     atomic_bool stopping;
-    uint64_t initial_sends; // that the engine had accepted at the start
+    uint64_t initial_sends; // that the engine had accepted at the start, or from a follower
     ClockFollower follower;
+    TransportFollower transport_follower;
     Knob knobs[128];
 } MidiInput;
 

@@ -55,6 +55,8 @@ static WendStatus check_options(const WendEngine *engine, const WendPlayerOption
         problem = "`input_count` is set, but `inputs` is null";
     } else if (options->clock_out && options->output_count == 0 && !options->virtual_port) {
         problem = "the clock needs a MIDI port to go out on";
+    } else if (options->clock_join && !options->clock_in) {
+        problem = "`clock_join` is set, but `clock_in` is null";
     } else if (!is_playable(options->sample_rate)) {
         return wend_report(diagnostics, WEND_ERROR_ARGUMENT, NULL,
                            "the sample rate must be from %d to %d, not %u", WEND_MIN_SAMPLE_RATE,
@@ -167,17 +169,21 @@ static WendStatus describe(WendPlayer *player, WendDiagnostics *diagnostics)
     const MidiPortList *outputs = &player->ports.outputs;
     for (size_t i = 0; i < outputs->count; i++) {
         const MidiPort *port = &outputs->list[i];
+        if (i > 0 && port->is_virtual && port[-1].is_virtual) {
+            continue; // the same port on another system
+        }
         fprintf(out, "%s%sMIDI port %s", i > 0 ? ", " : "", port->is_virtual ? "virtual " : "",
                 port->name.text);
-        if (port->is_virtual) {
-            break; // the rest are the same port on other systems
-        }
     }
     if (player->playout.has_synth) {
         fprintf(out, "%sthe built-in synth (%s, %u Hz)", outputs->count > 0 ? ", " : "",
                 player->driver->name, player->playout.rate);
     } else if (outputs->count == 0) {
         fputs("no output", out);
+    }
+    if (player->ports.transport) {
+        fprintf(out, ", %s JACK's transport",
+                player->ports.leads_transport ? "leading" : "following");
     }
     player->output = wend_memory_file_close(&memory);
     return player->output ? WEND_OK : wend_report_no_memory(diagnostics);
@@ -197,14 +203,15 @@ static WendStatus start(WendPlayer *player, const WendPlayerOptions *options,
     }
     playout->rate = player->driver->rate;
     playout->wait = options->virtual_port ? VIRTUAL_PORT_TIME : 0;
-    atomic_store(&playout->held, options->clock_in != NULL);
-    const WendStatus status = wend_playout_open(playout, options->clock_out, diagnostics);
+    playout->follows_clock = options->clock_in != NULL;
+    player->input.follower.joins = options->clock_join;
+    const WendStatus status = wend_playout_open(playout, diagnostics);
     if (status != WEND_OK) {
         return status;
     }
-    const bool started =
-        (ports->inputs.count == 0 || wend_midi_input_start(&player->input, playout)) &&
-        player->driver->start(player->driver, wend_playout_fill, playout);
+    const bool started = ((ports->inputs.count == 0 && !options->clock_in) ||
+                          wend_midi_input_start(&player->input, playout)) &&
+                         player->driver->start(player->driver, wend_playout_fill, playout);
     return started ? WEND_OK
                    : wend_report(diagnostics, WEND_ERROR_MEMORY, NULL, "cannot start a thread");
 }

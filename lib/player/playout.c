@@ -22,6 +22,13 @@
 // A `stop` may have to wait for a block that is under way, or for room among earlier commands.
 #define ABORT_TIMEOUT 1.0
 
+// The engine is run in steps of this many frames until it has applied a follower's commands. That
+// takes one tick, which even at the slowest tempo is no more than these steps.
+#define ENTRY_STEP 32
+#define ENTRY_STEPS 8
+
+#define REPORT_CAPACITY 256
+
 #define MICROS 1000000
 #define UNKNOWN_LENGTH INT64_MAX
 
@@ -35,9 +42,25 @@ static int64_t to_frames(const Playout *playout, double seconds)
     return (int64_t)ceil(seconds * playout->rate);
 }
 
+// Places the performance on the timeline.
+static void set_first_frame(Playout *playout, int64_t frame)
+{
+    playout->first_frame = frame;
+    playout->begun = true;
+    const double start = to_seconds(playout, frame);
+    for (size_t i = 0; i < playout->output_count; i++) {
+        playout->outputs[i].midi.start = start;
+    }
+    atomic_store(&playout->start, start);
+}
+
 static void handle_event(void *user, const WendEvent *event)
 {
     Playout *playout = user;
+    if (playout->entering && event->type == WEND_EVENT_TRANSPORT && !event->transport.paused) {
+        playout->entering = false;
+        set_first_frame(playout, playout->entry_at - llround(event->seconds * playout->rate));
+    }
     for (size_t i = 0; i < playout->output_count; i++) {
         wend_midi_output_handle(&playout->outputs[i].midi, event);
     }
@@ -58,7 +81,7 @@ static void post(void *user, double time, MidiMessage message)
     wend_port_sender_post(user, time, message);
 }
 
-WendStatus wend_playout_open(Playout *playout, bool sends_clock, WendDiagnostics *diagnostics)
+WendStatus wend_playout_open(Playout *playout, WendDiagnostics *diagnostics)
 {
     const PortSet *ports = playout->ports;
     const size_t count = ports->outputs.count;
@@ -69,13 +92,20 @@ WendStatus wend_playout_open(Playout *playout, bool sends_clock, WendDiagnostics
         playout->delay = calloc((size_t)playout->delay_frames, 2 * sizeof(float));
     }
     playout->outputs = count > 0 ? calloc(count, sizeof(PlayoutOutput)) : NULL;
-    if ((playout->has_synth && !playout->delay) || (count > 0 && !playout->outputs)) {
+    const bool reports = ports->transport && !ports->leads_transport;
+    if ((playout->has_synth && !playout->delay) || (count > 0 && !playout->outputs) ||
+        (reports && !wend_ring_init(&playout->reports, REPORT_CAPACITY, sizeof(TransportReport)))) {
         return wend_report_no_memory(diagnostics);
     }
+    atomic_init(&playout->held, playout->follows_clock || ports->leads_transport);
     playout->output_count = count;
     for (size_t i = 0; i < count; i++) {
         PlayoutOutput *output = &playout->outputs[i];
         output->sender = ports->outputs.list[i].sender;
+        const bool sends_clock = ports->outputs.list[i].for_clock;
+        if (sends_clock) {
+            wend_engine_enable_clock_events(playout->engine);
+        }
         wend_midi_output_init(
             &output->midi,
             &(MidiOutputConfig){&ports->routes, i, sends_clock, post, output->sender},
@@ -86,9 +116,6 @@ WendStatus wend_playout_open(Playout *playout, bool sends_clock, WendDiagnostics
     }
     wend_engine_listen(playout->engine, handle_event, playout, true);
     wend_engine_divert(playout->engine, has_port);
-    if (sends_clock) {
-        wend_engine_enable_clock_events(playout->engine);
-    }
     return WEND_OK;
 }
 
@@ -97,6 +124,7 @@ void wend_playout_close(Playout *playout)
     wend_engine_listen(playout->engine, NULL, NULL, true);
     free(playout->outputs);
     free(playout->delay);
+    wend_ring_free(&playout->reports);
 }
 
 static int64_t lead(const Playout *playout)
@@ -108,16 +136,10 @@ static int64_t lead(const Playout *playout)
     return to_frames(playout, fmin(most, LONGEST_LEAD));
 }
 
-static void begin(Playout *playout)
+// The first frame at which the synths can have been set up.
+static int64_t ready_frame(const Playout *playout)
 {
-    const double ready = playout->wait + (playout->output_count > 0 ? PATCH_TIME : 0);
-    playout->first_frame = MAX(playout->frame, to_frames(playout, ready)) + lead(playout);
-    playout->begun = true;
-    const double start = to_seconds(playout, playout->first_frame);
-    for (size_t i = 0; i < playout->output_count; i++) {
-        playout->outputs[i].midi.start = start;
-    }
-    atomic_store(&playout->start, start);
+    return to_frames(playout, playout->wait + (playout->output_count > 0 ? PATCH_TIME : 0));
 }
 
 // When the next frame that the engine performs will be heard.
@@ -168,10 +190,93 @@ static void perform(Playout *playout, float *samples, uint32_t frames)
         return;
     }
     // A song that is loaded may need more lead, which is gained a block at a time.
-    render(playout, MIN(until, playout->performed + 2 * frames));
-    for (int64_t i = MAX(-from, 0); i < frames; i++) {
+    render(playout, MAX(from + frames, MIN(until, playout->performed + 2 * frames)));
+    // A performance that has been moved later, to meet the transport, repeats no sound.
+    for (int64_t i = MAX(playout->played - from, 0); i < frames; i++) {
         memcpy(samples + 2 * i, playout->delay + 2 * ((from + i) % playout->delay_frames),
                2 * sizeof *samples);
+    }
+    playout->played = MAX(playout->played, from + frames);
+}
+
+// Applies the commands that a follower has held back, once the engine reaches the frame that they
+// are for. The song has been paused, so the performance can be moved to make that exact.
+static void enter(Playout *playout, Transport *transport, uint32_t frames)
+{
+    const TransportReading *now = &transport->reading;
+    int64_t entry = atomic_load(&transport->entry);
+    const int64_t at = now->cycle_start + entry - now->frame;
+    if (entry == NO_ENTRY || now->state != TRANSPORT_ROLLING ||
+        at >= playout->frame + frames + lead(playout) ||
+        to_seconds(playout, playout->frame - at) > LONGEST_CATCH_UP ||
+        !atomic_compare_exchange_strong(&transport->entry, &entry, NO_ENTRY)) {
+        return;
+    }
+    if (!playout->begun) {
+        set_first_frame(playout, at);
+        atomic_store(&playout->held, false);
+    }
+    playout->entering = true;
+    playout->entry_at = at;
+    playout->entries++;
+    wend_engine_release_held(playout->engine);
+    for (int step = 0; step < ENTRY_STEPS && playout->entering; step++) {
+        (playout->has_synth ? render : advance)(playout, playout->performed + ENTRY_STEP);
+    }
+    playout->entering = false;
+}
+
+// A leader's song begins when the transport rolls, so that it waits for slow programs.
+static void start_transport(Playout *playout, Transport *transport)
+{
+    const TransportReading *now = &transport->reading;
+    if (!playout->leader.started && playout->frame >= ready_frame(playout)) {
+        wend_transport_leader_start(&playout->leader, transport);
+    } else if (wend_transport_leader_has_started(&playout->leader, transport)) {
+        atomic_store(&playout->held, false);
+        set_first_frame(playout, now->cycle_start - now->frame);
+    }
+}
+
+// Before a block.
+static void meet_transport(Playout *playout, Transport *transport, uint32_t frames)
+{
+    if (playout->begun && playout->frame == transport->reading.cycle_start) {
+        set_first_frame(playout, playout->first_frame - transport->reading.skipped);
+    }
+    if (!playout->ports->leads_transport) {
+        enter(playout, transport, frames);
+    } else if (!playout->begun && !playout->follows_clock) {
+        start_transport(playout, transport);
+    }
+}
+
+// After a cycle.
+static void steer_transport(Playout *playout, Transport *transport)
+{
+    TransportReport report = {
+        transport->reading, {.size = sizeof report.position}, playout->entries};
+    WendPosition *position = &report.position;
+    wend_engine_position(playout->engine, position);
+    position->heard_at = to_seconds(playout, playout->first_frame) + position->seconds;
+    if (!playout->ports->leads_transport) {
+        wend_ring_push(&playout->reports, &report);
+        return;
+    }
+    const double song_frame = wend_engine_song_seconds(playout->engine) * playout->rate;
+    transport->bars = (BarPosition){song_frame,
+                                    position->song_beat,
+                                    position->tempo,
+                                    position->bar,
+                                    wend_engine_bar_start(playout->engine),
+                                    position->meter};
+    if (playout->begun) {
+        const bool still = position->paused || playout->ended;
+        const int64_t ahead =
+            playout->first_frame + playout->performed - transport->reading.cycle_start;
+        const int64_t move = wend_transport_leader_steer(
+            &playout->leader, transport, llround(song_frame) - (still ? 0 : ahead), still);
+        set_first_frame(playout, playout->first_frame - move);
     }
 }
 
@@ -194,13 +299,20 @@ static bool release_messages(Playout *playout, double until)
 
 static void play(Playout *playout, float *samples, uint32_t frames, double heard_at)
 {
+    Transport *transport = playout->ports->transport;
+    if (transport) {
+        meet_transport(playout, transport, frames);
+    }
     if (!playout->begun && !atomic_load(&playout->held)) {
-        begin(playout);
+        set_first_frame(playout, MAX(playout->frame, ready_frame(playout)) + lead(playout));
     }
     if (playout->begun) {
         perform(playout, samples, frames);
     }
     const int64_t until = playout->frame + frames;
+    if (transport && until == transport->reading.cycle_start + transport->reading.period) {
+        steer_transport(playout, transport);
+    }
     if (release_messages(playout, to_seconds(playout, until)) &&
         until - playout->first_frame >= playout->length &&
         isinf(atomic_load(&playout->silent_at))) {

@@ -5,6 +5,8 @@
 
 #include "player/midi_output.h"
 #include "player/port_set.h"
+#include "player/transport_follower.h"
+#include "player/transport_leader.h"
 
 typedef struct PlayoutOutput {
     MidiOutput midi;
@@ -19,7 +21,8 @@ typedef struct Playout {
     PortSet *ports;
     uint32_t rate;
     bool has_synth;
-    double wait; // nothing is sent before this
+    double wait;        // nothing is sent before this
+    bool follows_clock; // MIDI's or the transport's, and so it is `held` until that starts
 
     // Between threads.
     atomic_bool held; // the performance must not begin yet
@@ -27,6 +30,7 @@ typedef struct Playout {
     atomic_bool engine_taken; // whoever sets it has the [clock] role, and the fields below
     _Atomic double start;     // the performance's second 0
     _Atomic double silent_at; // the wend_now() by which all has been heard; infinite until known
+    Ring reports;             // of TransportReport, while the transport is followed
 
     // For the driver's thread.
     PlayoutOutput *outputs;
@@ -39,10 +43,16 @@ typedef struct Playout {
     int64_t length;      // of the performance, once it has ended
     float *delay;        // a ring of the sound that is rendered but not yet due
     int64_t delay_frames;
+    int64_t played; // frames of that sound that have gone out
+
+    TransportLeader leader;
+    bool entering; // the next resume is to fall on the frame `entry_at`
+    int64_t entry_at;
+    uint32_t entries;
 } Playout;
 
 // Listens to the engine. Close it even if this fails. Errors: MEMORY.
-WendStatus wend_playout_open(Playout *playout, bool sends_clock, WendDiagnostics *diagnostics);
+WendStatus wend_playout_open(Playout *playout, WendDiagnostics *diagnostics);
 
 // [control] Takes the engine from a driver that has been lost, and stops the song, so that the host
 // gets an off for each note and then the end. The driver may still call, and gets silence.

@@ -76,11 +76,52 @@ static WendStatus choose_virtual(PortSet *set, const char *text, WendDiagnostics
     return status;
 }
 
+// Takes `*name` for JACK's transport, and clears it, if it is a name for that which no port has.
+static WendStatus choose_transport(PortSet *set, const MidiPortList *ports, const char **name,
+                                   WendDiagnostics *diagnostics)
+{
+    if (!*name || (strcmp(*name, "jack") != 0 && strcmp(*name, "jack-transport") != 0) ||
+        wend_port_names_match(&ports->names, *name)) {
+        return WEND_OK;
+    }
+    *name = NULL;
+    if (set->transport) {
+        return wend_report(diagnostics, WEND_ERROR_ARGUMENT, NULL,
+                           "JACK's transport cannot be both followed and led: choose one");
+    }
+    set->leads_transport = ports == &set->outputs;
+    if (WEND_HAVE_JACK && set->systems.jack) {
+        set->transport = wend_jack_use_transport(set->systems.jack, set->leads_transport);
+    }
+    return set->transport ? WEND_OK
+                          : wend_report(diagnostics, WEND_ERROR_DEVICE, NULL,
+                                        "JACK's transport cannot be reached: start a JACK server, "
+                                        "or with PipeWire run this through pw-jack");
+}
+
+static WendStatus choose_clock_outputs(PortSet *set, const WendPlayerOptions *options,
+                                       WendDiagnostics *diagnostics)
+{
+    for (size_t i = 0; i < set->outputs.count; i++) {
+        set->outputs.list[i].for_clock = options->clock_out;
+    }
+    const char *name = options->clock_out_to;
+    MidiPort *port = NULL;
+    WendStatus status = choose_transport(set, &set->outputs, &name, diagnostics);
+    if (name && status == WEND_OK) {
+        status = choose(&set->outputs, name, &port, diagnostics);
+    }
+    if (port) {
+        port->for_clock = true;
+    }
+    return status;
+}
+
 static WendStatus choose_outputs(PortSet *set, const WendPlayerOptions *options,
                                  WendDiagnostics *diagnostics)
 {
     WendStatus status = WEND_OK;
-    if (options->output_count > 0) {
+    if (options->output_count > 0 || options->clock_out_to) {
         status = wend_midi_systems_list(&set->systems, &set->outputs.names, diagnostics);
     }
     for (uint32_t i = 0; i < options->output_count && status == WEND_OK; i++) {
@@ -93,23 +134,24 @@ static WendStatus choose_outputs(PortSet *set, const WendPlayerOptions *options,
     if (options->virtual_port && status == WEND_OK) {
         status = choose_virtual(set, options->virtual_port, diagnostics);
     }
-    return status;
+    return status == WEND_OK ? choose_clock_outputs(set, options, diagnostics) : status;
 }
 
 static WendStatus choose_inputs(PortSet *set, const WendPlayerOptions *options,
                                 WendDiagnostics *diagnostics)
 {
     set->inputs.names.are_inputs = true;
-    const size_t count = (size_t)options->input_count + (options->clock_in != NULL);
+    const char *clock = options->clock_in;
     WendStatus status = WEND_OK;
-    if (count > 0) {
+    if (options->input_count > 0 || clock) {
         status = wend_midi_systems_list(&set->systems, &set->inputs.names, diagnostics);
     }
+    status = status == WEND_OK ? choose_transport(set, &set->inputs, &clock, diagnostics) : status;
+    const size_t count = (size_t)options->input_count + (clock != NULL);
     for (size_t i = 0; i < count && status == WEND_OK; i++) {
         const bool is_clock = i == options->input_count;
         MidiPort *port = NULL;
-        status = choose(&set->inputs, is_clock ? options->clock_in : options->inputs[i], &port,
-                        diagnostics);
+        status = choose(&set->inputs, is_clock ? clock : options->inputs[i], &port, diagnostics);
         if (status == WEND_OK) {
             *(is_clock ? &port->for_clock : &port->for_controls) = true;
         }
@@ -137,7 +179,7 @@ static WendStatus open_port(PortSet *set, MidiPort *port, bool is_input,
 WendStatus wend_port_set_open(PortSet *set, const WendPlayerOptions *options,
                               WendDiagnostics *diagnostics)
 {
-    const size_t most_outputs = (size_t)options->output_count + COUNT_OF(set->systems.backends);
+    const size_t most_outputs = (size_t)options->output_count + COUNT_OF(set->systems.backends) + 1;
     set->outputs.list = ARENA_NEW(&set->arena, MidiPort, most_outputs);
     set->routes.list = ARENA_NEW(&set->arena, OutputRoute, most_outputs);
     set->inputs.list = ARENA_NEW(&set->arena, MidiPort, (size_t)options->input_count + 1);
@@ -145,7 +187,7 @@ WendStatus wend_port_set_open(PortSet *set, const WendPlayerOptions *options,
         return wend_report_no_memory(diagnostics);
     }
     const bool has_ports = options->output_count > 0 || options->input_count > 0 ||
-                           options->virtual_port || options->clock_in;
+                           options->virtual_port || options->clock_in || options->clock_out_to;
     if (has_ports || !options->no_synth) {
         wend_midi_systems_open(&set->systems, MIDI_TO_PLAY);
     }
@@ -209,6 +251,9 @@ static Driver *find_server(const MidiPortList *ports, bool in_cycle)
 
 Driver *wend_port_set_server(const PortSet *set, bool in_cycle)
 {
+    if (set->transport) {
+        return &set->systems.jack->driver;
+    }
     Driver *server = find_server(&set->outputs, in_cycle);
     return server ? server : find_server(&set->inputs, in_cycle);
 }

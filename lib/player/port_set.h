@@ -23,7 +23,7 @@ typedef struct MidiPort {
     PortSender *sender; // of an output
     Ring inbox;         // of an input: TimedMessage
     bool for_controls;  // an input's keys and controllers are wanted
-    bool for_clock;     // or its clock
+    bool for_clock;     // or its clock; of an output, that it gets the clock
 } MidiPort;
 
 typedef struct MidiPortList {
@@ -40,6 +40,8 @@ typedef struct PortSet {
     MidiPortList outputs;
     MidiPortList inputs;
     Routes routes;
+    Transport *transport; // JACK's, if it is followed or led
+    bool leads_transport;
     double next_check; // for ports that have gone or come back
 } PortSet;
 
@@ -51,7 +53,8 @@ WendStatus wend_port_set_open(PortSet *set, const WendPlayerOptions *options,
 // Ends what is sounding, and closes. Any driver but JACK must have stopped; JACK stops here.
 void wend_port_set_close(PortSet *set);
 
-// The server that a port depends on, or null. With `in_cycle`, only one that must drive the player.
+// The server that a port or the transport depends on, or null. With `in_cycle`, only one that must
+// drive the player.
 Driver *wend_port_set_server(const PortSet *set, bool in_cycle);
 
 // Whether every port has sent all that was posted to it.

@@ -6,7 +6,7 @@ foreach name : ['alarm', 'throttle', 'input_commands', 'midi_output', 'clock_fol
     suite: 'player')
 endforeach
 
-live_suites = ['port_set', 'ports'] + (have_audio ? ['soundcard', 'synth_and_ports'] : [])
+live_suites = ['port_set', 'ports'] + (have_audio ? ['soundcard', 'synth_and_ports', 'transport'] : [])
 
 jackd = find_program('jackd', required: false)
 if not (jackd.found() and jack_dep.found())

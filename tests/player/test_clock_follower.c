@@ -259,6 +259,18 @@ START_TEST(a_clock_that_vanishes_ends_the_notes_and_is_taken_up_where_it_broke_o
 }
 END_TEST
 
+START_TEST(it_joins_a_running_clock_if_asked_but_obeys_stop)
+{
+    rig.follower.joins = true;
+    lead(24 * 4, 120, 120);
+    ck_assert_str_eq(steps(), "0123");
+    ck_assert_double_eq_tol(rig.onsets[3] - rig.onsets[2], 0.5, 0.002);
+    say(MIDI_STOP, 0);
+    lead(24 * 2, 120, 120);
+    ck_assert_str_eq(steps(), "0123");
+}
+END_TEST
+
 static const char *const interruptions[] = {"load next.yaml", "seek 4.3", "tempo 200"};
 
 START_TEST(it_finds_the_beat_again_after_a_command)
@@ -283,6 +295,7 @@ Suite *test_suite(void)
     tcase_add_test(tcase, late_pulses_that_arrive_together_do_not_change_the_tempo);
     tcase_add_loop_test(tcase, a_jump_in_tempo_is_followed_within_two_beats, 0, COUNT_OF(changes));
     tcase_add_test(tcase, a_ramp_is_followed_and_a_recording_replays_it);
+    tcase_add_test(tcase, it_joins_a_running_clock_if_asked_but_obeys_stop);
     tcase_add_test(tcase, stop_continue_song_position_and_start_are_obeyed);
     tcase_add_test(tcase, a_clock_that_vanishes_ends_the_notes_and_is_taken_up_where_it_broke_off);
     tcase_add_loop_test(tcase, it_finds_the_beat_again_after_a_command, 0, COUNT_OF(interruptions));

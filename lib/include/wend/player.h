@@ -31,6 +31,11 @@ typedef struct WendPlayerOptions {
     uint32_t sample_rate;  // 0 is 48000; a JACK server's own rate wins
     WendFont *font;        // null loads `soundfont`, if the synth turns out to play
     const char *soundfont; // null is the song's, or else wend_font_load_file()'s default
+
+    // One output to send MIDI clock to, even if it gets no track. Here and in `clock_in`, "jack" or
+    // "jack-transport" is JACK's transport, unless a MIDI port matches that name.
+    const char *clock_out_to;
+    bool clock_join; // `clock_in` does not wait for Start, if the clock is already running
 } WendPlayerOptions;
 
 // Called with each port's name, which lasts until it returns.

@@ -2,6 +2,7 @@
 
 #include "base/diagnostics.h"
 #include "base/macros.h"
+#include "player/drivers/jack_transport.h"
 
 #include <jack/jack.h>
 #include <jack/midiport.h>
@@ -33,6 +34,7 @@ struct JackClient {
 
     // Set before it starts.
     JackMidiPort *midi_ports;
+    JackTransport transport;
     jack_port_t *speakers[2];
     uint32_t speakers_cycle; // in which they were connected
     FillFunc fill;
@@ -211,6 +213,9 @@ static int process(jack_nframes_t period, void *user)
         const double now = wend_now();
         jack->period = period;
         jack->latency = output_latency(jack);
+        if (jack->transport.client) {
+            wend_jack_transport_read(&jack->transport, jack->frame, period);
+        }
         for (JackMidiPort *port = jack->midi_ports; port; port = port->next) {
             begin_cycle(port);
         }
@@ -310,6 +315,13 @@ WendStatus wend_jack_add_speakers(Jack *base, WendDiagnostics *diagnostics)
     return WEND_OK;
 }
 
+Transport *wend_jack_use_transport(Jack *base, bool leads)
+{
+    JackClient *jack = (JackClient *)base;
+    return wend_jack_transport_open(&jack->transport, jack->client, leads) ? &jack->transport.base
+                                                                           : NULL;
+}
+
 // The client.
 
 static void ignore_message(const char *message)
@@ -326,6 +338,9 @@ static void on_shutdown(void *user)
 static void close_client(MidiBackend *backend)
 {
     JackClient *jack = client_of(backend);
+    if (jack->transport.leads && !atomic_load(&jack->base.driver.lost)) {
+        jack_transport_stop(jack->client);
+    }
     if (jack->client) {
         jack_client_close(jack->client);
     }

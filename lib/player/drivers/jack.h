@@ -5,6 +5,7 @@
 
 #include "platform/clock.h"
 #include "player/midi_backend.h"
+#include "player/transport.h"
 
 enum {
     // The next cycle may be under way, uncounted, with a client's turn in it already over. That
@@ -27,6 +28,10 @@ Jack *wend_jack_open(const char *name);
 // Adds two audio outputs, and connects them to the first speakers. Call it before the driver
 // starts. Errors: DEVICE.
 WendStatus wend_jack_add_speakers(Jack *base, WendDiagnostics *diagnostics);
+
+// Follows the server's transport, or `leads` it. Call it before the driver starts. Null if the
+// server refuses.
+Transport *wend_jack_use_transport(Jack *base, bool leads);
 
 // Waits until all that clients had queued or connected during `cycle` has taken effect. Any thread.
 // False if the server has died or stands still, which then counts as lost.
