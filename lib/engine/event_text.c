@@ -81,8 +81,8 @@ static void put_judgement(TextBuffer *out, const WendJudgement *judge)
 
 static void put_choice(TextBuffer *out, const WendChoice *choice)
 {
-    static const char *const reasons[] = {"start", "condition", "fallback", "ended", "mix",
-                                          "left",  "command",   "lead_in",  "ending"};
+    static const char *const reasons[] = {"start", "condition", "fallback", "ended",  "mix",
+                                          "left",  "command",   "lead_in",  "ending", "form"};
     put_string(out, "reason",
                (size_t)choice->reason < COUNT_OF(reasons) ? reasons[choice->reason] : NULL);
     put_string(out, "when", choice->when);
@@ -348,6 +348,8 @@ static void explain_section(TextBuffer *out, const WendChoice *choice)
     }
     if (choice->when) {
         put_part(out, "", choice->when, " holds");
+    } else if (choice->reason == WEND_REASON_FORM) {
+        put(out, "its turn in the form");
     } else if (choice->reason == WEND_REASON_FALLBACK) {
         put(out, "no section holds, and this is the last");
     } else {

@@ -96,7 +96,7 @@ static SectionChange next_in_form(const Conductor *conductor)
 {
     const SongForm *form = &conductor->song->form;
     const int32_t place = (conductor->form_place + plays_form(conductor)) % form->count;
-    return (SectionChange){form->sections[place], WEND_REASON_ENDED, NEVER, NO_CUE_START};
+    return (SectionChange){form->sections[place], WEND_REASON_FORM, NEVER, NO_CUE_START};
 }
 
 // Moves to the entry for `section` that is nearest to the present one, if the form has any.
@@ -210,7 +210,7 @@ static SectionChange on_time(const Conductor *conductor, SectionChange change, T
         const int32_t cue = conductor->song->sections[change.section].lead_in;
         const Tick end = wend_grid_straighten(conductor->grid, conductor->ends);
         change.at = conductor->ends;
-        change.reason = change.reason == WEND_REASON_FALLBACK ? change.reason : WEND_REASON_ENDED;
+        change.reason = change.reason == WEND_REASON_CONDITION ? WEND_REASON_ENDED : change.reason;
         change.lead_in = if_there_is_room(lead_in(conductor, cue, end), now);
     }
     return change;

@@ -381,8 +381,9 @@ void wend_deck_emit_section(const Deck *deck, bool arrived)
     const bool falls_back = reason == WEND_REASON_FALLBACK;
     WendEvent event = wend_context_event(&deck->context, WEND_EVENT_SECTION, NO_TRACK);
     event.text = section->info.name;
-    event.choice = (WendChoice){arrived && !falls_back ? WEND_REASON_START : reason,
-                                falls_back ? NULL : section->info.when, 1};
+    event.choice = (WendChoice){
+        arrived && !falls_back && reason != WEND_REASON_FORM ? WEND_REASON_START : reason,
+        falls_back ? NULL : section->info.when, 1};
     wend_context_emit(&deck->context, &event);
 }
 

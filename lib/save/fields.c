@@ -14,7 +14,7 @@ static Tempo archive_tempo(Archive *archive, const char *name, Tempo tempo)
 
 static WendReason archive_reason(Archive *archive, WendReason reason)
 {
-    return (WendReason)archive_int(archive, "reason", reason, 0, WEND_REASON_ENDING);
+    return (WendReason)archive_int(archive, "reason", reason, 0, WEND_REASON_FORM);
 }
 
 static Tick archive_tick_or_never(Archive *archive, const char *flag, const char *name, Tick tick)

@@ -34,6 +34,7 @@ START_TEST(it_goes_on_after_a_section_cuts_in)
         {SONG("a", CUT), "3 set x on", 99, SECTIONS, "0:a 4:end"},
         {SONG("b", ", c: {when: x, bars: 1, sync: beat}"), "5 set x on", 99, SECTIONS,
          "0:b 5:c 9:b 16:end"},
+        {SONG("b", CUT), "3 set x on\n5 set x off", 99, "section {reason}", "form condition form"},
         {SONG("a a", ", c: {}"), "", 99, SECTIONS, "0:a 4:a 8:end"},
     };
     check_cases(ALL(cases));

@@ -149,7 +149,8 @@ typedef enum WendReason {
     WEND_REASON_LEFT = 5,      // the track's condition, or that of all its clips, stopped holding
     WEND_REASON_COMMAND = 6,   // `cue`
     WEND_REASON_LEAD_IN = 7,   // it leads into a section or a mix
-    WEND_REASON_ENDING = 8,    // `end`
+    WEND_REASON_ENDING = 8,    // `end`, or the end of the form
+    WEND_REASON_FORM = 9,      // it is the section's turn in the form
 } WendReason;
 
 // Why a section, clip or cue was chosen.
