@@ -185,7 +185,7 @@ static void restate(Tune *tune, int32_t phrase, int32_t model)
     for (int32_t place = 0; place < bars; place++) {
         const int32_t bar = phrase * bars + place;
         const int32_t source = model * bars + place;
-        if (place < kept) {
+        if (place < kept || (place < bars - 1 && same_chords(tune, bar, source))) {
             const bool varies = varied && (place < bars - 1 || bars == 1);
             develop(tune, bar, varies ? DEVELOP_VARIATION : DEVELOP_REPEAT, source);
         } else if (place < bars - 1 || bars == 1) {
@@ -206,9 +206,9 @@ static void rhyme(Tune *tune, int32_t phrase)
 {
     const int32_t bars = tune->phrase_bars;
     const int32_t last = (phrase + 1) * bars - 1;
-    if (bars < 2 || tune->bars[last].ending != ENDING_FULL ||
-        tune->bars[last].development == DEVELOP_REPEAT ||
-        !wend_draw_percent(wend_draw(tune->seed, DRAW_RHYME, phrase), 65)) {
+    if (bars < 3 || tune->bars[last].development == DEVELOP_REPEAT ||
+        !wend_draw_percent(wend_draw(tune->seed, DRAW_RHYME, phrase),
+                           tune->bars[last].ending == ENDING_FULL ? 55 : 40)) {
         return;
     }
     for (int32_t other = 0; other < phrase; other++) {

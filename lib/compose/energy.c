@@ -119,7 +119,7 @@ static Tick next_division(const PartNotes *part, const MelodyNote *note, Tick at
         if (at + grid > MIN(end, bar->at + bar->length)) {
             return end;
         }
-        if (part->energy >= ornament_energy(part, note, at)) {
+        if (at - note->at >= grid && part->energy >= ornament_energy(part, note, at)) {
             return at;
         }
     }
@@ -132,7 +132,7 @@ static void play_note(PartNotes *part, const MelodyNote *note, Tick end)
     Tick at = next_division(part, note, note->at, end);
     wend_part_add(part, (TuneNote){note->at, at - note->at, note->step, note->sharps,
                                    velocity_of(part, note->at, note->pitch)});
-    for (int32_t pitch = note->pitch; at < end;) {
+    for (int32_t pitch = (int32_t)note->pitch; at < end;) {
         const Tick next = next_division(part, note, at, end);
         const bool leads_on = next == end && next - at <= BEAT;
         const int32_t to = leads_on ? note[1].pitch : note->pitch;

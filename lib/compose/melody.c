@@ -4,6 +4,7 @@
 #include "compose/melody_rules.h"
 
 enum {
+    MAX_LINES = 5, // that the search follows at once, which bounds its time
     HOPELESS = 50, // a line that costs this much more than the best is given up
 };
 
@@ -15,39 +16,55 @@ static const TuneBar *bar_of(const Tune *tune, const TuneBar *near, const Melody
     return near;
 }
 
-// For each pitch of the next note, keeps the cheapest line that ends on it.
+// What a line must cost less than, to be worth keeping beside these.
+static int32_t cost_to_beat(const MelodyLine *lines, int32_t count)
+{
+    return count == 0           ? INT32_MAX / 2
+           : count == MAX_LINES ? lines[count - 1].cost
+                                : lines[0].cost + HOPELESS;
+}
+
+// Adds a line to a list that is in order of cost, and drops those that it makes too dear.
+static int32_t keep(MelodyLine *lines, int32_t count, const MelodyLine *line)
+{
+    int32_t at = count;
+    for (; at > 0 && lines[at - 1].cost > line->cost; at--) {
+        lines[at] = lines[at - 1];
+    }
+    lines[at] = *line;
+    while (count > 0 && (count >= MAX_LINES || lines[count].cost >= lines[0].cost + HOPELESS)) {
+        count--;
+    }
+    return count + 1;
+}
+
+// For each pitch of the next note, finds the cheapest line that ends on it, and keeps the best.
 static int32_t extend(const MelodyRules *rules, const NoteChoice *choice, const MelodyLine *lines,
                       int32_t count, MelodyLine *longer)
 {
     const Tune *tune = rules->tune;
-    int32_t wanted[MAX_GAMUT];
+    int32_t wanted[MAX_LINES];
     for (int32_t i = 0; i < count; i++) {
         wanted[i] = wend_melody_imitated(tune, choice, &lines[i]);
     }
-    int32_t found = 0;
-    int32_t least = INT32_MAX;
+    int32_t kept = 0;
     for (int32_t pitch = 0; pitch < tune->gamut.count; pitch++) {
         if (choice->costs[pitch] == FORBIDDEN) {
             continue;
         }
-        int32_t best = 0;
-        int32_t cheapest = INT32_MAX;
-        for (int32_t i = 0; i < count; i++) {
+        int32_t best = -1;
+        int32_t cheapest = cost_to_beat(longer, kept) - choice->costs[pitch];
+        for (int32_t i = 0; i < count && lines[i].cost < cheapest; i++) {
             const int32_t cost = lines[i].cost + wend_melody_joining_cost(rules, choice, &lines[i],
                                                                           wanted[i], pitch);
             best = cost < cheapest ? i : best;
             cheapest = MIN(cheapest, cost);
         }
-        longer[found] = lines[best];
-        longer[found].cost = cheapest + choice->costs[pitch];
-        longer[found].pitches[choice->place] = (int8_t)pitch;
-        least = MIN(least, longer[found].cost);
-        found++;
-    }
-    int32_t kept = 0;
-    for (int32_t i = 0; i < found; i++) {
-        if (longer[i].cost < least + HOPELESS) {
-            longer[kept++] = longer[i];
+        if (best >= 0) {
+            MelodyLine line = lines[best];
+            line.cost = cheapest + choice->costs[pitch];
+            line.pitches[choice->place] = (int8_t)pitch;
+            kept = keep(longer, kept, &line);
         }
     }
     return kept;
@@ -69,7 +86,7 @@ static void search(const MelodyRules *rules, const TuneBar *bar, int32_t first, 
 {
     Tune *tune = rules->tune;
     MelodyNote *notes = &tune->notes[first];
-    MelodyLine lines[2][MAX_GAMUT];
+    MelodyLine lines[2][MAX_LINES + 1];
     lines[0][0] = (MelodyLine){0};
     for (int32_t back = 1; back <= CONTEXT; back++) {
         // A pickup has no pitch yet, so the phrase after it starts freely.
@@ -87,9 +104,6 @@ static void search(const MelodyRules *rules, const TuneBar *bar, int32_t first, 
         alive = extend(rules, &choice, lines[i % 2], alive, lines[(i + 1) % 2]);
     }
     const MelodyLine *best = lines[length % 2];
-    for (const MelodyLine *line = best; line < lines[length % 2] + alive; line++) {
-        best = line->cost < best->cost ? line : best;
-    }
     for (int32_t i = 0; i < count; i++) {
         set_pitch(tune, &notes[i], best->pitches[CONTEXT + i]);
     }

@@ -61,7 +61,7 @@ void wend_melody_rules_init(MelodyRules *rules, Tune *tune)
 {
     const Gamut *gamut = &tune->gamut;
     const int32_t repeats = wend_draw_between(wend_draw(tune->seed, DRAW_CHARACTER, 0), -18, 2);
-    const int32_t leaps = wend_draw_between(wend_draw(tune->seed, DRAW_CHARACTER, 1), -20, -2);
+    const int32_t leaps = wend_draw_between(wend_draw(tune->seed, DRAW_CHARACTER, 1), -22, -2);
     int32_t costs[MOVE_AWKWARD + 1] = {[MOVE_AWKWARD] = 70};
     for (int32_t move = 0; move < MOVE_AWKWARD; move++) {
         costs[move] =
@@ -179,7 +179,7 @@ static int32_t pitch_cost(const MelodyRules *rules, const NoteChoice *choice, in
     if (note->goal != NO_PITCH && note->imitation != IMITATE_PITCH) {
         const int32_t distance = abs(tune->gamut.ranks[pitch] - tune->gamut.ranks[note->goal]);
         cost += distance * (note->role == ROLE_PEAK
-                                ? 30
+                                ? 28
                                 : MIN(distance + 1, 4) * (note->model == NO_MODEL ? 4 : 2));
     }
     if (note->role == ROLE_FINAL) {
@@ -258,8 +258,8 @@ static int32_t dissonance_cost(const NoteChoice *choice, MelodicMove move, int32
 // A run goes on, a wide leap turns back, and a line does not go round and round two notes.
 static int32_t shape_cost(const MelodyRules *rules, const int8_t *before, int32_t to)
 {
-    const int32_t from = before[-1];
-    const int32_t earlier = before[-2];
+    const int32_t from = (int32_t)before[-1];
+    const int32_t earlier = (int32_t)before[-2];
     if (earlier == NO_PITCH) {
         return 0;
     }
@@ -272,10 +272,10 @@ static int32_t shape_cost(const MelodyRules *rules, const int8_t *before, int32_
         return last >= MOVE_FOURTH && move >= MOVE_FOURTH ? 6 : 0;
     }
     if (last == MOVE_SECOND && move == MOVE_SECOND) {
-        return -3;
+        return -6;
     }
     if (last >= MOVE_THIRD && move >= MOVE_THIRD) { // two leaps should outline a chord
-        return rules->moves[earlier][to] == MOVE_AWKWARD ? 22 : last >= MOVE_FIFTH ? 10 : 0;
+        return rules->moves[earlier][to] == MOVE_AWKWARD ? 22 : last >= MOVE_FIFTH ? 10 : -3;
     }
     return MAX(last, move) >= MOVE_FIFTH ? 10 : MAX(last, move) == MOVE_FOURTH ? 3 : 2;
 }
@@ -286,7 +286,7 @@ static int32_t arrival_cost(const NoteChoice *choice, MelodicMove move)
 {
     static const int32_t on_downbeat[] = {13, 0, 9, 9, 12, 12, 22, 20};
     static const int32_t on_final[] = {0, 0, 8, 12, 14, 40, 20, 40};
-    static const int32_t in_pickup[] = {0, 0, 14, 30, 30, 40, 40, 40};
+    static const int32_t in_pickup[] = {14, 0, 14, 30, 30, 40, 40, 40};
     static const int32_t after_pickup[] = {18, 0, 10, -4, 16, 12, 30, 20};
     const MelodyNote *note = choice->note;
     if (note[-1].role == ROLE_PICKUP) {
@@ -346,7 +346,7 @@ int32_t wend_melody_joining_cost(const MelodyRules *rules, const NoteChoice *cho
 {
     const Gamut *gamut = &rules->tune->gamut;
     const int8_t *before = &line->pitches[choice->place];
-    const int32_t from = before[-1];
+    const int32_t from = (int32_t)before[-1];
     const Imitation imitation = choice->note->imitation;
     if (from == NO_PITCH) {
         return imitation < IMITATE_MOVE ? imitation_cost(gamut, imitation, wanted, to, to) : 0;
@@ -362,6 +362,8 @@ int32_t wend_melody_joining_cost(const MelodyRules *rules, const NoteChoice *cho
     }
     if (imitation >= IMITATE_MOVE && unlike == 0 && move != MOVE_AWKWARD) {
         cost = MIN(cost, 10); // the move was chosen already, however rare it is
+    } else if (move >= MOVE_FIFTH && choice->note->accent != ACCENT_DOWNBEAT) {
+        cost += 10; // a wide leap that belongs to no figure
     }
     return cost + unlike + dissonance_cost(choice, move, from, to) + shape_cost(rules, before, to) +
            arrival_cost(choice, move);

@@ -72,8 +72,17 @@ static BarNumerals bar_numerals(const HarmonicPlan *plan, int32_t phrase, int32_
     if (bars <= 2 || left >= 2) {
         return read_bar(progression_of(plan, letter), bar % 4);
     }
-    return closes(plan, phrase) ? read_bar(cadence_of(plan, letter), 1 - left)
-                                : read_bar(progression_of(plan, letter), 3 - left);
+    // A later letter may ask as the first did, and an answer may keep all but its last bar.
+    const bool rhymes = wend_draw_percent(wend_draw(plan->seed, DRAW_RHYME, -1 - letter), 30);
+    const char *question = progression_of(plan, rhymes && plan->style->closes > 50 ? 0 : letter);
+    if (!closes(plan, phrase)) {
+        return read_bar(question, 3 - left);
+    }
+    if (plan->meter.count % 2 == 0 &&
+        wend_draw_percent(wend_draw(plan->seed, DRAW_CLOSE, -1), 18)) {
+        return left ? read_bar(question, 2) : (BarNumerals){DOMINANT, TONIC};
+    }
+    return read_bar(cadence_of(plan, letter), 1 - left);
 }
 
 int32_t wend_progression_numeral(const HarmonicPlan *plan, Tick at, Tick *until)

@@ -284,9 +284,12 @@ static bool is_free(const MelodyNote *note)
     return note->imitation == IMITATE_NOTHING && note->role == ROLE_ORDINARY;
 }
 
-// A figure starts on a strong beat. A longer run of notes is several, counted from its end.
+// A figure starts on a strong beat. A longer run of notes is several, counted from its end. Some
+// bars say one figure twice.
 static void give_figures(Tune *tune, const TuneBar *bar)
 {
+    const bool echoes =
+        wend_draw_percent(wend_draw(tune->seed, DRAW_ECHO, bar->at + MAX_TUNE_BARS), 22);
     int32_t end = bar->first_note + bar->note_count;
     for (int32_t i = end - 1; i >= bar->first_note; i--) {
         const MelodyNote *note = &tune->notes[i];
@@ -294,7 +297,9 @@ static void give_figures(Tune *tune, const TuneBar *bar)
             end = i;
         } else if (note->accent >= ACCENT_HALF_BAR || end - i == FIGURE_NOTES ||
                    i == bar->first_note) {
-            const int64_t which = own_or_favourite(wend_draw(tune->seed, DRAW_ECHO, -1 - i), i, 45);
+            const int32_t place = echoes ? bar->first_note : i;
+            const int64_t which =
+                own_or_favourite(wend_draw(tune->seed, DRAW_ECHO, -1 - place), place, 45);
             give_figure(&tune->notes[i], end - i, tune->spec.style->figures,
                         wend_draw(tune->seed, DRAW_FIGURE, which));
             end = i;

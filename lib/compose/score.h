@@ -9,7 +9,7 @@
 #include "compose/style.h"
 
 enum {
-    MAX_TUNE_BARS = 128,
+    MAX_TUNE_BARS = 64, // so that a tune is composed well within one block of audio
     MAX_TUNE_PULSES = 4 * MAX_TUNE_BARS,
     MAX_TUNE_NOTES = 4 * MAX_TUNE_PULSES,
     MAX_THEME_NOTES = 64,

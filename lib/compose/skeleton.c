@@ -79,20 +79,36 @@ static int8_t choose_goal(const Tune *tune, const MelodyNote *note, int32_t befo
     return (int8_t)wend_gamut_nearest(gamut, tones, cents);
 }
 
-// The high point comes in the highest new bar of the second letter, or else of the first.
+static bool is_said_twice(const Tune *tune, int32_t bar)
+{
+    bool twice = false;
+    for (int32_t later = bar + 1; later % tune->phrase_bars != 0; later++) {
+        const Development development = tune->bars[later].development;
+        twice = twice || (tune->bars[later].model == bar &&
+                          (development == DEVELOP_REPEAT || development == DEVELOP_NEW_END));
+    }
+    return twice;
+}
+
+// Its pitches must be its own, and a cadence is no place for it.
+static bool may_peak(const Tune *tune, const TuneBar *bar)
+{
+    return bar->development != DEVELOP_REPEAT && bar->development != DEVELOP_NEW_END &&
+           bar->development != DEVELOP_VARIATION && bar->at >= tune->spec.theme_length &&
+           bar->note_count && bar->ending == ENDING_NONE && bar[1].ending != ENDING_FULL;
+}
+
+// The high point comes in the highest bar of the contours; if it can, in one that its phrase does
+// not repeat.
 static const TuneBar *peak_bar(const Tune *tune)
 {
     const TuneBar *best = NULL;
     int32_t highest = INT32_MIN;
     for (int32_t i = 0; i < tune->bar_count; i++) {
-        const TuneBar *bar = &tune->bars[i];
-        const bool free =
-            bar->development != DEVELOP_REPEAT && bar->development != DEVELOP_NEW_END &&
-            bar->development != DEVELOP_VARIATION && bar->at >= tune->spec.theme_length;
-        if (free && bar->note_count && bar->ending == ENDING_NONE && bar[1].ending != ENDING_FULL &&
-            contour_cents(tune, i) > highest) {
-            highest = contour_cents(tune, i);
-            best = bar;
+        if (may_peak(tune, &tune->bars[i])) {
+            const int32_t height = contour_cents(tune, i) - (is_said_twice(tune, i) ? 400 : 0);
+            best = height > highest ? &tune->bars[i] : best;
+            highest = MAX(highest, height);
         }
     }
     return best;
@@ -113,6 +129,15 @@ static int32_t planned_move(const Tune *tune, const MelodyNote *note)
     return note->imitation == IMITATE_MOVE ? move : -move;
 }
 
+// The bar before the high point comes near enough to reach it without a jump.
+static void lead_up_to(Tune *tune, const TuneBar *bar)
+{
+    if (bar->at % tune->spec.phrase != 0 && bar[-1].note_count) {
+        MelodyNote *before = &tune->notes[bar[-1].first_note];
+        before->goal = (int8_t)MAX(before->goal, tune->notes[bar->first_note].goal - 3);
+    }
+}
+
 // It is the top of that bar's figure: a chord tone if it is on a beat, and never a leading note.
 static void place_peak(Tune *tune)
 {
@@ -130,7 +155,7 @@ static void place_peak(Tune *tune)
     }
     const Gamut *gamut = &tune->gamut;
     GamutSet tops =
-        wend_gamut_between(MAX(tune->peak - 1, 0), MIN(tune->peak + 1, gamut->count - 1));
+        wend_gamut_between(MAX(tune->peak - 2, 0), MIN(tune->peak + 1, gamut->count - 1));
     for (int32_t note = 0; note < gamut->count; note++) {
         if (wend_mode_cents(&tune->mode, gamut->classes[note]) == LEADING_NOTE) {
             tops = narrowed(tops, ~((GamutSet)1 << note));
@@ -147,6 +172,7 @@ static void place_peak(Tune *tune)
         tune->peak = top;
         tune->ceiling = top - 1;
         tune->notes[bar->first_note].goal = (int8_t)MAX(top - highest, tune->floor);
+        lead_up_to(tune, bar);
         peak->role = ROLE_PEAK;
         peak->goal = (int8_t)top;
     }

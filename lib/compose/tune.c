@@ -228,11 +228,16 @@ void wend_tune_compose(Tune *tune, const TuneSpec *spec, uint64_t seed, int64_t 
     wend_compose_skeleton(tune);
     wend_compose_melody(tune);
     if (harmony && pass != first_pass) { // the chords may have moved on under a repeat
-        GamutSet before[MAX_TUNE_PULSES];
-        memcpy(before, tune->chord_tones, (size_t)tune->pulse_count * sizeof(before[0]));
-        take_chords(tune, harmony, pass);
-        wend_compose_refit(tune, before);
+        wend_tune_refit(tune, harmony, pass);
     }
+}
+
+void wend_tune_refit(Tune *tune, const TuneHarmony *harmony, int64_t pass)
+{
+    GamutSet before[MAX_TUNE_PULSES];
+    memcpy(before, tune->chord_tones, (size_t)tune->pulse_count * sizeof(before[0]));
+    take_chords(tune, harmony, pass);
+    wend_compose_refit(tune, before);
 }
 
 int32_t wend_tune_bar_at(const Tune *tune, Tick at)

@@ -30,6 +30,9 @@ Tick wend_tune_length(const TuneSpec *spec);
 void wend_tune_compose(Tune *tune, const TuneSpec *spec, uint64_t seed, int64_t pass,
                        const TuneHarmony *harmony);
 
+// Puts other chords under a composed tune. It keeps its rhythm, and as many pitches as suit them.
+void wend_tune_refit(Tune *tune, const TuneHarmony *harmony, int64_t pass);
+
 // Which of `tune->bars` a time in the tune falls in. They are the meter's bars, but that each
 // phrase starts a new one, and that a bar of more than seven pulses is several.
 int32_t wend_tune_bar_at(const Tune *tune, Tick at);

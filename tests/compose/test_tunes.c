@@ -399,7 +399,7 @@ END_TEST
 START_TEST(a_spec_past_its_limits_is_refused)
 {
     TuneSpec spec = spec_of(style_named("folk"), "A B C D");
-    spec.phrase = 32 * WHOLE_NOTE;
+    spec.phrase = 16 * WHOLE_NOTE;
     ck_assert_int_eq(tune_of(&spec, 0)->bar_count, MAX_TUNE_BARS);
     spec.theme_length = spec.phrase + 1;
     ck_assert_int_eq(wend_tune_check(&spec), TUNE_THEME_TOO_LONG);
