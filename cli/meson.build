@@ -5,7 +5,7 @@ subdir('serve')
 cli_lib = static_library('cli',
   'commands.c', 'arguments.c', 'flags.c', 'report.c', 'strbuf.c', 'signals.c',
   'input.c', 'performance.c', 'event_table.c', 'console.c', 'display.c', 'recording.c', 'watch.c',
-  'commands/check.c', 'commands/import.c', 'commands/instruments.c', 'commands/jam.c',
+  'commands/check.c', 'commands/import.c', 'commands/instruments.c', 'commands/jam_help.c',
   'commands/notes.c', 'commands/panic.c', 'commands/play.c', 'commands/ports.c',
   'commands/render.c', 'commands/scales.c', 'commands/serve.c',
   jam_sources, serve_sources,
