@@ -16,7 +16,7 @@ static ptrdiff_t generator_index(const Lineages *lineages, const Clip *clip, int
 }
 
 // One for each clip and meter. Null if there is no memory.
-static PhraseGenerator *new_generators(const Lineages *lineages, Arena *arena)
+static PhraseGenerator *new_generators(const Lineages *lineages, bool shared, Arena *arena)
 {
     const Track *track = lineages->track;
     const int32_t meter_count = lineages->song->meter_count;
@@ -25,7 +25,9 @@ static PhraseGenerator *new_generators(const Lineages *lineages, Arena *arena)
     bool ready = generators != NULL;
     for (const Clip *clip = track->clips; clip < track->clips + track->clip_count; clip++) {
         for (int32_t i = 0; ready && clip->phrase_rules && i < meter_count; i++) {
-            PhraseGenerator *generator = &generators[generator_index(lineages, clip, i)];
+            PhraseGenerator *generator =
+                &generators[shared ? generator_index(lineages, clip, i)
+                                   : (clip - track->clips) * meter_count + i];
             ready = generator->rules ||
                     wend_phrase_generator_init(generator, clip->phrase_rules[i], clip->seed, arena);
         }
@@ -36,25 +38,49 @@ static PhraseGenerator *new_generators(const Lineages *lineages, Arena *arena)
 bool wend_lineages_init(Lineages *lineages, const WendSong *song, const Track *track, Arena *arena)
 {
     *lineages = (Lineages){.song = song, .track = track};
-    lineages->generators = new_generators(lineages, arena);
-    return lineages->generators != NULL;
+    lineages->generators = new_generators(lineages, true, arena);
+    lineages->by_bars = song->meter_count > 1 ? new_generators(lineages, false, arena) : NULL;
+    return lineages->generators && (lineages->by_bars || song->meter_count == 1);
 }
 
 // The newest phrase that no clip can have yet to play. Negative if there is none.
-static int64_t settled_phrase(const Lineages *lineages, const PhraseRules *rules)
+static int64_t settled_phrase(Tick now, const PhraseRules *rules)
 {
-    return lineages->now / (rules->length * rules->repeats) - LINEAGE_LAG;
+    return now / (rules->length * rules->repeats) - LINEAGE_LAG;
+}
+
+// Copies a generator that is further on the way to phrase `number`.
+static void skip_ahead(PhraseGenerator *generator, const PhraseGenerator *other, int64_t number)
+{
+    if (other->number >= 0 && other->number <= number &&
+        (generator->number < other->number || generator->number > number)) {
+        wend_phrase_generator_copy(generator, other);
+    }
+}
+
+static void approach(PhraseGenerator *generator, Tick now, Tick span, Watchdog *watchdog)
+{
+    const PhraseRules *rules = generator->rules;
+    if (rules && wend_phrase_rules_inherit(rules) && settled_phrase(now, rules) >= 0) {
+        const int64_t most = span / (rules->length * rules->repeats) + EXTRA_PHRASES;
+        wend_phrase_approach(generator, settled_phrase(now, rules), most, watchdog);
+    }
 }
 
 void wend_lineages_advance(Lineages *lineages, Tick now, Tick span, Watchdog *watchdog)
 {
+    const WendSong *song = lineages->song;
+    const int64_t bars = (now - lineages->grid->origin) / lineages->grid->bar;
     lineages->now = now;
-    for (int32_t i = 0; i < lineages->track->clip_count * lineages->song->meter_count; i++) {
-        PhraseGenerator *generator = &lineages->generators[i];
-        const PhraseRules *rules = generator->rules;
-        if (rules && wend_phrase_rules_inherit(rules) && settled_phrase(lineages, rules) >= 0) {
-            const int64_t most = span / (rules->length * rules->repeats) + EXTRA_PHRASES;
-            wend_phrase_approach(generator, settled_phrase(lineages, rules), most, watchdog);
+    for (int32_t i = 0; i < lineages->track->clip_count * song->meter_count; i++) {
+        approach(&lineages->generators[i], now, span, watchdog);
+        const Clip *clip = &lineages->track->clips[i / song->meter_count];
+        const Meter *meter = &song->meters[i % song->meter_count];
+        if (lineages->by_bars && clip->phrase_rules && bars * meter->bar > now) {
+            PhraseGenerator *own = &lineages->by_bars[i];
+            skip_ahead(own, &lineages->generators[generator_index(lineages, clip, meter->index)],
+                       settled_phrase(bars * meter->bar, own->rules));
+            approach(own, bars * meter->bar, span / lineages->grid->bar * meter->bar, watchdog);
         }
     }
 }
@@ -63,6 +89,7 @@ bool wend_clip_cursor_init(ClipCursor *cursor, Lineages *lineages, const Grid *g
                            Watchdog *watchdog, Arena *arena)
 {
     const Track *track = lineages->track;
+    lineages->grid = grid;
     int32_t most_lines = 0;
     for (const Clip *clip = track->clips; clip < track->clips + track->clip_count; clip++) {
         most_lines = MAX(most_lines, clip->line_count);
@@ -77,7 +104,7 @@ bool wend_clip_cursor_init(ClipCursor *cursor, Lineages *lineages, const Grid *g
         .feel = {.exit = NEVER},
         .lines = ARENA_NEW(arena, PatternCursor, most_lines),
         .lineages = lineages,
-        .generators = new_generators(lineages, arena),
+        .generators = new_generators(lineages, true, arena),
     };
     return cursor->lines && cursor->generators;
 }
@@ -151,12 +178,16 @@ static void generate_round(ClipCursor *cursor)
     const PhraseRules *rules = generator->rules;
     const int64_t number =
         MAX(cursor->origin, 0) / (rules->length * rules->repeats) + cursor->round / rules->repeats;
-    const int64_t settled = settled_phrase(cursor->lineages, rules);
+    const int64_t settled = settled_phrase(cursor->lineages->now, rules);
     const bool lost_place = generator->number < settled || generator->number > number;
     if (lost_place && wend_phrase_rules_inherit(rules) && settled >= 0 && settled <= number) {
         PhraseGenerator *lineage = &cursor->lineages->generators[generator - cursor->generators];
         wend_phrase_generate(lineage, settled, cursor->watchdog);
         wend_phrase_generator_copy(generator, lineage);
+    }
+    if (cursor->lineages->by_bars && wend_phrase_rules_inherit(rules)) {
+        const ptrdiff_t first = (cursor->clip - cursor->track->clips) * cursor->song->meter_count;
+        skip_ahead(generator, &cursor->lineages->by_bars[first + cursor->meter->index], number);
     }
     wend_phrase_generate(generator, number, cursor->watchdog);
 }

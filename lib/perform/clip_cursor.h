@@ -15,6 +15,10 @@ typedef struct Lineages {
     const Track *track;
     PhraseGenerator *generators; // one for each clip and meter
     Tick now;
+    // A change to a longer meter with `restart: false` keeps the count of bars, and so leads to
+    // later phrases than the song's time does. These follow that count. Null if there is one meter.
+    PhraseGenerator *by_bars;
+    const Grid *grid;
 } Lineages;
 
 typedef struct ClipCursor {
@@ -41,8 +45,7 @@ typedef struct ClipCursor {
     int32_t line_count;
 
     Lineages *lineages;
-    PhraseGenerator *generators; // one for each clip and meter
-                                 // survives other clips
+    PhraseGenerator *generators; // one for each clip and meter, so that each keeps its place
     PhraseGenerator *generator;  // the one in use, or null
     int64_t round;               // how many times a phrase has been played since the origin
     uint32_t note;

@@ -325,6 +325,24 @@ START_TEST(no_block_generates_more_phrases_after_an_hour)
 }
 END_TEST
 
+START_TEST(nor_does_a_change_to_a_longer_meter)
+{
+#define LONGER(phrase)                                                                     \
+    "params: {fight: false}\nsections: {b: {when: fight, meter: 7/4, restart: false}, a: " \
+    "{}}\n" TRACK("choose: 0 1 2 3, mutate: 0.25, repeats: 1, phrase: " phrase)
+    const char *song = _i ? LONGER("4 beats") : LONGER("1 bar");
+    int work = 0;
+    const WendEngineOptions options = {sizeof options, .watchdog = count_work, .user = &work};
+    WendEngine *engine = engine_before_edit(song, song, &options);
+    wend_engine_advance(engine, 3601, 0);
+    ck_assert_int_eq(wend_engine_send(engine, "set fight true", NULL), WEND_OK);
+    work = 0;
+    wend_engine_advance(engine, 4.9, 0);
+    ck_assert_int_lt(work, 40); // of the hundreds between its time and its count of bars
+    wend_engine_free(engine);
+}
+END_TEST
+
 Suite *test_suite(void)
 {
     Suite *suite = suite_create("reload");
@@ -340,6 +358,7 @@ Suite *test_suite(void)
     tcase_add_test(tests, an_edited_tuning_counts_as_an_edit);
     tcase_add_test(tests, commands_after_an_unchanged_reload_reach_a_chart);
     tcase_add_loop_test(tests, no_block_generates_more_phrases_after_an_hour, 0, 4);
+    tcase_add_loop_test(tests, nor_does_a_change_to_a_longer_meter, 0, 2);
     suite_add_tcase(suite, tests);
     return suite;
 }
