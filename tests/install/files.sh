@@ -49,7 +49,7 @@ check_man_pages() {
         done
     done
     mandoc -Tutf8 "$prefix/share/man/man5/wend-song.5" | sed 's/.\x08//g' >song
-    has '^ +tempo +beats a minute' song
+    has '^ +tempo +Beats a minute' song
     has '^ +tracks:$' song
     sed -n '/`\|](\|^ *|/p' song | diff /dev/null - # no Markdown is left
 }
