@@ -33,3 +33,20 @@ foreach name : live_suites
     timeout: 300,
     suite: 'player')
 endforeach
+
+if pulse_dep.found() and find_program('pulseaudio', required: false).found()
+  test('pulseaudio',
+    executable('test_pulseaudio', 'test_pulseaudio.c',
+      link_with: live_lib, dependencies: [process_dep, wend_internal_dep]),
+    timeout: 300,
+    suite: 'player')
+endif
+
+if pulse_dep.found() and find_program('pw-jack', required: false).found()
+  test('pipewire', find_program('python3'),
+    args: files('test_pipewire.py'),
+    env: {'WEND': wend_exe.full_path(), 'PYTHONDONTWRITEBYTECODE': '1'},
+    depends: wend_exe,
+    timeout: 300,
+    suite: 'player')
+endif

@@ -5,7 +5,27 @@
 
 #define JACK_TICKS 1920.0 // to a beat, as most programs have it
 
-static void read_bars(TransportReading *reading, const jack_position_t *position, uint32_t rate)
+// A tick is a dozen frames. If the tempo has never changed, the frame gives the beat exactly, and
+// also shows whether the beat was that of the cycle before. `age` is in frames.
+static void refine_beat(JackTransport *transport, TransportReading *reading, int64_t age)
+{
+    const double per_frame = reading->tempo / 60 / transport->base.rate;
+    const double exact = (double)reading->frame * per_frame;
+    const double cycle = (double)reading->period * per_frame;
+    reading->beat += (double)age * per_frame;
+    for (int late = 0; late < 2; late++) {
+        if (fabs(reading->beat + late * cycle - exact) <= 1.01 * reading->resolution) {
+            transport->bars_are_late = late;
+            reading->beat = exact;
+            reading->resolution = 0;
+            return;
+        }
+    }
+    reading->beat += transport->bars_are_late && reading->state == TRANSPORT_ROLLING ? cycle : 0;
+}
+
+static void read_bars(JackTransport *transport, TransportReading *reading,
+                      const jack_position_t *position)
 {
     if (!(position->valid & JackPositionBBT) ||
         !(position->beats_per_minute > 0 && position->beats_per_bar > 0 &&
@@ -18,15 +38,8 @@ static void read_bars(TransportReading *reading, const jack_position_t *position
     reading->resolution = unit / position->ticks_per_beat;
     reading->beat = (position->bar - 1.0) * reading->bar_length + (position->beat - 1.0) * unit +
                     position->tick * reading->resolution;
-    const double beats_a_frame = reading->tempo / 60 / rate;
-    if (position->valid & JackBBTFrameOffset) {
-        reading->beat += position->bbt_offset * beats_a_frame;
-    }
-    // A tick is a dozen frames. If the tempo has never changed, the frame gives the beat exactly.
-    if (fabs(position->frame * beats_a_frame - reading->beat) <= 1.01 * reading->resolution) {
-        reading->beat = position->frame * beats_a_frame;
-        reading->resolution = 0;
-    }
+    refine_beat(transport, reading,
+                position->valid & JackBBTFrameOffset ? position->bbt_offset : 0);
     reading->beat = fmax(reading->beat, 0);
 }
 
@@ -49,7 +62,7 @@ void wend_jack_transport_read(JackTransport *transport, int64_t cycle_start, jac
     now.skipped = is_dropout && rolled ? moved : 0;
     now.run = before.run +
               (now.state == TRANSPORT_STOPPED || (rolled && !rolls) || (moved != 0 && !is_dropout));
-    read_bars(&now, &position, transport->base.rate);
+    read_bars(transport, &now, &position);
     transport->base.reading = now;
 }
 

@@ -11,6 +11,7 @@ typedef struct JackTransport {
     Transport base;
     jack_client_t *client;
     bool leads;
+    bool bars_are_late; // by a cycle, as PipeWire passes them on
 } JackTransport;
 
 // From now on the transport waits for `entry` before it rolls. A leader also gives it bars and
