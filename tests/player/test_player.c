@@ -56,7 +56,7 @@ START_TEST(a_lost_driver_leaves_the_offs_and_the_end)
 {
     PortSet ports = {0};
     Playout playout = {.engine = new_engine("8 bars"), .ports = &ports, .rate = 48000};
-    ck_assert_int_eq(wend_playout_open(&playout, false, NULL), WEND_OK);
+    ck_assert_int_eq(wend_playout_open(&playout, NULL), WEND_OK);
     wend_playout_fill(&playout, NULL, 256, wend_now());
     expect_events(playout.engine, "+");
     while (_i == 1 && wend_engine_send(playout.engine, "tempo 100", NULL) == WEND_OK) {
