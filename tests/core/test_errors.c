@@ -74,7 +74,7 @@ START_TEST(wrong_keys_and_values)
         {"swing: 66 at ^1 bar\n" STEPS("0"), "fit in a bar"},
         {"tracks: {'^a\"b': {steps: 0}}", "double quote"},
         {"scale: D ^dorain\n" STEPS("0"), "did you mean 'dorian'"},
-        {"chords: {steps: 0 ^IV}\n" STEPS("0"), "whole number"},
+        {"chords: {steps: 0 ^1.5}\n" STEPS("0"), "whole number"},
         {"tracks: {^m: {octave: 3}}", "nothing to play"},
         {"tracks: {m: ^0 1 2}", "{steps: 0 1 2}"},
         {TRACK("steps: 0, ^drums: {kick: x}"), "not both"},

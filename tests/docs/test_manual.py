@@ -33,6 +33,8 @@ extern float *samples;
 extern uint32_t frames;
 extern const char *text;
 void store(const char *save);
+double now(void);
+void show(const WendEvent *event);
 """
 
 
