@@ -22,7 +22,9 @@ m_dep = cc.find_library('m', required: false)
 yaml_dep = dependency('yaml-0.1')
 fluidsynth_dep = dependency('fluidsynth', version: '>= 2.2', required: get_option('audio'))
 sndfile_dep = dependency('sndfile', version: '>= 1.1', required: get_option('audio'))
-samplerate_dep = dependency('samplerate', required: get_option('audio'))
+vorbisfile_dep = dependency('vorbisfile', required: get_option('audio'))
+mpg123_dep = dependency('libmpg123', version: '>= 1.27', required: get_option('audio'))
+soxr_dep = dependency('soxr', required: get_option('audio'))
 # SoundTouch's C interface is a library of its own, which its pkg-config file leaves out.
 soundtouch_dep = cc.find_library('SoundTouchDll', has_headers: 'SoundTouchDLL.h',
                                  required: get_option('audio'))
@@ -30,8 +32,8 @@ rtmidi_dep = dependency('rtmidi', required: get_option('devices'))
 check_dep = dependency('check', required: tests_option.disable_auto_if(not have_program))
 threads_dep = dependency('threads')
 
-have_audio = (fluidsynth_dep.found() and sndfile_dep.found() and samplerate_dep.found() and
-              soundtouch_dep.found())
+have_audio = (fluidsynth_dep.found() and sndfile_dep.found() and vorbisfile_dep.found() and
+              mpg123_dep.found() and soxr_dep.found() and soundtouch_dep.found())
 have_devices = rtmidi_dep.found()
 
 if have_audio

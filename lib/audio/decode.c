@@ -1,110 +1,122 @@
 #include "audio/decode.h"
 
-#include <samplerate.h>
+#include "base/macros.h"
+#include "base/ticks.h"
+
+#include <soxr.h>
 
 #include <stdlib.h>
-#include <string.h>
 
 enum {
     CHUNK_FRAMES = 4096,
-    FILTER_REACH = 256, // frames at the lower rate: more than the resampler looks either way
+    FILTER_REACH = 512, // frames at the lower rate: more than the resampler looks either way
 };
 
-typedef struct SampleDecoder {
+struct SampleDecoder {
+    FileRegion region;
+    int64_t rate;
     AudioInput *input;
-    Sample *sample;
-    SRC_STATE *resampler;
-    int64_t at; // the sample's next frame; negative while the resampler is being primed
+    soxr_t resampler;    // or null
+    const char *problem; // that stopped the resampler's input
+    int64_t next_in;     // the file's frame that the resampler takes next
+    int64_t next_out;    // the frame that it gives next, or -1 if it must start again
     float decoded[2 * CHUNK_FRAMES];
-    float resampled[2 * CHUNK_FRAMES];
-} SampleDecoder;
+    float discarded[2 * CHUNK_FRAMES];
+};
 
-static void store(SampleDecoder *decoder, int64_t count)
+// A loop's end goes before its start, and its start after its end. The resampler would otherwise
+// see silence there, and ring.
+static const char *read_extended(SampleDecoder *decoder, int64_t first, int64_t *count)
 {
-    const Sample *sample = decoder->sample;
-    const int64_t first = MAX(decoder->at, 0);
-    const int64_t end = MIN(decoder->at + count, sample->frames);
-    if (first < end) {
-        memcpy(sample->data + first * sample->channels,
-               decoder->resampled + (first - decoder->at) * sample->channels,
-               (size_t)((end - first) * sample->channels) * sizeof(float));
+    const FileRegion *region = &decoder->region;
+    const bool wraps = first < 0 ? region->wrap_to == 0 : region->wrap_to >= 0;
+    *count = first < 0 ? MIN(*count, -first) : *count;
+    if ((first < 0 || first >= region->end) && !wraps) {
+        memset(decoder->decoded, 0, sizeof decoder->decoded);
+        return NULL;
     }
-    decoder->at += count;
+    if (first < 0 || first >= region->end) {
+        first =
+            region->wrap_to + wend_floor_mod(first - region->end, region->end - region->wrap_to);
+    }
+    *count = MIN(*count, region->end - first);
+    return wend_audio_read(decoder->input, first, *count, decoder->decoded);
 }
 
-static bool resample(SampleDecoder *decoder, int64_t count, bool last)
+static size_t feed_resampler(void *user, soxr_in_t *samples, size_t wanted)
 {
-    SRC_DATA data = {
-        .data_out = decoder->resampled,
-        .input_frames = (long)count,
-        .output_frames = CHUNK_FRAMES,
-        .end_of_input = last,
-        .src_ratio = (double)decoder->sample->rate / decoder->input->rate,
-    };
-    do {
-        // Even with no frames left it may not point at the output, which follows in memory.
-        const int64_t used = data.input_frames > 0 ? count - data.input_frames : 0;
-        data.data_in = decoder->decoded + used * decoder->sample->channels;
-        if (src_process(decoder->resampler, &data) != 0) {
-            return false;
-        }
-        data.input_frames -= data.input_frames_used;
-        store(decoder, data.output_frames_gen);
-    } while (data.input_frames > 0 || data.output_frames_gen > 0);
-    return true;
+    SampleDecoder *decoder = user;
+    int64_t count = (int64_t)CLAMP(wanted, 1, CHUNK_FRAMES);
+    decoder->problem = read_extended(decoder, decoder->next_in, &count);
+    decoder->next_in += count;
+    *samples = decoder->problem ? NULL : decoder->decoded;
+    return decoder->problem ? 0 : (size_t)count;
 }
 
-static bool feed(SampleDecoder *decoder, int64_t first, int64_t end)
+static bool resample(SampleDecoder *decoder, int64_t count, float *samples)
 {
-    bool whole = true;
-    for (; first < end && whole; first += CHUNK_FRAMES) {
-        const int64_t count = MIN(end - first, CHUNK_FRAMES);
-        whole = wend_audio_read(decoder->input, first, count, decoder->decoded) &&
-                resample(decoder, count, false);
+    decoder->next_out += count;
+    return soxr_output(decoder->resampler, samples, (size_t)count) == (size_t)count;
+}
+
+// Starts a little early, on a frame that falls at the same time at both rates, so that the frames
+// from `first` on do not depend on where it started.
+static bool restart(SampleDecoder *decoder, int64_t first)
+{
+    const int64_t from = decoder->region.info.rate;
+    const int64_t to = decoder->rate;
+    int64_t frame = first * from / to - FILTER_REACH * (from / to + 1);
+    while (frame * to % from != 0) {
+        frame--;
+    }
+    decoder->next_in = frame;
+    decoder->next_out = frame * to / from;
+    decoder->problem = NULL;
+    const soxr_quality_spec_t quality = soxr_quality_spec(SOXR_HQ, 0);
+    soxr_delete(decoder->resampler);
+    decoder->resampler =
+        soxr_create((double)from, (double)to, (unsigned)decoder->region.info.channels, NULL, NULL,
+                    &quality, NULL);
+    bool whole = decoder->resampler &&
+                 !soxr_set_input_fn(decoder->resampler, feed_resampler, decoder, CHUNK_FRAMES);
+    while (whole && decoder->next_out < first) {
+        whole = resample(decoder, MIN(first - decoder->next_out, CHUNK_FRAMES), decoder->discarded);
     }
     return whole;
 }
 
-// How many frames of a loop's end go before its start, and of its start after its end. The
-// resampler would otherwise see silence there, and ring. It is a whole number at both rates.
-static int64_t wrap_frames(const SampleDecoder *decoder)
+const char *wend_sample_decoder_read(SampleDecoder *decoder, int64_t first, int64_t count,
+                                     float *samples)
 {
-    const int64_t from = decoder->input->rate;
-    const int64_t to = decoder->sample->rate;
-    int64_t frames = FILTER_REACH * (from / to + 1);
-    while (frames * to % from != 0) {
-        frames++;
+    if (decoder->region.info.rate == decoder->rate) {
+        return wend_audio_read(decoder->input, first, count, samples);
     }
-    return decoder->sample->cyclic && frames <= decoder->input->frames ? frames : 0;
+    if ((decoder->next_out == first || restart(decoder, first)) &&
+        resample(decoder, count, samples) && !decoder->problem) {
+        return NULL;
+    }
+    decoder->next_out = -1;
+    return decoder->problem ? decoder->problem : AUDIO_NO_MEMORY;
 }
 
-static bool run(SampleDecoder *decoder)
+const char *wend_sample_decoder_open(const InputStream *stream, const FileRegion *region,
+                                     uint32_t rate, SampleDecoder **result)
 {
-    const int64_t frames = decoder->input->frames;
-    const int64_t wrap = wrap_frames(decoder);
-    decoder->at = -wrap * decoder->sample->rate / decoder->input->rate;
-    if (!feed(decoder, frames - wrap, frames) || !feed(decoder, 0, frames) ||
-        !feed(decoder, 0, wrap)) {
-        return false;
+    SampleDecoder *decoder = *result = calloc(1, sizeof *decoder);
+    if (!decoder) {
+        return AUDIO_NO_MEMORY;
     }
-    memset(decoder->decoded, 0, sizeof decoder->decoded);
-    return resample(decoder, 1, true);
+    decoder->region = *region;
+    decoder->rate = rate;
+    decoder->next_out = -1;
+    return wend_audio_open(stream, &region->info, &decoder->input);
 }
 
-WendStatus wend_decode(AudioInput *input, Sample *sample)
+void wend_sample_decoder_close(SampleDecoder *decoder)
 {
-    if (input->rate == (int32_t)sample->rate) {
-        return wend_audio_read(input, 0, sample->frames, sample->data) ? WEND_OK : WEND_ERROR_INPUT;
-    }
-    int error = 0;
-    SRC_STATE *resampler = src_new(SRC_SINC_MEDIUM_QUALITY, sample->channels, &error);
-    SampleDecoder *decoder = resampler ? malloc(sizeof *decoder) : NULL;
-    WendStatus status = WEND_ERROR_MEMORY;
     if (decoder) {
-        *decoder = (SampleDecoder){.input = input, .sample = sample, .resampler = resampler};
-        status = run(decoder) ? WEND_OK : WEND_ERROR_INPUT;
+        soxr_delete(decoder->resampler);
+        wend_audio_close(decoder->input);
+        free(decoder);
     }
-    free(decoder);
-    src_delete(resampler);
-    return status;
 }

@@ -27,7 +27,7 @@ struct Mixer {
     // The control threads'.
     Mutex lock; // over the list below
     SongMixer *prepared;
-    SampleCache cache;
+    Streamer *streamer;
 
     // The audio thread's.
     SongMixer *playing; // the newest first
@@ -56,7 +56,7 @@ WendStatus wend_mixer_prepare(Mixer *mixer, const WendSongInfo *song, SongMixer 
         return wend_report_no_memory(diagnostics);
     }
     const WendStatus status =
-        wend_song_mixer_init(song_mixer, song, &mixer->config, &mixer->cache, diagnostics);
+        wend_song_mixer_init(song_mixer, song, &mixer->config, mixer->streamer, diagnostics);
     if (status) {
         free_song_mixer(song_mixer);
         return status;
@@ -126,7 +126,7 @@ WendStatus wend_mixer_new(const WendSongInfo *song, const MixerConfig *config, M
     mixer->config = *config;
     wend_font_hold(config->font);
     wend_mutex_init(&mixer->lock);
-    wend_mutex_init(&mixer->cache.lock);
+    mixer->streamer = wend_streamer_new(config->streams);
     mixer->bus_count = bus_count;
     mixer->clock.beats_per_frame = song->tempo / 60 / rate;
     wend_ring_out_init(&mixer->ring_out, rate);
@@ -134,7 +134,7 @@ WendStatus wend_mixer_new(const WendSongInfo *song, const MixerConfig *config, M
     for (int i = 0; i < bus_count && has_buses; i++) {
         has_buses = wend_bus_init(&mixer->buses[i], rate);
     }
-    const WendStatus status = has_buses
+    const WendStatus status = has_buses && mixer->streamer
                                   ? wend_mixer_prepare(mixer, song, &mixer->playing, diagnostics)
                                   : wend_report_no_memory(diagnostics);
     if (status) {
@@ -157,12 +157,27 @@ void wend_mixer_free(Mixer *mixer)
         wend_bus_free(&mixer->buses[i]);
     }
     wend_mutex_destroy(&mixer->lock);
-    wend_mutex_destroy(&mixer->cache.lock);
+    wend_streamer_free(mixer->streamer);
     wend_font_release(mixer->config.font);
     free(mixer);
 }
 
+Streamer *wend_mixer_streamer(const Mixer *mixer)
+{
+    return mixer->streamer;
+}
+
 // The rest runs on the audio thread.
+
+size_t wend_mixer_streams(const Mixer *mixer, uint32_t deck, const StreamedClip **clips)
+{
+    const SongMixer *song_mixer = mixer->playing;
+    while (song_mixer && song_mixer->deck != deck) {
+        song_mixer = song_mixer->next_playing;
+    }
+    *clips = song_mixer ? song_mixer->streams : NULL;
+    return song_mixer ? song_mixer->stream_count : 0;
+}
 
 static void synthesize(Mixer *mixer)
 {

@@ -2,6 +2,7 @@
 #ifndef WEND_AUDIO_MIXER_H
 #define WEND_AUDIO_MIXER_H
 
+#include "audio/streamer.h"
 #include "base/name_index.h"
 #include "base/song_audio.h"
 
@@ -22,7 +23,14 @@ typedef struct MixerConfig {
     const SongAudioQueries *queries;
     const NameIndex *stems; // the names of tracks to keep apart too, or null; it outlives the mixer
     bool offline;           // it may allocate as it plays, which makes it faster
+    WendStreamMode streams;
 } MixerConfig;
+
+typedef struct StreamedClip {
+    int32_t track;
+    uint32_t clip;
+    SampleStream *stream;
+} StreamedClip;
 
 typedef struct Mixer Mixer;
 
@@ -44,6 +52,9 @@ WendStatus wend_mixer_prepare(Mixer *mixer, const WendSongInfo *song, SongMixer 
 
 // Frees the song mixers that nobody holds.
 void wend_mixer_collect(Mixer *mixer);
+
+// For the calls that any thread may make on it.
+Streamer *wend_mixer_streamer(const Mixer *mixer);
 
 // Unless it is offline, the rest never allocate or lock. The samples are the same at any block
 // size.
@@ -69,6 +80,9 @@ void wend_mixer_render(Mixer *mixer, float *samples, uint32_t frames);
 
 // Writes one stem's share of the `frames` that were just rendered.
 void wend_mixer_read_stem(const Mixer *mixer, int stem, float *samples, uint32_t frames);
+
+// The streamed clips of a deck that is playing. Returns how many.
+size_t wend_mixer_streams(const Mixer *mixer, uint32_t deck, const StreamedClip **clips);
 
 // Whether an offline mixer has lost sound for lack of memory.
 bool wend_mixer_failed(const Mixer *mixer);

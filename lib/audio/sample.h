@@ -1,17 +1,32 @@
-// Audio files in memory, at the mixer's rate and the song's tempo.
+// Audio files made ready to play, at the mixer's rate and the song's tempo.
 #ifndef WEND_AUDIO_SAMPLE_H
 #define WEND_AUDIO_SAMPLE_H
 
+#include "audio/decode.h"
+#include "audio/progress.h"
+#include "base/assets.h"
 #include "base/song_audio.h"
-#include "platform/audio_input.h"
-#include "platform/thread.h"
 
 // A sample that ends this close to the end of its bars has no tail, and joins the next pass
 // exactly.
 #define SAMPLE_FIT_SECONDS 0.001
 
+enum {
+    PAGES_A_SECOND = 10, // a stream is decoded a page at a time
+    HEAD_PAGES = 11,
+    SAMPLE_HEADS = 2,
+};
+
+// Pages of a stream that are always in memory, because passes start there.
+typedef struct SampleHead {
+    int64_t first_page;
+    float *data;
+} SampleHead;
+
+// It never changes once it is loaded. Songs and engines with the same assets share it.
 typedef struct Sample {
-    float *data; // interleaved; null until it is decoded
+    SharedAsset shared;
+    float *data; // interleaved; null for a stream
     int64_t frames;
     int32_t channels;
     uint32_t rate;
@@ -19,48 +34,37 @@ typedef struct Sample {
     int32_t attack_count;
 
     // What it is made from.
-    FileStamp stamp;
+    WendAssets *assets; // held
+    FileRegion region;
     double stretch; // its length over the file's
-    bool cyclic;    // its end leads into its start
+    bool streamed;
 
-    // Under the cache's lock, once it is in the cache.
-    int32_t users;
-    struct Sample *next;
+    // For a stream.
+    InputStream file;
+    char *path;
+    SampleHead heads[SAMPLE_HEADS]; // at its start, and at its first bar line or loop start
 } Sample;
 
-// The decoded samples of a mixer, so that clips and songs with the same file share one. Any number
-// of threads may use it. None waits while another decodes: two that need the same new file at once
-// each decode their own.
-typedef struct SampleCache {
-    Mutex lock;
-    Sample *first;
-} SampleCache;
+// The samples of a song: one for each clip of each track that has audio, null if it plays notes.
+typedef struct SampleSet {
+    Sample **samples;
+    size_t count;
+} SampleSet;
 
-// The loading of one song's samples, on one thread: acquire them all, and then decode them all.
-typedef struct SampleLoad {
-    SampleCache *cache;
-    uint32_t rate;
-    Sample *pending;      // those that were not in the cache
-    size_t pending_bytes; // that they will take
-} SampleLoad;
+// Any number of threads may load at once. None waits while another decodes: of two that need the
+// same new file, each decodes it and one keeps the other's. `progress` may be null. Free the set
+// even after a failure. Errors: INPUT, MEMORY, CANCELLED.
+WendStatus wend_sample_set_load(SampleSet *set, const WendSongInfo *song,
+                                const SongAudioQueries *queries, uint32_t rate,
+                                DecodeProgress *progress, WendDiagnostics *diagnostics);
+void wend_sample_set_free(SampleSet *set);
 
-// Finds or adds the sample that plays `file` at `tempo`, without decoding it. Errors: INPUT,
-// MEMORY.
-WendStatus wend_sample_acquire(SampleLoad *load, const AudioFile *file, Tempo tempo,
-                               Sample **sample, WendDiagnostics *diagnostics);
+Sample *wend_sample_hold(Sample *sample);
+void wend_sample_release(Sample *sample);
 
-// Decodes a sample and puts it in the cache, unless that has been done. Errors: INPUT, MEMORY.
-WendStatus wend_sample_decode(SampleCache *cache, Sample *sample, const AudioFile *file,
-                              WendDiagnostics *diagnostics);
-
-// `sample` may be null.
-void wend_sample_release(SampleCache *cache, Sample *sample);
-
-// The value of the left or right channel. Beyond either end the nearest one holds.
-static inline float wend_sample_at(const Sample *sample, int64_t frame, int channel)
+static inline int64_t wend_sample_page_frames(const Sample *sample)
 {
-    return sample->data[CLAMP(frame, 0, sample->frames - 1) * sample->channels +
-                        MIN(channel, sample->channels - 1)];
+    return sample->rate / PAGES_A_SECOND;
 }
 
 #endif

@@ -66,9 +66,10 @@ void wend_sampler_start(Sampler *sampler, const ClipSample *clip, const WendEven
         .origin = event->beat - beats_in,
         .start = frame,
         .stop = NEVER,
-        .fades_in = position > 0,
+        .fades_in = position > 0 && fabs(beats_in - clip->loop_start) * BEAT > 0.5,
     };
-    wend_sample_reader_start(&pass->reader, clip->sample, position - (frame - block_start));
+    wend_sample_reader_start(&pass->reader, clip->sample, clip->stream,
+                             position - (frame - block_start));
 }
 
 void wend_sampler_stop(Sampler *sampler, const WendAudio *off, int64_t frame)
@@ -92,17 +93,19 @@ void wend_sampler_stop(Sampler *sampler, const WendAudio *off, int64_t frame)
 // Records a jump at frame `at` of the block: its value times `gain`, which is negative where a pass
 // ends. `position` is that frame in the sample.
 static void add_edge(SamplerEdges *edges, const Block *block, int64_t at, float gain,
-                     const Sample *sample, int64_t position)
+                     const SampleReader *reader, int64_t position)
 {
     if (!edges->any) {
         *edges = (SamplerEdges){.any = true};
     }
-    position = CLAMP(position, 0, sample->frames - 1);
+    Block nearby;
+    wend_sample_reader_peek(reader, CLAMP(position, 0, reader->sample->frames - 1) - NEARBY_FRAMES,
+                            &nearby);
     for (int channel = 0; channel < 2; channel++) {
         edges->steps[channel][at] += gain * (channel ? block->right : block->left)[at];
-        for (int64_t i = position - NEARBY_FRAMES; i < position + NEARBY_FRAMES; i++) {
-            const float step =
-                wend_sample_at(sample, i + 1, channel) - wend_sample_at(sample, i, channel);
+        const float *samples = channel ? nearby.right : nearby.left;
+        for (int i = 0; i < 2 * NEARBY_FRAMES; i++) {
+            const float step = samples[i + 1] - samples[i];
             edges->natural[channel][at] =
                 fmaxf(edges->natural[channel][at], NATURAL_STEP * fabsf(step));
         }
@@ -146,11 +149,12 @@ static bool play(SamplerPass *pass, int64_t fade_frames, const BeatClock *clock,
         pass->stop = sample_end;
     }
     if (pass->start >= frame && !pass->fades_in) {
-        add_edge(edges, block, pass->start - frame, 1, clip->sample, 0);
+        add_edge(edges, block, pass->start - frame, 1, &pass->reader,
+                 position + pass->start - frame);
     }
     if (pass->stop < end && !pass->cut) {
         const int64_t at = pass->stop - frame;
-        add_edge(edges, block, at, -entry_gain(pass, fade_frames, pass->stop), clip->sample,
+        add_edge(edges, block, at, -entry_gain(pass, fade_frames, pass->stop), &pass->reader,
                  position + at);
     }
     if (frame < pass->start + fade_frames || pass->stop < end) {

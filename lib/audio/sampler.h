@@ -19,10 +19,12 @@ typedef struct BeatClock {
 
 // A clip's sample, and where the beats lie on it.
 typedef struct ClipSample {
-    Sample *sample; // null for a clip of notes
+    const Sample *sample; // null for a clip of notes
+    SampleStream *stream; // or null
     double frames_per_beat;
-    double pickup; // in beats
-    bool fits;     // it ends with its bars
+    double pickup;     // in beats
+    double loop_start; // the same
+    bool fits;         // it ends with its bars
 } ClipSample;
 
 typedef struct SamplerPass {

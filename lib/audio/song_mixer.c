@@ -58,42 +58,50 @@ static WendStatus add_synths(SongMixer *song_mixer, const SynthChannels *channel
     return WEND_OK;
 }
 
-static WendStatus acquire_sample(ClipSample *clip, const AudioFile *file, Tempo tempo,
-                                 SampleLoad *load, WendDiagnostics *diagnostics)
+static ClipSample place_beats(const Sample *sample, const AudioFile *file, Tempo tempo)
 {
-    const WendStatus status = wend_sample_acquire(load, file, tempo, &clip->sample, diagnostics);
+    const double frames_per_beat = 60.0 * ONE_BPM * sample->rate / tempo;
+    const double end = (double)(file->pickup + file->length) / BEAT * frames_per_beat;
+    return (ClipSample){
+        .sample = sample,
+        .frames_per_beat = frames_per_beat,
+        .pickup = (double)file->pickup / BEAT,
+        .loop_start = (double)file->loop_start / BEAT,
+        .fits = fabs(end - (double)sample->frames) < SAMPLE_FIT_SECONDS * sample->rate,
+    };
+}
+
+static WendStatus add_stream(SongMixer *song_mixer, Sample *sample, int track, uint32_t clip,
+                             WendDiagnostics *diagnostics)
+{
+    if (!song_mixer->streams) {
+        song_mixer->streams =
+            ARENA_NEW(&song_mixer->arena, StreamedClip, song_mixer->samples.count);
+    }
+    SampleStream **stream = &song_mixer->tracks[track].clips[clip].stream;
+    const WendStatus status =
+        song_mixer->streams ? wend_streamer_open(song_mixer->streamer, sample, stream, diagnostics)
+                            : wend_report_no_memory(diagnostics);
     if (!status) {
-        clip->frames_per_beat = 60.0 * ONE_BPM * load->rate / tempo;
-        clip->pickup = (double)file->pickup / BEAT;
-        const double end = (double)(file->pickup + file->length) / BEAT * clip->frames_per_beat;
-        clip->fits = fabs(end - (double)clip->sample->frames) < SAMPLE_FIT_SECONDS * load->rate;
+        song_mixer->streams[song_mixer->stream_count++] = (StreamedClip){track, clip, *stream};
     }
     return status;
 }
 
-// Decoding comes last, so that a song past the limit is refused before the slow part.
 static WendStatus load_samples(SongMixer *song_mixer, const WendSongInfo *song,
                                const SongAudioQueries *queries, WendDiagnostics *diagnostics)
 {
-    SampleLoad load = {.cache = song_mixer->cache, .rate = song_mixer->sample_rate};
-    WendStatus status = WEND_OK;
+    WendStatus status = wend_sample_set_load(&song_mixer->samples, song, queries,
+                                             song_mixer->sample_rate, NULL, diagnostics);
+    Sample **sample = song_mixer->samples.samples;
     for (int i = 0; i < song_mixer->track_count; i++) {
         const TrackSources *sources = &song_mixer->tracks[i];
-        for (uint32_t k = 0; k < sources->clip_count && !status; k++) {
+        for (uint32_t k = 0; k < sources->clip_count && !status; k++, sample++) {
             const AudioFile *file = queries->clip_file(song->tracks[i], k);
             if (file) {
-                status = acquire_sample(&sources->clips[k], file,
-                                        queries->stretch_tempo(song, file), &load, diagnostics);
-            }
-        }
-    }
-    for (int i = 0; i < song_mixer->track_count; i++) {
-        const TrackSources *sources = &song_mixer->tracks[i];
-        for (uint32_t k = 0; k < sources->clip_count && !status; k++) {
-            const AudioFile *file = queries->clip_file(song->tracks[i], k);
-            if (file) {
+                sources->clips[k] = place_beats(*sample, file, queries->stretch_tempo(song, file));
                 status =
-                    wend_sample_decode(load.cache, sources->clips[k].sample, file, diagnostics);
+                    file->streamed ? add_stream(song_mixer, *sample, i, k, diagnostics) : WEND_OK;
             }
         }
     }
@@ -112,11 +120,11 @@ static bool cache_notes(const SynthChannels *channels, const SongAudioQueries *q
 }
 
 WendStatus wend_song_mixer_init(SongMixer *song_mixer, const WendSongInfo *song,
-                                const MixerConfig *config, SampleCache *cache,
+                                const MixerConfig *config, Streamer *streamer,
                                 WendDiagnostics *diagnostics)
 {
     song_mixer->sample_rate = config->sample_rate;
-    song_mixer->cache = cache;
+    song_mixer->streamer = streamer;
     song_mixer->track_count = (int)song->track_count;
     SynthChannels channels = {0};
     for (int i = 0; i < song_mixer->track_count; i++) {
@@ -142,11 +150,10 @@ void wend_song_mixer_clear(SongMixer *song_mixer)
     for (int i = 0; i < song_mixer->synth_count; i++) {
         wend_synth_free(song_mixer->synths[i]);
     }
-    for (int i = 0; i < song_mixer->track_count; i++) {
-        for (uint32_t clip = 0; clip < song_mixer->tracks[i].clip_count; clip++) {
-            wend_sample_release(song_mixer->cache, song_mixer->tracks[i].clips[clip].sample);
-        }
+    for (size_t i = 0; i < song_mixer->stream_count; i++) {
+        wend_streamer_close(song_mixer->streamer, song_mixer->streams[i].stream);
     }
+    wend_sample_set_free(&song_mixer->samples);
     wend_arena_free(&song_mixer->arena);
 }
 

@@ -38,7 +38,10 @@ struct SongMixer {
     Synth *synths[MAX_SYNTHS];
     int synth_count;
     uint32_t sample_rate;
-    SampleCache *cache;
+    SampleSet samples;
+    Streamer *streamer;
+    StreamedClip *streams;
+    size_t stream_count;
 
     // For the Mixer's own use.
     atomic_int holds;
@@ -50,7 +53,7 @@ struct SongMixer {
 
 // For a struct that is all zeros. Clear it even if this fails. Errors: INPUT, MEMORY.
 WendStatus wend_song_mixer_init(SongMixer *song_mixer, const WendSongInfo *song,
-                                const MixerConfig *config, SampleCache *cache,
+                                const MixerConfig *config, Streamer *streamer,
                                 WendDiagnostics *diagnostics);
 void wend_song_mixer_clear(SongMixer *song_mixer);
 

@@ -53,7 +53,8 @@ static void receive(HANDLE stretcher, SampleSpan *rest, int channels)
     rest->frames -= count;
 }
 
-static bool stretch_piece(HANDLE stretcher, const Sample *sample, SampleSpan from, SampleSpan to)
+static bool stretch_piece(HANDLE stretcher, const Sample *sample, SampleSpan from, SampleSpan to,
+                          DecodeProgress *progress)
 {
     const int channels = sample->channels;
     const int64_t kept =
@@ -64,7 +65,8 @@ static bool stretch_piece(HANDLE stretcher, const Sample *sample, SampleSpan fro
     soundtouch_clear(stretcher);
     for (int64_t done = 0; done < from.frames; done += CHUNK_FRAMES) {
         const unsigned count = (unsigned)MIN(from.frames - done, CHUNK_FRAMES);
-        if (soundtouch_putSamples(stretcher, from.samples + done * channels, count) < 0) {
+        if (soundtouch_putSamples(stretcher, from.samples + done * channels, count) < 0 ||
+            !wend_progress_add(progress, (double)count / sample->rate)) {
             return false;
         }
         receive(stretcher, &to, channels); // which stays behind what has been read
@@ -81,7 +83,7 @@ static bool stretch_piece(HANDLE stretcher, const Sample *sample, SampleSpan fro
     return true;
 }
 
-bool wend_stretch(const Sample *unstretched, Sample *sample)
+bool wend_stretch(const Sample *unstretched, Sample *sample, DecodeProgress *progress)
 {
     HANDLE stretcher = new_stretcher(sample);
     if (!stretcher) {
@@ -93,10 +95,10 @@ bool wend_stretch(const Sample *unstretched, Sample *sample)
     for (int32_t i = 0; i < sample->attack_count && whole; i++) {
         const int64_t attack = sample->attacks[i];
         const int64_t moved = attack * sample->frames / unstretched->frames;
-        whole =
-            stretch_piece(stretcher, sample,
-                          (SampleSpan){unstretched->data + read * sample->channels, attack - read},
-                          (SampleSpan){sample->data + written * sample->channels, moved - written});
+        whole = stretch_piece(
+            stretcher, sample,
+            (SampleSpan){unstretched->data + read * sample->channels, attack - read},
+            (SampleSpan){sample->data + written * sample->channels, moved - written}, progress);
         read = attack;
         written = sample->attacks[i] = moved;
     }

@@ -5,6 +5,7 @@
 
 #include "base/diagnostics.h"
 #include "base/ticks.h"
+#include "platform/audio_input.h"
 
 #include <wend/song.h>
 
@@ -20,10 +21,16 @@ typedef struct AudioFile {
     WendAssets *assets;
     const char *path;
     Location where;
-    Tempo tempo;      // that it was made at
-    Tick pickup;      // before its first bar line
-    Tick length;      // from there to the end of its bars; the rest is its tail
-    uint64_t version; // a hash of the file's size and time of change
+    Tempo tempo; // that it was made at
+    Tick pickup; // before its first bar line
+    Tick length; // from there to the end of its bars; the rest is its tail
+    // With the file's own loop points, passes after the first leave out this much of `length`.
+    Tick loop_start;
+    bool has_loop_points;
+    bool streamed;
+    const char *late_warning; // for a gap in a stream
+    const char *unreadable_warning;
+    AudioInfo info; // when the song was loaded; all zeros in a build without audio
 } AudioFile;
 
 typedef struct SongAudioQueries {

@@ -40,6 +40,7 @@ static WendStatus write_frames(SoundWriter *self, uint32_t frames, WendDiagnosti
     if (!status && wend_mixer_failed(self->mixer)) {
         status = wend_report_no_memory(diagnostics);
     }
+    status = status ? status : wend_streamer_report(wend_mixer_streamer(self->mixer), diagnostics);
     for (int i = 0, stem = 0; i < self->outputs->count && !status; i++) {
         if (self->outputs->items[i].track) {
             wend_mixer_read_stem(self->mixer, stem++, samples, frames);
@@ -128,7 +129,8 @@ static WendStatus make_mixer(SoundWriter *self, const WendSongInfo *song, WendFo
                                     .sample_rate = self->sample_rate,
                                     .queries = &wend_song_audio_queries,
                                     .stems = &self->outputs->stems,
-                                    .offline = true};
+                                    .offline = true,
+                                    .streams = WEND_STREAMS_IN_RENDER};
         status = wend_mixer_new(song, &config, &self->mixer, diagnostics);
     }
     wend_font_release(loaded);

@@ -1,36 +1,58 @@
 #include "load/audio.h"
 
 #include "base/assets.h"
-#include "base/random.h"
 #include "load/file.h"
-#include "platform/audio_input.h"
 
 #define SHORTEST_SHARE 0.75    // of its bars that a loop must fill
 #define TOLERANCE_SECONDS 0.06 // by which a file may miss its bars, as with MP3 padding
 
 enum {
     MAX_BARS = 4096,
+    SNAP_TICKS = 2, // about what rounding a loop point to a frame can move it by
 };
 
-// The length of the file in ticks at its own tempo, or 0 if this build cannot tell.
-// It also notes the file's version.
-static double measure_file(Parser *parser, Text name, AudioFile *audio)
+// In a build that cannot read the file, the song still loads, for MIDI or a game's own sampler.
+static void measure_file(Loader *loader, Text name, AudioFile *audio)
 {
-    if (!WEND_HAVE_AUDIO) {
-        return 0; // the song still loads, for MIDI or a game's own sampler
+    Parser *parser = loader->parser;
+    if (!WEND_HAVE_AUDIO || parser->status) {
+        return;
     }
-    AudioInput input;
     InputStream stream;
     const int error = wend_assets_open(audio->assets, audio->path, false, &stream);
-    const char *problem = wend_audio_open(&input, stream, error);
-    const double seconds = !problem ? (double)input.frames / input.rate : 0;
-    audio->version =
-        wend_hash((uint64_t)input.stream.stamp.size, (uint64_t)input.stream.stamp.changed);
-    wend_audio_close(&input);
+    const char *problem =
+        error ? wend_stream_error_text(error) : wend_audio_measure(&stream, &audio->info);
+    wend_stream_close(&stream);
     if (problem) {
         wend_fail(parser, name, "cannot play '%.*s': %s", SHOWN(name), problem);
+    } else if (audio->info.cut_short) {
+        wend_warn(parser, name,
+                  "'%.*s' is damaged or cut short, and ends after %.2f seconds; export or copy it "
+                  "again",
+                  SHOWN(name), (double)audio->info.frames / audio->info.rate);
     }
-    return seconds / 60 * audio->tempo / ONE_BPM * BEAT;
+}
+
+static double ticks_in(const AudioFile *audio, int64_t frames)
+{
+    return frames ? (double)frames / audio->info.rate / 60 * audio->tempo / ONE_BPM * BEAT : 0;
+}
+
+static Tempo stated_tempo(Loader *loader, Text name, const AudioInfo *info)
+{
+    const Tempo opening = loader->written_tempo;
+    const double ratio = info->bpm * ONE_BPM / opening;
+    if (ratio <= MAX_STRETCH && ratio * MAX_STRETCH >= 1) {
+        return (Tempo)lround(info->bpm * ONE_BPM);
+    }
+    if (info->bpm != 0) {
+        wend_warn(
+            loader->parser, name,
+            "'%.*s' says that it is at %g bpm, which is not within %d times the song's tempo, "
+            "so it plays as it is; give its bpm",
+            SHOWN(name), info->bpm, MAX_STRETCH);
+    }
+    return opening;
 }
 
 static Tempo load_tempo(Loader *loader, Field bpm)
@@ -104,26 +126,47 @@ static void check_length(Loader *loader, Field bars, Text name, const AudioFile 
     }
 }
 
-const AudioFile *wend_load_audio(Loader *loader, ClipFields fields, bool one_shot)
+// A loop point that was meant to be on a sixteenth is put there, so that the loop does not drift.
+static Tick snap(double ticks)
+{
+    const Tick sixteenth = BEAT / 4;
+    const Tick nearest = llround(ticks / (double)sixteenth) * sixteenth;
+    return fabs(ticks - (double)nearest) <= SNAP_TICKS ? nearest : llround(ticks);
+}
+
+static void use_loop_points(Loader *loader, Text name, AudioFile *audio)
+{
+    AudioInfo *info = &audio->info;
+    const double tolerance = TOLERANCE_SECONDS * info->rate;
+    const bool fits = (double)(info->loop_end - info->frames) < tolerance;
+    info->loop_end = MIN(info->loop_end, info->frames);
+    const Tick loop = snap(ticks_in(audio, info->loop_end - info->loop_start));
+    if (!fits || loop < BEAT / 4) {
+        wend_warn(loader->parser, name,
+                  "the loop points of '%.*s' are %s, so all of it loops; correct them, or give its "
+                  "bars",
+                  SHOWN(name), fits && loop > 0 ? "less than 1/16 apart" : "not within it");
+        return;
+    }
+    audio->has_loop_points = true;
+    audio->loop_start = snap(ticks_in(audio, info->loop_start));
+    audio->length = audio->loop_start + loop;
+    if (loop % BEAT != 0 && loop % loader->song->bar != 0) {
+        wend_warn(loader->parser, name,
+                  "the loop in '%.*s' lasts %.3f beats at %g bpm, so it drifts from the beat; give "
+                  "the song its tempo, or the clip `bpm: none`",
+                  SHOWN(name), (double)loop / BEAT, (double)audio->tempo / ONE_BPM);
+    }
+}
+
+static void fit_length(Loader *loader, ClipFields fields, bool one_shot, AudioFile *audio)
 {
     Parser *parser = loader->parser;
     const Text name = wend_field_text(loader, wend_clip_field(fields, KEY_AUDIO));
     const Field bars = wend_clip_field(fields, KEY_AUDIO_BARS);
     const Field pickup = wend_clip_field(fields, KEY_PICKUP);
-    AudioFile *audio = PARSER_NEW(parser, AudioFile, 1);
-    if (!audio) {
-        return NULL;
-    }
-    audio->assets = loader->song->info.assets;
-    audio->path = wend_parse_file_name(parser, name, loader->song);
-    audio->where = wend_text_location(name);
-    audio->tempo = load_tempo(loader, wend_clip_field(fields, KEY_BPM));
-    audio->pickup =
-        wend_duration_ticks(wend_field_duration(loader, pickup), loader->song->bar, audio->tempo);
-    audio->length = bars.value ? load_length(loader, bars, audio->tempo) : 0;
-    const double ticks = parser->status ? 0 : measure_file(parser, name, audio);
-    const double body = ticks - (double)audio->pickup;
-    if (ticks == 0) {
+    const double body = ticks_in(audio, audio->info.frames) - (double)audio->pickup;
+    if (audio->info.frames == 0) {
         if (!bars.value) {
             wend_fail(parser, name, "this build cannot read audio files, so give this one's bars");
         }
@@ -138,6 +181,38 @@ const AudioFile *wend_load_audio(Loader *loader, ClipFields fields, bool one_sho
     if (!one_shot && pickup.value && audio->pickup > audio->length) {
         wend_fail(parser, wend_field_text(loader, pickup),
                   "a loop's pickup cannot be longer than its bars");
+    }
+}
+
+const AudioFile *wend_load_audio(Loader *loader, ClipFields fields, bool one_shot)
+{
+    Parser *parser = loader->parser;
+    const Text name = wend_field_text(loader, wend_clip_field(fields, KEY_AUDIO));
+    const Field bars = wend_clip_field(fields, KEY_AUDIO_BARS);
+    const Field pickup = wend_clip_field(fields, KEY_PICKUP);
+    const Field bpm = wend_clip_field(fields, KEY_BPM);
+    AudioFile *audio = PARSER_NEW(parser, AudioFile, 1);
+    if (!audio) {
+        return NULL;
+    }
+    audio->assets = loader->song->info.assets;
+    audio->path = wend_parse_file_name(parser, name, loader->song);
+    audio->where = wend_text_location(name);
+    measure_file(loader, name, audio);
+    if (parser->status) {
+        return NULL;
+    }
+    const bool file_decides = !bars.value && !pickup.value && !bpm.value;
+    audio->tempo =
+        file_decides ? stated_tempo(loader, name, &audio->info) : load_tempo(loader, bpm);
+    audio->pickup =
+        wend_duration_ticks(wend_field_duration(loader, pickup), loader->song->bar, audio->tempo);
+    audio->length = bars.value ? load_length(loader, bars, audio->tempo) : 0;
+    if (file_decides && !one_shot && audio->info.loop_end > 0) {
+        use_loop_points(loader, name, audio);
+    }
+    if (!audio->has_loop_points && !parser->status) {
+        fit_length(loader, fields, one_shot, audio);
     }
     return parser->status ? NULL : audio;
 }

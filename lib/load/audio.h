@@ -6,7 +6,7 @@
 
 // Reads `audio`, `bars`, `pickup` and `bpm`, and checks them against the file, which it does not
 // decode. Without `bars`, a `one_shot` is as long as its file and a loop as its whole bars.
-// Null on failure.
+// Without any of the three, the file's own tempo and loop points are used. Null on failure.
 const AudioFile *wend_load_audio(Loader *loader, ClipFields fields, bool one_shot);
 
 #endif

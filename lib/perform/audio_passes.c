@@ -24,8 +24,8 @@ static Tick heard_end(const Grid *grid, const AudioPass *pass)
 AudioPass wend_audio_pass_at(const Grid *grid, const Clip *clip, Tick origin, int32_t side,
                              Tick now)
 {
-    const Tick length = clip->audio->length;
-    const int64_t begun = wend_grid_count(grid, origin, length, now + 1);
+    const Tick length = clip->audio->length - clip->audio->loop_start;
+    const int64_t begun = wend_grid_count(grid, origin + clip->audio->loop_start, length, now + 1);
     return (AudioPass){.clip = clip, .start = origin + length * (MAX(begun, 1) - 1), .side = side};
 }
 

@@ -22,7 +22,8 @@ typedef struct AudioPasses {
     Tick due; // when one next starts or ends, in the song's time; or NEVER
 } AudioPasses;
 
-// The pass of a clip that `now` is in. Before its origin, that is the first.
+// The pass of a clip that `now` is in. Before its origin, that is the first. With loop points, each
+// later pass takes over at its loop start, so its own `start` lies in the pass before.
 AudioPass wend_audio_pass_at(const Grid *grid, const Clip *clip, Tick origin, int32_t side,
                              Tick now);
 

@@ -89,8 +89,10 @@ static void find_end(ClipPicker *picker, const Grid *grid, Tick now)
     const Tick length = picker->clip ? wend_clip_length(picker->clip, grid->meter) : 0;
     picker->end = NEVER;
     if (length > 0 && track->pick != PICK_MIX && (track->lists_clips || track->silence > 0)) {
+        const Tick intro = picker->clip->audio ? picker->clip->audio->loop_start : 0;
+        const Tick first = picker->origin + (intro > 0 ? length : 0); // of the ends that repeat
         picker->end =
-            picker->origin + length * wend_grid_count(grid, picker->origin, length, now + 1);
+            first + (length - intro) * wend_grid_count(grid, first, length - intro, now + 1);
     }
 }
 

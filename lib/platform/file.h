@@ -34,6 +34,12 @@ typedef struct FileStamp {
     int64_t changed; // in nanoseconds
 } FileStamp;
 
+static inline bool wend_same_stamp(const FileStamp *a, const FileStamp *b)
+{
+    return a->inode == b->inode && a->device == b->device && a->size == b->size &&
+           a->changed == b->changed;
+}
+
 // All that the library reads comes through one of these. All zeros is closed.
 typedef struct InputStream {
     // Reads `*count` bytes at `offset`, or fewer at the end, and sets `*count` to how many. A plain

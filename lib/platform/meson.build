@@ -3,5 +3,6 @@ lib_sources += files('posix/clock.c', 'posix/file.c', 'posix/staged_file.c', 'po
 lib_deps += threads_dep
 
 if have_audio
-  lib_sources += files('audio_input.c')
+  lib_sources += files('audio_codec.c', 'audio_input.c', 'loop_tags.c')
+  lib_deps += [vorbisfile_dep, mpg123_dep]
 endif

@@ -184,6 +184,9 @@ static const AudioFile *clip_file(const WendTrackInfo *track, uint32_t clip)
 static Tempo stretch_tempo(const WendSongInfo *info, const AudioFile *file)
 {
     const WendSong *song = (const WendSong *)info;
+    if (file->streamed) {
+        return file->tempo;
+    }
     for (uint32_t i = 0; i < info->section_count; i++) {
         if (song->sections[i].tempo && song->sections[i].tempo->from == file->tempo) {
             return file->tempo;
@@ -234,7 +237,7 @@ static bool same_tuning(const WendScale *a, const WendScale *b)
 
 static bool same_recording(const AudioFile *a, const AudioFile *b)
 {
-    return !a || a->version == b->version;
+    return !a || wend_same_stamp(&a->info.stamp, &b->info.stamp);
 }
 
 bool wend_song_equal(const WendSong *a, const WendSong *b)

@@ -30,7 +30,7 @@ static void setup(void)
     wave_write("two.wav", wave_steady, 4, 8000, 1); // bars, at 120
     wave_write("tail.wav", wave_steady, 4.6, 8000, 1);
     wave_write("empty.wav", wave_steady, 0, 8000, 1);
-    wave_write("surround.wav", wave_steady, 0.1, 8000, 6);
+    wave_write("surround.wav", wave_steady, 0.1, 8000, 9);
     wave_write("cut.flac", wave_noise, 4, 8000, 1);
     cut_in_half("cut.flac");
     file_write("words.wav", "This is no sound at all, whatever its name may say.");
@@ -57,7 +57,7 @@ static const struct {
     {"audio: words.wav", 0, "2:14: cannot play 'words.wav': it is damaged, or not in a format"},
     {"audio: cut.flac", 0, "2:14: cannot play 'cut.flac': it is damaged or cut short"},
     {"audio: empty.wav", 0, "it is empty"},
-    {"audio: surround.wav", 0, "more than two channels"},
+    {"audio: surround.wav", 0, "more than the limit of 8 channels"},
     {"audio: pipe.wav", 0, "not a plain file"},
     {"audio: ''", 0, "audio has no value"},
     {"audio: two.wav, bars: 0", 0, "2:29: an audio clip lasts at least 1/16"},
@@ -121,37 +121,30 @@ START_TEST(damage_in_the_middle_is_found_before_any_sound)
 }
 END_TEST
 
+static SampleSet samples_of(const WendSong *song, uint32_t rate)
+{
+    SampleSet set;
+    ck_assert(!wend_sample_set_load(&set, &song->info, &wend_song_audio_queries, rate, NULL, NULL));
+    return set;
+}
+
 START_TEST(a_file_is_decoded_once_until_it_changes)
 {
-    WendSong *song = load("tracks: {a: {audio: two.wav}, b: {audio: ./two.wav, bars: 1}}", NULL);
-    const AudioFile *a = song->tracks[0].clips->audio;
-    const AudioFile *b = song->tracks[1].clips->audio;
-    SampleCache cache = {0};
-    wend_mutex_init(&cache.lock);
-    SampleLoad loads[3] = {{.cache = &cache, .rate = 8000}};
-    loads[1] = loads[2] = loads[0];
-    Sample *samples[6] = {0};
-    ck_assert(!wend_sample_acquire(&loads[0], a, a->tempo, &samples[0], NULL));
-    ck_assert(!wend_sample_acquire(&loads[0], b, b->tempo, &samples[1], NULL));
-    ck_assert(!wend_sample_acquire(&loads[0], b, b->tempo / 2, &samples[2], NULL));
-    ck_assert_ptr_eq(samples[1], samples[0]);
-    ck_assert_ptr_ne(samples[2], samples[0]);
+    WendSong *song = load("tracks: {a: {audio: two.wav}, b: {audio: ./two.wav, bars: 1},"
+                          " c: {audio: two.wav, bpm: 60}}",
+                          NULL);
+    SampleSet sets[4] = {samples_of(song, 8000), samples_of(song, 8000), samples_of(song, 16000)};
+    ck_assert_ptr_eq(sets[0].samples[1], sets[0].samples[0]);
+    ck_assert_ptr_ne(sets[0].samples[2], sets[0].samples[0]);
+    ck_assert_ptr_eq(sets[1].samples[0], sets[0].samples[0]);
+    ck_assert_ptr_ne(sets[2].samples[0], sets[0].samples[0]);
 
-    // Another thread's load shares it only once it is decoded, and so never waits for it.
-    ck_assert(!wend_sample_acquire(&loads[1], a, a->tempo, &samples[3], NULL));
-    ck_assert_ptr_ne(samples[3], samples[0]);
-    ck_assert(!wend_sample_decode(&cache, samples[0], a, NULL));
-    ck_assert(!wend_sample_acquire(&loads[2], a, a->tempo, &samples[4], NULL));
-    ck_assert_ptr_eq(samples[4], samples[0]);
-
-    wave_write("two.wav", wave_tone, 4.1, 8000, 1);
-    ck_assert(!wend_sample_acquire(&loads[2], a, a->tempo, &samples[5], NULL));
-    ck_assert_ptr_ne(samples[5], samples[0]);
-    for (size_t i = 0; i < COUNT_OF(samples); i++) {
-        wend_sample_release(&cache, samples[i]);
+    wave_write("two.wav", wave_tone, 4.5, 8000, 1);
+    sets[3] = samples_of(song, 32000);
+    ck_assert_int_eq(sets[3].samples[0]->frames, 144000);
+    for (size_t i = 0; i < COUNT_OF(sets); i++) {
+        wend_sample_set_free(&sets[i]);
     }
-    ck_assert_ptr_null(cache.first);
-    wend_mutex_destroy(&cache.lock);
     wend_song_release(song);
 }
 END_TEST

@@ -23,7 +23,7 @@ ANY = None
 LAYERS = {
     "lib/include": ("", ""),
     "lib/base": ("platform", "stdatomic.h"),
-    "lib/platform": ("", "sndfile.h"),
+    "lib/platform": ("", "sndfile.h mpg123.h vorbis/vorbisfile.h"),
     "lib/platform/posix": ("", ANY),
     "lib/theory": ("base", "scales.def"),
     "lib/compose": ("base theory", ""),
@@ -33,7 +33,7 @@ LAYERS = {
     "lib/perform": ("base theory compose song command", ""),
     "lib/save": ("base platform theory song load command perform", ""),
     "lib/midi": ("base theory", ""),
-    "lib/audio": ("base platform", "stdatomic.h fluidsynth.h samplerate.h SoundTouchDLL.h"),
+    "lib/audio": ("base platform", "stdatomic.h fluidsynth.h soxr.h SoundTouchDLL.h"),
     "lib/engine": ("base platform theory song load command perform save audio", "stdatomic.h"),
     "lib/player": ("base platform midi engine", "stdatomic.h rtmidi_c.h alsa/asoundlib.h alloca.h"),
     "lib/player/drivers": ("base platform", ANY),

@@ -21,8 +21,8 @@ typedef struct WendAssetFile {
 } WendAssetFile;
 
 // Unlike other callbacks, these are kept. They run on any thread that loads or sends, and on the
-// thread that reads streams, but never in wend_engine_render(). Several threads may call them at
-// once, and a file may be open more than once, but calls for one opening never overlap.
+// one that reads streams, which by default is never the audio thread. Several threads may call them
+// at once, and a file may be open more than once, but calls for one opening never overlap.
 typedef struct WendAssetCallbacks {
     size_t size;
     // False if there is no such file. Folders in `path` end with /, and none is `.` or, except at
@@ -35,6 +35,15 @@ typedef struct WendAssetCallbacks {
     void (*release)(void *user);             // the last call, when nothing holds them; or null
     void *user;
 } WendAssetCallbacks;
+
+// Who reads and decodes the recordings that have `stream: true`.
+typedef enum WendStreamMode {
+    WEND_STREAMS_ON_THREAD = 0, // a thread of the engine's, which starts with its first stream
+    WEND_STREAMS_BY_HOST = 1,   // the host, by calling wend_engine_fill_streams()
+    // wend_engine_render() itself, which then allocates, locks and reads, but never leaves a gap.
+    // It suits a host that has no threads, or that renders faster than real time.
+    WEND_STREAMS_IN_RENDER = 2,
+} WendStreamMode;
 
 // Sets `*assets`, which the caller releases. With null `callbacks`, files come from the disk.
 // After a failure no callback is ever called. Errors: ARGUMENT, MEMORY.

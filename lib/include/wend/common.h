@@ -59,6 +59,10 @@ typedef enum WendFeature {
     WEND_FEATURE_DEVICES = 2, // MIDI ports and, with audio, the sound card
 } WendFeature;
 
+// Called often during long work, with the seconds of music done and an estimate of the share of the
+// whole, 0..1. Return false to cancel.
+typedef bool (*WendProgressFunc)(void *user, double seconds, double share);
+
 // These three may be called from any thread, and their strings are static.
 
 // The library's version, such as "0.1.0".

@@ -9,10 +9,6 @@ WEND_BEGIN_DECLS
 // How long an export runs when nothing else would end it.
 #define WEND_EXPORT_FALLBACK_BARS 16
 
-// Called often, on the exporting thread, with the seconds of music done and an estimate of the
-// share of the whole, 0..1. Return false to cancel.
-typedef bool (*WendProgressFunc)(void *user, double seconds, double share);
-
 typedef struct WendExportOptions {
     size_t size;
     // For audio. Null takes the song's font, or else the default of wend_font_load_file().
