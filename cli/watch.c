@@ -23,11 +23,47 @@ static bool same_version(const struct stat *a, const struct stat *b)
            CHANGE_NANOSECONDS(a) == CHANGE_NANOSECONDS(b);
 }
 
-static void begin(Watch *watch, const char *path)
+static const WatchedFile *find_file(const Watch *watch, const char *path)
 {
-    free(watch->path);
-    *watch = (Watch){.path = checked(strdup(path))};
-    stat(path, &watch->loaded);
+    for (size_t i = 0; i < watch->count; i++) {
+        if (strcmp(watch->files[i].path, path) == 0) {
+            return &watch->files[i];
+        }
+    }
+    return NULL;
+}
+
+// A file that was already watched may have been saved again since it was sent.
+static void add_file(Watch *watch, const Watch *old, const char *path)
+{
+    if (!path || find_file(watch, path)) {
+        return;
+    }
+    watch->files = checked(realloc(watch->files, (watch->count + 1) * sizeof *watch->files));
+    WatchedFile *file = &watch->files[watch->count++];
+    const WatchedFile *known = find_file(old, path);
+    *file = known ? *known : (WatchedFile){0};
+    file->path = checked(strdup(path));
+    if (!known) {
+        stat(path, &file->loaded);
+    }
+}
+
+static void begin(Watch *watch, const WendSongInfo *song)
+{
+    Watch old = *watch;
+    *watch = (Watch){0};
+    add_file(watch, &old, song->file);
+    for (const char *const *tuning = song->tunings; *tuning; tuning++) {
+        add_file(watch, &old, *tuning);
+    }
+    for (uint32_t i = 0; i < song->track_count; i++) {
+        for (uint32_t clip = 0; clip < song->tracks[i]->clip_count; clip++) {
+            add_file(watch, &old, song->tracks[i]->clips[clip]->audio);
+        }
+    }
+    watch->path = watch->count > 0 ? watch->files[0].path : NULL;
+    watch_free(&old);
 }
 
 Exit watch_open(Watch *watch, const Performance *performance)
@@ -39,28 +75,34 @@ Exit watch_open(Watch *watch, const Performance *performance)
     if (!input_is_file(performance->arguments)) {
         return fail(EXIT_USAGE, "--watch needs a song file to watch");
     }
-    begin(watch, performance->info->file);
+    begin(watch, performance->info);
     return EXIT_OK;
 }
 
 void watch_follow(Watch *watch, const WendEvent *event)
 {
-    if (watch->path && event->type == WEND_EVENT_LOAD &&
-        strcmp(watch->path, event->song->file) != 0) {
-        begin(watch, event->song->file);
+    if (watch->path && event->type == WEND_EVENT_LOAD) {
+        begin(watch, event->song);
     }
 }
 
-// A file counts as saved once two looks agree. One that is missing is in the middle of a save.
+// Files count as saved once two looks agree. One that is missing is in the middle of a save, but
+// only the song's own is waited for: the song may be about to stop naming any other.
 static bool was_saved(Watch *watch)
 {
-    struct stat file;
-    if (stat(watch->path, &file) != 0) {
-        return false;
+    bool settled = true;
+    bool changed = false;
+    for (WatchedFile *file = watch->files; file < watch->files + watch->count; file++) {
+        struct stat now;
+        if (stat(file->path, &now) != 0) {
+            settled &= file != watch->files;
+            continue;
+        }
+        settled &= same_version(&now, &file->seen);
+        changed |= !same_version(&now, &file->loaded);
+        file->seen = now;
     }
-    const bool settled = same_version(&file, &watch->seen);
-    watch->seen = file;
-    return settled && !same_version(&file, &watch->loaded);
+    return settled && changed;
 }
 
 bool watch_reload(Watch *watch, const Performance *performance, WendStatus *status)
@@ -77,7 +119,9 @@ bool watch_reload(Watch *watch, const Performance *performance, WendStatus *stat
         wend_diagnostics_clear(performance->diagnostics);
         return false; // the next look tries again
     }
-    watch->loaded = watch->seen;
+    for (size_t i = 0; i < watch->count; i++) {
+        watch->files[i].loaded = watch->files[i].seen;
+    }
     return true;
 }
 
@@ -98,5 +142,8 @@ void watch_report(const Watch *watch, const Performance *performance, WendStatus
 
 void watch_free(Watch *watch)
 {
-    free(watch->path);
+    for (size_t i = 0; i < watch->count; i++) {
+        free(watch->files[i].path);
+    }
+    free(watch->files);
 }

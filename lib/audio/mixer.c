@@ -11,6 +11,7 @@
 #include "audio/ring_out.h"
 #include "audio/song_mixer.h"
 #include "base/diagnostics.h"
+#include "platform/thread.h"
 
 #include <wend/engine.h>
 

@@ -57,8 +57,8 @@ static FileRegion region_of(const AudioFile *file, const AudioInfo *info, uint32
     }
     const double spare = (double)info->frames / info->rate - seconds_of(file, file->length);
     // It matters only to the resampler.
-    const bool wraps =
-        info->rate != (int32_t)rate && file->pickup == 0 && fabs(spare) < SAMPLE_FIT_SECONDS;
+    const bool wraps = info->rate != (int32_t)rate && file->pickup == 0 &&
+                       (file->loops_itself || fabs(spare) < SAMPLE_FIT_SECONDS);
     return (FileRegion){*info, info->frames, wraps ? 0 : -1};
 }
 

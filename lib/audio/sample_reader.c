@@ -210,3 +210,24 @@ void wend_sample_reader_read(SampleReader *reader, double due, double speed, Blo
         smooth_gap(reader, ready, block);
     }
 }
+
+void wend_sample_reader_read_on(SampleReader *reader, int64_t wrap_to, Block *block)
+{
+    const int64_t frames = reader->sample->frames;
+    if (reader->stream) {
+        wend_sample_stream_expect(reader->stream, reader->position);
+    }
+    bool ready = wend_sample_reader_peek(reader, reader->position, block);
+    reader->position += BLOCK_FRAMES;
+    while (wrap_to >= 0 && reader->position >= frames) {
+        const int64_t wrapped = reader->position - frames;
+        reader->position = wrap_to + wrapped;
+        Block start;
+        ready &= wend_sample_reader_peek(reader, wrap_to, &start);
+        memcpy(block->left + BLOCK_FRAMES - wrapped, start.left, (size_t)wrapped * sizeof(float));
+        memcpy(block->right + BLOCK_FRAMES - wrapped, start.right, (size_t)wrapped * sizeof(float));
+    }
+    if (reader->stream) {
+        smooth_gap(reader, ready, block);
+    }
+}

@@ -37,4 +37,7 @@ bool wend_sample_reader_peek(const SampleReader *reader, int64_t position, Block
 // `speed`.
 void wend_sample_reader_read(SampleReader *reader, double due, double speed, Block *block);
 
+// Writes the next block whatever the tempo. Unless `wrap_to` is -1, that frame follows the last.
+void wend_sample_reader_read_on(SampleReader *reader, int64_t wrap_to, Block *block);
+
 #endif

@@ -54,7 +54,8 @@ void wend_sampler_start(Sampler *sampler, const ClipSample *clip, const WendEven
                         int64_t frame, int64_t block_start)
 {
     const double beats_in = event->audio.offset + clip->pickup;
-    const int64_t position = llround(beats_in * clip->frames_per_beat);
+    int64_t position = llround(beats_in * clip->frames_per_beat);
+    position = clip->wrap_to >= 0 && position >= clip->sample->frames ? clip->wrap_to : position;
     make_room(sampler, frame);
     if (position >= clip->sample->frames || sampler->count == SAMPLER_PASSES) {
         return;
@@ -139,13 +140,17 @@ static bool play(SamplerPass *pass, int64_t fade_frames, const BeatClock *clock,
 {
     const ClipSample *clip = pass->clip;
     const double beat = clock->beat + ((double)frame - clock->frame) * clock->beats_per_frame;
-    wend_sample_reader_read(&pass->reader, (beat - pass->origin) * clip->frames_per_beat,
-                            clock->beats_per_frame * clip->frames_per_beat, block);
+    if (clip->unsynced) {
+        wend_sample_reader_read_on(&pass->reader, clip->wrap_to, block);
+    } else {
+        wend_sample_reader_read(&pass->reader, (beat - pass->origin) * clip->frames_per_beat,
+                                clock->beats_per_frame * clip->frames_per_beat, block);
+    }
     const int64_t end = frame + BLOCK_FRAMES;
     const int64_t position = pass->reader.position - BLOCK_FRAMES;
     const int64_t sample_end = frame + MAX(clip->sample->frames - position, 0);
     // A sample that fits its bars holds its last frame until the off: a bar is seldom whole frames.
-    if (!clip->fits && !pass->cut && sample_end < end) {
+    if (!clip->fits && clip->wrap_to < 0 && !pass->cut && sample_end < end) {
         pass->stop = sample_end;
     }
     if (pass->start >= frame && !pass->fades_in) {

@@ -25,6 +25,8 @@ typedef struct ClipSample {
     double pickup;     // in beats
     double loop_start; // the same
     bool fits;         // it ends with its bars
+    bool unsynced;     // it keeps its own speed
+    int64_t wrap_to;   // the frame that follows its last, or -1 if it then ends
 } ClipSample;
 
 typedef struct SamplerPass {

@@ -62,12 +62,17 @@ static ClipSample place_beats(const Sample *sample, const AudioFile *file, Tempo
 {
     const double frames_per_beat = 60.0 * ONE_BPM * sample->rate / tempo;
     const double end = (double)(file->pickup + file->length) / BEAT * frames_per_beat;
+    const double loop_start =
+        (double)MAX(sample->region.wrap_to, 0) * sample->rate / sample->region.info.rate;
     return (ClipSample){
         .sample = sample,
         .frames_per_beat = frames_per_beat,
         .pickup = (double)file->pickup / BEAT,
         .loop_start = (double)file->loop_start / BEAT,
-        .fits = fabs(end - (double)sample->frames) < SAMPLE_FIT_SECONDS * sample->rate,
+        .unsynced = file->unsynced,
+        .wrap_to = file->loops_itself ? MIN(llround(loop_start), sample->frames - 1) : -1,
+        .fits = !file->unsynced &&
+                fabs(end - (double)sample->frames) < SAMPLE_FIT_SECONDS * sample->rate,
     };
 }
 

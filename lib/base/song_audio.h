@@ -27,6 +27,8 @@ typedef struct AudioFile {
     // With the file's own loop points, passes after the first leave out this much of `length`.
     Tick loop_start;
     bool has_loop_points;
+    bool unsynced;     // `bpm: none`: its ticks are at `tempo`, whatever the song's is
+    bool loops_itself; // it is unsynced and no cue, so one pass goes round until it is ended
     bool streamed;
     const char *late_warning; // for a gap in a stream
     const char *unreadable_warning;

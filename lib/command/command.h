@@ -50,6 +50,7 @@ typedef struct Command {
     const struct Command *original;    // itself, in its batch: copies are made to rebind it
     Duration duration;                 // after `over` or `ago`
     Duration next;                     // it waits for the next sync point of this; or 0
+    const Duration *load_sync;         // that a `load` gives, or null
     union {
         double number;
         bool on;

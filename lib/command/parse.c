@@ -438,10 +438,11 @@ static void add_song(CommandReader *reader, Text where, const char *path,
     if (parser->status) {
         return;
     }
-    WendSong *song = NULL;
+    WendSong *song = context->given ? wend_song_hold(context->given) : NULL;
     const WendStatus status =
-        wend_song_load_after(reader->song, parser->cost.values, parser->recorded, path, options,
-                             &song, parser->diagnostics);
+        song ? WEND_OK
+             : wend_song_load_after(reader->song, parser->cost.values, parser->recorded, path,
+                                    options, &song, parser->diagnostics);
     if (status == WEND_ERROR_MEMORY) {
         parser->status = status;
     } else if (status) {
@@ -458,12 +459,57 @@ static void add_song(CommandReader *reader, Text where, const char *path,
     }
 }
 
+// A file's name may have spaces, so a sync point is known by its shape: a number, a unit, or both.
+static Text split_off_sync(CommandReader *reader)
+{
+    Text scan = reader->rest;
+    wend_text_take_word(&scan);
+    for (Text sync; sync = scan = wend_text_trim(scan), !wend_text_empty(scan);) {
+        Text word = wend_text_take_word(&scan);
+        wend_text_skip(&word, "0123456789./");
+        Text rest = scan;
+        word = wend_text_empty(word) ? wend_text_take_word(&rest) : word;
+        if (wend_text_empty(wend_text_trim(rest)) &&
+            (wend_text_empty(word) || wend_text_is(word, "now bar bars beat beats"))) {
+            reader->rest.end = sync.at;
+            return sync;
+        }
+    }
+    return scan;
+}
+
+// The quotes keep a keyword in a file's name from being read as one.
+static Text take_quoted(CommandReader *reader)
+{
+    Text rest = wend_text_trim(reader->rest);
+    const bool opens = wend_text_take(&rest, "\"");
+    const Text name = wend_text_take_until(&rest, "\"");
+    if (!opens || !wend_text_take(&rest, "\"") || wend_text_empty(name)) {
+        return wend_text_taken(rest, rest);
+    }
+    reader->rest = rest;
+    return name;
+}
+
 static void parse_load(CommandReader *reader)
 {
+    Text name = take_quoted(reader);
     split_off_over(reader);
-    const Text name = all_the_rest(reader);
+    Text sync = wend_text_trim(reader->rest);
+    if (wend_text_empty(name)) {
+        sync = split_off_sync(reader);
+        name = all_the_rest(reader);
+    }
+    reader->rest.at = reader->rest.end;
+    Duration *point = wend_text_empty(sync) ? NULL : PARSER_NEW(reader->parser, Duration, 1);
+    if (point) {
+        *point = wend_parse_sync(reader->parser, sync, reader->song);
+        reader->command->load_sync = point;
+    }
     const WendSongOptions options = {.size = sizeof options, .files = reader->song->options.files};
-    add_song(reader, name, wend_parse_file_name(reader->parser, name, reader->song), &options);
+    const char *path =
+        reader->context->given ? NULL : wend_parse_file_name(reader->parser, name, reader->song);
+    add_song(reader, name, path, &options);
 }
 
 // Lists the songs that the batch has had so far, the newest first, and returns how many.

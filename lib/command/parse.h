@@ -13,6 +13,7 @@ typedef struct CommandContext {
     bool may_have_jumped; // `at` has been used, so the walker could be on any part of the map
     Batch *batch;         // that is being read
     int32_t loads;        // in it so far
+    WendSong *given;      // what a `load` brings in place of its file; or null
 } CommandContext;
 
 // Reads one command, which has no time and no comment, into all but `command->at`.

@@ -25,6 +25,10 @@ static WendStatus check_options(const WendSong *song, const WendEngineOptions *o
         return wend_report(diagnostics, WEND_ERROR_ARGUMENT, NULL, "the limit is %d waiting events",
                            MAX_EVENT_CAPACITY);
     }
+    if ((unsigned)options->streams > WEND_STREAMS_IN_RENDER) {
+        return wend_report(diagnostics, WEND_ERROR_ARGUMENT, NULL,
+                           "`streams` is no WendStreamMode");
+    }
     if (options->repeats == 0) {
         return WEND_OK;
     }
@@ -87,6 +91,7 @@ WendStatus wend_engine_new(WendSong *song, const WendEngineOptions *given, WendE
         return wend_report_no_memory(diagnostics);
     }
     set_length(engine, song, &options);
+    engine->stream_mode = options.streams;
     engine->performer.shared.emits_clock = options.clock_events;
     engine->performer.shared.watchdog = (Watchdog){.ask = options.watchdog, .user = options.user};
     wend_engine_publish(engine, 0, 0);
@@ -127,8 +132,10 @@ WendStatus wend_engine_use_synth(WendEngine *engine, WendFont *font, uint32_t sa
     }
     engine->sample_rate = sample_rate;
     Mixer *mixer = NULL;
-    const MixerConfig config = {
-        .font = font, .sample_rate = sample_rate, .queries = &wend_song_audio_queries};
+    const MixerConfig config = {.font = font,
+                                .sample_rate = sample_rate,
+                                .queries = &wend_song_audio_queries,
+                                .streams = engine->stream_mode};
     WendStatus status = wend_mixer_new(wend_engine_song_info(engine), &config, &mixer, diagnostics);
     if (status == WEND_OK && (status = wend_engine_take_mixer(engine, mixer, diagnostics))) {
         wend_mixer_free(mixer);

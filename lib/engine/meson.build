@@ -3,6 +3,8 @@ lib_sources += files(
   'engine.c',
   'event_queue.c',
   'event_text.c',
+  'preload.c',
   'render.c',
   'save.c',
+  'streams.c',
 )

@@ -135,6 +135,7 @@ void wend_engine_render(WendEngine *engine, float *samples, uint32_t frames, dou
         engine->frames += block;
         perform_until(engine, frame_time(engine, engine->frames + MIXER_LOOKAHEAD));
         wend_mixer_render(engine->mixer, samples + 2 * (size_t)done, block);
+        wend_engine_tend_streams(engine);
         done += block;
     }
     wend_engine_publish(engine, frame_time(engine, engine->frames),

@@ -26,6 +26,7 @@ struct WendEngine {
     Tick opening_bar;
     Mixer *mixer;
     uint32_t sample_rate;
+    WendStreamMode stream_mode;
     EventListener listener;
     TrackFilter is_diverted;
     void *listener_user;
@@ -81,6 +82,9 @@ WendStatus wend_engine_end_batch(WendEngine *engine, const CommandContext *conte
 
 // The performer's sink. `user` is the engine.
 void wend_engine_deliver(void *user, const WendEvent *event, Batch *source);
+
+// [clock] After each block: reports gaps in streams, and says where they will next be wanted.
+void wend_engine_tend_streams(WendEngine *engine);
 
 // [clock] Shares the state of the deck that is playing, for saves.
 void wend_engine_publish_snapshot(WendEngine *engine);

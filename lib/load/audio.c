@@ -151,7 +151,7 @@ static void use_loop_points(Loader *loader, Text name, AudioFile *audio)
     audio->has_loop_points = true;
     audio->loop_start = snap(ticks_in(audio, info->loop_start));
     audio->length = audio->loop_start + loop;
-    if (loop % BEAT != 0 && loop % loader->song->bar != 0) {
+    if (!audio->unsynced && loop % BEAT != 0 && loop % loader->song->bar != 0) {
         wend_warn(loader->parser, name,
                   "the loop in '%.*s' lasts %.3f beats at %g bpm, so it drifts from the beat; give "
                   "the song its tempo, or the clip `bpm: none`",
@@ -174,13 +174,42 @@ static void fit_length(Loader *loader, ClipFields fields, bool one_shot, AudioFi
         wend_fail(parser, wend_field_text(loader, pickup), "the pickup is as long as all of '%.*s'",
                   SHOWN(name));
     } else if (!bars.value) {
-        audio->length = one_shot ? (Tick)ceil(body) : infer_length(loader, name, audio, body);
+        audio->length = one_shot || audio->unsynced ? (Tick)ceil(body)
+                                                    : infer_length(loader, name, audio, body);
     } else if (!one_shot) {
         check_length(loader, bars, name, audio, body);
     }
     if (!one_shot && pickup.value && audio->pickup > audio->length) {
         wend_fail(parser, wend_field_text(loader, pickup),
                   "a loop's pickup cannot be longer than its bars");
+    }
+}
+
+static const char *gap_warning(Parser *parser, Text name, const char *reason)
+{
+    char text[400];
+    snprintf(text, sizeof text, "the stream '%.*s' has a gap: %s", SHOWN(name), reason);
+    return wend_parser_string(parser, (Text){text, strchr(text, '\0'), NULL});
+}
+
+// The audio thread cannot write its warnings, so they are written now.
+static void make_stream(Loader *loader, Text name, AudioFile *audio)
+{
+    const WendSong *song = loader->song;
+    audio->streamed = true;
+    audio->late_warning = gap_warning(loader->parser, name, "it was not read in time");
+    audio->unreadable_warning =
+        gap_warning(loader->parser, name, "a part of it is damaged or cannot be read");
+    bool has_its_tempo = audio->unsynced || audio->tempo == song->tempo;
+    for (uint32_t i = 0; i < song->info.section_count; i++) {
+        has_its_tempo |= song->sections[i].tempo && song->sections[i].tempo->from == audio->tempo;
+    }
+    if (!has_its_tempo) {
+        wend_warn(loader->parser, name,
+                  "'%.*s' is at %g bpm and the song at %g, and a stream keeps up by skipping or "
+                  "repeating short pieces, which blurs drums; leave out `stream`, or give "
+                  "`bpm: none`",
+                  SHOWN(name), (double)audio->tempo / ONE_BPM, (double)song->tempo / ONE_BPM);
     }
 }
 
@@ -202,9 +231,16 @@ const AudioFile *wend_load_audio(Loader *loader, ClipFields fields, bool one_sho
     if (parser->status) {
         return NULL;
     }
-    const bool file_decides = !bars.value && !pickup.value && !bpm.value;
-    audio->tempo =
-        file_decides ? stated_tempo(loader, name, &audio->info) : load_tempo(loader, bpm);
+    audio->unsynced = bpm.value && wend_text_is(wend_field_text(loader, bpm), "none");
+    audio->loops_itself = audio->unsynced && !one_shot;
+    if (audio->loops_itself && (bars.value || pickup.value)) {
+        wend_fail(parser, wend_field_text(loader, bars.value ? bars : pickup),
+                  "with `bpm: none` a loop has its own length, and no bars or pickup");
+    }
+    const bool file_decides = !bars.value && !pickup.value && (!bpm.value || audio->unsynced);
+    audio->tempo = audio->unsynced ? loader->written_tempo
+                   : file_decides  ? stated_tempo(loader, name, &audio->info)
+                                   : load_tempo(loader, bpm);
     audio->pickup =
         wend_duration_ticks(wend_field_duration(loader, pickup), loader->song->bar, audio->tempo);
     audio->length = bars.value ? load_length(loader, bars, audio->tempo) : 0;
@@ -213,6 +249,9 @@ const AudioFile *wend_load_audio(Loader *loader, ClipFields fields, bool one_sho
     }
     if (!audio->has_loop_points && !parser->status) {
         fit_length(loader, fields, one_shot, audio);
+    }
+    if (wend_field_flag(loader, wend_clip_field(fields, KEY_STREAM))) {
+        make_stream(loader, name, audio);
     }
     return parser->status ? NULL : audio;
 }

@@ -9,7 +9,8 @@ enum {
 static bool is_among(const AudioPass *pass, const AudioPass *passes, int32_t count)
 {
     for (const AudioPass *other = passes; other < passes + count; other++) {
-        if (other->clip == pass->clip && other->start == pass->start && other->side == pass->side) {
+        if (other->clip == pass->clip && other->side == pass->side &&
+            (other->start == pass->start || pass->clip->audio->loops_itself)) {
             return true;
         }
     }
@@ -18,15 +19,44 @@ static bool is_among(const AudioPass *pass, const AudioPass *passes, int32_t cou
 
 static Tick heard_end(const Grid *grid, const AudioPass *pass)
 {
-    return wend_grid_swing(grid, pass->start + pass->clip->audio->length);
+    const AudioFile *audio = pass->clip->audio;
+    return audio->loops_itself ? NEVER : wend_grid_swing(grid, pass->start + audio->length);
 }
 
 AudioPass wend_audio_pass_at(const Grid *grid, const Clip *clip, Tick origin, int32_t side,
                              Tick now)
 {
+    if (clip->audio->loops_itself) {
+        return (AudioPass){.clip = clip, .start = origin, .side = side};
+    }
     const Tick length = clip->audio->length - clip->audio->loop_start;
     const int64_t begun = wend_grid_count(grid, origin + clip->audio->loop_start, length, now + 1);
     return (AudioPass){.clip = clip, .start = origin + length * (MAX(begun, 1) - 1), .side = side};
+}
+
+// A clip that loops itself goes by the song's seconds, unless it took over from another clip.
+double wend_audio_pass_offset(const DeckContext *context, const AudioPass *pass, Tick now)
+{
+    const AudioFile *audio = pass->clip->audio;
+    const Tick offset = now - wend_grid_swing(&context->grid, pass->start);
+    if (!audio->unsynced) {
+        return (double)offset / BEAT;
+    }
+    const Clock *clock = &context->clock;
+    const Tempo tempo = wend_tempo_map_tempo(clock->map);
+    const Micros played =
+        audio->loops_itself && pass->start <= context->grid.origin
+            ? clock->song_micros + wend_ticks_to_micros(now - clock->song_now, tempo)
+            : wend_ticks_to_micros(MAX(offset, 0), tempo);
+    const AudioInfo *info = &audio->info;
+    double seconds = (double)played / SECOND;
+    if (audio->loops_itself && info->rate > 0) {
+        const double start = audio->has_loop_points ? (double)info->loop_start / info->rate : 0;
+        const double end =
+            (double)(audio->has_loop_points ? info->loop_end : info->frames) / info->rate;
+        seconds = seconds < end ? seconds : start + fmod(seconds - start, end - start);
+    }
+    return seconds / 60 * audio->tempo / ONE_BPM;
 }
 
 static Tick lookahead_due(const ClipPicker *lookahead, const Grid *grid, const Conductor *conductor,
@@ -104,7 +134,7 @@ static void end_pass(const AudioPasses *passes, const AudioPass *pass)
 static void start_pass(AudioPasses *passes, AudioPass pass)
 {
     const DeckContext *context = passes->context;
-    const Tick offset = context->clock.song_now - wend_grid_swing(&context->grid, pass.start);
+    const double offset = wend_audio_pass_offset(context, &pass, context->clock.song_now);
     pass.id = wend_context_new_id(context);
     passes->sounding[passes->count++] = pass;
     WendEvent event = wend_context_event(context, WEND_EVENT_AUDIO, passes->track);
@@ -113,8 +143,8 @@ static void start_pass(AudioPasses *passes, AudioPass pass)
         .id = pass.id,
         .clip = (int32_t)(pass.clip - context->song->tracks[passes->track].clips),
         .side = pass.side,
-        .offset = (double)offset / BEAT,
-        .beats = (double)(pass.clip->audio->length - offset) / BEAT,
+        .offset = offset,
+        .beats = (double)pass.clip->audio->length / BEAT - offset,
     };
     wend_context_emit(context, &event);
 }

@@ -27,6 +27,10 @@ typedef struct AudioPasses {
 AudioPass wend_audio_pass_at(const Grid *grid, const Clip *clip, Tick origin, int32_t side,
                              Tick now);
 
+// How far `now`, which is no earlier than the clock, is past the pass's first bar line, in the
+// clip's beats.
+double wend_audio_pass_offset(const DeckContext *context, const AudioPass *pass, Tick now);
+
 // Steps `lookahead`, a copy of the track's picker, a little past `now`. Returns the first pass on
 // the way that starts from its first bar line and has a pickup.
 AudioPass wend_audio_pass_next_pickup(ClipPicker *lookahead, const Conductor *conductor,

@@ -267,7 +267,11 @@ static void wait_for_bar_line(Performer *performer, Handover next)
 
 static void apply_load(Performer *performer, const Command *command)
 {
-    wait_for_bar_line(performer, (Handover){command->loaded->deck, command->duration, false});
+    wait_for_bar_line(performer,
+                      (Handover){.deck = command->loaded->deck,
+                                 .over = command->duration,
+                                 .has_sync = command->load_sync != NULL,
+                                 .sync = command->load_sync ? *command->load_sync : (Duration){0}});
 }
 
 // An unchanged song is left alone, but a host may be waiting for its load event. One that is
@@ -366,6 +370,19 @@ static void restore(Performer *performer, LoadedSong *loaded)
     wend_chart_emit_pending(&deck->chart);
 }
 
+// When a waiting song that has a sync point of its own takes over, from the song's time `from` on,
+// on the performance's clock. Otherwise NEVER.
+static Tick synced_load_due(const Performer *performer, Tick from)
+{
+    const DeckContext *context = &performer->deck->context;
+    if (!performer->next.deck || !performer->next.has_sync || performer->ending.faded_at != NEVER) {
+        return NEVER;
+    }
+    return wend_clock_offset(&context->clock) +
+           (context->clock.paused ? from
+                                  : wend_grid_sync(&context->grid, performer->next.sync, from));
+}
+
 // When the song that is playing will stop, as far as is known, in its own time; or NEVER.
 static Tick expected_stop(const Performer *performer)
 {
@@ -382,7 +399,10 @@ static Tick expected_stop(const Performer *performer)
         stop = MIN(stop, scripted);
     }
     stop = stop == NEVER ? NEVER : stop - offset;
-    if (performer->next.deck && !performer->next.keeps_place) {
+    const Tick load = synced_load_due(performer, context->clock.song_now);
+    if (load != NEVER) {
+        stop = MIN(stop, load - offset);
+    } else if (performer->next.deck && !performer->next.keeps_place) {
         stop = MIN(stop, wend_grid_bar_start(&context->grid, context->clock.song_now) +
                              context->grid.bar);
     }
@@ -399,7 +419,8 @@ static void step_decks(Performer *performer)
     const bool may_load =
         !context->clock.paused && performer->ending.faded_at == NEVER &&
         wend_grid_bar_start(&context->grid, context->clock.song_now) == context->clock.song_now;
-    if (may_load && performer->next.deck) {
+    const Tick synced = synced_load_due(performer, context->clock.song_now);
+    if (synced != NEVER ? synced == context->clock.now : may_load && performer->next.deck) {
         hand_over(performer);
     } else if (may_load && performer->owes_load_event) {
         emit_load(performer);
@@ -673,6 +694,7 @@ static Tick next_decision(const Performer *performer)
         return 0;
     }
     Tick due = earlier(ending_due(performer), wend_deck_due(performer->deck));
+    due = earlier(due, synced_load_due(performer, performer->deck->context.clock.song_now + 1));
     due = earlier(due, wend_schedule_due(&performer->schedule, &performer->shared.map));
     due = earlier(due, deferred_due(performer));
     if (performer->leaving || performer->deck->over) {

@@ -29,11 +29,13 @@ typedef struct Ending {
     bool finished;
 } Ending;
 
-// A song that waits for the next bar line.
+// A song that waits for the next bar line, or another sync point.
 typedef struct Handover {
     Deck *deck; // or null
     Duration over;
     bool keeps_place;
+    bool has_sync; // it then ends a pause too
+    Duration sync;
 } Handover;
 
 // A command that `next` holds until a sync point.

@@ -3,10 +3,11 @@
 #include <stdatomic.h>
 #include <string.h>
 
-// The count is kept outside the song, which no thread changes once it is loaded.
+// These are kept outside the song, which no thread changes once it is loaded.
 typedef struct CountedSong {
     WendSong song;
     atomic_int references;
+    _Atomic(SongAttachment *) attachments;
 } CountedSong;
 
 WendSong *wend_song_new(Arena *arena)
@@ -24,9 +25,19 @@ WendSong *wend_song_hold(WendSong *song)
     return song;
 }
 
+void wend_song_attach(WendSong *song, SongAttachment *attachment)
+{
+    attachment->next = atomic_exchange(&((CountedSong *)song)->attachments, attachment);
+}
+
 void wend_song_release(WendSong *song)
 {
     if (song && atomic_fetch_sub(&((CountedSong *)song)->references, 1) == 1) {
+        SongAttachment *attachment = atomic_load(&((CountedSong *)song)->attachments);
+        for (SongAttachment *next; attachment; attachment = next) {
+            next = attachment->next;
+            attachment->free(attachment);
+        }
         wend_assets_release(song->info.assets);
         wend_arena_free(&song->arena);
     }
@@ -184,7 +195,7 @@ static const AudioFile *clip_file(const WendTrackInfo *track, uint32_t clip)
 static Tempo stretch_tempo(const WendSongInfo *info, const AudioFile *file)
 {
     const WendSong *song = (const WendSong *)info;
-    if (file->streamed) {
+    if (file->streamed || file->unsynced) {
         return file->tempo;
     }
     for (uint32_t i = 0; i < info->section_count; i++) {

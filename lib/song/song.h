@@ -277,6 +277,15 @@ WendSong *wend_song_new(Arena *arena);
 // Adds a reference, which wend_song_release() takes away.
 WendSong *wend_song_hold(WendSong *song);
 
+// The first member of something that a higher layer keeps for as long as a song lasts.
+typedef struct SongAttachment {
+    void (*free)(struct SongAttachment *attachment);
+    struct SongAttachment *next;
+} SongAttachment;
+
+// Any thread that holds the song.
+void wend_song_attach(WendSong *song, SongAttachment *attachment);
+
 // A duration under the song's opening meter and tempo.
 Tick wend_song_ticks(const WendSong *song, Duration duration);
 

@@ -1,5 +1,5 @@
-// The engine performs a song. It starts no threads, and its functions fall into three roles, of
-// which one thread may have several.
+// The engine performs a song. It starts no thread but one for streams. Its functions fall into
+// three roles, of which one thread may have several.
 //
 //   [control]  sends commands and asks questions. It parses, allocates and reads files. Any number
 //              of threads may do so: none waits while another reads a file, and the other
@@ -41,6 +41,7 @@ typedef struct WendEngineOptions {
     bool clock_events;         // report WEND_EVENT_CLOCK, for a host that sends MIDI clock
     WendWatchdogFunc watchdog; // or null
     void *user;
+    WendStreamMode streams;
 } WendEngineOptions;
 
 // Where the performance stood at the end of the last block.
@@ -156,7 +157,7 @@ WEND_API WendStatus wend_engine_new(WendSong *song, const WendEngineOptions *opt
 WEND_API void wend_engine_free(WendEngine *engine);
 
 // [control] Gives the engine a synth, which holds `font`. Call it before the clock first moves.
-// It decodes the song's audio clips, which may take a while.
+// It decodes the song's audio clips, which may take a while unless wend_song_decode() has.
 // Errors: ARGUMENT, INPUT (the font or a clip cannot be played), MEMORY, UNSUPPORTED.
 WEND_API WendStatus wend_engine_use_synth(WendEngine *engine, WendFont *font, uint32_t sample_rate,
                                           WendDiagnostics *diagnostics);
@@ -181,6 +182,23 @@ WEND_API WendStatus wend_engine_schedule(WendEngine *engine, const char *script,
 // [control] The same, from a file. Errors: also FILE.
 WEND_API WendStatus wend_engine_schedule_file(WendEngine *engine, const char *path,
                                               WendDiagnostics *diagnostics);
+
+// Decodes the song's recordings for engines at `sample_rate`, and keeps them as long as the song.
+// `progress` may be null. After a failure nothing is kept. Any thread but an audio thread.
+// Errors: ARGUMENT, INPUT, CANCELLED, MEMORY, UNSUPPORTED.
+WEND_API WendStatus wend_song_decode(WendSong *song, uint32_t sample_rate,
+                                     WendProgressFunc progress, void *user,
+                                     WendDiagnostics *diagnostics);
+
+// [control] Sends `load` for a song that is already loaded, which the engine then holds. `when` is
+// the rest of that command, such as "now over 2s"; null is the next bar line. After
+// wend_song_decode() it reads no recording. Errors: ARGUMENT, INPUT, FULL, MEMORY.
+WEND_API WendStatus wend_engine_load(WendEngine *engine, WendSong *song, const char *when,
+                                     WendDiagnostics *diagnostics);
+
+// [control] Decodes the next second of each stream. With WEND_STREAMS_BY_HOST, call it many times a
+// second: a stream that jumps is silent until the next call.
+WEND_API void wend_engine_fill_streams(WendEngine *engine);
 
 // [control] Frees the memory of commands that are done with. Sending does this too.
 WEND_API void wend_engine_collect(WendEngine *engine);
