@@ -150,7 +150,7 @@ static bool sndfile_open(AudioDecoder *decoder)
 // libsndfile shortens such a file to what is there, and says so only in its log.
 static bool sndfile_found_less(SNDFILE *file)
 {
-    static const char *const lengths[] = {"data : ", "SSND : ", "Data Size   : "};
+    static const char *const lengths[] = {"data : ", "SSND : ", "Data Size   : ", "riff : "};
     char log[8192] = "";
     sf_command(file, SFC_GET_LOG_INFO, log, sizeof log);
     for (size_t i = 0; i < sizeof lengths / sizeof *lengths; i++) {

@@ -3,7 +3,7 @@ audio_rig = static_library('audio_rig',
   'exporting.c', 'playing.c', 'rig.c', 'sine_font.c', 'sound.c',
   dependencies: audio_test_deps)
 
-audio_suites = ['assets', 'audio_files', 'effects', 'export', 'font', 'loops', 'mixer', 'songs',
+audio_suites = ['assets', 'audio_files', 'delivered_files', 'effects', 'export', 'font', 'loops', 'mixer', 'songs',
                 'sound_files', 'streams']
 
 # It replaces malloc(), which takes glibc, and which a sanitizer does too.

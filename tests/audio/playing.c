@@ -41,7 +41,7 @@ static int format_of(const char *path)
                                   : SF_FORMAT_WAV | SF_FORMAT_FLOAT;
 }
 
-void wave_write(const char *path, Wave wave, double seconds, int rate, int channels)
+void wave_write(const char *path, Waveform wave, double seconds, int rate, int channels)
 {
     SF_INFO info = {.samplerate = rate, .channels = channels, .format = format_of(path)};
     SNDFILE *file = sf_open(path, SFM_WRITE, &info);

@@ -8,14 +8,14 @@
 
 #define LEVEL 0.3 // of each wave below
 
-typedef double (*Wave)(double seconds);
+typedef double (*Waveform)(double seconds);
 
 double wave_tone(double seconds);   // 440 Hz, starting from its peak
 double wave_steady(double seconds); // no wave at all, which shows a gain as it is
 double wave_noise(double seconds);
 
 // Writes `wave` in the format that the name ends in. A right channel has it at half the level.
-void wave_write(const char *path, Wave wave, double seconds, int rate, int channels);
+void wave_write(const char *path, Waveform wave, double seconds, int rate, int channels);
 
 // An engine with the sine font at 48000 Hz. The script is scheduled before it has its synth.
 WendEngine *engine_with_synth(const char *text, const char *script);

@@ -177,6 +177,43 @@ START_TEST(nor_do_audio_clips_controllers_and_loads)
 }
 END_TEST
 
+START_TEST(nor_do_streams_even_when_they_run_dry)
+{
+    wave_write("a.ogg", wave_tone, 4, 22050, 2);
+    file_write("song.yaml", "tracks: {a: {audio: a.ogg, stream: true},"
+                            " b: {audio: a.ogg, stream: true, bpm: none}}");
+    const WendEngineOptions options = {.size = sizeof options, .streams = WEND_STREAMS_BY_HOST};
+    const char *script = "1s tempo 150\n2s seek 5\n3s load song.yaml now over 1s";
+    WendSong *song = NULL;
+    WendFont *font = NULL;
+    WendEngine *engine = NULL;
+    ck_assert(!wend_song_load_file("song.yaml", NULL, &song, NULL) &&
+              !wend_font_load_file("builtin", &font, NULL) &&
+              !wend_engine_new(song, &options, &engine, NULL) &&
+              !wend_engine_use_synth(engine, font, 48000, NULL) &&
+              !wend_engine_schedule(engine, script, strlen(script), NULL, NULL));
+    Sound sound = sound_new(0.1);
+    size_t calls_to_play = 0;
+    size_t calls_to_fill = 0;
+    for (int i = 0; i < 70; i++) {
+        calls = 0;
+        engine_fill(engine, sound, false);
+        calls_to_play += calls;
+        if (i < 45) {
+            wend_engine_fill_streams(engine);
+            calls_to_fill += calls;
+        }
+    }
+    ck_assert_uint_eq(calls_to_play, 0);
+    ck_assert_uint_gt(calls_to_fill, 100);
+    ck_assert_double_eq(sound_peak(sound, 0, 0.1), 0);
+    wend_engine_free(engine);
+    wend_font_release(font);
+    wend_song_release(song);
+    sound_free(&sound);
+}
+END_TEST
+
 static void restore_own_save(WendEngine *engine)
 {
     char *save = NULL;
@@ -300,6 +337,7 @@ Suite *test_suite(void)
     tcase_set_timeout(tests, 60);
     tcase_add_loop_test(tests, playing_neither_allocates_nor_locks, 0, 2);
     tcase_add_test(tests, nor_do_audio_clips_controllers_and_loads);
+    tcase_add_test(tests, nor_do_streams_even_when_they_run_dry);
     tcase_add_loop_test(tests, nor_do_storms_of_commands_swaps_and_saves, 0, 4);
     tcase_add_test(tests, a_song_that_has_rung_out_is_freed);
     tcase_add_test(tests, a_day_of_play_keeps_memory_flat_and_the_beat_exact);

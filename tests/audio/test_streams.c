@@ -7,6 +7,7 @@
 #include "base/macros.h"
 #include "platform/clock.h"
 
+#include <glob.h>
 #include <math.h>
 #include <stdlib.h>
 #include <unistd.h>
@@ -169,6 +170,32 @@ START_TEST(the_thread_fills_streams_while_they_play)
 }
 END_TEST
 
+#ifdef __linux__
+static size_t count_threads(void)
+{
+    glob_t found;
+    ck_assert_int_eq(glob("/proc/self/task/*", 0, NULL, &found), 0);
+    const size_t count = found.gl_pathc;
+    globfree(&found);
+    return count;
+}
+
+START_TEST(only_a_stream_starts_a_thread)
+{
+    wave_write("a.wav", wave_steady, 2, 44100, 2);
+    WendEngine *by_host = start("audio: a.wav", true, "", WEND_STREAMS_BY_HOST);
+    const size_t before = count_threads(); // with any of FluidSynth's
+    WendEngine *plain = start("audio: a.wav", false, "", WEND_STREAMS_ON_THREAD);
+    ck_assert_uint_eq(count_threads(), before);
+    WendEngine *threaded = start("audio: a.wav", true, "0 load song.yaml", WEND_STREAMS_ON_THREAD);
+    ck_assert_uint_gt(count_threads(), before);
+    wend_engine_free(threaded);
+    wend_engine_free(plain);
+    wend_engine_free(by_host);
+}
+END_TEST
+#endif
+
 START_TEST(a_stream_follows_the_tempo_at_its_own_pitch)
 {
     wave_write("a.wav", wave_tone, 6, RATE, 1);
@@ -207,6 +234,9 @@ Suite *test_suite(void)
     tcase_add_test(tests, a_slow_disk_gives_one_gap_and_one_warning);
     tcase_add_test(tests, a_part_that_cannot_be_read_is_a_gap_too);
     tcase_add_test(tests, the_thread_fills_streams_while_they_play);
+#ifdef __linux__
+    tcase_add_test(tests, only_a_stream_starts_a_thread);
+#endif
     tcase_add_test(tests, a_stream_follows_the_tempo_at_its_own_pitch);
     tcase_add_loop_test(tests, with_bpm_none_a_loop_keeps_its_own_speed_and_length, 0, 2);
     Suite *suite = suite_create("streams");

@@ -51,7 +51,7 @@ tracks:
     cc: {1: {between: 0..9}}
     volume: {param: heat, between: -6dB..1}
   game: {steps: 0 1, chart: {preview: 2 beats}}
-  tape: {clips: {loop: {audio: loop.wav, bars: 2, pickup: 0, bpm: 96}}}
+  tape: {clips: {loop: {stream: true, audio: loop.wav, bars: 2, pickup: 0, bpm: 96}}}
   kit: {clips: {beat: {drums: {kick: x..., 42: 5 of 8}}}}
 cues:
   fill: {steps: 4, trigger: heat > 0.5, sync: bar, duck: 0.5}
