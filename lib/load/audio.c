@@ -145,7 +145,9 @@ static void use_loop_points(Loader *loader, Text name, AudioFile *audio)
         wend_warn(loader->parser, name,
                   "the loop points of '%.*s' are %s, so all of it loops; correct them, or give its "
                   "bars",
-                  SHOWN(name), fits && loop > 0 ? "less than 1/16 apart" : "not within it");
+                  SHOWN(name),
+                  fits && info->loop_end > info->loop_start ? "less than 1/16 apart"
+                                                            : "not within it");
         return;
     }
     audio->has_loop_points = true;

@@ -179,7 +179,7 @@ END_TEST
 
 START_TEST(nor_do_streams_even_when_they_run_dry)
 {
-    wave_write("a.ogg", wave_tone, 4, 22050, 2);
+    wave_write("a.ogg", wave_tone, 8, 22050, 2);
     file_write("song.yaml", "tracks: {a: {audio: a.ogg, stream: true},"
                             " b: {audio: a.ogg, stream: true, bpm: none}}");
     const WendEngineOptions options = {.size = sizeof options, .streams = WEND_STREAMS_BY_HOST};
