@@ -1,18 +1,15 @@
 #include "commands.h"
 
+#include <wend/compose.h>
 #include <wend/engine.h>
 
 #include <stdio.h>
 #include <string.h>
 
 const Subcommand *const commands[] = {
-    &play_command,      &render_command,
-    &notes_command,     &check_command,
-    &import_command,    &jam_command,
-    &calibrate_command, &serve_command,
-    &scales_command,    &instruments_command,
-    &ports_command,     &panic_command,
-    &help_command,      NULL,
+    &play_command,        &render_command, &notes_command,     &check_command, &compose_command,
+    &import_command,      &jam_command,    &calibrate_command, &serve_command, &scales_command,
+    &instruments_command, &ports_command,  &panic_command,     &help_command,  NULL,
 };
 
 const Subcommand *command_find(const char *name)
@@ -59,6 +56,7 @@ static void print_overview(void)
     }
     printf("  %-24s%s\n\n%s\n", "--version", "show the version", input_help);
     puts("Examples:\n"
+         "  wend play --tune jig\n"
          "  wend play \"3 2 3 0 1 2\" --scale \"D dorian\"\n"
          "  wend play \"3 2 3 0 1 2\" --direction reverse --octave 3 --loop --port Minilogue\n"
          "  wend notes \"0+2+4 . (4 5) 7\" --scale \"F# minor\"\n"
@@ -76,6 +74,16 @@ static void print_verbs(void)
     }
     puts("\nExamples:\n  wend notes \"0 2 4\" --bars 4 --script take.script\n"
          "  echo \"3:1 tempo 90 over 2 bars\" | wend play \"0 2 4\" --loop");
+}
+
+static void print_styles(void)
+{
+    puts("--tune, `wend compose` and a song's `tune` take these styles.\n");
+    for (size_t i = 0; wend_style_name(i); i++) {
+        printf("  %-10s%s\n", wend_style_name(i), wend_style_summary(i));
+    }
+    puts("\nExamples:\n  wend play --tune jig --seed random\n"
+         "  wend play --tune lullaby --theme \"4 2 2 _ 3 1 1 _\" --scale \"Eb major\"");
 }
 
 static void print_group(const char *heading, unsigned groups)
@@ -121,6 +129,10 @@ static Exit run(const Arguments *arguments, WendDiagnostics *diagnostics)
         print_verbs();
         return EXIT_OK;
     }
+    if (strcmp(arguments->operand_text.bytes, "styles") == 0) {
+        print_styles();
+        return EXIT_OK;
+    }
     const Subcommand *command = command_find(arguments->operand_text.bytes);
     if (!command) {
         return EXIT_USAGE;
@@ -133,7 +145,8 @@ const Subcommand help_command = {
     .name = "help",
     .operands = "[COMMAND]",
     .summary = "show this, or a command's flags",
-    .details = "Lists the commands, or explains one. `wend help verbs` lists what scripts say.\n",
+    .details = "Lists the commands, or explains one. `wend help verbs` lists what scripts say,\n"
+               "and `wend help styles` the styles of tunes.\n",
     .examples = "  wend help play\n",
     .run = run,
 };

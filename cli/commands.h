@@ -10,6 +10,7 @@ extern const Subcommand notes_command;
 extern const Subcommand check_command;
 extern const Subcommand jam_command;
 extern const Subcommand calibrate_command;
+extern const Subcommand compose_command;
 extern const Subcommand import_command;
 extern const Subcommand serve_command;
 extern const Subcommand scales_command;

@@ -3,7 +3,11 @@
 #define CLI_FLAGS_H
 
 typedef enum FlagId {
+    FLAG_TUNE,
+    FLAG_THEME,
     FLAG_CHOOSE,
+    FLAG_LEAP,
+    FLAG_LIKE,
     FLAG_SCALE,
     FLAG_OCTAVE,
     FLAG_TEMPO,
@@ -69,6 +73,7 @@ typedef enum FlagGroup {
     GROUP_SERVICE = 1 << 15,
     GROUP_MIDI = 1 << 11,
     GROUP_INPUTS = 1 << 12,
+    GROUP_COMPOSE = 1 << 20,
     GROUP_PORTS = GROUP_PORT | GROUP_MIDI,
     SHARED_GROUPS = GROUP_MUSIC | GROUP_LENGTH | GROUP_COMMANDS | GROUP_SOUND,
 } FlagGroup;

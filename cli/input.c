@@ -1,10 +1,40 @@
 #include "input.h"
 
+#include <wend/compose.h>
+
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #define LETTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"
+
+typedef struct InputFlag {
+    FlagId id;
+    const char *example;
+    WendStatus (*load)(const char *text, const WendSongOptions *options, WendSong **song,
+                       WendDiagnostics *diagnostics);
+} InputFlag;
+
+static const InputFlag input_flags[] = {
+    {FLAG_TUNE, "--tune jig --theme \"0 4 2 5\"", wend_song_load_tune},
+    {FLAG_CHOOSE, "--choose \"0 2 4 7\"", wend_song_load_choose},
+    {FLAG_LIKE, "--like \"0 2 4 2 1\"", wend_song_load_like},
+    {0},
+};
+
+// The first from `flag` on that was given, or null.
+static const InputFlag *given_from(const Arguments *arguments, const InputFlag *flag)
+{
+    while (flag->load && !arguments->values[flag->id]) {
+        flag++;
+    }
+    return flag->load ? flag : NULL;
+}
+
+bool input_is_given(const Arguments *arguments)
+{
+    return arguments->operand_count > 0 || given_from(arguments, input_flags);
+}
 
 static bool only_of(const char *text, const char *characters)
 {
@@ -35,13 +65,24 @@ bool input_is_file(const Arguments *arguments)
 static Exit check_operands(const Arguments *arguments)
 {
     const char *command = arguments->command->name;
-    if (arguments->values[FLAG_CHOOSE]) {
+    const InputFlag *flag = given_from(arguments, input_flags);
+    const InputFlag *other = flag ? given_from(arguments, flag + 1) : NULL;
+    if (other) {
+        return fail(EXIT_USAGE, "give --%s or --%s, not both%s", flags[flag->id].name,
+                    flags[other->id].name,
+                    flag->id == FLAG_TUNE ? "; --theme builds a tune on your steps" : "");
+    }
+    if (flag) {
         return arguments->operand_count == 0
                    ? EXIT_OK
                    : fail(EXIT_USAGE,
-                          "--choose takes the place of INPUT, but there is also \"%s\"; put "
-                          "quotes round its steps, as in --choose \"0 2 4 7\"",
-                          arguments->operand_text.bytes);
+                          "--%s takes the place of INPUT, but there is also \"%s\"; put "
+                          "quotes round its steps, as in %s",
+                          flags[flag->id].name, arguments->operand_text.bytes, flag->example);
+    }
+    if (arguments->operand_count == 0 && arguments->values[FLAG_THEME]) {
+        return fail(EXIT_USAGE,
+                    "a theme needs a style: add --tune folk, or another from `wend help styles`");
     }
     if (arguments->operand_count == 0) {
         return fail(EXIT_USAGE, "give a song file or steps, as in `wend %s \"3 2 3 0 1 2\"`",
@@ -77,15 +118,11 @@ static WendStatus load_file(const Arguments *arguments, const WendSongOptions *o
     return wend_song_load_file(path, options, song, diagnostics);
 }
 
-Exit input_load(const Arguments *arguments, WendSong **song, WendDiagnostics *diagnostics)
+WendSongOptions input_options(const Arguments *arguments)
 {
-    const Exit status = check_operands(arguments);
-    if (status != EXIT_OK) {
-        return status;
-    }
     const char *const *values = arguments->values;
-    const WendSongOptions options = {
-        .size = sizeof options,
+    return (WendSongOptions){
+        .size = sizeof(WendSongOptions),
         .scale = values[FLAG_SCALE],
         .tempo = values[FLAG_TEMPO],
         .seed = values[FLAG_SEED],
@@ -97,9 +134,21 @@ Exit input_load(const Arguments *arguments, WendSong **song, WendDiagnostics *di
         .files = arguments->command->files,
         .gate = values[FLAG_GATE],
         .swing = values[FLAG_SWING],
+        .theme = values[FLAG_THEME],
+        .leap = values[FLAG_LEAP],
     };
-    if (values[FLAG_CHOOSE]) {
-        return report(wend_song_load_choose(values[FLAG_CHOOSE], &options, song, diagnostics),
+}
+
+Exit input_load(const Arguments *arguments, WendSong **song, WendDiagnostics *diagnostics)
+{
+    const Exit status = check_operands(arguments);
+    if (status != EXIT_OK) {
+        return status;
+    }
+    const WendSongOptions options = input_options(arguments);
+    const InputFlag *flag = given_from(arguments, input_flags);
+    if (flag) {
+        return report(flag->load(arguments->values[flag->id], &options, song, diagnostics),
                       diagnostics);
     }
     const char *input = arguments->operand_text.bytes;

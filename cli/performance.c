@@ -28,8 +28,9 @@ static Exit read_numbers(Performance *performance, WendEngineOptions *options)
         !values[FLAG_VIRTUAL]) {
         return fail(EXIT_USAGE, "--clock-out needs a --port or --virtual to go out on");
     }
-    const bool bare_steps = arguments->operand_count > 0 && !input_is_file(arguments);
-    if (bare_steps && !values[FLAG_LOOP] && !values[FLAG_BARS]) {
+    const bool plays_once =
+        values[FLAG_TUNE] || (arguments->operand_count > 0 && !input_is_file(arguments));
+    if (plays_once && !values[FLAG_LOOP] && !values[FLAG_BARS]) {
         options->repeats = 1;
     }
     const bool failed =

@@ -19,8 +19,9 @@ TYPES = {"integer": "integer string", "number": "number string", "flag": "boolea
          "list": "array", "map": "object"}
 NUMBER = "[^A-Za-z,]+([eE][-+]?[0-9]+)?"
 # For each table, the map whose keys it lists. A key is listed in the first table that can have it.
-TABLES = {"song": "song", "phrase": "clip", "audio": "clip", "clip": "clip", "track": "track", "cue": "cue",
-          "param": "param", "section": "section", "mix": "mix", "path": "path", "walker": "walker", "judge": "judge"}
+TABLES = {"song": "song", "phrase": "clip", "tune": "clip", "audio": "clip", "clip": "clip", "track": "track",
+          "cue": "cue", "param": "param", "section": "section", "mix": "mix", "path": "path",
+          "walker": "walker", "judge": "judge"}
 
 
 def read_rows(program: str) -> Iterator[Row]:

@@ -30,7 +30,9 @@ static void print_row(SongKey key)
     print_text("entry", ids[spec->entry]);
     print_text("pattern", spec->pattern);
     if (spec->sources && !(spec->sources & 1U << SOURCE_STEPS)) {
-        print_text("topic", spec->sources == 1U << SOURCE_AUDIO ? "audio" : "phrase");
+        print_text("topic", spec->sources == 1U << SOURCE_AUDIO  ? "audio"
+                            : spec->sources == 1U << SOURCE_TUNE ? "tune"
+                                                                 : "phrase");
     }
     for (size_t i = 0; i < COUNT_OF(spec->parents); i++) {
         print_text("parents", ids[spec->parents[i]]);

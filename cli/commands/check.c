@@ -18,7 +18,10 @@ static Exit check(Performance *performance)
     const WendSongInfo *info = performance->info;
     StrBuf text = {0};
     strbuf_add_printable(&text,
-                         input_is_file(arguments) ? arguments->operand_text.bytes : "<steps>", 0);
+                         input_is_file(arguments)       ? arguments->operand_text.bytes
+                         : arguments->values[FLAG_TUNE] ? "<tune>"
+                                                        : "<steps>",
+                         0);
     strbuf_add(&text, ": no errors%s (",
                arguments->values[FLAG_SCRIPT] ? ", nor in its script" : "");
     performance_describe(performance, &text);

@@ -55,7 +55,7 @@ static bool is_wanted(const PhraseList *list, const WendPhrase *phrase)
 static bool count_clip(void *user, const WendPhrase *phrase)
 {
     PhraseList *list = user;
-    list->clip_count += is_wanted(list, phrase);
+    list->clip_count += is_wanted(list, phrase) && phrase->beat == 0;
     return true;
 }
 
@@ -115,7 +115,8 @@ static Exit list_phrases(Performance *performance)
     }
     if (list.clip_count == 0) {
         return fail(EXIT_FAILED,
-                    "--steps prints generated phrases, but %s has no `choose` or `like`; try "
+                    "--steps prints generated phrases, but %s has no `choose` or `like`, nor the "
+                    "melody of a `tune`; try "
                     "`wend notes --choose \"0 2 4 7\" --steps`",
                     list.track ? list.track : "this music");
     }
@@ -145,6 +146,7 @@ const Subcommand notes_command = {
                "says otherwise.\n",
     .examples = "  wend notes \"3 2 3 0 1 2\" --scale \"F major\"\n"
                 "  wend notes -3 0 -1 --octave 2 --json\n"
+                "  wend notes --tune waltz --steps\n"
                 "  wend notes --choose \"0 2 4 7\" --seed 3 --steps\n"
                 "  wend notes examples/walk.yaml --auto --go \"yard tower hall loop\" --bars 4\n",
     .groups = SHARED_GROUPS | GROUP_JSON | GROUP_STEPS,

@@ -148,6 +148,7 @@ const Subcommand play_command = {
     .examples = "  wend play \"3 2 3 0 1 2\" --scale \"D dorian\"\n"
                 "  wend play \"0 2 4 7\" --rate 1/16 --direction pingpong --loop --port Minilogue\n"
                 "  wend play examples/rack.yaml --port mono=Minilogue --port box=TR-8 --clock-out\n"
+                "  wend play --tune jig --seed random\n"
                 "  wend play --choose \"0 2 4 7\" --scale \"E minor\" --seed 3\n"
                 "  wend play examples/walk.yaml --go \"yard hall loop\" --record take.script\n",
     .groups = SHARED_GROUPS | GROUP_PORTS | GROUP_RECORD | GROUP_WATCH | GROUP_JSON,

@@ -1,6 +1,7 @@
 // `wend jam`: keys go to the engine, and its events go to the screen as they are heard.
 #include "../commands.h"
 #include "../signals.h"
+#include "input.h"
 #include "offset.h"
 #include "screen.h"
 
@@ -290,7 +291,7 @@ static Exit jam(Performance *performance)
 
 Exit jam_run(const Arguments *arguments, WendDiagnostics *diagnostics)
 {
-    if (arguments->operand_count == 0 && !arguments->values[FLAG_CHOOSE]) {
+    if (!input_is_given(arguments)) {
         return fail(EXIT_USAGE, "give a song, as in `wend jam examples/walk.yaml`");
     }
     return perform(arguments, 0, diagnostics, jam);

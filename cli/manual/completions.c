@@ -3,6 +3,7 @@
 #include "../commands.h"
 #include "../flags.h"
 
+#include <wend/compose.h>
 #include <wend/theory.h>
 
 #include <stdio.h>
@@ -48,6 +49,13 @@ static void print_instruments(void)
     }
 }
 
+static void print_styles(void)
+{
+    for (size_t i = 0; wend_style_name(i); i++) {
+        print_as_word(wend_style_name(i), i == 0);
+    }
+}
+
 static void print_directions(void)
 {
     fputs("forward reverse pingpong random", stdout);
@@ -64,6 +72,7 @@ static void print_help_topics(void)
 {
     print_command_names();
     print_as_word("verbs", false);
+    print_as_word("styles", false);
 }
 
 static Completion flag_completion(const Flag *flag)
@@ -73,6 +82,8 @@ static Completion flag_completion(const Flag *flag)
         return (Completion){COMPLETE_WORDS, .print_words = print_scales};
     case FLAG_INSTRUMENT:
         return (Completion){COMPLETE_WORDS, .print_words = print_instruments};
+    case FLAG_TUNE:
+        return (Completion){COMPLETE_WORDS, .print_words = print_styles};
     case FLAG_DIRECTION:
         return (Completion){COMPLETE_WORDS, .print_words = print_directions};
     case FLAG_PORT:
@@ -95,6 +106,9 @@ static Completion operand_completion(const Subcommand *command)
     const char *operands = command->operands;
     if (strstr(operands, "COMMAND")) {
         return (Completion){COMPLETE_WORDS, .print_words = print_help_topics};
+    }
+    if (strstr(operands, "STYLE")) {
+        return (Completion){COMPLETE_WORDS, .print_words = print_styles};
     }
     const bool files =
         strstr(operands, "INPUT") || strstr(operands, "SONG") || strstr(operands, "FILE");

@@ -6,7 +6,7 @@ make_manual = executable('make-manual',
 
 docs = meson.project_source_root() / 'docs'
 song_pages = files(docs / 'songs.md', docs / 'notation.md', docs / 'adaptive.md',
-                   docs / 'harmony.md',
+                   docs / 'harmony.md', docs / 'tunes.md',
                    docs / 'phrases.md', docs / 'commands.md', docs / 'audio.md')
 
 manual_files = []

@@ -100,6 +100,10 @@ static Reply read_members(RenderRequest *request, const char **format)
         {"song", .text = &request->song},
         {"steps", .text = &request->steps},
         {"choose", .text = &request->choose},
+        {"like", .text = &request->like},
+        {"tune", .text = &request->tune},
+        {"theme", .text = &song->theme},
+        {"leap", .text = &song->leap},
         {"script", .text = &request->script},
         {"format", .text = format},
         {"scale", .text = &song->scale},
@@ -127,15 +131,19 @@ static Reply read_members(RenderRequest *request, const char **format)
 
 static Reply complete(RenderRequest *request, const char *format)
 {
-    if (!!request->song + !!request->steps + !!request->choose != 1) {
-        return reply_error(HTTP_BAD_REQUEST,
-                           "give exactly one of `song`, `steps` and `choose`, as in " EXAMPLE);
+    if (!!request->song + !!request->steps + !!request->choose + !!request->like +
+            !!request->tune !=
+        1) {
+        return reply_error(
+            HTTP_BAD_REQUEST,
+            "give exactly one of `song`, `steps`, `tune`, `choose` and `like`, as in " EXAMPLE);
     }
     if (request->script && strlen(request->script) > MAX_SCRIPT_BYTES) {
         return reply_error(HTTP_BAD_REQUEST, "the limit for a script is %d kB",
                            MAX_SCRIPT_BYTES >> 10);
     }
-    if (request->steps && !request->engine_options.bars && !request->engine_options.repeats) {
+    if ((request->steps || request->tune) && !request->engine_options.bars &&
+        !request->engine_options.repeats) {
         request->engine_options.repeats = 1;
     }
     for (request->format = formats; request->format->name; request->format++) {

@@ -18,6 +18,8 @@ typedef struct RenderRequest {
     const char *song;
     const char *steps;
     const char *choose;
+    const char *like;
+    const char *tune;
     const char *script;
     const RenderFormat *format;
     WendSongOptions song_options;

@@ -6,6 +6,7 @@
 #include "render_request.h"
 #include "service_limits.h"
 
+#include <wend/compose.h>
 #include <wend/export.h>
 #include <wend/player.h>
 
@@ -79,6 +80,12 @@ static WendStatus load(RenderJob *job)
     const WendSongOptions *options = &request->song_options;
     if (request->steps) {
         return wend_song_load_steps(request->steps, options, &job->song, job->diagnostics);
+    }
+    if (request->tune) {
+        return wend_song_load_tune(request->tune, options, &job->song, job->diagnostics);
+    }
+    if (request->like) {
+        return wend_song_load_like(request->like, options, &job->song, job->diagnostics);
     }
     if (request->choose) {
         return wend_song_load_choose(request->choose, options, &job->song, job->diagnostics);

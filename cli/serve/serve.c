@@ -2,6 +2,7 @@
 // keeps the time on threads of its own, so nothing that a client does can hold up the music.
 #include "commands.h"
 #include "http.h"
+#include "input.h"
 #include "osc.h"
 #include "recording.h"
 #include "signals.h"
@@ -263,7 +264,7 @@ static Exit serve_performance(Performance *performance)
 
 Exit serve_run(const Arguments *arguments, WendDiagnostics *diagnostics)
 {
-    if (arguments->operand_count == 0 && !arguments->values[FLAG_CHOOSE]) {
+    if (!input_is_given(arguments)) {
         return serve(arguments, NULL, diagnostics);
     }
     Arguments looping = *arguments; // bare steps would be over before a client came

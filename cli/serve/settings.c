@@ -1,5 +1,6 @@
 #include "settings.h"
 
+#include "input.h"
 #include "service_limits.h"
 
 #include <wend/engine.h>
@@ -84,7 +85,7 @@ Exit settings_read(Settings *settings, const Arguments *arguments)
     const long cores = sysconf(_SC_NPROCESSORS_ONLN);
     *settings = (Settings){
         .arguments = arguments,
-        .has_song = arguments->operand_count > 0 || arguments->values[FLAG_CHOOSE],
+        .has_song = input_is_given(arguments),
         .workers = cores > MAX_WORKERS ? MAX_WORKERS : (uint32_t)(cores > 1 ? cores : 1),
     };
     Exit status = read_token(settings);

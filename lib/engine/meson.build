@@ -3,6 +3,7 @@ lib_sources += files(
   'engine.c',
   'event_queue.c',
   'event_text.c',
+  'phrase_text.c',
   'preload.c',
   'render.c',
   'save.c',

@@ -4,6 +4,7 @@
 #include "base/sized_struct.h"
 #include "import/key.h"
 #include "import/smf_reader.h"
+#include "import/song_file.h"
 #include "import/song_text.h"
 #include "import/timing.h"
 #include "import/voices.h"
@@ -11,9 +12,7 @@
 #include "load/scale.h"
 #include "load/values.h"
 #include "platform/file.h"
-#include "platform/staged_file.h"
 
-#include <errno.h>
 #include <stdlib.h>
 
 static void read_options(ImportState *state, const WendImportOptions *options)
@@ -145,32 +144,14 @@ WendStatus wend_import_memory(const void *bytes, size_t length, const char *name
     return state.parser.status;
 }
 
-static WendStatus save(const char *path, const char *song, WendDiagnostics *diagnostics)
-{
-    StagedFile file = {0};
-    int error = wend_staged_file_open(&file, path);
-    if (!error) {
-        error = fputs(song, file.stream) < 0 ? errno : wend_staged_file_close(&file);
-    }
-    error = error ? error : wend_staged_file_publish(&file);
-    wend_staged_file_free(&file);
-    return wend_report_write_error(diagnostics, path, error);
-}
-
-// A terminal or a pipe has nothing to lose.
 static WendStatus check_target(const char *midi_path, const char *song_path, bool replace,
                                WendDiagnostics *diagnostics)
 {
-    if (!wend_path_is(song_path, FILE_PLAIN)) {
-        return WEND_OK;
-    }
-    if (wend_path_is_same(midi_path, song_path)) {
+    if (wend_path_is(song_path, FILE_PLAIN) && wend_path_is_same(midi_path, song_path)) {
         return wend_report(diagnostics, WEND_ERROR_FILE, song_path,
                            "this is the MIDI file itself: give the song another name");
     }
-    return replace ? WEND_OK
-                   : wend_report(diagnostics, WEND_ERROR_FILE, song_path,
-                                 "it exists already; --force overwrites it");
+    return wend_song_file_check(song_path, replace, diagnostics);
 }
 
 WendStatus wend_import(const char *midi_path, const char *song_path,
@@ -185,7 +166,7 @@ WendStatus wend_import(const char *midi_path, const char *song_path,
     status = status ? status : wend_file_read(NULL, midi_path, &bytes, &length, diagnostics);
     status =
         status ? status : wend_import_memory(bytes, length, midi_path, options, &song, diagnostics);
-    status = status ? status : save(song_path, song, diagnostics);
+    status = status ? status : wend_song_file_write(song_path, song, diagnostics);
     free(bytes);
     free(song);
     return status;

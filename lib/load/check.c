@@ -129,6 +129,18 @@ static void summarize(const WendSong *song, const Pattern *pattern, PitchSummary
     }
 }
 
+// Without a range, a part lies mostly in the octave above its root.
+static void summarize_tune(const WendSong *song, const Clip *clip, PitchSummary *summary)
+{
+    const TuneSpec *spec = clip->tune->specs;
+    const bool has_range = spec->has_range && clip->part == TUNE_MELODY;
+    summary->has_notes = true;
+    summary->has_steps[MAX_SHARPS] = clip->part != TUNE_DRUMS;
+    summary->steps[MAX_SHARPS] =
+        has_range ? (Range){spec->lowest, spec->highest} : (Range){0, song->scale.length};
+    summary->needs_mpe = clip->part == TUNE_CHORDS && song->scale.cents;
+}
+
 static void check_notes(const SongChecker *checker, const Track *track, const Clip *clip)
 {
     const WendSong *song = checker->song;
@@ -137,6 +149,9 @@ static void check_notes(const SongChecker *checker, const Track *track, const Cl
     PitchSummary summary = clip->source == SOURCE_WALK ? checker->paths : (PitchSummary){0};
     for (int32_t i = 0; i < clip->line_count; i++) {
         summarize(song, clip->lines[i], &summary);
+    }
+    if (clip->tune) {
+        summarize_tune(song, clip, &summary);
     }
     if (clip->follow == FOLLOW_TONES) {
         count_tones_as_steps(song, &summary);

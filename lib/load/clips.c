@@ -6,6 +6,7 @@
 #include "load/modulation.h"
 #include "load/notation.h"
 #include "load/phrase_rules.h"
+#include "load/tunes.h"
 #include "theory/general_midi.h"
 
 enum {
@@ -195,6 +196,7 @@ static void load_control_lanes(Loader *loader, Field cc, Track *track, Clip *cli
 static const SongKey source_keys[] = {
     [SOURCE_STEPS] = KEY_STEPS,   [SOURCE_DRUMS] = KEY_DRUMS, [SOURCE_WALK] = KEY_WALK,
     [SOURCE_CHOOSE] = KEY_CHOOSE, [SOURCE_LIKE] = KEY_LIKE,   [SOURCE_AUDIO] = KEY_AUDIO,
+    [SOURCE_TUNE] = KEY_TUNE,
 };
 
 // The source that this map itself names, or NOT_FOUND.
@@ -225,10 +227,10 @@ static ClipSource load_source(Loader *loader, ClipFields fields)
         source = find_source(loader, fields.track);
     }
     if (source == NOT_FOUND) {
-        wend_fail(
-            loader->parser, fields.own.key->text,
-            "'%s' has nothing to play; give it steps, drums, choose, like, audio or walk: true",
-            fields.own.name);
+        wend_fail(loader->parser, fields.own.key->text,
+                  "'%s' has nothing to play; give it steps, drums, tune, choose, like, audio or "
+                  "walk: true",
+                  fields.own.name);
         return SOURCE_STEPS;
     }
     const size_t count = wend_field_entries(loader, fields.own);
@@ -285,11 +287,11 @@ static void load_pitches(Loader *loader, ClipFields fields, bool one_shot, Clip 
     }
 }
 
-// The caller's options, such as --rate, replace a pitched clip's own values.
+// The caller's options, such as --rate, replace a pitched clip's own values. A band keeps its own.
 static Field field_or_option(Loader *loader, ClipFields fields, const Clip *clip, SongKey key,
                              const char *option)
 {
-    return option && clip->source != SOURCE_DRUMS
+    return option && clip->source != SOURCE_DRUMS && !wend_clip_accompanies(clip)
                ? wend_field_or_option(loader, fields.own, key, option)
                : wend_clip_field(fields, key);
 }
@@ -310,10 +312,13 @@ static void load_harmony(Loader *loader, ClipFields fields, Clip *clip)
     clip->octave = wend_field_integer(loader, octave);
     clip->octaves =
         wend_field_sequence(loader, wend_clip_field(fields, KEY_OCTAVES), KEY_OCTAVE_SHIFTS);
+    if (clip->source == SOURCE_TUNE) {
+        return;
+    }
     const Text follow = wend_field_text(loader, wend_clip_field(fields, KEY_FOLLOW));
     clip->follow =
         (ChordFollow)wend_parse_word_of(loader->parser, follow, "thing to follow", KEY_FOLLOW);
-    if (clip->follow != FOLLOW_NONE && !has_chords(loader->song)) {
+    if (clip->follow != FOLLOW_NONE && !loader->has_tunes && !has_chords(loader->song)) {
         wend_warn(loader->parser, follow, "the song has no chords to follow");
     }
     const Text voicing = wend_field_text(loader, wend_clip_field(fields, KEY_VOICING));
@@ -393,7 +398,9 @@ static void load_notes(Loader *loader, ClipFields fields, Track *track, Clip *cl
     rate.fallback = clip->source == SOURCE_DRUMS ? "1/16" : rate.fallback;
     clip->rate = wend_field_period(loader, rate);
     clip->direction = wend_parse_direction(loader->parser, wend_field_text(loader, direction));
-    if (options->direction && (clip->source == SOURCE_CHOOSE || clip->source == SOURCE_LIKE)) {
+    if (options->direction && !wend_clip_accompanies(clip) &&
+        (clip->source == SOURCE_CHOOSE || clip->source == SOURCE_LIKE ||
+         clip->source == SOURCE_TUNE)) {
         wend_warn(loader->parser, direction.key->text,
                   "direction does nothing to the generated phrases of %s", clip->info.name);
     }
@@ -408,8 +415,24 @@ static void load_notes(Loader *loader, ClipFields fields, Track *track, Clip *cl
         return;
     }
     load_harmony(loader, fields, clip);
-    if (clip->source != SOURCE_WALK) {
+    if (clip->source != SOURCE_WALK && clip->source != SOURCE_TUNE) {
         load_pitches(loader, fields, track->info.cue, clip);
+    }
+}
+
+// A part has its style's gate unless the song gives one, and the band has its style's octaves.
+static void load_tune(Loader *loader, ClipFields fields, Track *track, Clip *clip)
+{
+    const TuneStyle *style = wend_load_tune_part(loader, fields, clip);
+    load_notes(loader, fields, track, clip);
+    wend_load_tune(loader, fields, style, clip);
+    if (clip->part == TUNE_DRUMS) {
+        return;
+    }
+    const StylePlayer *player = &style->players[clip->part];
+    clip->gate = clip->gate > 0 ? clip->gate : player->gate / 100.0;
+    if (wend_clip_accompanies(clip) && !wend_clip_field(fields, KEY_OCTAVE).value) {
+        clip->octave = player->octave;
     }
 }
 
@@ -419,6 +442,10 @@ void wend_load_clip(Loader *loader, ClipFields fields, Track *track, Clip *clip)
     clip->weight = wend_field_weight(loader, wend_clip_field(fields, KEY_WEIGHT));
     clip->info.weight = clip->weight / 1000.0;
     load_volume(loader, wend_clip_field(fields, KEY_VOLUME), track, clip);
+    if (clip->source == SOURCE_TUNE) {
+        load_tune(loader, fields, track, clip);
+        return;
+    }
     if (clip->source != SOURCE_AUDIO) {
         load_notes(loader, fields, track, clip);
         return;

@@ -2,6 +2,7 @@
 
 enum {
     MAX_NOTES_A_SECOND = 20000,
+    TUNE_NOTES_A_BEAT = 16, // at most, in any part
 };
 
 double wend_notes_per_beat(const Pattern *pattern, Tick slot_length)
@@ -31,11 +32,14 @@ static double clip_density(const Clip *clip, const Meter *meter, double walking)
     }
     const Tick rate = wend_meter_ticks(meter, clip->rate);
     double density = clip->source == SOURCE_WALK ? walking : 0;
+    if (clip->tune) {
+        density = TUNE_NOTES_A_BEAT;
+    }
     if (clip->phrase_rules) {
         const PhraseRules *generator = clip->phrase_rules[meter->index];
         density = (double)generator->most_notes * BEAT / (double)generator->length;
     }
-    for (int32_t i = 0; i < clip->line_count && !clip->phrase_rules; i++) {
+    for (int32_t i = 0; i < clip->line_count && !clip->phrase_rules && !clip->tune; i++) {
         density += line_density(clip, clip->lines[i], meter);
     }
     for (int32_t i = 0; i < clip->control_count; i++) {

@@ -21,6 +21,7 @@ typedef struct Loader {
     WendSong *song;
     Tempo written_tempo; // the opening tempo in the file, which an option may replace
     bool has_mix;
+    bool has_tunes; // among its tracks, so that it has chords even if none are written
     size_t clip_count;
     const WendSong *before;         // the song that is playing, if a command loads this one
     Field scale_field;              // the song's own, even if an option replaces it

@@ -1,8 +1,10 @@
 #include "load/gameplay.h"
 
 #include "base/random.h"
+#include "compose/path.h"
 #include "load/notation.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 static void load_windows(Loader *loader, Field windows, JudgeRules *rules)
@@ -92,6 +94,35 @@ static int32_t load_place(Loader *loader, Field field)
     return wend_name_index_add(&map->place_names, load_name(loader, name, "place"));
 }
 
+static const Pattern *compose_path(Loader *loader, Field field, Field length, const Path *path)
+{
+    Parser *parser = loader->parser;
+    const char *const *places = loader->song->map.place_names.names;
+    const char *name = loader->song->map.path_names.names[path - loader->song->map.paths];
+    const int32_t count = wend_field_integer(loader, length);
+    if (!wend_parser_count_items(parser, field.key->text, (size_t)count)) {
+        return NULL;
+    }
+    int32_t *steps = calloc((size_t)count, sizeof *steps);
+    PatternItem *items = calloc((size_t)count, sizeof *items);
+    const Pattern *pattern = NULL;
+    if (steps && items) {
+        wend_compose_path(loader->song->info.seed, name, places[path->ends[0]],
+                          places[path->ends[1]], count, steps);
+        for (int32_t i = 0; i < count; i++) {
+            items[i] = (PatternItem){ITEM_NOTE,
+                                     {.step = (int16_t)steps[i], .percent = ALWAYS},
+                                     i * ONE_SLOT,
+                                     (i + 1) * ONE_SLOT};
+        }
+        pattern = wend_pattern_new(parser->arena, items, (size_t)count, (uint32_t)count);
+    }
+    free(steps);
+    free(items);
+    wend_require_memory(parser, pattern != NULL);
+    return pattern;
+}
+
 static void load_path(Loader *loader, Field field, Path *path)
 {
     const WendSong *song = loader->song;
@@ -99,9 +130,17 @@ static void load_path(Loader *loader, Field field, Path *path)
     path->where = wend_text_location(field.key->text);
     path->ends[0] = load_place(loader, wend_field(field, KEY_PATH_FROM));
     path->ends[1] = load_place(loader, wend_field(field, KEY_PATH_TO));
-    const Text steps = wend_field_items(loader, wend_field(field, KEY_PATH_STEPS));
-    path->steps =
-        wend_parse_steps(loader->parser, steps, song, wend_song_ticks(song, song->walker.slot));
+    const Field steps = wend_field(field, KEY_PATH_STEPS);
+    const Field length = wend_field(field, KEY_PATH_LENGTH);
+    if (steps.value && length.value) {
+        wend_fail(loader->parser, length.key->text, "a path has steps or a length, not both");
+    } else if (!steps.value && !length.value) {
+        wend_fail(loader->parser, field.key->text,
+                  "%s needs steps, or a length to compose them for, as in length: 8", field.name);
+    }
+    path->steps = length.value ? compose_path(loader, field, length, path)
+                               : wend_parse_steps(loader->parser, wend_field_items(loader, steps),
+                                                  song, wend_song_ticks(song, song->walker.slot));
     if (path->steps) {
         loader->song->walker.largest_nudge =
             MAX(song->walker.largest_nudge, path->steps->largest_nudge);

@@ -15,6 +15,8 @@
 #define IN_TRACK_OR_CUE IN(KEY_TRACK, KEY_CUE)
 #define PITCHED .sources = ~(WITH(DRUMS) | WITH(AUDIO))
 #define GENERATED .sources = (WITH(CHOOSE) | WITH(LIKE))
+#define COMPOSED .sources = WITH(TUNE)
+#define FOLLOWING .sources = ~(WITH(DRUMS) | WITH(AUDIO) | WITH(TUNE))
 #define SYNC_WORDS WORDS("now", "beat", "bar", "2 bars")
 #define TEMPO_SYNTAX RANGE(MIN_BPM, MAX_BPM), .pattern = "[0-9]"
 #define METER_SYNTAX WORDS("4/4", "3/4", "6/8"), .pattern = "/"

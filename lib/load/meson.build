@@ -1,5 +1,6 @@
 lib_sources += files(
   'audio.c',
+  'band.c',
   'check.c',
   'chords.c',
   'clips.c',
@@ -20,6 +21,7 @@ lib_sources += files(
   'song.c',
   'text.c',
   'tracks.c',
+  'tunes.c',
   'typography.c',
   'values.c',
   'yaml_tree.c',

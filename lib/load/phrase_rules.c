@@ -36,7 +36,10 @@ static void load_chain(Loader *loader, ClipFields fields, const Clip *clip, Mark
     const bool chooses = clip->source == SOURCE_CHOOSE;
     check_pitches(loader, wend_clip_field(fields, chooses ? KEY_CHOOSE : KEY_LIKE), clip->lines[0],
                   chooses);
-    const int32_t leap = wend_field_integer(loader, wend_clip_field(fields, KEY_LEAP));
+    const char *option = loader->song->options.leap;
+    const int32_t leap = wend_field_integer(
+        loader, option ? wend_field_or_option(loader, fields.own, KEY_LEAP, option)
+                       : wend_clip_field(fields, KEY_LEAP));
     const int32_t memory = wend_field_integer(loader, wend_clip_field(fields, KEY_MEMORY));
     if (parser->status == WEND_OK) {
         wend_require_memory(
@@ -217,6 +220,10 @@ void wend_load_phrase_rules(Loader *loader, ClipFields fields, bool one_shot, Cl
     repeats.fallback = one_shot ? "1" : repeats.fallback;
     PhraseRules untimed = {.rhythm = clip->rhythm, .mutates = mutate.value != NULL};
     untimed.mutation = wend_field_number(loader, mutate);
+    if (wend_text_is(wend_field_text(loader, repeats), "forever")) {
+        wend_fail(loader->parser, repeats.value->text,
+                  "only a tune repeats forever; to keep a phrase, give mutate: 0");
+    }
     untimed.repeats = wend_field_integer(loader, repeats);
     load_chain(loader, fields, clip, &untimed.chain);
     clip->phrase_rules = PARSER_NEW(loader->parser, const PhraseRules *, song->meter_count);

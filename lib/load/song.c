@@ -12,6 +12,7 @@
 #include "load/scale.h"
 #include "load/sections.h"
 #include "load/tracks.h"
+#include "load/tunes.h"
 #include "load/typography.h"
 #include "platform/clock.h"
 
@@ -134,11 +135,28 @@ static uint64_t fingerprint(const Node *root, const WendSongOptions *options)
         hash = wend_hash(texts[i] ? wend_hash_text(hash, texts[i], strlen(texts[i])) : hash, i);
     }
     // These came later, and a song without them keeps the fingerprint that older saves have.
-    const char *const later[] = {options->gate, options->swing};
+    const char *const later[] = {options->gate, options->swing, options->theme, options->leap};
     for (size_t i = 0; i < COUNT_OF(later); i++) {
         hash = later[i] ? wend_hash_text(wend_hash(hash, i), later[i], strlen(later[i])) : hash;
     }
     return hash;
+}
+
+static void warn_of_unused_option(Loader *loader, Field top, SongKey key, const char *option,
+                                  const char *needed)
+{
+    const WendSong *song = loader->song;
+    bool used = !option;
+    for (const Track *track = song->tracks; track < song->tracks + song->track_names.count;
+         track++) {
+        for (int32_t i = 0; !used && i < track->clip_count; i++) {
+            used = wend_keys[key].sources >> track->clips[i].source & 1;
+        }
+    }
+    if (!used) {
+        wend_warn(loader->parser, wend_field_or_option(loader, top, key, option).key->text,
+                  "%s does nothing without %s", wend_keys[key].name, needed);
+    }
 }
 
 static void load_song(Loader *loader, const Node *root)
@@ -170,10 +188,14 @@ static void load_song(Loader *loader, const Node *root)
     wend_load_form(loader, wend_field(top, KEY_SONG_FORM));
     wend_load_paths(loader, wend_field(top, KEY_PATHS), wend_field(top, KEY_WALKER));
     loader->has_mix = wend_field(top, KEY_MIX).value != NULL;
+    loader->has_tunes = wend_tracks_name_tune(loader, wend_field(top, KEY_TRACKS));
     wend_load_tracks(loader, wend_field(top, KEY_TRACKS), wend_field(top, KEY_CUES));
     wend_load_lead_ins(loader, wend_field(top, KEY_SECTIONS));
     wend_load_mix(loader, wend_field(top, KEY_MIX));
     if (loader->parser->status == WEND_OK) {
+        wend_join_bands(song);
+        warn_of_unused_option(loader, top, KEY_THEME, song->options.theme, "a tune");
+        warn_of_unused_option(loader, top, KEY_LEAP, song->options.leap, "choose");
         song->notes_per_beat = wend_song_density(song);
         wend_check_density(loader->parser, wend_field(top, KEY_TRACKS).key->text,
                            song->notes_per_beat, wend_fastest_tempo(song));
@@ -231,7 +253,7 @@ static void copy_options(Parser *parser, WendSongOptions *kept, const WendSongOp
     kept->size = sizeof *kept;
     const char **const texts[] = {&kept->scale,     &kept->tempo, &kept->seed,       &kept->octave,
                                   &kept->direction, &kept->rate,  &kept->instrument, &kept->channel,
-                                  &kept->gate,      &kept->swing};
+                                  &kept->gate,      &kept->swing, &kept->theme,      &kept->leap};
     for (size_t i = 0; i < COUNT_OF(texts); i++) {
         *texts[i] = copy_string(parser, *texts[i]);
     }
@@ -349,6 +371,13 @@ WendStatus wend_song_load_choose(const char *steps, const WendSongOptions *optio
                                  WendDiagnostics *diagnostics)
 {
     const SongSource source = {"choose", steps, strlen(steps), "<choose>", false, NULL, 0, NULL};
+    return load(source, options, song, diagnostics);
+}
+
+WendStatus wend_song_load_like(const char *steps, const WendSongOptions *options, WendSong **song,
+                               WendDiagnostics *diagnostics)
+{
+    const SongSource source = {"like", steps, strlen(steps), "<like>", false, NULL, 0, NULL};
     return load(source, options, song, diagnostics);
 }
 

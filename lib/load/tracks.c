@@ -3,6 +3,7 @@
 #include "base/random.h"
 #include "load/clips.h"
 #include "load/modulation.h"
+#include "load/tunes.h"
 #include "theory/general_midi.h"
 
 #include <string.h>
@@ -54,17 +55,26 @@ static void load_port(Loader *loader, Field field, bool has_channel, WendTrackIn
     }
 }
 
+// A tune has its style's instrument, unless it goes to a synth whose own sound would be replaced.
+static const char *style_instrument(Field field, const Track *track)
+{
+    const Clip *clip = track->clips;
+    const bool takes_it = clip->tune && !track->has_drums && !wend_field(field, KEY_PORT).value;
+    return takes_it ? clip->tune->specs->style->players[clip->part].instrument : NULL;
+}
+
 // After the track's clips: its instrument, bank, channel, pan and port.
 static void load_instrument(Loader *loader, Field field, Track *track)
 {
     WendTrackInfo *info = &track->info;
-    const bool pitched = info->has_notes && !track->has_drums;
+    const bool pitched =
+        info->has_notes && !track->has_drums && !wend_clip_accompanies(track->clips);
     const WendSongOptions options = pitched ? loader->song->options : (WendSongOptions){0};
-    const Field instrument =
-        wend_field_or_option(loader, field, KEY_INSTRUMENT, options.instrument);
+    Field instrument = wend_field_or_option(loader, field, KEY_INSTRUMENT, options.instrument);
+    instrument.fallback = style_instrument(field, track);
     const Field channel = wend_field_or_option(loader, field, KEY_CHANNEL, options.channel);
     const Field pan = wend_field(field, KEY_PAN);
-    if (instrument.value) {
+    if (instrument.value || instrument.fallback) {
         const Text name = wend_field_text(loader, instrument);
         const KeySpec *spec = &wend_keys[KEY_INSTRUMENT];
         info->instrument =
@@ -81,7 +91,7 @@ static void load_instrument(Loader *loader, Field field, Track *track)
     }
     info->has_pan = pan.value && !wend_field_is_modulation(pan); // one that moves is a lane
     info->pan = info->has_pan ? wend_field_number(loader, pan) : 0;
-    info->drums = track->has_drums || (info->channel == DRUM_CHANNEL && !instrument.value);
+    info->drums = track->has_drums || (info->channel == DRUM_CHANNEL && !info->instrument);
     load_port(loader, field, channel.value != NULL, info);
 }
 
@@ -118,7 +128,7 @@ static void load_listed_clip(Loader *loader, ClipFields fields, Track *track, Cl
         wend_field_condition(loader, wend_field(fields.own, KEY_CLIP_WHEN), &clip->info.when);
     track->conditional |= clip->when != NULL;
     if (clip->source != SOURCE_AUDIO && track->info.has_notes &&
-        (clip->source == SOURCE_DRUMS) != track->has_drums) {
+        wend_clip_has_drums(clip) != track->has_drums) {
         wend_fail(loader->parser, fields.own.key->text,
                   "a track has one sound, so drums and pitched clips need a track each");
     }
@@ -133,7 +143,8 @@ static void add_clip_to_info(Track *track, const Clip *clip)
     info->walks |= clip->source == SOURCE_WALK;
     info->has_audio |= clip->source == SOURCE_AUDIO;
     info->has_notes |= clip->source != SOURCE_AUDIO;
-    track->has_drums |= clip->source == SOURCE_DRUMS;
+    track->has_drums |= wend_clip_has_drums(clip);
+    track->has_tunes |= clip->source == SOURCE_TUNE;
     track->longest_pickup = MAX(track->longest_pickup, wend_clip_pickup(clip));
 }
 
@@ -181,7 +192,9 @@ static void load_chart_lanes(Loader *loader, Field chart, Clip *clip)
 {
     ChartLanes *lanes = PARSER_NEW(loader->parser, ChartLanes, 1);
     for (int32_t i = 0; lanes && i < clip->line_count; i++) {
-        if (!wend_lanes_add(lanes, clip->lines[i], clip->source != SOURCE_CHOOSE)) {
+        if (clip->tune) {
+            wend_tune_lanes(lanes, loader->song, clip);
+        } else if (!wend_lanes_add(lanes, clip->lines[i], clip->source != SOURCE_CHOOSE)) {
             wend_fail(loader->parser, chart.key->text,
                       "%s has more different notes than a chart's %d lanes", clip->info.name,
                       WEND_MAX_LANES);

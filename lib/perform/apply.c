@@ -49,7 +49,7 @@ static void apply_pulse(Deck *deck, const Command *command)
 static void apply_direction(Deck *deck, const Command *command)
 {
     TrackState *track = &deck->tracks[command->target];
-    if (track->front->cursor.generator) {
+    if (track->front->cursor.generator || track->front->cursor.plays_tune) {
         wend_context_emit_text(track->context, WEND_EVENT_WARNING, track->index,
                                "direction does nothing to generated phrases");
     }

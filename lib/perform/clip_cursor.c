@@ -85,9 +85,10 @@ void wend_lineages_advance(Lineages *lineages, Tick now, Tick span, Watchdog *wa
     }
 }
 
-bool wend_clip_cursor_init(ClipCursor *cursor, Lineages *lineages, const Grid *grid,
-                           Watchdog *watchdog, Arena *arena)
+bool wend_clip_cursor_init(ClipCursor *cursor, Lineages *lineages, DeckContext *context,
+                           Arena *arena)
 {
+    const Grid *grid = &context->grid;
     const Track *track = lineages->track;
     lineages->grid = grid;
     int32_t most_lines = 0;
@@ -98,15 +99,20 @@ bool wend_clip_cursor_init(ClipCursor *cursor, Lineages *lineages, const Grid *g
         .song = lineages->song,
         .track = track,
         .grid = grid,
-        .watchdog = watchdog,
+        .watchdog = &context->shared->watchdog,
         .meter = grid->meter,
         .due = NEVER,
         .feel = {.exit = NEVER},
         .lines = ARENA_NEW(arena, PatternCursor, most_lines),
         .lineages = lineages,
         .generators = new_generators(lineages, true, arena),
+        .tune = track->has_tunes ? ARENA_NEW(arena, TuneCursor, 1) : NULL,
     };
-    return cursor->lines && cursor->generators;
+    if (cursor->tune) {
+        cursor->tune->context = context;
+        cursor->tune->feel = &cursor->feel;
+    }
+    return cursor->lines && cursor->generators && (cursor->tune || !track->has_tunes);
 }
 
 static void load_feel(ClipCursor *cursor)
@@ -139,7 +145,11 @@ void wend_clip_cursor_load_in(ClipCursor *cursor, const Meter *meter, const Clip
         generates ? &cursor->generators[generator_index(cursor->lineages, clip, meter->index)]
                   : NULL;
     load_feel(cursor);
-    cursor->line_count = generates ? 0 : clip->line_count;
+    cursor->plays_tune = clip->tune && !cursor->steps;
+    if (cursor->plays_tune) {
+        wend_tune_cursor_load(cursor->tune, clip, meter, origin);
+    }
+    cursor->line_count = generates || cursor->plays_tune ? 0 : clip->line_count;
     for (int32_t i = 0; i < cursor->line_count; i++) {
         cursor->lines[i] = (PatternCursor){
             .pattern = cursor->steps ? cursor->steps->pattern : clip->lines[i],
@@ -243,6 +253,9 @@ void wend_clip_cursor_seek(ClipCursor *cursor, Tick now, bool with_held)
     for (int32_t i = 0; i < cursor->line_count; i++) {
         wend_pattern_cursor_seek(&cursor->lines[i], cursor->grid, from, with_held);
     }
+    if (cursor->plays_tune) {
+        wend_tune_cursor_seek(cursor->tune, now, with_held);
+    }
     if (cursor->generator) {
         const Tick length = cursor->generator->rules->length;
         cursor->round = MAX(wend_grid_count(cursor->grid, cursor->origin, length, from + 1), 1) - 1;
@@ -306,6 +319,9 @@ void wend_clip_cursor_play(ClipCursor *cursor, Tick now, OnsetFunc play, void *u
         cursor->due = MIN(cursor->due, line->due);
     }
     cursor->played_until = now;
+    if (cursor->plays_tune) {
+        cursor->due = wend_tune_cursor_play(cursor->tune, now, play, user);
+    }
     if (cursor->generator) {
         play_phrases(cursor, now, play, user);
     }

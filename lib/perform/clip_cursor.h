@@ -6,6 +6,7 @@
 #include "compose/phrase_generator.h"
 #include "perform/feel.h"
 #include "perform/pattern_cursor.h"
+#include "perform/tune_cursor.h"
 
 // With `mutate`, `leap` or `like`, a phrase grows out of all those before it. A track's lineages
 // are kept just behind the song's time, even while it is silent, so that a clip can enter at little
@@ -49,6 +50,9 @@ typedef struct ClipCursor {
     PhraseGenerator *generator;  // the one in use, or null
     int64_t round;               // how many times a phrase has been played since the origin
     uint32_t note;
+
+    TuneCursor *tune; // if the track has tunes
+    bool plays_tune;
 } ClipCursor;
 
 // False if there is no memory.
@@ -58,8 +62,8 @@ bool wend_lineages_init(Lineages *lineages, const WendSong *song, const Track *t
 void wend_lineages_advance(Lineages *lineages, Tick now, Tick span, Watchdog *watchdog);
 
 // False if there is no memory.
-bool wend_clip_cursor_init(ClipCursor *cursor, Lineages *lineages, const Grid *grid,
-                           Watchdog *watchdog, Arena *arena);
+bool wend_clip_cursor_init(ClipCursor *cursor, Lineages *lineages, DeckContext *context,
+                           Arena *arena);
 
 // Loads a clip, with any steps and direction that commands have set.
 void wend_clip_cursor_load(ClipCursor *cursor, const Clip *clip, Tick origin);

@@ -42,7 +42,7 @@ static inline bool wend_clip_picker_is_heard(const ClipPicker *picker)
 // does not affect a clip that counts in beats.
 static inline bool wend_form_change_restarts_count(FormChange change, const Clip *clip)
 {
-    const bool in_beats = clip && !clip->audio && !clip->phrase_rules &&
+    const bool in_beats = clip && !clip->audio && !clip->phrase_rules && !clip->tune &&
                           clip->rate.unit != IN_BARS && clip->length.unit != IN_BARS;
     return change.restart || change.realign || (change.meter && !in_beats);
 }

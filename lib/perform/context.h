@@ -8,6 +8,7 @@
 #include "perform/clock.h"
 #include "perform/fader.h"
 #include "perform/grid.h"
+#include "perform/tune_cache.h"
 
 // `source` is the batch that the event's text lives in, or null if that is the song's.
 typedef void (*EventSink)(void *user, const WendEvent *event, Batch *source);
@@ -36,9 +37,11 @@ typedef struct DeckContext {
     TuneMode mode;                // of the scale, if the chords are composed
     const Command *chord_command; // in place of `chords`, or null
     Batch *chord_owner;
-    uint64_t harmony_edits; // counts the changes to the five fields above
-    Tick chord_due;         // when the chord may next change, in the song's time
-    const double *values;   // that conditions read
+    Tick chord_due;           // when the chord may next change, in the song's time
+    uint64_t harmony_version; // counts the changes that voicings and tunes depend on
+    PlacedTune lead;          // the tune whose chords are the song's, unless some are written
+    TuneCache *tunes;
+    const double *values; // that conditions read
     Fader master;
     double duck;
     int32_t transpose; // from `transpose all`
@@ -59,13 +62,18 @@ typedef struct FormChange {
 
 #define NO_TRACK (-1)
 
+static inline void wend_context_harmony_changed(DeckContext *context)
+{
+    context->chord_due = 0;
+    context->harmony_version++;
+}
+
 static inline void wend_context_set_harmony(DeckContext *context, const WendScale *scale,
                                             const ChordSequence *chords)
 {
     context->scale = scale;
     context->chords = chords;
-    context->chord_due = 0;
-    context->harmony_edits++;
+    wend_context_harmony_changed(context);
     if (chords->composed) {
         wend_mode_init(&context->mode, scale);
     }

@@ -45,7 +45,8 @@ Deck *wend_deck_new(LoadedSong *loaded, SharedContext *shared)
     deck->timer_readout = ARENA_NEW(arena, _Atomic Tick, song->param_names.count);
     wend_tempo_scale_init(&deck->tempo_scale, context);
     wend_judge_init(&deck->judge, song);
-    if (!deck->value_readout || !deck->timer_readout ||
+    context->tunes = wend_tune_cache_new(song, arena);
+    if (!context->tunes || !deck->value_readout || !deck->timer_readout ||
         !wend_params_init(&deck->params, song, arena) ||
         !wend_conductor_init(&deck->conductor, song, &context->grid, deck->params.values, arena) ||
         !wend_chart_init(&deck->chart, context, &deck->judge, arena) ||
@@ -290,6 +291,25 @@ static Tick chord_due(const Deck *deck)
     return deck->leaving || deck->over ? NEVER : deck->context.chord_due;
 }
 
+// The first tune that is heard leads. If all are silent, the chords go on as if the first were not.
+static void choose_lead(Deck *deck)
+{
+    DeckContext *context = &deck->context;
+    const ClipPicker *lead = NULL;
+    for (int32_t i = 0; context->tunes->count && i < context->song->first_cue; i++) {
+        const ClipPicker *picker = &deck->tracks[i].picker;
+        if (picker->clip && picker->clip->tune &&
+            (!lead || (wend_clip_picker_is_heard(picker) && !wend_clip_picker_is_heard(lead)))) {
+            lead = picker;
+        }
+    }
+    const TuneRules *rules = lead ? lead->clip->tune : NULL;
+    wend_harmony_set_lead(
+        context, rules
+                     ? (PlacedTune){rules, &rules->specs[context->grid.meter->index], lead->origin}
+                     : (PlacedTune){0});
+}
+
 static void emit_chord(Deck *deck)
 {
     if (chord_due(deck) <= deck->context.clock.song_now) {
@@ -427,7 +447,7 @@ static FormChange step_form(Deck *deck)
     deck->jumped = false;
     context->clock.bar = context->grid.bar;
     if (change.jump || change.meter || change.restart) {
-        context->chord_due = 0;
+        wend_context_harmony_changed(context);
     }
     if (change.section || !deck->tempo_scale.tempo) {
         wend_tempo_scale_enter(&deck->tempo_scale, wend_conductor_section(conductor));
@@ -485,6 +505,7 @@ void wend_deck_arrange(Deck *deck)
         emit_transport(deck);
     }
     if (context->clock.paused) {
+        choose_lead(deck);
         emit_chord(deck);
         return;
     }
@@ -493,13 +514,14 @@ void wend_deck_arrange(Deck *deck)
     }
     if (in_charge) {
         emit_form(deck, change);
-        emit_chord(deck);
         plan_ahead(deck, change);
         advance_lineages(deck, change);
     }
     for (int32_t i = 0; !deck->over && i < context->song->first_cue; i++) {
         wend_track_arrange(&deck->tracks[i], deck->params.values, change);
     }
+    choose_lead(deck);
+    emit_chord(deck);
     wend_cues_step(&deck->cues);
 }
 

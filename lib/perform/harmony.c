@@ -44,12 +44,53 @@ static Chord composed_at(const DeckContext *context, Tick at, ChordSpan *span)
     return wend_chord_of_steps(context->scale, chord->tones, chord->count);
 }
 
-static Chord chord_at(const DeckContext *context, Tick at, ChordSpan *span)
+// Whether the lead tune's own chords are the song's.
+static bool follows_lead(const DeckContext *context)
+{
+    return context->lead.rules && context->chords->count == 0;
+}
+
+// A clip that starts again has a new tune, and so has a section with its own `chords: auto`.
+static void compose(const DeckContext *context, Tune *tune, const TuneKey *key,
+                    const TuneHarmony *harmony)
+{
+    TuneSpec spec = *key->placed.spec;
+    spec.scale = context->scale;
+    const uint64_t start = spec.repeats < 0 ? 0 : (uint64_t)key->placed.origin;
+    const uint64_t section = context->chords == &context->song->chords ? 0 : context->chords->seed;
+    wend_tune_compose(tune, &spec, key->placed.rules->seed + start + section, key->pass, harmony);
+}
+
+static Chord lead_chord_at(const DeckContext *context, Tick at, ChordSpan *span)
+{
+    const Tick length = wend_tune_length(context->lead.spec);
+    const Tick pass = wend_floor_div(at - context->lead.origin, length);
+    const Tick start = context->lead.origin + pass * length;
+    const TuneKey key = {context->lead, pass, context->harmony_version, false};
+    const Tune *tune = wend_tune_cache_find(context->tunes, &key);
+    if (!tune) {
+        Tune *room = wend_tune_cache_add(context->tunes, &key, true);
+        compose(context, room, &key, NULL);
+        tune = room;
+    }
+    const TuneBar *bar = &tune->bars[wend_tune_bar_at(tune, at - start)];
+    int32_t pulse = wend_score_pulse_at(tune, bar, at - start);
+    const TuneChord *chord = &tune->chords[pulse];
+    while (pulse < bar->first_pulse + bar->pulse_count &&
+           wend_tune_chords_equal(chord, &tune->chords[pulse])) {
+        pulse++;
+    }
+    span->until = start + (pulse < tune->pulse_count ? tune->pulses[pulse].at : length);
+    span->voiced_from = at - (at - start) % tune->spec.phrase;
+    return wend_chord_of_steps(context->scale, chord->tones, chord->count);
+}
+
+// The chord that a `chord` command would overrule.
+static Chord song_chord_at(const DeckContext *context, Tick at, ChordSpan *span)
 {
     static const ChordSymbol tonic = {.notation = CHORD_ON_STEP};
-    *span = (ChordSpan){NEVER, at};
-    if (context->chord_command) {
-        return wend_chord_in_scale(context->chord_command->chord, context->scale);
+    if (follows_lead(context)) {
+        return lead_chord_at(context, at, span);
     }
     if (context->chords->composed) {
         return composed_at(context, at, span);
@@ -58,9 +99,78 @@ static Chord chord_at(const DeckContext *context, Tick at, ChordSpan *span)
                                context->scale);
 }
 
+static Chord chord_at(const DeckContext *context, Tick at, ChordSpan *span)
+{
+    *span = (ChordSpan){NEVER, at};
+    return context->chord_command
+               ? wend_chord_in_scale(context->chord_command->chord, context->scale)
+               : song_chord_at(context, at, span);
+}
+
+static bool song_has_chords(const DeckContext *context)
+{
+    return context->lead.rules || !wend_chord_sequence_is_empty(context->chords);
+}
+
 static bool has_chord(const DeckContext *context)
 {
-    return context->chord_command || !wend_chord_sequence_is_empty(context->chords);
+    return context->chord_command || song_has_chords(context);
+}
+
+// The chords under a tune that begins at `origin`.
+typedef struct ChordsUnder {
+    const DeckContext *context;
+    Tick origin;
+    Chord (*chord_at)(const DeckContext *context, Tick at, ChordSpan *span);
+} ChordsUnder;
+
+static TuneChord chord_under(const void *user, Tick at)
+{
+    const ChordsUnder *under = user;
+    const Chord chord = under->chord_at(under->context, under->origin + at, &(ChordSpan){0});
+    TuneChord steps = {(int16_t)MIN(chord.count, MAX_TUNE_CHORD_TONES),
+                       .bass = (int16_t)chord.bass.step};
+    for (int32_t i = 0; i < steps.count; i++) {
+        steps.tones[i] = (int16_t)chord.tones[i].step;
+    }
+    return steps;
+}
+
+// Under a `chord` command the tune is only adjusted, so that it stays the same tune.
+const Tune *wend_harmony_tune(const DeckContext *context, PlacedTune placed, int64_t pass)
+{
+    const TuneKey key = {placed, pass, context->harmony_version, context->chord_command != NULL};
+    const Tune *known = wend_tune_cache_find(context->tunes, &key);
+    if (known) {
+        return known;
+    }
+    ChordsUnder under = {context, placed.origin, song_chord_at};
+    const TuneHarmony harmony = {chord_under, &under};
+    const bool leads = follows_lead(context) && wend_placed_tunes_equal(placed, context->lead);
+    Tune *tune = wend_tune_cache_add(context->tunes, &key, false);
+    compose(context, tune, &key, leads || !song_has_chords(context) ? NULL : &harmony);
+    if (key.overruled) {
+        under.chord_at = chord_at;
+        wend_tune_refit(tune, &harmony, pass);
+    }
+    return tune;
+}
+
+void wend_harmony_set_lead(DeckContext *context, PlacedTune lead)
+{
+    if (!wend_placed_tunes_equal(lead, context->lead)) {
+        context->lead = lead;
+        wend_context_harmony_changed(context);
+    }
+}
+
+BentStep wend_harmony_bend(const DeckContext *context, int32_t step, Tick at)
+{
+    if (!context->chord_command && context->chords->count == 0) { // composed chords bend nothing
+        return (BentStep){.step = step};
+    }
+    const Chord chord = chord_at(context, at, &(ChordSpan){0});
+    return wend_chord_bend(&chord, step);
 }
 
 bool wend_harmony_chord_at(const DeckContext *context, Tick at, Chord *chord, Tick *until)
@@ -77,7 +187,7 @@ static bool leads_to(const VoicingCache *cache, const VoicingCache *start, Tick 
 {
     const Voicing *a = &cache->voicing;
     const Voicing *b = &start->voicing;
-    return cache->harmony_edits == start->harmony_edits && cache->meter == start->meter &&
+    return cache->harmony_version == start->harmony_version && cache->meter == start->meter &&
            cache->origin == start->origin && cache->voiced_from == start->voiced_from &&
            cache->since <= at && a->follow == b->follow && a->voice_count == b->voice_count &&
            memcmp(a->voices, b->voices, sizeof a->voices) == 0;
@@ -88,7 +198,7 @@ static BentStep follow_closely(const DeckContext *context, const Clip *clip, con
 {
     ChordSpan span;
     chord_at(context, at, &span);
-    VoicingCache start = {.harmony_edits = context->harmony_edits,
+    VoicingCache start = {.harmony_version = context->harmony_version,
                           .meter = context->grid.meter,
                           .origin = context->grid.origin,
                           .voiced_from = span.voiced_from,
@@ -129,8 +239,7 @@ BentStep wend_harmony_follow(const DeckContext *context, const Clip *clip, const
 void wend_harmony_command(DeckContext *context, const Command *command)
 {
     context->chord_command = command->chord ? command->original : NULL;
-    context->chord_due = 0;
-    context->harmony_edits++;
+    wend_context_harmony_changed(context);
     wend_batch_use(&context->chord_owner, command->chord ? command->batch : NULL);
 }
 

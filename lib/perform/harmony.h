@@ -1,4 +1,5 @@
-// The chord in force: a command's, or else the section's or the song's.
+// The chord in force: a command's, or else the section's or the song's, or else those of the tune
+// that leads. Tunes are composed here, since they both follow the chords and give them.
 #ifndef WEND_PERFORM_HARMONY_H
 #define WEND_PERFORM_HARMONY_H
 
@@ -8,7 +9,7 @@
 // A track's last voicing, which spares its next note the chords before. All zeros is empty.
 typedef struct VoicingCache {
     Voicing voicing;
-    uint64_t harmony_edits; // this, `meter` and `origin` are those that it was worked out under
+    uint64_t harmony_version; // this, `meter` and `origin` are those that it was worked out under
     const Meter *meter;
     Tick origin;
     Tick voiced_from; // its first chord's start,
@@ -25,6 +26,15 @@ bool wend_harmony_chord_at(const DeckContext *context, Tick at, Chord *chord, Ti
 // for its voicing, or is null.
 BentStep wend_harmony_follow(const DeckContext *context, const Clip *clip, const Pattern *pattern,
                              VoicingCache *cache, int32_t step, Tick at);
+
+// A step of a tune, as the chord at a straight time bends it.
+BentStep wend_harmony_bend(const DeckContext *context, int32_t step, Tick at);
+
+// The tune of a pass, over the chords in force. It lasts until the next call of a function here.
+const Tune *wend_harmony_tune(const DeckContext *context, PlacedTune placed, int64_t pass);
+
+// `lead` has no rules if no track has picked a tune.
+void wend_harmony_set_lead(DeckContext *context, PlacedTune lead);
 
 // Applies a `chord` command. It lasts through sections and seeks, until `chord off`.
 void wend_harmony_command(DeckContext *context, const Command *command);

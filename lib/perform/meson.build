@@ -25,6 +25,8 @@ lib_sources += files(
   'tempo_scale.c',
   'track.c',
   'track_gain.c',
+  'tune_cache.c',
+  'tune_cursor.c',
   'walk_history.c',
   'walker.c',
 )

@@ -31,7 +31,8 @@ static bool same_volume_motion(const Clip *a, const Clip *b)
 
 static bool same_steps(const Clip *a, const Clip *b)
 {
-    bool same = a->source == b->source && a->line_count == b->line_count;
+    bool same = a->source == b->source && a->line_count == b->line_count && a->part == b->part &&
+                (!a->tune || (wend_tune_rules_equal(a->tune, b->tune) && a->energy == b->energy));
     for (int32_t i = 0; same && i < a->line_count; i++) {
         same = wend_pattern_equal(a->lines[i], b->lines[i]);
     }
@@ -52,7 +53,8 @@ static TrackEdits find_edits(const Track *track, const Track *old)
             edits.steps |= !same_steps(clip, was);
             edits.timing |= !same_duration(clip->rate, was->rate) || clip->gate != was->gate ||
                             !same_duration(clip->length, was->length);
-            edits.follows_chords |= clip->follow != FOLLOW_NONE || was->follow != FOLLOW_NONE;
+            edits.follows_chords |=
+                clip->tune || clip->follow != FOLLOW_NONE || was->follow != FOLLOW_NONE;
             edits.voicing |=
                 clip->follow != was->follow || clip->voices_closely != was->voices_closely;
         }
@@ -147,6 +149,9 @@ static void continue_instance(ClipInstance *instance, const ClipInstance *old, c
     }
     cursor->feel.entry = old->cursor.feel.entry;
     cursor->feel.exit = old->cursor.feel.exit;
+    if (cursor->plays_tune && old->cursor.plays_tune && same_steps(clip, old->cursor.clip)) {
+        cursor->tune->energy = old->cursor.tune->energy;
+    }
     instance->wanted = old->wanted;
     instance->live = old->live;
     instance->until =

@@ -25,8 +25,7 @@ bool wend_track_init(TrackState *track, DeckContext *context, int32_t index, Are
     for (int32_t i = 0; ready && i < instance_count; i++) {
         ClipInstance *instance = &track->instances[i];
         *instance = (ClipInstance){.track = track, .side = spec->info.cue ? 0 : i, .until = NEVER};
-        ready = wend_clip_cursor_init(&instance->cursor, &track->lineages, &context->grid,
-                                      &context->shared->watchdog, arena);
+        ready = wend_clip_cursor_init(&instance->cursor, &track->lineages, context, arena);
     }
     return ready;
 }
@@ -346,10 +345,16 @@ static int32_t octave_at(const TrackState *track, const Clip *clip, Tick tick)
 }
 
 // A written step under the chord and `transpose`.
-static BentStep step_to_play(TrackState *track, const Clip *clip, int32_t step, Tick at)
+static BentStep step_to_play(TrackState *track, const Clip *clip, const WrittenNote *written,
+                             Tick at)
 {
     const DeckContext *context = track->context;
+    const int32_t step = written->step;
     const int32_t shift = track->spec->info.drums ? 0 : track->transpose + context->transpose;
+    // A theme's note that has its own sharp or flat is not bent again.
+    if (clip->tune && !track->steps_command && !written->pitch.key) {
+        return wend_harmony_bend(context, step + shift, at);
+    }
     if (clip->follow == FOLLOW_NONE) {
         return (BentStep){.step = step + shift};
     }
@@ -375,7 +380,7 @@ static void choose_pitch(TrackState *track, const Clip *clip, const Onset *onset
         tone = wend_fixed_tone(wend_pitch_add_octaves(written->pitch, octaves));
     } else {
         note->has_step = true;
-        const BentStep bent = step_to_play(track, clip, written->step, onset->start);
+        const BentStep bent = step_to_play(track, clip, written, onset->start);
         note->step = bent.step;
         const int32_t octave = octave_at(track, clip, onset->start);
         tone = wend_bent_step_tone(context->scale, bent, octave, written->pitch.key);
@@ -431,6 +436,7 @@ void wend_clip_instance_play(void *user, const Onset *onset)
 typedef struct LatestOnsets {
     ClipInstance *instance;
     Onset latest[KEY_COUNT];
+    WrittenNote written[KEY_COUNT]; // copies, since a tune's do not last
 } LatestOnsets;
 
 static void keep_latest(void *user, const Onset *onset)
@@ -447,6 +453,8 @@ static void keep_latest(void *user, const Onset *onset)
     Onset *latest = &onsets->latest[note.key];
     if (!latest->written || due > wend_onset_due(latest, grid)) {
         *latest = *onset;
+        onsets->written[note.key] = *onset->written;
+        latest->written = &onsets->written[note.key];
     }
 }
 
@@ -494,7 +502,8 @@ void wend_clip_instance_run(ClipInstance *instance, const WalkHistory *walk_hist
         cursor->due = wend_walk_history_play_moved(walk_history, &cursor->feel,
                                                    cursor->played_until, now, play, user);
         cursor->played_until = now;
-    } else if (seek != NO_SEEK || cursor->due <= now) {
+    } else if (seek != NO_SEEK || cursor->due <= now ||
+               (cursor->plays_tune && wend_tune_cursor_is_stale(cursor->tune))) {
         wend_clip_cursor_play(cursor, now, play, user);
     }
 }

@@ -416,6 +416,11 @@ static void archive_instance(Archive *archive, ClipInstance *instance)
     cursor->feel.entry = archive_tick(since_version_2(archive), "entry", cursor->feel.entry);
     const bool exits = archive_flag(since_version_2(archive), "exits", cursor->feel.exit != NEVER);
     cursor->feel.exit = exits ? archive_tick(archive, "exit", cursor->feel.exit) : NEVER;
+    if (cursor->plays_tune) {
+        BarEnergy *energy = &cursor->tune->energy;
+        energy->bar = archive_tick_or_never(archive, "has_energy", "energy_bar", energy->bar);
+        energy->percent = archive_int(archive, "energy", energy->percent, 0, FULL_ENERGY);
+    }
     for (int32_t i = 0; i < cursor->line_count; i++) {
         PatternCursor *line = &cursor->lines[i];
         if (line->phase != 0 || is_restoring(archive)) { // few have one
@@ -703,7 +708,7 @@ size_t wend_archive_most_fields(const WendSong *song)
         for (int32_t clip = 0; clip < track->clip_count; clip++) {
             lines = MAX(lines, track->clips[clip].line_count);
         }
-        most += 128 + (size_t)track->clip_count + MAX_CLIP_INSTANCES * (19 + 4 * (size_t)lines);
+        most += 128 + (size_t)track->clip_count + MAX_CLIP_INSTANCES * (22 + 4 * (size_t)lines);
     }
     return most;
 }

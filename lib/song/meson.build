@@ -3,7 +3,8 @@ lib_sources += files(
   'condition.c',
   'condition_search.c',
   'map.c',
-  'phrase_text.c',
   'song.c',
+  'tune_rules.c',
+  'tune_text.c',
   'wave.c',
 )

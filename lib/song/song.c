@@ -68,6 +68,10 @@ Tick wend_clip_length(const Clip *clip, const Meter *meter)
     if (clip->audio) {
         return clip->audio->length;
     }
+    if (clip->tune) {
+        const TuneSpec *spec = &clip->tune->specs[meter->index];
+        return wend_tune_length(spec) * MAX(spec->repeats, 1);
+    }
     if (clip->phrase_rules) {
         return clip->phrase_rules[meter->index]->length * clip->phrase_rules[meter->index]->repeats;
     }
@@ -79,6 +83,13 @@ Tick wend_clip_length(const Clip *clip, const Meter *meter)
         slots = MAX(slots, wend_pass_slots(clip->lines[i], clip->direction));
     }
     return (clip->rhythm ? clip->rhythm->slot_count : slots) * wend_meter_ticks(meter, clip->rate);
+}
+
+int32_t wend_clip_energy(const Clip *clip, const double *values)
+{
+    const ParamFollower *param = &clip->energy_param;
+    const double share = param->follows ? wend_follower_share(param, values) : clip->energy;
+    return (int32_t)lround(FULL_ENERGY * share);
 }
 
 Tick wend_song_longest_clip(const WendSong *song)
@@ -94,6 +105,9 @@ Tick wend_song_longest_clip(const WendSong *song)
 
 int32_t wend_lanes_find(const ChartLanes *lanes, const WrittenNote *written)
 {
+    if (lanes->wraps) {
+        return (int32_t)wend_floor_mod(written->step - lanes->pitches[0].step, lanes->count);
+    }
     int32_t lane = 0;
     while (lane < lanes->count && wend_written_compare(&lanes->pitches[lane], written) != 0) {
         lane++;

@@ -7,6 +7,7 @@
 #include "song/chord_sequence.h"
 #include "song/condition.h"
 #include "song/map.h"
+#include "song/tune_rules.h"
 #include "song/wave.h"
 #include "theory/scale.h"
 
@@ -96,12 +97,14 @@ typedef enum ClipSource {
     SOURCE_CHOOSE,
     SOURCE_LIKE,
     SOURCE_AUDIO,
+    SOURCE_TUNE,
 } ClipSource;
 
 // The distinct pitches of a clip, numbered from 0. On a chart the player has a key for each.
 typedef struct ChartLanes {
     int32_t count;
     WrittenNote pitches[WEND_MAX_LANES];
+    bool wraps; // the lanes are the steps from the first pitch on, and then round again
 } ChartLanes;
 
 // Every second `unit` falls at `share` of its pair.
@@ -118,9 +121,11 @@ typedef struct Clip {
     Location where;
     ClipSource source;
     const PhraseRules **phrase_rules; // one for each of the song's meters, or null
+    const TuneRules *tune;            // or null
     const AudioFile *audio;           // or null
     const ChartLanes *lanes;          // on a chart
-    // The steps, or one for each drum, each looping at its own length; or a generator's pitches.
+    // The steps, or one for each drum, each looping at its own length; or a generator's pitches;
+    // or a tune's theme.
     const Pattern **lines;
     int32_t line_count;
     const Pattern *rhythm; // or null
@@ -142,7 +147,22 @@ typedef struct Clip {
     Sequence octaves;
     ChordFollow follow;
     bool voices_closely; // `voicing: close`
+    TunePart part;       // of its tune
+    bool has_energy;
+    double energy;
+    ParamFollower energy_param;
 } Clip;
+
+// Whether it is the bass, the chords or the drums under a tune.
+static inline bool wend_clip_accompanies(const Clip *clip)
+{
+    return clip->part != TUNE_MELODY;
+}
+
+static inline bool wend_clip_has_drums(const Clip *clip)
+{
+    return clip->source == SOURCE_DRUMS || clip->part == TUNE_DRUMS;
+}
 
 typedef enum Pick {
     PICK_LOOP,
@@ -161,6 +181,7 @@ typedef struct Track {
     int32_t clip_count;
     bool lists_clips; // it has `clips`, rather than being its own
     bool has_drums;   // among its clips
+    bool has_tunes;   // likewise
     bool conditional; // it or one of its clips has a `when`
     Pick pick;
     double silence;
@@ -245,7 +266,7 @@ struct WendSong {
     const char *text;
     size_t text_length;
     FileText *tunings;    // the Scala files that it read
-    const char *bare_key; // `steps` or `choose` if the text is only those; or null
+    const char *bare_key; // `steps`, `choose` or `like` if the text is only those; or null
     uint64_t fingerprint; // of its keys, values and options, but not its layout or a given seed
     Tempo tempo;          // at the start
     Tick bar;             // at the start
@@ -302,8 +323,11 @@ static inline Tick wend_meter_ticks(const Meter *meter, Duration period)
     return MAX(ticks, SHORTEST_PERIOD);
 }
 
-// The length of one pass of a clip, or of all a phrase's repeats; 0 if it walks.
+// The length of one pass of a clip, or of all a phrase's or a tune's repeats; 0 if it walks.
 Tick wend_clip_length(const Clip *clip, const Meter *meter);
+
+// A tune clip's energy, in per cent.
+int32_t wend_clip_energy(const Clip *clip, const double *values);
 
 static inline Tick wend_clip_pickup(const Clip *clip)
 {

@@ -21,6 +21,7 @@ form: calm calm loop
 mix: {bars: [8, 16], lead_in: fill}
 paths:
   corridor: {from: 1, to: on, steps: 3 2 3}
+  stairs: {from: on, to: up, length: 4}
 walker: {start: 1, moves: tap}
 judge:
   {grid: 1/8, windows: {perfect: 30ms, good: 60ms, ok: 80ms}, levels: 4, offset: 0, idle: none, points: 5, ramp: 30s}
@@ -44,12 +45,15 @@ tracks:
       moved: {steps: [0, 2], octaves: {shifts: 0 1, every: bar}, follow: chords, voicing: close, direction: reverse, rhythm: x.x}
       drawn: {choose: 0 2 4, phrase: 1 bar, repeats: 2, lengths: {1/8: 1}, leap: 2, mutate: 0.5, cc: {74: heat}}
       alike: {like: 0 1 2 1, memory: 2}
+      composed: {tune: jig, form: A B, range: 0..7, theme: 0 2, energy: 0.4, repeats: forever}
+      driven: {tune: pop, energy: {param: heat, between: 1..0.2}}
       walks: {walk: yes}
   waves:
     steps: 0
     pan: {between: -1..1, every: bar, shape: saw}
     cc: {1: {between: 0..9}}
     volume: {param: heat, between: -6dB..1}
+  band: {tune: pop, part: bass}
   game: {steps: 0 1, chart: {preview: 2 beats}}
   tape: {clips: {loop: {stream: true, audio: loop.wav, bars: 2, pickup: 0, bpm: 96}}}
   kit: {clips: {beat: {drums: {kick: x..., 42: 5 of 8}}}}

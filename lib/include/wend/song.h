@@ -25,7 +25,7 @@ typedef struct WendSongOptions {
     const char *scale;
     const char *tempo;
     const char *seed;
-    // These apply to every track that has no `drums`.
+    // These apply to every track that has no `drums`, and is not a `part` of a tune's band.
     const char *octave;
     const char *direction;
     const char *rate;
@@ -34,6 +34,8 @@ typedef struct WendSongOptions {
     WendFileAccess files;
     const char *gate;  // for every track that has no `drums`
     const char *swing; // the song's
+    const char *theme; // of every tune
+    const char *leap;  // for every clip that has `choose`
     // Where the song comes from, and every file that it or a command names; null is the disk.
     WendAssets *assets;
 } WendSongOptions;
@@ -177,6 +179,10 @@ WEND_API WendStatus wend_song_load_steps(const char *steps, const WendSongOption
 WEND_API WendStatus wend_song_load_choose(const char *steps, const WendSongOptions *options,
                                           WendSong **song, WendDiagnostics *diagnostics);
 
+// The same, for a track whose phrases imitate this melody, as `like` does.
+WEND_API WendStatus wend_song_load_like(const char *steps, const WendSongOptions *options,
+                                        WendSong **song, WendDiagnostics *diagnostics);
+
 // Gives up the caller's hold. Engines hold their song, so this may come before they are freed.
 WEND_API void wend_song_release(WendSong *song);
 
@@ -187,7 +193,7 @@ WEND_API const WendSongInfo *wend_song_info(const WendSong *song);
 WEND_API WendStatus wend_song_check(const WendSong *song, WendDiagnostics *diagnostics);
 
 // Gives, clip by clip, each phrase that the song generates for its first `bars` bars; with 0, the
-// first of each clip. Errors: MEMORY.
+// first phrase or tune of each clip. Of a tune it gives the melody. Errors: MEMORY.
 WEND_API WendStatus wend_song_phrases(const WendSong *song, uint32_t bars, WendPhraseFunc each,
                                       void *user, WendDiagnostics *diagnostics);
 

@@ -9,6 +9,7 @@
 
 #include <wend/assets.h>
 #include <wend/common.h>
+#include <wend/compose.h>
 #include <wend/diagnostics.h>
 #include <wend/engine.h>
 #include <wend/event.h>

@@ -1,8 +1,9 @@
-// Generated phrases written out in step notation, so that a good one can be kept.
+// Generated phrases and tunes written out in step notation, so that a good one can be kept.
 #include "base/decimal.h"
 #include "compose/phrase_generator.h"
+#include "perform/harmony.h"
 #include "platform/file.h"
-#include "song/song.h"
+#include "song/tune_text.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -113,32 +114,100 @@ typedef struct PhraseListing {
     bool stopped;
 } PhraseListing;
 
-// False if there is no memory.
-static bool report_phrase(PhraseListing *listing, const Clip *clip,
-                          const PhraseGenerator *generator, WendPhrase phrase)
+// Closes the file, and reports what was written to it. False if there is no memory.
+static bool report_steps(PhraseListing *listing, MemoryFile *memory, Tick slot, WendPhrase phrase)
 {
-    const PhraseRules *rules = generator->rules;
-    const Tick slot = wend_common_divisor(rules->rate, rules->length);
-    const Tick unit = wend_common_divisor(slot, WHOLE_NOTE);
-    char rate[48];
-    snprintf(rate, sizeof rate, "%lld/%lld", (long long)(slot / unit),
-             (long long)(WHOLE_NOTE / unit));
-
-    MemoryFile memory;
-    FILE *out = wend_memory_file_open(&memory);
-    if (!out) {
-        return false;
-    }
-    put_phrase(out, clip, generator, slot);
-    char *steps = wend_memory_file_close(&memory);
+    const NoteValueText rate = wend_note_value_text(slot);
+    char *steps = wend_memory_file_close(memory);
     const bool written = steps != NULL;
     if (written) {
-        phrase.rate = rate;
+        phrase.rate = rate.text;
         phrase.steps = steps;
         listing->stopped = !listing->each(listing->user, &phrase);
     }
     free(steps);
     return written;
+}
+
+static bool report_phrase(PhraseListing *listing, const Clip *clip,
+                          const PhraseGenerator *generator, WendPhrase phrase)
+{
+    const Tick slot = wend_common_divisor(generator->rules->rate, generator->rules->length);
+    MemoryFile memory;
+    if (!wend_memory_file_open(&memory)) {
+        return false;
+    }
+    put_phrase(memory.file, clip, generator, slot);
+    return report_steps(listing, &memory, slot, phrase);
+}
+
+// One pass of a tune clip, under the chords that it would have from the song's start.
+typedef struct ListedTune {
+    DeckContext context;
+    Tick start;
+} ListedTune;
+
+static void spell_bend(const void *user, TuneNote *note)
+{
+    const ListedTune *listed = user;
+    const BentStep bent = wend_harmony_bend(&listed->context, note->step, listed->start + note->at);
+    note->sharps = note->sharps ? note->sharps : bent.bend.key;
+}
+
+static int32_t starting_energy(const WendSong *song, const Clip *clip)
+{
+    Clip first = *clip;
+    const int32_t param = clip->energy_param.value - BUILT_IN_COUNT;
+    const double start =
+        clip->energy_param.follows && param >= 0 ? song->params[param].info.start : 0;
+    first.energy_param.value = 0;
+    return wend_clip_energy(&first, &start);
+}
+
+// The harmony at the song's start, if no condition chooses another section or lead.
+static void open_song(DeckContext *context, const WendSong *song, const Track *listed)
+{
+    const Section *section = song->form.count ? &song->sections[song->form.sections[0]] : NULL;
+    wend_context_set_harmony(context, section && section->scale ? section->scale : &song->scale,
+                             section && section->chords ? section->chords : &song->chords);
+    for (int32_t i = 0; i < song->first_cue && song->tracks + i < listed && !context->lead.rules;
+         i++) {
+        const Track *track = &song->tracks[i];
+        if (track->clip_count == 1 && track->clips->tune && !track->when) {
+            context->lead = (PlacedTune){track->clips->tune, track->clips->tune->specs, 0};
+        }
+    }
+}
+
+static bool list_tunes(PhraseListing *listing, const WendSong *song, const Track *track,
+                       const Clip *clip)
+{
+    Arena arena = {0};
+    ListedTune listed = {.context = {.song = song, .grid = wend_grid(song)}};
+    listed.context.tunes = wend_tune_cache_new(song, &arena);
+    open_song(&listed.context, song, track);
+    const PlacedTune placed = {clip->tune, clip->tune->specs, 0};
+    if (!track->info.cue && !listed.context.lead.rules) {
+        listed.context.lead = placed;
+    }
+    const Tick length = wend_tune_length(placed.spec);
+    const Tick until = listing->until > 1 ? listing->until : length;
+    bool ok = listed.context.tunes != NULL;
+    for (Tick at = 0; ok && !listing->stopped && at < until;) {
+        const Tune *tune = wend_harmony_tune(&listed.context, placed, at / length);
+        const TuneText text = {tune, TUNE_MELODY, starting_energy(song, clip), spell_bend, &listed};
+        const WendPhrase phrase = {track->info.name, clip->info.name, .beat = (double)at / BEAT};
+        MemoryFile memory;
+        listed.start = at - at % length;
+        ok = wend_memory_file_open(&memory);
+        if (ok) {
+            wend_tune_write_phrase(memory.file, &text, (int32_t)(at % length / tune->spec.phrase));
+            ok = report_steps(listing, &memory, wend_tune_slot(tune), phrase);
+        }
+        at += tune->spec.phrase;
+    }
+    wend_arena_free(&arena);
+    return ok;
 }
 
 static bool list_clip(PhraseListing *listing, const WendSong *song, const Track *track,
@@ -166,7 +235,9 @@ WendStatus wend_song_phrases(const WendSong *song, uint32_t bars, WendPhraseFunc
     for (const Track *track = song->tracks; track < song->tracks + song->track_names.count;
          track++) {
         for (const Clip *clip = track->clips; clip < track->clips + track->clip_count; clip++) {
-            if (clip->phrase_rules && !list_clip(&listing, song, track, clip)) {
+            const bool is_melody = clip->tune && !wend_clip_accompanies(clip);
+            if ((clip->phrase_rules || is_melody) &&
+                !(is_melody ? list_tunes : list_clip)(&listing, song, track, clip)) {
                 return wend_report_no_memory(diagnostics);
             }
         }
