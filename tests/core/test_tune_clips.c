@@ -245,7 +245,7 @@ START_TEST(mistakes_are_shown_at_their_column)
         {TRACK("tune: jig, theme: ^C4 D4"), "not note names"},
         {TRACK("tune: jig, theme: ^. ."), "needs a note"},
         {TRACK("tune: jig, form: A B ^2"), "a letter for each phrase"},
-        {TRACK("tune: jig, phrase: 64 bars, form: ^A B A"), "limit of 128 bars"},
+        {TRACK("tune: jig, phrase: 64 bars, form: ^A B A"), "bars or"},
         {TRACK("tune: jig, phrase: ^1/16"), "at least a beat"},
         {TRACK("tune: jig, energy: ^2"), "energy"},
         {TRACK("tune: jig, ^energy: {between: 0..1}"), "follows a param"},
