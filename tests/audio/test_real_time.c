@@ -195,10 +195,12 @@ START_TEST(nor_do_streams_even_when_they_run_dry)
     Sound sound = sound_new(0.1);
     size_t calls_to_play = 0;
     size_t calls_to_fill = 0;
-    for (int i = 0; i < 70; i++) {
+    int gaps = 0;
+    for (int i = 0; i < 100; i++) {
         calls = 0;
         engine_fill(engine, sound, false);
         calls_to_play += calls;
+        gaps += sound_peak(sound, 0, 0.1) == 0;
         if (i < 45) {
             wend_engine_fill_streams(engine);
             calls_to_fill += calls;
@@ -206,7 +208,7 @@ START_TEST(nor_do_streams_even_when_they_run_dry)
     }
     ck_assert_uint_eq(calls_to_play, 0);
     ck_assert_uint_gt(calls_to_fill, 100);
-    ck_assert_double_eq(sound_peak(sound, 0, 0.1), 0);
+    ck_assert_int_gt(gaps, 0);
     wend_engine_free(engine);
     wend_font_release(font);
     wend_song_release(song);

@@ -4,6 +4,9 @@ if have_audio
   benchmark('peers', find_program('run'), args: [wend_exe], timeout: 0)
   benchmark('loops', find_program('loops'), timeout: 0,
     args: executable('bench_loops', 'loops.c', dependencies: [wend_dep, sndfile_dep, m_dep]))
+  benchmark('recording',
+    executable('bench_recording', 'recording.c', dependencies: [wend_dep, sndfile_dep, m_dep]),
+    timeout: 0)
 endif
 if have_audio and have_devices and have_service
   benchmark('service', find_program(meson.current_source_dir() / 'service'), args: [wend_exe], timeout: 0)
