@@ -1,0 +1,1 @@
+// FluidSynth includes this for g_stat(), which is in glib.h.

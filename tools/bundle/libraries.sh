@@ -1,0 +1,126 @@
+# The libraries in the bundles: a recipe for each, which serves every system.
+# shellcheck shell=sh
+
+# cmake_library NAME LICENCE LICENCE_FILE OPTION...: builds it into $prefix, and leaves its notices
+# there. NAME is Debian's for the source package. LGPL libraries are shared, so that a player can
+# replace them, and the others are linked in.
+cmake_library() {
+    name=$1 licence=$2 licence_file=$3
+    shift 3
+    find_source "$name"
+    case $licence in LGPL*) shared=$lgpl_shared ;; *) shared=OFF ;; esac
+    set -- -G Ninja -S "$source/${cmake_folder:-}" -DBUILD_SHARED_LIBS="$shared" \
+        -DCMAKE_BUILD_TYPE=None -DCMAKE_POSITION_INDEPENDENT_CODE="$lgpl_shared" \
+        -DCMAKE_C_FLAGS="$compile_flags" -DCMAKE_CXX_FLAGS="$compile_flags" \
+        -DCMAKE_SHARED_LINKER_FLAGS="$link_flags" -DCMAKE_INSTALL_PREFIX="$prefix" \
+        -DCMAKE_INSTALL_LIBDIR=lib -DCMAKE_PREFIX_PATH="$prefix" -DCMAKE_FIND_ROOT_PATH="$prefix" \
+        -DCMAKE_POLICY_VERSION_MINIMUM=3.5 -DBUILD_TESTING=OFF "$@"
+    folder=$cache/$system/build/$name
+    if [ "$(cat "$folder/recipe" 2>/dev/null)" != "$cmake_options $*" ]; then
+        echo "Building $name for $system"
+        rm -rf "$folder"
+        # shellcheck disable=SC2086 # a word for each option
+        quietly cmake -B "$folder" $cmake_options "$@"
+        echo "$cmake_options $*" >"$folder/recipe"
+    fi
+    quietly cmake --build "$folder" -j "$(getconf _NPROCESSORS_ONLN)"
+    quietly cmake --install "$folder"
+
+    [ -n "$licence_file" ] || return 0
+    mkdir -p "$prefix/notices/$name"
+    cp "$source/$licence_file" "$prefix/notices/$name/LICENCE.txt"
+    [ ! -f "$source/debian/copyright" ] ||
+        cp "$source/debian/copyright" "$prefix/notices/$name/COPYRIGHT.txt"
+    printf '%-11s %-13s from %s\n' "$name" "$licence" "$version" >>"$prefix/notices/list"
+}
+
+recipe_libyaml() {
+    cmake_library libyaml MIT License -DYAML_STATIC_LIB_NAME=yaml
+    # Its CMake build writes no pkg-config file.
+    mkdir -p "$prefix/lib/pkgconfig"
+    printf '%s\n' 'Name: yaml' 'Description: libyaml' 'Version: 0.2' "Libs: -L$prefix/lib -lyaml" \
+        "Cflags: -I$prefix/include -DYAML_DECLARE_STATIC" >"$prefix/lib/pkgconfig/yaml-0.1.pc"
+}
+
+recipe_libogg() {
+    cmake_library libogg BSD-3-Clause COPYING -DINSTALL_DOCS=OFF
+}
+
+recipe_libvorbis() {
+    cmake_library libvorbis BSD-3-Clause COPYING
+}
+
+recipe_flac() {
+    cmake_library flac BSD-3-Clause COPYING.Xiph -DBUILD_CXXLIBS=OFF -DBUILD_PROGRAMS=OFF \
+        -DBUILD_EXAMPLES=OFF -DBUILD_DOCS=OFF -DINSTALL_MANPAGES=OFF -DWITH_ASM=OFF \
+        -DENABLE_MULTITHREADING=OFF -DWITH_FORTIFY_SOURCE=OFF -DWITH_STACK_PROTECTOR=OFF
+}
+
+# libsndfile takes Vorbis, FLAC and Opus together or not at all.
+recipe_opus() {
+    cmake_library opus BSD-3-Clause COPYING -DOPUS_DISABLE_INTRINSICS=ON \
+        -DOPUS_FORTIFY_SOURCE=OFF -DOPUS_STACK_PROTECTOR=OFF
+}
+
+# Without LAME it cannot write MP3. Wend reads MP3 with mpg123 itself.
+recipe_libsndfile() {
+    cmake_library libsndfile LGPL-2.1+ COPYING -DBUILD_PROGRAMS=OFF -DBUILD_EXAMPLES=OFF \
+        -DENABLE_CPACK=OFF -DENABLE_MPEG=OFF -DCMAKE_DISABLE_FIND_PACKAGE_ALSA=ON \
+        -DCMAKE_DISABLE_FIND_PACKAGE_Sndio=ON -DCMAKE_DISABLE_FIND_PACKAGE_SQLite3=ON \
+        -DCMAKE_DISABLE_FIND_PACKAGE_Speex=ON -DCMAKE_DISABLE_FIND_PACKAGE_mpg123=ON
+    # Its decoder of Apple Lossless is under this.
+    cp "$source/src/ALAC/LICENSE" "$prefix/notices/libsndfile/LICENCE-ALAC.txt"
+}
+
+recipe_mpg123() (
+    cmake_folder=ports/cmake
+    cmake_library mpg123 LGPL-2.1 COPYING -DBUILD_LIBOUT123=OFF -DBUILD_PROGRAMS=OFF
+)
+
+recipe_libsoxr() {
+    cmake_library libsoxr LGPL-2.1+ COPYING.LGPL -DBUILD_TESTS=OFF -DWITH_OPENMP=OFF \
+        -DWITH_LSR_BINDINGS=OFF -DWITH_DEV_TRACE=OFF
+    # It leaves this out on Windows.
+    printf '%s\n' 'Name: soxr' 'Description: libsoxr' 'Version: 0.1' "Libs: -L$prefix/lib -lsoxr" \
+        "Cflags: -I$prefix/include" >"$prefix/lib/pkgconfig/soxr.pc"
+}
+
+# SoundTouchDLL, its C interface, is the shared library, and has the rest inside it.
+recipe_soundtouch() {
+    cmake_library soundtouch LGPL-2.1+ COPYING.TXT -DBUILD_SHARED_LIBS=OFF -DSOUNDTOUCH_DLL=ON \
+        -DSOUNDSTRETCH=OFF -DCMAKE_DISABLE_FIND_PACKAGE_OpenMP=ON
+}
+
+# It keeps only the sound card drivers of Windows and macOS, which need no library.
+recipe_fluidsynth() {
+    mkdir -p "$prefix/glib/glib"
+    for file in FindGLib2.cmake glib.h glib/gstdio.h; do
+        install -C -m 644 "tools/bundle/glib/$file" "$prefix/glib/$file"
+    done
+    # shellcheck disable=SC2046 # a word for each option
+    cmake_library fluidsynth LGPL-2.1+ LICENSE -DCMAKE_MODULE_PATH="$prefix/glib" -DLIB_SUFFIX= \
+        $(printf -- '-Denable-%s=OFF ' alsa aufile dbus framework jack ladspa libinstpatch midishare \
+            network openmp oss pipewire pulseaudio readline sdl2 sdl3 systemd threads waveout winmidi)
+    cp -R "$prefix/glib" "$prefix/notices/fluidsynth/glib-stand-in"
+}
+
+recipe_rtmidi() {
+    cmake_library rtmidi MIT LICENSE -DRTMIDI_BUILD_TESTING=OFF -DRTMIDI_API_JACK=OFF \
+        -DRTMIDI_API_ALSA=OFF
+}
+
+# For the tests alone, so it is linked in and has no notice.
+recipe_check() {
+    cmake_library check - '' -DCHECK_ENABLE_TESTS=OFF
+}
+
+# build_libraries [NAME...]: all that libwend needs for its sound, and then those named. The lock
+# lets several checkouts share a cache.
+build_libraries() (
+    flock 9
+    rm -rf "$prefix/notices"
+    for library in libyaml libogg libvorbis flac opus libsndfile mpg123 libsoxr soundtouch \
+        fluidsynth "$@"; do
+        "recipe_$library"
+    done
+) 9>"$cache/$system.lock"
