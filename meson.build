@@ -25,16 +25,28 @@ sndfile_dep = dependency('sndfile', version: '>= 1.1', required: get_option('aud
 vorbisfile_dep = dependency('vorbisfile', required: get_option('audio'))
 mpg123_dep = dependency('libmpg123', version: '>= 1.27', required: get_option('audio'))
 soxr_dep = dependency('soxr', required: get_option('audio'))
-# SoundTouch's C interface is a library of its own, which its pkg-config file leaves out.
-soundtouch_dep = cc.find_library('SoundTouchDll', has_headers: 'SoundTouchDLL.h',
-                                 required: get_option('audio'))
 rtmidi_dep = dependency('rtmidi', required: get_option('devices'))
 check_dep = dependency('check', required: tests_option.disable_auto_if(not have_program))
 threads_dep = dependency('threads')
 
 have_audio = (fluidsynth_dep.found() and sndfile_dep.found() and vorbisfile_dep.found() and
-              mpg123_dep.found() and soxr_dep.found() and soundtouch_dep.found())
+              mpg123_dep.found() and soxr_dep.found())
 have_devices = rtmidi_dep.found()
+
+# SoundTouch's C interface is a library of its own, which its pkg-config file leaves out. CMake and
+# Autotools name it differently.
+soundtouch_module = dependency(have_audio ? 'soundtouch' : '', required: false)
+soundtouch_dep = dependency('', required: false)
+foreach name : soundtouch_module.found() ? ['SoundTouchDLL', 'SoundTouchDll'] : []
+  if not soundtouch_dep.found()
+    soundtouch_dep = cc.find_library(name, dirs: soundtouch_module.get_variable('libdir'),
+                                     required: false)
+  endif
+endforeach
+if have_audio and not soundtouch_dep.found()
+  message('Without SoundTouch and its C interface (-DSOUNDTOUCH_DLL=ON for its CMake),',
+          'a recording cannot be stretched, so its bpm must be the tempo of its song.')
+endif
 
 if have_audio
   fluidsynth_libdir = fluidsynth_dep.get_variable('libdir')

@@ -12,6 +12,7 @@ endforeach
 
 feature_args = [
   '-DWEND_HAVE_AUDIO=@0@'.format(have_audio.to_int()),
+  '-DWEND_HAVE_STRETCH=@0@'.format(soundtouch_dep.found().to_int()),
   '-DWEND_HAVE_DEVICES=@0@'.format(have_devices.to_int()),
   '-DWEND_HAVE_SOUNDCARD=@0@'.format((have_audio and have_devices).to_int()),
   '-DWEND_HAVE_JACK=@0@'.format(jack_dep.found().to_int()),

@@ -207,7 +207,8 @@ static const char *fill_whole(Sample *sample, SampleDecoder *decoder, DecodeProg
     }
     sample->attacks = unstretched.attacks;
     sample->attack_count = unstretched.attack_count;
-    if (sample->frames != unstretched.frames && !wend_stretch(&unstretched, sample, progress)) {
+    if (WEND_HAVE_STRETCH && sample->frames != unstretched.frames &&
+        !wend_stretch(&unstretched, sample, progress)) {
         return progress->cancelled ? NULL : AUDIO_NO_MEMORY;
     }
     float *shrunk = realloc(sample->data, bytes_of(sample, sample->frames));
@@ -321,6 +322,12 @@ static WendStatus find_or_count(SampleLoad *load, const AudioFile *file, Sample 
     }
     if (counted) {
         return WEND_OK;
+    }
+    if (!WEND_HAVE_STRETCH && wanted.frames != unstretched_frames(&wanted)) {
+        return refuse(file, load->diagnostics,
+                      "'%s' cannot be stretched to the song's tempo, since this build has no "
+                      "SoundTouch; give the song the recording's tempo, or the clip `bpm: none`",
+                      file->path);
     }
     load->missing[load->missing_count++] = wanted;
     load->missing_bytes += bytes_of(&wanted, frames_in_memory(&wanted));

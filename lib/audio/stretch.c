@@ -2,8 +2,6 @@
 // it gets the sound from each attack to the next as a piece of its own.
 #include "audio/stretch.h"
 
-#include <SoundTouchDLL.h>
-
 #include <string.h>
 
 // A piece ends on its own last frames, so that it still joins the next, and a loop its start.
@@ -14,6 +12,20 @@ enum {
     CHUNK_FRAMES = 4096,
     MAX_ENDING_FRAMES = 4096,
 };
+
+// SoundTouch's C interface. Its own header for it is C++, except where a distribution has changed
+// it.
+typedef struct SoundTouch SoundTouch;
+SoundTouch *soundtouch_createInstance(void);
+void soundtouch_destroyInstance(SoundTouch *stretcher);
+int soundtouch_setSampleRate(SoundTouch *stretcher, unsigned rate);
+int soundtouch_setChannels(SoundTouch *stretcher, unsigned channels);
+void soundtouch_setTempo(SoundTouch *stretcher, float tempo);
+int soundtouch_setSetting(SoundTouch *stretcher, int setting, int value);
+int soundtouch_putSamples(SoundTouch *stretcher, const float *samples, unsigned frames);
+unsigned soundtouch_receiveSamples(SoundTouch *stretcher, float *samples, unsigned frames);
+int soundtouch_flush(SoundTouch *stretcher);
+void soundtouch_clear(SoundTouch *stretcher);
 
 // Only SoundTouch's C++ header names its settings.
 enum {
@@ -28,9 +40,9 @@ typedef struct SampleSpan {
     int64_t frames;
 } SampleSpan;
 
-static HANDLE new_stretcher(const Sample *sample)
+static SoundTouch *new_stretcher(const Sample *sample)
 {
-    HANDLE stretcher = soundtouch_createInstance();
+    SoundTouch *stretcher = soundtouch_createInstance();
     if (stretcher) {
         soundtouch_setSampleRate(stretcher, sample->rate);
         soundtouch_setChannels(stretcher, (unsigned)sample->channels);
@@ -45,7 +57,7 @@ static HANDLE new_stretcher(const Sample *sample)
 }
 
 // Fills as much of `*rest` as it can, and leaves the remainder.
-static void receive(HANDLE stretcher, SampleSpan *rest, int channels)
+static void receive(SoundTouch *stretcher, SampleSpan *rest, int channels)
 {
     const int64_t count =
         soundtouch_receiveSamples(stretcher, rest->samples, (unsigned)rest->frames);
@@ -53,8 +65,8 @@ static void receive(HANDLE stretcher, SampleSpan *rest, int channels)
     rest->frames -= count;
 }
 
-static bool stretch_piece(HANDLE stretcher, const Sample *sample, SampleSpan from, SampleSpan to,
-                          DecodeProgress *progress)
+static bool stretch_piece(SoundTouch *stretcher, const Sample *sample, SampleSpan from,
+                          SampleSpan to, DecodeProgress *progress)
 {
     const int channels = sample->channels;
     const int64_t kept =
@@ -85,7 +97,7 @@ static bool stretch_piece(HANDLE stretcher, const Sample *sample, SampleSpan fro
 
 bool wend_stretch(const Sample *unstretched, Sample *sample, DecodeProgress *progress)
 {
-    HANDLE stretcher = new_stretcher(sample);
+    SoundTouch *stretcher = new_stretcher(sample);
     if (!stretcher) {
         return false;
     }

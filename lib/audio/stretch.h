@@ -1,4 +1,4 @@
-// Changing the length of a sample, but not its pitch.
+// Changing the length of a sample, but not its pitch. It is built only with WEND_HAVE_STRETCH.
 #ifndef WEND_AUDIO_STRETCH_H
 #define WEND_AUDIO_STRETCH_H
 

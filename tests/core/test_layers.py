@@ -33,7 +33,7 @@ LAYERS = {
     "lib/perform": ("base theory compose song command", ""),
     "lib/save": ("base platform theory song load command perform", ""),
     "lib/midi": ("base theory", ""),
-    "lib/audio": ("base platform", "stdatomic.h fluidsynth.h soxr.h SoundTouchDLL.h"),
+    "lib/audio": ("base platform", "stdatomic.h fluidsynth.h soxr.h"),
     "lib/engine": ("base platform theory compose song load command perform save audio", "stdatomic.h"),
     "lib/player": ("base platform midi engine", "stdatomic.h rtmidi_c.h alsa/asoundlib.h alloca.h"),
     "lib/player/drivers": ("base platform", ANY),

@@ -66,5 +66,5 @@ add_notices() {
 
 # The reference is an ordinary build of the program, which ./dev has made.
 check_events() {
-    tests/bundle/same_events build/cli/wend build/bundle "$@"
+    tests/bundle/same_events build/cli/wend build/bundle
 }

@@ -1,5 +1,5 @@
 # The libraries in the bundles: a recipe for each, which serves every system.
-# shellcheck shell=sh
+# shellcheck shell=sh disable=SC2154 # common.sh and sources.sh set the variables
 
 # cmake_library NAME LICENCE LICENCE_FILE OPTION...: builds it into $prefix, and leaves its notices
 # there. NAME is Debian's for the source package. LGPL libraries are shared, so that a player can
@@ -114,13 +114,13 @@ recipe_check() {
     cmake_library check - '' -DCHECK_ENABLE_TESTS=OFF
 }
 
-# build_libraries [NAME...]: all that libwend needs for its sound, and then those named. The lock
+# build_libraries NAMES: all that libwend needs for its sound, and then those named. The lock
 # lets several checkouts share a cache.
 build_libraries() (
     flock 9
     rm -rf "$prefix/notices"
     for library in libyaml libogg libvorbis flac opus libsndfile mpg123 libsoxr soundtouch \
-        fluidsynth "$@"; do
+        fluidsynth $1; do
         "recipe_$library"
     done
 ) 9>"$cache/$system.lock"

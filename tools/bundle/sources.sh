@@ -1,5 +1,5 @@
 # Outside code for the bundles: from Debian's source packages, or from the user's own folder.
-# shellcheck shell=sh
+# shellcheck shell=sh disable=SC2034 # libraries.sh uses the variables
 
 cache=${WEND_BUNDLE_CACHE:-build-bundle/cache}
 mkdir -p "$cache"
@@ -38,7 +38,7 @@ download_source() (
     work=$2.partial
     rm -rf "$work"
     mkdir -p "$work/tree"
-    cd "$work"
+    cd "$work" || exit
     private_apt deb-src trixie source --only-source --download-only --tar-only "$1"
     private_apt deb-src trixie source --only-source --download-only --diff-only "$1"
     tar -xf ./*.orig.tar.*[zZ2] -C tree --strip-components=1 --no-same-owner
