@@ -34,19 +34,31 @@ foreach name : live_suites
     suite: 'player')
 endforeach
 
-if pulse_dep.found() and find_program('pulseaudio', required: false).found()
-  test('pulseaudio',
-    executable('test_pulseaudio', 'test_pulseaudio.c',
-      link_with: live_lib, dependencies: [process_dep, wend_internal_dep]),
-    timeout: 300,
-    suite: 'player')
-endif
-
-if pulse_dep.found() and find_program('pw-jack', required: false).found()
-  test('pipewire', find_program('python3'),
-    args: files('test_pipewire.py'),
-    env: {'WEND': wend_exe.full_path(), 'PYTHONDONTWRITEBYTECODE': '1'},
-    depends: wend_exe,
-    timeout: 300,
-    suite: 'player')
-endif
+# Each starts a server of its own.
+desktop_needs = {
+  'pulseaudio': ['pulseaudio', 'pactl'],
+  'pipewire': ['pipewire', 'pipewire-pulse', 'wireplumber', 'pw-jack', 'pactl'],
+}
+foreach name, programs : desktop_needs
+  found = pulse_dep.found()
+  foreach program : programs
+    found = found and find_program(program, required: false).found()
+  endforeach
+  if not found
+    test(name, find_program('sh'), args: ['-c', 'echo needs ' + ' '.join(programs) + '; exit 77'],
+      suite: 'player')
+  elif name == 'pulseaudio'
+    test(name,
+      executable('test_pulseaudio', 'test_pulseaudio.c',
+        link_with: live_lib, dependencies: [process_dep, wend_internal_dep]),
+      timeout: 300,
+      suite: 'player')
+  else
+    test(name, find_program('python3'),
+      args: files('test_pipewire.py'),
+      env: {'WEND': wend_exe.full_path(), 'PYTHONDONTWRITEBYTECODE': '1'},
+      depends: wend_exe,
+      timeout: 300,
+      suite: 'player')
+  endif
+endforeach

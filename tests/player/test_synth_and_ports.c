@@ -240,6 +240,7 @@ static const struct {
     {"--port", "=spare", 1, "lacks the alias"},
     {"--port", "one=", 1, "is empty"},
     {"--clock-out", NULL, 2, "needs a --port"},
+    {"--clock-join", NULL, 2, "needs a --clock-in"},
 };
 
 START_TEST(a_mistake_is_explained)

@@ -237,7 +237,7 @@ START_TEST(it_takes_the_tempo_of_a_timebase_master_and_a_recording_replays_that)
     }
     // A change is followed from another thread, and so less closely.
     ck_assert_double_eq_tol((double)recorder.notes[12].frame, masters_frame(12),
-                            SERVER_RATE / 1000);
+                            SERVER_RATE / 1000.0);
 
     Outcome replay =
         process_run(ARGS(WEND, "notes", "song.yaml", "--script", "take.script", "--json"));
@@ -269,6 +269,24 @@ START_TEST(it_leads_to_the_frame_and_gives_bars_and_beats)
     expect_beats(await_step(recorder.count, 10), 22, 2);
     expect_finish(&player);
     await(is_stopped_at(-1));
+}
+END_TEST
+
+START_TEST(a_track_with_latency_is_early_by_that_from_its_second_note)
+{
+    file_write("song.yaml", "tempo: 300\ntracks:\n"
+                            "  a: {steps: 0, port: a, channel: 1, latency: 40ms}\n"
+                            "  b: {steps: . 0, instrument: square, channel: 2}\n");
+    Process player = play(_i ? "--clock-out" : "--clock-in", true);
+    if (_i == 0) {
+        jack_transport_start(recorder.client);
+    }
+    await(recorder.count >= 4);
+    expect_finish(&player);
+    for (int beat = 1; beat < 4; beat++) {
+        ck_assert_int_le(llabs(recorder.notes[beat].frame - beat * BEAT + SERVER_RATE / 25), 1);
+    }
+    ck_assert_int_le(llabs(recorder.sound_frame - BEAT), 64);
 }
 END_TEST
 
@@ -307,6 +325,7 @@ Suite *test_suite(void)
                         0, 2);
     tcase_add_loop_test(tcase, it_leads_to_the_frame_and_gives_bars_and_beats, 0, 3);
     tcase_add_loop_test(tcase, a_midi_port_of_that_name_is_found_first, 0, 2);
+    tcase_add_loop_test(tcase, a_track_with_latency_is_early_by_that_from_its_second_note, 0, 2);
     tcase_add_test(tcase, it_cannot_both_follow_and_lead);
     Suite *suite = suite_create("transport");
     suite_add_tcase(suite, tcase);
