@@ -7,7 +7,7 @@ import time
 import unittest
 
 WEND = os.environ["WEND"]
-PATIENCE = 60
+PATIENCE = int(os.environ.get("PATIENCE", 60))  # seconds
 
 # WirePlumber must leave the machine's own devices alone. The first two are for 0.4, the last for 0.5.
 NO_DEVICES = {
