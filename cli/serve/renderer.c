@@ -1,5 +1,6 @@
 // The song is performed twice. The first time makes nothing, so it is quick, and it shows exactly
 // how long and dense the music is, whatever its script does. Only what passes is then rendered.
+// One tune as MIDI is always within the limits, so it is performed only once.
 #include "renderer.h"
 
 #include "event_table.h"
@@ -18,9 +19,11 @@
 
 // Of music, between looks at its length and its events.
 #define STEP_SECONDS 0.1
+#define MEASURING_STEP_SECONDS 1.0
 
 enum {
-    FEW_EVENTS = 64, // for an engine whose events are only counted, or go to an export
+    FEW_EVENTS = 64,       // for an engine whose events go to an export
+    MEASURED_EVENTS = 640, // in one step; any more are only counted
 };
 
 typedef struct RenderJob {
@@ -128,7 +131,8 @@ static Reply measure(RenderJob *job, WendEngine *engine, WendFont *font)
                                "fewer bars, or use `wend render`",
                                longest / 60, job->request->format->name);
         }
-        wend_engine_advance(engine, STEP_SECONDS, 0);
+        const bool near_limit = position.seconds + MEASURING_STEP_SECONDS > longest;
+        wend_engine_advance(engine, near_limit ? STEP_SECONDS : MEASURING_STEP_SECONDS, 0);
         for (const WendEvent *event; (event = wend_engine_poll(engine)); polled++) {
             if (event->type == WEND_EVENT_WARNING) {
                 add_warning(job, event->text);
@@ -193,15 +197,30 @@ static Reply export(RenderJob *job, WendEngine *engine, WendFont *font)
                   : (Reply){HTTP_OK, format->type, bytes, length, .release = wend_free};
 }
 
-static Reply render_song(RenderJob *job, Fonts *fonts)
+static bool is_one_tune_as_midi(const RenderRequest *request)
 {
-    const WendSongInfo *info = wend_song_info(job->song);
-    const RenderFormat *format = job->request->format;
+    return request->tune && !request->script && !request->engine_options.bars &&
+           request->engine_options.repeats == 1 && strcmp(request->format->type, "audio/midi") == 0;
+}
+
+static void add_diagnostics(RenderJob *job)
+{
     const WendDiagnostic *warning = NULL;
     for (size_t i = 0; (warning = wend_diagnostics_get(job->diagnostics, i)); i++) {
         add_warning(job, warning->message);
     }
-    Reply reply = with_engine(job, FEW_EVENTS, NULL, measure);
+}
+
+static Reply render_song(RenderJob *job, Fonts *fonts)
+{
+    const WendSongInfo *info = wend_song_info(job->song);
+    const RenderFormat *format = job->request->format;
+    const bool measures = !is_one_tune_as_midi(job->request);
+    Reply reply = NO_REPLY;
+    if (measures) {
+        add_diagnostics(job);
+        reply = with_engine(job, MEASURED_EVENTS, NULL, measure);
+    }
     if (reply.status) {
         return reply;
     }
@@ -218,6 +237,9 @@ static Reply render_song(RenderJob *job, Fonts *fonts)
     reply = strcmp(format->name, "json") == 0
                 ? with_engine(job, 2 * (uint32_t)job->event_count + FEW_EVENTS, NULL, list_events)
                 : with_engine(job, FEW_EVENTS, font, export);
+    if (!measures && reply.status == HTTP_OK) {
+        add_diagnostics(job); // the export's come after the loader's
+    }
     reply.has_seed = info->seed_was_drawn;
     reply.seed = info->seed;
     if (json_array_size(job->warnings) > 0) {

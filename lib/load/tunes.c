@@ -49,6 +49,14 @@ const TuneStyle *wend_load_tune_part(Loader *loader, ClipFields fields, Clip *cl
     if (clip->part == TUNE_DRUMS && !style->drums[0].key) {
         wend_warn(loader->parser, part, "%s has no drums, so this is silent", style->name);
     }
+    static const SongKey melodic[] = {KEY_THEME, KEY_TUNE_RANGE};
+    for (size_t i = 0; wend_clip_accompanies(clip) && i < COUNT_OF(melodic); i++) {
+        const Field field = wend_field(fields.own, melodic[i]);
+        if (field.value) {
+            wend_warn(loader->parser, field.key->text,
+                      "%s shapes the melody, so give it to that clip", field.name);
+        }
+    }
     wend_parser_count_items(loader->parser, name, ITEMS_PER_TUNE);
     return style;
 }

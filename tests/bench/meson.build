@@ -1,5 +1,6 @@
 # For `meson test --benchmark`. `./dev bench` also installs the peers.
 benchmark('load', find_program(meson.current_source_dir() / 'load'), args: [wend_exe], timeout: 0)
+benchmark('tunes', executable('bench_tunes', 'tunes.c', dependencies: wend_dep), timeout: 0)
 if have_audio
   benchmark('peers', find_program('run'), args: [wend_exe], timeout: 0)
   benchmark('loops', find_program('loops'), timeout: 0,

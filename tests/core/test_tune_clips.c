@@ -258,6 +258,7 @@ START_TEST(mistakes_are_shown_at_their_column)
     static const Fault warnings[] = {
         {TRACK("tune: jig, ^follow: chords"), "does nothing with tune"},
         {TRACK("tune: lullaby, part: ^drums"), "has no drums"},
+        {TRACK("tune: pop, part: bass, ^range: 0..4"), "shapes the melody"},
         {TRACK("steps: 0, ^theme: 0 1"), "does nothing with steps"},
     };
     check_warnings(ALL(warnings));

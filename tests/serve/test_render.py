@@ -37,6 +37,12 @@ class Render(Case):
                 "chance.yaml", "--seed", 5, "--tempo", 97.5, "--script", "take.script")
         self.assert_same_as_command_line({"song": SONG, "seed": None}, "song.yaml")
         self.assert_same_as_command_line({"choose": "0 2 4", "bars": 2.0}, "--choose", "0 2 4", "--bars", 2)
+        self.assert_same_as_command_line({"like": "0 2 4", "bars": 2}, "--like", "0 2 4", "--bars", 2)
+        for kind in "mid", "json":
+            self.assert_same_as_command_line({"tune": "jig", "theme": "0 4", "seed": 3, "format": kind},
+                                             "--tune", "jig", "--theme", "0 4", "--seed", 3)
+        warnings = json.loads(self.render(tune="jig", octave=9, leap=1).getheader("Wend-Warnings"))
+        self.assertEqual([warning.split()[0] for warning in warnings], ["leap", "steps"])
         flags = {"scale": "F♯ minor", "octave": 3, "direction": "reverse", "rate": "1/8",
                  "instrument": "marimba", "channel": 3, "repeat": "2"}
         self.assert_same_as_command_line({"steps": "3 2 0", **flags}, "3 2 0",
