@@ -1,6 +1,7 @@
 // Decoding a song ahead of its time, and then switching to it.
 #include "engine/state.h"
 
+#include "base/text_buffer.h"
 #include "command/script.h"
 
 #include <stdlib.h>
@@ -46,18 +47,37 @@ WendStatus wend_song_decode(WendSong *song, uint32_t sample_rate, WendProgressFu
     return status;
 }
 
+// The path that leads from the folder of the file `from` to the file `to`.
+static void put_relative_path(TextBuffer *out, const char *from, const char *to)
+{
+    size_t shared = 0;
+    for (size_t i = 0; from[i] && from[i] == to[i]; i++) {
+        shared = wend_path_is_separator(from[i]) ? i + 1 : shared;
+    }
+    if (shared < wend_path_folder_length(from) &&
+        (wend_path_is_absolute(to) || wend_asset_path_root(to) > 0)) {
+        shared = 0;
+    } else {
+        for (const char *rest = from + shared; *rest; rest++) {
+            put(out, wend_path_is_separator(*rest) ? "../" : "");
+        }
+    }
+    put_bytes(out, to + shared, strcspn(to + shared, "\r\n#\""));
+}
+
 // The command is what a script would say, so that a recording of the performance replays it.
 static const char *write_load(Batch *batch, const WendSong *before, const WendSong *song,
                               const char *when)
 {
-    const char *name = song->info.file;
-    const size_t folder = wend_path_folder_length(before->info.file);
-    name += strncmp(name, before->info.file, folder) == 0 ? folder : 0;
-    const int length = (int)strcspn(name, "\r\n#");
-    const size_t size = (size_t)length + strlen(when) + sizeof "load \"\" ";
+    const size_t size = strlen("../") * strlen(before->info.file) + strlen(song->info.file) +
+                        strlen(when) + sizeof "load \"\" ";
     char *text = ARENA_NEW(&batch->arena, char, size);
     if (text) {
-        snprintf(text, size, "load \"%.*s\" %s", length, name, when);
+        TextBuffer out = output_to(text, size);
+        put(&out, "load \"");
+        put_relative_path(&out, before->info.file, song->info.file);
+        put(&out, "\" ");
+        put(&out, when);
     }
     return text;
 }

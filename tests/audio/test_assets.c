@@ -282,6 +282,32 @@ START_TEST(a_load_waits_for_its_sync_point)
 }
 END_TEST
 
+static const char *const recorded_loads[][3] = {
+    {"a/one.yaml", "a/b/two.yaml", "load \"b/two.yaml\" now"},
+    {"a/b/one.yaml", "a/boss/two.yaml", "load \"../boss/two.yaml\" now"},
+    {"res://a/one.yaml", "res://b/over now.yaml", "load \"res://b/over now.yaml\" now"},
+};
+
+START_TEST(a_switch_is_recorded_as_a_load_from_the_song_before)
+{
+    const char *text = "tracks: {a: {steps: 0}}";
+    WendSong *songs[2] = {0};
+    for (int i = 0; i < 2; i++) {
+        ck_assert(
+            !wend_song_load_text(text, strlen(text), recorded_loads[_i][i], NULL, &songs[i], NULL));
+    }
+    WendEngine *engine = start(songs[0]);
+    ck_assert(!wend_engine_load(engine, songs[1], "now", NULL));
+    wend_song_release(songs[1]);
+    wend_engine_render(engine, (float[2]){0}, 1, 0);
+    const WendEvent *event = NULL;
+    while ((event = wend_engine_poll(engine)) && event->type != WEND_EVENT_COMMAND) {
+    }
+    ck_assert_str_eq(event ? event->text : "", recorded_loads[_i][2]);
+    wend_engine_free(engine);
+}
+END_TEST
+
 Suite *test_suite(void)
 {
     TCase *tests = tcase_create("assets");
@@ -294,6 +320,8 @@ Suite *test_suite(void)
     tcase_add_loop_test(tests, paths_are_simplified_and_confined, 0, COUNT_OF(paths));
     tcase_add_test(tests, a_song_that_was_decoded_ahead_takes_over_without_a_read);
     tcase_add_loop_test(tests, a_load_waits_for_its_sync_point, 0, COUNT_OF(syncs));
+    tcase_add_loop_test(tests, a_switch_is_recorded_as_a_load_from_the_song_before, 0,
+                        COUNT_OF(recorded_loads));
     Suite *suite = suite_create("assets");
     suite_add_tcase(suite, tests);
     return suite;
