@@ -15,9 +15,9 @@ typedef struct SampleDecoder SampleDecoder;
 
 // These two return null, or else why the file cannot be played.
 
-// `stream` must outlive `*decoder`, which the caller closes even after a failure.
+// `stream` must outlive `*result`, which the caller closes even after a failure.
 const char *wend_sample_decoder_open(const InputStream *stream, const FileRegion *region,
-                                     uint32_t rate, SampleDecoder **decoder);
+                                     uint32_t rate, SampleDecoder **result);
 
 // Writes interleaved frames, counted at the decoder's rate. They are the same in whatever order
 // they are asked for, but it is fastest to go on from the last.

@@ -28,7 +28,7 @@ void wend_streamer_free(Streamer *streamer);
 // Any threads but the audio thread may call the next three. The first two never wait for a read.
 
 // Errors: MEMORY, UNSUPPORTED (no thread can be started).
-WendStatus wend_streamer_open(Streamer *streamer, Sample *sample, SampleStream **stream,
+WendStatus wend_streamer_open(Streamer *streamer, Sample *sample, SampleStream **result,
                               WendDiagnostics *diagnostics);
 void wend_streamer_close(Streamer *streamer, SampleStream *stream);
 

@@ -33,9 +33,9 @@ typedef struct AudioInput AudioInput;
 // If the file does not state its length, this decodes it to the end.
 const char *wend_audio_measure(const InputStream *stream, AudioInfo *info);
 
-// Opens a file that has been measured. `stream` must outlive `*input`, which the caller closes even
-// after a failure. Several inputs may share one stream.
-const char *wend_audio_open(const InputStream *stream, const AudioInfo *info, AudioInput **input);
+// Opens a file that has been measured. `stream` must outlive `*result`, which the caller closes
+// even after a failure. Several inputs may share one stream.
+const char *wend_audio_open(const InputStream *stream, const AudioInfo *info, AudioInput **result);
 void wend_audio_close(AudioInput *input);
 
 // Reads interleaved frames that lie within the file.

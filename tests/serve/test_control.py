@@ -206,6 +206,17 @@ class Control(Case):
         self.write("other.yaml", SONG.replace("Round", "Rondo"))
         first(events, type="load", title="Rondo")
 
+    def test_watch_follows_a_tuning(self):
+        self.write("odd.scl", "Odd\n2\n3/2\n2/1\n")
+        self.write("odd.yaml", "{tempo: 960, scale: A odd.scl, tracks: {a: {steps: 1}}}")
+        self.serve("--watch")
+        events = self.listen()
+        self.send("load odd.yaml now")
+        first(events, type="load")
+        fifth = first(events, type="note")["key"]
+        self.write("odd.scl", "Odd\n2\n4/3\n2/1\n")
+        first(events, type="note", key=fifth - 2)
+
     def test_with_no_song(self):
         self.serve(song=None)
         self.assertFalse(self.get("/health")["song"])
