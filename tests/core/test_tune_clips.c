@@ -1,6 +1,7 @@
 // `tune` clips in songs: their chords, their band, their energy, and the songs written from them.
 // The composer's own rules are tested in tests/compose.
 #include "cases.h"
+#include "load/keys.h"
 
 #include <wend/compose.h>
 
@@ -231,6 +232,15 @@ START_TEST(a_composed_song_plays_the_notes_of_its_tune)
 }
 END_TEST
 
+START_TEST(an_editor_is_offered_every_style)
+{
+    for (size_t i = 0; wend_style_name(i) || wend_keys[KEY_TUNE].words[i]; i++) {
+        ck_assert_pstr_eq(wend_keys[KEY_TUNE].words[i], wend_style_name(i));
+        ck_assert_ptr_nonnull(wend_style_summary(i));
+    }
+}
+END_TEST
+
 START_TEST(mistakes_are_shown_at_their_column)
 {
     static const Fault faults[] = {
@@ -271,6 +281,6 @@ Suite *test_suite(void)
         "tune_clips", every_part_fits_the_chords_that_are_reported,
         a_tune_comes_back_as_often_as_it_repeats, energy_changes_at_the_next_bar_for_the_whole_band,
         a_chord_command_keeps_the_rhythm_and_off_brings_the_tune_back, a_seek_finds_the_same_notes,
-        themes_cues_charts_and_paths, a_composed_song_plays_the_notes_of_its_tune,
-        mistakes_are_shown_at_their_column);
+        an_editor_is_offered_every_style, themes_cues_charts_and_paths,
+        a_composed_song_plays_the_notes_of_its_tune, mistakes_are_shown_at_their_column);
 }
