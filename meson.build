@@ -12,6 +12,13 @@ add_project_arguments('-D_XOPEN_SOURCE=700',
     '-Wmissing-prototypes', '-Wvla', '-Wformat=2', '-Wno-format-nonliteral'),
   language: 'c')
 
+system_folder = host_machine.system() == 'windows' ? 'win32' : 'posix'
+if system_folder == 'win32'
+  add_project_arguments('-DWIN32_LEAN_AND_MEAN', '-D_WIN32_WINNT=0x0A00', language: 'c')
+elif host_machine.system() == 'darwin'
+  add_project_arguments('-D_DARWIN_C_SOURCE', language: 'c') # or _XOPEN_SOURCE hides too much
+endif
+
 # A parent project gets the library alone, unless it asks for more.
 tests_option = get_option('tests').disable_auto_if(meson.is_subproject())
 have_program = (get_option('program').enabled() or tests_option.enabled() or

@@ -1,12 +1,11 @@
 #include "console.h"
 
+#include "platform/system.h"
+
 #include <wend/player.h>
 
 #include <ctype.h>
-#include <errno.h>
-#include <poll.h>
 #include <string.h>
-#include <unistd.h>
 
 enum {
     MAX_LINE = 1 << 20,
@@ -14,37 +13,34 @@ enum {
     READ_SIZE = 1 << 16,
 };
 
-static bool in_background(void)
-{
-    const pid_t foreground = tcgetpgrp(STDIN_FILENO);
-    return foreground > 0 && foreground != getpgrp();
-}
-
 static const char *first_line_end(const Console *console)
 {
     const StrBuf *unsent = &console->unsent;
     return unsent->length ? memchr(unsent->bytes, '\n', unsent->length) : NULL;
 }
 
-// A whole line is left only while the engine's queue is full. What is typed at the terminal of a
-// background job is for the shell.
-int console_descriptor(const Console *console)
+// A whole line is left only while the engine's queue is full.
+static bool wants_input(const Console *console)
 {
-    return console->ended || first_line_end(console) || in_background() ? -1 : STDIN_FILENO;
+    return !console->ended && !first_line_end(console);
+}
+
+void console_wait(const Console *console, int milliseconds)
+{
+    system_wait(milliseconds, wants_input(console));
 }
 
 static void read_more(Console *console)
 {
-    struct pollfd input = {.fd = console_descriptor(console), .events = POLLIN};
-    if (poll(&input, 1, 0) <= 0) {
+    char bytes[READ_SIZE];
+    const ptrdiff_t count = wants_input(console) ? system_read_input(bytes, sizeof bytes) : 0;
+    if (count == 0) {
         return;
     }
-    char bytes[READ_SIZE];
-    const ssize_t count = read(STDIN_FILENO, bytes, sizeof bytes);
     console->read_at = wend_now();
     if (count > 0) {
         strbuf_add_bytes(&console->unsent, bytes, (size_t)count);
-    } else if (count == 0 || (errno != EINTR && errno != EAGAIN && !in_background())) {
+    } else {
         strbuf_add_bytes(&console->unsent, "\n", 1); // the last line may lack its own
         console->ended = true;
     }

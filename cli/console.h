@@ -13,8 +13,8 @@ typedef struct Console {
     bool skipping; // the rest of a line that was too long
 } Console;
 
-// The descriptor to wait on for more input, or -1 if none should be read now.
-int console_descriptor(const Console *console);
+// Sleeps for that long, or until there is input to serve.
+void console_wait(const Console *console, int milliseconds);
 
 // Reads what has come and sends each whole line. A refused one is reported, and changes nothing.
 void console_serve(Console *console, const Performance *performance);

@@ -1,14 +1,11 @@
 #include "display.h"
 
+#include "platform/system.h"
 #include "signals.h"
 
 #include <errno.h>
 #include <inttypes.h>
-#include <limits.h>
-#include <poll.h>
-#include <signal.h>
 #include <string.h>
-#include <unistd.h>
 
 enum {
     MAX_BACKLOG = 16 << 20,
@@ -41,42 +38,22 @@ void display_add(Display *display, const WendEvent *event)
     }
 }
 
-static short output_state(int wait_ms)
-{
-    struct pollfd output = {.fd = STDOUT_FILENO, .events = POLLOUT};
-    return (short)(poll(&output, 1, wait_ms) > 0 ? output.revents : 0);
-}
-
-// A pipe that polls as writable takes _POSIX_PIPE_BUF bytes without waiting.
 void display_flush(Display *display)
 {
-    StrBuf *backlog = &display->backlog;
-    size_t done = 0;
-    while (done < backlog->length && !display->error && output_state(0)) {
-        const size_t left = backlog->length - done;
-        const ssize_t count = write(STDOUT_FILENO, backlog->bytes + done,
-                                    left < _POSIX_PIPE_BUF ? left : _POSIX_PIPE_BUF);
-        if (count < 0) {
-            display->error = errno == EINTR || errno == EAGAIN ? 0 : errno;
-            break;
-        }
-        done += (size_t)count;
-    }
-    strbuf_drop_front(backlog, done);
-
-    // With nothing to write, as in a long note, a closed pipe shows only by polling.
-    if (!display->error && !isatty(STDOUT_FILENO) && output_state(0) & (POLLERR | POLLHUP)) {
-        display->error = EPIPE;
+    if (!display->error) {
+        size_t count = display->backlog.length;
+        display->error = system_write_output(display->backlog.bytes, &count);
+        strbuf_drop_front(&display->backlog, count);
     }
     if (display->error == EPIPE) {
-        signal_note(SIGPIPE);
+        signal_note(system_broken_pipe_signal);
     }
 }
 
 Exit display_close(Display *display)
 {
     while (display->backlog.length > 0 && !display->error) {
-        const bool ready = output_state(CLOSING_POLL_MS);
+        const bool ready = system_wait_for_output(CLOSING_POLL_MS);
         if (!ready && signal_caught()) {
             break;
         }

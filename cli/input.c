@@ -1,10 +1,10 @@
 #include "input.h"
 
+#include "platform/system.h"
+
 #include <wend/compose.h>
 
 #include <string.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 #define LETTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"
 
@@ -46,7 +46,7 @@ static bool looks_like_path(const char *word)
 {
     const char *dot = strrchr(word, '.');
     const bool has_ending = dot && dot[1] && only_of(dot + 1, LETTERS) && !only_of(dot + 1, "xX");
-    return has_ending || (strchr(word, '/') && strpbrk(word, LETTERS));
+    return has_ending || (strpbrk(word, "/\\") && strpbrk(word, LETTERS));
 }
 
 // The form of the name decides before the file system does, so that a mistyped one is reported as a
@@ -59,7 +59,9 @@ bool input_is_file(const Arguments *arguments)
     }
     const bool is_word =
         strspn(word, LETTERS) >= 3 && only_of(word, LETTERS "-_") && !only_of(word, "xX-_");
-    return looks_like_path(word) || is_word || (!only_of(word, ".") && access(word, F_OK) == 0);
+    FileVersion file;
+    return looks_like_path(word) || is_word ||
+           (!only_of(word, ".") && system_file_version(word, &file));
 }
 
 static Exit check_operands(const Arguments *arguments)
@@ -106,8 +108,8 @@ static WendStatus load_file(const Arguments *arguments, const WendSongOptions *o
     const char *path = arguments->operand_text.bytes;
     for (const FlagUse *use = arguments->uses; use < arguments->uses + arguments->use_count;
          use++) {
-        struct stat file;
-        if (use->id == FLAG_SCRIPT && stat(use->value, &file) == 0 && S_ISREG(file.st_mode)) {
+        FileVersion file;
+        if (use->id == FLAG_SCRIPT && system_file_version(use->value, &file) && file.is_plain) {
             const WendStatus status =
                 wend_song_load_recorded(path, use->value, options, song, diagnostics);
             if (status || *song) {

@@ -1,15 +1,13 @@
 // The wend program: finds the command, parses its arguments and runs it.
 #include "commands.h"
+#include "platform/system.h"
 #include "signals.h"
 
 #include <wend/font.h>
 
 #include <errno.h>
-#include <fcntl.h>
-#include <signal.h>
 #include <stdio.h>
 #include <string.h>
-#include <unistd.h>
 
 static Exit run(int argc, char **argv)
 {
@@ -42,20 +40,9 @@ static Exit run(int argc, char **argv)
     return status;
 }
 
-// A file opened later must not take the place of a closed standard stream, and get its output.
-static void hold_standard_streams(void)
-{
-    for (int stream = STDIN_FILENO; stream <= STDERR_FILENO; stream++) {
-        if (fcntl(stream, F_GETFD) < 0) {
-            open("/dev/null", O_RDONLY);
-        }
-    }
-}
-
 int main(int argc, char **argv)
 {
-    hold_standard_streams();
-    signal(SIGXFSZ, SIG_IGN); // a file size limit is then an ordinary error of the write
+    system_start();
     wend_silence_fluidsynth();
 
     Exit status = run(argc, argv);

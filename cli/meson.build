@@ -1,3 +1,4 @@
+subdir('platform')
 subdir('jam')
 subdir('serve')
 
@@ -9,7 +10,7 @@ cli_lib = static_library('cli',
   'commands/import.c', 'commands/instruments.c', 'commands/jam_help.c',
   'commands/notes.c', 'commands/panic.c', 'commands/play.c', 'commands/ports.c',
   'commands/render.c', 'commands/scales.c', 'commands/serve.c',
-  jam_sources, serve_sources,
+  system_sources, jam_sources, serve_sources,
   c_args: ['-DHAVE_JAM=@0@'.format(have_jam.to_int()),
            '-DHAVE_SERVICE=@0@'.format(have_service.to_int())],
   dependencies: [wend_dep, curses_dep, serve_deps, m_dep])
@@ -20,7 +21,7 @@ if get_option('bindir') == 'bin' and host_machine.system() != 'darwin'
   library_folder = '$ORIGIN/..' / get_option('libdir')
 endif
 
-wend_exe = executable('wend', 'main.c',
+wend_exe = executable('wend', 'main.c', manifest,
   link_with: cli_lib,
   dependencies: wend_dep,
   install: true,

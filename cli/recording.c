@@ -1,21 +1,20 @@
 #include "recording.h"
 
 #include "input.h"
+#include "platform/system.h"
 
 #include <errno.h>
 #include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 static bool same_file(const char *a, const char *b)
 {
-    struct stat first;
-    struct stat second;
-    return stat(a, &first) == 0 && stat(b, &second) == 0 && first.st_dev == second.st_dev &&
-           first.st_ino == second.st_ino;
+    FileVersion first;
+    FileVersion second;
+    return system_file_version(a, &first) && system_file_version(b, &second) &&
+           first.device == second.device && first.inode == second.inode;
 }
 
 Exit recording_open(Recording *recording, const Arguments *arguments)
@@ -28,8 +27,9 @@ Exit recording_open(Recording *recording, const Arguments *arguments)
     if (input_is_file(arguments) && same_file(path, arguments->operand_text.bytes)) {
         return fail(EXIT_FAILED, "--record would overwrite the song; try --record take.script");
     }
-    recording->is_new = access(path, F_OK) != 0;
-    recording->file = fopen(path, "a");
+    FileVersion old;
+    recording->is_new = !system_file_version(path, &old);
+    recording->file = fopen(path, "ab");
     return recording->file ? EXIT_OK
                            : fail(EXIT_FAILED, "cannot record to %s: %s", path, strerror(errno));
 }
@@ -45,7 +45,7 @@ static void give_up(Recording *recording)
 // A full disk may take part of a line, and `tempo 14` is not `tempo 140`.
 static void drop_broken_line(const Recording *recording)
 {
-    if (ftruncate(fileno(recording->file), (off_t)recording->length) != 0 && errno != EINVAL) {
+    if (!system_truncate(recording->file, recording->length)) {
         say("the last line of %s may be cut short", recording->path);
     }
 }
@@ -127,8 +127,7 @@ void recording_begin(Recording *recording, const Performance *performance)
     }
     recording->engine = performance->engine;
     recording->opening = performance->song;
-    // A pipe or a device has nothing to empty.
-    if (ftruncate(fileno(recording->file), 0) != 0 && errno != EINVAL) {
+    if (!system_truncate(recording->file, 0)) {
         give_up(recording);
     }
     strbuf_add(&recording->line, "# Recorded by wend %s. To replay it:\n#   ", wend_version());

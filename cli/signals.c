@@ -1,8 +1,8 @@
 #include "signals.h"
 
-#include <signal.h>
+#include "platform/system.h"
+
 #include <stdatomic.h>
-#include <stddef.h>
 
 // Atomic, because any of the player's threads may run the handler.
 static atomic_int caught;
@@ -20,17 +20,7 @@ void signal_forget(int number)
 
 void signals_defer(void)
 {
-    struct sigaction action = {.sa_handler = signal_note};
-    sigemptyset(&action.sa_mask);
-    sigaction(SIGINT, &action, NULL);
-    sigaction(SIGTERM, &action, NULL);
-    signal(SIGPIPE, SIG_IGN);
-
-    // Under nohup a hangup stays ignored.
-    struct sigaction hangup;
-    if (sigaction(SIGHUP, NULL, &hangup) == 0 && hangup.sa_handler != SIG_IGN) {
-        sigaction(SIGHUP, &action, NULL);
-    }
+    system_catch_signals(signal_note);
 }
 
 int signal_caught(void)
@@ -41,10 +31,6 @@ int signal_caught(void)
 void signals_deliver(void)
 {
     if (caught) {
-        sigset_t none;
-        sigemptyset(&none);
-        sigprocmask(SIG_SETMASK, &none, NULL); // JACK leaves SIGPIPE blocked
-        signal(caught, SIG_DFL);
-        raise(caught);
+        system_end_by_signal(caught);
     }
 }

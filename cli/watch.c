@@ -10,17 +10,9 @@
 
 #define LOOK_SECONDS 0.1
 
-#ifdef __APPLE__
-#define CHANGE_NANOSECONDS(file) ((file)->st_ctimensec)
-#else
-#define CHANGE_NANOSECONDS(file) ((file)->st_ctim.tv_nsec)
-#endif
-
-// The time of change, unlike that of modification, cannot be set back by a tool that copies it.
-static bool same_version(const struct stat *a, const struct stat *b)
+static bool same_version(const FileVersion *a, const FileVersion *b)
 {
-    return a->st_ino == b->st_ino && a->st_size == b->st_size && a->st_ctime == b->st_ctime &&
-           CHANGE_NANOSECONDS(a) == CHANGE_NANOSECONDS(b);
+    return a->inode == b->inode && a->size == b->size && a->changed == b->changed;
 }
 
 static const WatchedFile *find_file(const Watch *watch, const char *path)
@@ -45,7 +37,7 @@ static void add_file(Watch *watch, const Watch *old, const char *path)
     *file = known ? *known : (WatchedFile){0};
     file->path = checked(strdup(path));
     if (!known) {
-        stat(path, &file->loaded);
+        system_file_version(path, &file->loaded);
     }
 }
 
@@ -93,8 +85,8 @@ static bool was_saved(Watch *watch)
     bool settled = true;
     bool changed = false;
     for (WatchedFile *file = watch->files; file < watch->files + watch->count; file++) {
-        struct stat now;
-        if (stat(file->path, &now) != 0) {
+        FileVersion now;
+        if (!system_file_version(file->path, &now)) {
             settled &= file != watch->files;
             continue;
         }

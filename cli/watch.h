@@ -3,13 +3,12 @@
 #define CLI_WATCH_H
 
 #include "performance.h"
-
-#include <sys/stat.h>
+#include "platform/system.h"
 
 typedef struct WatchedFile {
     char *path;
-    struct stat loaded; // the file as it was last sent to the engine
-    struct stat seen;   // and at the last look
+    FileVersion loaded; // the file as it was last sent to the engine
+    FileVersion seen;   // and at the last look
 } WatchedFile;
 
 // Without --watch there is no `path`, and these do nothing.

@@ -22,7 +22,7 @@ feature_args = [
 
 # Hidden visibility leaves the linker's own symbols, such as _end, exported.
 exports = files('exports.map')
-export_args = cc.get_supported_link_arguments(
+export_args = system_folder == 'win32' ? [] : cc.get_supported_link_arguments(
   '-Wl,--version-script=' + meson.current_source_dir() / 'exports.map')
 
 # FluidSynth's OpenMP threads cannot be stopped, and crash if dlclose() takes their code away.
@@ -37,6 +37,7 @@ libwend = library('wend', lib_sources,
   link_args: export_args + resident_args,
   link_depends: exports,
   version: meson.project_version(),
+  kwargs: system_folder == 'win32' ? {'name_prefix': '', 'soversion': ''} : {},
   install: not meson.is_subproject() or get_option('default_library') != 'static')
 
 if not meson.is_subproject()

@@ -1,15 +1,12 @@
 // Live play. The player's threads keep the time; this one reads commands and prints events.
 #include "console.h"
 #include "display.h"
+#include "platform/system.h"
 #include "recording.h"
 #include "signals.h"
 #include "watch.h"
 
 #include <wend/player.h>
-
-#include <poll.h>
-#include <signal.h>
-#include <unistd.h>
 
 enum {
     POLL_MS = 5
@@ -76,7 +73,7 @@ static void stop(PlaySession *session)
     }
     const double deadline = wend_now() + STOP_SECONDS;
     while (!wend_player_finished(session->player) && wend_now() < deadline) {
-        poll(NULL, 0, POLL_MS);
+        system_wait(POLL_MS, false);
     }
 }
 
@@ -85,8 +82,7 @@ static Exit play_to_end(PlaySession *session)
     WendDiagnostics *diagnostics = session->performance->diagnostics;
     WendStatus status = WEND_OK;
     while (status == WEND_OK && !wend_player_finished(session->player) && !must_stop(session)) {
-        struct pollfd input = {.fd = console_descriptor(&session->console), .events = POLLIN};
-        poll(&input, 1, POLL_MS);
+        console_wait(&session->console, POLL_MS);
         console_serve(&session->console, session->performance);
         follow_saves(session);
         pass_on_events(session);
@@ -112,7 +108,6 @@ static Exit play(Performance *performance)
         return EXIT_FAILED;
     }
     performance_report_seed(performance);
-    signal(SIGTTIN, SIG_IGN); // a job sent to the background just before a read plays on
     signals_defer();
     console_serve(&session.console, performance); // what is piped in already counts from the start
 
@@ -120,7 +115,7 @@ static Exit play(Performance *performance)
     if (!failed) {
         recording_begin(&session.recording, performance);
         say("playing on %s%s", wend_player_output(session.player),
-            isatty(STDIN_FILENO) ? "; type commands, or Ctrl-C to stop" : "");
+            system_is_terminal(stdin) ? "; type commands, or Ctrl-C to stop" : "");
         performance_report_wait(performance, session.player);
         session.display = display_open(performance);
         failed = play_to_end(&session);

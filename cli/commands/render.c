@@ -1,11 +1,11 @@
 #include "performance.h"
+#include "platform/system.h"
 #include "signals.h"
 
 #include <wend/export.h>
 #include <wend/player.h>
 
 #include <stdio.h>
-#include <unistd.h>
 
 #define QUIET_SECONDS 0.5 // a render that is done by then shows no progress
 #define REDRAW_SECONDS 0.1
@@ -41,7 +41,7 @@ static Exit render(Performance *performance)
     }
     performance_report_seed(performance);
 
-    Progress progress = {isatty(STDERR_FILENO), wend_now() + QUIET_SECONDS, 0};
+    Progress progress = {system_is_terminal(stderr), wend_now() + QUIET_SECONDS, 0};
     const WendExportOptions options = {
         .size = sizeof options,
         .font = performance->font,

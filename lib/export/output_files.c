@@ -39,6 +39,8 @@ static WendStatus make_folders(OutputFiles *outputs, const char *path, WendDiagn
     for (size_t length = 1; !error && path[length - 1]; length++) {
         if (wend_path_is_separator(path[length]) || path[length] == '\0') {
             error = make_folder(outputs, path, length);
+            // The \\server that starts a path on Windows is no folder.
+            error = path[length] && (error == ENOENT || error == EINVAL) ? 0 : error;
         }
     }
     if (error == ENOMEM) {

@@ -65,7 +65,8 @@ static inline void wend_stream_close(InputStream *stream)
     *stream = (InputStream){0};
 }
 
-// A FILE that writes to memory. It may not be moved while it is open.
+// A FILE that writes to memory, or on Windows to a temporary file. It may not be moved while it is
+// open.
 typedef struct MemoryFile {
     FILE *file;
     char *bytes;

@@ -10,8 +10,9 @@ typedef struct StagedFile {
     FILE *stream;     // always seekable
     // What `path` leads to through any symbolic links, and the file beside it that will replace it.
     // Both are null for a FIFO or a device, which is written to and never replaced.
-    char *target;
-    char *temporary;
+    // They are strings of the system's own characters.
+    void *target;
+    void *temporary;
 } StagedFile;
 
 // Each of these returns 0 or an errno. `path` must outlive the file.

@@ -25,6 +25,7 @@ LAYERS = {
     "lib/base": ("platform", "stdatomic.h"),
     "lib/platform": ("", "sndfile.h mpg123.h vorbis/vorbisfile.h"),
     "lib/platform/posix": ("", ANY),
+    "lib/platform/win32": ("", ANY),
     "lib/theory": ("base", "scales.def"),
     "lib/compose": ("base theory", ""),
     "lib/song": ("base platform theory compose", "stdatomic.h"),

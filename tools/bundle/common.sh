@@ -13,6 +13,7 @@ fail() {
 #   cmake_options  for its toolchain
 #   compile_flags  and link_flags, for the libraries
 #   lgpl_shared    OFF where there are no shared libraries
+#   writes_mp3     ON for a bundle with the program, which `render` needs
 use_system() {
     system=$1
     prefix=$cache/$system/prefix
@@ -20,6 +21,7 @@ use_system() {
     compile_flags='-O2 -DNDEBUG'
     link_flags='-Wl,--exclude-libs,ALL'
     lgpl_shared=ON
+    writes_mp3=OFF
     export PKG_CONFIG_LIBDIR="$prefix/lib/pkgconfig" PKG_CONFIG_PATH=
 }
 
@@ -32,6 +34,7 @@ use_windows() {
         -DCMAKE_RC_COMPILER=$mingw-windres -DCMAKE_FIND_ROOT_PATH_MODE_LIBRARY=ONLY
         -DCMAKE_FIND_ROOT_PATH_MODE_INCLUDE=ONLY -DCMAKE_FIND_ROOT_PATH_MODE_PACKAGE=ONLY"
     link_flags="$link_flags -static"
+    writes_mp3=ON
 }
 
 # configure_wend OPTION...: sets up $build, for the libraries in $prefix alone.

@@ -9,7 +9,7 @@ cmake_library() {
     shift 3
     find_source "$name"
     case $licence in LGPL*) shared=$lgpl_shared ;; *) shared=OFF ;; esac
-    set -- -G Ninja -S "$source/${cmake_folder:-}" -DBUILD_SHARED_LIBS="$shared" \
+    set -- -G Ninja -S "${cmake_folder:-$source/}" -DBUILD_SHARED_LIBS="$shared" \
         -DCMAKE_BUILD_TYPE=None -DCMAKE_POSITION_INDEPENDENT_CODE="$lgpl_shared" \
         -DCMAKE_C_FLAGS="$compile_flags" -DCMAKE_CXX_FLAGS="$compile_flags" \
         -DCMAKE_SHARED_LINKER_FLAGS="$link_flags" -DCMAKE_INSTALL_PREFIX="$prefix" \
@@ -48,6 +48,8 @@ recipe_libogg() {
 
 recipe_libvorbis() {
     cmake_library libvorbis BSD-3-Clause COPYING
+    # A static library does not bring those that it needs.
+    sed -i 's/^Requires.private:/Requires:/' "$prefix"/lib/pkgconfig/vorbis*.pc
 }
 
 recipe_flac() {
@@ -62,18 +64,31 @@ recipe_opus() {
         -DOPUS_FORTIFY_SOURCE=OFF -DOPUS_STACK_PROTECTOR=OFF
 }
 
-# Without LAME it cannot write MP3. Wend reads MP3 with mpg123 itself.
+recipe_lame() (
+    cmake_folder=$prefix/lame
+    install -C -D -m 644 tools/bundle/lame.cmake "$cmake_folder/CMakeLists.txt"
+    find_source lame
+    cmake_library lame LGPL-2+ COPYING -DSOURCE="$source"
+)
+
+# Wend reads MP3 with mpg123 itself, so libsndfile needs that and LAME only to write it.
 recipe_libsndfile() {
+    without_mpg123=ON
+    if [ "$writes_mp3" = ON ]; then
+        without_mpg123=OFF
+        recipe_lame
+    fi
     cmake_library libsndfile LGPL-2.1+ COPYING -DBUILD_PROGRAMS=OFF -DBUILD_EXAMPLES=OFF \
-        -DENABLE_CPACK=OFF -DENABLE_MPEG=OFF -DCMAKE_DISABLE_FIND_PACKAGE_ALSA=ON \
+        -DENABLE_CPACK=OFF -DENABLE_MPEG="$writes_mp3" -DCMAKE_DISABLE_FIND_PACKAGE_ALSA=ON \
         -DCMAKE_DISABLE_FIND_PACKAGE_Sndio=ON -DCMAKE_DISABLE_FIND_PACKAGE_SQLite3=ON \
-        -DCMAKE_DISABLE_FIND_PACKAGE_Speex=ON -DCMAKE_DISABLE_FIND_PACKAGE_mpg123=ON
+        -DCMAKE_DISABLE_FIND_PACKAGE_Speex=ON -DCMAKE_DISABLE_FIND_PACKAGE_mpg123="$without_mpg123"
     # Its decoder of Apple Lossless is under this.
     cp "$source/src/ALAC/LICENSE" "$prefix/notices/libsndfile/LICENCE-ALAC.txt"
 }
 
 recipe_mpg123() (
-    cmake_folder=ports/cmake
+    find_source mpg123
+    cmake_folder=$source/ports/cmake
     cmake_library mpg123 LGPL-2.1 COPYING -DBUILD_LIBOUT123=OFF -DBUILD_PROGRAMS=OFF
 )
 
@@ -104,8 +119,9 @@ recipe_fluidsynth() {
     cp -R "$prefix/glib" "$prefix/notices/fluidsynth/glib-stand-in"
 }
 
+# It is shared, so that libwend needs no C++ runtime.
 recipe_rtmidi() {
-    cmake_library rtmidi MIT LICENSE -DRTMIDI_BUILD_TESTING=OFF -DRTMIDI_API_JACK=OFF \
+    cmake_library rtmidi MIT LICENSE -DBUILD_SHARED_LIBS=ON -DRTMIDI_BUILD_TESTING=OFF -DRTMIDI_API_JACK=OFF \
         -DRTMIDI_API_ALSA=OFF
 }
 
@@ -119,7 +135,7 @@ recipe_check() {
 build_libraries() (
     flock 9
     rm -rf "$prefix/notices"
-    for library in libyaml libogg libvorbis flac opus libsndfile mpg123 libsoxr soundtouch \
+    for library in libyaml libogg libvorbis flac opus mpg123 libsndfile libsoxr soundtouch \
         fluidsynth $1; do
         "recipe_$library"
     done
