@@ -70,6 +70,7 @@ if have_audio
 endif
 subdir('lib')
 if have_program
+  subdir('lib/serve')
   subdir('cli')
   subdir('examples')
   install_data('schema/song.schema.json', install_dir: data_folder)

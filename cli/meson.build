@@ -1,6 +1,5 @@
 subdir('platform')
 subdir('jam')
-subdir('serve')
 
 # All but main(), so that the manual can be made from its tables.
 cli_lib = static_library('cli',

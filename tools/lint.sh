@@ -22,7 +22,7 @@ check_python() {
 
 check_javascript() {
     # A Node.js that is not Debian's does not look where Debian keeps eslint's modules.
-    NODE_PATH=/usr/share/nodejs eslint --format unix cli/serve/web && tsc -p cli/serve/web
+    NODE_PATH=/usr/share/nodejs eslint --format unix lib/serve/web && tsc -p lib/serve/web
 }
 
 check_abi() {

@@ -40,6 +40,7 @@ LAYERS = {
     "lib/player/drivers": ("base platform", ANY),
     "lib/export": ("base platform song midi audio engine", "sndfile.h"),
     "lib/import": ("base platform theory compose song load midi", "yaml.h"),
+    "lib/serve": ("", ANY),
     "cli": ("", ANY),
 }
 
@@ -53,7 +54,7 @@ def layer_of(path):
 
 def may_use(path, other):
     """Whether one source file may use what another defines."""
-    if other.startswith("lib/include/") or path.startswith("cli/") and other.startswith("cli/"):
+    if other.startswith("lib/include/") or all(each.startswith(("cli/", "lib/serve/")) for each in (path, other)):
         return True
     folder = "/".join(other.split("/")[:2])
     return path.startswith(folder + "/") or folder in ["lib/" + name for name in LAYERS[layer_of(path)][0].split()]

@@ -1,6 +1,6 @@
 // IPv4 and IPv6 addresses, and sockets that are bound to just one.
-#ifndef CLI_SERVE_ADDRESS_H
-#define CLI_SERVE_ADDRESS_H
+#ifndef WEND_SERVE_ADDRESS_H
+#define WEND_SERVE_ADDRESS_H
 
 #include "report.h"
 

@@ -22,7 +22,7 @@ static int print_bytes(int number, const char *path)
 
 int main(int argc, char **argv)
 {
-    puts("#include \"serve/web_files.h\"");
+    puts("#include \"web_files.h\"");
     for (int i = 1; i < argc; i++) {
         if (print_bytes(i, argv[i]) != EXIT_SUCCESS) {
             return EXIT_FAILURE;

@@ -1,6 +1,6 @@
 // An answer to an HTTP request, made without a connection at hand.
-#ifndef CLI_SERVE_REPLY_H
-#define CLI_SERVE_REPLY_H
+#ifndef WEND_SERVE_REPLY_H
+#define WEND_SERVE_REPLY_H
 
 #include "strbuf.h"
 

@@ -7,7 +7,7 @@ if not have_service
   serve_deps = []
   subdir_done()
 endif
-serve_deps += threads_dep
+serve_deps += [threads_dep, declare_dependency(include_directories: '.')]
 
 subdir('web')
 web_source = custom_target('web',

@@ -1,6 +1,6 @@
 // POST /render: takes requests from any thread, and has the workers render them.
-#ifndef CLI_SERVE_RENDERER_H
-#define CLI_SERVE_RENDERER_H
+#ifndef WEND_SERVE_RENDERER_H
+#define WEND_SERVE_RENDERER_H
 
 #include "fonts.h"
 #include "reply.h"

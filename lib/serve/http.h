@@ -1,6 +1,6 @@
 // The HTTP server. Each connection has a thread, so whatever one waits for holds up no other.
-#ifndef CLI_SERVE_HTTP_H
-#define CLI_SERVE_HTTP_H
+#ifndef WEND_SERVE_HTTP_H
+#define WEND_SERVE_HTTP_H
 
 #include "routes.h"
 

@@ -1,6 +1,6 @@
 // GET /song and GET /state. Any thread.
-#ifndef CLI_SERVE_DESCRIBE_H
-#define CLI_SERVE_DESCRIBE_H
+#ifndef WEND_SERVE_DESCRIBE_H
+#define WEND_SERVE_DESCRIBE_H
 
 #include "live_song.h"
 

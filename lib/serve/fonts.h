@@ -1,6 +1,6 @@
 // The SoundFonts that renders and the live synth share. Each loads once, when it is first needed.
-#ifndef CLI_SERVE_FONTS_H
-#define CLI_SERVE_FONTS_H
+#ifndef WEND_SERVE_FONTS_H
+#define WEND_SERVE_FONTS_H
 
 #include <wend/font.h>
 

@@ -1,7 +1,7 @@
 // Who may use the service. A web page from anywhere can make its visitor's browser call this
 // machine, and can point a name of its own here, so both Origin and Host are checked.
-#ifndef CLI_SERVE_GUARD_H
-#define CLI_SERVE_GUARD_H
+#ifndef WEND_SERVE_GUARD_H
+#define WEND_SERVE_GUARD_H
 
 #include "reply.h"
 #include "settings.h"

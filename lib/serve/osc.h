@@ -1,6 +1,6 @@
 // OSC over UDP. The socket is ours, since liblo's own server would listen on every interface.
-#ifndef CLI_SERVE_OSC_H
-#define CLI_SERVE_OSC_H
+#ifndef WEND_SERVE_OSC_H
+#define WEND_SERVE_OSC_H
 
 #include "live_song.h"
 #include "osc_subscribers.h"

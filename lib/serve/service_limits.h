@@ -1,6 +1,6 @@
 // What clients may ask of the service. docs/service.md and web/openapi.json state these.
-#ifndef CLI_SERVE_SERVICE_LIMITS_H
-#define CLI_SERVE_SERVICE_LIMITS_H
+#ifndef WEND_SERVE_SERVICE_LIMITS_H
+#define WEND_SERVE_SERVICE_LIMITS_H
 
 enum {
     MAX_BODY_BYTES = 1 << 20,

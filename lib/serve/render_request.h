@@ -1,6 +1,6 @@
 // The body of POST /render, read and checked.
-#ifndef CLI_SERVE_RENDER_REQUEST_H
-#define CLI_SERVE_RENDER_REQUEST_H
+#ifndef WEND_SERVE_RENDER_REQUEST_H
+#define WEND_SERVE_RENDER_REQUEST_H
 
 #include "reply.h"
 

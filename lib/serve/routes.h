@@ -1,6 +1,6 @@
 // What each HTTP path does.
-#ifndef CLI_SERVE_ROUTES_H
-#define CLI_SERVE_ROUTES_H
+#ifndef WEND_SERVE_ROUTES_H
+#define WEND_SERVE_ROUTES_H
 
 #include "event_stream.h"
 #include "live_song.h"

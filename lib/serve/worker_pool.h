@@ -1,6 +1,6 @@
 // A fixed number of worker threads, with a short queue in front of them.
-#ifndef CLI_SERVE_WORKER_POOL_H
-#define CLI_SERVE_WORKER_POOL_H
+#ifndef WEND_SERVE_WORKER_POOL_H
+#define WEND_SERVE_WORKER_POOL_H
 
 #include <stdbool.h>
 #include <stdint.h>

@@ -1,6 +1,6 @@
 // The flags of the service, read and checked.
-#ifndef CLI_SERVE_SETTINGS_H
-#define CLI_SERVE_SETTINGS_H
+#ifndef WEND_SERVE_SETTINGS_H
+#define WEND_SERVE_SETTINGS_H
 
 #include "address.h"
 #include "arguments.h"

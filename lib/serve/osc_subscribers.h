@@ -1,6 +1,6 @@
 // What goes out over OSC: events to those who subscribed, and errors. Sending never waits.
-#ifndef CLI_SERVE_OSC_SUBSCRIBERS_H
-#define CLI_SERVE_OSC_SUBSCRIBERS_H
+#ifndef WEND_SERVE_OSC_SUBSCRIBERS_H
+#define WEND_SERVE_OSC_SUBSCRIBERS_H
 
 #include "address.h"
 #include "service_limits.h"

@@ -1,6 +1,6 @@
 // The files of web/, which embed.c compiles in.
-#ifndef CLI_SERVE_WEB_FILES_H
-#define CLI_SERVE_WEB_FILES_H
+#ifndef WEND_SERVE_WEB_FILES_H
+#define WEND_SERVE_WEB_FILES_H
 
 #include <stddef.h>
 

@@ -1,6 +1,6 @@
 // An OSC packet, read into the commands that it stands for.
-#ifndef CLI_SERVE_OSC_PACKET_H
-#define CLI_SERVE_OSC_PACKET_H
+#ifndef WEND_SERVE_OSC_PACKET_H
+#define WEND_SERVE_OSC_PACKET_H
 
 #include "live_song.h"
 

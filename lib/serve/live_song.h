@@ -1,6 +1,6 @@
 // The song that is playing, as the threads of the service share it.
-#ifndef CLI_SERVE_LIVE_SONG_H
-#define CLI_SERVE_LIVE_SONG_H
+#ifndef WEND_SERVE_LIVE_SONG_H
+#define WEND_SERVE_LIVE_SONG_H
 
 #include "strbuf.h"
 

@@ -1,7 +1,7 @@
 // The stream of server-sent events. It is written once, into a ring that each listener reads at
 // its own pace. The writer never waits for a listener: one that falls behind the ring is dropped.
-#ifndef CLI_SERVE_EVENT_STREAM_H
-#define CLI_SERVE_EVENT_STREAM_H
+#ifndef WEND_SERVE_EVENT_STREAM_H
+#define WEND_SERVE_EVENT_STREAM_H
 
 #include <stddef.h>
 
