@@ -203,6 +203,8 @@ static const char *prefix_of(const WendEvent *event)
         return event->chord.tone_count > 0 ? "chord " : "no chord";
     case WEND_EVENT_CUE:
         return "cue ";
+    case WEND_EVENT_RECORDED:
+        return "recorded steps: ";
     case WEND_EVENT_LOAD:
         return "now playing ";
     case WEND_EVENT_CLIP:
@@ -292,6 +294,7 @@ bool event_is_listed_in_json(const WendEvent *event)
     case WEND_EVENT_ARRIVE:
     case WEND_EVENT_JUDGE:
     case WEND_EVENT_CHART:
+    case WEND_EVENT_RECORDED:
     case WEND_EVENT_END:
         return true;
     default:

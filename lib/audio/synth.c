@@ -194,7 +194,7 @@ void wend_synth_note_on(Synth *synth, int channel, const WendNote *note)
     const double cents = round(1200 * log2(note->hz / 440) - 100 * (note->key - A4));
     const SynthNote synth_note = {fluid_synth_get_channel_preset(synth->fluid, channel), note->key,
                                   note->velocity, isfinite(cents) ? (int)cents : 0};
-    if (!synth->cached[channel] || synth->controlled[channel] ||
+    if (!synth->cached[channel] || synth->controlled[channel] || note->beats == 0 ||
         note->beats > LONGEST_CACHED_BEATS || !synth_note.preset ||
         !wend_note_cache_start(synth->cache, channel, &synth_note)) {
         fluid_synth_noteon(synth->fluid, channel, note->key, note->velocity);

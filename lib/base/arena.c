@@ -58,6 +58,15 @@ char *wend_arena_string(Arena *arena, const char *text, size_t length)
     return copy ? memcpy(copy, text, length) : NULL;
 }
 
+bool wend_arena_nest(Arena *inner, Arena *outer, size_t size)
+{
+    *inner = (Arena){wend_arena_alloc(outer, 1, sizeof(ArenaBlock) + size), size};
+    if (inner->newest) {
+        inner->newest->capacity = size;
+    }
+    return inner->newest != NULL;
+}
+
 void wend_arena_free(Arena *arena)
 {
     ArenaBlock *block = arena->newest;

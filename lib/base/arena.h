@@ -2,6 +2,7 @@
 #ifndef WEND_BASE_ARENA_H
 #define WEND_BASE_ARENA_H
 
+#include <stdbool.h>
 #include <stddef.h>
 
 // All zeros is an empty arena.
@@ -17,6 +18,10 @@ void *wend_arena_alloc(Arena *arena, size_t count, size_t size);
 
 // A terminated copy of `length` bytes, or null.
 char *wend_arena_string(Arena *arena, const char *text, size_t length);
+
+// Makes an arena inside another, from which `size` bytes can be had without allocating. It must
+// not be freed, or asked for more. False if there is no memory.
+bool wend_arena_nest(Arena *inner, Arena *outer, size_t size);
 
 void wend_arena_free(Arena *arena);
 

@@ -14,8 +14,12 @@
 // As a tap's target: it is for the grid.
 #define NO_LANE (-1)
 
+// As the target of `key`.
+#define EVERY_KEY (-1)
+
 typedef struct Batch Batch;
 typedef struct LoadedSong LoadedSong;
+typedef struct StepRecording StepRecording;
 
 typedef enum Verb {
 #define DECK_VERB(id, ...) VERB_##id,
@@ -48,16 +52,21 @@ typedef struct Command {
     const char *files;                 // those that it read, as in WendCommand
     const struct Command *alternative; // its text, read for an earlier song; or null
     const struct Command *original;    // itself, in its batch: copies are made to rebind it
-    Duration duration;                 // after `over` or `ago`
+    Duration duration;                 // after `over` or `ago`, or of `record`
     Duration next;                     // it waits for the next sync point of this; or 0
     const Duration *load_sync;         // that a `load` gives, or null
+    Micros age;                        // of a tap or key, set in the copy that is applied
     union {
         double number;
         bool on;
         Direction direction;
         Moment destination;
         Duration sync;
-        Micros age; // of a tap, set in the copy that is applied
+        StepRecording *recording;
+        struct {
+            Controller controller;
+            int32_t value;
+        } control;
         const WendScale *scale;
         const ChordSymbol *chord; // null for `off`
         const Steps *steps;
@@ -66,6 +75,12 @@ typedef struct Command {
         LoadedSong *loaded;
     };
 } Command;
+
+// Whether it says how long ago a player made it.
+static inline bool wend_command_has_age(const Command *command)
+{
+    return command->verb == VERB_TAP || command->verb == VERB_KEY;
+}
 
 // Of a command and its alternatives, the one that was read for `song`, or else the command.
 const Command *wend_command_for(const Command *command, const WendSong *song);

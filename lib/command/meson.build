@@ -3,4 +3,5 @@ lib_sources += files(
   'command.c',
   'parse.c',
   'script.c',
+  'step_recording.c',
 )

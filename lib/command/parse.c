@@ -1,6 +1,9 @@
 #include "command/parse.h"
 
+#include "base/controller_thru.h"
+#include "command/step_recording.h"
 #include "load/chords.h"
+#include "load/clips.h"
 #include "load/density.h"
 #include "load/file.h"
 #include "load/notation.h"
@@ -275,7 +278,7 @@ static void parse_lane(CommandReader *reader)
 }
 
 // The age may be negative: a calibrated offset can put a tap after the moment that it arrives.
-static void parse_tap(CommandReader *reader)
+static void split_off_ago(CommandReader *reader)
 {
     const WendSong *song = reader->song;
     const Text age = split_off(reader, "ago");
@@ -284,8 +287,13 @@ static void parse_tap(CommandReader *reader)
     }
     if (llabs(wend_duration_micros(reader->command->duration, song->bar, song->tempo)) >
         MAX_TAP_AGE) {
-        wend_fail(reader->parser, age, "a tap is at most 10s ago");
+        wend_fail(reader->parser, age, "a %.*s is at most 10s ago", SHOWN(reader->verb));
     }
+}
+
+static void parse_tap(CommandReader *reader)
+{
+    split_off_ago(reader);
     reader->command->target = NO_LANE;
     if (wend_is_one_of(wend_text_peek(wend_text_trim(reader->rest)), "-0123456789")) {
         parse_lane(reader);
@@ -382,6 +390,82 @@ static void parse_steps(CommandReader *reader)
     }
     steps->lanes = track->info.chart ? lanes_of(reader, text, steps->pattern) : NULL;
     reader->command->steps = steps;
+}
+
+static void parse_key(CommandReader *reader)
+{
+    split_off_ago(reader);
+    const Text key = next_word(reader);
+    const Text velocity = next_word(reader);
+    const bool all = wend_text_is(key, "all");
+    reader->command->target =
+        all ? EVERY_KEY
+            : wend_parse_integer(reader->parser, key, "a key (60 is middle C)", 0, KEY_COUNT - 1);
+    if (wend_text_is(velocity, "off")) {
+        return;
+    }
+    reader->command->number = wend_parse_integer(reader->parser, velocity, "a velocity", 0, 127);
+    if (all) {
+        wend_fail(reader->parser, velocity, "all keys can only be released: key all off");
+    }
+}
+
+static void parse_control(CommandReader *reader)
+{
+    const Text name = next_word(reader);
+    const Controller controller = wend_parse_controller(reader->parser, name);
+    if (controller.kind == WEND_CONTROL_CC && !wend_controller_passes_thru(controller.number)) {
+        wend_fail(reader->parser, name,
+                  "controller %d would change the track's sound or hold its notes; use another",
+                  controller.number);
+    }
+    reader->command->control.controller = controller;
+    reader->command->control.value =
+        wend_parse_lane_value(reader->parser, next_word(reader), controller.kind);
+}
+
+// The most cells that the recording may need, in any of the track's clips and the song's meters.
+static int64_t cells_to_record(CommandReader *reader, const Track *track, Text length)
+{
+    const WendSong *song = reader->song;
+    int64_t most = 0;
+    for (const Clip *clip = track->clips; clip < track->clips + track->clip_count; clip++) {
+        for (const Meter *meter = song->meters; meter < song->meters + song->meter_count; meter++) {
+            const Tick ticks = wend_meter_ticks(meter, reader->command->duration);
+            const Tick rate = wend_meter_ticks(meter, clip->rate);
+            most = MAX(most, (ticks + rate - 1) / rate * wend_recorded_cells_in_slot(rate));
+            if (clip->length.amount > 0 && wend_meter_ticks(meter, clip->length) < ticks) {
+                wend_fail(reader->parser, length,
+                          "the length of %s is shorter than that; record less, or raise it",
+                          clip->info.name);
+            }
+        }
+    }
+    if (most > MAX_RECORDED_CELLS) {
+        wend_fail(reader->parser, length, "past the limit of %d sixteenths or slots in a recording",
+                  MAX_RECORDED_CELLS);
+    }
+    return most;
+}
+
+static void parse_record(CommandReader *reader)
+{
+    Parser *parser = reader->parser;
+    const Text name = wend_text_trim(reader->rest);
+    const Track *track = take_track(reader, NULL, NULL);
+    if (track && wend_track_cannot_record(track)) {
+        wend_fail(parser, name, "%s %s; record on a track with steps or thru", track->info.name,
+                  wend_track_cannot_record(track));
+    }
+    const Text length = all_the_rest(reader);
+    reader->command->duration = wend_parse_period(parser, length, "a recording", reader->song);
+    const int64_t cells = parser->status ? 0 : cells_to_record(reader, track, length);
+    if (!parser->status &&
+        wend_parser_count_items(parser, length, (size_t)cells * MAX_RECORDED_CHORD)) {
+        reader->command->recording =
+            wend_step_recording_new(parser->arena, (int32_t)cells, track->info.name);
+        wend_require_memory(parser, reader->command->recording);
+    }
 }
 
 static void parse_solo(CommandReader *reader)
@@ -595,8 +679,8 @@ static void parse_for(const WendSong *song, Parser *parser, CommandContext *cont
         wend_fail(parser, extra, "'%.*s' is one thing too many; write: %s", SHOWN(extra),
                   reader.usage);
     }
-    // A tap's age is left off, because it is only known in full when the tap is applied.
-    text.end = command->verb == VERB_TAP ? reader.rest.end : text.end;
+    // An age is left off, because it is only known in full when the command is applied.
+    text.end = wend_command_has_age(command) ? reader.rest.end : text.end;
     command->text = wend_parser_string(parser, wend_text_trim(text));
 }
 

@@ -344,6 +344,15 @@ void wend_engine_read_song(WendEngine *engine, void (*read)(void *user, const We
     wend_batch_use(&batch, NULL);
 }
 
+bool wend_engine_takes_keys(WendEngine *engine)
+{
+    Batch *batch = NULL;
+    const LoadedSong *playing = use_playing_song(engine, &batch);
+    const bool takes = playing->song->takes_keys || playing->deck->armed_readout;
+    wend_batch_use(&batch, NULL);
+    return takes;
+}
+
 double wend_engine_loaded_latency(const WendEngine *engine)
 {
     return atomic_load(&engine->loaded_latency);

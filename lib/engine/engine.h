@@ -26,6 +26,9 @@ void wend_engine_enable_clock_events(WendEngine *engine);
 void wend_engine_read_song(WendEngine *engine, void (*read)(void *user, const WendSongInfo *song),
                            void *user);
 
+// [control] Whether a keyboard's keys are to be sent as `key`, rather than tap.
+bool wend_engine_takes_keys(WendEngine *engine);
+
 // [control] Calls `visit` with each song that is playing or waiting to be loaded. It must not call
 // the engine.
 void wend_engine_each_song(WendEngine *engine, void (*visit)(void *user, const WendSongInfo *song),

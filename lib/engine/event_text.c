@@ -252,6 +252,7 @@ size_t wend_event_to_json(const WendEvent *event, char *buffer, size_t size)
         [WEND_EVENT_LOAD] = {"load", "title"},
         [WEND_EVENT_CLOCK] = {"clock", NULL},
         [WEND_EVENT_CHORD] = {"chord", NULL},
+        [WEND_EVENT_RECORDED] = {"recorded", "steps"},
     };
     const size_t type = (size_t)event->type < COUNT_OF(types) ? event->type : 0;
     TextBuffer out = output_to(buffer, size);

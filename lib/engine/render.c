@@ -213,6 +213,7 @@ void wend_engine_publish(WendEngine *engine, Micros micros, double heard_at)
     const Micros song_micros = clock->song_micros + (still ? 0 : micros - clock->micros);
     const SectionChange *coming = &deck->reported_coming;
     const Waypoint goal = wend_walker_goal(&deck->walker);
+    const Tick end = wend_performer_expected_end(performer);
     WendPosition position = {
         .beat = (double)tick / BEAT,
         .seconds = (double)micros / SECOND,
@@ -231,6 +232,7 @@ void wend_engine_publish(WendEngine *engine, Micros micros, double heard_at)
         .section = deck->conductor.present.section,
         .mix_bars_left = mix_bars_left(deck),
         .solo = deck->solo,
+        .end_beat = end == NEVER ? -1 : (double)end / BEAT,
         .reached_fallback = engine->performer.ending.reached_fallback,
         .volume = deck->context.master.volume.to,
         .place = deck->context.song->info.path_count > 0 ? deck->walker.place : NOT_FOUND,

@@ -7,6 +7,11 @@
 #include "save/reader.h"
 #include "save/writer.h"
 
+#include <stdlib.h>
+#include <string.h>
+
+#define FORECAST_STEP 0.25 // seconds
+
 // The last snapshot may point into batches that the performer has since let go of. Once `saving` is
 // set no more are freed, and a snapshot from after that points only into those that are left.
 static const Snapshot *await_snapshot(WendEngine *engine)
@@ -79,6 +84,49 @@ static WendStatus read_save(WendEngine *engine, CommandContext *context, Text sa
         wend_require_memory(&parser, wend_batch_queue(batch, command, 1));
     }
     return parser.status;
+}
+
+typedef struct Forecast {
+    WendEventFunc each;
+    void *user;
+    bool done;
+} Forecast;
+
+static void pass_on(void *user, const WendEvent *event)
+{
+    Forecast *forecast = user;
+    forecast->done =
+        forecast->done || !forecast->each(forecast->user, event) || event->type == WEND_EVENT_END;
+}
+
+WendStatus wend_engine_forecast(WendEngine *engine, double seconds, WendEventFunc each, void *user,
+                                WendDiagnostics *diagnostics)
+{
+    // The song comes from the snapshot, since another may take over at any moment.
+    wend_mutex_lock(&engine->saver);
+    atomic_store(&engine->saving, true);
+    const Snapshot *snapshot = await_snapshot(engine);
+    WendSong *song = wend_song_hold((WendSong *)snapshot->song);
+    char *save = wend_save_write(snapshot);
+    atomic_store(&engine->saving, false);
+    wend_mutex_unlock(&engine->saver);
+
+    WendEngine *copy = NULL;
+    const WendEngineOptions options = {.size = sizeof options, .event_capacity = 1};
+    WendStatus status = save ? wend_engine_new(song, &options, &copy, diagnostics)
+                             : wend_report_no_memory(diagnostics);
+    status = status ? status : wend_engine_restore(copy, save, strlen(save), diagnostics);
+    Forecast forecast = {each, user, status != WEND_OK};
+    if (!status) {
+        wend_engine_listen(copy, pass_on, &forecast, false);
+    }
+    for (int64_t step = 0; !forecast.done && (double)step * FORECAST_STEP < seconds; step++) {
+        wend_engine_advance(copy, fmin(FORECAST_STEP, seconds - (double)step * FORECAST_STEP), 0);
+    }
+    wend_engine_free(copy);
+    wend_song_release(song);
+    free(save);
+    return status;
 }
 
 WendStatus wend_engine_restore(WendEngine *engine, const char *save, size_t length,

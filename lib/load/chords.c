@@ -20,8 +20,9 @@ ChordSymbol wend_parse_chord(Parser *parser, Text text)
         symbol.step = wend_parse_integer(parser, text, "a chord's step", -MAX_STEP, MAX_STEP);
     } else if (wend_text_is(text, ". ~ - % / NC N.C.")) {
         wend_fail(parser, text, "a chord lasts until the next: write _ to hold the one before");
-    } else if (wend_text_is(text, "auto")) {
-        wend_fail(parser, text, "auto stands alone, for all of a song's or a section's chords");
+    } else if (wend_text_is(text, "auto keys")) {
+        wend_fail(parser, text, "%.*s stands alone, for all of a song's or a section's chords",
+                  SHOWN(text));
     } else if (!wend_chord_symbol_read(&symbol, text.at, wend_text_length(text))) {
         Nearest nearest = {0};
         if (wend_chord_symbol_suggest(text.at, wend_text_length(text), near)) {
@@ -200,13 +201,19 @@ ChordSequence wend_load_chords(Loader *loader, Field field, const Section *secti
     const Field every = wend_field(field, KEY_SEQUENCE_EVERY);
     ChordSequence sequence = {.every = wend_field_period(loader, every)};
     const Text text = wend_field_items(loader, slots);
-    if (!wend_text_is(wend_text_trim(text), "auto")) {
+    sequence.from_keys = wend_text_is(wend_text_trim(text), "keys");
+    if (!sequence.from_keys && !wend_text_is(wend_text_trim(text), "auto")) {
         parse_sequence(loader, text, section ? section->scale : NULL, &sequence);
         warn_of_lost_numeral(loader->parser, slots.value);
         return sequence;
     }
     if (every.value) {
-        wend_warn(loader->parser, every.key->text, "every does nothing with auto");
+        wend_warn(loader->parser, every.key->text, "every does nothing with %s",
+                  sequence.from_keys ? "keys" : "auto");
+    }
+    if (sequence.from_keys) {
+        loader->song->takes_keys = true;
+        return sequence;
     }
     const char *name = section ? section->info.name : "";
     sequence.composed = true;

@@ -23,7 +23,7 @@ static bool is_param_name(Text text)
            !wend_text_take_number(&first, &number);
 }
 
-static Controller parse_controller(Parser *parser, Text text)
+Controller wend_parse_controller(Parser *parser, Text text)
 {
     Text number = text;
     const Text word = wend_text_take_word(&number);
@@ -64,7 +64,7 @@ static int32_t find_or_add_controller(Parser *parser, Text name, Controller want
     return track->controller_count++;
 }
 
-static int32_t parse_lane_value(Parser *parser, Text text, WendControlKind kind)
+int32_t wend_parse_lane_value(Parser *parser, Text text, WendControlKind kind)
 {
     if (kind == WEND_CONTROL_BEND) {
         return wend_controller_value(kind,
@@ -86,7 +86,7 @@ static void load_lane_values(Parser *parser, Text text, WendControlKind kind, Co
         if (wend_text_is(item, ". _ ~")) {
             opening_rests += opening_rests == lane->count;
         } else {
-            value = parse_lane_value(parser, item, kind);
+            value = wend_parse_lane_value(parser, item, kind);
         }
         values[lane->count++] = value;
     }
@@ -102,7 +102,7 @@ static void load_lane_values(Parser *parser, Text text, WendControlKind kind, Co
 static double parse_lane_share(Parser *parser, Text text, WendControlKind kind)
 {
     const int32_t lowest = wend_controller_value(kind, 0);
-    return (double)(parse_lane_value(parser, text, kind) - lowest) /
+    return (double)(wend_parse_lane_value(parser, text, kind) - lowest) /
            (wend_controller_value(kind, 1) - lowest);
 }
 
@@ -177,8 +177,8 @@ static void load_control_lanes(Loader *loader, Field cc, Track *track, Clip *cli
         const Field entry = wend_field_entry(cc, i);
         ControlLane *lane = &clip->controls[clip->control_count++];
         const int32_t known = track->controller_count;
-        lane->controller = find_or_add_controller(parser, entry.key->text,
-                                                  parse_controller(parser, entry.key->text), track);
+        lane->controller = find_or_add_controller(
+            parser, entry.key->text, wend_parse_controller(parser, entry.key->text), track);
         // Once for a track, however many of its clips inherit the lane.
         if (clip->audio && track->controller_count > known && !parser->status &&
             !wend_controller_is_in_strip(track->controllers[lane->controller])) {
@@ -220,11 +220,14 @@ static int find_source(Loader *loader, Field map)
     return found;
 }
 
-static ClipSource load_source(Loader *loader, ClipFields fields)
+static ClipSource load_source(Loader *loader, ClipFields fields, const Track *track)
 {
     int source = find_source(loader, fields.own);
     if (source == NOT_FOUND) {
         source = find_source(loader, fields.track);
+    }
+    if (source == NOT_FOUND && track->thru != THRU_OFF) {
+        source = SOURCE_STEPS;
     }
     if (source == NOT_FOUND) {
         wend_fail(loader->parser, fields.own.key->text,
@@ -271,7 +274,9 @@ static void load_drums(Loader *loader, Field drums, Clip *clip)
 static void load_pitches(Loader *loader, ClipFields fields, bool one_shot, Clip *clip)
 {
     Parser *parser = loader->parser;
-    const Text steps = wend_field_items(loader, wend_clip_field(fields, source_keys[clip->source]));
+    Field source = wend_clip_field(fields, source_keys[clip->source]);
+    source.fallback = "."; // for a `thru` track with no steps
+    const Text steps = wend_field_items(loader, source);
     const Tick rate = wend_song_ticks(loader->song, clip->rate);
     clip->lines = PARSER_NEW(parser, const Pattern *, 1);
     if (clip->lines) {
@@ -298,7 +303,7 @@ static Field field_or_option(Loader *loader, ClipFields fields, const Clip *clip
 
 static bool has_chords(const WendSong *song)
 {
-    bool found = !wend_chord_sequence_is_empty(&song->chords);
+    bool found = song->chords.from_keys || !wend_chord_sequence_is_empty(&song->chords);
     for (uint32_t i = 0; i < song->info.section_count; i++) {
         found = found || song->sections[i].chords;
     }
@@ -396,6 +401,9 @@ static void load_notes(Loader *loader, ClipFields fields, Track *track, Clip *cl
     const Field direction =
         field_or_option(loader, fields, clip, KEY_DIRECTION, options->direction);
     rate.fallback = clip->source == SOURCE_DRUMS ? "1/16" : rate.fallback;
+    if (clip->source == SOURCE_STEPS && !wend_clip_field(fields, KEY_STEPS).value) {
+        rate.fallback = "1/16"; // for `record`
+    }
     clip->rate = wend_field_period(loader, rate);
     clip->direction = wend_parse_direction(loader->parser, wend_field_text(loader, direction));
     if (options->direction && !wend_clip_accompanies(clip) &&
@@ -438,7 +446,7 @@ static void load_tune(Loader *loader, ClipFields fields, Track *track, Clip *cli
 
 void wend_load_clip(Loader *loader, ClipFields fields, Track *track, Clip *clip)
 {
-    clip->source = load_source(loader, fields);
+    clip->source = load_source(loader, fields, track);
     clip->weight = wend_field_weight(loader, wend_clip_field(fields, KEY_WEIGHT));
     clip->info.weight = clip->weight / 1000.0;
     load_volume(loader, wend_clip_field(fields, KEY_VOLUME), track, clip);

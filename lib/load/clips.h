@@ -7,4 +7,8 @@
 // Loads all but its name, its seed and its `when`.
 void wend_load_clip(Loader *loader, ClipFields fields, Track *track, Clip *clip);
 
+// A lane's controller, and one of its values.
+Controller wend_parse_controller(Parser *parser, Text text);
+int32_t wend_parse_lane_value(Parser *parser, Text text, WendControlKind kind);
+
 #endif

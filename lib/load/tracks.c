@@ -236,6 +236,18 @@ static void load_chart(Loader *loader, Field field, Track *track)
     }
 }
 
+static Thru load_thru(Loader *loader, Field field)
+{
+    const Text text = wend_field_text(loader, field);
+    if (wend_text_is(text, "scale")) {
+        return THRU_IN_SCALE;
+    }
+    if (!wend_text_is_flag(text)) {
+        wend_fail(loader->parser, text, "thru is true, false or scale, not '%.*s'", SHOWN(text));
+    }
+    return wend_parse_flag(loader->parser, text, "thru") ? THRU_AS_PLAYED : THRU_OFF;
+}
+
 static void load_track_keys(Loader *loader, Field field, Track *track)
 {
     Parser *parser = loader->parser;
@@ -253,6 +265,12 @@ static void load_track_keys(Loader *loader, Field field, Track *track)
     }
     track->silence = wend_field_number(loader, wend_field(field, KEY_SILENCE));
     load_chart(loader, field, track);
+    if (track->thru != THRU_OFF && (track->info.chart || track->info.has_audio)) {
+        wend_fail(parser, wend_field(field, KEY_THRU).key->text,
+                  "keys cannot sound on a track with %s; give thru a track of its own",
+                  track->info.chart ? "a chart" : "audio");
+    }
+    loader->song->takes_keys |= track->thru != THRU_OFF;
     track->info.crossfades = track->fade.amount > 0 && track->clip_count > 1;
 }
 
@@ -280,6 +298,7 @@ static void load_track(Loader *loader, Field field, bool is_cue, Track *track)
                   "a cue plays once each time its condition turns true, so the key is trigger");
     }
     wend_field_check(loader, field);
+    track->thru = is_cue ? THRU_OFF : load_thru(loader, wend_field(field, KEY_THRU));
     load_clips(loader, field, track);
     if (parser->status == WEND_OK) {
         load_instrument(loader, field, track);

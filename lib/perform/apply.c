@@ -62,13 +62,24 @@ static void apply_direction(Deck *deck, const Command *command)
 
 static void apply_steps(Deck *deck, const Command *command)
 {
-    TrackState *track = &deck->tracks[command->target];
-    for (ClipInstance *instance = track->instances; instance < track->instances_end; instance++) {
-        wend_clip_cursor_set_steps(&instance->cursor, command->steps);
+    wend_track_set_steps(&deck->tracks[command->target], command);
+}
+
+static void apply_key(Deck *deck, const Command *command)
+{
+    wend_keyboard_key(&deck->keyboard, command);
+}
+
+static void apply_control(Deck *deck, const Command *command)
+{
+    wend_keyboard_control(&deck->keyboard, command);
+}
+
+static void apply_record(Deck *deck, const Command *command)
+{
+    if (!deck->over) {
+        wend_recorder_arm(&deck->keyboard.recorder, &deck->tracks[command->target], command);
     }
-    track->steps_command = command->original;
-    wend_batch_use(&track->steps_owner, command->batch);
-    wend_track_request_seek(track, SEEK_NEXT_NOTE);
 }
 
 static void apply_volume(Deck *deck, const Command *command)

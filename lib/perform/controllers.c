@@ -169,8 +169,24 @@ void wend_controllers_run(Controllers *controllers, const ClipCursor *cursor, co
     reset_all_but(controllers, moving);
 }
 
+void wend_controllers_pass(Controllers *controllers, Controller controller, int32_t value)
+{
+    if (controller.kind == WEND_CONTROL_BEND) {
+        controllers->has_passed_bend = value != 0;
+    }
+    emit(controllers, controller, value, false);
+}
+
+void wend_controllers_end_passed_bend(Controllers *controllers)
+{
+    if (controllers->has_passed_bend) {
+        wend_controllers_pass(controllers, (Controller){WEND_CONTROL_BEND, 0}, 0);
+    }
+}
+
 void wend_controllers_reset(Controllers *controllers)
 {
+    wend_controllers_end_passed_bend(controllers);
     controllers->due = NEVER;
     reset_all_but(controllers, 0);
 }

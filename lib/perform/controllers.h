@@ -28,6 +28,7 @@ typedef struct Controllers {
     Tick due; // of the next change, on the performance's clock; or NEVER
     int32_t lock_count;
     ActiveLock locks[MAX_CONTROLLERS];
+    bool has_passed_bend; // a keyboard's wheel is off centre
     // As in TrackGain. Both tracks have the same controllers.
     struct Controllers *predecessor;
     bool has_successor;
@@ -40,6 +41,10 @@ void wend_controllers_run(Controllers *controllers, const ClipCursor *cursor, co
 
 // Lifts the pedals and centres the bend, which would leave a synth droning or out of tune.
 void wend_controllers_reset(Controllers *controllers);
+
+// Emits a keyboard's controller.
+void wend_controllers_pass(Controllers *controllers, Controller controller, int32_t value);
+void wend_controllers_end_passed_bend(Controllers *controllers);
 
 // For a note that starts now and lasts until `end`: ends the locks of earlier notes, and sets its
 // own.

@@ -55,6 +55,7 @@ Deck *wend_deck_new(LoadedSong *loaded, SharedContext *shared)
         return NULL;
     }
     context->values = deck->params.values;
+    wend_keyboard_init(&deck->keyboard, context, deck->tracks);
     wend_cues_init(&deck->cues, context, deck->tracks, deck->params.values);
     wend_deck_publish(deck);
     return deck;
@@ -65,6 +66,7 @@ void wend_deck_release(Deck *deck)
     for (TrackState *track = deck->tracks; track < deck->tracks_end; track++) {
         wend_batch_use(&track->steps_owner, NULL);
     }
+    wend_batch_use(&deck->keyboard.recorder.owner, NULL);
     wend_batch_use(&deck->route_owner, NULL);
     wend_batch_use(&deck->tempo_scale.scale_owner, NULL);
     wend_batch_use(&deck->context.chord_owner, NULL);
@@ -75,6 +77,7 @@ void wend_deck_release(Deck *deck)
 
 void wend_deck_interrupt(Deck *deck)
 {
+    wend_keyboard_silence(&deck->keyboard);
     for (TrackState *track = deck->tracks; track < deck->tracks_end; track++) {
         wend_track_interrupt(track);
     }
@@ -87,6 +90,7 @@ void wend_deck_stop(Deck *deck, const TrackState *spared)
             wend_track_stop(track);
         }
     }
+    wend_recorder_cancel(&deck->keyboard.recorder);
     wend_chart_clear(&deck->chart);
     wend_walk_history_clear(&deck->walk_history);
     deck->over = true;
@@ -149,6 +153,7 @@ static void publish_track(const Deck *deck, const TrackState *track)
 
 void wend_deck_publish(Deck *deck)
 {
+    PUBLISH(deck->armed_readout, deck->keyboard.recorder.track != NULL);
     const int32_t param_count = deck->context.song->param_names.count;
     for (int32_t i = 0; i < BUILT_IN_COUNT + param_count; i++) {
         PUBLISH(deck->value_readout[i], deck->params.values[i]);
@@ -498,6 +503,7 @@ void wend_deck_arrange(Deck *deck)
         wend_deck_read_built_ins(deck);
         change = step_form(deck);
     }
+    wend_key_chords_step(&deck->keyboard.chords);
     if (!deck->leaving) {
         wend_tempo_scale_emit_changes(&deck->tempo_scale);
     }
@@ -522,6 +528,7 @@ void wend_deck_arrange(Deck *deck)
     }
     choose_lead(deck);
     emit_chord(deck);
+    wend_recorder_step(&deck->keyboard.recorder);
     wend_cues_step(&deck->cues);
 }
 
@@ -556,6 +563,7 @@ void wend_deck_play(Deck *deck)
         play_track(deck, track);
     }
     play_walked_slots(deck);
+    wend_keyboard_play(&deck->keyboard);
 }
 
 static Tick earlier(Tick a, Tick b)
@@ -618,6 +626,7 @@ Tick wend_deck_due(const Deck *deck)
 {
     const Clock *clock = &deck->context.clock;
     Tick due = earlier(clock->ramp.next_step, wend_params_due(&deck->params, clock));
+    due = earlier(due, wend_keyboard_due(&deck->keyboard));
     if (!clock->paused) {
         due = earlier(due, song_due(deck));
     }

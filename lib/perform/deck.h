@@ -5,6 +5,7 @@
 #include "command/batch.h"
 #include "perform/chart.h"
 #include "perform/cues.h"
+#include "perform/keyboard.h"
 #include "perform/params.h"
 #include "perform/tempo_scale.h"
 
@@ -39,6 +40,7 @@ typedef struct Deck {
     Judge judge;
     Chart chart;
     Walker walker;
+    Keyboard keyboard;
     const Command *route_command; // or null
     Batch *route_owner;
     WalkHistory walk_history;
@@ -61,6 +63,7 @@ typedef struct Deck {
     _Atomic double *value_readout;
     _Atomic Tick *timer_readout; // for each param, when its timer runs out, or NEVER
     TrackReadout *track_readout;
+    atomic_bool armed_readout; // a track waits to record, or is recording
 } Deck;
 
 // A deck at the song's start and on standby, allocated in the arena of its batch. Or null.

@@ -54,9 +54,11 @@ void wend_deck_take_over(Deck *deck, Deck *old, bool keeps_place)
     wend_params_inherit(&deck->params, context->song, &old->params, old->context.song);
     inherit_gameplay(deck, old);
     inherit_mix(deck, old);
+    wend_keyboard_inherit(&deck->keyboard, &old->keyboard);
     if (keeps_place) {
         wend_deck_reload(deck, old);
     }
+    wend_recorder_cancel(&old->keyboard.recorder);
     context->standby = false;
 
     wend_deck_emit_upcoming(old, &NO_CHANGE);

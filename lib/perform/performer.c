@@ -564,7 +564,7 @@ static void apply_command(Performer *performer, Command command)
     event.text = command.text;
     event.command.files = command.files;
     command = *wend_command_for(command.original, context->song);
-    if (command.verb == VERB_TAP) {
+    if (wend_command_has_age(&command)) {
         command.age = tap_age(&context->clock, &command);
         event.command.ago = (double)command.age / SECOND;
     }

@@ -97,7 +97,11 @@ static void inherit_commands(TrackState *track, const TrackState *old, TrackEdit
 
 static bool same_chords(const DeckContext *a, const DeckContext *b)
 {
-    return a->chord_command == b->chord_command && wend_chord_sequence_equal(a->chords, b->chords);
+    const Command *one = a->chord_command;
+    const Command *other = b->chord_command;
+    return (one && other ? memcmp(one->chord, other->chord, sizeof *one->chord) == 0
+                         : one == other) &&
+           wend_chord_sequence_equal(a->chords, b->chords);
 }
 
 static bool same_controllers(const Track *a, const Track *b)
@@ -264,13 +268,17 @@ static void inherit_walk_history(Deck *deck, const Deck *old)
     }
 }
 
+static void inherit_hits(Judge *judge, const Judge *old)
+{
+    if (judge->grid == old->grid) {
+        judge->newest_hit = old->newest_hit;
+        judge->hits = old->hits;
+    }
+}
+
 static void inherit_gameplay_times(Deck *deck, const Deck *old)
 {
     const WendSong *song = deck->context.song;
-    if (deck->judge.grid == old->judge.grid) {
-        deck->judge.newest_hit = old->judge.newest_hit;
-        deck->judge.hits = old->judge.hits;
-    }
     if (same_duration(song->judge.idle, old->judge.rules->idle)) {
         deck->judge.idle_at = old->judge.idle_at;
     }
@@ -292,7 +300,7 @@ void wend_deck_reload(Deck *deck, Deck *old)
     deck->transport_jumped = clock->song_now != now || old->transport_jumped;
     wend_tempo_scale_inherit(&deck->tempo_scale, &old->tempo_scale,
                              wend_conductor_section(&deck->conductor));
-    if (old->context.chord_command &&
+    if (old->context.chord_command && !wend_key_chords_in_force(&old->keyboard.chords) &&
         wend_chord_sequence_equal(&deck->context.song->chords, &old->context.song->chords)) {
         wend_harmony_command(&deck->context, old->context.chord_command);
     }
@@ -305,9 +313,11 @@ void wend_deck_reload(Deck *deck, Deck *old)
     }
     if (same_place) {
         inherit_gameplay_times(deck, old);
+        wend_recorder_inherit(&deck->keyboard.recorder, &old->keyboard.recorder, deck->tracks);
     }
     if (same_place || now == 0) { // after `seek 0` it still counts the slots, which chances read
         inherit_walk_history(deck, old);
+        inherit_hits(&deck->judge, &old->judge);
     }
     wend_cues_inherit(&deck->cues, &old->cues);
 }

@@ -171,6 +171,7 @@ void wend_seek_apply(const SeekPlan *plan, Deck *deck)
     const Section *section = wend_conductor_section(&deck->conductor);
     wend_deck_emit_upcoming(deck, &NO_CHANGE);
     wend_cues_clear(&deck->cues);
+    wend_recorder_cancel(&deck->keyboard.recorder);
     wend_deck_interrupt(deck);
     for (TrackState *track = deck->tracks; track < deck->tracks_end; track++) {
         if (track->spec->info.cue) {

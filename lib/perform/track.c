@@ -1,5 +1,7 @@
 #include "perform/track.h"
 
+#include "command/batch.h"
+
 bool wend_track_init(TrackState *track, DeckContext *context, int32_t index, Arena *arena)
 {
     const WendSong *song = context->song;
@@ -398,6 +400,59 @@ static void choose_pitch(TrackState *track, const Clip *clip, const Onset *onset
     wend_pitch_name(tone.pitch, note->name);
 }
 
+void wend_track_set_steps(TrackState *track, const Command *command)
+{
+    for (ClipInstance *instance = track->instances; instance < track->instances_end; instance++) {
+        wend_clip_cursor_set_steps(&instance->cursor, command->steps);
+    }
+    track->steps_command = command->original;
+    wend_batch_use(&track->steps_owner, command->batch);
+    wend_track_request_seek(track, SEEK_NEXT_NOTE);
+}
+
+WendNote wend_track_thru_note(const TrackState *track, int32_t key)
+{
+    const WendScale *scale = track->context->scale;
+    const Clip *clip = track->front->cursor.clip ? track->front->cursor.clip : track->spec->clips;
+    const int32_t octave = track->has_octave ? track->octave : clip->octave;
+    const int32_t step = wend_nearest_step(scale, key - scale->root.key - SEMITONES * (octave + 1));
+    const TunedPitch in_scale = wend_scale_tone(scale, step, octave, 0);
+    const bool has_step =
+        !track->spec->info.drums &&
+        (track->spec->thru == THRU_IN_SCALE || (!scale->cents && in_scale.pitch.key == key));
+    const TunedPitch tone = has_step ? in_scale : wend_fixed_tone(wend_pitch_of_key(key));
+    WendNote note = {.key = tone.pitch.key,
+                     .channel = track->spec->info.channel,
+                     .step = has_step ? step : 0,
+                     .has_step = has_step,
+                     .hz = tone.hz,
+                     .clip = clip->info.name,
+                     .side = track->front->side};
+    wend_pitch_name(tone.pitch, note.name);
+    return note;
+}
+
+TunedPitch wend_track_nearest_step(TrackState *track, const Clip *clip, int32_t key, Tick at,
+                                   int32_t *step)
+{
+    const WendScale *scale = track->context->scale;
+    const int32_t octave = octave_at(track, clip, at);
+    const double height = key - scale->root.key - SEMITONES * (octave + 1);
+    WrittenNote written = {.pitch.key = 1}; // so that a tune's clip counts it as it would `steps`
+    BentStep best = step_to_play(track, clip, &written, at);
+    const int32_t way = wend_bent_step_height(scale, best) < height ? 1 : -1;
+    for (*step = 0; *step * way < MAX_STEP; *step += way) {
+        written.step = (int16_t)(*step + way);
+        const BentStep next = step_to_play(track, clip, &written, at);
+        if (fabs(wend_bent_step_height(scale, next) - height) >=
+            fabs(wend_bent_step_height(scale, best) - height)) {
+            break;
+        }
+        best = next;
+    }
+    return wend_bent_step_tone(scale, best, octave, 0);
+}
+
 uint32_t wend_track_start_note(TrackState *track, const Clip *clip, int32_t side,
                                const Onset *onset, Tick length)
 {
@@ -427,7 +482,8 @@ void wend_clip_instance_play(void *user, const Onset *onset)
     const Clip *clip = instance->cursor.clip;
     const Tick left =
         wend_feel_note_end(clip, instance->cursor.grid, onset) - wend_track_now(instance->track);
-    if (onset->start < instance->until && wend_onset_plays(onset, instance->track->context)) {
+    if (onset->start < instance->until && !instance->track->records &&
+        wend_onset_plays(onset, instance->track->context)) {
         wend_track_start_note(instance->track, clip, instance->side, onset, MAX(left, 1));
     }
 }

@@ -59,6 +59,9 @@ typedef struct TrackState {
     bool soloed;
     bool silenced; // by `mute`, or by another's `solo`
 
+    bool records;                   // so its own steps are silent
+    uint32_t thru_notes[KEY_COUNT]; // the id of the note that each key has started, or 0
+
     Tick note_due; // in the song's time, or NEVER
     ActiveNotes active;
     TrackGain gain;
@@ -129,6 +132,16 @@ void wend_clip_instance_play(void *user, const Onset *onset);
 // Starts a note that lasts for `length`, and returns its id.
 uint32_t wend_track_start_note(TrackState *track, const Clip *clip, int32_t side,
                                const Onset *onset, Tick length);
+
+// Applies a `steps` command, which it keeps.
+void wend_track_set_steps(TrackState *track, const Command *command);
+
+// The note that a keyboard's key plays on it, but for its velocity and gain.
+WendNote wend_track_thru_note(const TrackState *track, int32_t key);
+
+// Finds the step of a clip that would sound nearest to a key at a straight time.
+TunedPitch wend_track_nearest_step(TrackState *track, const Clip *clip, int32_t key, Tick at,
+                                   int32_t *step);
 
 // Starts and ends audio passes. `conductor` gives the coming section and mix, for the pickups that
 // lead into them; it is null if the song is ending.

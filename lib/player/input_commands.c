@@ -1,5 +1,6 @@
 #include "player/input_commands.h"
 
+#include "base/controller_thru.h"
 #include "base/decimal.h"
 
 #include <string.h>
@@ -10,6 +11,8 @@ enum {
     FIRST_PAD = 36,
     OCTAVE = 12,
     WHITE_KEYS = 7,
+    BEND_CENTRE = 8192,
+    ALL_SOUND_OFF = 120,
 };
 
 static void put_word(FILE *commands, const char *word)
@@ -63,4 +66,78 @@ void wend_input_commands_for_key(const WendSongInfo *song, MidiMessage message, 
     } else if (down) {
         fputs("tap\n", commands);
     }
+}
+
+static void release_all(InputKeys *keys, FILE *commands)
+{
+    for (int key = 0; key < MIDI_KEYS; key++) {
+        if (keys->down[key]) {
+            fprintf(commands, "key %d off\n", key);
+        }
+    }
+    fputs(keys->pedal ? "control 64 0\n" : "", commands);
+    fputs(keys->bent ? "control bend 0\n" : "", commands);
+    *keys = (InputKeys){0};
+}
+
+static bool pass_key(bool takes_keys, InputKeys *keys, MidiMessage message, FILE *commands)
+{
+    const int key = message.bytes[1];
+    const bool down = wend_midi_kind(message) == MIDI_NOTE_ON && message.bytes[2] > 0;
+    if (!(down ? takes_keys : keys->down[key])) {
+        return false;
+    }
+    keys->down[key] = down;
+    fprintf(commands, down ? "key %d %d\n" : "key %d off\n", key, message.bytes[2]);
+    return true;
+}
+
+static bool drives_a_param(const WendSongInfo *song, int control)
+{
+    bool drives = false;
+    for (uint32_t i = 0; i < song->param_count; i++) {
+        drives |= song->params[i]->cc_in == control;
+    }
+    return drives;
+}
+
+static bool pass_control(bool takes_it, InputKeys *keys, MidiMessage message, FILE *commands)
+{
+    const int control = message.bytes[1];
+    const bool is_pedal = control == MIDI_CONTROL_SUSTAIN;
+    if (control == ALL_SOUND_OFF || control == MIDI_ALL_NOTES_OFF) {
+        release_all(keys, commands);
+        return true;
+    }
+    if (!(takes_it || (is_pedal && keys->pedal)) || !wend_controller_passes_thru(control)) {
+        return false;
+    }
+    keys->pedal = is_pedal ? message.bytes[2] > HIGHEST / 2 : keys->pedal;
+    fprintf(commands, "control %d %d\n", control, message.bytes[2]);
+    return true;
+}
+
+bool wend_input_commands_for_keyboard(const WendSongInfo *song, bool takes_keys, InputKeys *keys,
+                                      MidiMessage message, FILE *commands)
+{
+    const int kind = wend_midi_kind(message);
+    if (kind <= MIDI_NOTE_ON) {
+        return pass_key(takes_keys, keys, message, commands);
+    }
+    if (kind == MIDI_CONTROL) {
+        return pass_control(takes_keys && !drives_a_param(song, message.bytes[1]), keys, message,
+                            commands);
+    }
+    if (kind == MIDI_BEND && (takes_keys || keys->bent)) {
+        const int bend = (message.bytes[2] << 7 | message.bytes[1]) - BEND_CENTRE;
+        keys->bent = bend != 0;
+        fprintf(commands, "control bend %s\n",
+                wend_decimal((double)bend / (BEND_CENTRE - (bend > 0)), 5).text);
+        return true;
+    }
+    if (kind == MIDI_PRESSURE && takes_keys) {
+        fprintf(commands, "control pressure %d\n", message.bytes[1]);
+        return true;
+    }
+    return false;
 }

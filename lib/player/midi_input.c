@@ -6,9 +6,12 @@
 #include "player/input_commands.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 typedef struct Translation {
     MidiMessage message;
+    bool takes_keys;
+    InputKeys *keys; // of its port; or null for a knob's value, which is for the params
     FILE *commands;
 } Translation;
 
@@ -16,20 +19,24 @@ static void translate(void *user, const WendSongInfo *song)
 {
     const Translation *translation = user;
     const MidiMessage message = translation->message;
-    if (wend_midi_kind(message) == MIDI_CONTROL) {
+    if (!translation->keys) {
         wend_input_commands_for_control(song, message.bytes[1], message.bytes[2],
                                         translation->commands);
-    } else {
+    } else if (!wend_input_commands_for_keyboard(song, translation->takes_keys, translation->keys,
+                                                 message, translation->commands) &&
+               wend_midi_kind(message) <= MIDI_NOTE_ON) {
         wend_input_commands_for_key(song, message, translation->commands);
     }
 }
 
 // False if it could not be sent now, but might be later.
-static bool send_as_commands(const MidiInput *input, MidiMessage message, double happened_at)
+static bool send_as_commands(const MidiInput *input, InputKeys *keys, MidiMessage message,
+                             double happened_at)
 {
     WendEngine *engine = input->playout->engine;
     MemoryFile memory;
-    Translation translation = {message, wend_memory_file_open(&memory)};
+    Translation translation = {message, wend_engine_takes_keys(engine), keys,
+                               wend_memory_file_open(&memory)};
     if (!translation.commands) {
         return false;
     }
@@ -52,12 +59,34 @@ static void send_knob(MidiInput *input, int control)
 {
     Knob *knob = &input->knobs[control];
     if (knob->unsent && !is_held(input)) {
-        knob->unsent =
-            !send_as_commands(input, wend_midi_message(MIDI_CONTROL, 0, control, knob->value), 0);
+        knob->unsent = !send_as_commands(
+            input, NULL, wend_midi_message(MIDI_CONTROL, 0, control, knob->value), 0);
     }
 }
 
-static void handle_message(MidiInput *input, const MidiPort *port, const TimedMessage *timed)
+// A release that the engine cannot take is made up for later, by releasing everything.
+static void send_from_keyboard(MidiInput *input, MidiPort *port, MidiMessage message,
+                               double happened_at)
+{
+    InputKeys keys = port->keys;
+    if (send_as_commands(input, &keys, message, happened_at)) {
+        port->keys = keys;
+    } else {
+        port->keys.must_release = true;
+    }
+}
+
+static void release_lost_keys(MidiInput *input, MidiPort *port)
+{
+    static const InputKeys none = {0};
+    if ((port->is_gone || port->keys.must_release) &&
+        memcmp(&port->keys, &none, sizeof none) != 0) {
+        send_from_keyboard(input, port, wend_midi_message(MIDI_CONTROL, 0, MIDI_ALL_NOTES_OFF, 0),
+                           0);
+    }
+}
+
+static void handle_message(MidiInput *input, MidiPort *port, const TimedMessage *timed)
 {
     const MidiMessage message = timed->message;
     const int kind = wend_midi_kind(message);
@@ -66,9 +95,10 @@ static void handle_message(MidiInput *input, const MidiPort *port, const TimedMe
     } else if (port->for_controls && kind == MIDI_CONTROL) {
         input->knobs[message.bytes[1]] = (Knob){message.bytes[2], true};
         send_knob(input, message.bytes[1]);
-    } else if (port->for_controls && kind <= MIDI_NOTE_ON && !is_held(input)) {
+    }
+    if (port->for_controls && kind != MIDI_SYSTEM && !is_held(input)) {
         const double origin = atomic_load(&input->playout->ports->timeline.origin);
-        send_as_commands(input, message, origin + timed->time);
+        send_from_keyboard(input, port, message, origin + timed->time);
     }
 }
 
@@ -134,6 +164,7 @@ static void run(void *user)
                 handle_message(input, port, next);
                 wend_ring_pop(&port->inbox);
             }
+            release_lost_keys(input, port);
             if (port->for_clock) {
                 follow_clock(input, now);
             }

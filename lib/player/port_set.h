@@ -3,6 +3,7 @@
 #ifndef WEND_PLAYER_PORT_SET_H
 #define WEND_PLAYER_PORT_SET_H
 
+#include "player/input_commands.h"
 #include "player/midi_systems.h"
 #include "player/port_sender.h"
 #include "player/routing.h"
@@ -17,11 +18,12 @@ typedef struct MidiPort {
     PortName name;                // as it was found at first
     char current[PORT_NAME_SIZE]; // and as it was last connected
     bool is_virtual;
-    bool is_gone;
+    atomic_bool is_gone;
     uint32_t stall_changes; // of its connection, at the last check
     MidiConnection *connection;
     PortSender *sender; // of an output
     Ring inbox;         // of an input: TimedMessage
+    InputKeys keys;     // of an input, for its thread
     bool for_controls;  // an input's keys and controllers are wanted
     bool for_clock;     // or its clock; of an output, that it gets the clock
 } MidiPort;

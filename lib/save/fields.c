@@ -305,15 +305,40 @@ static void archive_tempo_plan(Archive *archive, TempoScale *state, const Sectio
     }
 }
 
-static void archive_scale(Archive *archive, TempoScale *state, const Section *section)
+static void archive_keyed_chord(Archive *archive, KeyChords *chords, bool in_force)
 {
+    KeyedChord chord = chords->chord;
+    archive_begin(archive, "keyed_chord", NULL);
+    chord.count =
+        archive_int(archive, "count", in_force ? chord.count : 0, 0, WEND_MAX_CHORD_TONES);
+    for (int32_t i = 0; i < chord.count; i++) {
+        archive_begin_item(archive, "key", i);
+        chord.keys[i] = archive_int(archive, "number", chord.keys[i], 0, KEY_COUNT - 1);
+        archive_end(archive);
+    }
+    if (chord.count > 0) {
+        chord.sharps = archive_int(archive, "sharps", chord.sharps, -7, 7);
+        chord.step = archive_int(archive, "step", chord.step, -MAX_STEP, MAX_STEP);
+    }
+    archive_end(archive);
+    if (is_restoring(archive) && chord.count > 0) {
+        wend_key_chords_set(chords, chord);
+    }
+}
+
+static void archive_scale(Archive *archive, Deck *deck, const Section *section)
+{
+    TempoScale *state = &deck->tempo_scale;
     DeckContext *context = state->context;
+    const bool keyed = wend_key_chords_in_force(&deck->keyboard.chords);
     archive_begin(archive, "scale", NULL);
     const bool of_section =
         archive_flag(archive, "of_section", context->scale != state->base_scale);
     state->scale_command = archive_command(archive, "command", state->scale_command, VERB_SCALE);
-    context->chord_command =
-        archive_command(since_version_2(archive), "chord", context->chord_command, VERB_CHORD);
+    const Command *chord = archive_command(since_version_2(archive), "chord",
+                                           keyed ? NULL : context->chord_command, VERB_CHORD);
+    context->chord_command = keyed ? context->chord_command : chord;
+    archive_keyed_chord(since_version_2(archive), &deck->keyboard.chords, keyed);
     archive_require(archive, !context->chord_command || context->chord_command->chord);
     archive_end(archive);
     if (is_restoring(archive)) {
@@ -678,7 +703,7 @@ void wend_archive_state(Archive *archive, Deck *deck)
     }
     archive_cues(archive, &deck->cues, song);
     archive_tempo_plan(archive, &deck->tempo_scale, present_section(deck));
-    archive_scale(archive, &deck->tempo_scale, present_section(deck));
+    archive_scale(archive, deck, present_section(deck));
     archive_master(archive, deck);
     for (TrackState *track = deck->tracks; track < deck->tracks_end; track++) {
         archive_track(archive, track, deck);
@@ -697,7 +722,7 @@ void wend_archive_state(Archive *archive, Deck *deck)
 size_t wend_archive_most_fields(const WendSong *song)
 {
     const int32_t paths = song->map.path_names.count;
-    size_t most = 512 + 4 * TEMPO_RECALLED;
+    size_t most = 544 + 4 * TEMPO_RECALLED;
     most += 24 * (size_t)song->param_names.count + 8 * (size_t)song->info.section_count;
     most += song->first_cue < song->track_names.count ? 8 * MAX_PENDING_CUES : 0;
     most += paths > 0 ? (size_t)paths + 12 * (size_t)KEPT_WALKED_SLOTS : 0;

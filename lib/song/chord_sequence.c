@@ -29,7 +29,7 @@ int32_t wend_chord_sequence_find(const ChordSequence *sequence, Tick at, Tick sl
 bool wend_chord_sequence_equal(const ChordSequence *a, const ChordSequence *b)
 {
     bool equal = a->count == b->count && a->slot_count == b->slot_count &&
-                 a->composed == b->composed && a->seed == b->seed;
+                 a->composed == b->composed && a->from_keys == b->from_keys && a->seed == b->seed;
     for (int32_t i = 0; equal && i < a->count; i++) {
         equal = a->changes[i].start == b->changes[i].start &&
                 memcmp(&a->changes[i].symbol, &b->changes[i].symbol, sizeof(ChordSymbol)) == 0;

@@ -16,7 +16,8 @@ typedef struct ChordSequence {
     int32_t count;
     int64_t slot_count;
     Duration every;
-    bool composed; // `auto`: the chords come from `seed`
+    bool from_keys; // `keys`: it has none of its own
+    bool composed;  // `auto`: the chords come from `seed`
     uint64_t seed;
 } ChordSequence;
 

@@ -228,10 +228,26 @@ static bool has_synth_controllers(const WendTrackInfo *info)
             return true;
         }
     }
-    return false;
+    return track->thru != THRU_OFF;
 }
 
 const SongAudioQueries wend_song_audio_queries = {clip_file, stretch_tempo, has_synth_controllers};
+
+const char *wend_track_cannot_record(const Track *track)
+{
+    if (track->info.cue || track->info.chart) {
+        return track->info.cue ? "is a cue" : "is a chart";
+    }
+    for (const Clip *clip = track->clips; clip < track->clips + track->clip_count; clip++) {
+        if (clip->source == SOURCE_DRUMS || clip->source == SOURCE_WALK || clip->audio) {
+            return "has drums, a walk or audio in place of steps";
+        }
+        if (clip->rhythm) {
+            return "has a rhythm, which would move the notes";
+        }
+    }
+    return track->has_drums ? "plays drums" : NULL;
+}
 
 const Clip *wend_track_match_clip(const Track *track, const Clip *clip)
 {

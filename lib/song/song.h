@@ -170,6 +170,13 @@ typedef enum Pick {
     PICK_MIX,
 } Pick;
 
+// What a track does with the keys of a keyboard.
+typedef enum Thru {
+    THRU_OFF,
+    THRU_AS_PLAYED,
+    THRU_IN_SCALE,
+} Thru;
+
 // A cue is a track with one clip, which plays when it is called.
 typedef struct Track {
     WendTrackInfo info;
@@ -184,6 +191,7 @@ typedef struct Track {
     bool has_tunes;   // likewise
     bool conditional; // it or one of its clips has a `when`
     Pick pick;
+    Thru thru;
     double silence;
     Duration preview; // of a chart
     double duck;      // what a cue multiplies the tracks' volume by
@@ -287,6 +295,7 @@ struct WendSong {
     SongForm form;
     MixRules mix;
     bool reads_seconds; // in some condition
+    bool takes_keys;    // it has `thru` or `chords: keys`
     Map map;
     WalkerRules walker;
     JudgeRules judge;
@@ -360,6 +369,9 @@ bool wend_song_has_flags_of(const WendSong *song, const Pattern *pattern);
 
 // As wend_song_match_param(), for a track or cue.
 int32_t wend_song_match_track(const WendSong *from, int32_t track, const WendSong *to);
+
+// Why `record` cannot give a track steps, to follow its name; or null if it can.
+const char *wend_track_cannot_record(const Track *track);
 
 // The track's clip that has the name of `clip`, which may be null. Or null.
 const Clip *wend_track_match_clip(const Track *track, const Clip *clip);

@@ -25,6 +25,20 @@ double wend_bent_step_height(const WendScale *scale, BentStep bent)
     return height_of(scale, bent.step) + bent.bend.key;
 }
 
+int32_t wend_nearest_step(const WendScale *scale, double height)
+{
+    int32_t low = -MAX_STEP;
+    for (int32_t high = MAX_STEP - 1; low < high;) {
+        const int32_t middle = high - (high - low) / 2;
+        if (height_of(scale, middle) <= height) {
+            low = middle;
+        } else {
+            high = middle - 1;
+        }
+    }
+    return low + (height_of(scale, low + 1) - height < height - height_of(scale, low));
+}
+
 // A short period, as in a tuning of one equal step, is repeated until it makes about an octave.
 static int32_t steps_in_octave(const WendScale *scale)
 {

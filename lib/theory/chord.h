@@ -46,6 +46,9 @@ BentStep wend_chord_follow(const Chord *chord, ChordFollow follow, int32_t step)
 // How many semitones a step lies above the scale's root.
 double wend_bent_step_height(const WendScale *scale, BentStep bent);
 
+// The step that is nearest to so many semitones above the root; of two, the lower.
+int32_t wend_nearest_step(const WendScale *scale, double height);
+
 // As wend_scale_tone().
 TunedPitch wend_bent_step_tone(const WendScale *scale, BentStep bent, int32_t octave,
                                int32_t sharps);

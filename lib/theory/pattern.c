@@ -127,11 +127,10 @@ static bool find_cells(Pattern *pattern, Arena *arena)
     return true;
 }
 
-const Pattern *wend_pattern_new(Arena *arena, const PatternItem *items, size_t item_count,
-                                uint32_t slot_count)
+static const Pattern *build_pattern(Arena *arena, const PatternItem *items, size_t item_count,
+                                    uint32_t slot_count, HeldChord *chords)
 {
     Pattern *pattern = ARENA_NEW(arena, Pattern, 1);
-    HeldChord *chords = calloc(item_count, sizeof *chords);
     bool built = pattern && chords;
     if (built) {
         *pattern = (Pattern){.slot_count = slot_count, .shortest = ONE_SLOT};
@@ -151,8 +150,30 @@ const Pattern *wend_pattern_new(Arena *arena, const PatternItem *items, size_t i
                 build_note_list(pattern, arena, chords, chord_count, true) &&
                 find_cells(pattern, arena);
     }
-    free(chords);
     return built ? pattern : NULL;
+}
+
+const Pattern *wend_pattern_new(Arena *arena, const PatternItem *items, size_t item_count,
+                                uint32_t slot_count)
+{
+    HeldChord *chords = calloc(item_count, sizeof *chords);
+    const Pattern *pattern = build_pattern(arena, items, item_count, slot_count, chords);
+    free(chords);
+    return pattern;
+}
+
+const Pattern *wend_pattern_new_in_place(Arena *arena, const PatternItem *items, size_t item_count,
+                                         uint32_t slot_count)
+{
+    return build_pattern(arena, items, item_count, slot_count,
+                         ARENA_NEW(arena, HeldChord, item_count));
+}
+
+size_t wend_pattern_most_bytes(size_t item_count, size_t slot_count)
+{
+    const size_t padding = 7 * sizeof(max_align_t); // after each of the arrays
+    return sizeof(Pattern) + item_count * (sizeof(HeldChord) + 2 * sizeof(Note)) +
+           3 * (slot_count + 1) * sizeof(uint32_t) + padding;
 }
 
 uint32_t wend_pattern_cell_at(const Pattern *pattern, uint32_t slot)

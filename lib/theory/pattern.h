@@ -112,6 +112,12 @@ int wend_written_compare(const WrittenNote *a, const WrittenNote *b);
 const Pattern *wend_pattern_new(Arena *arena, const PatternItem *items, size_t item_count,
                                 uint32_t slot_count);
 
+// The same, with its working memory in the arena too, of which it takes at most
+// wend_pattern_most_bytes().
+const Pattern *wend_pattern_new_in_place(Arena *arena, const PatternItem *items, size_t item_count,
+                                         uint32_t slot_count);
+size_t wend_pattern_most_bytes(size_t item_count, size_t slot_count);
+
 // Whether they have the same notes, with the same marks, in the same slots.
 bool wend_pattern_equal(const Pattern *a, const Pattern *b);
 

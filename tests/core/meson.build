@@ -9,6 +9,7 @@ core_suites = [
   'generator', 'harmony', 'phrases', 'chart', 'sections', 'cues', 'crossfades', 'controls', 'transport',
   'warnings', 'saves', 'tunings', 'typing', 'limits', 'reload', 'seek', 'song_form',
   'tune_clips', 'motion',
+  'keyboard',
 ]
 
 foreach name : core_suites

@@ -100,7 +100,7 @@ void add_song(Draft *draft, Dice *dice)
         "tempo: <120|97.3|180>\n"
         "meter: <4/4|3/4|7/8>\n"
         "swing: <50|66|58 at 1/8>\n"
-        "chords: {steps: <0 5 3|I _ (iv V7/ii bVI) 2|Am (F E7/B) Dsus4|auto>, every: <bar|3 "
+        "chords: {steps: <0 5 3|keys|I _ (iv V7/ii bVI) 2|Am (F E7/B) Dsus4|auto>, every: <bar|3 "
         "beats>}\n"
         "params: {on: true, n: {start: 2, range: 1..5}, hit: {start: false, hold: 1.3s}}\n"
         "judge: {grid: <1/4|1/8>, levels: [1, 3], idle: <bar|2s>}\n"
@@ -134,7 +134,8 @@ void add_song(Draft *draft, Dice *dice)
         "  arp: {steps: '#', rhythm: <3 of 8|X.xx.|x(xo)x@2xt-20>, rate: 1/8, when: on or hit, "
         "sync: " SYNC "}\n"
         "  pad:\n"
-        "    {steps: '#', rate: 1/2, fade: <none|bar|1s>, sync: " SYNC ",\n"
+        "    {steps: '#', rate: 1/2, thru: <true|scale|false>, fade: <none|bar|1s>, sync: " SYNC
+        ",\n"
         "     <||volume: {between: 1..-9dB, every: 3 beats}, |pan: {param: n, between: 1..-1}, >\n"
         "     <||cc: {bend: {between: -1..1, every: bar, shape: random}}, >\n"
         "     when: <n in 2..4|level != 1|'n not in [1, 3]'|seconds in 1.5..9>}\n"
@@ -181,13 +182,26 @@ void add_command(Draft *draft, Dice *dice)
     fill_in(draft, dice, forms[roll(dice, COUNT_OF(forms))]);
 }
 
+// A save holds neither keys nor a recording that is under way, so only scripts have these.
+static void add_keyboard_command(Draft *draft, Dice *dice)
+{
+    static const char *const forms[] = {
+        "key <0|60|61|64|127> <1|90|127><|| ago 30ms| ago -1/8>",
+        "key <48|60|64|67> 100",
+        "key <60|61|64|all> off",
+        "control <64 127|64 0|bend 1|bend 0|1 64|pressure 9>",
+        "record <lead|pad|air> <1 beat|1 bar|3 beats|2 bars>",
+    };
+    fill_in(draft, dice, forms[roll(dice, COUNT_OF(forms))]);
+}
+
 void add_script(Draft *draft, Dice *dice, int count)
 {
     for (int i = 0; i < count; i++) {
         add(draft, "%d", roll(dice, 32));
         fill_in(draft, dice, "<|||.5|.37|.0001|01ms> ");
         fill_in(draft, dice, "<||||||||||||next bar |next 1/8 |next 2 bars >");
-        add_command(draft, dice);
+        (roll(dice, 4) ? add_command : add_keyboard_command)(draft, dice);
         add(draft, "\n");
     }
     fill_in(draft, dice, "33 <stop|end|end now|end beat over 1s>\n");

@@ -187,17 +187,22 @@ size_t check_well_formed(const Take *take)
     uint32_t decks[2][WEND_MAX_TRACKS][128] = {{{0}}};
     size_t ons = 0;
     size_t offs = 0;
+    int64_t key_tick = -1; // only a key's note has no planned length
     for (size_t i = 0; i < take->count; i++) {
         const WendEvent *event = &take->events[i];
+        if (event->type == WEND_EVENT_COMMAND && strncmp(event->text, "key ", 4) == 0) {
+            key_tick = event->tick;
+        }
         const WendEvent *before = event - (i > 0);
         uint32_t(*sounding)[128] = decks[event->deck % 2];
         bool right = event->tick >= before->tick && event->seconds >= before->seconds &&
                      (event->type == WEND_EVENT_END) == (i + 1 == take->count);
         if (event->type == WEND_EVENT_NOTE) {
             const WendNote *note = &event->note;
-            right &= note->id && !sounding[event->track][note->key] && note->beats > 0 &&
-                     note->velocity >= 1 && note->velocity <= 127 && note->gain >= 0 &&
-                     note->gain <= 1 && note->mean_gain >= 0 && note->mean_gain <= 1 + 1e-9;
+            right &= note->id && !sounding[event->track][note->key] &&
+                     (note->beats > 0 || event->tick == key_tick) && note->velocity >= 1 &&
+                     note->velocity <= 127 && note->gain >= 0 && note->gain <= 1 &&
+                     note->mean_gain >= 0 && note->mean_gain <= 1 + 1e-9;
             sounding[event->track][note->key] = note->id;
             ons++;
         } else if (event->type == WEND_EVENT_NOTE_OFF) {

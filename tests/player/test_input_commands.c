@@ -65,11 +65,39 @@ START_TEST(a_message_becomes_commands_that_the_engine_takes)
 }
 END_TEST
 
+START_TEST(a_keyboard_is_passed_on_and_released)
+{
+    static const struct {
+        bool takes_keys;
+        MidiMessage message;
+    } messages[] = {
+        {true, {{0x90, 60, 90}}}, {true, {{0x91, 62, 1}}},   {true, {{0xB0, 1, 5}}},
+        {true, {{0xB0, 2, 5}}},   {true, {{0xB0, 101, 0}}},  {true, {{0xE0, 127, 127}}},
+        {true, {{0xD0, 7}}},      {false, {{0x90, 64, 90}}}, {false, {{0x80, 64, 0}}},
+        {false, {{0x90, 60, 0}}}, {false, {{0xB0, 123, 0}}}, {false, {{0xB0, 123, 0}}},
+    };
+    WendSong *song = NULL;
+    ck_assert(!wend_song_load_text(KNOBS, strlen(KNOBS), NULL, NULL, &song, NULL));
+    char text[256] = "";
+    FILE *out = fmemopen(text, sizeof text, "w");
+    InputKeys keys = {0};
+    for (size_t i = 0; i < COUNT_OF(messages); i++) {
+        wend_input_commands_for_keyboard(wend_song_info(song), messages[i].takes_keys, &keys,
+                                         messages[i].message, out);
+    }
+    fclose(out);
+    ck_assert_str_eq(text, "key 60 90\nkey 62 1\ncontrol 2 5\ncontrol bend 1\ncontrol pressure 7\n"
+                           "key 60 off\nkey 62 off\ncontrol bend 0\n");
+    wend_song_release(song);
+}
+END_TEST
+
 Suite *test_suite(void)
 {
     TCase *tcase = tcase_create("controls");
     tcase_add_loop_test(tcase, a_message_becomes_commands_that_the_engine_takes, 0,
                         COUNT_OF(cases));
+    tcase_add_test(tcase, a_keyboard_is_passed_on_and_released);
     Suite *suite = suite_create("controls");
     suite_add_tcase(suite, tcase);
     return suite;

@@ -54,6 +54,7 @@ tracks:
     cc: {1: {between: 0..9}}
     volume: {param: heat, between: -6dB..1}
   band: {tune: pop, part: bass}
+  keys: {thru: scale}
   game: {steps: 0 1, chart: {preview: 2 beats}}
   tape: {clips: {loop: {stream: true, audio: loop.wav, bars: 2, pickup: 0, bpm: 96}}}
   kit: {clips: {beat: {drums: {kick: x..., 42: 5 of 8}}}}

@@ -83,6 +83,8 @@ typedef struct WendPosition {
     bool reached_fallback; // the song would have gone on, but `fallback_bars` ended it
 
     WendChord chord; // as the last chord event gave it
+
+    double end_beat; // the `beat` at which it is expected to end, or -1
 } WendPosition;
 
 // How a track or cue stood at the end of the last block.
@@ -234,6 +236,15 @@ WEND_API WendStatus wend_engine_save(WendEngine *engine, char **save, WendDiagno
 // Errors: INPUT, ARGUMENT (the performance has ended), FULL, MEMORY.
 WEND_API WendStatus wend_engine_restore(WendEngine *engine, const char *save, size_t length,
                                         WendDiagnostics *diagnostics);
+
+// The event lasts until it returns. Return false to hear of no more.
+typedef bool (*WendEventFunc)(void *user, const WendEvent *event);
+
+// [control] Reports what the song would play from the end of the last block, if no command came and
+// it had no length, for at most `seconds`. The events are those of a new engine that has restored a
+// save: their times count from 0, and notes that are being held start again there. Errors: MEMORY.
+WEND_API WendStatus wend_engine_forecast(WendEngine *engine, double seconds, WendEventFunc each,
+                                         void *user, WendDiagnostics *diagnostics);
 
 // [clock] Performs the next `frames` frames into `samples`, as interleaved stereo in -1..1.
 // `heard_at` is when the first of them will be heard, in seconds on any steady clock, or 0 if it

@@ -39,6 +39,7 @@ typedef enum WendEventType {
                                // After a `reload` that changed nothing, `deck` is as before.
     WEND_EVENT_CLOCK = 28,     // 24 to each beat of the song, if the engine's options ask
     WEND_EVENT_CHORD = 29,     // `chord`: at the start, if there is one, and at each change
+    WEND_EVENT_RECORDED = 30,  // `record` has made `text` the track's steps
 } WendEventType;
 
 typedef enum WendGrade {
@@ -58,7 +59,7 @@ typedef struct WendNote {
     int32_t step;     // of the scale, with the chord added
     bool has_step;    // false for drums and fixed pitches
     double hz;
-    double beats;     // the planned length, gate included
+    double beats;     // the planned length, gate included; 0 for a keyboard's, which has none
     double gain;      // the track's fade as the note starts, 0..1
     double mean_gain; // that fade's mean over the note, which scales the velocity in MIDI
     const char *clip;
@@ -209,7 +210,7 @@ typedef struct WendChord {
 } WendChord;
 
 typedef struct WendCommand {
-    double ago; // for a tap, the seconds between the key press and this event
+    double ago; // for a tap or key, the seconds between the key press and this event
     // Lines of script that hold the text of the files that it read, or null. In a recording they go
     // just before the command's own line, so that it replays even after those files have changed.
     const char *files;
