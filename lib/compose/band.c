@@ -28,8 +28,7 @@ static bool is_last(const PartNotes *part)
 static bool is_busy(const PartNotes *part)
 {
     return part->energy >= BUSY_ENERGY ||
-           (part->energy >= SPARSE_ENERGY &&
-            wend_score_phrase_of(part->tune, part->bar).letter % 2 == 1);
+           (part->energy >= SPARSE_ENERGY && wend_score_in_second_part(part->tune, part->bar));
 }
 
 // A note that is held into another chord is played again.

@@ -118,7 +118,7 @@ static void recall_opening(Tune *tune, int32_t first)
 {
     static const Development plain[] = {
         DEVELOP_NONE,   DEVELOP_NONE,   DEVELOP_NONE,     DEVELOP_NONE,
-        DEVELOP_RHYTHM, DEVELOP_RHYTHM, DEVELOP_SEQUENCE, DEVELOP_INVERSION,
+        DEVELOP_RHYTHM, DEVELOP_RHYTHM, DEVELOP_SEQUENCE, DEVELOP_NONE,
     };
     static const Development thematic[] = {
         DEVELOP_SEQUENCE, DEVELOP_SEQUENCE,     DEVELOP_INVERSION,
@@ -136,6 +136,23 @@ static void recall_opening(Tune *tune, int32_t first)
         develop(tune, first + 1, DEVELOP_AUGMENTED_END, 0);
     } else if (tune->phrase_bars > 2 && tune->spec.theme_length > tune->bars[0].length) {
         develop(tune, first + 1, development, development == DEVELOP_FRAGMENT ? 0 : 1);
+    }
+}
+
+// An answer with a letter of its own often says its question again, from another chord or note.
+static void echo_question(Tune *tune, int32_t first)
+{
+    const int32_t question = first - tune->phrase_bars;
+    const int32_t percent = same_chords(tune, first, question) ? 40 : 85;
+    if (!wend_draw_percent(wend_draw(tune->seed, DRAW_DEVELOPMENT, first), percent)) {
+        return;
+    }
+    for (int32_t place = 0; place < tune->phrase_bars / 2; place++) {
+        if (place == 1 && tune->bars[question + 1].development == DEVELOP_REPEAT) {
+            develop(tune, first + 1, development_of(tune, first + 1, first, '\0'), first);
+        } else {
+            develop(tune, first + place, DEVELOP_SEQUENCE, question + place);
+        }
     }
 }
 
@@ -186,7 +203,8 @@ static void restate(Tune *tune, int32_t phrase, int32_t model)
         const int32_t bar = phrase * bars + place;
         const int32_t source = model * bars + place;
         if (place < kept || (place < bars - 1 && same_chords(tune, bar, source))) {
-            const bool varies = varied && (place < bars - 1 || bars == 1);
+            const bool varies =
+                varied && place % 2 == (bars > 2) && (place < bars - 1 || bars == 1);
             develop(tune, bar, varies ? DEVELOP_VARIATION : DEVELOP_REPEAT, source);
         } else if (place < bars - 1 || bars == 1) {
             const bool alike = start_alike(tune, bar, source) || bars == 1;
@@ -229,7 +247,9 @@ void wend_compose_development(Tune *tune)
             restate(tune, phrase, model);
         } else {
             follow_scheme(tune, phrase * tune->phrase_bars);
-            if (phrase > 0) {
+            if (phrase % 2 == 1 && !tune->spec.theme_count) {
+                echo_question(tune, phrase * tune->phrase_bars);
+            } else if (phrase > 0) {
                 recall_opening(tune, phrase * tune->phrase_bars);
             }
         }

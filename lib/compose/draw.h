@@ -31,6 +31,7 @@ typedef enum TuneDraw {
     DRAW_COMP,
     DRAW_PLACE,
     DRAW_PATH,
+    DRAW_CONTRAST,
 } TuneDraw;
 
 static inline uint64_t wend_draw(uint64_t seed, TuneDraw what, int64_t which)

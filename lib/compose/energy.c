@@ -6,7 +6,8 @@
 
 enum {
     OCTAVE_UP_ENERGY = 85,
-    FASTEST_ORNAMENT = 500, // notes a minute, at the style's tempo
+    SHRILL = 6 * OCTAVE_CENTS + 950, // above A6, if the tonic is C
+    FASTEST_ORNAMENT = 500,          // notes a minute, at the style's tempo
 };
 
 // Like bars draw alike, so what repeats in the tune repeats at any energy.
@@ -30,27 +31,37 @@ static bool is_heard(const PartNotes *part, const MelodyNote *note)
 }
 
 // A theme is first heard as it was written.
-static bool states_theme(const PartNotes *part)
+static bool states_theme(const Tune *tune, const TuneBar *bar)
 {
-    return part->tune->spec.theme_count && part->bar->at < part->tune->spec.phrase;
+    return tune->spec.theme_count && bar->at < tune->spec.phrase;
 }
 
-// The steps by which the bar is raised: an octave, if the whole tune stays within its range.
-static int32_t octave_up(const PartNotes *part)
+// The steps by which a phrase is raised: an octave, if it then stays within the tune's range and is
+// not shrill.
+static int32_t octave_up(const PartNotes *part, const TuneBar *bar)
 {
     const Tune *tune = part->tune;
-    if (part->energy < OCTAVE_UP_ENERGY || states_theme(part)) {
+    const TuneSpec *spec = &tune->spec;
+    if (part->energy < OCTAVE_UP_ENERGY || states_theme(tune, bar)) {
         return 0;
     }
+    // A part of the tune goes up as a whole, so that what repeats stays in one octave.
+    const bool second = wend_score_in_second_part(tune, bar);
     int32_t highest = -MAX_STEP;
-    for (int32_t pitch = 0; pitch <= tune->peak; pitch++) {
+    for (const TuneBar *other = tune->bars; other < tune->bars + tune->bar_count; other++) {
+        const int32_t count =
+            wend_score_in_second_part(tune, other) == second ? other->note_count : 0;
+        for (int32_t i = 0; i < count; i++) {
+            highest = MAX(highest, tune->notes[other->first_note + i].step);
+        }
+    }
+    const int32_t top = wend_mode_cents(&tune->mode, highest + tune->mode.octave) +
+                        spec->style->players[TUNE_MELODY].octave * OCTAVE_CENTS;
+    for (int32_t pitch = 0; pitch <= tune->peak; pitch++) { // an ornament may be any of these
         highest = MAX(highest, tune->gamut.steps[pitch]);
     }
-    for (int32_t i = 0; i < tune->spec.theme_count; i++) {
-        highest = MAX(highest, tune->spec.theme[i].step);
-    }
-    const bool fits = !tune->spec.has_range || highest + tune->mode.octave <= tune->spec.highest;
-    return fits ? tune->mode.octave : 0;
+    const bool fits = !spec->has_range || highest + tune->mode.octave <= spec->highest;
+    return fits && top <= SHRILL ? tune->mode.octave : 0;
 }
 
 // A phrase swells towards its third quarter and its high notes, and eases off at its end.
@@ -92,12 +103,14 @@ static int32_t ornament_energy(const PartNotes *part, const MelodyNote *note, Ti
     static const int32_t needs[][2] = {
         {72, 135}, {56, 92}, {52, 76}, {52, 66}, {52, 66}}; // by accent
     const NoteAccent accent = wend_score_accent(part->tune, part->bar, at);
-    // A slow style stays slower than a quick one, and a phrase's last note keeps half its length.
+    // A slow style stays slower than a quick one, a question's last note keeps half its length, and
+    // an answer's all of it.
     const int32_t slowness = (note->length > 2 * BEAT && accent < ACCENT_PULSE) ? 25 : 0;
     const bool sixteenth = accent == ACCENT_SUBDIVISION;
     if ((sixteenth &&
          (note->length > BEAT / 2 || part->tune->spec.style->tempo * 4 > FASTEST_ORNAMENT)) ||
-        (note->role == ROLE_FINAL && at < note->at + note->length / 2)) {
+        (note->role == ROLE_FINAL &&
+         (part->bar->ending == ENDING_FULL || at < note->at + note->length / 2))) {
         return FULL_ENERGY + 1;
     }
     return slowness + threshold(part, at, note->pitch, needs[accent][0], needs[accent][1]);
@@ -109,7 +122,7 @@ static Tick next_division(const PartNotes *part, const MelodyNote *note, Tick at
     const Tune *tune = part->tune;
     const TuneBar *bar = part->bar;
     if (part->energy <= USUAL_ENERGY || note == &tune->notes[tune->note_count - 1] ||
-        (note->role == ROLE_THEME && states_theme(part))) {
+        (note->role == ROLE_THEME && states_theme(tune, bar))) {
         return end;
     }
     while (true) {
@@ -138,8 +151,13 @@ static void play_note(PartNotes *part, const MelodyNote *note, Tick end)
         const int32_t to = leads_on ? note[1].pitch : note->pitch;
         pitch = !leads_on && pitch != note->pitch ? note->pitch
                                                   : ornament(part, at, pitch, to, leads_on);
-        wend_part_add(part, (TuneNote){at, next - at, tune->gamut.steps[pitch], 0,
-                                       velocity_of(part, at, pitch) - 6});
+        TuneNote added = {at, next - at, tune->gamut.steps[pitch], 0,
+                          velocity_of(part, at, pitch) - 6};
+        if (note->role == ROLE_THEME) { // it is only struck again, so that it stays plain to hear
+            added.step = note->step;
+            added.sharps = note->sharps;
+        }
+        wend_part_add(part, added);
         at = next;
     }
 }
@@ -148,16 +166,18 @@ void wend_part_melody(PartNotes *part)
 {
     const MelodyNote *note = &part->tune->notes[part->bar->first_note];
     const MelodyNote *end = note + part->bar->note_count;
+    const int32_t lift = octave_up(part, part->bar);
     while (note < end) {
         const MelodyNote *next = note + 1;
         while (next < end && !is_heard(part, next)) {
             next++;
         }
+        const int32_t first = part->count;
         play_note(part, note, next[-1].at + next[-1].length);
+        const int32_t steps = note->role == ROLE_PICKUP ? octave_up(part, part->bar + 1) : lift;
+        for (int32_t i = first; i < part->count; i++) {
+            part->notes[i].step += steps;
+        }
         note = next;
-    }
-    const int32_t lift = octave_up(part);
-    for (int32_t i = 0; i < part->count; i++) {
-        part->notes[i].step += lift;
     }
 }

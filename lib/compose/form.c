@@ -1,5 +1,7 @@
 #include "compose/form.h"
 
+#include "base/macros.h"
+
 #include <string.h>
 
 // The bytes of a prime at the start of `text`: an apostrophe, or what an editor makes of one.
@@ -59,4 +61,16 @@ int32_t wend_form_first(const TuneForm *form, int32_t phrase)
         first++;
     }
     return first;
+}
+
+bool wend_form_in_second_part(const TuneForm *form, int32_t phrase)
+{
+    uint8_t early = 0;
+    uint8_t last = 0;
+    for (int32_t i = 0; i < form->count; i++) {
+        last = MAX(last, form->phrases[i].letter);
+        early = i < form->count / 2 ? last : early;
+    }
+    const uint8_t letter = form->phrases[phrase].letter;
+    return last > early ? letter > early : letter % 2 == 1;
 }

@@ -31,6 +31,10 @@ void wend_form_resize(TuneForm *form, int32_t count);
 // The first phrase that has the same letter as this one.
 int32_t wend_form_first(const TuneForm *form, int32_t phrase);
 
+// Whether a phrase belongs to the tune's second part, which lies higher and has a busier band. Its
+// letters are those that are new in the form's second half, or else every other one.
+bool wend_form_in_second_part(const TuneForm *form, int32_t phrase);
+
 // Phrases pair off as question and answer, and the last is always an answer.
 static inline bool wend_form_answers(const TuneForm *form, int32_t phrase)
 {

@@ -6,7 +6,25 @@
 #include <stdlib.h>
 
 enum {
+    CHANCE = 13,          // the most that it adds to the cost of a pitch
+    STEP_TO_DOWNBEAT = 6, // what that saves
+    DOMINANT = 4,         // in degrees
+    SIXTH = 5,
     FRAMING_STRESS = 120, // of the first and last notes of a phrase
+};
+
+// The numbers are part of every seed's notes.
+typedef enum Taste {
+    TASTE_REPEATS,
+    TASTE_LEAPS,
+    TASTE_DISCORDS,
+    TASTE_WIDE_LEAPS,
+    TASTE_GAPS,
+    TASTE_APPOGGIATURAS,
+} Taste;
+
+static const Idiom idiom = {
+#include "compose/idiom.def"
 };
 
 // ---- Moves
@@ -35,84 +53,117 @@ static int32_t cost_of_weight(int32_t weight)
     return cost;
 }
 
-static int32_t semitone_of(const Tune *tune, int32_t pitch)
+// The letters from the tonic to a step. Those of a scale that has not seven go by its pitches.
+static int32_t letters_to(const TuneMode *mode, int32_t step)
 {
-    return (wend_mode_cents(&tune->mode, tune->gamut.classes[pitch]) + 50) / 100;
+    static const int32_t by_semitone[SEMITONES] = {0, 1, 1, 2, 2, 3, 3, 4, 5, 5, 6, 6};
+    if (mode->octave == LETTERS) {
+        return step;
+    }
+    const Tick semitones = wend_floor_div(wend_mode_cents(mode, step) + 50, 100);
+    return (int32_t)wend_floor_div(semitones, SEMITONES) * LETTERS +
+           by_semitone[wend_floor_mod(semitones, SEMITONES)];
 }
 
-// The leading note wants to rise to the tonic, and the fourth to fall. An accidental must resolve.
-static int32_t tendency_cost(const Gamut *gamut, int32_t semitone, int32_t from, int32_t to)
+static int32_t degree_of(const TuneMode *mode, int32_t step)
 {
-    const int32_t rise = gamut->cents[to] - gamut->cents[from];
-    if (wend_gamut_has(gamut->accidentals, from)) {
-        return to == from + 1 ? -14 : 10;
-    }
-    if (semitone == 11) {
-        return to == from + 1 ? -3 : rise > 300 || rise < -400 ? 14 : rise == 0 ? 6 : 2;
-    }
-    if (semitone == 5) {
-        return to == from - 1 ? -2 : rise > 400 ? 6 : 0;
-    }
-    return 0;
+    return (int32_t)wend_floor_mod(letters_to(mode, step), LETTERS);
 }
 
-// Each tune has its own liking for repeated notes and for leaps.
+// How much this tune dislikes something, from `least` to `most`. No two tunes have the same taste.
+static int32_t dislike(const Tune *tune, Taste what, int32_t least, int32_t most)
+{
+    return wend_draw_between(wend_draw(tune->seed, DRAW_CHARACTER, what), least, most);
+}
+
+// The idiom has the usual weights of the moves already, so a style pays only for how it differs.
+static void weigh_moves(const Tune *tune, int32_t costs[MOVE_AWKWARD + 1])
+{
+    static const int32_t usual[MOVE_AWKWARD] = {10, 54, 24, 8, 3, 2, 1};
+    const int32_t leaps = dislike(tune, TASTE_LEAPS, -3, 9);
+    const int32_t wide = dislike(tune, TASTE_WIDE_LEAPS, -12, 2);
+    const int32_t tastes[MOVE_AWKWARD] = {
+        [MOVE_UNISON] = dislike(tune, TASTE_REPEATS, -8, 9),
+        [MOVE_THIRD] = leaps,
+        [MOVE_FOURTH] = leaps - 2,
+        [MOVE_FIFTH] = leaps + wide / 2,
+        [MOVE_SIXTH] = leaps + wide,
+        [MOVE_OCTAVE] = leaps + wide / 2 + 8,
+    };
+    for (int32_t move = 0; move < MOVE_AWKWARD; move++) {
+        costs[move] = cost_of_weight(tune->spec.style->moves[move]) - cost_of_weight(usual[move]) +
+                      tastes[move];
+    }
+    costs[MOVE_AWKWARD] = 34;
+}
+
+// An accidental must rise to the next note. A leading note is seldom repeated, or joined to a minor
+// sixth.
+static int32_t tendency_cost(const MelodyRules *rules, int32_t from, int32_t to)
+{
+    if (wend_gamut_has(rules->tune->gamut.accidentals, from)) {
+        return to == from + 1 ? -14 : 14;
+    }
+    const bool augmented =
+        abs(to - from) == 1 && wend_gamut_has(rules->minor_sixths, MIN(from, to));
+    const bool leading = wend_gamut_has(rules->leading_notes, MAX(from, to));
+    return leading && (to == from || augmented) ? 10 : 0;
+}
+
 void wend_melody_rules_init(MelodyRules *rules, Tune *tune)
 {
     const Gamut *gamut = &tune->gamut;
-    const int32_t repeats = wend_draw_between(wend_draw(tune->seed, DRAW_CHARACTER, 0), -18, 2);
-    const int32_t leaps = wend_draw_between(wend_draw(tune->seed, DRAW_CHARACTER, 1), -22, -2);
-    int32_t costs[MOVE_AWKWARD + 1] = {[MOVE_AWKWARD] = 70};
-    for (int32_t move = 0; move < MOVE_AWKWARD; move++) {
-        costs[move] =
-            cost_of_weight(tune->spec.style->moves[move]) + (move == MOVE_OCTAVE   ? 0
-                                                             : move == MOVE_UNISON ? repeats
-                                                             : move == MOVE_SECOND ? 0
-                                                             : move == MOVE_THIRD  ? leaps / 2
-                                                                                   : leaps);
-    }
+    int32_t costs[MOVE_AWKWARD + 1];
+    int32_t letters[MAX_GAMUT];
+    weigh_moves(tune, costs);
     rules->tune = tune;
-    rules->strictness = wend_draw_between(wend_draw(tune->seed, DRAW_CHARACTER, 2), -30, 120);
-    rules->chordal = -leaps / 2;
-    rules->subdominants = rules->submediants = rules->leading_notes = 0;
+    rules->highest = NO_PITCH;
+    rules->peak = tune->notes;
+    while (rules->peak < tune->notes + tune->note_count && rules->peak->role != ROLE_PEAK) {
+        rules->peak++;
+    }
+    rules->chordal = dislike(tune, TASTE_DISCORDS, -6, 3);
+    // The idiom avoids the gaps a little already, and one tune in five does so much more.
+    rules->gapped = tune->spec.style->pentatonic + (dislike(tune, TASTE_GAPS, 1, 5) == 5 ? 6 : -6);
+    rules->appoggiatura = dislike(tune, TASTE_APPOGGIATURAS, -16, 26);
+    rules->gaps = rules->minor_sixths = rules->leading_notes = 0;
+    for (int32_t pitch = 0; pitch < gamut->count; pitch++) {
+        const int32_t semitone = (wend_mode_cents(&tune->mode, gamut->classes[pitch]) + 50) / 100;
+        rules->gaps |= (GamutSet)(semitone == 5 || semitone == 11) << pitch;
+        rules->minor_sixths |= (GamutSet)(semitone == 8) << pitch;
+        rules->leading_notes |= (GamutSet)(semitone == 11) << pitch;
+        letters[pitch] = letters_to(&tune->mode, gamut->steps[pitch]);
+        rules->degrees[pitch] = (int8_t)wend_floor_mod(letters[pitch], LETTERS);
+    }
     for (int32_t from = 0; from < gamut->count; from++) {
-        const int32_t semitone = semitone_of(tune, from);
-        rules->subdominants |= (GamutSet)(semitone == 5) << from;
-        rules->submediants |= (GamutSet)(semitone == 9) << from;
-        rules->leading_notes |= (GamutSet)(semitone == 11) << from;
         for (int32_t to = 0; to < gamut->count; to++) {
-            const MelodicMove move = move_between(gamut, from, to);
-            const int32_t beyond_octave =
-                MAX(0, abs(gamut->cents[to] - gamut->cents[from]) - OCTAVE_CENTS);
-            const int32_t plunge = move >= MOVE_SIXTH && to < from ? 5 : 0;
-            rules->moves[from][to] = (uint8_t)move;
+            const int32_t size = CLAMP(abs(letters[to] - letters[from]), to != from, IDIOM_MOVE);
+            const int32_t beyond_octave = abs(gamut->cents[to] - gamut->cents[from]) - OCTAVE_CENTS;
+            rules->moves[from][to] = (int8_t)(to < from ? -size : size);
             rules->move_costs[from][to] =
-                (int16_t)(costs[move] + plunge + MIN(beyond_octave / 20, 100) +
-                          tendency_cost(gamut, semitone, from, to));
+                (int16_t)(costs[move_between(gamut, from, to)] + tendency_cost(rules, from, to) +
+                          CLAMP(beyond_octave / 8, 0, 200));
         }
     }
 }
 
 // ---- What a note costs by itself
 
-// Over the dominant a melody may also treat the seventh as a chord tone, and over the tonic, in
-// passing, the sixth.
-static GamutSet free_tones(const MelodyRules *rules, const MelodyNote *note)
+// A chord that is no plain triad is read as one: its other tones count as its fifth, and a third or
+// fifth that it lacks as a second.
+static int32_t tone_of(const MelodyRules *rules, const MelodyNote *note, int32_t root,
+                       int32_t pitch)
 {
-    const Tune *tune = rules->tune;
-    const int32_t root = wend_mode_class(&tune->mode, tune->chords[note->pulse].tones[0]);
-    const bool dominant = root == tune->mode.nearest[7];
-    return tune->chord_tones[note->pulse] |
-           (dominant ? rules->subdominants
-            : root == 0 && note->accent < ACCENT_HALF_BAR && note->imitation != IMITATE_FIGURE
-                ? rules->submediants
-                : 0);
+    const int32_t tone = (rules->degrees[pitch] - root + LETTERS) % LETTERS;
+    const bool in_triad = tone == 0 || tone == 2 || tone == 4;
+    const bool in_chord = wend_gamut_has(rules->tune->chord_tones[note->pulse], pitch);
+    return in_triad == in_chord ? tone : in_chord ? 4 : 1;
 }
 
-// What it costs for this note not to be a chord tone. The first and last of a phrase must be.
-static int32_t stress_of(const MelodyRules *rules, const MelodyNote *note)
+// What it costs, beyond the idiom, for this note not to be a chord tone. The first and last of a
+// phrase must be.
+static int32_t stress_of(const MelodyRules *rules, const TuneBar *bar, const MelodyNote *note)
 {
-    static const int32_t by_accent[] = {0, 0, 6, 16, 36};
     const Tune *tune = rules->tune;
     const TunePulse *pulse = &tune->pulses[note->pulse];
     if (note->at % tune->spec.phrase == 0 ||
@@ -120,44 +171,65 @@ static int32_t stress_of(const MelodyRules *rules, const MelodyNote *note)
          (note->accent >= ACCENT_PULSE || note->length > pulse->length))) {
         return FRAMING_STRESS;
     }
-    const int32_t held = note->length >= 2 * pulse->length ? 30
-                         : note->length > pulse->length    ? 12
-                                                           : 0;
-    const bool new_chord = note->at == pulse->at &&
+    const bool new_chord = note->at == pulse->at && note->accent >= ACCENT_HALF_BAR &&
                            tune->chord_tones[note->pulse] != tune->chord_tones[note->pulse - 1];
-    return by_accent[new_chord ? ACCENT_DOWNBEAT : note->accent] + held +
-           (note->at < pulse->at ? 20 : 0);
+    int32_t stress = rules->chordal;
+    if (note->accent == ACCENT_DOWNBEAT || new_chord) {
+        stress += bar->ending == ENDING_NONE ? rules->chordal + 5 : 16;
+    } else if (note->accent == ACCENT_HALF_BAR) {
+        stress += 4;
+    }
+    // What is imitated must still land on the chord.
+    if (note->model != NO_MODEL && note->imitation != IMITATE_NOTHING) {
+        stress += note->accent == ACCENT_DOWNBEAT ? 26 : note->accent == ACCENT_HALF_BAR ? 12 : 0;
+    }
+    if (note->accent >= ACCENT_HALF_BAR && note->length >= BEAT) {
+        stress += 7;
+    }
+    return stress + (note->length >= 2 * pulse->length ? 16 : 0) + (note->at < pulse->at ? 20 : 0);
 }
 
-// Some tunes like an appoggiatura: a short strong note that lies just above a chord tone.
+// Some tunes like an appoggiatura: a downbeat just above a chord tone, which falls to it.
 static int32_t discord_cost(const MelodyRules *rules, const NoteChoice *choice, int32_t stress,
                             int32_t pitch)
 {
     const Tune *tune = rules->tune;
     const MelodyNote *note = choice->note;
-    const bool leans = pitch > 0 && wend_gamut_has(tune->chord_tones[note->pulse], pitch - 1) &&
-                       note->accent == ACCENT_DOWNBEAT && note->length < 2 * BEAT &&
-                       stress < FRAMING_STRESS && !choice->closes &&
-                       !wend_gamut_has(rules->leading_notes, pitch);
     if (wend_gamut_has(tune->gamut.accidentals, pitch)) {
-        return 18 + 2 * stress;
+        return stress + 20 + 12 * note->accent;
     }
-    if (leans) {
-        return stress * rules->strictness / 100;
-    }
-    return rules->chordal + (wend_gamut_has(choice->tones, pitch) ? 4 + stress * 2 / 3 : stress);
+    const bool leans = note->accent == ACCENT_DOWNBEAT && stress < FRAMING_STRESS &&
+                       !choice->closes && pitch > 0 &&
+                       wend_gamut_has(tune->chord_tones[note->pulse], pitch - 1) &&
+                       !wend_gamut_has(rules->leading_notes, pitch);
+    return leans ? MIN(stress, rules->appoggiatura) : stress;
 }
 
 // An answer ends on the tonic if its chord has it, and a question anywhere else.
-static int32_t final_cost(const Tune *tune, const NoteChoice *choice, int32_t pitch)
+static int32_t final_cost(const MelodyRules *rules, const NoteChoice *choice, int32_t pitch)
 {
-    const bool tonic = wend_gamut_has(tune->gamut.tonics, pitch);
+    const Tune *tune = rules->tune;
+    const int32_t leading = rules->degrees[pitch] == LETTERS - 1 ? 12 : 0;
     if (!choice->closes) {
-        return tonic ? 20 : semitone_of(tune, pitch) == 11 ? 10 : 0;
+        return wend_gamut_has(tune->gamut.tonics, pitch) ? 20 : leading;
     }
     const GamutSet tones = tune->chord_tones[choice->note->pulse];
     const GamutSet finals = tones & tune->gamut.tonics ? tones & tune->gamut.tonics : tones;
-    return !wend_gamut_has(finals, pitch) ? FORBIDDEN / 2 : semitone_of(tune, pitch) == 11 ? 20 : 0;
+    return wend_gamut_has(finals, pitch) ? leading : FORBIDDEN;
+}
+
+// The high point may fall short of its goal, so as not to be reached by a jump.
+static int32_t goal_cost(const MelodyRules *rules, const MelodyNote *note, int32_t pitch)
+{
+    if (note->goal == NO_PITCH || note->imitation == IMITATE_PITCH) {
+        return 0;
+    }
+    const int32_t *ranks = rules->tune->gamut.ranks;
+    const int32_t distance = abs(ranks[pitch] - ranks[note->goal]);
+    if (note->role == ROLE_PEAK) {
+        return distance * 5;
+    }
+    return distance * MIN(distance + 1, 5) * (note->model == NO_MODEL ? 2 : 1);
 }
 
 static int32_t pitch_cost(const MelodyRules *rules, const NoteChoice *choice, int32_t stress,
@@ -165,38 +237,103 @@ static int32_t pitch_cost(const MelodyRules *rules, const NoteChoice *choice, in
 {
     const Tune *tune = rules->tune;
     const MelodyNote *note = choice->note;
-    const bool concord = wend_gamut_has(tune->chord_tones[note->pulse], pitch);
-    int32_t cost = concord || (note->role == ROLE_PICKUP && note->length < BEAT &&
-                               !wend_gamut_has(tune->gamut.accidentals, pitch))
-                       ? 0
-                       : discord_cost(rules, choice, stress, pitch);
-    if (wend_gamut_has(rules->subdominants | rules->leading_notes, pitch)) {
-        cost += tune->spec.style->pentatonic;
+    const int32_t degree = (int32_t)rules->degrees[pitch];
+    const int32_t length = (note->length >= BEAT) + (note->length >= 3 * BEAT / 2);
+    int32_t cost = idiom.tones[choice->beat][length][choice->tones[pitch]] +
+                   idiom.degrees[choice->root][degree] +
+                   idiom.cadence_degrees[choice->place][degree] + goal_cost(rules, note, pitch);
+    if (!wend_gamut_has(tune->chord_tones[note->pulse], pitch)) {
+        cost += discord_cost(rules, choice, stress, pitch);
     }
+    if (wend_gamut_has(rules->gaps, pitch)) {
+        cost += rules->gapped;
+    }
+    // Over a major dominant, the minor sixth is an augmented second from its third.
+    if (choice->root == DOMINANT && wend_gamut_has(rules->minor_sixths, pitch)) {
+        cost += 16;
+    }
+    // A pickup of one note is most often the dominant.
+    if (note->role == ROLE_PICKUP && note[-1].role != ROLE_PICKUP && note[1].role != ROLE_PICKUP &&
+        degree == DOMINANT) {
+        cost -= 12;
+    }
+    // Nearly half of all tunes start on the tonic.
     if (note == tune->notes && wend_gamut_has(tune->gamut.tonics, pitch)) {
         cost -= 10;
     }
-    if (note->goal != NO_PITCH && note->imitation != IMITATE_PITCH) {
-        const int32_t distance = abs(tune->gamut.ranks[pitch] - tune->gamut.ranks[note->goal]);
-        cost += distance * (note->role == ROLE_PEAK
-                                ? 28
-                                : MIN(distance + 1, 4) * (note->model == NO_MODEL ? 4 : 2));
+    // A leading note that is held in the last bar delays the close too long.
+    if (choice->closes && note->length >= BEAT && wend_gamut_has(rules->leading_notes, pitch)) {
+        cost += 12;
     }
-    if (note->role == ROLE_FINAL) {
-        cost += final_cost(tune, choice, pitch);
-    }
-    return cost;
+    return cost + (note->role == ROLE_FINAL ? final_cost(rules, choice, pitch) : 0);
 }
 
-// A note that takes its pitch from a model may keep it, even if that is the high point.
-static GamutSet pitches_allowed(const Tune *tune, const MelodyNote *note, bool settled)
+// ---- What the move to a note costs, wherever it starts
+
+static IdiomBeat beat_of(const Tune *tune, const MelodyNote *note)
 {
-    if (settled || note->role == ROLE_THEME) {
-        return (GamutSet)1 << note->pitch;
+    if (note->accent >= ACCENT_HALF_BAR) {
+        return note->accent == ACCENT_DOWNBEAT ? BEAT_FIRST : BEAT_HALF_BAR;
     }
-    const bool may_peak = note->role == ROLE_PEAK || (note->imitation == IMITATE_PITCH &&
-                                                      tune->notes[note->model].role == ROLE_PEAK);
-    return wend_gamut_between(tune->floor, may_peak ? tune->peak : tune->ceiling);
+    if (note + 1 == tune->notes + tune->note_count || note[1].accent >= ACCENT_HALF_BAR) {
+        return BEAT_BEFORE_STRONG;
+    }
+    return note->accent == ACCENT_PULSE ? BEAT_WEAK : BEAT_OFF;
+}
+
+static IdiomPlace place_of(const Tune *tune, const TuneBar *bar, const MelodyNote *note)
+{
+    const TuneBar *last = bar->ending == ENDING_NONE ? bar + 1 : bar;
+    const ptrdiff_t before = &tune->notes[last->first_note] - note;
+    if (last->ending == ENDING_FULL && before >= 0 && before <= 3 &&
+        wend_mode_class(&tune->mode, tune->chords[last->first_pulse].tones[0]) == 0) {
+        return (IdiomPlace)(PLACE_CLOSE - before);
+    }
+    if (note->at % tune->spec.phrase == 0) {
+        return PLACE_OPENING;
+    }
+    return bar->ending == ENDING_HALF && before == 0 ? PLACE_HALF_CLOSE : PLACE_OTHER;
+}
+
+// A pickup runs up or down to its phrase, or leaps a fourth up to it.
+static int32_t pickup_cost(const MelodyNote *note, int32_t move)
+{
+    if (note[-1].role != ROLE_PICKUP || abs(move) == 1) {
+        return 0;
+    }
+    return move == 3 && note->role != ROLE_PICKUP ? -4 : move == 0 ? 16 : 9 * abs(move) - 8;
+}
+
+// A figure's third may become a fourth, as an arpeggio's must to stay in its chord.
+static int32_t unlikeness(int32_t move, int32_t wanted)
+{
+    if (move == wanted) {
+        return 0;
+    }
+    return move * wanted > 2 && abs(move - wanted) == 1 ? 1 : move * wanted > 0 ? 3 : 4;
+}
+
+static void weigh_arrivals(NoteChoice *choice)
+{
+    const MelodyNote *note = choice->note;
+    const int8_t *moves = idiom.moves[choice->beat][note[-1].length >= BEAT];
+    for (int32_t i = 0; i < IDIOM_MOVES; i++) {
+        choice->arrivals[i] =
+            moves[i] + idiom.cadence_moves[choice->place][i] + pickup_cost(note, i - IDIOM_MOVE);
+    }
+    // A long note is seldom left by a plunge, and a phrase seldom ends with a wide leap.
+    const bool ends =
+        note->role == ROLE_FINAL || choice->closes || choice->place == PLACE_BEFORE_CLOSE;
+    const int32_t to_final = ends && note->role != ROLE_PICKUP ? 24 : 0;
+    for (int32_t size = SIXTH; size <= IDIOM_MOVE; size++) {
+        choice->arrivals[IDIOM_MOVE - size] += to_final + (note[-1].length >= BEAT ? 8 : 0);
+        choice->arrivals[IDIOM_MOVE + size] += to_final;
+    }
+    // The skeleton's goals would otherwise be reached by a leap over the bar line.
+    if (note->accent == ACCENT_DOWNBEAT) {
+        choice->arrivals[IDIOM_MOVE - 1] -= STEP_TO_DOWNBEAT;
+        choice->arrivals[IDIOM_MOVE + 1] -= STEP_TO_DOWNBEAT;
+    }
 }
 
 void wend_melody_choice_init(NoteChoice *choice, const MelodyRules *rules, const TuneBar *bar,
@@ -204,167 +341,181 @@ void wend_melody_choice_init(NoteChoice *choice, const MelodyRules *rules, const
 {
     const Tune *tune = rules->tune;
     const MelodyNote *note = choice->note;
-    const GamutSet allowed = pitches_allowed(tune, note, settled);
-    const int32_t stress = stress_of(rules, note);
+    choice->beat = beat_of(tune, note);
+    choice->place = place_of(tune, bar, note);
+    choice->closes = bar->ending == ENDING_FULL;
+    choice->root = degree_of(&tune->mode, tune->chords[note->pulse].tones[0]);
+    if (note > tune->notes) {
+        choice->root_before = degree_of(&tune->mode, tune->chords[note[-1].pulse].tones[0]);
+        weigh_arrivals(choice);
+    }
+    // A note that takes its pitch from a model may keep it, even if that is the high point.
+    const bool may_peak =
+        note->role == ROLE_PEAK ||
+        (note->imitation == IMITATE_PITCH && tune->notes[note->model].pitch > tune->ceiling);
+    const bool given = settled || note->role == ROLE_THEME;
+    // A closing figure may need the whole octave.
+    const bool descends = choice->closes && note->imitation == IMITATE_FIGURE && note->figure < 0;
+    choice->lowest = given ? note->pitch : descends ? MAX(tune->floor - 3, 0) : tune->floor;
+    choice->highest = given ? note->pitch : may_peak ? tune->peak : tune->ceiling;
+
     // A pickup's chance goes by its place in the bar, so that each phrase is led into alike.
     const uint64_t hash = wend_draw(tune->seed, DRAW_PITCH,
                                     note->role == ROLE_PICKUP ? bar->at - note->at : note->at);
-    choice->tones = free_tones(rules, note);
-    choice->earlier = note > tune->notes ? free_tones(rules, note - 1) : 0;
-    choice->leaning = note > tune->notes && note[-1].accent == ACCENT_DOWNBEAT
-                          ? ~tune->chord_tones[note[-1].pulse]
-                          : 0;
-    choice->after_rest =
-        note > tune->notes && note[-1].role == ROLE_FINAL && note[-1].length >= BEAT;
-    choice->closes = bar->ending == ENDING_FULL;
-    for (int32_t pitch = 0; pitch < tune->gamut.count; pitch++) {
-        choice->costs[pitch] = FORBIDDEN;
-        if (wend_gamut_has(allowed, pitch)) {
-            const uint64_t chance = wend_hash(hash, (uint64_t)tune->gamut.steps[pitch]);
-            const int32_t cost =
-                pitch_cost(rules, choice, stress, pitch) + wend_draw_between(chance, 0, 16);
-            choice->costs[pitch] = MIN(cost, FORBIDDEN - 1);
-        }
+    const int32_t stress = stress_of(rules, bar, note);
+    for (int32_t pitch = choice->lowest; pitch <= choice->highest; pitch++) {
+        const uint64_t chance = wend_hash(hash, (uint64_t)tune->gamut.steps[pitch]);
+        choice->tones[pitch] = (int8_t)tone_of(rules, note, choice->root, pitch);
+        choice->costs[pitch] =
+            pitch_cost(rules, choice, stress, pitch) + wend_draw_between(chance, 0, CHANCE);
     }
 }
 
 // ---- What a note costs after those before it
 
-// A note outside the chord is reached and left by step, and from a downbeat it falls.
-static int32_t dissonance_cost(const NoteChoice *choice, MelodicMove move, int32_t from, int32_t to)
+// The pitch of an earlier note, which in this passage is whatever the line has made it.
+static int32_t pitch_in(const MelodyLine *line, const NoteChoice *choice, const MelodyNote *note)
 {
-    const bool leaves = !wend_gamut_has(choice->earlier, from);
-    const bool reaches = !wend_gamut_has(choice->tones, to);
-    if (wend_gamut_has(choice->leaning, from) && !(move == MOVE_SECOND && to < from)) {
-        return 40;
-    }
-    switch (move) {
-    case MOVE_UNISON:
-        return reaches ? 14 : 0;
-    case MOVE_SECOND:
-        return leaves && reaches ? 3 : 0;
-    case MOVE_THIRD:
-        return 16 * leaves + 10 * reaches;
-    case MOVE_FOURTH:
-    case MOVE_FIFTH:
-    case MOVE_SIXTH:
-    case MOVE_OCTAVE:
-    case MOVE_AWKWARD:
-        break;
-    }
-    return 36 * leaves + 20 * reaches;
+    const ptrdiff_t index = choice->index - (choice->note - note);
+    return index >= CONTEXT && index < choice->index ? line->pitches[index] : note->pitch;
 }
 
-// A run goes on, a wide leap turns back, and a line does not go round and round two notes.
-static int32_t shape_cost(const MelodyRules *rules, const int8_t *before, int32_t to)
-{
-    const int32_t from = (int32_t)before[-1];
-    const int32_t earlier = (int32_t)before[-2];
-    if (earlier == NO_PITCH) {
-        return 0;
-    }
-    const MelodicMove last = rules->moves[earlier][from];
-    const MelodicMove move = rules->moves[from][to];
-    if (to == earlier) {
-        return from == before[-3] ? (to == from ? 22 : 14) : to == from ? 5 : 2;
-    }
-    if ((from - earlier) * (to - from) <= 0) {
-        return last >= MOVE_FOURTH && move >= MOVE_FOURTH ? 6 : 0;
-    }
-    if (last == MOVE_SECOND && move == MOVE_SECOND) {
-        return -6;
-    }
-    if (last >= MOVE_THIRD && move >= MOVE_THIRD) { // two leaps should outline a chord
-        return rules->moves[earlier][to] == MOVE_AWKWARD ? 22 : last >= MOVE_FIFTH ? 10 : -3;
-    }
-    return MAX(last, move) >= MOVE_FIFTH ? 10 : MAX(last, move) == MOVE_FOURTH ? 3 : 2;
-}
-
-// A line crosses a bar line by step, above all into a cadence. A pickup runs up or down to its
-// phrase, or leaps a fourth.
-static int32_t arrival_cost(const NoteChoice *choice, MelodicMove move)
-{
-    static const int32_t on_downbeat[] = {13, 0, 9, 9, 12, 12, 22, 20};
-    static const int32_t on_final[] = {0, 0, 8, 12, 14, 40, 20, 40};
-    static const int32_t in_pickup[] = {14, 0, 14, 30, 30, 40, 40, 40};
-    static const int32_t after_pickup[] = {18, 0, 10, -4, 16, 12, 30, 20};
-    const MelodyNote *note = choice->note;
-    if (note[-1].role == ROLE_PICKUP) {
-        return note->role == ROLE_PICKUP ? in_pickup[move] : after_pickup[move];
-    }
-    if (note->accent == ACCENT_DOWNBEAT) {
-        return on_downbeat[move] * (choice->closes ? 3 : 1);
-    }
-    return choice->closes && note->role == ROLE_FINAL ? on_final[move] : 0;
-}
-
-int32_t wend_melody_imitated(const Tune *tune, const NoteChoice *choice, const MelodyLine *line)
+static void add_pitch_imitation(const Tune *tune, const NoteChoice *choice, int32_t wanted,
+                                int32_t *costs)
 {
     const MelodyNote *note = choice->note;
-    if (note->imitation == IMITATE_NOTHING || note->imitation == IMITATE_FIGURE) {
-        return note->figure;
-    }
-    // The model may be in this passage, and then it is whatever this line has made it.
-    const int32_t place = choice->place - (int32_t)(note - tune->notes - note->model);
-    const bool in_line = place >= CONTEXT && place < choice->place;
-    const MelodyNote *model = &tune->notes[note->model];
-    const int32_t pitch = in_line ? line->pitches[place] : model->pitch;
-    if (note->imitation == IMITATE_PITCH || note->imitation == IMITATE_OTHER) {
-        return pitch;
-    }
-    const int32_t move = tune->gamut.ranks[pitch] -
-                         tune->gamut.ranks[in_line ? line->pitches[place - 1] : model[-1].pitch];
-    return note->imitation == IMITATE_MOVE ? move : -move;
-}
-
-static int32_t imitation_cost(const Gamut *gamut, Imitation imitation, int32_t wanted, int32_t from,
-                              int32_t to)
-{
-    switch (imitation) {
-    case IMITATE_NOTHING:
-        return 0;
-    case IMITATE_PITCH:
-        return to == wanted                                   ? 0
-               : gamut->classes[to] == gamut->classes[wanted] ? 22
-                                                              : 28 + 2 * abs(to - wanted);
-    case IMITATE_OTHER:
-        return to == wanted ? 24 : 0;
-    case IMITATE_MOVE:
-    case IMITATE_INVERSE:
-    case IMITATE_FIGURE:
-        break;
-    }
-    const int32_t move = gamut->ranks[to] - gamut->ranks[from];
-    // An arpeggio's third may have to become a fourth.
-    const bool adapted = move * wanted > 2 && abs(move - wanted) == 1;
-    const int32_t unlike = move == wanted ? 0 : adapted ? 8 : move * wanted > 0 ? 24 : 34;
-    return imitation == IMITATE_FIGURE ? unlike : unlike * 7 / 4;
-}
-
-int32_t wend_melody_joining_cost(const MelodyRules *rules, const NoteChoice *choice,
-                                 const MelodyLine *line, int32_t wanted, int32_t to)
-{
-    const Gamut *gamut = &rules->tune->gamut;
-    const int8_t *before = &line->pitches[choice->place];
-    const int32_t from = (int32_t)before[-1];
-    const Imitation imitation = choice->note->imitation;
-    if (from == NO_PITCH) {
-        return imitation < IMITATE_MOVE ? imitation_cost(gamut, imitation, wanted, to, to) : 0;
-    }
-    const MelodicMove move = rules->moves[from][to];
     // A bar that comes back is known by its first note.
-    const bool returns = imitation == IMITATE_PITCH && choice->note->accent == ACCENT_DOWNBEAT &&
-                         wend_gamut_has(choice->tones, wanted);
-    const int32_t unlike = imitation_cost(gamut, imitation, wanted, from, to) * (returns ? 2 : 1);
-    int32_t cost = rules->move_costs[from][to];
-    if (choice->after_rest && move != MOVE_AWKWARD) {
-        return unlike + cost * 2 / 3;
+    const bool returns =
+        note->accent == ACCENT_DOWNBEAT && wend_gamut_has(tune->chord_tones[note->pulse], wanted);
+    for (int32_t to = choice->lowest; to <= choice->highest; to++) {
+        const bool octave = tune->gamut.classes[to] == tune->gamut.classes[wanted];
+        const int32_t unlike = to == wanted ? 0 : octave ? 14 : 24 + 2 * abs(to - wanted);
+        costs[to] += returns ? 2 * unlike : unlike;
     }
-    if (imitation >= IMITATE_MOVE && unlike == 0 && move != MOVE_AWKWARD) {
-        cost = MIN(cost, 10); // the move was chosen already, however rare it is
-    } else if (move >= MOVE_FIFTH && choice->note->accent != ACCENT_DOWNBEAT) {
-        cost += 10; // a wide leap that belongs to no figure
+}
+
+static void add_move_imitation(const Gamut *gamut, const NoteChoice *choice, int32_t from,
+                               int32_t wanted, int32_t weight, int32_t *costs)
+{
+    for (int32_t to = choice->lowest; to <= choice->highest && from != NO_PITCH; to++) {
+        costs[to] += weight * unlikeness(gamut->ranks[to] - gamut->ranks[from], wanted);
     }
-    return cost + unlike + dissonance_cost(choice, move, from, to) + shape_cost(rules, before, to) +
-           arrival_cost(choice, move);
+}
+
+static void add_imitation(const Tune *tune, const NoteChoice *choice, const MelodyLine *line,
+                          int32_t *costs)
+{
+    const Gamut *gamut = &tune->gamut;
+    const MelodyNote *note = choice->note;
+    const MelodyNote *model = &tune->notes[MAX(note->model, 0)];
+    const int32_t from = (int32_t)line->pitches[choice->index - 1];
+    switch ((Imitation)note->imitation) {
+    case IMITATE_NOTHING:
+        break;
+    case IMITATE_PITCH:
+        add_pitch_imitation(tune, choice, pitch_in(line, choice, model), costs);
+        break;
+    case IMITATE_OTHER:
+        costs[pitch_in(line, choice, model)] += 24;
+        break;
+    case IMITATE_MOVE:
+    case IMITATE_INVERSE: {
+        const int32_t move = gamut->ranks[pitch_in(line, choice, model)] -
+                             gamut->ranks[pitch_in(line, choice, model - 1)];
+        add_move_imitation(gamut, choice, from, note->imitation == IMITATE_MOVE ? move : -move,
+                           tune->spec.theme_count ? 14 : 10, costs);
+        break;
+    }
+    case IMITATE_FIGURE:
+        add_move_imitation(gamut, choice, from, note->figure, choice->closes ? 14 : 3, costs);
+        break;
+    }
+}
+
+static int32_t column(int32_t move, int32_t widest)
+{
+    return CLAMP(move, -widest, widest) + widest;
+}
+
+// What each move costs after the last two. `before` is the end of a line that has two notes or
+// more.
+static void weigh_turns(const MelodyRules *rules, const NoteChoice *choice, const int8_t *before,
+                        int32_t tone, int32_t costs[IDIOM_TURNS])
+{
+    const int32_t last = (int32_t)rules->moves[before[-2]][before[-1]];
+    const int32_t earlier =
+        before[-3] == NO_PITCH ? IDIOM_TURN : rules->moves[before[-3]][before[-2]];
+    const int8_t *by_beat = idiom.turns[choice->beat][column(last, IDIOM_TURN)];
+    const int8_t *by_tone = idiom.tone_turns[tone][column(last, IDIOM_TURN)];
+    const int8_t *by_degree =
+        idiom.degree_turns[rules->degrees[before[-1]]][column(last, IDIOM_SHAPE)];
+    const int8_t *by_shape = idiom.shapes[column(earlier, IDIOM_SHAPE)][column(last, IDIOM_SHAPE)];
+    for (int32_t i = 0; i < IDIOM_TURNS; i++) {
+        const int32_t shape = column(i - IDIOM_TURN, IDIOM_SHAPE);
+        costs[i] = by_beat[i] + by_degree[shape] + by_shape[shape] +
+                   (choice->root == choice->root_before ? by_tone[i] : 0);
+    }
+    // A leap of a fourth or more turns back.
+    if (abs(last) >= IDIOM_TURN) {
+        costs[IDIOM_TURN + (last > 0 ? -1 : 1)] -= 4;
+    }
+    // The likeliest line would run on, or say one note or two in turn, for longer than people do.
+    if (earlier == last && abs(last) == 1) {
+        costs[IDIOM_TURN + last] += 4;
+    }
+    if (before[-3] == before[-1] && abs(last) <= IDIOM_SHAPE) {
+        costs[IDIOM_TURN - last] += last ? 8 : 24;
+    }
+}
+
+static void add_moves(const MelodyRules *rules, const NoteChoice *choice, const int8_t *before,
+                      int32_t *costs)
+{
+    const int32_t from = (int32_t)before[-1];
+    const int32_t tone = tone_of(rules, choice->note - 1, choice->root_before, from);
+    int32_t turns[IDIOM_TURNS] = {0};
+    if (before[-2] != NO_PITCH) {
+        weigh_turns(rules, choice, before, tone, turns);
+    }
+    // A discord on a downbeat falls by step.
+    const bool leaned = choice->note[-1].accent == ACCENT_DOWNBEAT && (tone % 2 == 1 || tone == 6);
+    for (int32_t to = choice->lowest; to <= choice->highest; to++) {
+        const int32_t move = rules->moves[from][to] + IDIOM_MOVE;
+        costs[to] += leaned && move != IDIOM_MOVE - 1 ? 14 : 0;
+        costs[to] += rules->move_costs[from][to] + choice->arrivals[move] +
+                     idiom.degree_moves[rules->degrees[from]][move] +
+                     turns[column(rules->moves[from][to], IDIOM_TURN)] +
+                     (choice->root == choice->root_before ? idiom.tone_moves[tone][move]
+                                                          : idiom.changes[tone][choice->tones[to]]);
+    }
+}
+
+// The high point tops the notes before it, and those after it in its passage.
+static void add_high_point(const MelodyRules *rules, const NoteChoice *choice,
+                           const MelodyLine *line, int32_t *costs)
+{
+    const ptrdiff_t since = choice->note - rules->peak;
+    if (since < 0 || since > choice->index - CONTEXT) {
+        return;
+    }
+    int32_t highest = rules->highest;
+    for (int32_t i = CONTEXT; i < choice->index; i++) {
+        highest = MAX(highest, line->pitches[i]);
+    }
+    for (int32_t to = choice->lowest; to <= choice->highest; to++) {
+        costs[to] += (since == 0 ? to <= highest : to >= highest) ? 32 : 0;
+    }
+}
+
+void wend_melody_costs(const MelodyRules *rules, const NoteChoice *choice, const MelodyLine *line,
+                       int32_t costs[MAX_GAMUT])
+{
+    for (int32_t pitch = choice->lowest; pitch <= choice->highest; pitch++) {
+        costs[pitch] = line->cost + choice->costs[pitch];
+    }
+    add_imitation(rules->tune, choice, line, costs);
+    add_high_point(rules, choice, line, costs);
+    if (line->pitches[choice->index - 1] != NO_PITCH) {
+        add_moves(rules, choice, &line->pitches[choice->index], costs);
+    }
 }

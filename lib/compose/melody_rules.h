@@ -1,13 +1,14 @@
 // The rules of melody, each as a cost: follow the skeleton, imitate the model, suit the chords and
-// move as a singer would. A little chance in the costs makes each seed's line its own.
+// move as people's tunes do. A little chance in the costs makes each seed's line its own.
 #ifndef WEND_COMPOSE_MELODY_RULES_H
 #define WEND_COMPOSE_MELODY_RULES_H
 
+#include "compose/idiom.h"
 #include "compose/score.h"
 
 // A cost of 7 makes a thing about half as likely.
 enum {
-    FORBIDDEN = 1000,
+    FORBIDDEN = 10000,
     CONTEXT = 3, // the notes before a passage that its costs look back on
     MAX_PASSAGE = 24,
     NO_PITCH = -1,
@@ -15,11 +16,16 @@ enum {
 
 typedef struct MelodyRules {
     Tune *tune;
-    int32_t strictness; // about appoggiaturas, in per cent
-    int32_t chordal;    // what any note outside the chord costs
-    GamutSet subdominants, submediants, leading_notes;
-    uint8_t moves[MAX_GAMUT][MAX_GAMUT]; // a MelodicMove, from one note to another
-    int16_t move_costs[MAX_GAMUT][MAX_GAMUT];
+    const MelodyNote *peak; // or the end of the notes, if there is no high point
+    int32_t highest;        // of the pitches so far
+    int32_t chordal;        // what this tune adds for any note outside the chord
+    int32_t appoggiatura;   // at most, for one that leans on a downbeat
+    int32_t gapped;         // and for one of `gaps`
+    GamutSet gaps;          // the fourths and leading notes, which a major pentatonic lacks
+    GamutSet minor_sixths, leading_notes;
+    int8_t degrees[MAX_GAMUT];
+    int8_t moves[MAX_GAMUT][MAX_GAMUT];       // in degrees, from one note to another
+    int16_t move_costs[MAX_GAMUT][MAX_GAMUT]; // wherever they come
 } MelodyRules;
 
 // A way through the notes of a passage so far, after those that lead to it.
@@ -31,26 +37,25 @@ typedef struct MelodyLine {
 // What the costs of one note need.
 typedef struct NoteChoice {
     const MelodyNote *note;
-    int32_t place;           // in a line
-    GamutSet tones, earlier; // that count as chord tones for it, and for the note before
-    GamutSet leaning;        // the pitches with which the note before would be an appoggiatura
-    bool after_rest;         // it starts a phrase, so the line may start afresh
-    bool closes;             // it is in the last bar of an answer
-    int32_t costs[MAX_GAMUT];
+    int32_t index; // in a line
+    IdiomBeat beat;
+    IdiomPlace place;
+    int32_t root, root_before; // the degrees of its chord and of the last note's
+    bool closes;               // it is in the last bar of an answer
+    int32_t lowest, highest;   // the pitches that it may have
+    int8_t tones[MAX_GAMUT];   // of its chord
+    int32_t costs[MAX_GAMUT];  // of each pitch by itself
+    int32_t arrivals[IDIOM_MOVES];
 } NoteChoice;
 
 void wend_melody_rules_init(MelodyRules *rules, Tune *tune);
 
-// Fills in a choice that has its `note` and `place`. A `settled` note has its pitch already.
+// Fills in a choice that has its `note` and `index`. A `settled` note has its pitch already.
 void wend_melody_choice_init(NoteChoice *choice, const MelodyRules *rules, const TuneBar *bar,
                              bool settled);
 
-// What a note imitates after this line: a pitch, or a move by so many steps.
-int32_t wend_melody_imitated(const Tune *tune, const NoteChoice *choice, const MelodyLine *line);
-
-// What the pitch `to` costs after this line, on top of `choice->costs`. `wanted` is what it
-// imitates.
-int32_t wend_melody_joining_cost(const MelodyRules *rules, const NoteChoice *choice,
-                                 const MelodyLine *line, int32_t wanted, int32_t to);
+// Writes what the line would cost with each pitch that the choice allows.
+void wend_melody_costs(const MelodyRules *rules, const NoteChoice *choice, const MelodyLine *line,
+                       int32_t costs[MAX_GAMUT]);
 
 #endif

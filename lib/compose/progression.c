@@ -78,8 +78,7 @@ static BarNumerals bar_numerals(const HarmonicPlan *plan, int32_t phrase, int32_
     if (!closes(plan, phrase)) {
         return read_bar(question, 3 - left);
     }
-    if (plan->meter.count % 2 == 0 &&
-        wend_draw_percent(wend_draw(plan->seed, DRAW_CLOSE, -1), 18)) {
+    if (plan->meter.count % 2 == 0 && wend_draw_percent(wend_draw(plan->seed, DRAW_CLOSE, -1), 8)) {
         return left ? read_bar(question, 2) : (BarNumerals){DOMINANT, TONIC};
     }
     return read_bar(cadence_of(plan, letter), 1 - left);

@@ -8,8 +8,7 @@
 
 enum {
     FAVOURITES = 2, // the rhythms and figures to which a tune keeps coming back
-    RHYTHM_DRAWS = 3,
-
+    RHYTHM_DRAWS = 2,
     FIGURE_NOTES = 4,
 };
 
@@ -67,14 +66,15 @@ static int32_t count_onsets(const char *pattern)
     return count;
 }
 
-// Of a few draws, the one that is nearest to being as busy as the tune's first bar.
-static const char *draw_rhythm(const Tune *tune, const StyleOption *options, int64_t which)
+// Of a few draws, the one that is nearest to being as busy as the main rhythm of that seed.
+static const char *draw_rhythm(const Tune *tune, uint64_t seed, const StyleOption *options,
+                               int64_t which)
 {
-    const int32_t wanted = count_onsets(
-        wend_style_draw(tune->spec.style->rhythms, wend_draw(tune->seed, DRAW_RHYTHM, 0)));
+    const int32_t wanted =
+        count_onsets(wend_style_draw(tune->spec.style->rhythms, wend_draw(seed, DRAW_RHYTHM, 0)));
     const char *best = NULL;
-    for (int32_t draw = 0; draw < RHYTHM_DRAWS - 1; draw++) {
-        const uint64_t hash = wend_draw(tune->seed, DRAW_RHYTHM, which * RHYTHM_DRAWS + draw);
+    for (int32_t draw = 0; draw < RHYTHM_DRAWS; draw++) {
+        const uint64_t hash = wend_draw(seed, DRAW_RHYTHM, which * RHYTHM_DRAWS + draw);
         const char *pattern = wend_style_draw(options, hash);
         if (!best || abs(count_onsets(pattern) - wanted) < abs(count_onsets(best) - wanted)) {
             best = pattern;
@@ -93,16 +93,21 @@ static const char *rhythm_of(const Tune *tune, const TuneBar *bar)
 {
     const TuneStyle *style = tune->spec.style;
     const int32_t number = (int32_t)(bar - tune->bars);
+    // Some tunes give their second part rhythms of its own.
+    const uint64_t contrast = wend_draw(tune->seed, DRAW_CONTRAST, 0);
+    const uint64_t seed = wend_score_in_second_part(tune, bar) && wend_draw_percent(contrast, 35)
+                              ? contrast
+                              : tune->seed;
     switch (bar->ending) {
     case ENDING_NONE:
         break;
     case ENDING_HALF:
-        return draw_rhythm(tune, style->half_closes, FAVOURITES + number);
+        return draw_rhythm(tune, seed, style->half_closes, FAVOURITES + number);
     case ENDING_FULL:
-        return draw_rhythm(tune, style->full_closes, -1);
+        return draw_rhythm(tune, tune->seed, style->full_closes, -1);
     }
     const uint64_t hash = wend_draw(tune->seed, DRAW_ECHO, number);
-    return draw_rhythm(tune, style->rhythms,
+    return draw_rhythm(tune, seed, style->rhythms,
                        number ? own_or_favourite(hash, number, style->unity) : 0);
 }
 
@@ -323,8 +328,12 @@ static void write_bar(Tune *tune, TuneBar *bar)
         reach_last_chord(tune, bar);
     }
     if (bar->ending == ENDING_FULL) {
+        const TuneStyle *style = tune->spec.style;
+        const GamutSet *tones = &tune->chord_tones[bar->first_pulse];
+        const bool resolves = tones[0] != tones[bar->pulse_count - 1];
         give_figure(&tune->notes[bar->first_note], bar->note_count,
-                    tune->spec.style->closing_figures, wend_draw(tune->seed, DRAW_FIGURE, -1));
+                    resolves ? style->resolving_figures : style->closing_figures,
+                    wend_draw(tune->seed, DRAW_FIGURE, -1));
     }
     if (bar->ending != ENDING_NONE && bar < tune->bars + tune->bar_count - 1) {
         add_pickup(tune, bar);

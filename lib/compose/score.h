@@ -133,6 +133,12 @@ static inline FormPhrase wend_score_phrase_of(const Tune *tune, const TuneBar *b
     return tune->spec.form.phrases[(bar - tune->bars) / tune->phrase_bars];
 }
 
+static inline bool wend_score_in_second_part(const Tune *tune, const TuneBar *bar)
+{
+    return wend_form_in_second_part(&tune->spec.form,
+                                    (int32_t)(bar - tune->bars) / tune->phrase_bars);
+}
+
 // The pulse of this bar in which a time falls.
 static inline int32_t wend_score_pulse_at(const Tune *tune, const TuneBar *bar, Tick at)
 {

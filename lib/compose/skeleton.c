@@ -47,12 +47,12 @@ static void choose_compass(Tune *tune)
     }
 }
 
-// The pitch that a bar's downbeat aims at. The first letter keeps low, and the second goes higher.
+// The pitch that a bar's downbeat aims at. The first part keeps low, and the second goes higher.
 static int32_t contour_cents(const Tune *tune, int32_t bar)
 {
-    static const int32_t bands[][2] = {{0, 78}, {30, 100}, {10, 85}}; // in per cent of the compass
+    static const int32_t bands[][2] = {{0, 78}, {28, 100}}; // in per cent of the compass
     const int32_t letter = wend_score_phrase_of(tune, &tune->bars[bar]).letter;
-    const int32_t *band = bands[letter ? 2 - letter % 2 : 0];
+    const int32_t *band = bands[wend_score_in_second_part(tune, &tune->bars[bar])];
     const int32_t place = bar % tune->phrase_bars;
     const int32_t which = letter * MAX_TUNE_BARS + place / CONTOUR_BARS;
     const char *contour =
@@ -106,7 +106,8 @@ static const TuneBar *peak_bar(const Tune *tune)
     int32_t highest = INT32_MIN;
     for (int32_t i = 0; i < tune->bar_count; i++) {
         if (may_peak(tune, &tune->bars[i])) {
-            const int32_t height = contour_cents(tune, i) - (is_said_twice(tune, i) ? 400 : 0);
+            const int32_t height = contour_cents(tune, i) - (is_said_twice(tune, i) ? 900 : 0) -
+                                   (tune->bars[i].development == DEVELOP_SEQUENCE ? 200 : 0);
             best = height > highest ? &tune->bars[i] : best;
             highest = MAX(highest, height);
         }
@@ -129,16 +130,20 @@ static int32_t planned_move(const Tune *tune, const MelodyNote *note)
     return note->imitation == IMITATE_MOVE ? move : -move;
 }
 
-// The bar before the high point comes near enough to reach it without a jump.
-static void lead_up_to(Tune *tune, const TuneBar *bar)
+// The bars on each side of the high point come near enough to reach it without a jump.
+static void raise_neighbours(Tune *tune, const TuneBar *bar)
 {
     if (bar->at % tune->spec.phrase != 0 && bar[-1].note_count) {
         MelodyNote *before = &tune->notes[bar[-1].first_note];
         before->goal = (int8_t)MAX(before->goal, tune->notes[bar->first_note].goal - 3);
     }
+    if (bar[1].note_count) {
+        MelodyNote *after = &tune->notes[bar[1].first_note];
+        after->goal = (int8_t)MAX(after->goal, tune->peak - 4);
+    }
 }
 
-// It is the top of that bar's figure: a chord tone if it is on a beat, and never a leading note.
+// It is the top of that bar's figure: a chord tone if one is near, and never a leading note.
 static void place_peak(Tune *tune)
 {
     const TuneBar *bar = peak_bar(tune);
@@ -162,24 +167,21 @@ static void place_peak(Tune *tune)
         }
     }
     tops = narrowed(tops, ~gamut->accidentals);
-    const bool on_beat = peak->accent >= ACCENT_PULSE || peak->length > BEAT;
-    if (on_beat && !(tops & tune->chord_tones[peak->pulse])) {
-        return;
-    }
+
     tops = narrowed(tops, tune->chord_tones[peak->pulse]);
     const int32_t top = wend_gamut_nearest(gamut, tops, gamut->cents[tune->peak]);
     if (top - tune->floor >= 5 && (gamut->tonics & wend_gamut_between(tune->floor, top - 1))) {
         tune->peak = top;
         tune->ceiling = top - 1;
         tune->notes[bar->first_note].goal = (int8_t)MAX(top - highest, tune->floor);
-        lead_up_to(tune, bar);
+        raise_neighbours(tune, bar);
         peak->role = ROLE_PEAK;
         peak->goal = (int8_t)top;
     }
 }
 
-// A cadence comes down to the tonic that is nearest to its contour's end.
-static int32_t goal_cents(const Tune *tune, int32_t bar)
+// A cadence comes down to a tonic near both its contour's end and the downbeat before.
+static int32_t goal_cents(const Tune *tune, int32_t bar, int32_t before)
 {
     const bool closes = tune->bars[bar].ending == ENDING_FULL;
     if (!closes && tune->bars[bar + 1].ending != ENDING_FULL) {
@@ -188,7 +190,8 @@ static int32_t goal_cents(const Tune *tune, int32_t bar)
     const Gamut *gamut = &tune->gamut;
     const GamutSet tonics = narrowed(wend_gamut_between(tune->floor, tune->peak), gamut->tonics);
     const int32_t end = contour_cents(tune, bar + !closes);
-    return gamut->cents[wend_gamut_nearest(gamut, tonics, end)] + (closes ? 0 : 400);
+    const int32_t near = before < 0 ? end : (end + 3 * gamut->cents[before]) / 4 - 100;
+    return gamut->cents[wend_gamut_nearest(gamut, tonics, near)] + (closes ? 0 : 300);
 }
 
 void wend_compose_skeleton(Tune *tune)
@@ -208,7 +211,7 @@ void wend_compose_skeleton(Tune *tune)
             first->goal = tune->notes[first->model].goal;
         } else {
             const bool free = i % tune->phrase_bars == 0 || bar->ending == ENDING_FULL;
-            first->goal = choose_goal(tune, first, free ? -1 : before, goal_cents(tune, i));
+            first->goal = choose_goal(tune, first, free ? -1 : before, goal_cents(tune, i, before));
         }
         before = (int32_t)first->goal;
     }

@@ -59,6 +59,7 @@ START_TEST(the_styles_are_well_formed)
         expect_options(style->contours, "^[0-9]( [0-9]){3}$");
         expect_options(style->figures, FIGURE);
         expect_options(style->closing_figures, FIGURE);
+        expect_options(style->resolving_figures, FIGURE);
         expect_options(style->progressions, "^" BAR "( \\| " BAR "){3}$");
         expect_options(style->bridges, "^" BAR "( \\| " BAR "){3}$");
         expect_options(style->cadences, "^" BAR " \\| (" NUMERAL " )?I$");

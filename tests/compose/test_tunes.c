@@ -162,6 +162,11 @@ START_TEST(a_theme_opens_the_tune_and_is_developed)
         play(&melody, tune, TUNE_MELODY, USUAL_ENERGY);
         EXPECT(sound_alike(&melody, 12 * WHOLE_NOTE, &other, 0, WHOLE_NOTE), seed);
         developed += recalls_theme(8 * WHOLE_NOTE);
+        play(&melody, tune, TUNE_MELODY, FULL_ENERGY);
+        for (const TuneNote *note = note_at(&melody, 12 * WHOLE_NOTE); note->at < 13 * WHOLE_NOTE;
+             note++) {
+            EXPECT(note->step % 7 == theme[note->at / BEAT % 4].step, seed);
+        }
         tunes++;
     }
     ck_assert_int_gt(100 * developed / tunes, 75);
@@ -196,6 +201,46 @@ START_TEST(energy_adds_to_the_same_tune)
         ck_assert_int_gt(notes[4], 2 * notes[0]);
         ck_assert_int_gt(steps[4], steps[0]);
     }
+}
+END_TEST
+
+START_TEST(full_energy_is_not_shrill)
+{
+    EACH_STYLE_AND_SEED(100)
+    {
+        const TuneSpec spec = spec_of(style, NULL);
+        play(&melody, tune_of(&spec, seed), TUNE_MELODY, FULL_ENERGY);
+        for (const TuneNote *note = melody.notes; note <= last_of(&melody); note++) {
+            EXPECT(7 * style->players[TUNE_MELODY].octave + note->step <= 7 * 7 + 1, seed); // D7
+        }
+    }
+}
+END_TEST
+
+// In people's dance tunes two bar lines in three are crossed by step, and one move in forty is a
+// sixth or more.
+START_TEST(dance_tunes_step_over_bar_lines_and_seldom_jump)
+{
+    int32_t moves = 0;
+    int32_t jumps = 0;
+    int32_t bar_lines = 0;
+    int32_t steps = 0;
+    for (uint32_t seed = 0; seed < 400; seed++) {
+        const TuneSpec spec = spec_of(style_named(seed % 2 ? "jig" : "reel"), NULL);
+        const Tune *tune = tune_of(&spec, seed);
+        play(&melody, tune, TUNE_MELODY, USUAL_ENERGY);
+        for (const TuneNote *note = melody.notes + 1; note <= last_of(&melody); note++) {
+            const int32_t size = abs(note->step - note[-1].step);
+            const bool downbeat = note->at % tune->bars[0].length == 0;
+            moves++;
+            jumps += size >= 5;
+            bar_lines += downbeat;
+            steps += downbeat && size == 1;
+        }
+    }
+    ck_assert_int_gt(100 * steps / bar_lines, 55);
+    ck_assert_int_gt(1000 * jumps / moves, 15);
+    ck_assert_int_lt(1000 * jumps / moves, 40);
 }
 END_TEST
 
@@ -413,6 +458,19 @@ START_TEST(a_spec_past_its_limits_is_refused)
 }
 END_TEST
 
+START_TEST(the_second_part_is_what_the_second_half_brings)
+{
+    static const char *const cases[][2] = {
+        {"AABA", "..x."}, {"ABCB", "..x."}, {"ABAC", "...x"}, {"ABAB", ".x.x"}, {"A", "."}};
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        const TuneForm form = spec_of(wend_style_at(0), cases[i][0]).form;
+        for (int32_t phrase = 0; phrase < form.count; phrase++) {
+            ck_assert(wend_form_in_second_part(&form, phrase) == (cases[i][1][phrase] == 'x'));
+        }
+    }
+}
+END_TEST
+
 START_TEST(forms_are_read_as_typed)
 {
     static const char text[] = "b B', c\xE2\x80\x99'b 2";
@@ -451,10 +509,12 @@ Suite *test_suite(void)
         "tunes", tunes_have_sixteen_bars_and_end_on_the_tonic,
         downbeats_take_chord_tones_and_are_louder, a_letter_comes_back_and_a_prime_varies_it,
         most_tunes_have_one_high_point, a_theme_opens_the_tune_and_is_developed,
-        energy_adds_to_the_same_tune, a_tune_repeats_and_then_another_comes,
+        energy_adds_to_the_same_tune, full_energy_is_not_shrill,
+        dance_tunes_step_over_bar_lines_and_seldom_jump, a_tune_repeats_and_then_another_comes,
         a_repeat_over_other_chords_keeps_its_rhythm_and_fits_them,
         any_meter_scale_range_phrase_and_theme_gives_a_playable_tune,
         every_built_in_scale_gets_a_cadence_and_a_tune_that_moves,
         the_band_plays_the_chords_and_marks_the_form, auto_chords_ask_and_answer,
-        a_spec_past_its_limits_is_refused, forms_are_read_as_typed, paths_meet_at_their_places);
+        a_spec_past_its_limits_is_refused, the_second_part_is_what_the_second_half_brings,
+        forms_are_read_as_typed, paths_meet_at_their_places);
 }

@@ -1,0 +1,168 @@
+// People keep a seed in place of the tune that it gave, so these notes may never change.
+#include "playing.h"
+
+#include "base/macros.h"
+#include "base/random.h"
+#include "compose/path.h"
+#include "compose/progression.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <string.h>
+
+enum {
+    SEEDS = 24,
+};
+
+typedef struct GoldenStyle {
+    const char *name;
+    const char *opening;   // the steps of seed 1's first two bars
+    uint32_t melody, band; // digests of every setting
+} GoldenStyle;
+
+static const GoldenStyle golden[] = {
+    {"folk", "2 5 4 2 4 7 6 7 4 5", 0x7eb54145, 0x4c1aa968},
+    {"jig", "0 2 1 0 2 4 7 6 8 6", 0xe7bdf9b4, 0x21d20219},
+    {"reel", "0 1 2 1 0 1 2 1 0 2 2 1", 0x6230a5b1, 0x5781ff80},
+    {"waltz", "0 1 2 2 3 4", 0xe2049878, 0x972260b5},
+    {"march", "11 9 7 8 9 10 8 6 7 8", 0xa7cbc5ee, 0xf83a504f},
+    {"lullaby", "2 0 2 4 2 0 2 4", 0x243c4f23, 0xa3af7f5b},
+    {"pop", "4 4 4 7 4 4 4 6", 0x09bc404d, 0x2256b70a},
+    {"chip", "2 4 7 2 7 2 7 2", 0x135ea6a6, 0x0045151e},
+    {"ambient", "2 4 5 4 4", 0x62d7a81d, 0x9ced510c},
+};
+
+static Playing playing;
+
+static uint64_t digest_part(uint64_t digest, const Tune *tune, TunePart part)
+{
+    for (int32_t energy = 0; energy <= FULL_ENERGY; energy += FULL_ENERGY / 4) {
+        play(&playing, tune, part, energy);
+        for (const TuneNote *note = playing.notes; note < playing.notes + playing.count; note++) {
+            const int64_t fields[] = {note->at, note->length, note->step, note->velocity};
+            for (size_t i = 0; i < COUNT_OF(fields); i++) {
+                digest = wend_hash(digest, (uint64_t)fields[i]);
+            }
+        }
+    }
+    return digest;
+}
+
+// Am F Dm E, in A minor.
+static TuneChord written_chord_at(const void *context, Tick at)
+{
+    static const int16_t roots[] = {0, 5, 3, 4};
+    const int16_t root = roots[at / WHOLE_NOTE % 4];
+    (void)context;
+    return (TuneChord){3, {root, (int16_t)(root + 2), (int16_t)(root + 4)}, root};
+}
+
+// The seeds take turns: as the style has it, over written chords in a minor key, with a theme, and
+// pentatonic in 7/8 with a form.
+static const Tune *tune_in_setting(const TuneStyle *style, uint32_t seed)
+{
+    static const TuneNote theme[] = {
+        {0, BEAT, 4, 0, 0}, {BEAT, BEAT, 2, 0, 0}, {2 * BEAT, 2 * BEAT, 2, 0, 0}};
+    static WendScale scale;
+    static Tune tune;
+    TuneSpec spec = spec_of(style, seed % 4 == 3 ? "A A' B A" : NULL);
+    const TuneHarmony written = {written_chord_at, NULL};
+    if (seed % 4 == 1) {
+        wend_scale_init_semitones(&scale, (Pitch){0}, (const int32_t[]){0, 2, 3, 5, 7, 8, 10}, 7);
+        spec.scale = &scale;
+        spec.meter_count = spec.meter_unit = 4;
+    } else if (seed % 4 == 2) {
+        spec.theme = theme;
+        spec.theme_count = COUNT_OF(theme);
+        spec.theme_length = WHOLE_NOTE;
+    } else if (seed % 4 == 3) {
+        wend_scale_init_semitones(&scale, (Pitch){0}, (const int32_t[]){0, 2, 4, 7, 9}, 5);
+        spec.scale = &scale;
+        spec.meter_count = 7;
+        spec.meter_unit = 8;
+    }
+    wend_tune_compose(&tune, &spec, seed, seed / 8, seed % 4 == 1 ? &written : NULL);
+    return &tune;
+}
+
+static void append_step(char *text, size_t size, int32_t step)
+{
+    const size_t used = strlen(text);
+    (void)snprintf(text + used, size - used, used ? " %d" : "%d", (int)step);
+}
+
+START_TEST(each_style_keeps_its_tunes)
+{
+    ck_assert_ptr_null(wend_style_at(COUNT_OF(golden)));
+    for (const GoldenStyle *expected = golden; expected < golden + COUNT_OF(golden); expected++) {
+        const TuneSpec spec = spec_of(style_named(expected->name), NULL);
+        const Tune *first = tune_of(&spec, 1);
+        char opening[128] = "";
+        play(&playing, first, TUNE_MELODY, USUAL_ENERGY);
+        for (const TuneNote *note = playing.notes; note->at < first->bars[2].at; note++) {
+            append_step(opening, sizeof(opening), note->step);
+        }
+        uint64_t melody = 0;
+        uint64_t band = 0;
+        for (uint32_t seed = 0; seed < SEEDS; seed++) {
+            const Tune *tune = tune_in_setting(spec.style, seed);
+            melody = digest_part(melody, tune, TUNE_MELODY);
+            for (TunePart part = TUNE_BASS; part <= TUNE_DRUMS; part++) {
+                band = digest_part(band, tune, part);
+            }
+        }
+        ck_assert_msg(strcmp(opening, expected->opening) == 0 &&
+                          (uint32_t)melody == expected->melody && (uint32_t)band == expected->band,
+                      "{\"%s\", \"%s\", 0x%08" PRIx32 ", 0x%08" PRIx32 "}", expected->name, opening,
+                      (uint32_t)melody, (uint32_t)band);
+    }
+}
+END_TEST
+
+// Each half bar's numeral, from 1.
+START_TEST(auto_chords_keep_their_progressions)
+{
+    static const char *const expected[] = {
+        "11114125111115115511412511111511", "11112255111115111145115511111511",
+        "11114125111125111111225511112511", "11441155114445111111115511444511",
+        "11115555111155111511445511115511", "11451125114525114411445511452511",
+    };
+    for (uint32_t seed = 0; seed < COUNT_OF(expected); seed++) {
+        const HarmonicPlan plan = wend_progression_auto(seed, 4, 4);
+        char numerals[33] = "";
+        for (int32_t half = 0; half < 32; half++) {
+            numerals[half] =
+                (char)('1' + wend_progression_numeral(&plan, half * WHOLE_NOTE / 2, NULL));
+        }
+        ck_assert_str_eq(numerals, expected[seed]);
+    }
+}
+END_TEST
+
+START_TEST(paths_keep_their_steps)
+{
+    static const char *const expected[] = {
+        "7 6 5 4",
+        "0 -3 -1 -2 -3 0 2",
+        "4 3 2 1 0 4 3 2 1 2",
+        "4 3 2 1 2 0 1 2 4 3 2 1 0",
+        "2 4 5 6 7 9 8 7 9 8 7 6 7 6 5 4",
+    };
+    for (uint32_t seed = 0; seed < COUNT_OF(expected); seed++) {
+        int32_t steps[16];
+        const int32_t length = 4 + 3 * (int32_t)seed;
+        char text[128] = "";
+        wend_compose_path(seed, "corridor", "hall", "yard", length, steps);
+        for (int32_t i = 0; i < length; i++) {
+            append_step(text, sizeof(text), steps[i]);
+        }
+        ck_assert_str_eq(text, expected[seed]);
+    }
+}
+END_TEST
+
+Suite *test_suite(void)
+{
+    return SUITE_OF("golden seeds", each_style_keeps_its_tunes, auto_chords_keep_their_progressions,
+                    paths_keep_their_steps);
+}
