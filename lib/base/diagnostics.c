@@ -181,3 +181,9 @@ WendStatus wend_report_write_error(WendDiagnostics *diagnostics, const char *pat
     return wend_report(diagnostics, WEND_ERROR_FILE, path, "cannot write it: %s",
                        error == ENOENT ? "its folder does not exist" : strerror(error));
 }
+
+WendStatus wend_diagnostics_append(WendDiagnostics *diagnostics, WendStatus status,
+                                   const char *message)
+{
+    return wend_report(diagnostics, status, NULL, "%s", message);
+}

@@ -25,6 +25,13 @@ typedef struct CommandQueue {
     const Command **end;
 } CommandQueue;
 
+// Each has a queue of events, which point into batches.
+typedef enum EventReader {
+    READER_HOST,
+    READER_OBSERVER,
+    READER_COUNT,
+} EventReader;
+
 // The commands of one script or one send, and everything that they point to.
 struct Batch {
     Arena arena;
@@ -46,9 +53,9 @@ struct Batch {
 
     // One for the commands still to come, and one for each scale, melody, route or song in use.
     atomic_int users;
-    uint64_t events_until; // events before this place in the engine's ring point into it
-    Batch *next_pending;   // the performer's list
-    Batch *next_alive;     // the engine's list
+    uint64_t events_until[READER_COUNT]; // events before this place in the queue point into it
+    Batch *next_pending;                 // the performer's list
+    Batch *next_alive;                   // the engine's list
 };
 
 // An empty batch with one use, or null.

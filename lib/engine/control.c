@@ -28,6 +28,26 @@ static void release_song_mixers(Batch *batch)
     }
 }
 
+// The finished batches that one queue's unread events keep alive.
+typedef struct Backlog {
+    EventQueue *queue; // or null
+    size_t batches;
+    size_t bytes;
+} Backlog;
+
+// Counts the batch and returns true, if the queue has yet to be read up to `until`.
+static bool joins_backlog(Backlog *backlog, const Batch *batch, uint64_t until)
+{
+    if (!backlog->queue || until <= atomic_load(&backlog->queue->ring.read)) {
+        return false;
+    }
+    backlog->bytes += batch->arena.size + batch->song_bytes;
+    if (++backlog->batches > MAX_UNREAD_BATCHES && backlog->bytes > MAX_UNREAD_BYTES) {
+        atomic_store(&backlog->queue->full_until, until);
+    }
+    return true;
+}
+
 // With the lock held: takes out the batches that neither the performer nor an unread event points
 // into, and returns them as a list.
 static Batch *take_finished_batches(WendEngine *engine)
@@ -35,9 +55,11 @@ static Batch *take_finished_batches(WendEngine *engine)
     if (engine->sent_load && atomic_load(&engine->sent_load->loads->applied)) {
         wend_batch_use(&engine->sent_load, NULL);
     }
-    const uint64_t events_read = atomic_load(&engine->events.ring.read);
-    size_t unread_batches = 0;
-    size_t unread_bytes = 0;
+    WendObserver *observer = atomic_load(&engine->observer);
+    Backlog backlogs[READER_COUNT] = {
+        [READER_HOST] = {.queue = &engine->events},
+        [READER_OBSERVER] = {.queue = observer ? &observer->events : NULL},
+    };
     Batch *finished = NULL;
     for (Batch **link = &engine->batches, *batch; (batch = *link);) {
         if (atomic_load(&batch->users) > 0 || atomic_load(&engine->saving)) { // in that order
@@ -45,17 +67,17 @@ static Batch *take_finished_batches(WendEngine *engine)
             continue;
         }
         release_song_mixers(batch); // no event points into those
-        if (batch->events_until <= events_read) {
-            *link = batch->next_alive;
-            batch->next_alive = finished;
-            finished = batch;
+        bool unread = false;
+        for (int reader = 0; reader < READER_COUNT; reader++) {
+            unread |= joins_backlog(&backlogs[reader], batch, batch->events_until[reader]);
+        }
+        if (unread) {
+            link = &batch->next_alive;
             continue;
         }
-        unread_bytes += batch->arena.size + batch->song_bytes;
-        if (++unread_batches > MAX_UNREAD_BATCHES && unread_bytes > MAX_UNREAD_BYTES) {
-            atomic_store(&engine->events.full_until, batch->events_until);
-        }
-        link = &batch->next_alive;
+        *link = batch->next_alive;
+        batch->next_alive = finished;
+        finished = batch;
     }
     return finished;
 }
@@ -325,15 +347,25 @@ static const LoadedSong *use_playing_song(WendEngine *engine, Batch **batch)
     return playing;
 }
 
-const WendSongInfo *wend_engine_song(WendEngine *engine)
+static const WendSongInfo *describe_playing(WendEngine *engine, LoadedSong **described)
 {
     wend_mutex_lock(&engine->control);
-    Batch *held = engine->described ? engine->described->batch : NULL;
+    Batch *held = *described ? (*described)->batch : NULL;
     LoadedSong *playing = atomic_load(&engine->performer.playing);
-    engine->described = playing;
+    *described = playing;
     wend_batch_use(&held, playing->batch);
     wend_mutex_unlock(&engine->control);
     return &playing->song->info;
+}
+
+const WendSongInfo *wend_engine_song(WendEngine *engine)
+{
+    return describe_playing(engine, &engine->described);
+}
+
+const WendSongInfo *wend_observer_song(WendObserver *observer)
+{
+    return describe_playing(observer->engine, &observer->described);
 }
 
 void wend_engine_read_song(WendEngine *engine, void (*read)(void *user, const WendSongInfo *song),
@@ -407,9 +439,9 @@ WendStatus wend_engine_test(WendEngine *engine, const char *condition, bool *hol
 }
 
 // With the lock held.
-static const LoadedSong *described_song(WendEngine *engine)
+static const LoadedSong *described_song(WendEngine *engine, const LoadedSong *described)
 {
-    return engine->described ? engine->described : atomic_load(&engine->performer.playing);
+    return described ? described : atomic_load(&engine->performer.playing);
 }
 
 static double beat_or_none(Tick tick)
@@ -426,10 +458,11 @@ static const char *followed_name(const WendSong *song, int32_t value)
     return value == VALUE_LEVEL ? "level" : NULL;
 }
 
-WendStatus wend_engine_track(WendEngine *engine, int32_t track, WendTrackState *state)
+static WendStatus read_track(WendEngine *engine, LoadedSong *const *described, int32_t track,
+                             WendTrackState *state)
 {
     wend_mutex_lock(&engine->control);
-    const LoadedSong *loaded = described_song(engine);
+    const LoadedSong *loaded = described_song(engine, *described);
     const bool valid = track >= 0 && (uint32_t)track < loaded->song->info.track_count &&
                        state->size >= sizeof state->size;
     if (valid) {
@@ -452,10 +485,11 @@ WendStatus wend_engine_track(WendEngine *engine, int32_t track, WendTrackState *
     return valid ? WEND_OK : WEND_ERROR_ARGUMENT;
 }
 
-WendStatus wend_engine_param(WendEngine *engine, int32_t param, WendParamState *state)
+static WendStatus read_param(WendEngine *engine, LoadedSong *const *described, int32_t param,
+                             WendParamState *state)
 {
     wend_mutex_lock(&engine->control);
-    const LoadedSong *loaded = described_song(engine);
+    const LoadedSong *loaded = described_song(engine, *described);
     const bool valid = param >= 0 && (uint32_t)param < loaded->song->info.param_count &&
                        state->size >= sizeof state->size;
     if (valid) {
@@ -468,4 +502,24 @@ WendStatus wend_engine_param(WendEngine *engine, int32_t param, WendParamState *
     }
     wend_mutex_unlock(&engine->control);
     return valid ? WEND_OK : WEND_ERROR_ARGUMENT;
+}
+
+WendStatus wend_engine_track(WendEngine *engine, int32_t track, WendTrackState *state)
+{
+    return read_track(engine, &engine->described, track, state);
+}
+
+WendStatus wend_observer_track(WendObserver *observer, int32_t track, WendTrackState *state)
+{
+    return read_track(observer->engine, &observer->described, track, state);
+}
+
+WendStatus wend_engine_param(WendEngine *engine, int32_t param, WendParamState *state)
+{
+    return read_param(engine, &engine->described, param, state);
+}
+
+WendStatus wend_observer_param(WendObserver *observer, int32_t param, WendParamState *state)
+{
+    return read_param(observer->engine, &observer->described, param, state);
 }

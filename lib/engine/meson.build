@@ -3,9 +3,11 @@ lib_sources += files(
   'engine.c',
   'event_queue.c',
   'event_text.c',
+  'observer.c',
   'phrase_text.c',
   'preload.c',
   'render.c',
   'save.c',
   'streams.c',
+  'watch.c',
 )

@@ -34,6 +34,34 @@ static void mix(WendEngine *engine, const WendEvent *event)
     }
 }
 
+static void queue_event(const WendEngine *engine, EventQueue *queue, EventReader reader,
+                        const WendEvent *event, Batch *source)
+{
+    if (!wend_event_queue_push(queue, event)) {
+        return;
+    }
+    const Performer *performer = &engine->performer;
+    const Deck *deck =
+        performer->deck->context.number == event->deck ? performer->deck : performer->leaving;
+    const uint64_t written = atomic_load_explicit(&queue->ring.written, memory_order_relaxed);
+    deck->owner->events_until[reader] = written;
+    if (source) {
+        source->events_until[reader] = written;
+    }
+}
+
+// The flag is set before the pointer is read, and wend_observer_free() reads it after clearing
+// the pointer, so an observer is never freed while it is in use here.
+static void feed_observer(WendEngine *engine, const WendEvent *event, Batch *source)
+{
+    atomic_store(&engine->feeding_observer, true);
+    WendObserver *observer = atomic_load(&engine->observer);
+    if (observer) {
+        queue_event(engine, &observer->events, READER_OBSERVER, event, source);
+    }
+    atomic_store(&engine->feeding_observer, false);
+}
+
 void wend_engine_deliver(void *user, const WendEvent *event, Batch *source)
 {
     WendEngine *engine = user;
@@ -46,16 +74,11 @@ void wend_engine_deliver(void *user, const WendEvent *event, Batch *source)
     if (engine->listener && !no_change) {
         engine->listener(engine->listener_user, event);
     }
-    if (!engine->polled || !wend_event_queue_push(&engine->events, event)) {
-        return;
+    if (engine->polled) {
+        queue_event(engine, &engine->events, READER_HOST, event, source);
     }
-    const Performer *performer = &engine->performer;
-    const Deck *deck =
-        performer->deck->context.number == event->deck ? performer->deck : performer->leaving;
-    deck->owner->events_until =
-        atomic_load_explicit(&engine->events.ring.written, memory_order_relaxed);
-    if (source) {
-        source->events_until = deck->owner->events_until;
+    if (atomic_load_explicit(&engine->observer, memory_order_relaxed)) {
+        feed_observer(engine, event, source);
     }
 }
 

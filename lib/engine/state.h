@@ -10,6 +10,8 @@
 #include "platform/thread.h"
 #include "save/snapshot.h"
 
+#include <wend/observer.h>
+
 enum {
     MAX_PENDING_BATCHES = 1024, // of sends, and again of scripts
     POSITION_WORDS = sizeof(WendPosition) / sizeof(uint64_t),
@@ -20,6 +22,12 @@ typedef struct SharedPosition {
     _Atomic uint64_t version;
     _Atomic uint64_t words[POSITION_WORDS];
 } SharedPosition;
+
+struct WendObserver {
+    WendEngine *engine;
+    EventQueue events;
+    LoadedSong *described; // as the engine's
+};
 
 struct WendEngine {
     // Set before the clock first moves.
@@ -43,6 +51,8 @@ struct WendEngine {
     // Between threads.
     Ring inbox; // of Batch pointers
     EventQueue events;
+    _Atomic(WendObserver *) observer; // or null; it changes with `control` held
+    atomic_bool feeding_observer;     // the clock thread may be using it
     SharedPosition position;
     _Atomic(SnapshotBuffer *)
         snapshots;                   // of the deck that was playing at the end of the last block

@@ -31,6 +31,11 @@ WEND_API void wend_diagnostics_clear(WendDiagnostics *diagnostics);
 WEND_API const WendDiagnostic *wend_diagnostics_get(const WendDiagnostics *diagnostics,
                                                     size_t index);
 
+// Adds an entry with no place in a text, for a library that is built on this one, and returns
+// `status`.
+WEND_API WendStatus wend_diagnostics_append(WendDiagnostics *diagnostics, WendStatus status,
+                                            const char *message);
+
 // The one of `count` names that a user who typed `typed` most likely meant, for a host's own
 // "did you mean" message, or null if none is near. Any thread.
 WEND_API const char *wend_suggest_name(const char *typed, const char *const *names, size_t count);

@@ -16,8 +16,10 @@
 #include <wend/export.h>
 #include <wend/font.h>
 #include <wend/import.h>
+#include <wend/observer.h>
 #include <wend/player.h>
 #include <wend/song.h>
 #include <wend/theory.h>
+#include <wend/watch.h>
 
 #endif
