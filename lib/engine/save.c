@@ -33,12 +33,17 @@ WendStatus wend_engine_save(WendEngine *engine, char **save, WendDiagnostics *di
     return *save ? WEND_OK : wend_report_no_memory(diagnostics);
 }
 
-// The song that a save is of, among the two that commands are read for; or null.
-static WendSong *find_song(Parser *parser, const SaveHead *head, const CommandContext *context)
+// The song that a save is of, among the two that commands are read for; or null. A save of neither
+// is adapted to the newer.
+static WendSong *find_song(Parser *parser, const SaveHead *head, const CommandContext *context,
+                           bool adapts)
 {
-    WendSong *song =
-        head->fingerprint == context->newest->fingerprint ? context->newest : context->playing;
-    if (head->fingerprint != song->fingerprint) {
+    WendSong *song = context->newest;
+    if (head->fingerprint != song->fingerprint &&
+        (!adapts || head->fingerprint == context->playing->fingerprint)) {
+        song = context->playing;
+    }
+    if (head->fingerprint != song->fingerprint && !adapts) {
         wend_fail(parser, head->fingerprint_text,
                   "this save is of another song than %s, or of another version of it",
                   song->info.file);
@@ -62,13 +67,13 @@ static WendStatus add_song(WendEngine *engine, Batch *batch, WendSong *song, uin
                  : wend_report_no_memory(diagnostics);
 }
 
-static WendStatus read_save(WendEngine *engine, CommandContext *context, Text save,
+static WendStatus read_save(WendEngine *engine, CommandContext *context, Text save, bool adapts,
                             WendDiagnostics *diagnostics)
 {
     Batch *batch = context->batch;
     Parser parser = {.arena = &batch->arena, .diagnostics = diagnostics};
     const SaveHead head = wend_save_read_head(&parser, save);
-    WendSong *song = find_song(&parser, &head, context);
+    WendSong *song = find_song(&parser, &head, context, adapts);
     const WendStatus status =
         song ? add_song(engine, batch, song, head.seed, diagnostics) : parser.status;
     if (status) {
@@ -129,8 +134,8 @@ WendStatus wend_engine_forecast(WendEngine *engine, double seconds, WendEventFun
     return status;
 }
 
-WendStatus wend_engine_restore(WendEngine *engine, const char *save, size_t length,
-                               WendDiagnostics *diagnostics)
+static WendStatus restore(WendEngine *engine, const char *save, size_t length, bool adapts,
+                          WendDiagnostics *diagnostics)
 {
     if (atomic_load(&engine->ended)) {
         return wend_report(diagnostics, WEND_ERROR_ARGUMENT, NULL,
@@ -144,6 +149,18 @@ WendStatus wend_engine_restore(WendEngine *engine, const char *save, size_t leng
     CommandContext context;
     const Text text = wend_text_of_file(&origin, "<save>", save, length);
     status = wend_engine_begin_batch(engine, &context, diagnostics);
-    status = status ? status : read_save(engine, &context, text, diagnostics);
+    status = status ? status : read_save(engine, &context, text, adapts, diagnostics);
     return wend_engine_end_batch(engine, &context, status, diagnostics);
+}
+
+WendStatus wend_engine_restore(WendEngine *engine, const char *save, size_t length,
+                               WendDiagnostics *diagnostics)
+{
+    return restore(engine, save, length, false, diagnostics);
+}
+
+WendStatus wend_engine_restore_adapted(WendEngine *engine, const char *save, size_t length,
+                                       WendDiagnostics *diagnostics)
+{
+    return restore(engine, save, length, true, diagnostics);
 }

@@ -5,7 +5,6 @@
 #include "load/scale.h"
 
 enum {
-    MAX_METER_COUNT = 64,
     MAX_FORM_LENGTH = 4096,
 };
 

@@ -151,7 +151,6 @@ void wend_clip_picker_inherit(ClipPicker *picker, const ClipPicker *old, const G
     const Track *track = picker->track;
     picker->allowed =
         same_text(track->info.when, old->track->info.when) ? old->allowed : picker->allowed;
-    picker->any_holds = false;
     for (int32_t i = 0; i < track->clip_count; i++) {
         const Clip *clip = &track->clips[i];
         const Clip *was = wend_track_match_clip(old->track, clip);
@@ -159,13 +158,28 @@ void wend_clip_picker_inherit(ClipPicker *picker, const ClipPicker *old, const G
             same_text(clip->info.when, was->info.when)) {
             picker->holds[i] = old->holds[was - old->track->clips];
         }
-        picker->any_holds |= picker->holds[i];
     }
     picker->clip = wend_track_match_clip(track, old->clip);
     if (picker->clip) {
-        picker->silent = old->silent && track->silence > 0;
+        picker->silent = old->silent;
         picker->choice = (WendChoice){WEND_REASON_START, picker->clip->info.when, 1};
         picker->origin = old->origin;
+    }
+    wend_clip_picker_refit(picker, grid, now);
+}
+
+void wend_clip_picker_refit(ClipPicker *picker, const Grid *grid, Tick now)
+{
+    const Track *track = picker->track;
+    picker->allowed = picker->allowed || !track->when;
+    picker->any_holds = false;
+    for (int32_t i = 0; i < track->clip_count; i++) {
+        const Clip *clip = &track->clips[i];
+        picker->holds[i] = clip->weight > 0 && (picker->holds[i] || !clip->when);
+        picker->any_holds |= picker->holds[i];
+    }
+    if (picker->clip) {
+        picker->silent = picker->silent && track->silence > 0;
         find_end(picker, grid, MAX(now - 1, picker->origin));
     }
 }

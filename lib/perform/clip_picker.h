@@ -65,4 +65,8 @@ Tick wend_clip_picker_due(const ClipPicker *picker, const Grid *grid, Tick now);
 void wend_clip_picker_inherit(ClipPicker *picker, const ClipPicker *old, const Grid *grid,
                               Tick now);
 
+// The same, for a picker that has been read from a save of an earlier version. What is now
+// unconditional holds, and the other readings stand until the next sync point.
+void wend_clip_picker_refit(ClipPicker *picker, const Grid *grid, Tick now);
+
 #endif

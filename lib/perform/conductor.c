@@ -370,16 +370,25 @@ static SectionChange inherit_change(const Conductor *conductor, const Conductor 
     return change.lead_in.cue == NOT_FOUND ? NO_CHANGE : change;
 }
 
+void wend_conductor_refit_section(Conductor *conductor, int32_t old_bars, Tick now)
+{
+    const Grid *grid = conductor->grid;
+    const Tick length = wend_conductor_section(conductor)->info.bars * grid->bar;
+    const Tick began =
+        conductor->ends == NEVER ? conductor->present.at : conductor->ends - old_bars * grid->bar;
+    const Tick bar_line = wend_grid_bar_start(grid, now + grid->bar - 1);
+    conductor->ends = length == 0 ? NEVER : began + length < now ? bar_line : began + length;
+}
+
 static void inherit_section(Conductor *conductor, const Conductor *old, Tick now)
 {
     const int32_t index = match_section(conductor, old, old->present.section);
-    // A section with `bars` that is new counts as played, unless it comes after the present one.
     const int32_t place = index == NOT_FOUND ? old->present.section - 1 : index;
     for (int32_t i = 0; i < (int32_t)conductor->song->info.section_count; i++) {
         const int32_t was = match_section(old, conductor, i);
         const bool known = was != NOT_FOUND && old->song->sections[was].info.bars;
         conductor->triggers[i] =
-            known ? old->triggers[was] : (SectionTrigger){true, i > place && place >= 0};
+            known ? old->triggers[was] : wend_section_trigger_after_edit(i, place);
     }
     if (index == NOT_FOUND) {
         return;
@@ -388,12 +397,13 @@ static void inherit_section(Conductor *conductor, const Conductor *old, Tick now
     conductor->values[VALUE_PREVIOUS] = match_section(conductor, old, old->values[VALUE_PREVIOUS]);
     conductor->present = (SectionChange){index, old->present.reason, old->present.at, NO_CUE_START};
     conductor->coming = inherit_change(conductor, old, now);
-    const Tick bar = old->grid->bar;
-    const Tick length = conductor->song->sections[index].info.bars * bar;
-    const Tick began = old->ends == NEVER
-                           ? old->present.at
-                           : old->ends - wend_conductor_section(old)->info.bars * bar;
-    conductor->ends = length > 0 ? MAX(began + length, now) : NEVER;
+    conductor->ends = old->ends;
+    wend_conductor_refit_section(conductor, wend_conductor_section(old)->info.bars, now);
+}
+
+void wend_conductor_refit_form(Conductor *conductor, int32_t waiting)
+{
+    find_in_form(conductor, plays_form(conductor) ? conductor->present.section : waiting);
 }
 
 static void inherit_form_place(Conductor *conductor, const Conductor *old)
@@ -403,7 +413,7 @@ static void inherit_form_place(Conductor *conductor, const Conductor *old)
         was->count ? match_section(conductor, old, was->sections[old->form_place]) : NOT_FOUND;
     conductor->form_place = old->form_place;
     conductor->bars_played = old->bars_played;
-    find_in_form(conductor, plays_form(conductor) ? conductor->present.section : waiting);
+    wend_conductor_refit_form(conductor, waiting);
 }
 
 static void shift_time(Tick *time, Tick by)
@@ -426,6 +436,17 @@ static Tick move_to_new_meter(Conductor *conductor, Tick now)
     return now + by;
 }
 
+Tick wend_conductor_refit_meter(Conductor *conductor, bool has_meter, Tick now)
+{
+    if (!has_meter) {
+        now = move_to_new_meter(conductor, wend_grid_bar_start(conductor->grid, now));
+    }
+    if (conductor->song->mix.count) {
+        plan_mix_lead_in(conductor, now);
+    }
+    return now;
+}
+
 Tick wend_conductor_inherit(Conductor *conductor, const Conductor *old, Tick now)
 {
     Grid *grid = conductor->grid;
@@ -441,9 +462,5 @@ Tick wend_conductor_inherit(Conductor *conductor, const Conductor *old, Tick now
         conductor->mix_bars = old->mix_bars;
         conductor->mix_ends = old->mix_ends == NEVER ? now : old->mix_ends;
     }
-    now = meter ? now : move_to_new_meter(conductor, now);
-    if (conductor->song->mix.count) {
-        plan_mix_lead_in(conductor, now);
-    }
-    return now;
+    return wend_conductor_refit_meter(conductor, meter != NULL, now);
 }

@@ -67,6 +67,24 @@ void wend_conductor_fork(Conductor *fork, const Conductor *original, Grid *grid)
 // the time of that bar line in this version, which differs if the meter has been edited.
 Tick wend_conductor_inherit(Conductor *conductor, const Conductor *old, Tick now);
 
+// The steps of that, for a conductor that has been read from a save of an earlier version.
+
+// A section with `bars` that is new counts as played, unless it comes after the present one.
+static inline SectionTrigger wend_section_trigger_after_edit(int32_t section, int32_t present)
+{
+    return (SectionTrigger){true, section > present && present >= 0};
+}
+
+// The present section had `old_bars`. If it is now over, it ends on the first bar line from `now`.
+void wend_conductor_refit_section(Conductor *conductor, int32_t old_bars, Tick now);
+
+// Finds its entry in the form. `waiting` is the section that a cut-in has interrupted, if any.
+void wend_conductor_refit_form(Conductor *conductor, int32_t waiting);
+
+// If the song no longer has the meter that the grid counts in, goes to the start of the same bar in
+// the new one. Returns the time that it is then.
+Tick wend_conductor_refit_meter(Conductor *conductor, bool has_meter, Tick now);
+
 // Notes which conditions are false, so that their turning true again counts.
 void wend_conductor_rearm(Conductor *conductor);
 

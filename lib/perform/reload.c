@@ -321,3 +321,82 @@ void wend_deck_reload(Deck *deck, Deck *old)
     }
     wend_cues_inherit(&deck->cues, &old->cues);
 }
+
+// The fader of a side follows the clip's volume, and rests where the track's `fade` would leave it.
+static void refit_instance(ClipInstance *instance, const double *values)
+{
+    TrackState *track = instance->track;
+    const ClipCursor *cursor = &instance->cursor;
+    Fader *fader = &track->gain.sides[instance->side].fader;
+    const bool fades = track->spec->fade.amount > 0;
+    if (track->spec->info.cue && cursor->clip) {
+        instance->until = cursor->origin + wend_clip_length(cursor->clip, cursor->meter);
+    } else if (!track->spec->info.cue && (!fades || !instance->live)) {
+        instance->live = instance->live && instance->wanted;
+        fader->fade = (Ramp){.from = !fades, .to = !fades};
+    }
+    const Clip *clip = cursor->clip;
+    if (clip && clip->volume_wave.every.amount == 0 && !clip->volume_param.follows) {
+        wend_track_gain_follow_clip(&track->gain, instance->side, clip, values, 0);
+    }
+}
+
+static void refit_track(TrackState *track, const double *values, bool same_place)
+{
+    if (!same_place) {
+        wend_track_stop(track);
+        wend_clip_picker_forget(&track->picker);
+        track->starts_afresh = !track->spec->info.cue;
+    }
+    if (track->starts_afresh) {
+        wend_clip_picker_read(&track->picker, values);
+    }
+    wend_clip_picker_refit(&track->picker, &track->context->grid, wend_track_now(track));
+    for (ClipInstance *instance = track->instances; instance < track->instances_end; instance++) {
+        refit_instance(instance, values);
+    }
+}
+
+// The tempo map is the clock thread's, so a new tempo goes in as the save's last change.
+static void refit_tempo(Deck *deck)
+{
+    const TempoScale *state = &deck->tempo_scale;
+    const bool commanded = state->tempo == &state->base_tempo && state->tempo_commanded != NEVER;
+    if (state->tempo && !commanded && state->tempo->every.amount == 0) {
+        deck->saved_position.tempos.tempos[0] = state->tempo->from;
+        deck->context.clock.ramp.next_step = NEVER;
+    }
+}
+
+bool wend_deck_refit(Deck *deck)
+{
+    const WendSong *song = deck->context.song;
+    const Grid *grid = &deck->context.grid;
+    Clock *clock = &deck->context.clock;
+    SavedPosition *position = &deck->saved_position;
+    const bool same_place = grid->bar == grid->meter->bar;
+    position->song_now =
+        wend_conductor_refit_meter(&deck->conductor, same_place, position->song_now);
+    clock->song_now = position->song_now;
+    clock->song_micros = position->song_micros;
+    clock->bar = grid->bar;
+    refit_tempo(deck);
+    wend_deck_read_built_ins(deck);
+    for (TrackState *track = deck->tracks; track < deck->tracks_end; track++) {
+        refit_track(track, deck->params.values, same_place);
+        // A trigger that an edit has made true does not fire.
+        deck->cues.held[track->index] |=
+            wend_condition_holds(track->spec->when, deck->params.values);
+    }
+    wend_deck_update_silences(deck);
+    if (!same_place) {
+        deck->cues.pending_count = deck->chart.count = 0;
+        deck->judge.newest_hit = 0;
+        deck->judge.hits = 0;
+        wend_walk_history_clear(&deck->walk_history);
+    }
+    if (!same_place || song->judge.idle.amount == 0) {
+        deck->judge.idle_at = NEVER; // until the next tap
+    }
+    return same_place;
+}

@@ -10,6 +10,11 @@
 // does not affect go on sounding as inherited notes of `deck`.
 void wend_deck_reload(Deck *deck, Deck *old);
 
+// The same for a deck that has been read from a save of an earlier version, and has yet to take
+// over: sets again all that follows from the song. False if the meter has been edited, so that it
+// has gone back to the start of its bar.
+bool wend_deck_refit(Deck *deck);
+
 // Before the old deck is dropped: the track stops setting the levels of its notes there.
 void wend_reload_unlink(TrackState *track);
 

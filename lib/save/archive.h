@@ -2,6 +2,10 @@
 // or reads it from a save. So each function here takes a field's present value, and returns the
 // value that it is to have: the same while saving, and one within its range while restoring. A
 // field that a save lacks keeps the value that it has in a new deck.
+//
+// A value that the song does not allow is a misfit. That refuses the save, unless it is being
+// adapted to an edited song. Then a number is clamped, a name or a command keeps its present value,
+// and the list drops whatever makes no sense without the field.
 #ifndef WEND_SAVE_ARCHIVE_H
 #define WEND_SAVE_ARCHIVE_H
 
@@ -53,7 +57,9 @@ typedef struct Archive {
     FieldValue (*visit)(struct Archive *archive, const SavedField *field);
     int32_t version;
     bool restoring;
-    bool inconsistent; // fields that were read contradict each other
+    bool adapting;   // to an edited song, while restoring
+    bool found;      // the last field was in the save
+    int32_t misfits; // so far
 } Archive;
 
 // Version 1 has no names, and is read in the order of the list. A field that it lacks is given this
@@ -66,6 +72,11 @@ static inline Archive *since_version_2(Archive *archive)
 static inline bool is_restoring(const Archive *archive)
 {
     return archive && archive->restoring;
+}
+
+static inline bool is_adapting(const Archive *archive)
+{
+    return archive && archive->adapting;
 }
 
 static inline FieldValue archive_field(Archive *archive, const SavedField *field)
@@ -156,11 +167,11 @@ static inline void archive_end(Archive *archive)
     archive_field(archive, &(SavedField){.kind = GROUP_END});
 }
 
-// Refuses a save in which this does not hold.
+// Counts a misfit if this does not hold.
 static inline void archive_require(Archive *archive, bool holds)
 {
     if (!holds && is_restoring(archive)) {
-        archive->inconsistent = true;
+        archive->misfits++;
     }
 }
 

@@ -44,9 +44,23 @@ static void archive_ramp(Archive *archive, const char *name, Ramp *ramp, const D
     archive_end(archive);
 }
 
-static const Meter *archive_meter(Archive *archive, const Meter *meter, const WendSong *song)
+// One of the song's meters, or the opening one if it no longer has this. `bar` is set to the
+// length of a bar of the saved one.
+static const Meter *archive_meter(Archive *archive, const Meter *meter, const WendSong *song,
+                                  Tick *bar)
 {
-    return &song->meters[archive_int(archive, "meter", meter->index, 0, song->meter_count - 1)];
+    Meter saved = *meter;
+    if (archive->version == 1) {
+        saved = song->meters[archive_int(archive, "meter", 0, 0, song->meter_count - 1)];
+    }
+    saved.count =
+        archive_int(since_version_2(archive), "meter_count", saved.count, 1, MAX_METER_COUNT);
+    saved.unit =
+        archive_int(since_version_2(archive), "meter_unit", saved.unit, 1, MAX_METER_COUNT);
+    *bar = saved.count * WHOLE_NOTE / saved.unit;
+    meter = wend_song_match_meter(song, &saved);
+    archive_require(archive, meter);
+    return meter ? meter : song->meters;
 }
 
 static int32_t archive_section(Archive *archive, const char *name, int32_t section,
@@ -66,9 +80,11 @@ static const Clip *archive_clip(Archive *archive, const Clip *clip, int32_t low,
 
 static void archive_cue_start(Archive *archive, CueStart *start, const WendSong *song)
 {
-    start->cue = archive_name(archive, "cue", start->cue, NOT_FOUND, names_in(&song->track_names));
-    if (start->cue != NOT_FOUND) {
-        archive_require(archive, start->cue >= song->first_cue);
+    const int32_t cue =
+        archive_name(archive, "cue", start->cue, NOT_FOUND, names_in(&song->track_names));
+    archive_require(archive, cue == NOT_FOUND || cue >= song->first_cue);
+    if (cue >= song->first_cue) {
+        start->cue = cue;
         start->reason = archive_reason(archive, start->reason);
         start->origin = archive_tick(archive, "origin", start->origin);
         start->begins = archive_tick(archive, "begins", start->begins);
@@ -129,13 +145,14 @@ static void archive_grid(Archive *archive, Deck *deck)
     const Tick now = deck->saved_position.song_now;
     Grid *grid = &deck->context.grid;
     archive_begin(archive, "bars", NULL);
-    grid->meter = archive_meter(archive, grid->meter, deck->context.song);
+    grid->meter = archive_meter(archive, grid->meter, deck->context.song, &grid->bar);
     grid->meter_start = archive_int64(archive, "meter_start", grid->meter_start, 0, now);
-    grid->bars_before = archive_int64(archive, "bars_before", grid->bars_before, 0, LATEST_TICK);
+    grid->bars_before = archive_int64(archive, "bars_before", grid->bars_before, 0,
+                                      grid->meter_start / (WHOLE_NOTE / MAX_METER_COUNT));
     grid->origin = archive_int64(archive, "origin", grid->origin, -LATEST_TICK, now);
     archive_end(archive);
     if (is_restoring(archive)) {
-        grid->bar = deck->context.clock.bar = grid->meter->bar;
+        deck->context.clock.bar = grid->bar;
     }
 }
 
@@ -143,10 +160,12 @@ static void archive_grid(Archive *archive, Deck *deck)
 
 static double archive_param(Archive *archive, const Param *param, double value)
 {
+    static const char *const truths[] = {"false", "true"}; // as names, which no number can take
     const WendParamInfo *info = &param->info;
     switch (info->kind) {
     case WEND_PARAM_FLAG:
-        return archive_flag(archive, info->name, value != 0);
+        return archive_name(archive, info->name, value != 0, 0,
+                            (NameArray){truths, sizeof *truths, COUNT_OF(truths)});
     case WEND_PARAM_CHOICE:
         return archive_name(archive, info->name, (int32_t)value, 0, names_in(&param->choices));
     case WEND_PARAM_NUMBER:
@@ -164,21 +183,32 @@ static void archive_params(Archive *archive, Params *params, const WendSong *son
         values[i] = archive_param(archive, &song->params[i], values[i]);
     }
     archive_end(archive);
+    params->changed |= is_restoring(archive);
+}
+
+static void archive_holds(Archive *archive, Params *params, const WendSong *song)
+{
     archive_begin(archive, "holds", NULL);
-    params->timer_count = archive_int(archive, "count", params->timer_count, 0, count);
-    for (int32_t i = 0; i < params->timer_count; i++) {
-        FlagTimer *hold = &params->timers[i];
+    const int32_t count = archive_int(archive, "count", params->timer_count, 0, MAX_PARAMS);
+    for (int32_t i = 0; i < count; i++) {
+        FlagTimer hold =
+            is_restoring(archive) ? (FlagTimer){.param = NOT_FOUND} : params->timers[i];
         archive_begin_item(archive, "hold", i);
-        hold->param = archive_name(archive, "param", hold->param, 0, names_in(&song->param_names));
-        hold->until = archive_moment(archive, "until", hold->until);
+        hold.param =
+            archive_name(archive, "param", hold.param, NOT_FOUND, names_in(&song->param_names));
+        hold.until = archive_moment(archive, "until", hold.until);
         archive_end(archive);
-        archive_require(archive, song->params[hold->param].info.kind == WEND_PARAM_FLAG);
-        for (int32_t other = 0; is_restoring(archive) && other < i; other++) {
-            archive_require(archive, params->timers[other].param != hold->param);
+        bool fits =
+            hold.param != NOT_FOUND && song->params[hold.param].info.kind == WEND_PARAM_FLAG;
+        for (int32_t other = 0; is_restoring(archive) && other < params->timer_count; other++) {
+            fits = fits && params->timers[other].param != hold.param;
+        }
+        archive_require(archive, fits);
+        if (fits && is_restoring(archive)) {
+            params->timers[params->timer_count++] = hold;
         }
     }
     archive_end(archive);
-    params->changed |= is_restoring(archive);
 }
 
 static void archive_param_ramps(Archive *archive, Params *params, const Deck *deck)
@@ -196,6 +226,7 @@ static void archive_param_ramps(Archive *archive, Params *params, const Deck *de
                          info->high);
             archive_end(archive);
             archive_require(archive, !ramp->active || info->kind == WEND_PARAM_NUMBER);
+            ramp->active = ramp->active && info->kind == WEND_PARAM_NUMBER;
         }
     }
 }
@@ -213,7 +244,24 @@ static void archive_section_change(Archive *archive, const char *name, SectionCh
     archive_end(archive);
 }
 
-static void archive_sections(Archive *archive, Conductor *conductor)
+static void archive_section_state(Archive *archive, Conductor *conductor, int32_t index, Tick now)
+{
+    const WendSectionInfo *info = &conductor->song->sections[index].info;
+    SectionTrigger *trigger = &conductor->triggers[index];
+    archive_begin(archive, "section", info->name);
+    trigger->held = archive_flag(archive, "held", trigger->held);
+    trigger->armed = archive_flag(archive, "armed", trigger->armed);
+    const int32_t bars = archive_int(since_version_2(archive), "bars", info->bars, 0, INT32_MAX);
+    if (is_adapting(archive) && now > 0 && (!archive->found || bars == 0)) {
+        *trigger = wend_section_trigger_after_edit(index, conductor->present.section);
+    }
+    if (is_adapting(archive) && index == conductor->present.section) {
+        wend_conductor_refit_section(conductor, bars, now);
+    }
+    archive_end(archive);
+}
+
+static void archive_sections(Archive *archive, Conductor *conductor, Tick now)
 {
     const WendSong *song = conductor->song;
     double *values = conductor->values;
@@ -226,12 +274,8 @@ static void archive_sections(Archive *archive, Conductor *conductor)
             archive_section(archive, "previous", (int32_t)values[VALUE_PREVIOUS], song);
     }
     archive_end(archive);
-    for (uint32_t i = 0; i < song->info.section_count; i++) {
-        SectionTrigger *trigger = &conductor->triggers[i];
-        archive_begin(archive, "section", song->sections[i].info.name);
-        trigger->held = archive_flag(archive, "held", trigger->held);
-        trigger->armed = archive_flag(archive, "armed", trigger->armed);
-        archive_end(archive);
+    for (int32_t i = 0; i < (int32_t)song->info.section_count; i++) {
+        archive_section_state(archive, conductor, i, now);
     }
     if (is_restoring(archive) && conductor->present.section != NOT_FOUND) {
         values[VALUE_SECTION] = conductor->present.section;
@@ -244,10 +288,15 @@ static void archive_form(Archive *archive, Conductor *conductor)
     archive_begin(archive, "form", NULL);
     conductor->form_place =
         archive_int(archive, "place", conductor->form_place, 0, song->form.count - 1);
-    const int32_t bars = song->sections[song->form.sections[conductor->form_place]].info.bars;
+    const int32_t entry = song->form.sections[conductor->form_place];
+    const int32_t section = archive_section(archive, "section", entry, song);
     conductor->bars_played =
-        archive_int(archive, "bars_played", conductor->bars_played, 0, bars - 1);
+        archive_int(archive, "bars_played", conductor->bars_played, 0, INT32_MAX);
     archive_end(archive);
+    archive_require(archive, conductor->bars_played < song->sections[entry].info.bars);
+    if (is_adapting(archive)) {
+        wend_conductor_refit_form(conductor, section);
+    }
 }
 
 static void archive_mix(Archive *archive, Conductor *conductor)
@@ -268,13 +317,17 @@ static void archive_cues(Archive *archive, Cues *cues, const WendSong *song)
         cues->held[i] = archive_flag(archive, song->tracks[i].info.name, cues->held[i]);
     }
     archive_end(archive);
-    cues->pending_count =
+    const int32_t count =
         archive_int(archive, "count", cues->pending_count, 0, has_cues ? MAX_PENDING_CUES : 0);
-    for (int32_t i = 0; i < cues->pending_count; i++) {
+    for (int32_t i = 0; i < count; i++) {
+        CueStart start = is_restoring(archive) ? NO_CUE_START : cues->pending[i];
         archive_begin_item(archive, "pending", i);
-        archive_cue_start(archive, &cues->pending[i], song);
-        archive_require(archive, cues->pending[i].cue != NOT_FOUND);
+        archive_cue_start(archive, &start, song);
+        archive_require(archive, start.cue != NOT_FOUND);
         archive_end(archive);
+        if (start.cue != NOT_FOUND && is_restoring(archive)) {
+            cues->pending[cues->pending_count++] = start;
+        }
     }
     archive_end(archive);
 }
@@ -301,7 +354,8 @@ static void archive_tempo_plan(Archive *archive, TempoScale *state, const Sectio
         state->tempo_commanded = LONG_AGO;
     }
     if (is_restoring(archive) && begun) {
-        state->tempo = of_section && section->tempo ? section->tempo : &state->base_tempo;
+        const bool overridden = !of_section && (commanded || !is_adapting(archive));
+        state->tempo = section->tempo && !overridden ? section->tempo : &state->base_tempo;
     }
 }
 
@@ -339,12 +393,15 @@ static void archive_scale(Archive *archive, Deck *deck, const Section *section)
                                            keyed ? NULL : context->chord_command, VERB_CHORD);
     context->chord_command = keyed ? context->chord_command : chord;
     archive_keyed_chord(since_version_2(archive), &deck->keyboard.chords, keyed);
-    archive_require(archive, !context->chord_command || context->chord_command->chord);
+    const bool has_chord = context->chord_command && context->chord_command->chord;
+    archive_require(archive, !context->chord_command || has_chord);
     archive_end(archive);
     if (is_restoring(archive)) {
+        const bool overridden = !of_section && (state->scale_command || !is_adapting(archive));
+        context->chord_command = has_chord ? context->chord_command : NULL;
         state->base_scale = state->scale_command ? state->scale_command->scale : state->base_scale;
         wend_context_set_harmony(context,
-                                 of_section && section->scale ? section->scale : state->base_scale,
+                                 section->scale && !overridden ? section->scale : state->base_scale,
                                  section->chords ? section->chords : context->chords);
     }
 }
@@ -386,7 +443,8 @@ static void archive_track_commands(Archive *archive, TrackState *track, const De
     }
     const bool has_steps = steps && steps->target == track->index;
     archive_require(archive, !steps || has_steps);
-    track->soloed = deck->solo == track->index || (track->soloed && deck->solo != EVERY_TRACK);
+    track->soloed = deck->solo == track->index ||
+                    (track->soloed && (deck->solo != EVERY_TRACK || is_adapting(archive)));
     track->silenced = deck->solo == EVERY_TRACK ? track->muted : !track->soloed;
     track->steps_command = has_steps ? steps : NULL;
     for (ClipInstance *instance = track->instances; instance < track->instances_end; instance++) {
@@ -432,7 +490,8 @@ static void archive_instance(Archive *archive, ClipInstance *instance)
     instance->live = archive_flag(archive, "live", instance->live);
     if (cursor->track->info.cue) {
         instance->until = archive_tick(archive, "until", instance->until);
-        meter = archive_meter(archive, cursor->meter, cursor->song);
+        meter = archive_meter(archive, is_restoring(archive) ? meter : cursor->meter, cursor->song,
+                              &(Tick){0});
     }
     if (is_restoring(archive)) {
         wend_clip_cursor_load_in(cursor, meter, clip, origin);
@@ -463,8 +522,11 @@ static void archive_track(Archive *archive, TrackState *track, const Deck *deck)
     const int32_t front = (int32_t)(track->front - track->instances);
     archive_begin(archive, info->cue ? "cue" : "track", info->name);
     archive_track_commands(archive, track, deck);
+    const bool is_new = !archive->found;
     if (!info->cue) {
+        const int32_t misfits = archive->misfits;
         archive_picker(archive, &track->picker);
+        track->starts_afresh |= is_adapting(archive) && (is_new || archive->misfits > misfits);
     }
     track->front = track->instances + archive_int(archive, "front", front, 0, instances - 1);
     for (int32_t i = 0; i < instances; i++) {
@@ -496,6 +558,7 @@ static void archive_judge(Archive *archive, Judge *judge)
     judge->level = archive_int(archive, "level", judge->level, 0, judge->rules->level_count);
     judge->score = archive_int64(archive, "score", judge->score, 0, INT64_MAX);
     judge->automatic = archive_flag(archive, "auto", judge->automatic);
+    const Tick grid = archive_tick(since_version_2(archive), "grid", judge->grid);
     judge->newest_hit = archive_int64(archive, "newest_hit", judge->newest_hit, 0, LATEST_TICK);
     const int64_t older =
         archive_int64(archive, "older_hits", (int64_t)(judge->hits >> 32), 0, UINT32_MAX);
@@ -503,16 +566,28 @@ static void archive_judge(Archive *archive, Judge *judge)
     judge->hits = (uint64_t)older << 32 | (uint64_t)newer;
     judge->idle_at = archive_tick_or_never(archive, "idles", "idle_at", judge->idle_at);
     archive_end(archive);
+    if (grid != judge->grid) { // its points are numbered differently
+        judge->newest_hit = 0;
+        judge->hits = 0;
+    }
 }
 
-static void archive_goal(Archive *archive, Walker *walker, Deck *deck)
+// A point on the walker's path. The path had `slots` when it was saved, and the point keeps its
+// share of the way.
+static uint32_t archive_offset(Archive *archive, const char *name, uint32_t offset,
+                               const Walker *walker, int64_t slots)
 {
+    const int64_t now = walker->path == NOT_FOUND ? 0 : walker->map->paths[walker->path].info.slots;
+    return (uint32_t)((archive_int64(archive, name, offset, 0, slots) * now + slots / 2) / slots);
+}
+
+static void archive_goal(Archive *archive, Walker *walker, Deck *deck, int64_t slots)
+{
+    const int32_t misfits = archive->misfits;
     walker->goal = (Goal)archive_int(archive, "goal", walker->goal, GOAL_NONE, GOAL_ROUTE);
     if (walker->goal == GOAL_POINT) {
-        const int32_t slots =
-            walker->path == NOT_FOUND ? 0 : walker->map->paths[walker->path].info.slots;
         walker->goal_offset =
-            (uint32_t)archive_int64(archive, "goal_offset", walker->goal_offset, 0, slots);
+            archive_offset(archive, "goal_offset", walker->goal_offset, walker, slots);
         archive_require(archive, walker->goal_offset != walker->offset &&
                                      walker->backward == (walker->goal_offset < walker->offset));
     } else if (walker->goal == GOAL_ROUTE) {
@@ -523,9 +598,11 @@ static void archive_goal(Archive *archive, Walker *walker, Deck *deck)
             archive_int(archive, "waypoint", walker->waypoint, 0, route ? route->count - 1 : 0);
         if (is_restoring(archive)) {
             walker->route = route;
+            walker->along_waypoint = walker->along_waypoint && walker->path != NOT_FOUND;
             archive_require(archive, route && wend_walker_can_follow(walker, route));
         }
     }
+    walker->goal = archive->misfits > misfits ? GOAL_NONE : walker->goal;
 }
 
 // Most paths of a large map have not been walked, so only the others are listed. Version 1 puts the
@@ -544,9 +621,33 @@ static void archive_passes(Archive *archive, Walker *walker)
     archive_end(archive);
 }
 
+// Returns the length that the path had when it was saved.
+static int64_t archive_place_on_path(Archive *archive, Walker *walker)
+{
+    const Path *path = &walker->map->paths[walker->path];
+    const int64_t slots =
+        archive_int64(since_version_2(archive), "slots", path->info.slots, 1, INT32_MAX);
+    const uint32_t offset = archive_offset(archive, "offset", walker->offset, walker, slots);
+    walker->backward = archive_flag(archive, "backward", walker->backward);
+    const int32_t end =
+        offset % (uint32_t)path->info.slots == 0 ? path->ends[offset != 0] : NOT_FOUND;
+    // Where it stands, or last stood, in case an edit of the song takes the path away from there.
+    const int32_t place = archive_name(since_version_2(archive), "place",
+                                       end == NOT_FOUND ? path->ends[walker->backward] : end, 0,
+                                       names_in(&walker->map->place_names));
+    if (is_restoring(archive)) {
+        const bool moved = end != NOT_FOUND && place != path->ends[0] && place != path->ends[1];
+        walker->path = moved ? NOT_FOUND : walker->path;
+        walker->offset = moved ? 0 : offset;
+        walker->place = moved ? place : end;
+    }
+    return slots;
+}
+
 static void archive_walker(Archive *archive, Walker *walker, Deck *deck)
 {
     const Map *map = walker->map;
+    int64_t slots = 1;
     archive_begin(archive, "walker", NULL);
     walker->path =
         archive_name(archive, "path", walker->path, NOT_FOUND, names_in(&map->path_names));
@@ -554,19 +655,9 @@ static void archive_walker(Archive *archive, Walker *walker, Deck *deck)
         walker->place =
             archive_name(archive, "place", walker->place, 0, names_in(&map->place_names));
     } else {
-        const Path *path = &map->paths[walker->path];
-        const int64_t offset =
-            archive_int64(archive, "offset", walker->offset, 0, path->info.slots);
-        walker->backward = archive_flag(archive, "backward", walker->backward);
-        // Where it would stand if an edit of the song took the path away.
-        archive_name(since_version_2(archive), "place", walker->place, NOT_FOUND,
-                     names_in(&map->place_names));
-        if (is_restoring(archive)) {
-            walker->offset = (uint32_t)offset;
-            walker->place = offset % path->info.slots == 0 ? path->ends[offset != 0] : NOT_FOUND;
-        }
+        slots = archive_place_on_path(archive, walker);
     }
-    archive_goal(archive, walker, deck);
+    archive_goal(archive, walker, deck, slots);
     archive_passes(archive, walker);
     archive_end(archive);
 }
@@ -611,6 +702,7 @@ static void archive_walk_history(Archive *archive, WalkHistory *history, Deck *d
 {
     int64_t first = first_audible_slot(history, &deck->context);
     int64_t count = history->count - first;
+    const int32_t misfits = archive->misfits;
     archive_begin(archive, "walked", NULL);
     first = archive_int64(archive, "first", first, 0, LATEST_TICK);
     count = archive_int64(archive, "count", count, 0, KEPT_WALKED_SLOTS);
@@ -623,6 +715,9 @@ static void archive_walk_history(Archive *archive, WalkHistory *history, Deck *d
         archive_end(archive);
     }
     archive_end(archive);
+    if (archive->misfits > misfits) {
+        wend_walk_history_clear(history);
+    }
 }
 
 static void archive_written_note(Archive *archive, WrittenNote *written)
@@ -656,7 +751,9 @@ static void archive_chart_note(Archive *archive, ChartNote *note, Deck *deck)
     const NameArray tracks = names_in(&deck->context.song->track_names);
     Onset *onset = &note->onset;
     note->id = (uint32_t)archive_int64(archive, "id", note->id, 1, UINT32_MAX);
-    note->lane = archive_int(archive, "lane", note->lane, 0, WEND_MAX_LANES - 1);
+    note->lane = archive_int(archive, "lane", note->lane, 0,
+                             is_adapting(archive) ? (int32_t)deck->context.song->info.lane_count - 1
+                                                  : WEND_MAX_LANES - 1);
     const bool waiting = archive_flag(archive, "waiting", note->state == CHART_WAITING);
     if (is_restoring(archive)) {
         note->state = waiting ? CHART_WAITING : CHART_PLAYED;
@@ -679,11 +776,17 @@ static void archive_chart(Archive *archive, Chart *chart, Deck *deck)
 {
     archive_begin(archive, "chart", NULL);
     chart->last_id = (uint32_t)archive_int64(archive, "last_id", chart->last_id, 0, UINT32_MAX);
-    chart->count = archive_int(archive, "count", chart->count, 0, MAX_ANNOUNCED);
-    for (int32_t i = 0; i < chart->count; i++) {
+    const int32_t count = archive_int(archive, "count", chart->count, 0, MAX_ANNOUNCED);
+    for (int32_t i = 0; i < count; i++) {
+        const int32_t misfits = archive->misfits;
+        ChartNote *note = &chart->notes[is_restoring(archive) ? chart->count : i];
+        if (is_restoring(archive)) {
+            *note = (ChartNote){0}; // it may hold one that was dropped
+        }
         archive_begin_item(archive, "note", i);
-        archive_chart_note(archive, &chart->notes[i], deck);
+        archive_chart_note(archive, note, deck);
         archive_end(archive);
+        chart->count += is_restoring(archive) && archive->misfits == misfits;
     }
     archive_end(archive);
 }
@@ -693,8 +796,9 @@ void wend_archive_state(Archive *archive, Deck *deck)
     const WendSong *song = deck->context.song;
     archive_grid(archive, deck);
     archive_params(archive, &deck->params, song);
+    archive_holds(archive, &deck->params, song);
     archive_param_ramps(since_version_2(archive), &deck->params, deck);
-    archive_sections(archive, &deck->conductor);
+    archive_sections(archive, &deck->conductor, deck->saved_position.song_now);
     if (song->form.count > 0) {
         archive_form(since_version_2(archive), &deck->conductor);
     }

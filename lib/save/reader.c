@@ -1,5 +1,6 @@
 #include "save/reader.h"
 
+#include "perform/reload.h"
 #include "save/fields.h"
 #include "save/format.h"
 
@@ -10,10 +11,18 @@
 #include <stdlib.h>
 #include <string.h>
 
+enum {
+    MAX_DROPPED = 100, // names that are warned of
+    LONGEST_SHOWN = 200,
+};
+
 // A field as the text has it. It is known by a hash of its groups' names and its own.
 typedef struct NamedValue {
     uint64_t path;
+    Text groups;
+    Text name;
     Text value;
+    bool was_read;
 } NamedValue;
 
 typedef struct SaveReader {
@@ -26,7 +35,14 @@ typedef struct SaveReader {
     size_t count;
     uint64_t groups[MAX_GROUP_DEPTH + 1]; // the path of each that is open, after 0 for none
     size_t depth;
+    uint64_t dropped[MAX_DROPPED]; // a hash of each name that has been warned of
+    size_t dropped_count;
 } SaveReader;
+
+// A name or a command with its escapes undone, for a message.
+typedef struct ShownText {
+    char text[LONGEST_SHOWN + 1];
+} ShownText;
 
 static void refuse(Parser *parser, Text where)
 {
@@ -108,24 +124,93 @@ static uint64_t read_path(Parser *parser, uint64_t group, Text name)
     return wend_hash(group, 0);
 }
 
+static ShownText shown(Parser *parser, Text word)
+{
+    ShownText result = {{0}};
+    for (size_t i = 0; i < LONGEST_SHOWN && !wend_text_empty(word); i++) {
+        result.text[i] = take_byte(parser, &word);
+    }
+    return result;
+}
+
+// Warns once of each track, clip or other `kind` of thing that an edit has removed or renamed.
+static void warn_of_name(SaveReader *reader, const char *kind, Text name)
+{
+    const uint64_t hash = read_path(reader->parser, path_to(0, kind), name);
+    for (size_t i = 0; i < reader->dropped_count; i++) {
+        if (reader->dropped[i] == hash) {
+            return;
+        }
+    }
+    if (reader->dropped_count < MAX_DROPPED) {
+        reader->dropped[reader->dropped_count++] = hash;
+        wend_warn(reader->parser, name, "the song no longer has the %s '%s'", kind,
+                  shown(reader->parser, name).text);
+    }
+}
+
+// The value that was read last does not fit this field.
+static void count_misfit(SaveReader *reader, const SavedField *field)
+{
+    Parser *parser = reader->parser;
+    const Text kind = {field->name, field->name + strlen(field->name), NULL};
+    reader->archive.misfits++;
+    if (!reader->archive.adapting || !reader->archive.found ||
+        wend_text_is(reader->last, SAVE_NONE)) {
+        return;
+    }
+    if (reader->groups[reader->depth] == path_to(0, "params")) {
+        wend_warn(parser, reader->last, "the param '%s' no longer allows its saved value",
+                  field->name);
+    } else if (field->kind == FIELD_COMMAND) {
+        wend_warn(parser, reader->last, "the command '%s' no longer fits the song",
+                  shown(parser, reader->last).text);
+    } else if (field->kind == FIELD_NAME && wend_text_is(kind, "clip path place")) {
+        warn_of_name(reader, field->name, reader->last); // other kinds have groups of their own
+    }
+}
+
+// Warns of what the list did not ask for, because the song no longer has it.
+static void warn_of_unread(SaveReader *reader, const NamedValue *value)
+{
+    static const char *const kinds[] = {"track", "cue", "section"};
+    Text groups = value->groups;
+    const Text outer = wend_text_take_until(&groups, "/");
+    wend_text_take(&groups, "/");
+    const Text inner = wend_text_take_until(&groups, "/");
+    for (size_t i = 0; i < COUNT_OF(kinds); i++) {
+        if (wend_text_is(outer, kinds[i]) && wend_text_empty(groups) &&
+            wend_text_is(value->name, "muted held")) { // each of them has one of these
+            warn_of_name(reader, kinds[i], inner);
+        }
+    }
+    if (wend_text_is(outer, "params")) {
+        warn_of_name(reader, "param", value->name);
+    } else if (wend_text_is(value->groups, "walker/passes")) {
+        warn_of_name(reader, "path", value->name);
+    } else if (wend_text_is(value->groups, "walker") && wend_text_is(value->name, "path")) {
+        wend_warn(reader->parser, outer, "the song no longer has a walker");
+    } else if (wend_text_is(outer, "form") && wend_text_is(value->name, "place")) {
+        wend_warn(reader->parser, outer, "the song no longer has a form");
+    }
+}
+
+// The index of a name; NOT_FOUND for none, and the count of `names` for an unknown one.
 static int64_t read_name(Parser *parser, Text word, const NameArray *names)
 {
     if (wend_text_is(word, SAVE_NONE)) {
         return NOT_FOUND;
     }
     const uint64_t wanted = read_path(parser, 0, word);
-    for (int32_t i = 0; i < names->count; i++) {
-        if (path_to(0, name_at(names, i)) == wanted) {
-            return i;
-        }
+    int32_t index = 0;
+    while (index < names->count && path_to(0, name_at(names, index)) != wanted) {
+        index++;
     }
-    refuse(parser, word);
-    return NOT_FOUND;
+    return index;
 }
 
-static const Command *read_command(SaveReader *reader, Text word, Verb verb)
+static const Command *read_command(SaveReader *reader, Parser *parser, Text word, Verb verb)
 {
-    Parser *parser = reader->parser;
     if (wend_text_is(word, SAVE_NONE)) {
         return NULL;
     }
@@ -157,16 +242,25 @@ static int compare_paths(const void *a, const void *b)
     return (first > second) - (first < second);
 }
 
+static int compare_places(const void *a, const void *b)
+{
+    const char *first = ((const NamedValue *)a)->value.at;
+    const char *second = ((const NamedValue *)b)->value.at;
+    return (first > second) - (first < second);
+}
+
 // A word is either `name=value`, or the groups that the fields after it are in.
 static void index_values(SaveReader *reader)
 {
     Parser *parser = reader->parser;
     uint64_t group = 0;
+    Text groups = {reader->rest.at, reader->rest.at, reader->rest.origin};
     size_t capacity = 0;
     for (Text word; !parser->status && !wend_text_empty(word = take_word(&reader->rest));) {
         Text name = wend_text_take_until(&word, "=");
         if (!wend_text_take(&word, "=")) {
             group = 0;
+            groups = name;
             do {
                 group = read_path(parser, group, wend_text_take_until(&name, "/"));
             } while (wend_text_take(&name, "/"));
@@ -176,7 +270,8 @@ static void index_values(SaveReader *reader)
             wend_parser_grow(parser, reader->values, reader->count, &capacity, sizeof *values);
         if (values) {
             reader->values = values;
-            values[reader->count++] = (NamedValue){read_path(parser, group, name), word};
+            values[reader->count++] =
+                (NamedValue){read_path(parser, group, name), groups, name, word, false};
         }
     }
     if (reader->count > 0) {
@@ -206,16 +301,20 @@ static Text take_version_1_value(Text *rest, FieldKind kind)
 // Sets `last` to the field's text. False if the save lacks it.
 static bool find_value(SaveReader *reader, const SavedField *field)
 {
+    reader->archive.found = true;
     if (reader->archive.version == 1) {
         reader->last = take_version_1_value(&reader->rest, field->kind);
         return true;
     }
     const NamedValue wanted = {.path = path_to(reader->groups[reader->depth], field->name)};
-    const NamedValue *found = reader->count == 0 ? NULL
-                                                 : bsearch(&wanted, reader->values, reader->count,
-                                                           sizeof wanted, compare_paths);
-    reader->last = found ? found->value : reader->last;
-    return found != NULL;
+    NamedValue *found = reader->count == 0 ? NULL
+                                           : bsearch(&wanted, reader->values, reader->count,
+                                                     sizeof wanted, compare_paths);
+    if (found) {
+        reader->last = found->value;
+        found->was_read = true;
+    }
+    return reader->archive.found = found != NULL;
 }
 
 static int64_t read_integer_field(SaveReader *reader, const SavedField *field)
@@ -227,19 +326,42 @@ static int64_t read_integer_field(SaveReader *reader, const SavedField *field)
                         : read_integer(reader->parser, reader->last);
     }
     if (value < field->low.integer || value > field->high.integer) {
-        refuse(reader->parser, reader->last);
+        count_misfit(reader, field);
+        value = by_name ? field->value.integer : value;
     }
-    return reader->parser->status ? field->low.integer : value;
+    return CLAMP(value, field->low.integer, field->high.integer);
 }
 
+// A param that is now a number may have been saved as a name.
 static double read_real_field(SaveReader *reader, const SavedField *field)
 {
-    const double value =
-        find_value(reader, field) ? read_real(reader->parser, reader->last) : field->value.real;
-    if (!(value >= field->low.real && value <= field->high.real)) {
-        refuse(reader->parser, reader->last);
+    Parser trial = {0};
+    double value = find_value(reader, field) ? read_real(&trial, reader->last) : field->value.real;
+    if (trial.status || isnan(value)) {
+        count_misfit(reader, field);
+        value = field->value.real;
+    } else if (value < field->low.real || value > field->high.real) {
+        count_misfit(reader, field);
     }
-    return reader->parser->status ? field->low.real : value;
+    return CLAMP(value, field->low.real, field->high.real);
+}
+
+static const Command *read_command_field(SaveReader *reader, const SavedField *field)
+{
+    Parser *parser = reader->parser;
+    if (!find_value(reader, field)) {
+        return field->value.command;
+    }
+    Parser trial = *parser;
+    trial.diagnostics = reader->archive.adapting ? NULL : parser->diagnostics;
+    const Command *command = read_command(reader, &trial, reader->last, (Verb)field->low.integer);
+    parser->cost = trial.cost;
+    if (!reader->archive.adapting) {
+        parser->status = trial.status;
+    } else if (wend_require_memory(parser, trial.status != WEND_ERROR_MEMORY) && trial.status) {
+        count_misfit(reader, field);
+    }
+    return command;
 }
 
 static void begin_group(SaveReader *reader, const char *name, const char *which)
@@ -253,7 +375,7 @@ static FieldValue read_field(Archive *archive, const SavedField *field)
     SaveReader *reader = (SaveReader *)archive;
     FieldValue value = field->value;
     char number[24];
-    if (archive->inconsistent) {
+    if (archive->misfits && !archive->adapting) {
         refuse(reader->parser, reader->last);
     }
     switch (field->kind) {
@@ -265,10 +387,7 @@ static FieldValue read_field(Archive *archive, const SavedField *field)
     case FIELD_REAL:
         return (FieldValue){.real = read_real_field(reader, field)};
     case FIELD_COMMAND:
-        if (find_value(reader, field)) {
-            value.command = read_command(reader, reader->last, (Verb)field->low.integer);
-        }
-        break;
+        return (FieldValue){.command = read_command_field(reader, field)};
     case GROUP_NAMED:
         begin_group(reader, field->name, value.text);
         break;
@@ -309,11 +428,11 @@ SaveHead wend_save_read_head(Parser *parser, Text save)
     return head;
 }
 
-void wend_save_read_fields(Parser *parser, const SaveHead *head, CommandContext *context,
-                           Deck *deck)
+static void read_list(Parser *parser, const SaveHead *head, CommandContext *context, Deck *deck,
+                      bool adapting)
 {
     SaveReader reader = {
-        .archive = {.visit = read_field, .version = head->version, .restoring = true},
+        .archive = {read_field, head->version, .restoring = true, .adapting = adapting},
         .parser = parser,
         .context = context,
         .rest = head->fields,
@@ -324,8 +443,51 @@ void wend_save_read_fields(Parser *parser, const SaveHead *head, CommandContext 
     }
     wend_archive_position(&reader.archive, deck);
     wend_archive_state(&reader.archive, deck);
-    if (reader.archive.inconsistent || !wend_text_empty(wend_text_trim(reader.rest))) {
+    if ((reader.archive.misfits && !adapting) || !wend_text_empty(wend_text_trim(reader.rest))) {
         refuse(parser, reader.last);
     }
+    if (adapting && reader.count > 0) {
+        qsort(reader.values, reader.count, sizeof *reader.values, compare_places);
+    }
+    for (size_t i = 0; adapting && i < reader.count; i++) {
+        if (!reader.values[i].was_read) {
+            warn_of_unread(&reader, &reader.values[i]);
+        }
+    }
     free(reader.values);
+}
+
+// With no names to go by, every value must fit the place that it has in the edited song's list.
+static void read_version_1_by_order(Parser *parser, const SaveHead *head, CommandContext *context,
+                                    Deck *deck)
+{
+    Parser trial = {.arena = parser->arena};
+    read_list(&trial, head, context, deck, false);
+    if (wend_require_memory(parser, trial.status != WEND_ERROR_MEMORY) && trial.status) {
+        wend_fail(parser, head->fingerprint_text,
+                  "this save is of version 1, which holds no names, and no longer fits the song; "
+                  "restore it into the song as it was, save again, and adapt that save");
+    }
+    wend_warn(parser, head->fingerprint_text,
+              "this save is of version 1, which holds no names, so its params, sections, tracks "
+              "and paths were matched by their order");
+}
+
+void wend_save_read_fields(Parser *parser, const SaveHead *head, CommandContext *context,
+                           Deck *deck)
+{
+    const bool edited = head->fingerprint != deck->context.song->fingerprint;
+    if (edited && head->version == 1) {
+        read_version_1_by_order(parser, head, context, deck);
+    } else {
+        read_list(parser, head, context, deck, edited);
+    }
+    if (edited && !parser->status && !wend_deck_refit(deck)) {
+        wend_warn(parser, head->fingerprint_text,
+                  "the meter has changed, so the music goes on from the start of bar %" PRId64,
+                  wend_grid_bar_number(&deck->context.grid, deck->saved_position.song_now));
+    }
+    if (deck->saved_position.song_now > LATEST_TICK) { // in a longer meter
+        refuse(parser, head->fingerprint_text);
+    }
 }

@@ -16,8 +16,9 @@ typedef struct SaveHead {
 // Fails the parser if it is no save, is of a later version, or does not match its checksum.
 SaveHead wend_save_read_head(Parser *parser, Text save);
 
-// Fills in a new deck. Its commands are read for `context`, into the parser's arena. After a
-// failure the deck must not be played.
+// Fills in a new deck. Its commands are read for `context`, into the parser's arena. If the deck's
+// song is not the save's, the save is adapted to it, with a warning for each thing that is dropped.
+// After a failure the deck must not be played.
 void wend_save_read_fields(Parser *parser, const SaveHead *head, CommandContext *context,
                            Deck *deck);
 

@@ -23,6 +23,8 @@ enum {
     MAX_CONTROLLERS = 16, // on one track
     LAST_CC = 119,        // the rest are channel modes
     MAX_METERS = 16,
+    MAX_METER_COUNT = 64, // and the shortest note that a meter counts
+    MAX_PARAMS = 1000,
     WINDOW_COUNT = WEND_GRADE_MISS,
 };
 

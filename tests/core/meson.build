@@ -7,7 +7,7 @@ core_suites = [
   'base', 'theory', 'notation', 'marks', 'clips', 'song', 'errors', 'conditions', 'walker', 'judge',
   'commands', 'engine', 'chance', 'properties', 'storms', 'mutants', 'threads',
   'generator', 'harmony', 'phrases', 'chart', 'sections', 'cues', 'crossfades', 'controls', 'transport',
-  'warnings', 'saves', 'tunings', 'typing', 'limits', 'reload', 'seek', 'song_form',
+  'warnings', 'saves', 'adapted_saves', 'tunings', 'typing', 'limits', 'reload', 'seek', 'song_form',
   'tune_clips', 'motion',
   'keyboard',
 ]

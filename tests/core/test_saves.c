@@ -332,7 +332,7 @@ START_TEST(a_save_names_what_it_holds)
     assert_contains(save, "\ntrack/lead%20guitar/instance/0 clip=a%3db%2fc%209%25 ");
     assert_contains(save, "\ntrack/%2d/instance/0 clip=%2d ");
     assert_contains(save, " solo=lead%20guitar\n");
-    assert_contains(save, "\nwalker path=lane offset=2 backward=0 place=yard ");
+    assert_contains(save, "\nwalker path=lane slots=2 offset=2 backward=0 place=yard ");
     WendEngine *engine = engine_of(NAMED, NULL);
     restore(engine, save);
     Take take = {0};

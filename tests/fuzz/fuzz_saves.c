@@ -6,6 +6,9 @@
 //   %%
 //   4 cue hit   a script to go on with
 //
+// Each is also adapted to duo.yaml, and to band.yaml under another seed and tempo. An input that
+// starts with `song` and a digit is the text of an edited song, to which that save is adapted.
+//
 // An input that starts with `clock` is the fields of a version 1 save, and is given its head. Any
 // other is tried as it is.
 #include "trial.h"
@@ -94,12 +97,14 @@ static char *change(const char *save, char *changes)
     return sign(text);
 }
 
-static bool go_on(const char *save, size_t length, const char *script)
+static bool go_on_in(WendSong *song, const char *save, size_t length, const char *script)
 {
     WendDiagnostics *diagnostics = wend_diagnostics_new();
-    WendEngine *engine = trial_engine(trial_band(), "", 0);
-    const bool restored =
-        trial_accepted(wend_engine_restore(engine, save, length, diagnostics), diagnostics);
+    WendEngine *engine = trial_engine(song, "", 0);
+    const WendStatus status = song == trial_band()
+                                  ? wend_engine_restore(engine, save, length, diagnostics)
+                                  : wend_engine_restore_adapted(engine, save, length, diagnostics);
+    const bool restored = trial_accepted(status, diagnostics);
     if (restored) {
         wend_engine_schedule(engine, script, strlen(script), NULL, NULL);
         trial_play(engine, 0.5, "\n\n\n\nsave");
@@ -110,8 +115,38 @@ static bool go_on(const char *save, size_t length, const char *script)
     return restored;
 }
 
+static bool go_on(const char *save, size_t length, const char *script)
+{
+    static WendSong *edits[2];
+    if (!edits[0]) {
+        WendSongOptions options = trial_options;
+        REQUIRE(!wend_song_load_file(trial_path("duo.yaml"), &options, &edits[0], NULL));
+        options.seed = "8";
+        options.tempo = "99";
+        REQUIRE(!wend_song_load_file(trial_path("band.yaml"), &options, &edits[1], NULL));
+    }
+    go_on_in(edits[0], save, length, script);
+    go_on_in(edits[1], save, length, script);
+    return go_on_in(trial_band(), save, length, script);
+}
+
+// No edit is a reason to refuse a real save.
+static void adapt_to(int number, const char *text, size_t length)
+{
+    WendSong *song = trial_song(text, length);
+    if (song) {
+        REQUIRE(go_on_in(song, real_save(number), strlen(real_save(number)), "1 resume"));
+    }
+    wend_song_release(song);
+}
+
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
+    const size_t head = strlen("song0");
+    if (size >= head && memcmp(data, "song", head - 1) == 0) {
+        adapt_to(data[head - 1] % SAVES, (const char *)data + head, size - head);
+        return 0;
+    }
     if (size >= strlen("clock") && memcmp(data, "clock", strlen("clock")) == 0) {
         char *fields = trial_string(data, size);
         char *save = as_version_1(fields);

@@ -237,6 +237,12 @@ WEND_API WendStatus wend_engine_save(WendEngine *engine, char **save, WendDiagno
 WEND_API WendStatus wend_engine_restore(WendEngine *engine, const char *save, size_t length,
                                         WendDiagnostics *diagnostics);
 
+// [control] The same, but it also takes a save from an earlier edit of the song that was loaded
+// last. It keeps by name whatever still exists, and adds a warning for each thing that it drops.
+// Errors: as above.
+WEND_API WendStatus wend_engine_restore_adapted(WendEngine *engine, const char *save, size_t length,
+                                                WendDiagnostics *diagnostics);
+
 // The event lasts until it returns. Return false to hear of no more.
 typedef bool (*WendEventFunc)(void *user, const WendEvent *event);
 
