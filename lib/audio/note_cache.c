@@ -3,6 +3,7 @@
 #include "audio/note_cache.h"
 
 #include "audio/font_data.h"
+#include "audio/note_recording.h"
 #include "audio/voice_reset.h"
 #include "base/macros.h"
 
@@ -15,16 +16,15 @@ enum {
     RECORDER_VOICES = 32,
     UNCACHED_PLAYS = 2, // before a note is worth recording
     FIRST_BLOCKS = 128,
-    // Past this, a note that needs another recording is left to the synth.
-    BUDGET_BLOCKS = (48 << 20) / sizeof(Block),
+    BUDGET_BYTES = 48 << 20,  // past this, a note that needs another recording is left to the synth
+    LONGEST_RELEASE = 100000, // blocks
 };
 
-typedef struct NoteRecording {
-    Block *blocks;
-    int32_t count;
-    int32_t hold; // for a release, the blocks that came before it
-    struct NoteRecording *next;
-} NoteRecording;
+typedef struct NoteRelease {
+    NoteRecording recording;
+    int32_t hold; // the blocks that came before it
+    struct NoteRelease *next;
+} NoteRelease;
 
 typedef struct CachedNote {
     SynthNote synth_note; // its preset is null in an empty slot of the table
@@ -32,20 +32,20 @@ typedef struct CachedNote {
     bool uncacheable;
     NoteRecording held;
     bool dies; // it falls silent while held, so `held` is complete
-    NoteRecording *releases;
+    NoteRelease *releases;
 } CachedNote;
 
 typedef struct NotePlayback {
     CachedNote *note;
     const NoteRecording *recording;
-    int32_t at;
+    RecordingCursor at;
     int channel;
 } NotePlayback;
 
 struct NoteCache {
     fluid_synth_t *recorder;
     VoiceReset voice_reset;
-    int64_t blocks_kept;
+    size_t bytes_kept;
     bool failed;
     int note_count;
     int playback_count;
@@ -76,12 +76,12 @@ void wend_note_cache_free(NoteCache *cache)
         return;
     }
     for (CachedNote *note = cache->notes; note < cache->notes + TABLE_SIZE; note++) {
-        free(note->held.blocks);
+        wend_note_recording_free(&note->held);
         while (note->releases) {
-            NoteRecording *recording = note->releases;
-            note->releases = recording->next;
-            free(recording->blocks);
-            free(recording);
+            NoteRelease *release = note->releases;
+            note->releases = release->next;
+            wend_note_recording_free(&release->recording);
+            free(release);
         }
     }
     wend_fluid_free(cache->recorder);
@@ -95,7 +95,7 @@ static void start_note(NoteCache *cache, CachedNote *note)
     fluid_voice_t *voices[MAX_VOICES + 1];
     fluid_synth_start(cache->recorder, 1, wanted->preset, 0, 0, wanted->key, wanted->velocity);
     wend_synth_note_tune(wanted, cache->recorder, 0, voices);
-    note->uncacheable |= cache->blocks_kept > BUDGET_BLOCKS;
+    note->uncacheable |= cache->bytes_kept > BUDGET_BYTES;
     for (fluid_voice_t **voice = voices; *voice; voice++) {
         // Such notes cut each other off, as hi-hats do.
         note->uncacheable |= fluid_voice_gen_get(*voice, GEN_EXCLUSIVECLASS) != 0;
@@ -125,20 +125,14 @@ static void skip_blocks(const NoteCache *cache, int32_t count)
 // Adds to `recording` until it has `most` blocks or the note has died away.
 static void record(NoteCache *cache, NoteRecording *recording, int32_t most)
 {
-    int32_t room = recording->count;
-    for (Block block; recording->count < most && make_block(cache, &block);) {
-        if (recording->count == room) {
-            room = MIN(MAX(2 * room, FIRST_BLOCKS), most);
-            Block *blocks = realloc(recording->blocks, (size_t)room * sizeof *blocks);
-            if (!blocks) {
-                cache->failed = true;
-                break;
-            }
-            recording->blocks = blocks;
+    const size_t before = wend_note_recording_trim(recording);
+    for (Block block; recording->block_count < most && make_block(cache, &block);) {
+        if (!wend_note_recording_append(recording, &block)) {
+            cache->failed = true;
+            break;
         }
-        recording->blocks[recording->count++] = block;
-        cache->blocks_kept++;
     }
+    cache->bytes_kept += wend_note_recording_trim(recording) - before;
     fluid_synth_all_sounds_off(cache->recorder, 0);
     skip_blocks(cache, 1);
     wend_voice_reset_all(&cache->voice_reset);
@@ -146,33 +140,33 @@ static void record(NoteCache *cache, NoteRecording *recording, int32_t most)
 
 static void extend_held(NoteCache *cache, CachedNote *note)
 {
-    const int32_t wanted = MAX(2 * note->held.count, FIRST_BLOCKS);
+    const int32_t wanted = MAX(2 * note->held.block_count, FIRST_BLOCKS);
     start_note(cache, note);
-    skip_blocks(cache, note->held.count);
+    skip_blocks(cache, note->held.block_count);
     record(cache, &note->held, wanted);
-    note->dies = note->held.count < wanted;
+    note->dies = note->held.block_count < wanted;
 }
 
 // Null if there is no memory.
 static const NoteRecording *release_after(NoteCache *cache, CachedNote *note, int32_t hold)
 {
-    for (const NoteRecording *recording = note->releases; recording; recording = recording->next) {
-        if (recording->hold == hold) {
-            return recording;
+    for (const NoteRelease *release = note->releases; release; release = release->next) {
+        if (release->hold == hold) {
+            return &release->recording;
         }
     }
-    NoteRecording *recording = malloc(sizeof *recording);
-    if (!recording) {
+    NoteRelease *release = malloc(sizeof *release);
+    if (!release) {
         cache->failed = true;
         return NULL;
     }
-    *recording = (NoteRecording){.hold = hold, .next = note->releases};
-    note->releases = recording;
+    *release = (NoteRelease){.hold = hold, .next = note->releases};
+    note->releases = release;
     start_note(cache, note);
     skip_blocks(cache, hold);
     fluid_synth_stop(cache->recorder, 1);
-    record(cache, recording, BUDGET_BLOCKS);
-    return recording;
+    record(cache, &release->recording, LONGEST_RELEASE);
+    return &release->recording;
 }
 
 static bool same_note(const SynthNote *a, const SynthNote *b)
@@ -209,8 +203,8 @@ bool wend_note_cache_start(NoteCache *cache, int channel, const SynthNote *wante
         note->times_played++;
         return false;
     }
-    const bool recorded = note->held.count > 0 || note->dies;
-    if (!recorded && cache->blocks_kept <= BUDGET_BLOCKS) {
+    const bool recorded = note->held.block_count > 0 || note->dies;
+    if (!recorded && cache->bytes_kept <= BUDGET_BYTES) {
         extend_held(cache, note);
     } else if (!recorded) {
         return false;
@@ -218,7 +212,7 @@ bool wend_note_cache_start(NoteCache *cache, int channel, const SynthNote *wante
     if (note->uncacheable) {
         return false;
     }
-    cache->playbacks[cache->playback_count++] = (NotePlayback){note, &note->held, 0, channel};
+    cache->playbacks[cache->playback_count++] = (NotePlayback){note, &note->held, {0}, channel};
     return true;
 }
 
@@ -229,8 +223,8 @@ void wend_note_cache_release(NoteCache *cache, int channel, int key)
         CachedNote *note = playback->note;
         if (playback->channel == channel && note->synth_note.key == key &&
             playback->recording == &note->held) {
-            playback->recording = release_after(cache, note, playback->at);
-            playback->at = 0;
+            playback->recording = release_after(cache, note, playback->at.block);
+            playback->at = (RecordingCursor){0};
         }
     }
 }
@@ -240,31 +234,18 @@ bool wend_note_cache_is_playing(const NoteCache *cache)
     return cache->playback_count > 0;
 }
 
-// The processor's own prefetching cannot keep up with so many recordings at once.
-static void prefetch(const Block *block)
-{
-#ifdef __GNUC__
-    for (size_t offset = 0; offset < sizeof *block; offset += 64) {
-        __builtin_prefetch((const char *)block + offset);
-    }
-#else
-    (void)block;
-#endif
-}
-
 void wend_note_cache_render(NoteCache *cache, Block *channels)
 {
     for (int i = 0; i < cache->playback_count;) {
         NotePlayback *playback = &cache->playbacks[i];
         CachedNote *note = playback->note;
-        if (playback->recording == &note->held && playback->at == note->held.count && !note->dies) {
+        if (playback->recording == &note->held && playback->at.block == note->held.block_count &&
+            !note->dies) {
             extend_held(cache, note);
         }
-        if (playback->recording && playback->at < playback->recording->count) {
-            wend_block_add(&channels[playback->channel],
-                           &playback->recording->blocks[playback->at++]);
-            prefetch(
-                &playback->recording->blocks[MIN(playback->at, playback->recording->count - 1)]);
+        if (playback->recording && playback->at.block < playback->recording->block_count) {
+            wend_note_recording_play(playback->recording, &playback->at,
+                                     &channels[playback->channel]);
             i++;
         } else {
             *playback = cache->playbacks[--cache->playback_count];
