@@ -35,6 +35,12 @@ static const ActiveNote *note_on_key(const ActiveNotes *active, int32_t key)
     return NULL;
 }
 
+// Semitones above its key. It is worked out only when two notes meet, which in a melody is never.
+static double detune_of(const ActiveNote *sounding)
+{
+    return wend_detune(sounding->hz, sounding->key);
+}
+
 // In a fine tuning, two notes of a chord may be nearest to one key.
 static void make_room(const ActiveNotes *active, Tick now, WendNote *note)
 {
@@ -43,11 +49,11 @@ static void make_room(const ActiveNotes *active, Tick now, WendNote *note)
         return;
     }
     const double detune = wend_detune(note->hz, note->key);
-    const int32_t nearer = detune > holder->detune ? 1 : -1;
+    const int32_t nearer = detune > detune_of(holder) ? 1 : -1;
     const int32_t keys[] = {note->key + nearer, note->key - nearer};
-    for (size_t i = 0; i < COUNT_OF(keys) && wend_detunes_clash(detune, holder->detune); i++) {
+    for (size_t i = 0; i < COUNT_OF(keys) && wend_detunes_clash(detune, detune_of(holder)); i++) {
         const ActiveNote *other = note_on_key(active, keys[i]);
-        if (other && !wend_detunes_clash(other->detune, wend_detune(note->hz, keys[i]))) {
+        if (other && !wend_detunes_clash(detune_of(other), wend_detune(note->hz, keys[i]))) {
             return; // this very pitch has moved there already
         }
         if (!other && keys[i] >= 0 && keys[i] < KEY_COUNT) {
@@ -58,11 +64,12 @@ static void make_room(const ActiveNotes *active, Tick now, WendNote *note)
     }
 }
 
-static void warn_of_bend(ActiveNotes *active, const DeckContext *context, double detune)
+static void warn_of_bend(ActiveNotes *active, const DeckContext *context, const WendNote *note)
 {
     const bool mpe = context->song->tracks[active->track].info.mpe;
     for (int32_t i = 0; i < active->count && !mpe && !active->warned_of_bend; i++) {
-        if (wend_detunes_clash(active->notes[i].detune, detune) && !context->standby) {
+        if (wend_detunes_clash(detune_of(&active->notes[i]), wend_detune(note->hz, note->key)) &&
+            !context->standby) {
             active->warned_of_bend = true;
             wend_context_emit_text(
                 context, WEND_EVENT_WARNING, active->track,
@@ -75,7 +82,7 @@ static void warn_of_bend(ActiveNotes *active, const DeckContext *context, double
 static bool is_tied(const ActiveNote *sounding, const WendNote *next)
 {
     return sounding->slides && sounding->side == next->side &&
-           !wend_detunes_clash(sounding->detune, wend_detune(next->hz, next->key));
+           !wend_detunes_clash(detune_of(sounding), wend_detune(next->hz, next->key));
 }
 
 void wend_active_notes_start(ActiveNotes *active, DeckContext *context, WendEvent *event, Tick end,
@@ -101,11 +108,10 @@ void wend_active_notes_start(ActiveNotes *active, DeckContext *context, WendEven
             break;
         }
     }
-    const double detune = wend_detune(event->note.hz, event->note.key);
-    warn_of_bend(active, context, detune);
+    warn_of_bend(active, context, &event->note);
     event->note.id = wend_context_new_id(context);
     active->notes[active->count++] = (ActiveNote){
-        event->note.id, event->note.key, event->note.side, detune, now, end, slides, false};
+        event->note.id, event->note.key, event->note.side, event->note.hz, now, end, slides, false};
     active->due = MIN(active->due, end);
     wend_context_emit(context, event);
 }

@@ -8,8 +8,8 @@ typedef struct ActiveNote {
     uint32_t id;
     int32_t key;
     int32_t side;
-    double detune; // semitones above its key
-    Tick start;    // on the performance's clock, like `end`
+    double hz;
+    Tick start; // on the performance's clock, like `end`
     Tick end;
     bool slides;
     bool inherited; // it began on the deck before a reload, which must emit its off

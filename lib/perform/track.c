@@ -1,5 +1,7 @@
 #include "perform/track.h"
 
+#include <string.h>
+
 #include "command/batch.h"
 
 bool wend_track_init(TrackState *track, DeckContext *context, int32_t index, Arena *arena)
@@ -371,22 +373,9 @@ static BentStep step_to_play(TrackState *track, const Clip *clip, const WrittenN
                       shift % context->scale->length == 0 ? bent.bend : (Pitch){0}};
 }
 
-static void choose_pitch(TrackState *track, const Clip *clip, const Onset *onset, WendNote *note)
+static void set_pitch(const TrackState *track, TunedPitch tone, WendNote *note)
 {
     DeckContext *context = track->context;
-    const WrittenNote *written = onset->written;
-    TunedPitch tone;
-    if (written->fixed) {
-        const int32_t octaves =
-            written->in_clip_octave ? octave_at(track, clip, onset->start) - NAMED_OCTAVE : 0;
-        tone = wend_fixed_tone(wend_pitch_add_octaves(written->pitch, octaves));
-    } else {
-        note->has_step = true;
-        const BentStep bent = step_to_play(track, clip, written, onset->start);
-        note->step = bent.step;
-        const int32_t octave = octave_at(track, clip, onset->start);
-        tone = wend_bent_step_tone(context->scale, bent, octave, written->pitch.key);
-    }
     if (tone.moved && !context->warned_of_range) {
         context->warned_of_range = true;
         wend_context_emit_text(
@@ -398,6 +387,43 @@ static void choose_pitch(TrackState *track, const Clip *clip, const Onset *onset
     note->key = tone.pitch.key;
     note->hz = tone.hz;
     wend_pitch_name(tone.pitch, note->name);
+}
+
+static void set_pitch_of_plain_step(TrackState *track, int32_t step, int32_t octave, WendNote *note)
+{
+    const DeckContext *context = track->context;
+    KnownPitch *known = &track->known_pitches[(uint32_t)step % KNOWN_PITCHES];
+    if (known->harmony_version == context->harmony_version && known->step == step &&
+        known->octave == octave) {
+        note->key = known->key;
+        note->hz = known->hz;
+        memcpy(note->name, known->name, sizeof note->name);
+    } else {
+        set_pitch(track, wend_scale_tone(context->scale, step, octave, 0), note);
+        *known = (KnownPitch){context->harmony_version, step, octave, note->key, note->hz, ""};
+        memcpy(known->name, note->name, sizeof known->name);
+    }
+}
+
+static void choose_pitch(TrackState *track, const Clip *clip, const Onset *onset, WendNote *note)
+{
+    const WrittenNote *written = onset->written;
+    if (written->fixed) {
+        const int32_t octaves =
+            written->in_clip_octave ? octave_at(track, clip, onset->start) - NAMED_OCTAVE : 0;
+        set_pitch(track, wend_fixed_tone(wend_pitch_add_octaves(written->pitch, octaves)), note);
+        return;
+    }
+    const BentStep bent = step_to_play(track, clip, written, onset->start);
+    const int32_t octave = octave_at(track, clip, onset->start);
+    const int32_t sharps = written->pitch.key;
+    note->has_step = true;
+    note->step = bent.step;
+    if (sharps || bent.bend.key || bent.bend.letters) {
+        set_pitch(track, wend_bent_step_tone(track->context->scale, bent, octave, sharps), note);
+    } else {
+        set_pitch_of_plain_step(track, bent.step, octave, note);
+    }
 }
 
 void wend_track_set_steps(TrackState *track, const Command *command)

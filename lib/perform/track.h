@@ -12,7 +12,18 @@
 
 enum {
     MAX_CLIP_INSTANCES = 4, // of a cue, which may start again before it has ended
+    KNOWN_PITCHES = 16,
 };
+
+// What a step came to when it was last played. Working that out is a tenth of the cost of a note.
+typedef struct KnownPitch {
+    uint64_t harmony_version; // of the context at the time, which is never 0
+    int32_t step;
+    int32_t octave;
+    int32_t key;
+    double hz;
+    char name[WEND_NOTE_NAME_SIZE];
+} KnownPitch;
 
 // Where a clip's cursor must seek to before it next plays. Each goes further back than the last.
 typedef enum PendingSeek {
@@ -68,6 +79,7 @@ typedef struct TrackState {
     AudioPasses passes;
     Controllers controllers;
     VoicingCache voicing;
+    KnownPitch known_pitches[KNOWN_PITCHES]; // of steps with no sharp or bend, by their remainder
 } TrackState;
 
 // False if there is no memory.
