@@ -17,6 +17,7 @@ fail() {
 use_system() {
     system=$1
     prefix=$cache/$system/prefix
+    mingw=
     cmake_options=
     compile_flags='-O2 -DNDEBUG'
     link_flags='-Wl,--exclude-libs,ALL'

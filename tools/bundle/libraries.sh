@@ -81,7 +81,8 @@ recipe_libsndfile() {
     cmake_library libsndfile LGPL-2.1+ COPYING -DBUILD_PROGRAMS=OFF -DBUILD_EXAMPLES=OFF \
         -DENABLE_CPACK=OFF -DENABLE_MPEG="$writes_mp3" -DCMAKE_DISABLE_FIND_PACKAGE_ALSA=ON \
         -DCMAKE_DISABLE_FIND_PACKAGE_Sndio=ON -DCMAKE_DISABLE_FIND_PACKAGE_SQLite3=ON \
-        -DCMAKE_DISABLE_FIND_PACKAGE_Speex=ON -DCMAKE_DISABLE_FIND_PACKAGE_mpg123="$without_mpg123"
+        -DCMAKE_DISABLE_FIND_PACKAGE_Speex=ON -DCMAKE_DISABLE_FIND_PACKAGE_mpg123="$without_mpg123" \
+        ${mingw:+-DCMAKE_C_FLAGS_NONE=-DFLAC__NO_DLL}
     # Its decoder of Apple Lossless is under this.
     cp "$source/src/ALAC/LICENSE" "$prefix/notices/libsndfile/LICENCE-ALAC.txt"
 }
@@ -116,6 +117,7 @@ recipe_fluidsynth() {
     cmake_library fluidsynth LGPL-2.1+ LICENSE -DCMAKE_MODULE_PATH="$prefix/glib" -DLIB_SUFFIX= \
         $(printf -- '-Denable-%s=OFF ' alsa aufile dbus framework jack ladspa libinstpatch midishare \
             network openmp oss pipewire pulseaudio readline sdl2 sdl3 systemd threads waveout winmidi)
+    sed -i 's/glib-2.0\|gthread-2.0//g' "$prefix/lib/pkgconfig/fluidsynth.pc"
     cp -R "$prefix/glib" "$prefix/notices/fluidsynth/glib-stand-in"
 }
 
@@ -123,6 +125,15 @@ recipe_fluidsynth() {
 recipe_rtmidi() {
     cmake_library rtmidi MIT LICENSE -DBUILD_SHARED_LIBS=ON -DRTMIDI_BUILD_TESTING=OFF -DRTMIDI_API_JACK=OFF \
         -DRTMIDI_API_ALSA=OFF
+}
+
+# Parts of these two are linked into every program and DLL for Windows.
+recipe_mingw() {
+    mkdir -p "$prefix/notices/mingw-w64" "$prefix/notices/gcc"
+    cp /usr/share/doc/mingw-w64-common/copyright "$prefix/notices/mingw-w64/COPYRIGHT.txt"
+    cp /usr/share/doc/gcc-mingw-w64-base/copyright "$prefix/notices/gcc/COPYRIGHT.txt"
+    printf '%-11s %s\n' mingw-w64 "permissive    the compiler's runtime, and winpthreads" \
+        gcc "its runtimes, under the GCC Runtime Library Exception" >>"$prefix/notices/list"
 }
 
 # For the tests alone, so it is linked in and has no notice.

@@ -6,6 +6,9 @@
 #define UNITS_PER_SECOND 1e7
 #define UNITS_FROM_1601_TO_1970 UINT64_C(116444736000000000)
 
+// CREATE_WAITABLE_TIMER_HIGH_RESOLUTION, which older headers lack.
+#define HIGH_RESOLUTION 2
+
 double wend_now(void)
 {
     LARGE_INTEGER count;
@@ -18,8 +21,7 @@ double wend_now(void)
 // Sleep() may be 16 ms late, so it is only for when there is no timer.
 void wend_sleep_until(double deadline)
 {
-    HANDLE timer =
-        CreateWaitableTimerExW(NULL, NULL, CREATE_WAITABLE_TIMER_HIGH_RESOLUTION, TIMER_ALL_ACCESS);
+    HANDLE timer = CreateWaitableTimerExW(NULL, NULL, HIGH_RESOLUTION, TIMER_ALL_ACCESS);
     for (double left; (left = deadline - wend_now()) > 0;) {
         const LARGE_INTEGER span = {.QuadPart = -1 - (LONGLONG)(left * UNITS_PER_SECOND)};
         if (timer && SetWaitableTimer(timer, &span, 0, NULL, NULL, FALSE)) {
