@@ -7,7 +7,9 @@
 #include <dirent.h>
 #include <signal.h>
 #include <stdlib.h>
+#ifndef _WIN32
 #include <sys/resource.h>
+#endif
 
 WendExportOptions export_options;
 static WendDiagnostics *diagnostics;
@@ -44,6 +46,10 @@ WendStatus export_song_within(size_t bytes, const char *text, uint32_t bars, con
 {
     WendEngine *engine = engine_for(text, bars);
     wend_diagnostics_clear(diagnostics);
+#ifdef _WIN32
+    (void)bytes;
+    const WendStatus status = wend_export(engine, path, &export_options, diagnostics);
+#else
     struct rlimit usual;
     getrlimit(RLIMIT_FSIZE, &usual);
     signal(SIGXFSZ, SIG_IGN);
@@ -52,7 +58,7 @@ WendStatus export_song_within(size_t bytes, const char *text, uint32_t bars, con
     setrlimit(RLIMIT_FSIZE, &(struct rlimit){bytes, usual.rlim_max});
     const WendStatus status = wend_export(engine, path, &export_options, diagnostics);
     setrlimit(RLIMIT_FSIZE, &usual);
-
+#endif
     wend_engine_free(engine);
     return status;
 }
@@ -69,21 +75,30 @@ const char *export_error(void)
     return wend_diagnostics_get(diagnostics, 0)->text;
 }
 
+static int compare_names(const void *a, const void *b)
+{
+    return strcmp(a, b);
+}
+
 void assert_folder_holds(const char *folder, const char *names)
 {
-    struct dirent **entries = NULL;
-    const int count = scandir(folder, &entries, NULL, alphasort);
-    ck_assert_int_ge(count, 0);
-    char found[4096] = "";
-    for (int i = 0; i < count; i++) {
-        const char *name = entries[i]->d_name;
-        if (strcmp(name, ".") != 0 && strcmp(name, "..") != 0) {
-            const size_t used = strlen(found);
-            snprintf(found + used, sizeof found - used, "%s%s", used ? " " : "", name);
+    static char entries[64][256];
+    size_t count = 0;
+    DIR *listing = opendir(folder);
+    ck_assert_ptr_nonnull(listing);
+    for (const struct dirent *entry; (entry = readdir(listing));) {
+        if (strcmp(entry->d_name, ".") != 0 && strcmp(entry->d_name, "..") != 0) {
+            ck_assert_uint_lt(count, sizeof entries / sizeof *entries);
+            snprintf(entries[count++], sizeof *entries, "%.255s", entry->d_name);
         }
-        free(entries[i]);
     }
-    free(entries);
+    closedir(listing);
+    qsort(entries, count, sizeof *entries, compare_names);
+    char found[sizeof entries] = "";
+    for (size_t i = 0; i < count; i++) {
+        const size_t used = strlen(found);
+        snprintf(found + used, sizeof found - used, "%s%.255s", used ? " " : "", entries[i]);
+    }
     ck_assert_str_eq(found, names);
 }
 

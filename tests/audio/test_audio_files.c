@@ -34,7 +34,9 @@ static void setup(void)
     wave_write("cut.flac", wave_noise, 4, 8000, 1);
     cut_in_half("cut.flac");
     file_write("words.wav", "This is no sound at all, whatever its name may say.");
+#ifndef _WIN32
     ck_assert_int_eq(mkfifo("pipe.wav", 0600), 0);
+#endif
 }
 
 static const struct {
@@ -58,7 +60,11 @@ static const struct {
     {"audio: cut.flac", 0, "2:14: cannot play 'cut.flac': it is damaged or cut short"},
     {"audio: empty.wav", 0, "it is empty"},
     {"audio: surround.wav", 0, "more than the limit of 8 channels"},
+#ifdef _WIN32
+    {"audio: NUL", 0, "not a plain file"},
+#else
     {"audio: pipe.wav", 0, "not a plain file"},
+#endif
     {"audio: ''", 0, "audio has no value"},
     {"audio: two.wav, bars: 0", 0, "2:29: an audio clip lasts at least 1/16"},
     {"audio: two.wav, bars: many", 0, "2:29: bars, if it is not a number, is a duration"},

@@ -17,13 +17,6 @@ static void assert_starts_with(const char *path, const char *start)
     free(bytes);
 }
 
-static int mode_of(const char *path)
-{
-    struct stat info;
-    ck_assert_int_eq(lstat(path, &info), 0);
-    return (int)info.st_mode;
-}
-
 START_TEST(midi_and_svg_need_no_font)
 {
     setenv("WEND_SOUNDFONT", "missing.sf2", 1);
@@ -135,6 +128,7 @@ START_TEST(cancelling_leaves_everything_as_it_was)
 }
 END_TEST
 
+#ifndef _WIN32 // which has no limit on the size of files
 START_TEST(a_full_disk_leaves_the_old_file)
 {
     const char *path = _i ? "a.svg" : "a.mid";
@@ -147,6 +141,7 @@ START_TEST(a_full_disk_leaves_the_old_file)
     }
 }
 END_TEST
+#endif
 
 START_TEST(one_stem_that_cannot_be_written_stops_them_all)
 {
@@ -173,6 +168,14 @@ START_TEST(a_missing_folder_is_explained)
     assert_folder_holds(".", "file");
 }
 END_TEST
+
+#ifndef _WIN32 // which has no modes or FIFOs, and no links for most users
+static int mode_of(const char *path)
+{
+    struct stat info;
+    ck_assert_int_eq(lstat(path, &info), 0);
+    return (int)info.st_mode;
+}
 
 START_TEST(a_new_file_follows_the_umask_and_an_old_one_keeps_its_mode)
 {
@@ -216,6 +219,7 @@ START_TEST(a_fifo_gets_the_whole_file)
     free(expected);
 }
 END_TEST
+#endif
 
 // Ogg is left out, since each of its streams draws a serial number.
 START_TEST(memory_gets_what_a_file_gets)
@@ -266,12 +270,16 @@ Suite *test_suite(void)
     tcase_add_test(tests, track_names_neither_escape_nor_collide);
     tcase_add_test(tests, progress_runs_to_the_end_of_the_fallback_bars);
     tcase_add_loop_test(tests, cancelling_leaves_everything_as_it_was, 0, 2);
+#ifndef _WIN32
     tcase_add_loop_test(tests, a_full_disk_leaves_the_old_file, 0, 2);
+#endif
     tcase_add_test(tests, one_stem_that_cannot_be_written_stops_them_all);
     tcase_add_test(tests, a_missing_folder_is_explained);
+#ifndef _WIN32
     tcase_add_test(tests, a_new_file_follows_the_umask_and_an_old_one_keeps_its_mode);
     tcase_add_loop_test(tests, a_symbolic_link_is_written_through, 0, 2);
     tcase_add_test(tests, a_fifo_gets_the_whole_file);
+#endif
     tcase_add_loop_test(tests, memory_gets_what_a_file_gets, 0, 5);
     tcase_add_test(tests, memory_takes_neither_stems_nor_an_unknown_format);
     Suite *suite = suite_create("export");

@@ -69,8 +69,10 @@ START_TEST(a_bad_font_gets_one_error_that_says_what_to_do)
 {
     assert_refused("missing.sf2", WEND_ERROR_FILE, "missing.sf2: cannot open");
     assert_refused(".", WEND_ERROR_FILE, "plain file");
+#ifndef _WIN32
     ck_assert_int_eq(mkfifo("pipe.sf2", 0600), 0);
     assert_refused("pipe.sf2", WEND_ERROR_FILE, "plain file");
+#endif
     file_write("short.sf2", "RIFF");
     assert_refused("short.sf2", WEND_ERROR_INPUT, "not a SoundFont");
     file_write("wave.sf2", "RIFF1234WAVEfmt ");

@@ -144,6 +144,7 @@ START_TEST(what_a_format_cannot_hold_is_refused_at_once)
 }
 END_TEST
 
+#ifndef _WIN32 // which has no limit on the size of files
 START_TEST(a_full_disk_is_noticed_in_every_format_up_to_the_last_byte)
 {
     ck_assert_int_eq(export_song(A4_AFTER_A_REST, 1, audio_paths[_i]), WEND_OK);
@@ -161,6 +162,7 @@ START_TEST(a_full_disk_is_noticed_in_every_format_up_to_the_last_byte)
     }
 }
 END_TEST
+#endif
 
 Suite *test_suite(void)
 {
@@ -172,7 +174,9 @@ Suite *test_suite(void)
     tcase_add_test(tests, stems_without_a_path_are_wav_files);
     tcase_add_test(tests, the_songs_font_is_the_default);
     tcase_add_loop_test(tests, what_a_format_cannot_hold_is_refused_at_once, 0, 4);
+#ifndef _WIN32
     tcase_add_loop_test(tests, a_full_disk_is_noticed_in_every_format_up_to_the_last_byte, 0, 4);
+#endif
     Suite *suite = suite_create("sound files");
     suite_add_tcase(suite, tests);
     return suite;

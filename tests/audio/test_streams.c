@@ -7,7 +7,9 @@
 #include "base/macros.h"
 #include "platform/clock.h"
 
+#ifndef _WIN32
 #include <glob.h>
+#endif
 #include <math.h>
 #include <stdlib.h>
 #include <unistd.h>

@@ -1,6 +1,7 @@
 #include "take.h"
 
 #include "base/decimal.h"
+#include "platform/file.h"
 
 #include <check.h>
 #include <stdio.h>
@@ -148,9 +149,8 @@ static void put_event(FILE *out, const WendEvent *event, const char *json, const
 
 const char *take_show(Take *take, const char *view)
 {
-    char *text = NULL;
-    size_t length = 0;
-    FILE *out = open_memstream(&text, &length);
+    MemoryFile memory;
+    FILE *out = wend_memory_file_open(&memory);
     for (const WendEvent *event = take->events; event < take->events + take->count; event++) {
         char json[1024];
         take_json(event, json, sizeof json);
@@ -159,24 +159,23 @@ const char *take_show(Take *take, const char *view)
             each += strcspn(each, "|");
         }
     }
-    fclose(out);
-    const char *kept = keep(take, text + (length > 0));
+    char *text = wend_memory_file_close(&memory);
+    const char *kept = keep(take, text + (memory.length > 0));
     free(text);
     return kept;
 }
 
 const char *take_recording(Take *take)
 {
-    char *text = NULL;
-    size_t length = 0;
-    FILE *out = open_memstream(&text, &length);
+    MemoryFile memory;
+    FILE *out = wend_memory_file_open(&memory);
     for (size_t i = 0; i < take->count; i++) {
         char line[1024];
         if (wend_event_to_script(&take->events[i], line, sizeof line)) {
             fprintf(out, "%s\n", line);
         }
     }
-    fclose(out);
+    char *text = wend_memory_file_close(&memory);
     const char *kept = keep(take, text);
     free(text);
     return kept;

@@ -1,6 +1,7 @@
 // Past a limit a song or script is refused, and the message names the limit.
 #include "cases.h"
 
+#include "platform/file.h"
 #include "support/process.h"
 
 #include <stdlib.h>
@@ -26,16 +27,14 @@ static void check_refusal(const char *text, const char *script, const char *part
 // `count` copies of `format`, each with its number, between a head and a tail.
 static char *repeated(const char *head, const char *format, int count, const char *tail)
 {
-    char *text = NULL;
-    size_t length = 0;
-    FILE *out = open_memstream(&text, &length);
+    MemoryFile memory;
+    FILE *out = wend_memory_file_open(&memory);
     fputs(head, out);
     for (int i = 0; i < count; i++) {
         fprintf(out, format, i + 1, i, i);
     }
     fputs(tail, out);
-    fclose(out);
-    return text;
+    return wend_memory_file_close(&memory);
 }
 
 START_TEST(past_a_limit_a_song_is_refused)

@@ -133,6 +133,7 @@ START_TEST(every_send_is_applied_once_and_in_order)
 }
 END_TEST
 
+#ifndef _WIN32 // which has no FIFOs
 // Each reads a pipe, which holds it up until the test writes the file's text.
 static const struct {
     const char *command;
@@ -198,6 +199,7 @@ START_TEST(no_control_call_waits_for_another_threads_file)
     wend_engine_free(engine);
 }
 END_TEST
+#endif
 
 typedef struct Run {
     WendEngine *engine;
@@ -316,8 +318,10 @@ Suite *test_suite(void)
     tcase_add_checked_fixture(tests, scratch_enter, scratch_leave);
     tcase_set_timeout(tests, 100);
     tcase_add_loop_test(tests, every_send_is_applied_once_and_in_order, 0, 2);
+#ifndef _WIN32
     tcase_add_loop_test(tests, no_control_call_waits_for_another_threads_file, 0,
                         COUNT_OF(slow_sends));
+#endif
     tcase_add_test(tests, engines_that_share_a_song_do_not_affect_each_other);
     tcase_add_loop_test(tests, a_writer_thread_keeps_the_order_of_events_and_brings_back_a_failure,
                         0, 5);

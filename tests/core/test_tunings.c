@@ -3,7 +3,7 @@
 
 #include "support/process.h"
 
-#include <glob.h>
+#include <dirent.h>
 #include <math.h>
 #include <sys/stat.h>
 
@@ -137,16 +137,23 @@ END_TEST
 
 START_TEST(the_tunings_that_come_with_wend_rise)
 {
-    glob_t files;
-    ck_assert_int_eq(glob(SOURCE_ROOT "/scales/*.scl", 0, NULL, &files), 0);
-    for (size_t i = 0; i < files.gl_pathc; i++) {
-        ck_assert_int_eq(load(files.gl_pathv[i]), WEND_OK);
+    DIR *folder = opendir(SOURCE_ROOT "/scales");
+    int count = 0;
+    for (const struct dirent *entry; folder && (entry = readdir(folder));) {
+        if (!strstr(entry->d_name, ".scl")) {
+            continue;
+        }
+        char path[sizeof SOURCE_ROOT + sizeof entry->d_name + 8];
+        snprintf(path, sizeof path, SOURCE_ROOT "/scales/%s", entry->d_name);
+        count++;
+        ck_assert_int_eq(load(path), WEND_OK);
         ck_assert_int_ge(wend_scale_length(scale), 5);
         for (int32_t step = 0; step < wend_scale_length(scale); step++) {
             ck_assert_double_gt(cents_of(step + 1), cents_of(step) + 50);
         }
     }
-    globfree(&files);
+    ck_assert_int_gt(count, 0);
+    closedir(folder);
 }
 END_TEST
 
@@ -186,6 +193,10 @@ START_TEST(a_song_finds_its_tuning_beside_it_if_it_may)
         {"songs/t.scl", WEND_FILES_ANY, WEND_OK},
         {"songs/t.scl", WEND_FILES_NONE, WEND_ERROR_INPUT},
         {"../outside.scl", WEND_FILES_BESIDE, WEND_ERROR_INPUT},
+        {"..\\outside.scl", WEND_FILES_BESIDE, WEND_ERROR_INPUT},
+#ifdef _WIN32
+        {"songs\\t.scl", WEND_FILES_ANY, WEND_OK},
+#endif
     };
     ck_assert_int_eq(mkdir("songs", 0700), 0);
     file_write("songs/t.scl", "d\n0\n");

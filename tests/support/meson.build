@@ -1,4 +1,5 @@
-# Scratch folders and child programs: see process.h.
+# Scratch folders and, except on Windows, child programs: see scratch.h and process.h.
 process_dep = declare_dependency(
-  link_with: static_library('test_process', 'process.c', dependencies: check_dep),
+  link_with: static_library('test_process', 'scratch.c', system_folder == 'posix' ? 'process.c' : [],
+                            dependencies: test_dep),
   dependencies: test_dep)

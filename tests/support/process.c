@@ -4,8 +4,6 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <ftw.h>
-#include <limits.h>
 #include <signal.h>
 #include <spawn.h>
 #include <stdlib.h>
@@ -19,79 +17,6 @@ extern char **environ;
 // Long enough for a sanitized program on a busy machine, and shorter than a test's own time limit.
 #define PATIENCE_SECONDS 40.0
 #define POLL_SECONDS 0.002
-
-static char scratch[PATH_MAX];
-
-void scratch_enter(void)
-{
-    const char *parent = getenv("TMPDIR");
-    snprintf(scratch, sizeof scratch, "%s/wend-test-XXXXXX", parent ? parent : "/tmp");
-    ck_assert_ptr_nonnull(mkdtemp(scratch));
-    ck_assert_int_eq(chdir(scratch), 0);
-}
-
-static int remove_entry(const char *path, const struct stat *info, int kind, struct FTW *walk)
-{
-    (void)info;
-    (void)kind;
-    (void)walk;
-    return remove(path);
-}
-
-void scratch_leave(void)
-{
-    ck_assert_int_eq(chdir("/"), 0);
-    ck_assert_int_eq(nftw(scratch, remove_entry, 16, FTW_DEPTH | FTW_PHYS), 0);
-}
-
-void file_write(const char *path, const char *text)
-{
-    FILE *file = fopen(path, "wb");
-    ck_assert_msg(file, "%s: %s", path, strerror(errno));
-    fputs(text, file);
-    ck_assert_int_eq(fclose(file), 0);
-}
-
-bool file_exists(const char *path)
-{
-    return access(path, F_OK) == 0;
-}
-
-// It reads by position, because a child shares the file's offset and may be writing.
-static char *read_whole(FILE *file, size_t *length)
-{
-    struct stat info;
-    ck_assert_int_eq(fstat(fileno(file), &info), 0);
-    char *text = calloc((size_t)info.st_size + 1, 1);
-    ck_assert_ptr_nonnull(text);
-    ck_assert_int_eq(pread(fileno(file), text, (size_t)info.st_size, 0), info.st_size);
-    if (length) {
-        *length = (size_t)info.st_size;
-    }
-    return text;
-}
-
-char *file_read(const char *path, size_t *length)
-{
-    FILE *file = fopen(path, "rb");
-    ck_assert_msg(file, "%s: %s", path, strerror(errno));
-    char *text = read_whole(file, length);
-    fclose(file);
-    return text;
-}
-
-// Not by strstr(), which under AddressSanitizer measures all the rest of the text at each call.
-size_t count_of(const char *text, const char *part)
-{
-    const size_t length = strlen(part);
-    size_t count = 0;
-    while (*text) {
-        const bool found = *text == *part && strncmp(text, part, length) == 0;
-        count += found;
-        text += found ? length : 1;
-    }
-    return count;
-}
 
 void sleep_seconds(double seconds)
 {
@@ -170,9 +95,15 @@ void process_signal(const Process *process, int signal_number)
     ck_assert_int_eq(kill(process->pid, signal_number), 0);
 }
 
+// It reads by position, because the child shares the file's offset and may be writing.
 char *process_output(FILE *stream)
 {
-    return read_whole(stream, NULL);
+    struct stat info;
+    ck_assert_int_eq(fstat(fileno(stream), &info), 0);
+    char *text = calloc((size_t)info.st_size + 1, 1);
+    ck_assert_ptr_nonnull(text);
+    ck_assert_int_eq(pread(fileno(stream), text, (size_t)info.st_size, 0), info.st_size);
+    return text;
 }
 
 void process_await(FILE *stream, const char *part, size_t count)

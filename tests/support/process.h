@@ -1,34 +1,14 @@
-// Scratch folders and child programs, for end-to-end tests. Whatever goes wrong here fails the
+// Child programs, for end-to-end tests. Whatever goes wrong here fails the
 // test. Check ends a test's whole process group, so a failed test leaves no child running.
 #ifndef TESTS_PROCESS_H
 #define TESTS_PROCESS_H
 
-#include <stdbool.h>
-#include <stddef.h>
+#include "scratch.h"
+
 #include <stdio.h>
-#include <string.h>
 #include <sys/types.h>
 
-// A fixture: makes an empty folder the working directory, and removes it with all that it holds.
-// Use tcase_add_checked_fixture(tcase, scratch_enter, scratch_leave).
-void scratch_enter(void);
-void scratch_leave(void);
-
-void file_write(const char *path, const char *text);
-bool file_exists(const char *path);
-
-// The whole file with a terminator after it, which the caller frees. `length` may be null.
-char *file_read(const char *path, size_t *length);
-
-// How often `part` occurs in `text`.
-size_t count_of(const char *text, const char *part);
-
 void sleep_seconds(double seconds);
-
-#define assert_contains(text, part) \
-    ck_assert_msg(strstr(text, part), "no \"%s\" in:\n%.2000s", part, text)
-#define assert_lacks(text, part) \
-    ck_assert_msg(!strstr(text, part), "\"%s\" in:\n%.2000s", part, text)
 
 // A command line. The program is looked for on PATH, and gets the test's environment.
 #define ARGS(...) ((const char *const[]){__VA_ARGS__, NULL})
