@@ -155,7 +155,7 @@ static void play_note(PartNotes *part, const MelodyNote *note, Tick end)
                           velocity_of(part, at, pitch) - 6};
         if (note->role == ROLE_THEME) { // it is only struck again, so that it stays plain to hear
             added.step = note->step;
-            added.sharps = note->sharps;
+            added.sharps = (int32_t)note->sharps;
         }
         wend_part_add(part, added);
         at = next;

@@ -9,6 +9,7 @@ enum {
     CHANCE = 13,          // the most that it adds to the cost of a pitch
     STEP_TO_DOWNBEAT = 6, // what that saves
     DOMINANT = 4,         // in degrees
+    FIFTH = 4,
     SIXTH = 5,
     FRAMING_STRESS = 120, // of the first and last notes of a phrase
 };
@@ -21,6 +22,7 @@ typedef enum Taste {
     TASTE_WIDE_LEAPS,
     TASTE_GAPS,
     TASTE_APPOGGIATURAS,
+    TASTE_BROKEN_FIGURES,
 } Taste;
 
 static const Idiom idiom = {
@@ -126,6 +128,7 @@ void wend_melody_rules_init(MelodyRules *rules, Tune *tune)
     // The idiom avoids the gaps a little already, and one tune in five does so much more.
     rules->gapped = tune->spec.style->pentatonic + (dislike(tune, TASTE_GAPS, 1, 5) == 5 ? 6 : -6);
     rules->appoggiatura = dislike(tune, TASTE_APPOGGIATURAS, -16, 26);
+    rules->figurative = dislike(tune, TASTE_BROKEN_FIGURES, 2, 4);
     rules->gaps = rules->minor_sixths = rules->leading_notes = 0;
     for (int32_t pitch = 0; pitch < gamut->count; pitch++) {
         const int32_t semitone = (wend_mode_cents(&tune->mode, gamut->classes[pitch]) + 50) / 100;
@@ -232,6 +235,23 @@ static int32_t goal_cost(const MelodyRules *rules, const MelodyNote *note, int32
     return distance * MIN(distance + 1, 5) * (note->model == NO_MODEL ? 2 : 1);
 }
 
+// Whether the rest of a closing figure, from this pitch, stays under the ceiling and ends on a
+// tonic.
+static bool figure_closes(const Tune *tune, const MelodyNote *note, int32_t pitch)
+{
+    const MelodyNote *end = tune->notes + tune->note_count;
+    for (; note->role != ROLE_FINAL; note++) {
+        if (note + 1 == end || note[1].imitation != IMITATE_FIGURE || tune->gamut.accidentals) {
+            return true; // nothing is known against it
+        }
+        pitch += note[1].figure;
+        if (pitch < 0 || pitch > tune->ceiling) {
+            return false;
+        }
+    }
+    return wend_gamut_has(tune->gamut.tonics, pitch);
+}
+
 static int32_t pitch_cost(const MelodyRules *rules, const NoteChoice *choice, int32_t stress,
                           int32_t pitch)
 {
@@ -260,6 +280,9 @@ static int32_t pitch_cost(const MelodyRules *rules, const NoteChoice *choice, in
     // Nearly half of all tunes start on the tonic.
     if (note == tune->notes && wend_gamut_has(tune->gamut.tonics, pitch)) {
         cost -= 10;
+    }
+    if (choice->closes && note->accent == ACCENT_DOWNBEAT && !figure_closes(tune, note, pitch)) {
+        cost += 30;
     }
     // A leading note that is held in the last bar delays the close too long.
     if (choice->closes && note->length >= BEAT && wend_gamut_has(rules->leading_notes, pitch)) {
@@ -325,7 +348,8 @@ static void weigh_arrivals(NoteChoice *choice)
     const bool ends =
         note->role == ROLE_FINAL || choice->closes || choice->place == PLACE_BEFORE_CLOSE;
     const int32_t to_final = ends && note->role != ROLE_PICKUP ? 24 : 0;
-    for (int32_t size = SIXTH; size <= IDIOM_MOVE; size++) {
+    const int32_t wide = choice->place == PLACE_CLOSE ? FIFTH : SIXTH;
+    for (int32_t size = wide; size <= IDIOM_MOVE; size++) {
         choice->arrivals[IDIOM_MOVE - size] += to_final + (note[-1].length >= BEAT ? 8 : 0);
         choice->arrivals[IDIOM_MOVE + size] += to_final;
     }
@@ -402,9 +426,10 @@ static void add_move_imitation(const Gamut *gamut, const NoteChoice *choice, int
     }
 }
 
-static void add_imitation(const Tune *tune, const NoteChoice *choice, const MelodyLine *line,
-                          int32_t *costs)
+static void add_imitation(const MelodyRules *rules, const NoteChoice *choice,
+                          const MelodyLine *line, int32_t *costs)
 {
+    const Tune *tune = rules->tune;
     const Gamut *gamut = &tune->gamut;
     const MelodyNote *note = choice->note;
     const MelodyNote *model = &tune->notes[MAX(note->model, 0)];
@@ -427,7 +452,8 @@ static void add_imitation(const Tune *tune, const NoteChoice *choice, const Melo
         break;
     }
     case IMITATE_FIGURE:
-        add_move_imitation(gamut, choice, from, note->figure, choice->closes ? 14 : 3, costs);
+        add_move_imitation(gamut, choice, from, note->figure,
+                           choice->closes ? 16 : rules->figurative, costs);
         break;
     }
 }
@@ -513,7 +539,7 @@ void wend_melody_costs(const MelodyRules *rules, const NoteChoice *choice, const
     for (int32_t pitch = choice->lowest; pitch <= choice->highest; pitch++) {
         costs[pitch] = line->cost + choice->costs[pitch];
     }
-    add_imitation(rules->tune, choice, line, costs);
+    add_imitation(rules, choice, line, costs);
     add_high_point(rules, choice, line, costs);
     if (line->pitches[choice->index - 1] != NO_PITCH) {
         add_moves(rules, choice, &line->pitches[choice->index], costs);

@@ -20,7 +20,8 @@ typedef struct MelodyRules {
     int32_t highest;        // of the pitches so far
     int32_t chordal;        // what this tune adds for any note outside the chord
     int32_t appoggiatura;   // at most, for one that leans on a downbeat
-    int32_t gapped;         // and for one of `gaps`
+    int32_t gapped;         // for one of `gaps`
+    int32_t figurative;     // and, in proportion, for straying from a figure
     GamutSet gaps;          // the fourths and leading notes, which a major pentatonic lacks
     GamutSet minor_sixths, leading_notes;
     int8_t degrees[MAX_GAMUT];

@@ -21,15 +21,15 @@ typedef struct GoldenStyle {
 } GoldenStyle;
 
 static const GoldenStyle golden[] = {
-    {"folk", "2 5 4 2 4 7 6 7 4 5", 0x7eb54145, 0x4c1aa968},
-    {"jig", "0 2 1 0 2 4 7 6 8 6", 0xe7bdf9b4, 0x21d20219},
-    {"reel", "0 1 2 1 0 1 2 1 0 2 2 1", 0x6230a5b1, 0x5781ff80},
-    {"waltz", "0 1 2 2 3 4", 0xe2049878, 0x972260b5},
-    {"march", "11 9 7 8 9 10 8 6 7 8", 0xa7cbc5ee, 0xf83a504f},
-    {"lullaby", "2 0 2 4 2 0 2 4", 0x243c4f23, 0xa3af7f5b},
-    {"pop", "4 4 4 7 4 4 4 6", 0x09bc404d, 0x2256b70a},
-    {"chip", "2 4 7 2 7 2 7 2", 0x135ea6a6, 0x0045151e},
-    {"ambient", "2 4 5 4 4", 0x62d7a81d, 0x9ced510c},
+    {"folk", "2 5 4 2 4 7 6 5 4 2", 0x6ad15414, 0x4c1aa968},
+    {"jig", "0 2 1 0 2 4 7 6 4 4", 0x76f4648a, 0x21d20219},
+    {"reel", "0 2 4 2 0 1 2 1 0 4 3 2", 0x0273f485, 0x5781ff80},
+    {"waltz", "0 1 2 2 3 4", 0x170d2b20, 0x972260b5},
+    {"march", "11 9 7 8 9 10 8 6 7 8", 0x5a342469, 0xf83a504f},
+    {"lullaby", "2 0 2 4 2 0 2 4", 0x6eca0253, 0xa3af7f5b},
+    {"pop", "4 4 2 4 4 4 2 4", 0x820cc328, 0x2256b70a},
+    {"chip", "2 4 7 2 7 0 2 4", 0x93de1d45, 0x0045151e},
+    {"ambient", "2 4 5 4 4", 0x0bf00b11, 0x9ced510c},
 };
 
 static Playing playing;
