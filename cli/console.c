@@ -125,6 +125,12 @@ void console_serve(Console *console, const Performance *performance)
     }
 }
 
+void console_add(Console *console, const char *line)
+{
+    strbuf_add(&console->unsent, "%s", line);
+    console->read_at = wend_now();
+}
+
 void console_free(Console *console)
 {
     strbuf_free(&console->unsent);

@@ -33,7 +33,7 @@ static void paint(const EventTable *table, StrBuf *text, const char *style)
     }
 }
 
-static const char *track_colour(int32_t track)
+const char *track_colour(int32_t track)
 {
     static const char *const colours[] = {"33", "31", "36", "34", "35", "32"};
     return colours[(size_t)track % (sizeof colours / sizeof *colours)];
@@ -55,7 +55,7 @@ static int contour_width(const EventTable *table)
     return room < MIN_CONTOUR_WIDTH ? 0 : clamp(room, 0, MAX_CONTOUR_WIDTH);
 }
 
-static bool wants_colour(void)
+bool wants_colour(void)
 {
     const char *no_colour = getenv("NO_COLOR");
     const char *terminal = getenv("TERM");

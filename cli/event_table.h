@@ -21,6 +21,12 @@ EventTable event_table_begin(const Performance *performance, bool live, StrBuf *
 // Adds the event's row, if it has one.
 void event_table_add(EventTable *table, const WendEvent *event, StrBuf *text);
 
+// Whether standard output is a terminal, and its user has not refused colour.
+bool wants_colour(void);
+
+// A parameter of the terminal's "select graphic rendition".
+const char *track_colour(int32_t track);
+
 // Whether `wend notes --json` lists it. The other events matter only while the music plays.
 bool event_is_listed_in_json(const WendEvent *event);
 

@@ -2,13 +2,32 @@
 
 #include <stdio.h>
 
+static struct {
+    void (*clear)(void *user);
+    void *user;
+} before_message;
+
+void report_call_first(void (*clear)(void *user), void *user)
+{
+    before_message.clear = clear;
+    before_message.user = user;
+}
+
+static void print_message(const char *prefix, const char *text)
+{
+    if (before_message.clear) {
+        before_message.clear(before_message.user);
+    }
+    fprintf(stderr, "%s%s\n", prefix, text);
+}
+
 static void say_list(const char *format, va_list arguments)
 {
     StrBuf message = {0};
     StrBuf line = {0};
     strbuf_add_list(&message, format, arguments);
     strbuf_add_printable(&line, message.bytes, 0);
-    fprintf(stderr, "wend: %s\n", line.bytes);
+    print_message("wend: ", line.bytes);
     strbuf_free(&line);
     strbuf_free(&message);
 }
@@ -35,7 +54,7 @@ Exit report(WendStatus status, WendDiagnostics *diagnostics)
     bool explained = false;
     const WendDiagnostic *entry = NULL;
     for (size_t i = 0; (entry = wend_diagnostics_get(diagnostics, i)); i++) {
-        fprintf(stderr, "%s%s\n", *entry->file ? "" : "wend: ", entry->text);
+        print_message(*entry->file ? "" : "wend: ", entry->text);
         explained |= entry->status != WEND_OK;
     }
     wend_diagnostics_clear(diagnostics);

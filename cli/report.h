@@ -12,6 +12,9 @@ typedef enum Exit {
     EXIT_USAGE = 2,
 } Exit;
 
+// Has a function called before each message, to clear the way on a terminal; or with null, none.
+void report_call_first(void (*clear)(void *user), void *user);
+
 // Prints "wend: " and the message, as one line.
 PRINTF_LIKE(1) void say(const char *format, ...);
 

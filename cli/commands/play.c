@@ -2,11 +2,14 @@
 #include "console.h"
 #include "display.h"
 #include "platform/system.h"
+#include "prompt/prompt.h"
 #include "recording.h"
 #include "signals.h"
 #include "watch.h"
 
 #include <wend/player.h>
+
+#include <math.h>
 
 enum {
     POLL_MS = 5
@@ -18,7 +21,9 @@ enum {
 typedef struct PlaySession {
     Performance *performance;
     WendPlayer *player;
+    WendStatus status; // of the player
     Console console;
+    Prompt *prompt; // on a terminal, in place of `display`; or null
     Display display;
     Recording recording;
     Watch watch;
@@ -40,12 +45,17 @@ static Exit start_player(PlaySession *session)
     return result;
 }
 
-static void pass_on_events(PlaySession *session)
+// Those that have been heard by `now`.
+static void pass_on_events(PlaySession *session, double now)
 {
     const WendEvent *event = NULL;
-    while ((event = wend_engine_poll(session->performance->engine))) {
+    while ((event = wend_engine_poll_heard(session->performance->engine, now))) {
         recording_add(&session->recording, event);
-        display_add(&session->display, event);
+        if (session->prompt) {
+            prompt_add(session->prompt, event);
+        } else {
+            display_add(&session->display, event);
+        }
         watch_follow(&session->watch, event);
         report_warning(event);
     }
@@ -77,26 +87,39 @@ static void stop(PlaySession *session)
     }
 }
 
+// False once it is time to end.
+static bool serve(void *user)
+{
+    PlaySession *session = user;
+    WendDiagnostics *diagnostics = session->performance->diagnostics;
+    console_serve(&session->console, session->performance);
+    follow_saves(session);
+    pass_on_events(session, session->prompt ? wend_now() : INFINITY);
+    session->status = wend_player_update(session->player, diagnostics);
+    report(session->status, diagnostics);
+    return session->status == WEND_OK && !wend_player_finished(session->player) &&
+           !must_stop(session);
+}
+
 static Exit play_to_end(PlaySession *session)
 {
-    WendDiagnostics *diagnostics = session->performance->diagnostics;
-    WendStatus status = WEND_OK;
-    while (status == WEND_OK && !wend_player_finished(session->player) && !must_stop(session)) {
-        console_wait(&session->console, POLL_MS);
-        console_serve(&session->console, session->performance);
-        follow_saves(session);
-        pass_on_events(session);
-        status = wend_player_update(session->player, diagnostics);
-        report(status, diagnostics);
+    if (session->prompt) {
+        prompt_run(session->prompt, serve, session);
     }
-    if (status == WEND_OK) {
+    while (!session->prompt && serve(session)) {
+        console_wait(&session->console, POLL_MS);
+    }
+    if (session->status == WEND_OK) {
         stop(session);
     }
     performance_abandon();
     wend_player_free(session->player);
-    pass_on_events(session);
+    pass_on_events(session, INFINITY);
+    if (session->prompt) {
+        prompt_close(session->prompt);
+    }
     performance_report_dropped_events(session->performance);
-    return status == WEND_OK ? EXIT_OK : EXIT_FAILED;
+    return session->status == WEND_OK ? EXIT_OK : EXIT_FAILED;
 }
 
 static Exit play(Performance *performance)
@@ -114,10 +137,12 @@ static Exit play(Performance *performance)
     bool failed = start_player(&session);
     if (!failed) {
         recording_begin(&session.recording, performance);
+        session.prompt = prompt_open(performance, &session.console);
         say("playing on %s%s", wend_player_output(session.player),
-            system_is_terminal(stdin) ? "; type commands, or Ctrl-C to stop" : "");
+            system_is_terminal(stdin) && !session.prompt ? "; type commands, or Ctrl-C to stop"
+                                                         : "");
         performance_report_wait(performance, session.player);
-        session.display = display_open(performance);
+        session.display = session.prompt ? (Display){0} : display_open(performance);
         failed = play_to_end(&session);
     }
     failed |= recording_close(&session.recording) != EXIT_OK;

@@ -1,6 +1,8 @@
 // ncurses draws, but the keys are read here: it knows neither kitty's protocol nor when they came.
 #include "terminal.h"
 
+#include "../terminal_signals.h"
+
 #include <wend/player.h>
 
 #include <curses.h>
@@ -61,17 +63,6 @@ static void on_signal(int number)
         emergency_restore();
         signal(number, SIG_DFL);
         raise(number);
-    }
-}
-
-// A signal that is ignored, or that has a handler already, is left alone.
-static void catch_signal(int number)
-{
-    struct sigaction action;
-    if (sigaction(number, NULL, &action) == 0 && action.sa_handler == SIG_DFL) {
-        action = (struct sigaction){.sa_handler = on_signal, .sa_flags = SA_RESTART};
-        sigemptyset(&action.sa_mask);
-        sigaction(number, &action, NULL);
     }
 }
 
@@ -139,11 +130,7 @@ static void leave_screen(void)
 
 Exit terminal_open(Terminal *terminal)
 {
-    static const int signals[] = {SIGTSTP, SIGCONT, SIGQUIT, SIGABRT, SIGSEGV, SIGBUS,
-                                  SIGFPE,  SIGILL,  SIGALRM, SIGUSR1, SIGUSR2, SIGXCPU};
-    for (size_t i = 0; i < sizeof signals / sizeof *signals; i++) {
-        catch_signal(signals[i]);
-    }
+    terminal_signals_catch(on_signal);
     atexit(emergency_restore);
     setlocale(LC_CTYPE, "");
     tcgetattr(STDIN_FILENO, &original.modes);
@@ -223,7 +210,7 @@ void terminal_suspend(Terminal *terminal)
     signal(SIGTSTP, SIG_DFL);
     raise(SIGTSTP);
     stop_asked = false;
-    catch_signal(SIGTSTP);
+    terminal_signals_catch(on_signal);
     terminal->decoder.length = 0;
     enter_screen();
 }

@@ -26,7 +26,7 @@ StepRecording *wend_step_recording_new(Arena *arena, int32_t capacity, const cha
     recording->capacity = capacity;
     recording->cells = ARENA_NEW(arena, RecordedChord, capacity);
     recording->items = ARENA_NEW(arena, PatternItem, items);
-    recording->text_size = sizeof "steps  " + strlen(track) + items * LONGEST_NOTE_TEXT;
+    recording->text_size = sizeof "steps \"\" " + strlen(track) + items * LONGEST_NOTE_TEXT;
     recording->text = ARENA_NEW(arena, char, recording->text_size);
     const bool ready =
         recording->cells && recording->items && recording->text &&
@@ -125,8 +125,12 @@ const char *wend_step_recording_finish(StepRecording *recording, const Command *
     RecordingWriter writer = {.text = output_to(recording->text, recording->text_size),
                               .item = recording->items,
                               .velocity = layout.velocity};
+    const char *name = record->song->tracks[record->target].info.name;
+    const char *quote = strpbrk(name, " \t#") ? "\"" : "";
     put(&writer.text, "steps ");
-    put(&writer.text, record->song->tracks[record->target].info.name);
+    put(&writer.text, quote);
+    put(&writer.text, name);
+    put(&writer.text, quote);
     const char *steps = recording->text + writer.text.length + 1;
     for (int32_t slot = 0; slot < layout.slot_count; slot++) {
         const ptrdiff_t from = (layout.first_slot + slot) % layout.slot_count;
