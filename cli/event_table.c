@@ -1,12 +1,12 @@
 #include "event_table.h"
 
+#include "platform/system.h"
+
 #include <inttypes.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/ioctl.h>
-#include <unistd.h>
 
 enum {
     TIME_WIDTH = 9,
@@ -46,21 +46,15 @@ static int clamp(int value, int low, int high)
 
 static int contour_width(const EventTable *table)
 {
-    struct winsize window = {0};
-    if (ioctl(STDOUT_FILENO, TIOCGWINSZ, &window) != 0) {
-        return 0;
-    }
     const int used = TIME_WIDTH + table->track_width + PITCH_WIDTH + 10;
-    const int room = window.ws_col - used;
+    const int room = system_terminal_width() - used;
     return room < MIN_CONTOUR_WIDTH ? 0 : clamp(room, 0, MAX_CONTOUR_WIDTH);
 }
 
 bool wants_colour(void)
 {
     const char *no_colour = getenv("NO_COLOR");
-    const char *terminal = getenv("TERM");
-    return isatty(STDOUT_FILENO) && !(no_colour && *no_colour) && terminal &&
-           strcmp(terminal, "dumb") != 0;
+    return !(no_colour && *no_colour) && system_terminal_has_colour();
 }
 
 static int64_t bar_ticks(int32_t count, int32_t unit)

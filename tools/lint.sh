@@ -51,11 +51,12 @@ path.write_text(json.dumps(list(commands.values())))' "$1"
 check_tidy() {
     configure build-lint -Dtests=enabled && keep_first_commands build-lint || return
     status=0
-    # The examples are not in the build, so it has no commands for them.
-    sources -name '*.c' ! -path './tests/*' ! -path './examples/*' |
+    # The build has no commands for the examples, the tests of bundles or the code for Windows.
+    sources -name '*.c' ! -path './tests/*' ! -path './examples/*' ! -path '*win32*' |
         tidy --extra-arg=-Xclang --extra-arg=-analyzer-config \
             --extra-arg=-Xclang "--extra-arg=mode=${ANALYZER_MODE:-shallow}" || status=1
-    sources -name '*.c' -path './tests/*' | tidy '--checks=-clang-analyzer-*' || status=1
+    sources -name '*.c' -path './tests/*' ! -path './tests/bundle/*' |
+        tidy '--checks=-clang-analyzer-*' || status=1
     # shellcheck disable=SC2046 # pkg-config prints words
     quietly clang-tidy --quiet examples/*.c -- -Ilib/include $(pkg-config --cflags sdl2) || status=1
     return "$status"

@@ -41,7 +41,8 @@ def check_task(words):
     assert os.access(ROOT / words[0], os.X_OK), f"there is no program {words[0]}"
     if words[0] == "./dev":
         tasks = re.findall(r"(?m)^  (\w+)", subprocess.check_output([ROOT / "dev", "help"], text=True))
-        assert set(words[1:]) <= {"help", *tasks}, "./dev has no such task"
+        bundles = os.listdir(ROOT / "tests/bundle/events") if "bundle" in words else []
+        assert set(words[1:]) <= {"help", *tasks, *bundles}, "./dev has no such task"
 
 
 class Process:

@@ -68,7 +68,7 @@ add_notices() {
     rm "$1/notices/list"
 }
 
-# The reference is an ordinary build of the program, which ./dev has made.
+# The reference is an ordinary build, which ./dev has made.
 check_events() {
-    tests/bundle/same_events build/cli/wend build/bundle
+    tests/bundle/same_events build build/bundle
 }
