@@ -31,6 +31,8 @@ typedef enum FlagId {
     FLAG_SAMPLE_RATE,
     FLAG_OUTPUT,
     FLAG_STEMS,
+    FLAG_BUSES,
+    FLAG_SEAMLESS,
     FLAG_QUANTIZE,
     FLAG_FORCE,
     FLAG_PORT,

@@ -148,7 +148,8 @@ void recording_add(Recording *recording, const WendEvent *event)
         }
         strbuf_add_event(&recording->line, event, wend_event_to_script);
         write_line(recording);
-        recording->ended |= event->type == WEND_EVENT_END;
+        recording->ended =
+            event->type == WEND_EVENT_END || (recording->ended && event->type != WEND_EVENT_LOAD);
     }
 }
 

@@ -49,6 +49,8 @@ static Exit render(Performance *performance)
         .stems = performance->arguments->values[FLAG_STEMS],
         .progress = on_progress,
         .user = &progress,
+        .stems_by_bus = performance->arguments->values[FLAG_BUSES] != NULL,
+        .seamless = performance->arguments->values[FLAG_SEAMLESS] != NULL,
     };
     signals_defer();
     const WendStatus status =
@@ -70,6 +72,9 @@ static Exit run(const Arguments *arguments, WendDiagnostics *diagnostics)
     if (!arguments->values[FLAG_OUTPUT] && !arguments->values[FLAG_STEMS]) {
         return fail(EXIT_USAGE, "say where to write: -o out.wav (or .mid, .flac, .ogg, .mp3, "
                                 ".svg), or --stems FOLDER");
+    }
+    if (arguments->values[FLAG_BUSES] && !arguments->values[FLAG_STEMS]) {
+        return fail(EXIT_USAGE, "--buses needs a folder to write to: add --stems FOLDER");
     }
     return perform(arguments, WEND_EXPORT_FALLBACK_BARS, diagnostics, render);
 }

@@ -94,10 +94,19 @@ void wend_mixer_handle(Mixer *mixer, const WendEvent *event)
     (void)mixer, (void)event;
 }
 
-void wend_mixer_render(Mixer *mixer, float *samples, uint32_t frames)
+uint32_t wend_mixer_plan(Mixer *mixer, uint32_t rate, uint32_t frames, int64_t *needed)
 {
-    (void)mixer;
-    memset(samples, 0, sizeof *samples * 2 * frames);
+    (void)mixer, (void)rate;
+    *needed = 0;
+    return frames;
+}
+
+int64_t wend_mixer_play(Mixer *mixer, float *mix, float *const *buses, size_t offset,
+                        uint32_t frames)
+{
+    (void)mixer, (void)buses;
+    memset(mix + 2 * offset, 0, sizeof *mix * 2 * frames);
+    return 0;
 }
 
 bool wend_mixer_finished(const Mixer *mixer)

@@ -1,8 +1,5 @@
 #include "audio/channel_strip.h"
 
-#include "base/macros.h"
-
-#define FASTEST_FADE_SECONDS 0.008
 #define PAN_GLIDE_SECONDS 0.015
 #define PITCHED_SEND 0.16F
 #define DRUM_SEND 0.07F
@@ -17,38 +14,27 @@ static PanGains pan_gains(double pan)
 void wend_channel_strip_init(ChannelStrip *strip, const WendTrackInfo *track, bool for_audio,
                              uint32_t sample_rate)
 {
-    const float send = track->drums ? DRUM_SEND : PITCHED_SEND;
+    const float of_notes = track->drums ? DRUM_SEND : PITCHED_SEND;
+    const float usual = for_audio ? 0 : of_notes;
+    const float send = track->has_reverb ? (float)track->reverb : usual;
     *strip = (ChannelStrip){
         .setting = OPEN_FILTER,
-        .wanted = 1,
-        .target = 1,
-        .gain = 1,
-        .max_step = (float)(BLOCK_FRAMES / (FASTEST_FADE_SECONDS * sample_rate)),
+        .fader = wend_smooth_gain(1, sample_rate),
+        .trim = wend_smooth_gain(1, sample_rate),
         .wanted_pan = (float)track->pan,
         .pan = (float)track->pan,
         .pan_glide = (float)-expm1(-BLOCK_FRAMES / (PAN_GLIDE_SECONDS * sample_rate)),
         .pan_to = pan_gains(track->pan),
-        .send = for_audio ? 0 : send,
+        .send = wend_smooth_gain(send, sample_rate),
+        .own_send = send,
     };
     wend_filter_init(&strip->filter, sample_rate);
-}
-
-void wend_channel_strip_fade(ChannelStrip *strip, double gain, int64_t blocks)
-{
-    strip->target = gain;
-    strip->blocks_left = blocks;
-    if (blocks == 0) {
-        strip->wanted = gain;
-        if (!strip->sounding) {
-            strip->gain = (float)gain; // so that a note which starts now has it from the outset
-        }
-    }
 }
 
 void wend_channel_strip_pan(ChannelStrip *strip, float pan)
 {
     strip->wanted_pan = pan;
-    if (!strip->sounding) {
+    if (!strip->sounding && !strip->echoing) {
         strip->pan = pan;
         strip->pan_to = pan_gains(pan);
     }
@@ -64,32 +50,18 @@ static void move_pan(ChannelStrip *strip)
     }
 }
 
-static void move_fader(ChannelStrip *strip)
+void wend_channel_strip_step_gains(ChannelStrip *strip)
 {
-    if (strip->blocks_left > 0) {
-        strip->wanted += (strip->target - strip->wanted) / (double)strip->blocks_left--;
-    }
-    strip->gain =
-        CLAMP((float)strip->wanted, strip->gain - strip->max_step, strip->gain + strip->max_step);
-}
-
-bool wend_channel_strip_process(ChannelStrip *strip, Block *block, bool has_sound)
-{
-    const float before = strip->gain;
-    move_fader(strip);
+    wend_smooth_gain_step(&strip->fader);
+    wend_smooth_gain_step(&strip->trim);
+    wend_smooth_gain_step(&strip->send);
     move_pan(strip);
-    strip->sounding = wend_filter_process(&strip->filter, strip->setting, block, has_sound);
-    if (!strip->sounding || (before == 0 && strip->gain == 0)) {
-        return false;
-    }
-    wend_block_ramp(block, before, strip->gain);
-    return true;
 }
 
-void wend_channel_strip_feed(const ChannelStrip *restrict strip, const Block *restrict block,
-                             Bus *restrict bus)
+// Pans the middle and narrows the sides, so that a stereo sound loses neither of its channels.
+static void pan_into(const ChannelStrip *restrict strip, const Block *restrict block,
+                     Block *restrict sum, float *restrict send)
 {
-    // Pans the middle and narrows the sides, so that a stereo sound loses neither of its channels.
     const PanGains from = strip->pan_from;
     const PanGains to = strip->pan_to;
     for (int i = 0; i < BLOCK_FRAMES; i++) {
@@ -97,8 +69,37 @@ void wend_channel_strip_feed(const ChannelStrip *restrict strip, const Block *re
         const float middle = (block->left[i] + block->right[i]) / 2;
         const float side =
             (block->left[i] - block->right[i]) / 2 * (from.width + (to.width - from.width) * done);
-        bus->sum.left[i] += middle * (from.left + (to.left - from.left) * done) + side;
-        bus->sum.right[i] += middle * (from.right + (to.right - from.right) * done) - side;
-        bus->send[i] += middle * strip->send;
+        sum->left[i] += middle * (from.left + (to.left - from.left) * done) + side;
+        sum->right[i] += middle * (from.right + (to.right - from.right) * done) - side;
+        send[i] += middle * (strip->send.from + (strip->send.to - strip->send.from) * done);
+    }
+}
+
+static void feed(const ChannelStrip *strip, Block *block, bool is_echo, Submix *const *submixes)
+{
+    wend_block_ramp(block, strip->trim.from, strip->trim.to);
+    for (Submix *submix; (submix = *submixes); submixes++) {
+        pan_into(strip, block, is_echo ? &submix->effects : &submix->dry, submix->send);
+        submix->fed = true;
+    }
+}
+
+void wend_channel_strip_process(ChannelStrip *strip, Block *block, bool has_sound,
+                                double beats_per_frame, Submix *const *submixes)
+{
+    wend_channel_strip_step_gains(strip);
+    strip->sounding = wend_filter_process(&strip->filter, strip->setting, block, has_sound);
+    const bool heard = strip->sounding && !wend_smooth_gain_is_closed(&strip->fader);
+    if (heard) {
+        wend_block_ramp(block, strip->fader.from, strip->fader.to);
+    }
+    Block repeats;
+    strip->echoing = strip->echo && wend_echo_process(strip->echo, heard ? block : NULL,
+                                                      beats_per_frame, &repeats);
+    if (heard) {
+        feed(strip, block, false, submixes);
+    }
+    if (strip->echoing) {
+        feed(strip, &repeats, true, submixes);
     }
 }

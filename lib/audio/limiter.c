@@ -8,6 +8,7 @@ void wend_limiter_init(Limiter *limiter, uint32_t sample_rate)
 {
     *limiter = (Limiter){
         .allowed = {1, 1},
+        .ceiling = LIMITER_CEILING,
         .gain = 1,
         .recovery = (float)-expm1(-BLOCK_FRAMES / (RECOVERY_SECONDS * sample_rate)),
         .hold_blocks = wend_blocks_in(HOLD_SECONDS, sample_rate),
@@ -27,7 +28,7 @@ static float recovered_gain(const Limiter *limiter)
 void wend_limiter_process(Limiter *limiter, Block *block)
 {
     const float peak = wend_block_peak(block);
-    const float allowed = peak > LIMITER_CEILING ? LIMITER_CEILING / peak : 1;
+    const float allowed = peak > limiter->ceiling ? limiter->ceiling / peak : 1;
 
     // The gain at the end of the outgoing block must suit that block and the next. It also goes
     // half of the way down to what the incoming one needs, which spreads the attack over two.

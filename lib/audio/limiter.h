@@ -13,6 +13,7 @@ enum {
 typedef struct Limiter {
     Block waiting[LIMITER_DELAY]; // oldest first
     float allowed[LIMITER_DELAY]; // the highest gain that keeps each under the ceiling
+    float ceiling;
     float gain;
     float recovery; // the share of the way back up that the gain covers in a block
     int64_t hold_blocks;

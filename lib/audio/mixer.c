@@ -1,13 +1,14 @@
-// Each song has a SongMixer, which feeds the bus of the mix and those of any stems.
+// Each song has a SongMixer, which feeds the outputs: the mix, and any buses and stems.
 //
 // Events are not queued, so no number of them can overflow. When one arrives, the mixer mixes up to
-// its block and applies it. Finished blocks wait in the bus until they are asked for.
+// its block and applies it. Finished blocks wait in the outputs until they are asked for.
 //
 // A note starts with the nearest block, but an audio clip at its exact frame. So an event in the
 // second half of a block is applied after the synths have made that block, and before it is mixed.
 #include "audio/mixer.h"
 
 #include "audio/font.h"
+#include "audio/resampler.h"
 #include "audio/ring_out.h"
 #include "audio/song_mixer.h"
 #include "base/diagnostics.h"
@@ -19,7 +20,7 @@
 
 _Static_assert((LIMITER_DELAY + 1) * BLOCK_FRAMES <= MIXER_LOOKAHEAD,
                "an event must be known before its block is mixed");
-_Static_assert(MIXER_MAX_BLOCK + MIXER_LOOKAHEAD + 2 * BLOCK_FRAMES <= BUS_BLOCKS * BLOCK_FRAMES,
+_Static_assert(MIXER_MAX_BLOCK + MIXER_LOOKAHEAD + 2 * BLOCK_FRAMES <= OUTPUT_BLOCKS * BLOCK_FRAMES,
                "all that is mixed ahead of time must fit");
 
 struct Mixer {
@@ -38,8 +39,9 @@ struct Mixer {
     int64_t blocks_mixed;    // the last LIMITER_DELAY of them are not finished yet
     int64_t blocks_of_sound; // those mixed before the tails had rung out
     int64_t frames_rendered;
-    int bus_count;
-    Bus buses[]; // the mix, then any stems
+    Resampler resampler;
+    int output_count;
+    MixOutput outputs[];
 };
 
 static void free_song_mixer(SongMixer *song_mixer)
@@ -119,8 +121,8 @@ WendStatus wend_mixer_new(const WendSongInfo *song, const MixerConfig *config, M
                            "the sample rate must be from %d to %d, not %u", WEND_MIN_SAMPLE_RATE,
                            WEND_MAX_SAMPLE_RATE, rate);
     }
-    const int bus_count = 1 + (config->stems ? config->stems->count : 0);
-    Mixer *mixer = calloc(1, sizeof *mixer + (size_t)bus_count * sizeof(Bus));
+    const int output_count = 1 + config->bus_count + (config->stems ? config->stems->count : 0);
+    Mixer *mixer = calloc(1, sizeof *mixer + (size_t)output_count * sizeof(MixOutput));
     if (!mixer) {
         return wend_report_no_memory(diagnostics);
     }
@@ -128,14 +130,15 @@ WendStatus wend_mixer_new(const WendSongInfo *song, const MixerConfig *config, M
     wend_font_hold(config->font);
     wend_mutex_init(&mixer->lock);
     mixer->streamer = wend_streamer_new(config->streams);
-    mixer->bus_count = bus_count;
+    mixer->output_count = output_count;
     mixer->clock.beats_per_frame = song->tempo / 60 / rate;
     wend_ring_out_init(&mixer->ring_out, rate);
-    bool has_buses = true;
-    for (int i = 0; i < bus_count && has_buses; i++) {
-        has_buses = wend_bus_init(&mixer->buses[i], rate);
+    wend_resampler_init(&mixer->resampler, rate);
+    for (MixOutput *output = mixer->outputs; output < mixer->outputs + output_count; output++) {
+        wend_limiter_init(&output->limiter, rate);
+        output->limiter.ceiling = config->unlimited ? INFINITY : LIMITER_CEILING;
     }
-    const WendStatus status = has_buses && mixer->streamer
+    const WendStatus status = mixer->streamer
                                   ? wend_mixer_prepare(mixer, song, &mixer->playing, diagnostics)
                                   : wend_report_no_memory(diagnostics);
     if (status) {
@@ -153,9 +156,6 @@ void wend_mixer_free(Mixer *mixer)
     }
     for (SongMixer *song_mixer; (song_mixer = remove_song_mixer(mixer, true));) {
         free_song_mixer(song_mixer);
-    }
-    for (int i = 0; i < mixer->bus_count; i++) {
-        wend_bus_free(&mixer->buses[i]);
     }
     wend_mutex_destroy(&mixer->lock);
     wend_streamer_free(mixer->streamer);
@@ -191,52 +191,54 @@ static void synthesize(Mixer *mixer)
     }
 }
 
-static void fill_buses(Mixer *mixer)
+// Returns whether any echoes are still to come.
+static bool fill_outputs(Mixer *mixer)
 {
+    bool echoing = false;
     synthesize(mixer);
     mixer->synthesized = false;
     for (SongMixer **link = &mixer->playing; *link;) {
         SongMixer *song_mixer = *link;
         const bool playing =
-            wend_song_mixer_mix(song_mixer, &mixer->clock, mixer->blocks_mixed, mixer->buses);
-        if (song_mixer->retired && !playing) {
+            wend_song_mixer_mix(song_mixer, &mixer->clock, mixer->blocks_mixed, mixer->outputs);
+        const bool will_resume = song_mixer->pause.on && !song_mixer->replaced_in_pause;
+        echoing |= song_mixer->echoing;
+        if (song_mixer->retired && !playing && !will_resume) {
             *link = song_mixer->next_playing;
             wend_song_mixer_release(song_mixer);
         } else {
             link = &song_mixer->next_playing;
         }
     }
-    for (int i = 0; i < mixer->bus_count; i++) {
-        wend_reverb_process(mixer->buses[i].reverb, mixer->buses[i].send, &mixer->buses[i].sum);
-    }
+    return echoing;
 }
 
-static void apply_ring_out(Mixer *mixer)
+static void mix_block(Mixer *mixer)
 {
+    const bool echoing = fill_outputs(mixer);
     const float before = wend_ring_out_gain(&mixer->ring_out);
-    wend_ring_out_watch(&mixer->ring_out, &mixer->buses[0].sum);
-    for (int i = 0; i < mixer->bus_count; i++) {
-        wend_block_ramp(&mixer->buses[i].sum, before, wend_ring_out_gain(&mixer->ring_out));
+    wend_ring_out_watch(&mixer->ring_out, &mixer->outputs[0].sum, echoing);
+    for (int i = 0; i < mixer->output_count; i++) {
+        wend_block_ramp(&mixer->outputs[i].sum, before, wend_ring_out_gain(&mixer->ring_out));
     }
+    mixer->blocks_of_sound = mixer->blocks_mixed + 1;
 }
 
 static void mix_until(Mixer *mixer, int64_t block)
 {
     for (; mixer->blocks_mixed < block; mixer->blocks_mixed++) {
         if (!wend_ring_out_is_over(&mixer->ring_out)) {
-            fill_buses(mixer);
-            apply_ring_out(mixer);
-            mixer->blocks_of_sound++;
+            mix_block(mixer);
         }
-        for (int i = 0; i < mixer->bus_count; i++) {
-            wend_bus_push(&mixer->buses[i], mixer->blocks_mixed);
+        for (int i = 0; i < mixer->output_count; i++) {
+            wend_mix_output_push(&mixer->outputs[i], mixer->blocks_mixed);
         }
     }
 }
 
 static void catch_up(Mixer *mixer, const WendEvent *event)
 {
-    const int64_t room = mixer->frames_rendered / BLOCK_FRAMES + BUS_BLOCKS + LIMITER_DELAY;
+    const int64_t room = mixer->frames_rendered / BLOCK_FRAMES + OUTPUT_BLOCKS + LIMITER_DELAY;
     const int64_t nearest = wend_blocks_in(event->seconds, mixer->config.sample_rate);
     const int64_t own = llround(event->seconds * mixer->config.sample_rate) / BLOCK_FRAMES;
     mix_until(mixer, MIN(event->type == WEND_EVENT_END ? nearest : own, room));
@@ -252,14 +254,57 @@ void wend_mixer_retire_previous(Mixer *mixer)
     }
 }
 
+// After the end, a song that is loaded starts the sound again. Tails that were faded out stay out.
+static void start_again(Mixer *mixer)
+{
+    while (mixer->playing && wend_ring_out_gain(&mixer->ring_out) < 1) {
+        SongMixer *song_mixer = mixer->playing;
+        mixer->playing = song_mixer->next_playing;
+        wend_song_mixer_release(song_mixer);
+    }
+    mixer->synthesized &= mixer->playing != NULL;
+    wend_ring_out_init(&mixer->ring_out, mixer->config.sample_rate);
+}
+
 void wend_mixer_load(Mixer *mixer, const WendEvent *event, SongMixer *song_mixer)
 {
     catch_up(mixer, event);
     wend_mixer_retire_previous(mixer);
+    if (mixer->ring_out.begun) {
+        start_again(mixer);
+    }
+    for (SongMixer *old = mixer->playing; old; old = old->next_playing) {
+        old->replaced_in_pause = old->pause.on;
+    }
     atomic_fetch_add(&song_mixer->holds, 1);
     song_mixer->deck = event->deck;
     song_mixer->next_playing = mixer->playing;
     mixer->playing = song_mixer;
+}
+
+static void resume(const Mixer *mixer, SongMixer *song_mixer)
+{
+    song_mixer->replaced_in_pause = false;
+    wend_song_mixer_resume(song_mixer, &mixer->clock, mixer->blocks_mixed, mixer->synthesized);
+}
+
+static void pass_on(const Mixer *mixer, SongMixer *song_mixer, const WendEvent *event)
+{
+    if (event->type == WEND_EVENT_TRIM) {
+        wend_song_mixer_trim(song_mixer, event, mixer->blocks_mixed);
+    } else if (event->type == WEND_EVENT_TRANSPORT && event->transport.paused) {
+        wend_song_mixer_pause(song_mixer);
+    } else if (event->type == WEND_EVENT_TRANSPORT && !song_mixer->replaced_in_pause) {
+        resume(mixer, song_mixer);
+    } else if (event->track >= 0 && song_mixer->deck == event->deck) {
+        // A song that is fading out gets no transport events, so its notes show that it has
+        // resumed.
+        if (song_mixer->replaced_in_pause && !song_mixer->tracks[event->track].plays_in_pause &&
+            (event->type == WEND_EVENT_NOTE || event->type == WEND_EVENT_AUDIO)) {
+            resume(mixer, song_mixer);
+        }
+        wend_song_mixer_handle(song_mixer, event, mixer->blocks_mixed);
+    }
 }
 
 void wend_mixer_handle(Mixer *mixer, const WendEvent *event)
@@ -270,26 +315,53 @@ void wend_mixer_handle(Mixer *mixer, const WendEvent *event)
     } else if (event->type == WEND_EVENT_TEMPO) {
         mixer->clock = (BeatClock){event->seconds * mixer->config.sample_rate, event->beat,
                                    event->tempo.bpm / 60 / mixer->config.sample_rate};
-    } else if (event->track >= 0) {
+    } else {
         for (SongMixer *song_mixer = mixer->playing; song_mixer;
              song_mixer = song_mixer->next_playing) {
-            if (song_mixer->deck == event->deck) {
-                wend_song_mixer_handle(song_mixer, event, mixer->blocks_mixed);
-            }
+            pass_on(mixer, song_mixer, event);
         }
     }
 }
 
+static void render_until(Mixer *mixer, int64_t frame)
+{
+    mixer->frames_rendered = MAX(mixer->frames_rendered, frame);
+    mix_until(mixer, (frame + BLOCK_FRAMES - 1) / BLOCK_FRAMES + LIMITER_DELAY);
+}
+
 void wend_mixer_render(Mixer *mixer, float *samples, uint32_t frames)
 {
-    mixer->frames_rendered += frames;
-    mix_until(mixer, (mixer->frames_rendered + BLOCK_FRAMES - 1) / BLOCK_FRAMES + LIMITER_DELAY);
-    wend_bus_read(&mixer->buses[0], mixer->frames_rendered - frames, frames, samples);
+    render_until(mixer, mixer->frames_rendered + frames);
+    wend_mix_output_read(&mixer->outputs[0], mixer->frames_rendered - frames, frames, samples);
 }
 
 void wend_mixer_read_stem(const Mixer *mixer, int stem, float *samples, uint32_t frames)
 {
-    wend_bus_read(&mixer->buses[1 + stem], mixer->frames_rendered - frames, frames, samples);
+    wend_mix_output_read(&mixer->outputs[1 + stem], mixer->frames_rendered - frames, frames,
+                         samples);
+}
+
+uint32_t wend_mixer_plan(Mixer *mixer, uint32_t rate, uint32_t frames, int64_t *needed)
+{
+    wend_resampler_set_rate(&mixer->resampler, rate);
+    frames = MIN(frames, wend_resampler_most(&mixer->resampler));
+    *needed = wend_resampler_needs(&mixer->resampler, frames);
+    return frames;
+}
+
+int64_t wend_mixer_play(Mixer *mixer, float *mix, float *const *buses, size_t offset,
+                        uint32_t frames)
+{
+    Resampler *resampler = &mixer->resampler;
+    render_until(mixer, wend_resampler_needs(resampler, frames));
+    for (int i = 0; i <= (buses ? mixer->config.bus_count : 0); i++) {
+        float *samples = i == 0 ? mix : buses[i - 1];
+        if (samples) {
+            wend_resampler_read(resampler, &mixer->outputs[i], frames, samples + 2 * offset);
+        }
+    }
+    wend_resampler_advance(resampler, frames);
+    return resampler->frame;
 }
 
 bool wend_mixer_finished(const Mixer *mixer)

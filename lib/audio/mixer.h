@@ -17,11 +17,21 @@ enum {
     MIXER_LOOKAHEAD = 192,
 };
 
+// A bus that is kept apart from the mix too.
+typedef struct BusOutput {
+    const char *name; // null is every bus that no other names
+    bool dry;         // without echoes and reverb
+} BusOutput;
+
 typedef struct MixerConfig {
     WendFont *font; // which the mixer holds
     uint32_t sample_rate;
     const SongAudioQueries *queries;
-    const NameIndex *stems; // the names of tracks to keep apart too, or null; it outlives the mixer
+    // Its outputs are the mix, these buses, and then the tracks of these names. Both outlive it.
+    const BusOutput *buses;
+    int bus_count;
+    const NameIndex *stems; // or null
+    bool unlimited;         // the outputs have no limiter
     bool offline;           // it may allocate as it plays, which makes it faster
     WendStreamMode streams;
 } MixerConfig;
@@ -78,8 +88,16 @@ void wend_song_mixer_release(SongMixer *song_mixer);
 // Writes the next `frames`, at most MIXER_MAX_BLOCK, as interleaved stereo.
 void wend_mixer_render(Mixer *mixer, float *samples, uint32_t frames);
 
-// Writes one stem's share of the `frames` that were just rendered.
+// Writes one stem's share of the `frames` that were just rendered. The buses count as stems.
 void wend_mixer_read_stem(const Mixer *mixer, int stem, float *samples, uint32_t frames);
+
+// In place of those two, a live mixer is read in two steps, at a rate that may change. The first
+// returns how many of `frames` the second can write, and sets `*needed` to the frame that is then
+// rendered. The second writes them `offset` frames into the buffers that are not null, and returns
+// the frame that comes next. Those two frames are at the mixer's own rate.
+uint32_t wend_mixer_plan(Mixer *mixer, uint32_t rate, uint32_t frames, int64_t *needed);
+int64_t wend_mixer_play(Mixer *mixer, float *mix, float *const *buses, size_t offset,
+                        uint32_t frames);
 
 // The streamed clips of a deck that is playing. Returns how many.
 size_t wend_mixer_streams(const Mixer *mixer, uint32_t deck, const StreamedClip **clips);

@@ -5,7 +5,6 @@
 
 #include "base/macros.h"
 
-#include <stdbool.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -214,11 +213,11 @@ static void hadamard(float rows[LINES][BLOCK_FRAMES])
     }
 }
 
-void wend_reverb_process(Reverb *reverb, const float send[BLOCK_FRAMES], Block *mix)
+bool wend_reverb_process(Reverb *reverb, const float send[BLOCK_FRAMES], Block *mix)
 {
     const bool fed = wend_channel_peak(send) > 0;
     if (!fed && reverb->quiet_blocks >= reverb->sleep_blocks) {
-        return;
+        return false;
     }
     float input[BLOCK_FRAMES];
     prepare_input(reverb, send, input);
@@ -245,4 +244,5 @@ void wend_reverb_process(Reverb *reverb, const float send[BLOCK_FRAMES], Block *
         }
         write_line(&reverb->lines[line], rows[line]);
     }
+    return true;
 }

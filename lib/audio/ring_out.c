@@ -28,9 +28,10 @@ void wend_ring_out_begin(RingOut *ring_out, bool with_tails)
     stop_if_silent(ring_out);
 }
 
-void wend_ring_out_watch(RingOut *ring_out, const Block *mix)
+void wend_ring_out_watch(RingOut *ring_out, const Block *mix, bool echoing)
 {
-    ring_out->silent_blocks = wend_block_peak(mix) < SILENCE ? ring_out->silent_blocks + 1 : 0;
+    ring_out->silent_blocks =
+        !echoing && wend_block_peak(mix) < SILENCE ? ring_out->silent_blocks + 1 : 0;
     if (ring_out->begun) {
         ring_out->blocks_left--;
         stop_if_silent(ring_out);

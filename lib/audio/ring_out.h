@@ -21,8 +21,9 @@ void wend_ring_out_init(RingOut *ring_out, uint32_t sample_rate);
 // The song ends before the next block.
 void wend_ring_out_begin(RingOut *ring_out, bool with_tails);
 
-// Watches each block of the mix, from the start of the song until it is over.
-void wend_ring_out_watch(RingOut *ring_out, const Block *mix);
+// Watches each block of the mix, from the start of the song until it is over. A gap between
+// echoes is not the end.
+void wend_ring_out_watch(RingOut *ring_out, const Block *mix, bool echoing);
 
 // The gain that the last block watched must reach by its end.
 float wend_ring_out_gain(const RingOut *ring_out);

@@ -91,6 +91,15 @@ void wend_sampler_stop(Sampler *sampler, const WendAudio *off, int64_t frame)
     }
 }
 
+void wend_sampler_delay(Sampler *sampler, int64_t frames, double beats)
+{
+    for (SamplerPass *pass = sampler->passes; pass < sampler->passes + sampler->count; pass++) {
+        pass->origin += beats;
+        pass->start += frames;
+        pass->stop += pass->stop == NEVER ? 0 : frames;
+    }
+}
+
 // Records a jump at frame `at` of the block: its value times `gain`, which is negative where a pass
 // ends. `position` is that frame in the sample.
 static void add_edge(SamplerEdges *edges, const Block *block, int64_t at, float gain,
@@ -139,7 +148,7 @@ static bool play(SamplerPass *pass, int64_t fade_frames, const BeatClock *clock,
                  SamplerEdges *edges, Block *block)
 {
     const ClipSample *clip = pass->clip;
-    const double beat = clock->beat + ((double)frame - clock->frame) * clock->beats_per_frame;
+    const double beat = wend_beat_at(clock, frame);
     if (clip->unsynced) {
         wend_sample_reader_read_on(&pass->reader, clip->wrap_to, block);
     } else {

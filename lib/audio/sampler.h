@@ -17,6 +17,11 @@ typedef struct BeatClock {
     double beats_per_frame;
 } BeatClock;
 
+static inline double wend_beat_at(const BeatClock *clock, int64_t frame)
+{
+    return clock->beat + ((double)frame - clock->frame) * clock->beats_per_frame;
+}
+
 // A clip's sample, and where the beats lie on it.
 typedef struct ClipSample {
     const Sample *sample; // null for a clip of notes
@@ -54,6 +59,9 @@ void wend_sampler_init(Sampler *sampler, uint32_t sample_rate);
 void wend_sampler_start(Sampler *sampler, const ClipSample *clip, const WendEvent *event,
                         int64_t frame, int64_t block_start);
 void wend_sampler_stop(Sampler *sampler, const WendAudio *off, int64_t frame);
+
+// Puts off all that it is playing, after it has not been rendered for this long.
+void wend_sampler_delay(Sampler *sampler, int64_t frames, double beats);
 
 // Writes the block that starts at `frame`. False, with nothing written, if nothing is playing.
 bool wend_sampler_render(Sampler *sampler, const BeatClock *clock, int64_t frame, Block *block);

@@ -2,6 +2,7 @@
 
 #include "audio/font.h"
 #include "audio/note_cache.h"
+#include "audio/resampler.h"
 #include "audio/voice_reset.h"
 #include "base/diagnostics.h"
 
@@ -14,6 +15,7 @@
 
 enum {
     A4 = 69,
+    MAX_FLUID_RATE = 96000, // above it, FluidSynth runs at half the rate
     BEND_CENTRE = 8192,
     DRUM_BANK = 128,
     FAMILY_SIZE = 8, // General MIDI groups its instruments in eights: pianos, organs, guitars...
@@ -35,8 +37,10 @@ struct Synth {
     int starts;
     bool sounding; // a note played in the last block
     VoiceReset voice_reset;
-    uint32_t sample_rate;
-    NoteCache *cache; // or null
+    uint32_t sample_rate;  // FluidSynth's
+    RateDoubler *doublers; // one for each channel, or null
+    int half;              // of their output that is the present block
+    NoteCache *cache;      // or null
     bool cached[SYNTH_CHANNELS];
     bool controlled[SYNTH_CHANNELS]; // by a note's lock, which a cached note could not follow
     int output_count;
@@ -145,6 +149,16 @@ static WendStatus start(Synth *synth, const WendTrackInfo *const *tracks, int co
     return status;
 }
 
+static bool add_doublers(Synth *synth, int count)
+{
+    synth->doublers = calloc((size_t)count, sizeof *synth->doublers);
+    synth->half = 1;
+    for (int channel = 0; synth->doublers && channel < count; channel++) {
+        wend_rate_doubler_init(&synth->doublers[channel]);
+    }
+    return synth->doublers != NULL;
+}
+
 WendStatus wend_synth_new(const WendTrackInfo *const *tracks, int count, WendFont *font,
                           uint32_t sample_rate, Synth **synth, WendDiagnostics *diagnostics)
 {
@@ -153,7 +167,11 @@ WendStatus wend_synth_new(const WendTrackInfo *const *tracks, int count, WendFon
         return wend_report_no_memory(diagnostics);
     }
     (*synth)->font = wend_font_hold(font);
-    const WendStatus status = start(*synth, tracks, count, sample_rate, diagnostics);
+    const bool doubles = sample_rate > MAX_FLUID_RATE;
+    const WendStatus status =
+        doubles && !add_doublers(*synth, count)
+            ? wend_report_no_memory(diagnostics)
+            : start(*synth, tracks, count, sample_rate >> doubles, diagnostics);
     if (status) {
         wend_synth_free(*synth);
         *synth = NULL;
@@ -168,6 +186,7 @@ void wend_synth_free(Synth *synth)
         wend_font_free_fluid(synth->font, synth->fluid, synth->sfont);
         wend_voice_reset_free(&synth->voice_reset);
         wend_font_release(synth->font);
+        free(synth->doublers);
         free(synth);
     }
 }
@@ -231,7 +250,7 @@ void wend_synth_control(Synth *synth, int channel, const WendControl *control)
     }
 }
 
-void wend_synth_render(Synth *synth)
+static void render_voices(Synth *synth)
 {
     synth->starts = 0;
     // This call also hands FluidSynth's renderer the changes that were made to single voices.
@@ -251,8 +270,22 @@ void wend_synth_render(Synth *synth)
     }
 }
 
+void wend_synth_render(Synth *synth)
+{
+    synth->half = synth->doublers && !synth->half;
+    if (synth->half == 0) {
+        render_voices(synth);
+    }
+    for (int i = 0;
+         synth->doublers && synth->half == 0 && synth->sounding && i < synth->output_count / 2;
+         i++) {
+        wend_rate_doubler_process(&synth->doublers[i], &synth->blocks[i]);
+    }
+}
+
 Block *wend_synth_output(Synth *synth, int channel)
 {
-    Block *block = &synth->blocks[channel];
+    Block *block =
+        synth->doublers ? &synth->doublers[channel].halves[synth->half] : &synth->blocks[channel];
     return synth->sounding && wend_block_peak(block) > 0 ? block : NULL;
 }

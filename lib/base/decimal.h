@@ -5,6 +5,10 @@
 #include <stdbool.h>
 #include <stddef.h>
 
+enum {
+    PARAM_DECIMALS = 6, // of a value that is set without text, and so must be written exactly
+};
+
 typedef struct Decimal {
     char text[32];
 } Decimal;

@@ -9,11 +9,12 @@
 
 #include <wend/song.h>
 
-// The controllers that move a track's filter.
+// The controllers that move a track's channel strip.
 enum {
     CC_PAN = 10,
     CC_RESONANCE = 71,
     CC_CUTOFF = 74,
+    CC_REVERB = 91,
 };
 
 // An audio clip's file, and where the beats lie in it.
@@ -40,7 +41,7 @@ typedef struct SongAudioQueries {
     const AudioFile *(*clip_file)(const WendTrackInfo *track, uint32_t clip);
     // The tempo that the file is stretched to as it is decoded.
     Tempo (*stretch_tempo)(const WendSongInfo *song, const AudioFile *file);
-    // Whether it moves any controller but those of the filter.
+    // Whether it moves any controller but those of the channel strip.
     bool (*has_synth_controllers)(const WendTrackInfo *track);
 } SongAudioQueries;
 

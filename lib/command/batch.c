@@ -123,6 +123,22 @@ Tick wend_schedule_due(const CommandSchedule *schedule, const TempoMap *map)
     return due;
 }
 
+const Command *wend_schedule_find(const CommandSchedule *schedule,
+                                  bool (*matches)(const Command *command))
+{
+    for (const Batch *batch = schedule->first; batch; batch = batch->next_pending) {
+        const CommandQueue queues[] = {batch->by_ticks, batch->by_micros};
+        for (size_t i = 0; i < COUNT_OF(queues); i++) {
+            for (const Command **each = queues[i].next; each != queues[i].end; each++) {
+                if (matches(*each)) {
+                    return *each;
+                }
+            }
+        }
+    }
+    return NULL;
+}
+
 static const Command *take_from(Batch *batch, const TempoMap *map, Tick now)
 {
     const Tick by_ticks = queue_due(&batch->by_ticks, map);

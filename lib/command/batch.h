@@ -89,6 +89,10 @@ void wend_schedule_add(CommandSchedule *schedule, Batch *batch);
 // The tick of the next command, which may be past, or NEVER.
 Tick wend_schedule_due(const CommandSchedule *schedule, const TempoMap *map);
 
+// One of the commands to come that `matches`, or null.
+const Command *wend_schedule_find(const CommandSchedule *schedule,
+                                  bool (*matches)(const Command *command));
+
 // Takes a command that is due by `now`, or returns null. The caller gets a use of its `*batch`.
 const Command *wend_schedule_take(CommandSchedule *schedule, const TempoMap *map, Tick now,
                                   Batch **batch);

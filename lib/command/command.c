@@ -67,6 +67,7 @@ static bool rebind_argument(Command *command, WendArgumentKind kind, const WendS
     case WEND_ARGUMENT_LANE:
         return command->target < (int32_t)song->info.lane_count;
     case WEND_ARGUMENT_VALUE: // with its param
+    case WEND_ARGUMENT_BUS:   // a trim keeps the name
     case WEND_ARGUMENT_NUMBER:
     case WEND_ARGUMENT_SWITCH:
     case WEND_ARGUMENT_DIRECTION:

@@ -4,6 +4,8 @@
 
 #include "song/song.h"
 
+#include <wend/event.h>
+
 #define MAX_TAP_AGE (10 * SECOND)
 
 #define MAX_TRANSPOSE 128 // in steps, either way
@@ -42,6 +44,12 @@ typedef struct Steps {
     const ChartLanes *lanes; // on a chart
 } Steps;
 
+typedef struct TrimTarget {
+    WendTrimKind kind;
+    const char *name;
+    double level;
+} TrimTarget;
+
 typedef struct Command {
     Verb verb;
     int32_t target;       // the track, cue, param, path or lane that its first argument names
@@ -71,6 +79,7 @@ typedef struct Command {
         const ChordSymbol *chord; // null for `off`
         const Steps *steps;
         const Route *route;
+        const TrimTarget *trim;
         const char *const *names; // of the tracks to solo, and then null; or null
         LoadedSong *loaded;
     };

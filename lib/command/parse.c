@@ -497,6 +497,70 @@ static void parse_volume(CommandReader *reader)
     split_off_over(reader);
 }
 
+// Lists what `trim` may name, the buses first. Returns how many, and sets `*bus_count`.
+static size_t list_trims(const WendSong *song, const char **names, size_t *bus_count)
+{
+    size_t count = 0;
+    names[count++] = TRACK_BUS;
+    names[count++] = CUE_BUS;
+    for (uint32_t i = 0; i < song->info.track_count; i++) {
+        size_t place = 0;
+        names[count] = song->tracks[i].info.bus;
+        while (strcmp(names[place], names[count]) != 0) {
+            place++;
+        }
+        count += place == count;
+    }
+    *bus_count = count;
+    for (uint32_t i = 0; i < song->info.track_count; i++) {
+        names[count++] = song->tracks[i].info.name;
+    }
+    names[count++] = "all";
+    return count;
+}
+
+static void find_trim(CommandReader *reader, Text name, TrimTarget *trim)
+{
+    const char *names[2 * WEND_MAX_TRACKS + 3];
+    size_t bus_count = 0;
+    const size_t count = list_trims(reader->song, names, &bus_count);
+    trim->name = wend_parser_string(reader->parser, name);
+    size_t place = 0;
+    while (place < count && strcmp(names[place], trim->name) != 0) {
+        place++;
+    }
+    trim->kind = place < bus_count ? WEND_TRIM_BUS : WEND_TRIM_TRACK;
+    if (wend_text_is(name, "all")) {
+        *trim = (TrimTarget){.kind = WEND_TRIM_ALL, .name = "all"};
+    } else if (place == count) {
+        wend_fail_not_among(reader->parser, name, "bus or track", names, count);
+    }
+}
+
+// After `bus` or `track`, the name may be one that only another song has.
+static void parse_trim(CommandReader *reader)
+{
+    TrimTarget *trim = PARSER_NEW(reader->parser, TrimTarget, 1);
+    if (!trim) {
+        return;
+    }
+    const Text name = next_word(reader);
+    split_off_over(reader);
+    Text rest = reader->rest;
+    wend_text_take_word(&rest);
+    const Text third = wend_text_take_word(&rest);
+    if (wend_text_is(name, "bus track") && !wend_text_empty(third) && !wend_text_is(third, "db")) {
+        const bool is_bus = wend_text_is(name, "bus");
+        trim->kind = is_bus ? WEND_TRIM_BUS : WEND_TRIM_TRACK;
+        trim->name =
+            wend_parse_new_name(reader->parser, next_word(reader), is_bus ? "bus" : "track");
+    } else {
+        find_trim(reader, name, trim);
+    }
+    trim->level = wend_parse_volume(reader->parser, next_with_unit(reader, "db"), "trim");
+    reader->command->trim = trim;
+}
+
 static void parse_seek(CommandReader *reader)
 {
     const Text place = next_word(reader);

@@ -4,6 +4,7 @@
 #include "base/sized_struct.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 enum {
     DEFAULT_EVENT_CAPACITY = 8192,
@@ -111,6 +112,7 @@ void wend_engine_free(WendEngine *engine)
         wend_batch_free(batch);
     }
     wend_mixer_free(engine->mixer);
+    wend_arena_free(&engine->bus_names);
     wend_event_queue_free(&engine->events);
     wend_ring_free(&engine->inbox);
     wend_mutex_destroy(&engine->control);
@@ -121,6 +123,22 @@ void wend_engine_free(WendEngine *engine)
 bool wend_engine_is_fresh(const WendEngine *engine)
 {
     return !engine->mixer && !engine->performer.begun;
+}
+
+WendStatus wend_engine_add_bus(WendEngine *engine, const char *name, bool dry,
+                               WendDiagnostics *diagnostics)
+{
+    if (!wend_engine_is_fresh(engine) || engine->bus_count == WEND_MAX_BUSES) {
+        return wend_report(diagnostics, WEND_ERROR_ARGUMENT, NULL,
+                           "an engine takes up to %d buses, before it takes its synth",
+                           WEND_MAX_BUSES);
+    }
+    const char *copy = name ? wend_arena_string(&engine->bus_names, name, strlen(name)) : NULL;
+    if (name && !copy) {
+        return wend_report_no_memory(diagnostics);
+    }
+    engine->buses[engine->bus_count++] = (BusOutput){copy, dry};
+    return WEND_OK;
 }
 
 WendStatus wend_engine_use_synth(WendEngine *engine, WendFont *font, uint32_t sample_rate,
@@ -135,6 +153,8 @@ WendStatus wend_engine_use_synth(WendEngine *engine, WendFont *font, uint32_t sa
     const MixerConfig config = {.font = font,
                                 .sample_rate = sample_rate,
                                 .queries = &wend_song_audio_queries,
+                                .buses = engine->buses,
+                                .bus_count = engine->bus_count,
                                 .streams = engine->stream_mode};
     WendStatus status = wend_mixer_new(wend_engine_song_info(engine), &config, &mixer, diagnostics);
     if (status == WEND_OK && (status = wend_engine_take_mixer(engine, mixer, diagnostics))) {

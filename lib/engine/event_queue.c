@@ -42,7 +42,9 @@ static bool admit_pass(EventQueue *queue, const WendEvent *event, size_t room)
 static bool admit(EventQueue *queue, const WendEvent *event)
 {
     const bool full = atomic_load(&queue->ring.read) < atomic_load(&queue->full_until);
-    const size_t room = full ? 0 : wend_ring_room(&queue->ring) - queue->reserved;
+    const size_t free_places = full ? 0 : wend_ring_room(&queue->ring);
+    const size_t room =
+        free_places - MIN(free_places, queue->reserved); // an end may have its place
     switch (event->type) {
     case WEND_EVENT_NOTE:
     case WEND_EVENT_NOTE_OFF:

@@ -133,6 +133,11 @@ static void put_arranging_details(TextBuffer *out, const WendEvent *event)
     case WEND_EVENT_CUE:
         put_choice(out, &event->choice);
         break;
+    case WEND_EVENT_TRIM:
+        put_string(out, "of", (const char *[]){"all", "bus", "track"}[event->trim.kind]);
+        put_number(out, "level", event->trim.level);
+        put_number(out, "over", event->trim.over);
+        break;
     case WEND_EVENT_CHORD:
         put_chord(out, &event->chord);
         break;
@@ -253,6 +258,7 @@ size_t wend_event_to_json(const WendEvent *event, char *buffer, size_t size)
         [WEND_EVENT_CLOCK] = {"clock", NULL},
         [WEND_EVENT_CHORD] = {"chord", NULL},
         [WEND_EVENT_RECORDED] = {"recorded", "steps"},
+        [WEND_EVENT_TRIM] = {"trim", "name"},
     };
     const size_t type = (size_t)event->type < COUNT_OF(types) ? event->type : 0;
     TextBuffer out = output_to(buffer, size);
@@ -286,6 +292,20 @@ static Decimal exact_beat(int64_t tick)
     return wend_decimal(beat, places);
 }
 
+static void put_setting(TextBuffer *out, const WendParamInfo *param, double value)
+{
+    put(out, " ");
+    put(out, param->name);
+    put(out, " ");
+    if (param->kind == WEND_PARAM_FLAG) {
+        put(out, value != 0 ? "true" : "false");
+    } else if (param->kind == WEND_PARAM_CHOICE) {
+        put(out, param->choices[(size_t)value]);
+    } else {
+        put(out, wend_decimal(value, PARAM_DECIMALS).text);
+    }
+}
+
 size_t wend_event_to_script(const WendEvent *event, char *buffer, size_t size)
 {
     TextBuffer out = output_to(buffer, size);
@@ -293,6 +313,9 @@ size_t wend_event_to_script(const WendEvent *event, char *buffer, size_t size)
         put(&out, exact_beat(event->tick).text);
         put(&out, " ");
         put(&out, event->text);
+    }
+    if (event->type == WEND_EVENT_COMMAND && event->command.param) {
+        put_setting(&out, event->command.param, event->command.value);
     }
     if (event->type == WEND_EVENT_COMMAND && event->command.ago != 0) {
         put(&out, " ago ");
@@ -332,7 +355,8 @@ static void explain_clip(TextBuffer *out, const WendEvent *event)
                  choice->when ? " no longer holds" : " holds");
         return;
     }
-    put(out, occasion_for_clip(choice->reason));
+    const bool of_cue = event->song && event->song->tracks[event->track]->cue;
+    put(out, of_cue ? "the cue starts" : occasion_for_clip(choice->reason));
     if (choice->when) {
         put_part(out, "", choice->when, " holds");
     }

@@ -146,23 +146,67 @@ static void perform_until(WendEngine *engine, Micros until)
     atomic_fetch_add(&engine->performer_runs, 1);
 }
 
-void wend_engine_render(WendEngine *engine, float *samples, uint32_t frames, double heard_at)
+WendStatus wend_engine_set_sample_rate(WendEngine *engine, uint32_t sample_rate)
+{
+    if (sample_rate < WEND_MIN_SAMPLE_RATE || sample_rate > WEND_MAX_SAMPLE_RATE) {
+        return WEND_ERROR_ARGUMENT;
+    }
+    atomic_store(&engine->output_rate, sample_rate);
+    return WEND_OK;
+}
+
+static void clear(float *samples, uint32_t frames)
+{
+    if (samples) {
+        memset(samples, 0, 2 * (size_t)frames * sizeof *samples);
+    }
+}
+
+void wend_engine_render_buses(WendEngine *engine, float *samples, float *const *buses,
+                              uint32_t frames, double heard_at)
 {
     if (!engine->mixer) {
-        memset(samples, 0, 2 * (size_t)frames * sizeof *samples);
+        clear(samples, frames);
+        for (int i = 0; buses && i < engine->bus_count; i++) {
+            clear(buses[i], frames);
+        }
         return;
     }
+    const uint32_t changed = atomic_load(&engine->output_rate);
+    const uint32_t rate = changed ? changed : engine->sample_rate;
     take_batches(engine, frame_time(engine, engine->frames), heard_at);
     for (uint32_t done = 0; done < frames;) {
-        const uint32_t block = MIN(frames - done, MIXER_MAX_BLOCK);
-        engine->frames += block;
-        perform_until(engine, frame_time(engine, engine->frames + MIXER_LOOKAHEAD));
-        wend_mixer_render(engine->mixer, samples + 2 * (size_t)done, block);
+        int64_t needed = 0;
+        const uint32_t block = wend_mixer_plan(engine->mixer, rate, frames - done, &needed);
+        perform_until(engine, frame_time(engine, needed + MIXER_LOOKAHEAD));
+        engine->frames = wend_mixer_play(engine->mixer, samples, buses, done, block);
         wend_engine_tend_streams(engine);
         done += block;
     }
     wend_engine_publish(engine, frame_time(engine, engine->frames),
-                        later_by(heard_at, (double)frames / engine->sample_rate));
+                        later_by(heard_at, (double)frames / rate));
+}
+
+void wend_engine_render(WendEngine *engine, float *samples, uint32_t frames, double heard_at)
+{
+    wend_engine_render_buses(engine, samples, NULL, frames, heard_at);
+}
+
+WendStatus wend_engine_set_param(WendEngine *engine, int32_t param, double value)
+{
+    return wend_performer_set_param(&engine->performer, param, value);
+}
+
+WendStatus wend_engine_trim(const WendEngine *engine, int32_t trim, WendTrimState *state)
+{
+    const Trims *trims = &engine->performer.shared.trims;
+    if (trim < 0 || trim >= atomic_load(&trims->count) || state->size < sizeof state->size) {
+        return WEND_ERROR_ARGUMENT;
+    }
+    const Trim *found = &trims->items[trim];
+    const WendTrimState whole = {state->size, found->kind, found->name, atomic_load(&found->level)};
+    memcpy(state, &whole, MIN(whole.size, sizeof whole));
+    return WEND_OK;
 }
 
 void wend_engine_advance(WendEngine *engine, double seconds, double heard_at)
@@ -248,8 +292,8 @@ void wend_engine_publish(WendEngine *engine, Micros micros, double heard_at)
         .level = deck->judge.level,
         .dropped_events = engine->events.dropped,
         .paused = clock->paused,
-        .finished =
-            performer->ending.finished && (!engine->mixer || wend_mixer_finished(engine->mixer)),
+        .finished = performer->ending.finished && !performer->ending.awaits_load &&
+                    (!engine->mixer || wend_mixer_finished(engine->mixer)),
         .song_beat = (double)MAX(song_tick, 0) / BEAT,
         .deck = deck->context.number,
         .section = deck->conductor.present.section,

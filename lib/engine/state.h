@@ -33,7 +33,10 @@ struct WendEngine {
     // Set before the clock first moves.
     Tick opening_bar;
     Mixer *mixer;
-    uint32_t sample_rate;
+    uint32_t sample_rate; // the mixer's
+    BusOutput buses[WEND_MAX_BUSES];
+    int bus_count;
+    Arena bus_names;
     WendStreamMode stream_mode;
     EventListener listener;
     TrackFilter is_diverted;
@@ -59,6 +62,7 @@ struct WendEngine {
     _Atomic uint64_t performer_runs; // odd from when one starts until its snapshot is published
     atomic_bool saving;              // a save is reading a snapshot, so no batch may be freed
     atomic_bool ended;
+    _Atomic uint32_t output_rate; // or 0 for the mixer's
     _Atomic double loaded_latency;
     _Atomic double heard_origin; // the host's time of the performance's second 0, or -INFINITY
     _Atomic double song_seconds; // the one value that changes between instants
@@ -68,7 +72,7 @@ struct WendEngine {
     uint32_t loaded_deck; // of the last load event
     Batch *held;          // or null
     bool held_released;
-    int64_t frames;      // rendered
+    int64_t frames;      // rendered, at the mixer's rate
     int64_t nanoseconds; // advanced
 };
 

@@ -25,7 +25,7 @@ static void expect_entry(const WendEngine *engine, const TrackState *track,
     const Tick now = context->clock.song_now + ahead;
     const AudioPass pass = wend_audio_pass_at(&context->grid, spec, origin, 0, now);
     const double beats =
-        wend_audio_pass_offset(context, &pass, now) + (double)spec->audio->pickup / BEAT;
+        wend_audio_pass_offset(&track->passes, &pass, now) + (double)spec->audio->pickup / BEAT;
     const double seconds = beats * 60 * ONE_BPM / spec->audio->tempo;
     if (WEND_HAVE_AUDIO) {
         wend_sample_stream_expect(clip->stream, llround(seconds * engine->sample_rate));

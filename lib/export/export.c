@@ -38,8 +38,8 @@ static WendStatus make_sound_writer(ExportJob *job, const WendSongInfo *song)
 {
 #if WEND_HAVE_AUDIO
     const uint32_t rate = job->options.sample_rate;
-    const SoundOptions options = {job->format, rate ? rate : DEFAULT_SAMPLE_RATE,
-                                  job->options.font};
+    const SoundOptions options = {job->format, rate ? rate : DEFAULT_SAMPLE_RATE, job->options.font,
+                                  job->options.seamless};
     const WendStatus status =
         wend_sound_writer_new(song, &job->outputs, &options, &job->writers[0], job->diagnostics);
     job->writer_count = status ? 0 : 1;
@@ -158,7 +158,16 @@ static WendStatus begin(ExportJob *job, const WendExportOptions *options)
         return wend_report(job->diagnostics, WEND_ERROR_ARGUMENT, NULL,
                            "an export needs a new engine, with no synth and its clock at 0");
     }
-    return wend_sized_read(&job->options, sizeof job->options, options, job->diagnostics);
+    const WendStatus status =
+        wend_sized_read(&job->options, sizeof job->options, options, job->diagnostics);
+    const bool has_no_sound = job->format != FORMAT_UNKNOWN && !wend_format_is_audio(job->format);
+    if (!status && has_no_sound && (job->options.seamless || job->options.stems_by_bus)) {
+        return wend_report(job->diagnostics, WEND_ERROR_ARGUMENT, NULL,
+                           "only audio can be %s: write .wav, .flac, .ogg or .mp3",
+                           job->options.seamless ? "seamless" : "split into buses");
+    }
+    job->outputs.by_bus = job->options.stems_by_bus;
+    return status;
 }
 
 static void add_stems(void *user, const WendSongInfo *song)

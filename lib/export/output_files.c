@@ -144,9 +144,15 @@ static bool needs_stem(const OutputFiles *outputs, const WendTrackInfo *track)
     return outputs->stem_folder && !(outputs->format == FORMAT_MIDI && wend_is_audio_alone(track));
 }
 
+static const char *stem_name(const OutputFiles *outputs, const WendTrackInfo *track)
+{
+    return outputs->by_bus ? track->bus : track->name;
+}
+
 static OutputFile *find_stem(OutputFiles *outputs, const WendTrackInfo *track)
 {
-    const int stem = wend_name_index_find(&outputs->stems, track->name, strlen(track->name));
+    const char *name = stem_name(outputs, track);
+    const int stem = wend_name_index_find(&outputs->stems, name, strlen(name));
     return stem == NOT_FOUND ? NULL : &outputs->items[outputs->count - outputs->stems.count + stem];
 }
 
@@ -163,8 +169,9 @@ WendStatus wend_output_files_add_stems(OutputFiles *outputs, const WendSongInfo 
             return wend_report(diagnostics, WEND_ERROR_INPUT, song->file,
                                "an export has at most %d stems: load fewer songs", MAX_STEMS);
         }
-        const char *name = wend_arena_string(&outputs->arena, track->name, strlen(track->name));
-        const char *path = stem_path(outputs, outputs->stem_folder, track->name, outputs->format);
+        const char *own = stem_name(outputs, track);
+        const char *name = wend_arena_string(&outputs->arena, own, strlen(own));
+        const char *path = stem_path(outputs, outputs->stem_folder, own, outputs->format);
         if (!name || !path) {
             return wend_report_no_memory(diagnostics);
         }

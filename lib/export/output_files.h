@@ -17,7 +17,7 @@ enum {
 
 typedef struct OutputFile {
     StagedFile file;
-    const char *track; // the name of a stem's tracks, or null for the whole song
+    const char *track; // the name of a stem's tracks or bus, or null for the whole song
     bool unused;       // no song with such a track has started, so it is not published
 } OutputFile;
 
@@ -27,6 +27,7 @@ typedef struct OutputFiles {
     int count;
     ExportFormat format;
     const char *stem_folder; // or null
+    bool by_bus;             // a stem is a bus. Set it before any is added.
     NameIndex stems;         // their tracks' names; the stems are the last of `items`
     struct MadeFolder *made_folders;
     Arena arena;

@@ -2,6 +2,7 @@
 
 #include "audio/mixer.h"
 #include "base/diagnostics.h"
+#include "export/seamless.h"
 #include "export/sound_file.h"
 #include "song/song.h"
 
@@ -11,6 +12,7 @@
 enum {
     TAIL_STEP = 64,  // frames: small, so that the files end close to where the sound does
     MAX_TITLE = 500, // bytes: libsndfile drops or misreads a long tag
+    MAX_SEAMLESS_FRAMES = 1 << 27, // in all its files, which is a gigabyte of memory
 };
 
 typedef struct SoundWriter {
@@ -20,13 +22,24 @@ typedef struct SoundWriter {
     int64_t frames_written;
     Mixer *mixer;
     const OutputFiles *outputs;
-    SoundFile files[]; // one for each output
+    BusOutput buses[MAX_STEMS];
+    bool seamless;
+    SeamlessLoop loops[MAX_OUTPUTS]; // what each file is to get, if so
+    int64_t end;                     // the frame at which the music ended
+    SoundFile files[];               // one for each output
 } SoundWriter;
 
 WendStatus wend_sound_writer_check_length(const EventWriter *writer, double seconds,
                                           WendDiagnostics *diagnostics)
 {
     const SoundWriter *self = (const SoundWriter *)writer;
+    const double most = (double)MAX_SEAMLESS_FRAMES / self->sample_rate / self->outputs->count;
+    if (self->seamless && seconds > most && isfinite(seconds)) {
+        return wend_report(
+            diagnostics, WEND_ERROR_INPUT, NULL,
+            "a seamless export is held in memory, so these files can be at most %d seconds long",
+            (int)most);
+    }
     return wend_sound_check_length(self->format, self->sample_rate, seconds, diagnostics);
 }
 
@@ -45,7 +58,11 @@ static WendStatus write_frames(SoundWriter *self, uint32_t frames, WendDiagnosti
         if (self->outputs->items[i].track) {
             wend_mixer_read_stem(self->mixer, stem++, samples, frames);
         }
-        status = wend_sound_file_write(&self->files[i], samples, frames, diagnostics);
+        if (!self->seamless) {
+            status = wend_sound_file_write(&self->files[i], samples, frames, diagnostics);
+        } else if (!wend_seamless_loop_add(&self->loops[i], samples, frames)) {
+            status = wend_report_no_memory(diagnostics);
+        }
     }
     return status;
 }
@@ -77,8 +94,23 @@ static WendStatus handle(EventWriter *writer, const WendEvent *event, WendDiagno
     if (event->type == WEND_EVENT_LOAD) {
         return load(self, event, diagnostics);
     }
+    self->end = settled + MIXER_LOOKAHEAD;
     wend_mixer_handle(self->mixer, event);
     return WEND_OK;
+}
+
+static WendStatus write_loop(SoundWriter *self, int file, WendDiagnostics *diagnostics)
+{
+    SeamlessLoop *loop = &self->loops[file];
+    WendStatus status = wend_seamless_loop_close(loop, self->end, self->sample_rate)
+                            ? WEND_OK
+                            : wend_report_no_memory(diagnostics);
+    for (int64_t at = 0; at < loop->frames && !status; at += MIXER_MAX_BLOCK) {
+        const uint32_t frames = (uint32_t)MIN(loop->frames - at, MIXER_MAX_BLOCK);
+        status =
+            wend_sound_file_write(&self->files[file], loop->samples + 2 * at, frames, diagnostics);
+    }
+    return status;
 }
 
 static WendStatus finish(EventWriter *writer, WendDiagnostics *diagnostics)
@@ -89,7 +121,8 @@ static WendStatus finish(EventWriter *writer, WendDiagnostics *diagnostics)
         status = write_frames(self, TAIL_STEP, diagnostics);
     }
     for (int i = 0; i < self->outputs->count && !status; i++) {
-        status = wend_sound_file_close(&self->files[i], diagnostics);
+        status = self->seamless ? write_loop(self, i, diagnostics) : WEND_OK;
+        status = status ? status : wend_sound_file_close(&self->files[i], diagnostics);
     }
     return status;
 }
@@ -99,6 +132,7 @@ static void free_writer(EventWriter *writer)
     SoundWriter *self = (SoundWriter *)writer;
     for (int i = 0; i < self->outputs->count; i++) {
         wend_sound_file_close(&self->files[i], NULL);
+        wend_seamless_loop_free(&self->loops[i]);
     }
     wend_mixer_free(self->mixer);
     free(self);
@@ -121,6 +155,11 @@ static void compose_title(const WendSongInfo *song, const char *track, char titl
 static WendStatus make_mixer(SoundWriter *self, const WendSongInfo *song, WendFont *font,
                              WendDiagnostics *diagnostics)
 {
+    const OutputFiles *outputs = self->outputs;
+    const int bus_count = outputs->by_bus ? outputs->stems.count : 0;
+    for (int i = 0; i < bus_count; i++) {
+        self->buses[i].name = outputs->stems.names[i];
+    }
     WendFont *loaded = NULL;
     WendStatus status =
         font ? WEND_OK : wend_font_load_asset(song->assets, song->soundfont, &loaded, diagnostics);
@@ -128,7 +167,10 @@ static WendStatus make_mixer(SoundWriter *self, const WendSongInfo *song, WendFo
         const MixerConfig config = {.font = font ? font : loaded,
                                     .sample_rate = self->sample_rate,
                                     .queries = &wend_song_audio_queries,
-                                    .stems = &self->outputs->stems,
+                                    .buses = self->buses,
+                                    .bus_count = bus_count,
+                                    .stems = outputs->by_bus ? NULL : &outputs->stems,
+                                    .unlimited = self->seamless,
                                     .offline = true,
                                     .streams = WEND_STREAMS_IN_RENDER};
         status = wend_mixer_new(song, &config, &self->mixer, diagnostics);
@@ -164,6 +206,7 @@ WendStatus wend_sound_writer_new(const WendSongInfo *song, const OutputFiles *ou
     self->format = options->format;
     self->sample_rate = options->sample_rate;
     self->outputs = outputs;
+    self->seamless = options->seamless;
 
     WendStatus status = wend_sound_check_rate(self->format, self->sample_rate, diagnostics);
     status = status ? status : make_mixer(self, song, options->font, diagnostics);

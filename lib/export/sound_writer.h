@@ -11,6 +11,7 @@ typedef struct SoundOptions {
     ExportFormat format;
     uint32_t sample_rate;
     WendFont *font; // null takes the song's, or else the default
+    bool seamless;
 } SoundOptions;
 
 // `outputs` must outlive the writer. Errors: ARGUMENT, INPUT, FILE, MEMORY, UNSUPPORTED.

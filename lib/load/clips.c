@@ -183,7 +183,8 @@ static void load_control_lanes(Loader *loader, Field cc, Track *track, Clip *cli
         if (clip->audio && track->controller_count > known && !parser->status &&
             !wend_controller_is_in_strip(track->controllers[lane->controller])) {
             wend_warn(parser, entry.key->text,
-                      "this lane does nothing with audio; use 74 or 71 for the filter, or volume");
+                      "this lane does nothing with audio; use 74 or 71 for the filter, 91 for the "
+                      "reverb, or volume");
         }
         if (used >> lane->controller & 1) {
             wend_fail(parser, entry.key->text, "this controller already has a lane");

@@ -11,6 +11,7 @@
 enum {
     CHANNEL_COUNT = 16,
     MAX_LATENCY_MS = 500,
+    MAX_ECHO_SECONDS = 8,
     MAX_SONG_CLIPS = 50000,
 };
 
@@ -226,10 +227,11 @@ static void load_chart(Loader *loader, Field field, Track *track)
                   "a chart announces its notes ahead, which a walk cannot");
     } else if (track->info.has_audio) {
         wend_fail(loader->parser, chart.key->text, "a chart needs notes to hit, not audio");
-    } else if (track->fade.amount > 0) {
+    } else if (track->fades) {
         wend_warn(loader->parser, wend_field(field, KEY_FADE).key->text,
                   "fade does nothing with chart");
-        track->fade = (Duration){0};
+        track->fade_in = track->fade_out = (Duration){0};
+        track->fades = false;
     }
     for (int32_t i = 0; i < track->clip_count; i++) {
         load_chart_lanes(loader, chart, &track->clips[i]);
@@ -248,6 +250,89 @@ static Thru load_thru(Loader *loader, Field field)
     return wend_parse_flag(loader->parser, text, "thru") ? THRU_AS_PLAYED : THRU_OFF;
 }
 
+static void load_fade(Loader *loader, Field fade, Track *track)
+{
+    if (fade.value && fade.value->kind == NODE_MAP) {
+        wend_field_check(loader, fade);
+        track->fade_in = wend_field_duration(loader, wend_field(fade, KEY_FADE_IN));
+        track->fade_out = wend_field_duration(loader, wend_field(fade, KEY_FADE_OUT));
+    } else {
+        track->fade_in = track->fade_out = wend_field_duration(loader, fade);
+    }
+    track->fades = track->fade_in.amount > 0 || track->fade_out.amount > 0;
+}
+
+static double load_level(Loader *loader, Field field)
+{
+    return wend_parse_volume(loader->parser, wend_field_text(loader, field), field.name);
+}
+
+static void load_echo(Loader *loader, Field field, WendTrackInfo *info)
+{
+    Parser *parser = loader->parser;
+    const WendSong *song = loader->song;
+    wend_field_check(loader, field);
+    const Field time = wend_field(field, KEY_ECHO_TIME);
+    const Field feedback = wend_field(field, KEY_ECHO_FEEDBACK);
+    const Duration duration = wend_field_duration(loader, time);
+    const double seconds = (double)wend_duration_micros(duration, song->bar, song->tempo) / SECOND;
+    const bool in_seconds = duration.unit == IN_MICROS;
+    info->echo = (WendEcho){
+        .beats = in_seconds ? 0 : (double)wend_song_ticks(song, duration) / BEAT,
+        .seconds = in_seconds ? seconds : 0,
+        .feedback = load_level(loader, feedback),
+        .level = load_level(loader, wend_field(field, KEY_ECHO_LEVEL)),
+    };
+    if (seconds < 0.001 || seconds > MAX_ECHO_SECONDS) {
+        wend_fail(parser, (time.value ? time.value : field.key)->text,
+                  "an echo's time is from 1ms to %ds at the song's tempo, as in time: 3/16",
+                  MAX_ECHO_SECONDS);
+    } else if (info->echo.feedback > wend_keys[KEY_ECHO_FEEDBACK].high) {
+        wend_fail(parser, feedback.value->text,
+                  "feedback is at most 0.99, or the echo would never die away");
+    } else if (info->port) {
+        wend_warn(parser, field.key->text,
+                  "echo is an effect of the built-in sound, so a MIDI port does not get it");
+    }
+}
+
+static void load_pauses(Loader *loader, Field pauses, Track *track)
+{
+    track->info.plays_in_pause = !wend_field_flag(loader, pauses);
+    loader->song->plays_in_pause |= track->info.plays_in_pause;
+    for (int32_t i = 0; i < track->clip_count && track->info.plays_in_pause && !track->info.cue;
+         i++) {
+        if (!track->clips[i].audio || !track->clips[i].audio->unsynced) {
+            wend_fail(loader->parser, pauses.key->text,
+                      "a track that keeps time with the song must pause with it; pauses: false is "
+                      "for cues, and for audio with bpm: none");
+        }
+    }
+}
+
+static void load_mix_keys(Loader *loader, Field field, Track *track)
+{
+    WendTrackInfo *info = &track->info;
+    const Field bus = wend_field(field, KEY_BUS);
+    const Field reverb = wend_field(field, KEY_REVERB);
+    const Field echo = wend_field(field, KEY_ECHO);
+    info->bus = info->cue ? CUE_BUS : TRACK_BUS;
+    if (bus.value) {
+        const Text name = wend_field_text(loader, bus);
+        info->bus = wend_parse_new_name(loader->parser, name, "bus");
+        if (wend_text_is(name, "all")) {
+            wend_fail(loader->parser, name,
+                      "trim all means every bus, so a bus needs another name");
+        }
+    }
+    info->has_reverb = reverb.value != NULL;
+    info->reverb = reverb.value ? load_level(loader, reverb) : 0;
+    if (echo.value) {
+        load_echo(loader, echo, info);
+    }
+    load_pauses(loader, wend_field(field, KEY_PAUSES), track);
+}
+
 static void load_track_keys(Loader *loader, Field field, Track *track)
 {
     Parser *parser = loader->parser;
@@ -255,7 +340,7 @@ static void load_track_keys(Loader *loader, Field field, Track *track)
         wend_field_condition(loader, wend_field(field, KEY_TRACK_WHEN), &track->info.when);
     track->conditional |= track->when != NULL;
     track->sync = wend_field_sync(loader, wend_field(field, KEY_TRACK_SYNC));
-    track->fade = wend_field_duration(loader, wend_field(field, KEY_FADE));
+    load_fade(loader, wend_field(field, KEY_FADE), track);
     Field pick_field = wend_field(field, KEY_PICK);
     pick_field.fallback = loader->has_mix ? "mix" : pick_field.fallback;
     const Text pick = wend_field_text(loader, pick_field);
@@ -271,15 +356,17 @@ static void load_track_keys(Loader *loader, Field field, Track *track)
                   track->info.chart ? "a chart" : "audio");
     }
     loader->song->takes_keys |= track->thru != THRU_OFF;
-    track->info.crossfades = track->fade.amount > 0 && track->clip_count > 1;
+    track->info.crossfades = track->fades && track->clip_count > 1;
 }
 
 static void load_cue_keys(Loader *loader, Field field, Track *cue)
 {
     cue->when = wend_field_condition(loader, wend_field(field, KEY_TRIGGER), &cue->info.when);
     cue->sync = wend_field_sync(loader, wend_field(field, KEY_CUE_SYNC));
-    cue->duck = wend_parse_volume(loader->parser,
-                                  wend_field_text(loader, wend_field(field, KEY_DUCK)), "duck");
+    cue->duck = load_level(loader, wend_field(field, KEY_DUCK));
+    if (cue->info.walks) {
+        wend_fail(loader->parser, field.key->text, "a cue plays once, so its clips cannot walk");
+    }
 }
 
 static void load_track(Loader *loader, Field field, bool is_cue, Track *track)
@@ -302,6 +389,7 @@ static void load_track(Loader *loader, Field field, bool is_cue, Track *track)
     load_clips(loader, field, track);
     if (parser->status == WEND_OK) {
         load_instrument(loader, field, track);
+        load_mix_keys(loader, field, track);
         (is_cue ? load_cue_keys : load_track_keys)(loader, field, track);
     }
 }

@@ -6,10 +6,6 @@
 #include "load/keys.h"
 #include "load/parser.h"
 
-enum {
-    MAX_NAME_LENGTH = 200,
-};
-
 #define ANY_NUMBER 1e15
 
 double wend_parse_number(Parser *parser, Text text, const char *what, double low, double high);

@@ -13,7 +13,7 @@ enum {
 void wend_channel_init(MidiChannel *channel, int number)
 {
     *channel = (MidiChannel){.number = number,
-                             .patch = {NOT_SET, NOT_SET, NOT_SET},
+                             .patch = {NOT_SET, NOT_SET, NOT_SET, NOT_SET},
                              .volume = NOT_SET,
                              .pressure = NOT_SET,
                              .lifted = NOT_SET};
@@ -55,6 +55,9 @@ void wend_channel_set_patch(MidiChannel *channel, const MidiOut *out, const Midi
     }
     if (changes(&channel->patch.pan, patch->pan)) {
         send_control(channel, out, MIDI_CONTROL_PAN, patch->pan);
+    }
+    if (changes(&channel->patch.reverb, patch->reverb)) {
+        send_control(channel, out, MIDI_CONTROL_REVERB, patch->reverb);
     }
 }
 

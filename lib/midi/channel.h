@@ -50,6 +50,7 @@ typedef struct MidiPatch {
     int bank;
     int program;
     int pan;
+    int reverb;
 } MidiPatch;
 
 typedef struct MidiChannel {

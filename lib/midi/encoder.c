@@ -19,6 +19,7 @@ static const WendControl defaults[] = {
     {.kind = WEND_CONTROL_CC, .number = MIDI_CONTROL_EXPRESSION, .value = 127},
     {.kind = WEND_CONTROL_CC, .number = MIDI_CONTROL_VOLUME, .value = MIDI_DEFAULT_VOLUME},
     {.kind = WEND_CONTROL_CC, .number = MIDI_CONTROL_PAN, .value = 64},
+    {.kind = WEND_CONTROL_CC, .number = MIDI_CONTROL_REVERB, .value = 40},
 };
 
 _Static_assert(WEND_CONTROL_CC == 0 && WEND_CONTROL_NRPN == 3, "the kinds follow the CCs");
@@ -131,7 +132,7 @@ static void reset_control(MidiEncoder *encoder, int channel, const MidiOut *out,
     }
 }
 
-// Does that for all the defaults, but for a volume or a pan that `track` is about to send.
+// Does that for all the defaults, but for a volume, pan or reverb that `track` is about to send.
 static void reset_leftovers(MidiEncoder *encoder, int index, const MidiTrack *track)
 {
     MidiChannel *channel = &encoder->channels[index];
@@ -141,12 +142,14 @@ static void reset_leftovers(MidiEncoder *encoder, int index, const MidiTrack *tr
     for (const WendControl *control = defaults; control < defaults + COUNT_OF(defaults);
          control++) {
         if (!(control->number == MIDI_CONTROL_VOLUME && sends_volume) &&
-            !(control->number == MIDI_CONTROL_PAN && track->patch.pan != NOT_SET)) {
+            !(control->number == MIDI_CONTROL_PAN && track->patch.pan != NOT_SET) &&
+            !(control->number == MIDI_CONTROL_REVERB && track->patch.reverb != NOT_SET)) {
             reset_control(encoder, index, &out, control);
         }
     }
     channel->volume = channel->controls[MIDI_CONTROL_VOLUME];
     channel->patch.pan = channel->controls[MIDI_CONTROL_PAN];
+    channel->patch.reverb = channel->controls[MIDI_CONTROL_REVERB];
     encoder->uses[index].has_leftovers = false;
 }
 
@@ -155,7 +158,8 @@ static MidiPatch patch_of(const WendTrackInfo *info)
     // The centre is 64, which leaves one step more to the left than to the right.
     const int pan = 64 + (int)lround(info->pan * (info->pan < 0 ? 64 : 63));
     return (MidiPatch){info->bank, info->instrument ? info->instrument - 1 : NOT_SET,
-                       info->has_pan ? pan : NOT_SET};
+                       info->has_pan ? pan : NOT_SET,
+                       info->has_reverb ? (int)lround(info->reverb * 127) : NOT_SET};
 }
 
 static void plan_zones(MidiEncoder *encoder, const WendSongInfo *song, MidiTrack *tracks)
@@ -230,6 +234,8 @@ static void load_tracks(MidiEncoder *encoder, const WendSongInfo *song, uint32_t
     for (const MidiTrack *track = tracks; track < tracks + song->track_count; track++) {
         encoder->uses[track->channel].set_by_newest[MIDI_CONTROL_PAN] |=
             track->number != NOT_ROUTED && track->patch.pan != NOT_SET;
+        encoder->uses[track->channel].set_by_newest[MIDI_CONTROL_REVERB] |=
+            track->number != NOT_ROUTED && track->patch.reverb != NOT_SET;
     }
     encoder->deck = deck;
     encoder->needs_set_up = true;
@@ -260,7 +266,7 @@ static bool claim_channel(MidiEncoder *encoder, int slot, int channel)
     const MidiOut out = out_for(encoder, track->number);
     MidiChannelUse *use = &encoder->uses[channel];
     if (!may_claim(encoder, track, channel)) {
-        const MidiPatch patch = {track->patch.bank, track->patch.program, NOT_SET};
+        const MidiPatch patch = {track->patch.bank, track->patch.program, NOT_SET, NOT_SET};
         wend_channel_set_patch(&encoder->channels[channel], &out, &patch);
         return false;
     }
@@ -540,12 +546,15 @@ static void gather_control(MidiEncoder *encoder, const MidiTrack *track, const W
 
 static void handle_control(MidiEncoder *encoder, MidiTrack *track, WendControl control)
 {
-    // After a lock, volume and pan return to the track's own.
+    // After a lock, volume, pan and reverb return to the track's own.
     if (control.is_default && control.number == MIDI_CONTROL_VOLUME && !track->shares_channel) {
         control.value = volume_of(track);
     } else if (control.is_default && control.number == MIDI_CONTROL_PAN &&
                track->patch.pan != NOT_SET) {
         control.value = track->patch.pan;
+    } else if (control.is_default && control.number == MIDI_CONTROL_REVERB &&
+               track->patch.reverb != NOT_SET) {
+        control.value = track->patch.reverb;
     }
     const size_t held = default_index(&control);
     if (held < HELD_CONTROLS && track->shares_channel) {
@@ -586,6 +595,7 @@ void wend_midi_encoder_handle(MidiEncoder *encoder, const WendEvent *event)
     }
     const int slot = slot_of(event->deck, event->track);
     if (event->type == WEND_EVENT_LOAD) {
+        encoder->ended = false;
         load_tracks(encoder, event->song, event->deck);
     } else if (event->type == WEND_EVENT_TRANSPORT) {
         encoder->paused = event->transport.paused;

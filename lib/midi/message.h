@@ -36,6 +36,7 @@ enum {
     MIDI_CONTROL_SOSTENUTO = 66,
     MIDI_CONTROL_SOFT = 67,
     MIDI_CONTROL_HOLD = 69,
+    MIDI_CONTROL_REVERB = 91,
     MIDI_CONTROL_NRPN = 99, // these two have theirs in the one below
     MIDI_CONTROL_RPN = 101,
 

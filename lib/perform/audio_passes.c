@@ -35,8 +35,9 @@ AudioPass wend_audio_pass_at(const Grid *grid, const Clip *clip, Tick origin, in
 }
 
 // A clip that loops itself goes by the song's seconds, unless it took over from another clip.
-double wend_audio_pass_offset(const DeckContext *context, const AudioPass *pass, Tick now)
+double wend_audio_pass_offset(const AudioPasses *passes, const AudioPass *pass, Tick now)
 {
+    const DeckContext *context = passes->context;
     const AudioFile *audio = pass->clip->audio;
     const Tick offset = now - wend_grid_swing(&context->grid, pass->start);
     if (!audio->unsynced) {
@@ -44,10 +45,11 @@ double wend_audio_pass_offset(const DeckContext *context, const AudioPass *pass,
     }
     const Clock *clock = &context->clock;
     const Tempo tempo = wend_tempo_map_tempo(clock->map);
-    const Micros played =
-        audio->loops_itself && pass->start <= context->grid.origin
-            ? clock->song_micros + wend_ticks_to_micros(now - clock->song_now, tempo)
-            : wend_ticks_to_micros(MAX(offset, 0), tempo);
+    const bool plays_in_pause = context->song->tracks[passes->track].info.plays_in_pause;
+    const Micros elapsed = clock->song_micros + (plays_in_pause ? clock->in_pauses.micros : 0);
+    const Micros played = audio->loops_itself && pass->start <= context->grid.origin
+                              ? elapsed + wend_ticks_to_micros(now - clock->song_now, tempo)
+                              : wend_ticks_to_micros(MAX(offset, 0), tempo);
     const AudioInfo *info = &audio->info;
     double seconds = (double)played / SECOND;
     if (audio->loops_itself && info->rate > 0) {
@@ -117,7 +119,7 @@ AudioPass wend_audio_pass_next_pickup(ClipPicker *lookahead, const Conductor *co
     return found;
 }
 
-static void end_pass(const AudioPasses *passes, const AudioPass *pass)
+static void end_pass(const AudioPasses *passes, const AudioPass *pass, Tick now)
 {
     const DeckContext *context = passes->context;
     WendEvent event = wend_context_event(context, WEND_EVENT_AUDIO_OFF, passes->track);
@@ -126,15 +128,15 @@ static void end_pass(const AudioPasses *passes, const AudioPass *pass)
         .id = pass->id,
         .clip = (int32_t)(pass->clip - context->song->tracks[passes->track].clips),
         .side = pass->side,
-        .ring_out = context->clock.song_now >= heard_end(&context->grid, pass),
+        .ring_out = now >= heard_end(&context->grid, pass),
     };
     wend_context_emit(context, &event);
 }
 
-static void start_pass(AudioPasses *passes, AudioPass pass)
+static void start_pass(AudioPasses *passes, AudioPass pass, Tick now)
 {
     const DeckContext *context = passes->context;
-    const double offset = wend_audio_pass_offset(context, &pass, context->clock.song_now);
+    const double offset = wend_audio_pass_offset(passes, &pass, now);
     pass.id = wend_context_new_id(context);
     passes->sounding[passes->count++] = pass;
     WendEvent event = wend_context_event(context, WEND_EVENT_AUDIO, passes->track);
@@ -149,14 +151,14 @@ static void start_pass(AudioPasses *passes, AudioPass pass)
     wend_context_emit(context, &event);
 }
 
-void wend_audio_passes_match(AudioPasses *passes, const AudioPass *wanted, int32_t count)
+void wend_audio_passes_match(AudioPasses *passes, const AudioPass *wanted, int32_t count, Tick now)
 {
     int32_t kept = 0;
     for (int32_t i = 0; i < passes->count; i++) {
         if (is_among(&passes->sounding[i], wanted, count)) {
             passes->sounding[kept++] = passes->sounding[i];
         } else {
-            end_pass(passes, &passes->sounding[i]);
+            end_pass(passes, &passes->sounding[i], now);
         }
     }
     passes->count = kept;
@@ -165,7 +167,7 @@ void wend_audio_passes_match(AudioPasses *passes, const AudioPass *wanted, int32
         const Tick end = heard_end(&passes->context->grid, &wanted[i]);
         passes->due = MIN(passes->due, end);
         if (!is_among(&wanted[i], passes->sounding, passes->count)) {
-            start_pass(passes, wanted[i]);
+            start_pass(passes, wanted[i], now);
         }
     }
 }

@@ -19,7 +19,7 @@ typedef struct AudioPasses {
     int32_t track;
     AudioPass sounding[WEND_MAX_PASSES];
     int32_t count;
-    Tick due; // when one next starts or ends, in the song's time; or NEVER
+    Tick due; // when one next starts or ends, in the track's own time; or NEVER
 } AudioPasses;
 
 // The pass of a clip that `now` is in. Before its origin, that is the first. With loop points, each
@@ -29,14 +29,15 @@ AudioPass wend_audio_pass_at(const Grid *grid, const Clip *clip, Tick origin, in
 
 // How far `now`, which is no earlier than the clock, is past the pass's first bar line, in the
 // clip's beats.
-double wend_audio_pass_offset(const DeckContext *context, const AudioPass *pass, Tick now);
+double wend_audio_pass_offset(const AudioPasses *passes, const AudioPass *pass, Tick now);
 
 // Steps `lookahead`, a copy of the track's picker, a little past `now`. Returns the first pass on
 // the way that starts from its first bar line and has a pickup.
 AudioPass wend_audio_pass_next_pickup(ClipPicker *lookahead, const Conductor *conductor,
                                       int32_t side, Tick now);
 
-// Ends the passes that are not among `wanted`, and starts those that are missing.
-void wend_audio_passes_match(AudioPasses *passes, const AudioPass *wanted, int32_t count);
+// Ends the passes that are not among `wanted`, and starts those that are missing. `now` is
+// the track's own time.
+void wend_audio_passes_match(AudioPasses *passes, const AudioPass *wanted, int32_t count, Tick now);
 
 #endif

@@ -67,6 +67,19 @@ static const Clip *draw_by_weight(const ClipPicker *picker, Tick now, double *ch
     return &track->clips[index];
 }
 
+const Clip *wend_clip_picker_draw_variation(ClipPicker *picker, const double *values,
+                                            const Clip *last, Tick now, double *chance)
+{
+    const Track *track = picker->track;
+    wend_clip_picker_read(picker, values);
+    for (int32_t i = 0; last && i < track->clip_count; i++) {
+        if (picker->holds[i] && &track->clips[i] != last) {
+            picker->holds[last - track->clips] = false;
+        }
+    }
+    return picker->any_holds ? draw_by_weight(picker, now, chance) : NULL;
+}
+
 // A different clip starts from `origin`. The same one carries on.
 static void draw(ClipPicker *picker, WendReason reason, Tick origin, Tick now)
 {

@@ -54,6 +54,10 @@ void wend_clip_picker_read(ClipPicker *picker, const double *values);
 bool wend_clip_picker_step(ClipPicker *picker, const Grid *grid, const double *values,
                            FormChange change, Tick now);
 
+// For a cue: draws among the clips that hold, and leaves out `last` if it can. Null if none holds.
+const Clip *wend_clip_picker_draw_variation(ClipPicker *picker, const double *values,
+                                            const Clip *last, Tick now, double *chance);
+
 // When the end of this pass brings a draw, or NEVER.
 Tick wend_clip_picker_end(const ClipPicker *picker, const Grid *grid);
 

@@ -32,6 +32,9 @@ void wend_clock_move(Clock *clock, Tick tick)
     if (!clock->paused) {
         clock->song_now += tick - clock->now;
         clock->song_micros += micros - clock->micros;
+    } else {
+        clock->in_pauses.tick += tick - clock->now;
+        clock->in_pauses.micros += micros - clock->micros;
     }
     clock->now = tick;
     clock->micros = micros;

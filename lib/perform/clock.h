@@ -33,6 +33,7 @@ typedef struct Clock {
     Tick song_now;
     Micros song_micros;
     bool paused;
+    Instant in_pauses; // the time that the song has spent in them
 } Clock;
 
 Clock wend_clock(TempoMap *map, Tick bar);

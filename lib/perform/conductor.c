@@ -168,7 +168,7 @@ const Section *wend_conductor_opening(Conductor *conductor)
 
 static Tick cue_length(const Conductor *conductor, int32_t cue)
 {
-    return wend_clip_length(conductor->song->tracks[cue].clips, conductor->grid->meter);
+    return wend_track_length(&conductor->song->tracks[cue], conductor->grid->meter);
 }
 
 // The start that makes a cue end at the straight time `end`.

@@ -8,6 +8,7 @@
 #include "perform/clock.h"
 #include "perform/fader.h"
 #include "perform/grid.h"
+#include "perform/trims.h"
 #include "perform/tune_cache.h"
 
 // `source` is the batch that the event's text lives in, or null if that is the song's.
@@ -23,6 +24,7 @@ typedef struct SharedContext {
     EventSink sink;
     void *user;
     Watchdog watchdog;
+    Trims trims;
 } SharedContext;
 
 typedef struct DeckContext {

@@ -100,7 +100,7 @@ static void follow_param(Controllers *controllers, const ControlLane *lane, cons
 }
 
 static void follow_slots(Controllers *controllers, const ControlLane *lane,
-                         const ClipCursor *cursor, int64_t walked_slots)
+                         const ClipCursor *cursor, int64_t walked_slots, Tick lead)
 {
     const Clock *clock = &controllers->context->clock;
     const Grid *grid = &controllers->context->grid;
@@ -109,21 +109,22 @@ static void follow_slots(Controllers *controllers, const ControlLane *lane,
         const Tick rate = wend_meter_ticks(grid->meter, cursor->clip->rate);
         const Tick length = wend_meter_ticks(grid->meter, cursor->clip->length);
         const int64_t cycles =
-            length ? wend_grid_count(grid, cursor->origin, length, clock->song_now + 1) : 0;
+            length ? wend_grid_count(grid, cursor->origin, length, clock->song_now + lead + 1) : 0;
         const Tick start = cursor->origin + MAX(cycles - 1, 0) * length;
-        begun = wend_grid_count(grid, start, rate, clock->song_now + 1);
+        begun = wend_grid_count(grid, start, rate, clock->song_now + lead + 1);
         const Tick ahead = length ? MIN(begun * rate, length) : begun * rate;
-        const Tick next = wend_grid_swing(grid, start + ahead) + wend_clock_offset(clock);
+        const Tick next = wend_grid_swing(grid, start + ahead) - lead + wend_clock_offset(clock);
         controllers->due = MIN(controllers->due, next);
     }
     controllers->states[lane->controller].follows = false;
     send(controllers, lane->controller, lane->values[(MAX(begun, 1) - 1) % lane->count]);
 }
 
-static void follow_wave(Controllers *controllers, const ControlLane *lane, const ClipCursor *cursor)
+static void follow_wave(Controllers *controllers, const ControlLane *lane, const ClipCursor *cursor,
+                        Tick lead)
 {
     const DeckContext *context = controllers->context;
-    const Tick origin = controllers->spec->info.cue ? cursor->origin : context->grid.origin;
+    const Tick origin = controllers->spec->info.cue ? cursor->origin - lead : context->grid.origin;
     const Ramp piece = wend_context_wave(context, &lane->wave, origin);
     const WendControlKind kind = controllers->spec->controllers[lane->controller].kind;
     controllers->states[lane->controller].follows = false;
@@ -146,23 +147,23 @@ static void reset_all_but(Controllers *controllers, uint32_t moving)
 }
 
 void wend_controllers_run(Controllers *controllers, const ClipCursor *cursor, const double *values,
-                          int64_t walked_slots)
+                          int64_t walked_slots, Tick lead)
 {
-
+    const WendTrackInfo *info = &controllers->spec->info;
+    const bool paused = controllers->context->clock.paused && !(info->cue && info->plays_in_pause);
     uint32_t moving = 0;
     controllers->due = NEVER;
     for (int32_t i = 0; i < cursor->clip->control_count; i++) {
         const ControlLane *lane = &cursor->clip->controls[i];
-        const bool paused = controllers->context->clock.paused;
         if (lane->param.follows &&
             !(paused && must_return(controllers->spec->controllers[lane->controller]))) {
             follow_param(controllers, lane, values);
             moving |= 1U << lane->controller;
         } else if (!paused && wend_wave_exists(&lane->wave)) {
-            follow_wave(controllers, lane, cursor);
+            follow_wave(controllers, lane, cursor, lead);
             moving |= 1U << lane->controller;
         } else if (!paused) {
-            follow_slots(controllers, lane, cursor, walked_slots);
+            follow_slots(controllers, lane, cursor, walked_slots, lead);
             moving |= 1U << lane->controller;
         }
     }

@@ -36,8 +36,9 @@ typedef struct Controllers {
 
 // Emits the values that are due in the lanes of the cursor's clip, and resets the other
 // controllers. A walking clip's lanes take one step for each of the `walked_slots`.
+// `lead` is how far a cue's own time is ahead of the song's.
 void wend_controllers_run(Controllers *controllers, const ClipCursor *cursor, const double *values,
-                          int64_t walked_slots);
+                          int64_t walked_slots, Tick lead);
 
 // Lifts the pedals and centres the bend, which would leave a synth droning or out of tune.
 void wend_controllers_reset(Controllers *controllers);

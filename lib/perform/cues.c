@@ -155,6 +155,9 @@ void wend_cues_watch(Cues *cues)
 {
     const WendSong *song = cues->context->song;
     for (int32_t i = song->first_cue; i < song->track_names.count; i++) {
+        if (wend_track_is_paused(&cues->tracks[i])) {
+            continue;
+        }
         const bool holds = wend_condition_holds(song->tracks[i].when, cues->values);
         if (holds && !cues->held[i]) {
             wend_cues_schedule(cues, i, song->tracks[i].sync, WEND_REASON_CONDITION);
@@ -165,16 +168,46 @@ void wend_cues_watch(Cues *cues)
 
 static void start_cue(Cues *cues, const CueStart *start)
 {
+    const DeckContext *context = cues->context;
     TrackState *track = &cues->tracks[start->cue];
-    if (track->front->live && track->front->cursor.origin == start->origin) {
+    const Track *spec = track->spec;
+    Tick origin = wend_track_prepare_start(track, start->origin);
+    if (track->front->live && track->front->cursor.origin == origin) {
         return; // it was scheduled twice for this time
     }
+    const Tick now = context->clock.song_now + context->clock.in_pauses.tick;
+    double chance = 1;
+    const Clip *clip =
+        spec->lists_clips ? wend_clip_picker_draw_variation(&track->picker, cues->values,
+                                                            track->front->cursor.clip, now, &chance)
+                          : spec->clips;
+    if (!clip) {
+        return;
+    }
     const bool triggered = start->reason == WEND_REASON_CONDITION;
-    WendEvent event = wend_context_event(cues->context, WEND_EVENT_CUE, start->cue);
-    event.text = track->spec->info.name;
-    event.choice = (WendChoice){start->reason, triggered ? track->spec->info.when : NULL, 1};
-    wend_context_emit(cues->context, &event);
-    wend_track_start(track, start->origin, cues->values);
+    WendEvent event = wend_context_event(context, WEND_EVENT_CUE, start->cue);
+    event.text = spec->info.name;
+    event.choice = (WendChoice){start->reason, triggered ? spec->info.when : NULL, 1};
+    wend_context_emit(context, &event);
+    if (spec->lists_clips) {
+        event.type = WEND_EVENT_CLIP;
+        event.text = clip->info.name;
+        event.choice = (WendChoice){WEND_REASON_START, clip->info.when, chance};
+        wend_context_emit(context, &event);
+    }
+    if (start->reason == WEND_REASON_LEAD_IN) { // every variation ends on time
+        origin += wend_track_length(spec, context->grid.meter) -
+                  wend_clip_length(clip, context->grid.meter);
+    }
+    wend_track_start(track, clip, origin, cues->values);
+}
+
+static void start_at_once(Cues *cues, CueStart start)
+{
+    const DeckContext *context = cues->context;
+    const Tick from = context->clock.song_now + context->song->tracks[start.cue].longest_pickup;
+    start.origin = wend_grid_sync_point(&context->grid, (Duration){0}, from);
+    start_cue(cues, &start);
 }
 
 // A muted cue still ducks, because muting changes no other track's notes.
@@ -195,15 +228,18 @@ static void duck_tracks(Cues *cues)
 void wend_cues_step(Cues *cues)
 {
     const Tick now = cues->context->clock.song_now;
+    const bool paused = cues->context->clock.paused;
     for (const CueStart *lead = cues->lead_ins; lead < cues->lead_ins + LEAD_IN_COUNT; lead++) {
-        if (lead->begins == now) {
+        if (lead->begins == now && !paused) {
             start_cue(cues, lead);
         }
     }
     int32_t kept = 0;
     for (const CueStart *start = cues->pending; start < cues->pending + cues->pending_count;
          start++) {
-        if (start->begins <= now) {
+        if (paused && !wend_track_is_paused(&cues->tracks[start->cue])) {
+            start_at_once(cues, *start);
+        } else if (!paused && start->begins <= now) {
             start_cue(cues, start);
         } else {
             cues->pending[kept++] = *start;

@@ -51,10 +51,11 @@ void wend_cues_rearm(Cues *cues);
 void wend_cues_read(const Cues *cues, bool holds[WEND_MAX_TRACKS]);
 void wend_cues_rearm_turned(Cues *cues, const bool before[WEND_MAX_TRACKS]);
 
-// Schedules the cues whose triggers have turned true.
+// Schedules the cues whose triggers have turned true, and which are not paused.
 void wend_cues_watch(Cues *cues);
 
-// Starts those that are due, retires those that have ended, and ducks the tracks to match.
+// Starts those that are due, retires those that have ended, and ducks the tracks to match. A pause
+// reaches no sync point, so a cue that plays through it is due at once.
 void wend_cues_step(Cues *cues);
 
 // When this cue next starts, as a lead-in too, in the song's time; or NEVER.

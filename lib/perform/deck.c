@@ -83,6 +83,23 @@ void wend_deck_interrupt(Deck *deck)
     }
 }
 
+void wend_deck_set_paused(Deck *deck, bool paused)
+{
+    if (paused == deck->context.clock.paused) {
+        return;
+    }
+    if (paused) {
+        wend_keyboard_silence(&deck->keyboard);
+    }
+    for (TrackState *track = deck->tracks; paused && track < deck->tracks_end; track++) {
+        if (!track->spec->info.plays_in_pause) {
+            wend_track_interrupt(track);
+        }
+    }
+    deck->context.clock.paused = paused;
+    deck->transport_reported = false;
+}
+
 void wend_deck_stop(Deck *deck, const TrackState *spared)
 {
     for (TrackState *track = deck->tracks; track < deck->tracks_end; track++) {
@@ -348,23 +365,31 @@ static bool has_walked_slots_to_play(const Deck *deck)
     return deck->walk_history.unfinished < deck->walk_history.count;
 }
 
+// In the song's time, as if that were running; or NEVER.
+static Tick next_note(const TrackState *track)
+{
+    if (track->note_due == NEVER || wend_track_is_paused(track)) {
+        return NEVER;
+    }
+    return track->note_due - wend_track_lead(track);
+}
+
 void wend_deck_play_notes(Deck *deck, Tick tick)
 {
     const Clock *clock = &deck->context.clock;
     wend_deck_move(deck, tick);
-    if (clock->paused) {
-        return;
-    }
-    if (deck->pulse_due <= clock->song_now) {
+    if (!clock->paused && deck->pulse_due <= clock->song_now) {
         emit_pulses(deck);
     }
-    emit_chord(deck);
+    if (!clock->paused) {
+        emit_chord(deck);
+    }
     for (TrackState *track = deck->tracks; track < deck->tracks_end; track++) {
-        if (track->note_due <= clock->song_now) {
+        if (next_note(track) <= clock->song_now) {
             wend_track_run(track, &deck->walk_history);
         }
     }
-    if (has_walked_slots_to_play(deck)) {
+    if (!clock->paused && has_walked_slots_to_play(deck)) {
         play_walked_slots(deck);
     }
 }
@@ -372,17 +397,19 @@ void wend_deck_play_notes(Deck *deck, Tick tick)
 Tick wend_deck_notes_due(const Deck *deck)
 {
     const DeckContext *context = &deck->context;
+    const bool paused = context->clock.paused;
     Tick off = NEVER;
-    Tick on = deck->leaving ? NEVER : MIN(deck->pulse_due, chord_due(deck));
+    Tick on = deck->leaving || paused ? NEVER : MIN(deck->pulse_due, chord_due(deck));
     for (const TrackState *track = deck->tracks; track < deck->tracks_end; track++) {
+        const Tick note = next_note(track);
         off = MIN(off, track->active.due);
-        on = MIN(on, track->note_due);
+        on = MIN(on, note);
     }
-    if (has_walked_slots_to_play(deck)) {
+    if (!paused && has_walked_slots_to_play(deck)) {
         const Tick walked = wend_walk_history_due(&deck->walk_history, &context->grid);
         on = MIN(on, walked);
     }
-    return context->clock.paused ? off : MIN(off, on + wend_clock_offset(&context->clock));
+    return MIN(off, on + wend_clock_offset(&context->clock));
 }
 
 static void emit_transport(Deck *deck)
@@ -492,6 +519,23 @@ void wend_deck_catch_up(Deck *deck, Tick song_now)
     }
 }
 
+// A pause reaches no sync point, so the tracks that play through it read their conditions at once.
+static void arrange_in_pause(Deck *deck)
+{
+    const double *values = deck->params.values;
+    for (int32_t i = 0; !deck->over && i < deck->context.song->first_cue; i++) {
+        TrackState *track = &deck->tracks[i];
+        if (!wend_track_is_paused(track)) {
+            wend_clip_picker_read(&track->picker, values);
+            wend_track_arrange(track, values, (FormChange){.jump = !track->picker.clip});
+        }
+    }
+    if (!deck->leaving && !deck->over) {
+        wend_cues_watch(&deck->cues);
+    }
+    wend_cues_step(&deck->cues);
+}
+
 void wend_deck_arrange(Deck *deck)
 {
     const DeckContext *context = &deck->context;
@@ -513,6 +557,9 @@ void wend_deck_arrange(Deck *deck)
     if (context->clock.paused) {
         choose_lead(deck);
         emit_chord(deck);
+        if (context->song->plays_in_pause) {
+            arrange_in_pause(deck);
+        }
         return;
     }
     if (!deck->leaving) {
@@ -555,15 +602,18 @@ void wend_deck_play(Deck *deck)
     for (TrackState *track = deck->tracks; track < deck->tracks_end; track++) {
         wend_track_run_levels(track, deck->params.values, deck->walk_history.count);
     }
-    if (context->clock.paused) {
-        return;
+    if (!context->clock.paused) {
+        wend_chart_sound_hits(&deck->chart);
     }
-    wend_chart_sound_hits(&deck->chart);
     for (TrackState *track = deck->tracks; track < deck->tracks_end; track++) {
-        play_track(deck, track);
+        if (!wend_track_is_paused(track)) {
+            play_track(deck, track);
+        }
     }
-    play_walked_slots(deck);
-    wend_keyboard_play(&deck->keyboard);
+    if (!context->clock.paused) {
+        play_walked_slots(deck);
+        wend_keyboard_play(&deck->keyboard);
+    }
 }
 
 static Tick earlier(Tick a, Tick b)

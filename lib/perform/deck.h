@@ -26,6 +26,7 @@ typedef struct TrackReadout {
 typedef struct SavedPosition {
     Tick song_now;
     Micros song_micros;
+    Instant in_pauses;
     TempoPast tempos;
 } SavedPosition;
 
@@ -86,6 +87,9 @@ Tick wend_deck_due(const Deck *deck);
 
 // Ends all its sound. Notes that are still held when it next plays are struck again.
 void wend_deck_interrupt(Deck *deck);
+
+// A pause interrupts all but the tracks that play through it.
+void wend_deck_set_paused(Deck *deck, bool paused);
 
 // Stops all its tracks and cues except `spared`, which may be null.
 void wend_deck_stop(Deck *deck, const TrackState *spared);

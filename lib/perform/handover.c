@@ -111,6 +111,7 @@ void wend_deck_resume(Deck *deck, const Deck *old)
     clock->micros = old->context.clock.micros;
     clock->song_now = deck->saved_position.song_now;
     clock->song_micros = deck->saved_position.song_micros;
+    clock->in_pauses = deck->saved_position.in_pauses;
     wend_tempo_map_resume(clock->map, clock->now, &deck->saved_position.tempos);
     shift_times(deck);
     context->number = old->context.number + 1;

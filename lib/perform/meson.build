@@ -28,6 +28,7 @@ lib_sources += files(
   'tempo_scale.c',
   'track.c',
   'track_gain.c',
+  'trims.c',
   'tune_cache.c',
   'tune_cursor.c',
   'walk_history.c',

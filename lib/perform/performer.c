@@ -1,5 +1,6 @@
 #include "perform/performer.h"
 
+#include "base/decimal.h"
 #include "perform/apply.h"
 #include "perform/handover.h"
 #include "perform/reload.h"
@@ -10,7 +11,8 @@
 bool wend_performer_init(Performer *performer, Batch *opening, EventSink sink, void *user)
 {
     LoadedSong *loaded = opening->loads;
-    performer->shared = (SharedContext){.sink = sink, .user = user};
+    performer->shared.sink = sink;
+    performer->shared.user = user;
     wend_tempo_map_init(&performer->shared.map, loaded->song->tempo);
     performer->ending = (Ending){.by_bars = NEVER,
                                  .by_repeats = NEVER,
@@ -31,15 +33,49 @@ bool wend_performer_init(Performer *performer, Batch *opening, EventSink sink, v
 
 void wend_performer_add(Performer *performer, Batch *batch)
 {
-    if (performer->ending.finished) {
-        wend_batch_use(&batch, NULL);
-        return;
-    }
     if (batch->has_ending) {
         performer->ending.expected = true;
         performer->ending.expected_at = batch->ending;
     }
     wend_schedule_add(&performer->schedule, batch);
+}
+
+static bool would_change(const Deck *deck, int32_t param, double value)
+{
+    const Params *params = &deck->params;
+    if (wend_params_timer_end(params, &deck->context.clock, param) != NEVER) {
+        return value != 0; // it has been cleared already
+    }
+    return value != params->values[BUILT_IN_COUNT + param] || params->ramps[param].active;
+}
+
+WendStatus wend_performer_set_param(Performer *performer, int32_t param, double value)
+{
+    const WendSong *song = performer->deck->context.song;
+    if (performer->ending.finished || param < 0 || param >= song->param_names.count ||
+        isnan(value)) {
+        return WEND_ERROR_ARGUMENT;
+    }
+    const WendParamInfo *info = &song->params[param].info;
+    const double scale = pow(10, PARAM_DECIMALS);
+    if (info->kind == WEND_PARAM_CHOICE &&
+        !(value == floor(value) && value >= 0 && value < info->choice_count)) {
+        return WEND_ERROR_ARGUMENT;
+    }
+    value = info->kind == WEND_PARAM_FLAG ? value != 0 : round(value * scale) / scale;
+    value = CLAMP(value, info->low, info->high);
+    int32_t place = 0;
+    while (place < performer->set_count && performer->sets[place].param != param) {
+        place++;
+    }
+    if (place == MAX_DIRECT_SETS) {
+        return WEND_ERROR_FULL;
+    }
+    if (place < performer->set_count || would_change(performer->deck, param, value)) {
+        performer->sets[place] = (DirectSet){param, value};
+        performer->set_count = MAX(performer->set_count, place + 1);
+    }
+    return WEND_OK;
 }
 
 // When the last note ends that began on the leaving deck and was kept through a reload; or 0.
@@ -105,18 +141,100 @@ Tick wend_performer_expected_end(const Performer *performer)
     return uses_fallback(ending) ? form_end : MIN(limit, form_end);
 }
 
-// `command` is what a recording needs to end the performance here too, or null.
-static void finish(Performer *performer, bool ring_out, const char *command)
+static bool restarts(const Command *command)
 {
-    Deck *deck = performer->deck;
-    wend_tempo_scale_emit_changes(&deck->tempo_scale);
+    return command->verb == VERB_LOAD && command->load_sync;
+}
+
+static bool ends(const Command *command)
+{
+    return command->verb == VERB_END || command->verb == VERB_STOP;
+}
+
+static void leave_out(const Performer *performer, const Command *command, bool warns)
+{
+    if (command->verb == VERB_LOAD || command->verb == VERB_RELOAD ||
+        command->verb == VERB_RESTORE) {
+        atomic_store(&command->loaded->applied, true);
+    }
+    if (warns && !ends(command) && command->verb != VERB_TRIM) {
+        wend_context_emit_text(&performer->deck->context, WEND_EVENT_WARNING, NO_TRACK,
+                               performer->ending.may_restart
+                                   ? "a command was left out: the song has ended, and only `load "
+                                     "SONG now` starts the music again"
+                                   : "a command was left out: the performance has ended");
+    }
+}
+
+static void stop_music(Performer *performer)
+{
+    wend_tempo_scale_emit_changes(&performer->deck->tempo_scale);
     drop_leaving(performer);
-    wend_deck_stop(deck, NULL);
-    WendEvent event = wend_context_event(&deck->context, WEND_EVENT_END, NO_TRACK);
-    event.text = command;
-    event.end.ring_out = ring_out;
-    wend_context_emit(&deck->context, &event);
+    wend_deck_stop(performer->deck, NULL);
     performer->ending.finished = true;
+    performer->set_count = 0;
+}
+
+// Drops the commands to come. `text` is what a recording needs to end here too, or null.
+static void report_end(Performer *performer, bool ring_out, const char *text)
+{
+    const DeckContext *context = &performer->deck->context;
+    Batch *batch = NULL;
+    bool warns = performer->ending.may_restart;
+    for (const Command *command;
+         (command = wend_schedule_take(&performer->schedule, &performer->shared.map, NEVER - 1,
+                                       &batch));) {
+        leave_out(performer, command, warns);
+        warns &= ends(command) || command->verb == VERB_TRIM; // once
+    }
+    wend_batch_use(&batch, NULL);
+    performer->ending.awaits_load = false;
+    WendEvent event = wend_context_event(context, WEND_EVENT_END, NO_TRACK);
+    event.text = text;
+    event.end.ring_out = ring_out;
+    wend_context_emit(context, &event);
+}
+
+// Ends the performance for good.
+static void finish(Performer *performer, bool ring_out, const char *text)
+{
+    stop_music(performer);
+    performer->ending.may_restart = false;
+    report_end(performer, ring_out, text);
+}
+
+// Ends the song, after which another may be loaded. One that is waiting takes over now.
+static void end_song(Performer *performer)
+{
+    Ending *ending = &performer->ending;
+    if (performer->next.deck && performer->next.has_sync) {
+        performer->next.sync = (Duration){0};
+        return;
+    }
+    stop_music(performer);
+    ending->may_restart = true;
+    ending->awaits_load = wend_schedule_find(&performer->schedule, restarts) != NULL;
+    if (!ending->awaits_load) {
+        report_end(performer, true, NULL);
+    }
+}
+
+// For a song that is loaded after `end`. It lasts until the next ending of a script, if any.
+static void cancel_ending(Performer *performer)
+{
+    Ending *ending = &performer->ending;
+    if (!ending->requested && ending->faded_at == NEVER) {
+        return;
+    }
+    const Command *next = wend_schedule_find(&performer->schedule, ends);
+    ending->expected = next != NULL;
+    ending->expected_at = next ? next->at : ending->expected_at;
+    if (ending->fallback != NEVER) {
+        ending->fallback = performer->deck->context.clock.now + ending->fallback_bars * ending->bar;
+    }
+    ending->requested = false;
+    ending->faded_at = NEVER;
+    ending->cue = NULL;
 }
 
 static bool has_played_form(const Deck *deck)
@@ -217,7 +335,7 @@ static void step_ending(Performer *performer)
     const bool cue_to_come = ending->cue && wend_cues_keep_only(&deck->cues, ending->cue->index);
     if (!ending->cue || deck->context.clock.paused ||
         !(cue_to_come || wend_track_retire(ending->cue) || ending->cue->active.count > 0)) {
-        finish(performer, true, NULL);
+        end_song(performer);
     } else if (!deck->over) {
         drop_leaving(performer);
         wend_deck_emit_upcoming(deck, &NO_CHANGE);
@@ -267,6 +385,9 @@ static void wait_for_bar_line(Performer *performer, Handover next)
 
 static void apply_load(Performer *performer, const Command *command)
 {
+    if (command->load_sync && performer->ending.faded_at == NEVER) {
+        cancel_ending(performer);
+    }
     wait_for_bar_line(performer,
                       (Handover){.deck = command->loaded->deck,
                                  .over = command->duration,
@@ -310,10 +431,70 @@ static void emit_load(Performer *performer)
     wend_context_emit_text(context, WEND_EVENT_LOAD, NO_TRACK, context->song->info.title);
 }
 
+static void emit_trim(const Performer *performer, const Trim *trim, Micros reached)
+{
+    const DeckContext *context = &performer->deck->context;
+    WendEvent event = wend_context_event(context, WEND_EVENT_TRIM, NO_TRACK);
+    event.text = trim->name;
+    event.trim = (WendTrim){trim->kind, wend_ramp_at(&trim->ramp, reached),
+                            (double)(reached - context->clock.micros) / SECOND};
+    wend_context_emit(context, &event);
+}
+
+static void trim_deck(const Deck *deck, const Trim *trim, bool jumps)
+{
+    for (TrackState *track = deck->tracks; track < deck->tracks_end; track++) {
+        if (wend_trim_covers(trim, &track->spec->info)) {
+            wend_track_gain_changed(&track->gain, !jumps);
+        }
+    }
+}
+
+// Emits where a trim stands, if it `jumps` there, and where it is heading.
+static void announce_trim(const Performer *performer, const Trim *trim, bool jumps)
+{
+    const Micros now = performer->deck->context.clock.micros;
+    if (jumps) {
+        emit_trim(performer, trim, now);
+    }
+    if (trim->ramp.end > now) {
+        emit_trim(performer, trim, trim->ramp.end);
+    }
+    trim_deck(performer->deck, trim, jumps);
+    if (performer->leaving) {
+        trim_deck(performer->leaving, trim, jumps);
+    }
+}
+
+static void announce_trims(const Performer *performer)
+{
+    const Trims *trims = &performer->shared.trims;
+    for (int i = 0; i < atomic_load(&trims->count); i++) {
+        announce_trim(performer, &trims->items[i], true);
+    }
+}
+
+static void apply_trim(Performer *performer, const Command *command)
+{
+    const DeckContext *context = &performer->deck->context;
+    const Micros length = wend_clock_micros(&context->clock, command->duration);
+    const Trim *trim =
+        wend_trims_move(&performer->shared.trims, command->trim, context->clock.micros, length);
+    if (trim) {
+        announce_trim(performer, trim, length == 0);
+    } else {
+        wend_context_emit_text(context, WEND_EVENT_WARNING, NO_TRACK,
+                               "trim was left out: too many different names have been trimmed");
+    }
+}
+
 static void hand_over(Performer *performer)
 {
     const Handover next = performer->next;
     Deck *old = performer->deck;
+    if (next.has_sync) {
+        cancel_ending(performer);
+    }
     drop_leaving(performer);
     wend_deck_take_over(next.deck, old, next.keeps_place);
     performer->deck = next.deck;
@@ -330,6 +511,7 @@ static void hand_over(Performer *performer)
         drop_leaving(performer);
     }
     emit_load(performer);
+    announce_trims(performer);
     wend_cues_emit_pending(&next.deck->cues);
     wend_chart_emit_pending(&next.deck->chart);
     if (crosses) {
@@ -365,6 +547,7 @@ static void restore(Performer *performer, LoadedSong *loaded)
         wend_deck_release(waiting);
     }
     emit_load(performer);
+    announce_trims(performer);
     wend_deck_emit_section(deck, true);
     wend_cues_emit_pending(&deck->cues);
     wend_chart_emit_pending(&deck->chart);
@@ -375,7 +558,7 @@ static void restore(Performer *performer, LoadedSong *loaded)
 static Tick synced_load_due(const Performer *performer, Tick from)
 {
     const DeckContext *context = &performer->deck->context;
-    if (!performer->next.deck || !performer->next.has_sync || performer->ending.faded_at != NEVER) {
+    if (!performer->next.deck || !performer->next.has_sync) {
         return NEVER;
     }
     return wend_clock_offset(&context->clock) +
@@ -427,29 +610,24 @@ static void step_decks(Performer *performer)
     }
 }
 
-static void set_paused(Deck *deck, bool paused)
+static void set_paused(Performer *performer, bool paused)
 {
-    if (deck && paused != deck->context.clock.paused) {
-        if (paused) {
-            wend_deck_interrupt(deck);
-        }
-        deck->context.clock.paused = paused;
-        deck->transport_reported = false;
+    if (performer->leaving) {
+        wend_deck_set_paused(performer->leaving, paused);
     }
+    wend_deck_set_paused(performer->deck, paused);
 }
 
 static void apply_pause(Performer *performer, const Command *command)
 {
     (void)command;
-    set_paused(performer->leaving, true);
-    set_paused(performer->deck, true);
+    set_paused(performer, true);
 }
 
 static void apply_resume(Performer *performer, const Command *command)
 {
     (void)command;
-    set_paused(performer->leaving, false);
-    set_paused(performer->deck, false);
+    set_paused(performer, false);
 }
 
 static Moment seek_destination(Deck *deck, const Command *command)
@@ -483,6 +661,7 @@ static void apply_seek(Performer *performer, const Command *command)
 
 static void apply_end(Performer *performer, const Command *command)
 {
+    performer->next.has_sync = false; // the later command wins
     performer->ending.requested = true;
     performer->ending.sync = command->sync;
     performer->ending.over = command->duration;
@@ -627,10 +806,28 @@ static Tick deferred_due(const Performer *performer)
     return due;
 }
 
+static void apply_direct_sets(Performer *performer)
+{
+    const DeckContext *context = &performer->deck->context;
+    for (const DirectSet *set = performer->sets; set < performer->sets + performer->set_count;
+         set++) {
+        const Command command = {
+            .verb = VERB_SET, .target = set->param, .song = context->song, .number = set->value};
+        WendEvent event = wend_context_event(context, WEND_EVENT_COMMAND, NO_TRACK);
+        event.text = "set";
+        event.command.param = &context->song->params[set->param].info;
+        event.command.value = set->value;
+        wend_context_emit(context, &event);
+        apply_to_decks(performer, &command, dispatch[VERB_SET].decks);
+    }
+    performer->set_count = 0;
+}
+
 static void apply_commands(Performer *performer, Tick now)
 {
     Batch *batch = NULL;
     apply_deferred(performer);
+    apply_direct_sets(performer);
     while (may_go_on(performer) && performer->schedule.first) {
         const Command *command =
             wend_schedule_take(&performer->schedule, &performer->shared.map, now, &batch);
@@ -673,6 +870,10 @@ static void decide(Performer *performer, Tick tick)
         step_decks(performer);
         end_with_form(performer);
     }
+    if (!ending->finished &&
+        synced_load_due(performer, performer->deck->context.clock.song_now) == tick) {
+        hand_over(performer); // the form's end has brought it forward
+    }
     if (!ending->finished) {
         on_each_deck(performer, wend_deck_arrange);
         performer->deck->stops_at = expected_stop(performer);
@@ -690,8 +891,8 @@ static Tick earlier(Tick a, Tick b)
 // While songs cross or one ends, any note may be what a decision waits for.
 static Tick next_decision(const Performer *performer)
 {
-    if (!performer->begun) {
-        return 0;
+    if (!performer->begun || performer->set_count > 0) {
+        return performer->horizon;
     }
     Tick due = earlier(ending_due(performer), wend_deck_due(performer->deck));
     due = earlier(due, synced_load_due(performer, performer->deck->context.clock.song_now + 1));
@@ -713,13 +914,65 @@ static Tick next_note(const Performer *performer)
     return MAX(due, performer->horizon);
 }
 
+static void restart(Performer *performer, const Command *load)
+{
+    while (performer->deferred_count > 0) {
+        wend_batch_use(&performer->deferred[--performer->deferred_count].owner, NULL);
+    }
+    performer->ending.finished = performer->ending.awaits_load = false;
+    apply_command(performer, *load);
+    hand_over(performer);
+    decide(performer, performer->deck->context.clock.now);
+}
+
+static Tick set_length(const Ending *ending)
+{
+    return MIN(ending->by_bars, ending->by_repeats);
+}
+
+// The song's own time stands still.
+static void decide_after_end(Performer *performer, Tick tick)
+{
+    Ending *ending = &performer->ending;
+    Clock *clock = &performer->deck->context.clock;
+    clock->now = tick;
+    clock->micros = wend_tempo_map_micros(clock->map, tick);
+    ending->may_restart &= tick < set_length(ending);
+    if (ending->awaits_load && !ending->may_restart) {
+        finish(performer, true, "stop");
+    }
+    Batch *batch = NULL;
+    for (const Command *command;
+         ending->finished &&
+         (command = wend_schedule_take(&performer->schedule, clock->map, tick, &batch));) {
+        if (ending->may_restart && restarts(command)) {
+            restart(performer, command);
+        } else if (command->verb == VERB_TRIM ||
+                   (command->verb == VERB_STOP && ending->awaits_load)) {
+            apply_command(performer, *command);
+        } else {
+            leave_out(performer, command, true);
+        }
+    }
+    wend_batch_use(&batch, NULL);
+}
+
+static Tick next_decision_after_end(const Performer *performer)
+{
+    const Tick due =
+        earlier(wend_schedule_due(&performer->schedule, &performer->shared.map),
+                performer->ending.awaits_load ? set_length(&performer->ending) : NEVER);
+    return MAX(due, performer->horizon);
+}
+
 void wend_performer_run(Performer *performer, Micros until)
 {
     bool decided = false;
-    while (!performer->ending.finished) {
+    for (;;) {
+        const bool finished = performer->ending.finished;
         const Tick stop = wend_tempo_map_tick(&performer->shared.map, until);
-        const Tick decision = next_decision(performer);
-        for (Tick tick; (tick = next_note(performer)) < earlier(decision, stop);) {
+        const Tick decision = (finished ? next_decision_after_end : next_decision)(performer);
+        for (Tick tick; !finished && (tick = next_note(performer)) < earlier(decision, stop);) {
             wend_deck_play_notes(performer->deck, tick);
             performer->horizon = tick + 1;
         }
@@ -727,7 +980,7 @@ void wend_performer_run(Performer *performer, Micros until)
             performer->horizon = MAX(performer->horizon, stop);
             break;
         }
-        decide(performer, decision);
+        (finished ? decide_after_end : decide)(performer, decision);
         performer->horizon = decision + 1;
         decided = true;
     }
@@ -741,9 +994,13 @@ Instant wend_performer_mark_position(Performer *performer)
     const TempoMap *map = &performer->shared.map;
     const Clock *clock = &performer->deck->context.clock;
     const Instant next = {performer->horizon, wend_tempo_map_micros(map, performer->horizon)};
+    const Instant since = {next.tick - clock->now, next.micros - clock->micros};
+    const Instant played = clock->paused || performer->ending.finished ? (Instant){0} : since;
+    const Instant paused = clock->paused ? since : (Instant){0};
     performer->deck->saved_position = (SavedPosition){
-        .song_now = clock->song_now + (clock->paused ? 0 : next.tick - clock->now),
-        .song_micros = clock->song_micros + (clock->paused ? 0 : next.micros - clock->micros),
+        .song_now = clock->song_now + played.tick,
+        .song_micros = clock->song_micros + played.micros,
+        .in_pauses = {clock->in_pauses.tick + paused.tick, clock->in_pauses.micros + paused.micros},
         .tempos = wend_tempo_map_recall(map, next.tick, 2 * SECOND), // as far as a judge looks back
     };
     return next;

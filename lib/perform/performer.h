@@ -7,6 +7,7 @@
 
 enum {
     MAX_DEFERRED = 256,
+    MAX_DIRECT_SETS = 256,
 };
 
 // How and when the performance ends.
@@ -27,6 +28,8 @@ typedef struct Ending {
     Tick faded_at;   // or NEVER
     TrackState *cue; // the song's ending, once it has been scheduled
     bool finished;
+    bool may_restart; // by `load` with a sync point: it was `end` that finished it
+    bool awaits_load; // such a load is scheduled, so the end has not been reported
 } Ending;
 
 // A song that waits for the next bar line, or another sync point.
@@ -44,11 +47,19 @@ typedef struct DeferredCommand {
     Batch *owner;
 } DeferredCommand;
 
+// A `set` that came without text.
+typedef struct DirectSet {
+    int32_t param;
+    double value;
+} DirectSet;
+
 typedef struct Performer {
     SharedContext shared;
     CommandSchedule schedule;
     DeferredCommand deferred[MAX_DEFERRED]; // in the order in which they came
     int32_t deferred_count;
+    DirectSet sets[MAX_DIRECT_SETS]; // for the horizon
+    int32_t set_count;
     Deck *deck;
     Deck *leaving; // or null
     Handover next;
@@ -69,6 +80,9 @@ bool wend_performer_init(Performer *performer, Batch *opening, EventSink sink, v
 // Takes over the batch's use. Commands whose time has passed are applied at the horizon.
 // Its loaded songs must have their decks.
 void wend_performer_add(Performer *performer, Batch *batch);
+
+// As wend_engine_set_param().
+WendStatus wend_performer_set_param(Performer *performer, int32_t param, double value);
 
 // Performs everything earlier than `until`.
 void wend_performer_run(Performer *performer, Micros until);

@@ -129,7 +129,8 @@ static bool keeps_notes(const TrackState *track, const TrackState *old, TrackEdi
 static bool can_continue(const TrackState *track, const TrackState *old)
 {
     bool can = track->spec->info.crossfades == old->spec->info.crossfades &&
-               (track->spec->fade.amount > 0) == (old->spec->fade.amount > 0);
+               track->spec->fades == old->spec->fades &&
+               track->spec->info.plays_in_pause == old->spec->info.plays_in_pause;
     for (const ClipInstance *instance = old->instances; instance < old->instances_end; instance++) {
         can = can && (!instance->live || wend_track_match_clip(track->spec, instance->cursor.clip));
     }
@@ -198,6 +199,7 @@ static void continue_track(TrackState *track, TrackState *old, TrackEdits edits,
         continue_instance(&track->instances[i], &old->instances[i], values);
     }
     track->front = track->instances + (old->front - old->instances);
+    track->pauses_before = old->pauses_before;
     track->starts_afresh = false;
     wend_track_gain_changed(&track->gain, 0);
     if (keeps_notes(track, old, edits)) {
@@ -292,6 +294,7 @@ void wend_deck_reload(Deck *deck, Deck *old)
     if (now > 0) {
         clock->song_now = wend_conductor_inherit(&deck->conductor, &old->conductor, now);
         clock->song_micros = old->context.clock.song_micros;
+        clock->in_pauses = old->context.clock.in_pauses;
         clock->bar = deck->context.grid.bar;
         deck->jumped = old->jumped;
     }
@@ -328,7 +331,7 @@ static void refit_instance(ClipInstance *instance, const double *values)
     TrackState *track = instance->track;
     const ClipCursor *cursor = &instance->cursor;
     Fader *fader = &track->gain.sides[instance->side].fader;
-    const bool fades = track->spec->fade.amount > 0;
+    const bool fades = track->spec->fades;
     if (track->spec->info.cue && cursor->clip) {
         instance->until = cursor->origin + wend_clip_length(cursor->clip, cursor->meter);
     } else if (!track->spec->info.cue && (!fades || !instance->live)) {

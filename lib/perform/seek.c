@@ -186,6 +186,7 @@ void wend_seek_apply(const SeekPlan *plan, Deck *deck)
     deck->context.grid = plan->grid;
     clock->song_now = plan->song_now;
     clock->song_micros = plan->song_micros;
+    clock->in_pauses.micros = 0;
     clock->bar = plan->grid.bar;
     if (wend_conductor_section(&deck->conductor) != section) {
         wend_tempo_scale_enter(&deck->tempo_scale, wend_conductor_section(&deck->conductor));

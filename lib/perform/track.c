@@ -49,7 +49,7 @@ void wend_track_request_seek(TrackState *track, PendingSeek seek)
 static void end_sound(TrackState *track)
 {
     wend_active_notes_release(&track->active, track->context, NEVER);
-    wend_audio_passes_match(&track->passes, NULL, 0);
+    wend_audio_passes_match(&track->passes, NULL, 0, wend_track_now(track));
     wend_controllers_unlock(&track->controllers, NEVER);
     wend_controllers_reset(&track->controllers);
 }
@@ -162,13 +162,16 @@ static void change_clip(TrackState *track, const double *values, Transition tran
     wend_track_gain_follow_clip(&track->gain, front->side, picker->clip, values, 0);
 }
 
-// Without a fade the gain stays up, so that a track's last notes ring out as it leaves.
+// Without a fade out the gain stays up, so that a track's last notes ring out as it leaves.
 static void set_wanted(ClipInstance *instance, bool wanted, Transition transition)
 {
     TrackState *track = instance->track;
-    const bool fades = track->spec->fade.amount > 0;
+    const bool fades = track->spec->fades;
     const bool turned = wanted != instance->wanted;
     instance->wanted = wanted;
+    if (fades && wanted && !instance->live && track->spec->fade_out.amount == 0) {
+        wend_track_gain_fade(&track->gain, instance->side, instance->cursor.clip, false, true);
+    }
     if (fades && (turned || transition.at_once)) {
         wend_track_gain_fade(&track->gain, instance->side, instance->cursor.clip, wanted,
                              transition.at_once);
@@ -180,7 +183,7 @@ static void set_wanted(ClipInstance *instance, bool wanted, Transition transitio
     } else if (instance->live && !wanted &&
                track->context->clock.now >= track->gain.sides[instance->side].fader.fade.end) {
         instance->live = false;
-        if (fades || !transition.at_clip_end) {
+        if (track->spec->fade_out.amount > 0 || !transition.at_clip_end) {
             end_notes(instance);
         }
     }
@@ -276,9 +279,20 @@ void wend_track_expect_exit(TrackState *track, double *values, const Conductor *
     cursor->due = MIN(cursor->due, now); // to be found again
 }
 
-void wend_track_start(TrackState *track, Tick origin, const double *values)
+Tick wend_track_prepare_start(TrackState *track, Tick origin)
 {
-    const Clip *clip = track->spec->clips;
+    const DeckContext *context = track->context;
+    if (track->spec->info.plays_in_pause && !wend_track_retire(track) && track->passes.count == 0) {
+        track->pauses_before = context->clock.in_pauses.tick;
+    }
+    const Tick lead = wend_track_lead(track);
+    return lead ? wend_grid_straighten(&context->grid,
+                                       wend_grid_swing(&context->grid, origin) + lead)
+                : origin;
+}
+
+void wend_track_start(TrackState *track, const Clip *clip, Tick origin, const double *values)
+{
     ClipInstance *instance =
         track->front + 1 < track->instances_end ? track->front + 1 : track->instances;
     wend_clip_cursor_load(&instance->cursor, clip, origin);
@@ -296,7 +310,7 @@ bool wend_track_retire(TrackState *track)
     bool any_left = false;
     for (ClipInstance *instance = track->instances; instance < track->instances_end; instance++) {
         instance->live = instance->live &&
-                         context->clock.song_now < wend_grid_swing(&context->grid, instance->until);
+                         wend_track_now(track) < wend_grid_swing(&context->grid, instance->until);
         any_left = any_left || instance->live;
     }
     return any_left;
@@ -307,7 +321,7 @@ Tick wend_track_due(const TrackState *track)
     const Clock *clock = &track->context->clock;
     const Grid *grid = &track->context->grid;
     const Tick due = MIN(track->gain.due, track->controllers.due);
-    if (clock->paused) {
+    if (wend_track_is_paused(track)) {
         return due;
     }
     Tick own = track->passes.due; // in the track's own time
@@ -320,7 +334,7 @@ Tick wend_track_due(const TrackState *track)
             own = MIN(own, end);
         }
     }
-    return MIN(due, own - track->preview + wend_clock_offset(clock));
+    return MIN(due, own - wend_track_lead(track) + wend_clock_offset(clock));
 }
 
 static int32_t sequence_value(const Grid *grid, const Sequence *sequence, Tick tick)
@@ -373,6 +387,13 @@ static BentStep step_to_play(TrackState *track, const Clip *clip, const WrittenN
                       shift % context->scale->length == 0 ? bent.bend : (Pitch){0}};
 }
 
+// A cue that has gained on the song follows the chord at which the song stands.
+static Tick chord_time(const TrackState *track, const Onset *onset)
+{
+    return track->spec->info.cue && wend_track_lead(track) > 0 ? track->context->clock.song_now
+                                                               : onset->start;
+}
+
 static void set_pitch(const TrackState *track, TunedPitch tone, WendNote *note)
 {
     DeckContext *context = track->context;
@@ -414,7 +435,7 @@ static void choose_pitch(TrackState *track, const Clip *clip, const Onset *onset
         set_pitch(track, wend_fixed_tone(wend_pitch_add_octaves(written->pitch, octaves)), note);
         return;
     }
-    const BentStep bent = step_to_play(track, clip, written, onset->start);
+    const BentStep bent = step_to_play(track, clip, written, chord_time(track, onset));
     const int32_t octave = octave_at(track, clip, onset->start);
     const int32_t sharps = written->pitch.key;
     note->has_step = true;
@@ -527,7 +548,7 @@ static void keep_latest(void *user, const Onset *onset)
     TrackState *track = onsets->instance->track;
     const Grid *grid = &track->context->grid;
     const Tick due = wend_onset_due(onset, grid);
-    if (due > track->context->clock.song_now || !wend_onset_plays(onset, track->context)) {
+    if (due > wend_track_now(track) || !wend_onset_plays(onset, track->context)) {
         return;
     }
     WendNote note = {0};
@@ -626,8 +647,7 @@ static Tick add_pickup(TrackState *track, const Conductor *conductor, AudioPass 
     const AudioPass pass =
         wend_audio_pass_next_pickup(&track->lookahead, conductor, front->side, now);
     // A clip that fades in does so from its bar line, before which it would not be heard.
-    const bool fades_in =
-        track->spec->fade.amount > 0 && (!front->wanted || front->cursor.clip != pass.clip);
+    const bool fades_in = track->spec->fades && (!front->wanted || front->cursor.clip != pass.clip);
     if (!pass.clip || fades_in) {
         return NEVER;
     }
@@ -642,21 +662,31 @@ static Tick add_pickup(TrackState *track, const Conductor *conductor, AudioPass 
 void wend_track_run_audio(TrackState *track, const Conductor *conductor)
 {
     const DeckContext *context = track->context;
+    const Tick now = wend_track_now(track);
     AudioPass wanted[MAX_CLIP_INSTANCES + 1];
     int32_t count = 0;
+    Tick due = NEVER;
     for (const ClipInstance *instance = track->instances; instance < track->instances_end;
          instance++) {
         const ClipCursor *cursor = &instance->cursor;
-        if (wend_clip_instance_is_running(instance) && cursor->clip->audio) {
+        if (!wend_clip_instance_is_running(instance) || !cursor->clip->audio) {
+            continue;
+        }
+        // A cue starts in time for its longest variation.
+        const Tick begins =
+            wend_grid_swing(&context->grid, cursor->origin) - cursor->clip->audio->pickup;
+        if (track->spec->info.cue && track->spec->lists_clips && begins > now) {
+            due = MIN(due, begins);
+        } else {
             wanted[count++] = wend_audio_pass_at(&context->grid, cursor->clip, cursor->origin,
-                                                 instance->side, context->clock.song_now);
+                                                 instance->side, now);
         }
     }
     const bool has_pickups =
         conductor && track->spec->longest_pickup > 0 && !track->spec->info.cue && !track->silenced;
     const Tick pickup = has_pickups ? add_pickup(track, conductor, wanted, &count) : NEVER;
-    wend_audio_passes_match(&track->passes, wanted, count);
-    track->passes.due = MIN(track->passes.due, pickup);
+    wend_audio_passes_match(&track->passes, wanted, count, now);
+    track->passes.due = MIN(track->passes.due, MIN(due, pickup));
 }
 
 void wend_track_run_levels(TrackState *track, const double *values, int64_t walked_slots)
@@ -667,9 +697,11 @@ void wend_track_run_levels(TrackState *track, const double *values, int64_t walk
             const Tick glide = instance->live ? wend_clock_ticks(&track->context->clock, GLIDE) : 0;
             wend_track_gain_follow_clip(&track->gain, instance->side, clip, values, glide);
         } else if (clip && wend_wave_exists(&clip->volume_wave) && instance->live &&
-                   !track->context->clock.paused) {
-            const Tick origin =
-                track->spec->info.cue ? instance->cursor.origin : track->context->grid.origin;
+                   !(track->spec->info.cue ? wend_track_is_paused(track)
+                                           : track->context->clock.paused)) {
+            const Tick origin = track->spec->info.cue
+                                    ? instance->cursor.origin - wend_track_lead(track)
+                                    : track->context->grid.origin;
             wend_track_gain_follow_wave(
                 &track->gain, instance->side,
                 wend_context_wave(track->context, &clip->volume_wave, origin));
@@ -678,7 +710,8 @@ void wend_track_run_levels(TrackState *track, const double *values, int64_t walk
     wend_track_gain_emit(&track->gain);
     wend_track_unlock(track);
     if (track->front->live && !track->silenced) {
-        wend_controllers_run(&track->controllers, &track->front->cursor, values, walked_slots);
+        wend_controllers_run(&track->controllers, &track->front->cursor, values, walked_slots,
+                             track->spec->info.cue ? wend_track_lead(track) : 0);
     } else {
         wend_controllers_reset(&track->controllers);
     }

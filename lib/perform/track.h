@@ -48,7 +48,8 @@ typedef struct TrackState {
     const Track *spec;
     int32_t index;
     DeckContext *context;
-    Tick preview; // a chart's track runs this far ahead of the song
+    Tick preview;       // a chart's track runs this far ahead of the song
+    Tick pauses_before; // the song's time in pauses, when a cue last started from silence
 
     ClipPicker picker;
     ClipPicker lookahead; // a scratch copy of the picker
@@ -73,7 +74,7 @@ typedef struct TrackState {
     bool records;                   // so its own steps are silent
     uint32_t thru_notes[KEY_COUNT]; // the id of the note that each key has started, or 0
 
-    Tick note_due; // in the song's time, or NEVER
+    Tick note_due; // in its own time, or NEVER
     ActiveNotes active;
     TrackGain gain;
     AudioPasses passes;
@@ -85,9 +86,23 @@ typedef struct TrackState {
 // False if there is no memory.
 bool wend_track_init(TrackState *track, DeckContext *context, int32_t index, Arena *arena);
 
+// How far its own time is ahead of the song's. A cue that plays through a pause gains on the song.
+static inline Tick wend_track_lead(const TrackState *track)
+{
+    const WendTrackInfo *info = &track->spec->info;
+    return info->plays_in_pause && info->cue
+               ? track->context->clock.in_pauses.tick - track->pauses_before
+               : track->preview;
+}
+
 static inline Tick wend_track_now(const TrackState *track)
 {
-    return track->context->clock.song_now + track->preview;
+    return track->context->clock.song_now + wend_track_lead(track);
+}
+
+static inline bool wend_track_is_paused(const TrackState *track)
+{
+    return track->context->clock.paused && !track->spec->info.plays_in_pause;
 }
 
 // Whether its clip is to be played. A chart that is muted is still announced and judged.
@@ -122,8 +137,11 @@ static inline void wend_track_unlock(TrackState *track)
     }
 }
 
-// For a cue: plays it once more.
-void wend_track_start(TrackState *track, Tick origin, const double *values);
+// For a cue: the straight time of its own at which a start at the song's `origin` falls.
+Tick wend_track_prepare_start(TrackState *track, Tick origin);
+
+// For a cue: plays one of its clips once more, from such a time.
+void wend_track_start(TrackState *track, const Clip *clip, Tick origin, const double *values);
 
 // For a cue: retires the instances that have ended. True if any is left.
 bool wend_track_retire(TrackState *track);

@@ -14,15 +14,17 @@ static void move(TrackGain *gain, int32_t side, Ramp *ramp, double to, Tick leng
     wend_ramp_move(ramp, gain->due, to, length);
 }
 
-// A fade that is reversed part of the way through keeps its slope.
+// A fade that is reversed part of the way through takes that share of its length.
 void wend_track_gain_fade(TrackGain *gain, int32_t side, const Clip *clip, bool in, bool at_once)
 {
     const Clock *clock = &gain->context->clock;
     Fader *fader = &gain->sides[side].fader;
-    const double target = in;
-    const double distance = fabs(target - wend_ramp_at(&fader->fade, clock->now));
-    const Tick whole =
-        at_once ? 0 : wend_clock_ticks(clock, gain->context->song->tracks[gain->track].fade);
+    const Track *track = &gain->context->song->tracks[gain->track];
+    const double level = wend_ramp_at(&fader->fade, clock->now);
+    const bool rings_out = !in && !at_once && track->fade_out.amount == 0;
+    const double target = rings_out ? level : in;
+    const double distance = fabs(target - level);
+    const Tick whole = at_once ? 0 : wend_clock_ticks(clock, in ? track->fade_in : track->fade_out);
     fader->equal_power = clip && clip->audio;
     if (distance > 0 || fader->fade.to != target) {
         move(gain, side, &fader->fade, target, llround((double)whole * distance));
@@ -75,19 +77,42 @@ static double fade_at(const TrackGain *gain, int32_t side, Tick tick)
     return wend_fader_at(&gain->sides[side].fader, tick) * master * duck(gain);
 }
 
+static TrackTrim trim_at(const TrackGain *gain, Micros micros)
+{
+    const DeckContext *context = gain->context;
+    return wend_trims_of_track(&context->shared->trims, &context->song->tracks[gain->track].info,
+                               micros);
+}
+
+// The end of the next straight piece of what the track shares with others, or NEVER.
+static Tick next_shared_corner(const TrackGain *gain)
+{
+    const Clock *clock = &gain->context->clock;
+    const Tick master = wend_fader_next_corner(&gain->context->master, clock->now);
+    const Micros trim_end = trim_at(gain, clock->micros).next_end;
+    if (trim_end == NEVER) {
+        return master;
+    }
+    const Tick end = wend_tempo_map_tick(clock->map, trim_end);
+    return MIN(master, CLAMP(end, clock->now + 1, clock->now + RAMP_STEP));
+}
+
 static void emit_gain(const TrackGain *gain, int32_t side, Tick reached)
 {
     const DeckContext *context = gain->context;
     const Fader *own = &gain->sides[side].fader;
-    const Micros over = wend_tempo_map_micros(context->clock.map, reached) - context->clock.micros;
+    const Micros micros = wend_tempo_map_micros(context->clock.map, reached);
+    const TrackTrim trim = trim_at(gain, micros);
+    const double volume =
+        wend_ramp_at(&own->volume, reached) * wend_ramp_at(&context->master.volume, reached);
     WendEvent event = wend_context_event(context, WEND_EVENT_GAIN, gain->track);
     event.gain = (WendGain){
-        .volume =
-            wend_ramp_at(&own->volume, reached) * wend_ramp_at(&context->master.volume, reached),
+        .volume = volume * trim.level,
         .fade = fade_at(gain, side, reached),
-        .over = (double)over / SECOND,
-        .has_volume = own->has_volume || context->master.has_volume,
+        .over = (double)(micros - context->clock.micros) / SECOND,
+        .has_volume = own->has_volume || context->master.has_volume || trim.any,
         .side = side,
+        .untrimmed = volume,
     };
     wend_context_emit(context, &event);
     const TrackGain *old = gain->predecessor;
@@ -106,11 +131,11 @@ void wend_track_gain_emit(TrackGain *gain)
     if (gain->due > now) {
         return;
     }
-    const Tick master = wend_fader_next_corner(&context->master, now);
+    const Tick shared = next_shared_corner(gain);
     gain->due = NEVER;
     for (int32_t side = 0; side <= context->song->tracks[gain->track].info.crossfades; side++) {
         const Tick own = wend_fader_next_corner(&gain->sides[side].fader, now);
-        const Tick corner = MIN(own, master);
+        const Tick corner = MIN(own, shared);
         if (gain->sides[side].jumped) {
             emit_gain(gain, side, now);
         }

@@ -19,9 +19,9 @@ typedef void (*FillFunc)(void *user, float *samples, uint32_t frames, double hea
 typedef struct Driver Driver;
 
 struct Driver {
-    const char *name; // for the user
-    uint32_t rate;    // frames a second
-    bool is_device;   // so it may stop asking without notice, and is then given up for lost
+    const char *name;      // for the user
+    _Atomic uint32_t rate; // frames a second; its own thread may change it between blocks
+    bool is_device;        // so it may stop asking without notice, and is then given up for lost
     atomic_bool lost;
 
     // Has `fill` called from now on. Call it once. False if a thread cannot be started.

@@ -202,6 +202,7 @@ static WendStatus start(WendPlayer *player, const WendPlayerOptions *options,
         return wend_report_no_memory(diagnostics);
     }
     playout->rate = player->driver->rate;
+    playout->driver = player->driver;
     playout->wait = options->virtual_port ? VIRTUAL_PORT_TIME : 0;
     playout->follows_clock = options->clock_in != NULL;
     player->input.follower.joins = options->clock_join;

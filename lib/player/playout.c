@@ -64,6 +64,11 @@ static void handle_event(void *user, const WendEvent *event)
     for (size_t i = 0; i < playout->output_count; i++) {
         wend_midi_output_handle(&playout->outputs[i].midi, event);
     }
+    if (playout->ended && event->type == WEND_EVENT_LOAD) {
+        playout->ended = false;
+        playout->length = UNKNOWN_LENGTH;
+        atomic_store(&playout->silent_at, INFINITY);
+    }
     playout->ended |= event->type == WEND_EVENT_END;
     if (event->type == WEND_EVENT_END && !playout->has_synth) {
         playout->length = to_frames(playout, event->seconds);
@@ -87,7 +92,8 @@ WendStatus wend_playout_open(Playout *playout, WendDiagnostics *diagnostics)
     const size_t count = ports->outputs.count;
     playout->length = UNKNOWN_LENGTH;
     atomic_init(&playout->silent_at, INFINITY);
-    playout->delay_frames = to_frames(playout, count > 0 ? LONGEST_LEAD : 0) + MAX_FILL;
+    playout->delay_frames =
+        (int64_t)(count > 0 ? LONGEST_LEAD * WEND_MAX_SAMPLE_RATE : 0) + MAX_FILL;
     if (playout->has_synth) {
         playout->delay = calloc((size_t)playout->delay_frames, 2 * sizeof(float));
     }
@@ -320,10 +326,34 @@ static void play(Playout *playout, float *samples, uint32_t frames, double heard
     }
 }
 
+// Counts its frames afresh, so that every time in seconds stays as it is. The sound that was
+// rendered ahead for a track's `latency` is lost.
+static void change_rate(Playout *playout, uint32_t rate)
+{
+    if (playout->has_synth && wend_engine_set_sample_rate(playout->engine, rate) != WEND_OK) {
+        atomic_store(&playout->driver->lost, true);
+        return;
+    }
+    const int64_t ahead = playout->first_frame + playout->performed - playout->frame;
+    playout->frame = playout->frame * rate / playout->rate;
+    playout->performed = playout->performed * rate / playout->rate;
+    playout->first_frame = playout->frame + ahead * rate / playout->rate - playout->performed;
+    playout->played = playout->performed;
+    if (playout->length != UNKNOWN_LENGTH) {
+        playout->length = playout->length * rate / playout->rate;
+    }
+    playout->rate = rate;
+}
+
 void wend_playout_fill(void *user, float *samples, uint32_t frames, double heard_at)
 {
     Playout *playout = user;
     Timeline *timeline = &playout->ports->timeline;
+    const uint32_t rate = playout->driver ? atomic_load(&playout->driver->rate) : playout->rate;
+    if (rate != playout->rate && !atomic_exchange(&playout->engine_taken, true)) {
+        change_rate(playout, rate);
+        atomic_store(&playout->engine_taken, false);
+    }
     const double now = to_seconds(playout, playout->frame);
     const double origin = atomic_load(&timeline->origin);
     const double error = heard_at - now - origin;

@@ -20,6 +20,7 @@ typedef struct Playout {
     WendEngine *engine;
     PortSet *ports;
     uint32_t rate;
+    Driver *driver; // whose rate it follows from then on; or null
     bool has_synth;
     double wait;        // nothing is sent before this
     bool follows_clock; // MIDI's or the transport's, and so it is `held` until that starts

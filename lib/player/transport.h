@@ -49,7 +49,7 @@ typedef struct BarPosition {
 typedef struct Transport Transport;
 
 struct Transport {
-    uint32_t rate;
+    _Atomic uint32_t rate;
     _Atomic int64_t entry; // the frame from which Wend is ready for it to roll
 
     // For the driver's thread.

@@ -126,6 +126,10 @@ void wend_archive_position(Archive *archive, Deck *deck)
     position->song_now = archive_int64(archive, "tick", position->song_now, 0, LATEST_TICK);
     position->song_micros =
         archive_int64(archive, "micros", position->song_micros, 0, LATEST_TICK << 10);
+    position->in_pauses.tick = archive_int64(since_version_2(archive), "paused_ticks",
+                                             position->in_pauses.tick, 0, LATEST_TICK);
+    position->in_pauses.micros = archive_int64(since_version_2(archive), "paused_micros",
+                                               position->in_pauses.micros, 0, LATEST_TICK << 10);
     clock->paused = archive_flag(archive, "paused", clock->paused);
     deck->jumped = archive_flag(archive, "jumped", deck->jumped);
     archive_tempo_ramp(archive, &clock->ramp);
@@ -527,6 +531,10 @@ static void archive_track(Archive *archive, TrackState *track, const Deck *deck)
         const int32_t misfits = archive->misfits;
         archive_picker(archive, &track->picker);
         track->starts_afresh |= is_adapting(archive) && (is_new || archive->misfits > misfits);
+    } else if (info->plays_in_pause) {
+        track->pauses_before =
+            archive_int64(since_version_2(archive), "pauses_before", track->pauses_before, 0,
+                          deck->saved_position.in_pauses.tick);
     }
     track->front = track->instances + archive_int(archive, "front", front, 0, instances - 1);
     for (int32_t i = 0; i < instances; i++) {

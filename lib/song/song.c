@@ -92,13 +92,21 @@ int32_t wend_clip_energy(const Clip *clip, const double *values)
     return (int32_t)lround(FULL_ENERGY * share);
 }
 
+Tick wend_track_length(const Track *track, const Meter *meter)
+{
+    Tick longest = 0;
+    for (int32_t i = 0; i < track->clip_count; i++) {
+        const Tick length = wend_clip_length(&track->clips[i], meter);
+        longest = MAX(longest, length);
+    }
+    return longest;
+}
+
 Tick wend_song_longest_clip(const WendSong *song)
 {
     Tick longest = 0;
     for (const Track *track = song->tracks; track < song->tracks + song->first_cue; track++) {
-        for (int32_t i = 0; i < track->clip_count; i++) {
-            longest = MAX(longest, wend_clip_length(&track->clips[i], song->meters));
-        }
+        longest = MAX(longest, wend_track_length(track, song->meters));
     }
     return longest;
 }

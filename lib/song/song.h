@@ -25,8 +25,12 @@ enum {
     MAX_METERS = 16,
     MAX_METER_COUNT = 64, // and the shortest note that a meter counts
     MAX_PARAMS = 1000,
+    MAX_NAME_LENGTH = 200,
     WINDOW_COUNT = WEND_GRADE_MISS,
 };
+
+#define TRACK_BUS "music"
+#define CUE_BUS "cues"
 
 #define SHORTEST_PERIOD (WHOLE_NOTE / 256)
 
@@ -74,13 +78,13 @@ typedef struct Controller {
     int32_t number;
 } Controller;
 
-// Whether it moves a track's filter or pan, which come after the synth's voices and after audio
-// clips.
+// Whether it moves a track's filter, pan or reverb send, which come after the synth's voices and
+// after audio clips.
 static inline bool wend_controller_is_in_strip(Controller controller)
 {
     return controller.kind == WEND_CONTROL_CC &&
            (controller.number == CC_PAN || controller.number == CC_CUTOFF ||
-            controller.number == CC_RESONANCE);
+            controller.number == CC_RESONANCE || controller.number == CC_REVERB);
 }
 
 // What a clip sends to one controller: a param, a wave, or else a value a slot.
@@ -179,12 +183,14 @@ typedef enum Thru {
     THRU_IN_SCALE,
 } Thru;
 
-// A cue is a track with one clip, which plays when it is called.
+// A cue is a track that plays one of its clips when it is called.
 typedef struct Track {
     WendTrackInfo info;
     const Condition *when; // a cue's trigger; or null
     Duration sync;         // 0 is `now`
-    Duration fade;
+    Duration fade_in;
+    Duration fade_out;
+    bool fades;    // either way
     uint64_t seed; // from the seed and its name
     Clip *clips;
     int32_t clip_count;
@@ -296,8 +302,9 @@ struct WendSong {
     Section *sections;
     SongForm form;
     MixRules mix;
-    bool reads_seconds; // in some condition
-    bool takes_keys;    // it has `thru` or `chords: keys`
+    bool reads_seconds;  // in some condition
+    bool takes_keys;     // it has `thru` or `chords: keys`
+    bool plays_in_pause; // one of its tracks or cues does
     Map map;
     WalkerRules walker;
     JudgeRules judge;
@@ -384,6 +391,9 @@ const Meter *wend_song_match_meter(const WendSong *song, const Meter *meter);
 // Whether they are from one file with the same keys, values and seed, and the tunings and
 // recordings that it names are unchanged too.
 bool wend_song_equal(const WendSong *a, const WendSong *b);
+
+// The length of the track's longest clip.
+Tick wend_track_length(const Track *track, const Meter *meter);
 
 // The length of one pass of the song's longest clip; 0 if its clips all walk.
 Tick wend_song_longest_clip(const WendSong *song);

@@ -3,8 +3,8 @@ audio_rig = static_library('audio_rig',
   'exporting.c', 'playing.c', 'rig.c', 'sine_font.c', 'sound.c',
   dependencies: audio_test_deps)
 
-audio_suites = ['assets', 'audio_files', 'delivered_files', 'effects', 'export', 'font', 'loops', 'mixer', 'songs',
-                'sound_files', 'streams']
+audio_suites = ['assets', 'audio_files', 'delivered_files', 'effects', 'export', 'font', 'game_mix',
+                'loops', 'mixer', 'songs', 'sound_files', 'streams']
 
 # It replaces malloc(), which takes glibc, and which a sanitizer does too.
 if get_option('b_sanitize') == 'none' and cc.has_function('__libc_memalign')

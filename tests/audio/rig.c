@@ -25,7 +25,8 @@ Rig *rig_new(WendFont *font)
         .events = calloc(MAX_EVENTS, sizeof(WendEvent)),
     };
     for (int i = 0; i < WEND_MAX_TRACKS; i++) {
-        rig->tracks[i] = (WendTrackInfo){.name = "part", .channel = 1, .has_notes = true};
+        rig->tracks[i] =
+            (WendTrackInfo){.name = "part", .bus = "music", .channel = 1, .has_notes = true};
     }
     ck_assert(wend_name_index_init(&rig->stems, &rig->arena, 1));
     wend_name_index_add(&rig->stems, "stem");
@@ -63,7 +64,7 @@ void rig_note(Rig *rig, int track, int key, int velocity, double from, double to
 void rig_gain(Rig *rig, int track, double at, double volume, double fade, double over)
 {
     add(rig, WEND_EVENT_GAIN, track, at)->gain =
-        (WendGain){.volume = volume, .fade = fade, .over = over};
+        (WendGain){.volume = volume, .fade = fade, .over = over, .untrimmed = volume};
 }
 
 void rig_end(Rig *rig, double at, bool ring_out)

@@ -241,7 +241,7 @@ END_TEST
 START_TEST(a_rate_out_of_range_is_refused)
 {
     Mixer *mixer = NULL;
-    const MixerConfig config = {.font = rig->font, .sample_rate = _i ? 96001 : 7999};
+    const MixerConfig config = {.font = rig->font, .sample_rate = _i ? 192001 : 7999};
     const WendStatus status = wend_mixer_new(&(WendSongInfo){0}, &config, &mixer, rig->diagnostics);
     ck_assert_int_eq(status, WEND_ERROR_ARGUMENT);
     ck_assert_ptr_null(mixer);

@@ -216,6 +216,39 @@ START_TEST(nor_do_streams_even_when_they_run_dry)
 }
 END_TEST
 
+START_TEST(nor_do_buses_echoes_pauses_params_and_changes_of_rate)
+{
+    static float buses[3][2 * 2400];
+    const char *song =
+        "{params: {n: {range: 0..1}}, tracks: {a: {steps: 0+4 2, echo: {}, cc: {1: n, 91: n}},"
+        " bed: {audio: a.wav, bpm: none, pauses: false, bus: air, reverb: 1}},"
+        " cues: {click: {clips: {a: {steps: 0}, b: {audio: a.wav}}, pauses: false}}}";
+    const char *script = "1 trim air 0.5 over 1s\n2 tempo 170\n3 pause\n4 cue click\n5 cue click\n"
+                         "7 resume\n8 end now\n12 load song.yaml now";
+    wave_write("a.wav", wave_tone, 0.8, 44100, 2);
+    file_write("song.yaml", song);
+    WendEngine *engine = engine_without_synth(song);
+    WendFont *font = NULL;
+    ck_assert(!wend_font_load_file("builtin", &font, NULL) &&
+              !wend_engine_add_bus(engine, "air", true, NULL) &&
+              !wend_engine_add_bus(engine, "music", false, NULL) &&
+              !wend_engine_add_bus(engine, NULL, false, NULL) &&
+              !wend_engine_use_synth(engine, font, _i ? 192000 : 48000, NULL) &&
+              !wend_engine_schedule(engine, script, strlen(script), NULL, NULL));
+    calls = 0;
+    for (int block = 0; block < 150; block++) {
+        wend_engine_set_param(engine, 0, block % 7 / 7.0);
+        wend_engine_set_sample_rate(engine, block % 50 < 40 ? 48000 : 44100);
+        wend_engine_render_buses(engine, NULL, (float *[]){buses[0], buses[1], buses[2]}, 2400, 0);
+    }
+    const size_t calls_to_play = calls;
+    ck_assert_uint_eq(calls_to_play, 0);
+    ck_assert_double_gt(sound_peak((Sound){buses[0], 2400, 48000}, 0, 0.05), 0.05);
+    wend_engine_free(engine);
+    wend_font_release(font);
+}
+END_TEST
+
 static void restore_own_save(WendEngine *engine)
 {
     char *save = NULL;
@@ -283,7 +316,7 @@ static size_t bytes_in_use(void)
 START_TEST(a_song_that_has_rung_out_is_freed)
 {
     WendEngine *engine = engine_with_files("");
-    Sound sound = sound_new(1.5);
+    Sound sound = sound_new(4); // the reverb's tail too
     engine_fill(engine, sound, true);
     const size_t with_one_song = bytes_in_use();
     for (int i = 0; i < 4; i++) {
@@ -340,6 +373,7 @@ Suite *test_suite(void)
     tcase_add_loop_test(tests, playing_neither_allocates_nor_locks, 0, 2);
     tcase_add_test(tests, nor_do_audio_clips_controllers_and_loads);
     tcase_add_test(tests, nor_do_streams_even_when_they_run_dry);
+    tcase_add_loop_test(tests, nor_do_buses_echoes_pauses_params_and_changes_of_rate, 0, 2);
     tcase_add_loop_test(tests, nor_do_storms_of_commands_swaps_and_saves, 0, 4);
     tcase_add_test(tests, a_song_that_has_rung_out_is_freed);
     tcase_add_test(tests, a_day_of_play_keeps_memory_flat_and_the_beat_exact);

@@ -105,7 +105,7 @@ static const Example bad_input[] = {
     {"wend notes 0 --bars ''", "--bars"},
     {"wend notes 0 --repeat -1", "--repeat"},
     {"wend notes 0 --repeat 4294967297", "--repeat"},
-    {"wend render 0 -o a.wav --sample-rate 48", "from 8000 to 96000"},
+    {"wend render 0 -o a.wav --sample-rate 48", "from 8000 to 192000"},
     {"wend notes song.yaml --set danger", "NAME=VALUE"},
     {"wend notes song.yaml --set dnager=true", "danger"},
     {"wend notes song.yaml --solo tuen", "--solo: "},

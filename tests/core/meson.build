@@ -9,7 +9,7 @@ core_suites = [
   'generator', 'harmony', 'phrases', 'chart', 'sections', 'cues', 'crossfades', 'controls', 'transport',
   'warnings', 'saves', 'adapted_saves', 'tunings', 'typing', 'limits', 'reload', 'seek', 'song_form',
   'tune_clips', 'motion',
-  'keyboard',
+  'keyboard', 'game_controls',
 ]
 
 foreach name : core_suites

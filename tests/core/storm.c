@@ -121,8 +121,11 @@ void add_song(Draft *draft, Dice *dice)
         "loop>\n"
         "<|mix: {bars: [1, 2]}|mix: {bars: [1, 3], lead_in: fill}>\n"
         "cues:\n"
-        "  fill: {drums: {snare: x.xx}, duck: 0.5}\n"
-        "  sting: {steps: '#', rate: 1/8, trigger: <hit|n == 3>, sync: " SYNC "}\n"
+        "  fill: {<drums: {snare: x.xx}|clips: {a: {drums: {snare: x.xx}}, b: {drums: {kick: x.}, "
+        "weight: 2}, c: {drums: {clap: xx.}, when: on}}>,\n"
+        "         duck: 0.5, pauses: <true|true|false>}\n"
+        "  sting: {steps: '#', rate: 1/8, pauses: <true|false>, reverb: <0|0.6>,\n"
+        "          trigger: <hit|n == 3>, sync: " SYNC "}\n"
         "  <ending|outro>: {<choose: 0 2 4|tune: march, form: A>, phrase: 1 bar}\n"
         "tracks:\n"
         "  air: {<steps: 0|tune: jig|tune: pop, energy: n, phrase: 1 bar|tune: pop, theme: 0 4 2, "
@@ -134,8 +137,10 @@ void add_song(Draft *draft, Dice *dice)
         "  arp: {steps: '#', rhythm: <3 of 8|X.xx.|x(xo)x@2xt-20>, rate: 1/8, when: on or hit, "
         "sync: " SYNC "}\n"
         "  pad:\n"
-        "    {steps: '#', rate: 1/2, thru: <true|scale|false>, fade: <none|bar|1s>, sync: " SYNC
-        ",\n"
+        "    {steps: '#', rate: 1/2, fade: <none|bar|1s|{in: beat, out: 2s}|{in: bar}|{out: 1s}>,\n"
+        "     thru: <true|scale|false>, bus: <music|pads>,\n"
+        "     <|echo: {time: 1/8}, |echo: {time: 70ms, feedback: 0.8}, "
+        ">sync: " SYNC ",\n"
         "     <||volume: {between: 1..-9dB, every: 3 beats}, |pan: {param: n, between: 1..-1}, >\n"
         "     <||cc: {bend: {between: -1..1, every: bar, shape: random}}, >\n"
         "     when: <n in 2..4|level != 1|'n not in [1, 3]'|seconds in 1.5..9>}\n"
@@ -143,9 +148,10 @@ void add_song(Draft *draft, Dice *dice)
         "bar|humanize: 9ms|swing: 62|gate: 1>,\n"
         "        when: <on|n != 3>, sync: " SYNC "}\n"
         "  pool:\n"
-        "    {fade: <none|beat|2 bars>, silence: <0|0.3>, pick: <loop|order>, sync: " SYNC ",\n"
+        "    {fade: <none|beat|2 bars|{in: 1s, out: beat}>, silence: <0|0.3>, pick: <loop|order>, "
+        "sync: " SYNC ",\n"
         "     <humanize: 15ms|swing: 58|length: 3 beats|velocity: 9..99|gate: 0.9>,\n"
-        "     volume: n, cc: {74: n, 64: 127 . 0},\n"
+        "     volume: n, cc: {<74|91>: n, 64: 127 . 0},\n"
         "     clips: {a: {steps: '#'}, b: {steps: '#', when: on},\n"
         "             c: {choose: 0 2 4, phrase: 1 bar, repeats: 1, when: section != calm}}}\n"
         "  walk: {walk: true, <humanize: 20ms|swing: 70|velocity: 60..99>,\n"
@@ -175,6 +181,7 @@ void add_command(Draft *draft, Dice *dice)
         "<mute|unmute|unmute> <lead|arp|pad|kit|walk|pool|sting>",
         "solo <off|off|off|lead|walk|arp kit pool>",
         ("volume <all|lead|pad> <0|0.5|1|-6dB>" OVER),
+        ("trim <all|music|cues|bus pads|lead> <0|0.5|1|-6dB>" OVER),
         "<pause|resume>",
         "resume",
         "seek <0|2.5|3:1|1.7s|1000|calm|rise>",

@@ -186,6 +186,7 @@ size_t check_well_formed(const Take *take)
     uint32_t decks[2][WEND_MAX_TRACKS][128] = {{{0}}};
     size_t ons = 0;
     size_t offs = 0;
+    bool ended = false;
     int64_t key_tick = -1; // only a key's note has no planned length
     for (size_t i = 0; i < take->count; i++) {
         const WendEvent *event = &take->events[i];
@@ -195,7 +196,9 @@ size_t check_well_formed(const Take *take)
         const WendEvent *before = event - (i > 0);
         uint32_t(*sounding)[128] = decks[event->deck % 2];
         bool right = event->tick >= before->tick && event->seconds >= before->seconds &&
-                     (event->type == WEND_EVENT_END) == (i + 1 == take->count);
+                     (!ended || event->type == WEND_EVENT_WARNING ||
+                      event->type == WEND_EVENT_COMMAND || event->type == WEND_EVENT_TRIM);
+        ended |= event->type == WEND_EVENT_END;
         if (event->type == WEND_EVENT_NOTE) {
             const WendNote *note = &event->note;
             right &= note->id && !sounding[event->track][note->key] &&
@@ -210,10 +213,12 @@ size_t check_well_formed(const Take *take)
             offs++;
         }
         if (!right) { // an assertion that passes costs a system call
-            ck_abort_msg("event %zu, of type %d, at beat %g", i, event->type, event->beat);
+            char json[1024];
+            take_json(event, json, sizeof json);
+            ck_abort_msg("event %zu: %s", i, json);
         }
     }
-    ck_assert_uint_eq(ons, offs);
+    ck_assert(ended && ons == offs);
     return ons;
 }
 

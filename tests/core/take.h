@@ -44,7 +44,7 @@ const char *take_show(Take *take, const char *view);
 const char *take_recording(Take *take);
 
 // Checks that time never runs back, that a track has one note on a key at a time, that each note
-// has its own off, and that the end comes last. Returns the number of notes.
+// has its own off, and that only what commands give follows the end. Returns the number of notes.
 size_t check_well_formed(const Take *take);
 
 void take_free(Take *take);

@@ -281,6 +281,7 @@ START_TEST(the_position_is_that_of_the_last_block)
     check_polled(engine, "end {beat}", "20");
     ck_assert_int_eq(wend_engine_send(engine, "resume", NULL), WEND_OK);
     wend_engine_advance(engine, 10, 0);
+    ck_assert_int_eq(wend_engine_poll(engine)->type, WEND_EVENT_WARNING);
     ck_assert_ptr_null(wend_engine_poll(engine));
     wend_engine_free(engine);
 }

@@ -13,7 +13,7 @@ enum {
 // A seek finishes fades and cancels cues, so the notes of those are not compared.
 static bool is_compared(const WendEvent *event, int64_t from)
 {
-    if (event->tick <= from) {
+    if (event->tick <= from || (event->track_name && strcmp(event->track_name, "fill") == 0)) {
         return false;
     }
     if (event->type == WEND_EVENT_NOTE) {

@@ -93,8 +93,15 @@ START_TEST(options_replace_the_songs_values_but_not_the_drums)
 {
     static const char text[] = "tempo: 200\nscale: E minor\n"
                                "tracks: {m: {steps: 0 1, octave: 6}, kit: {drums: {kick: x...}}}";
-    const WendSongOptions options = {sizeof options, "D dorian", "60",    "7", "3",
-                                     "reverse",      "1/8",      "flute", "5", WEND_FILES_ANY};
+    const WendSongOptions options = {.size = sizeof options,
+                                     .scale = "D dorian",
+                                     .tempo = "60",
+                                     .seed = "7",
+                                     .octave = "3",
+                                     .direction = "reverse",
+                                     .rate = "1/8",
+                                     .instrument = "flute",
+                                     .channel = "5"};
     WendSong *song = NULL;
     ck_assert_int_eq(wend_song_load_text(text, strlen(text), NULL, &options, &song, NULL), WEND_OK);
     ck_assert_uint_eq(wend_song_info(song)->seed, 7);

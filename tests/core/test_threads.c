@@ -26,9 +26,11 @@ static bool has_finished(const WendEngine *engine)
 static void *run_clock(void *engine)
 {
     float samples[2 * 80];
-    while (!has_finished(engine)) {
-        wend_engine_render(engine, samples, COUNT_OF(samples) / 2,
-                           0); // one of these two does nothing
+    float music[COUNT_OF(samples)];
+    for (int block = 0; !has_finished(engine); block++) {
+        wend_engine_set_param(engine, 1, 1 + block % 5);
+        // One of these two does nothing.
+        wend_engine_render_buses(engine, samples, (float *[]){music}, COUNT_OF(samples) / 2, 0);
         wend_engine_advance(engine, 0.01, 0);
         sched_yield();
     }
@@ -43,7 +45,7 @@ static uint64_t applied_hash;
 static void hash_command(void *user, const WendEvent *event)
 {
     (void)user;
-    if (event->type == WEND_EVENT_COMMAND) {
+    if (event->type == WEND_EVENT_COMMAND && !event->command.param) {
         applied_hash = wend_hash_text(applied_hash, event->text, strcspn(event->text, " "));
     }
 }
@@ -80,6 +82,11 @@ static void *run_questions(void *engine)
             wend_engine_save(engine, &save, NULL)) {
             ck_abort_msg("question %d", i);
         }
+        WendTrimState trim = {.size = sizeof trim};
+        if (wend_engine_set_sample_rate(engine, i % 2 ? 8000 : 11025) ||
+            (!wend_engine_trim(engine, i % 5, &trim) && (!*trim.name || trim.level > 1))) {
+            ck_abort_msg("trim or rate %d", i);
+        }
         if (i % 16 == 0 &&
             wend_engine_restore(engine, save, strlen(save), NULL) == WEND_ERROR_INPUT) {
             ck_abort_msg("refused:\n%s", save);
@@ -107,6 +114,7 @@ START_TEST(every_send_is_applied_once_and_in_order)
     const WendEngineOptions options = {.size = sizeof options, .event_capacity = 1 << 16};
     WendEngine *engine = engine_of(song.text, &options);
     file_write("song.yaml", song.text);
+    ck_assert_int_eq(wend_engine_add_bus(engine, "music", false, NULL), WEND_OK);
     if (_i) {
         give_synth(engine);
     }

@@ -14,23 +14,15 @@
 static const char *example_of(WendArgumentKind kind)
 {
     static const char *const examples[] = {
-        [WEND_ARGUMENT_PARAM] = "n",
-        [WEND_ARGUMENT_FLAG] = "on",
-        [WEND_ARGUMENT_TRACK] = "m",
-        [WEND_ARGUMENT_CUE] = "sting",
-        [WEND_ARGUMENT_PLACE] = "b",
-        [WEND_ARGUMENT_PATH] = "ab",
-        [WEND_ARGUMENT_LANE] = "1",
-        [WEND_ARGUMENT_VALUE] = "1",
-        [WEND_ARGUMENT_NUMBER] = "1",
-        [WEND_ARGUMENT_SWITCH] = "off",
-        [WEND_ARGUMENT_DIRECTION] = "reverse",
-        [WEND_ARGUMENT_TIME] = "2:1",
-        [WEND_ARGUMENT_DURATION] = "1 beat",
-        [WEND_ARGUMENT_SCALE] = "D dorian",
-        [WEND_ARGUMENT_CHORD] = "F#m7",
-        [WEND_ARGUMENT_STEPS] = "0 (1 2)",
-        [WEND_ARGUMENT_FILE] = "song.yaml",
+        [WEND_ARGUMENT_PARAM] = "n",        [WEND_ARGUMENT_FLAG] = "on",
+        [WEND_ARGUMENT_TRACK] = "m",        [WEND_ARGUMENT_CUE] = "sting",
+        [WEND_ARGUMENT_BUS] = "music",      [WEND_ARGUMENT_PLACE] = "b",
+        [WEND_ARGUMENT_PATH] = "ab",        [WEND_ARGUMENT_LANE] = "1",
+        [WEND_ARGUMENT_VALUE] = "1",        [WEND_ARGUMENT_NUMBER] = "1",
+        [WEND_ARGUMENT_SWITCH] = "off",     [WEND_ARGUMENT_DIRECTION] = "reverse",
+        [WEND_ARGUMENT_TIME] = "2:1",       [WEND_ARGUMENT_DURATION] = "1 beat",
+        [WEND_ARGUMENT_SCALE] = "D dorian", [WEND_ARGUMENT_CHORD] = "F#m7",
+        [WEND_ARGUMENT_STEPS] = "0 (1 2)",  [WEND_ARGUMENT_FILE] = "song.yaml",
         [WEND_ARGUMENT_COMMAND] = "mute m",
     };
     ck_assert((size_t)kind < COUNT_OF(examples) && examples[kind]);

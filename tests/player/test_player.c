@@ -72,11 +72,44 @@ START_TEST(a_lost_driver_leaves_the_offs_and_the_end)
 }
 END_TEST
 
+START_TEST(time_goes_on_unbroken_when_the_drivers_rate_changes)
+{
+    static const uint32_t rates[] = {48000, 192000, 44100, 8000};
+    PortSet ports = {0};
+    Driver driver = {.rate = 48000};
+    Playout playout = {
+        .engine = new_engine("8 bars"), .ports = &ports, .rate = 48000, .driver = &driver};
+    WendFont *font = NULL;
+    playout.has_synth = _i && !wend_font_load_file("builtin", &font, NULL) &&
+                        !wend_engine_use_synth(playout.engine, font, 48000, NULL);
+    ck_assert_int_eq(wend_playout_open(&playout, NULL), WEND_OK);
+    float samples[2 * MAX_FILL];
+    for (int block = 0; block < 100; block++) {
+        driver.rate = rates[block / 25];
+        const uint32_t frames = driver.rate / 200;
+        wend_playout_fill(&playout, samples, frames, 0);
+        float peak = 0;
+        for (uint32_t i = 0; playout.has_synth && i < 2 * frames; i++) {
+            peak = samples[i] > peak ? samples[i] : peak;
+        }
+        ck_assert(!playout.has_synth || block == 0 || peak > 0);
+    }
+    WendPosition position = {.size = sizeof position};
+    wend_engine_position(playout.engine, &position);
+    ck_assert_double_eq_tol(position.seconds, 0.375 + 25 * 220 / 44100.0, 3e-4);
+    ck_assert_double_eq_tol(atomic_load(&ports.timeline.reached), position.seconds, 3e-4);
+    wend_playout_close(&playout);
+    wend_engine_free(playout.engine);
+    wend_font_release(font);
+}
+END_TEST
+
 Suite *test_suite(void)
 {
     TCase *tcase = tcase_create("player");
     tcase_add_test(tcase, with_no_device_the_timer_plays_in_real_time);
     tcase_add_loop_test(tcase, a_lost_driver_leaves_the_offs_and_the_end, 0, 2);
+    tcase_add_loop_test(tcase, time_goes_on_unbroken_when_the_drivers_rate_changes, 0, 2);
     Suite *suite = suite_create("player");
     suite_add_tcase(suite, tcase);
     return suite;

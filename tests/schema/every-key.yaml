@@ -53,6 +53,13 @@ tracks:
     pan: {between: -1..1, every: bar, shape: saw}
     cc: {1: {between: 0..9}}
     volume: {param: heat, between: -6dB..1}
+  mixed:
+    steps: 0
+    bus: ambience
+    reverb: 0.5
+    echo: {time: 375ms, feedback: 0.4, level: 0.3}
+    fade: {in: 1 bar, out: 4s}
+    pauses: true
   band: {tune: pop, part: bass}
   keys: {thru: scale}
   game: {steps: 0 1, chart: {preview: 2 beats}}
@@ -60,3 +67,4 @@ tracks:
   kit: {clips: {beat: {drums: {kick: x..., 42: 5 of 8}}}}
 cues:
   fill: {steps: 4, trigger: heat > 0.5, sync: bar, duck: 0.5}
+  click: {clips: {a: {steps: 0}, b: {steps: 1, weight: 2}}, pauses: false}

@@ -243,7 +243,8 @@ static WendStatus add_song(RollWriter *self, const WendEvent *event, WendDiagnos
 static bool shows_passes(const WendEvent *event)
 {
     const WendTrackInfo *track = event->song->tracks[event->track];
-    return track->clip_count == 1 && strcmp(track->clips[0]->name, track->name) == 0;
+    return track->cue ||
+           (track->clip_count == 1 && strcmp(track->clips[0]->name, track->name) == 0);
 }
 
 static WendStatus handle_track(RollWriter *self, const WendEvent *event,
@@ -263,8 +264,10 @@ static WendStatus handle_track(RollWriter *self, const WendEvent *event,
     case WEND_EVENT_GAIN:
         self->volumes[row] = event->gain.volume;
         return WEND_OK;
-    case WEND_EVENT_CLIP:
-        return is_newest ? add_span(self, row, event, diagnostics) : WEND_OK;
+    case WEND_EVENT_CLIP: // no event ends a cue's variation
+        return is_newest && !event->song->tracks[event->track]->cue
+                   ? add_span(self, row, event, diagnostics)
+                   : WEND_OK;
     case WEND_EVENT_AUDIO:
         self->last_passes[row] = event->audio.id;
         return is_newest && shows_passes(event) ? add_span(self, row, event, diagnostics) : WEND_OK;

@@ -20,7 +20,8 @@ WEND_BEGIN_DECLS
 #define WEND_MAX_BARS 1000000
 #define WEND_MAX_REPEATS 10000000
 #define WEND_MIN_SAMPLE_RATE 8000
-#define WEND_MAX_SAMPLE_RATE 96000
+#define WEND_MAX_SAMPLE_RATE 192000
+#define WEND_MAX_BUSES 32 // that a host may render apart
 #define WEND_SCALE_NAME_SIZE 256
 
 typedef struct WendEngine WendEngine;
@@ -109,6 +110,14 @@ typedef struct WendParamState {
     double clears_at; // the `beat` at which a hold or a pulse lets a flag turn false, or -1
 } WendParamState;
 
+// A trim that a command has set.
+typedef struct WendTrimState {
+    size_t size;
+    WendTrimKind kind;
+    const char *name; // it lasts as long as the engine
+    double level;     // where it is heading, 0..1
+} WendTrimState;
+
 // What a command's argument is, for a host that completes commands or maps controls to them.
 typedef enum WendArgumentKind {
     WEND_ARGUMENT_PARAM = 0, // this and the next five are names from the song's WendSongInfo
@@ -129,6 +138,7 @@ typedef enum WendArgumentKind {
     WEND_ARGUMENT_FILE = 15,
     WEND_ARGUMENT_CHORD = 16,   // a symbol, a numeral or a step
     WEND_ARGUMENT_COMMAND = 17, // another whole command
+    WEND_ARGUMENT_BUS = 18,     // or a track or cue
 } WendArgumentKind;
 
 typedef struct WendArgument {
@@ -163,6 +173,17 @@ WEND_API void wend_engine_free(WendEngine *engine);
 // Errors: ARGUMENT, INPUT (the font or a clip cannot be played), MEMORY, UNSUPPORTED.
 WEND_API WendStatus wend_engine_use_synth(WendEngine *engine, WendFont *font, uint32_t sample_rate,
                                           WendDiagnostics *diagnostics);
+
+// [control] Adds a buffer to those of wend_engine_render_buses(), for the bus `name` of whichever
+// song is playing. A null name is every bus that has no buffer of its own. A `dry` one has no echo
+// or reverb. Call it before wend_engine_use_synth(). Errors: ARGUMENT, MEMORY.
+WEND_API WendStatus wend_engine_add_bus(WendEngine *engine, const char *name, bool dry,
+                                        WendDiagnostics *diagnostics);
+
+// Has the blocks from the next one on rendered at another rate, as when the device has changed.
+// Nothing is interrupted: the synth keeps the rate that it was given, and its sound is resampled.
+// Any thread, the audio thread included. Errors: ARGUMENT (the rate).
+WEND_API WendStatus wend_engine_set_sample_rate(WendEngine *engine, uint32_t sample_rate);
 
 // [control] Sends commands, one a line, to be applied at the start of the next block.
 // If one is refused, none is applied. Errors: INPUT, FULL, MEMORY.
@@ -226,6 +247,10 @@ WEND_API WendStatus wend_engine_track(WendEngine *engine, int32_t track, WendTra
 // [control] The same, for one of the song's params.
 WEND_API WendStatus wend_engine_param(WendEngine *engine, int32_t param, WendParamState *state);
 
+// Any thread. The same, for the trims, in the order in which they were first set.
+// Errors: ARGUMENT (past the last).
+WEND_API WendStatus wend_engine_trim(const WendEngine *engine, int32_t trim, WendTrimState *state);
+
 // [control] Writes how the song stands at the end of the last block, as terminated text that the
 // caller frees with wend_free(). Commands that are still to be applied are not in it. The clock may
 // be running, and is never held up. Errors: MEMORY.
@@ -257,6 +282,17 @@ WEND_API WendStatus wend_engine_forecast(WendEngine *engine, double seconds, Wen
 // is not known. Without a synth it gives silence and time stands still.
 WEND_API void wend_engine_render(WendEngine *engine, float *samples, uint32_t frames,
                                  double heard_at);
+
+// [clock] The same, with a buffer in `buses` for each call of wend_engine_add_bus(), in that order.
+// `samples` still gets the whole mix. It, or any of the buffers, may be null.
+WEND_API void wend_engine_render_buses(WendEngine *engine, float *samples, float *const *buses,
+                                       uint32_t frames, double heard_at);
+
+// [clock] Does what `set` does at the start of the next block, to a param of the song that is
+// playing. `value` is as wend_engine_get() gives it, and is rounded to six decimals. Call it as
+// often as you like: only a change is reported. Errors: ARGUMENT (no such param or choice, or the
+// song has ended), FULL (more than 256 params before one block).
+WEND_API WendStatus wend_engine_set_param(WendEngine *engine, int32_t param, double value);
 
 // [clock] Performs the next `seconds` for events alone. With a synth it does nothing: render.
 WEND_API void wend_engine_advance(WendEngine *engine, double seconds, double heard_at);

@@ -22,7 +22,7 @@ typedef enum WendEventType {
     WEND_EVENT_SCALE = 11,     // `scale`, named by `text`: at the start and at each change
     WEND_EVENT_COMMAND = 12,   // `command`, written out in `text`, was applied
     WEND_EVENT_WARNING = 13,   // `text` says what could not be played as it is written
-    WEND_EVENT_END = 14,       // `end`: the last event. No note is sounding.
+    WEND_EVENT_END = 14,       // `end`: no note is sounding. Only later commands bring more events.
     WEND_EVENT_CLIP = 15,      // `choice`: a track with `clips` drew `text`, or null for silence
     WEND_EVENT_CHART = 16,     // `chart`: a note for the player to hit is coming
     WEND_EVENT_MOVE = 17,      // `move`: the walker crossed a slot of the path `text`
@@ -40,6 +40,7 @@ typedef enum WendEventType {
     WEND_EVENT_CLOCK = 28,     // 24 to each beat of the song, if the engine's options ask
     WEND_EVENT_CHORD = 29,     // `chord`: at the start, if there is one, and at each change
     WEND_EVENT_RECORDED = 30,  // `record` has made `text` the track's steps
+    WEND_EVENT_TRIM = 31,      // `trim`: the trim `text` moves. Each comes again after a load.
 } WendEventType;
 
 typedef enum WendGrade {
@@ -105,12 +106,25 @@ typedef struct WendLayer {
 // The loudness of one side of a track moves in a straight line to `volume` times `fade`. Both start
 // at 1. A long change comes as a series of short ones. Only a track that `crossfades` has a side 1.
 typedef struct WendGain {
-    double volume;   // 0..1, from the song and `volume` commands
+    double volume;   // 0..1, from the song, `volume` commands and trims
     double fade;     // 0..1, from `fade`, `duck`, `load ... over` and `end ... over`
     double over;     // seconds until it gets there; 0 is at once
     bool has_volume; // the song or a command has set the volume, so a MIDI synth may be told
     int32_t side;
+    double untrimmed; // `volume` without the trims, for a host that follows WEND_EVENT_TRIM
 } WendGain;
+
+typedef enum WendTrimKind {
+    WEND_TRIM_ALL = 0,
+    WEND_TRIM_BUS = 1,
+    WEND_TRIM_TRACK = 2, // or a cue
+} WendTrimKind;
+
+typedef struct WendTrim {
+    WendTrimKind kind;
+    double level; // 0..1
+    double over;  // seconds until it gets there in a straight line; 0 is at once
+} WendTrim;
 
 typedef enum WendControlKind {
     WEND_CONTROL_CC = 0,       // `number` 0..119, `value` 0..127
@@ -214,6 +228,9 @@ typedef struct WendCommand {
     // Lines of script that hold the text of the files that it read, or null. In a recording they go
     // just before the command's own line, so that it replays even after those files have changed.
     const char *files;
+    // From wend_engine_set_param(), whose `text` is only "set"; otherwise null.
+    const WendParamInfo *param;
+    double value;
 } WendCommand;
 
 typedef struct WendEnd {
@@ -256,6 +273,7 @@ typedef struct WendEvent {
         WendParam param;
         WendTransport transport;
         WendChord chord;
+        WendTrim trim;
     };
 } WendEvent;
 

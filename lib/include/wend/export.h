@@ -18,6 +18,9 @@ typedef struct WendExportOptions {
     const char *stems;    // a folder, made if need be, that gets a file for each track
     WendProgressFunc progress;
     void *user;
+    // These two are for audio.
+    bool stems_by_bus; // `stems` gets a file for each bus instead
+    bool seamless;     // files end with the music, and its tails are added to their start
 } WendExportOptions;
 
 // Runs `engine`, whose clock must not have moved yet, to its end and writes the result to `path`.

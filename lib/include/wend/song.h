@@ -49,6 +49,14 @@ typedef struct WendClipInfo {
     const char *audio; // a path that opens from the working directory, or null if it plays notes
 } WendClipInfo;
 
+// The time between repeats is in `beats` or in `seconds`, and the other is 0.
+typedef struct WendEcho {
+    double beats;
+    double seconds;
+    double feedback; // each repeat's gain over the one before
+    double level;    // the first repeat's gain; 0 if there is no echo
+} WendEcho;
+
 // A track or a cue.
 typedef struct WendTrackInfo {
     const char *name;
@@ -73,6 +81,12 @@ typedef struct WendTrackInfo {
     bool mpe;         // each note takes a MIDI channel of its own
     const char *port; // the alias of its MIDI port, or null
     double latency;   // seconds by which its port gets it early
+
+    const char *bus;     // "music" or "cues", unless the song names another
+    bool plays_in_pause; // it has `pauses: false`
+    bool has_reverb;     // the song gives a send
+    double reverb;       // 0..1
+    WendEcho echo;
 } WendTrackInfo;
 
 typedef enum WendParamKind {

@@ -41,6 +41,8 @@ struct JackClient {
     void *user;
     atomic_bool playing;
 
+    _Atomic uint32_t server_rate; // which the driver takes on between cycles
+
     // For the thread that opened it: the port that the left output was last connected to.
     char sink[PORT_NAME_SIZE]; // "" if there is none
     jack_uuid_t sink_id;
@@ -206,11 +208,27 @@ static void fill_block(JackClient *jack, jack_nframes_t from, double began_at)
     }
 }
 
+static int on_rate(jack_nframes_t rate, void *user)
+{
+    atomic_store(&((JackClient *)user)->server_rate, rate);
+    return 0;
+}
+
+static void follow_rate(JackClient *jack)
+{
+    const uint32_t rate = atomic_load(&jack->server_rate);
+    if (rate != 0 && rate != jack->base.driver.rate) {
+        jack->frame = jack->frame * rate / jack->base.driver.rate;
+        jack->base.driver.rate = jack->transport.base.rate = rate;
+    }
+}
+
 static int process(jack_nframes_t period, void *user)
 {
     JackClient *jack = user;
     if (atomic_load(&jack->playing)) {
         const double now = wend_now();
+        follow_rate(jack);
         jack->period = period;
         jack->latency = output_latency(jack);
         if (jack->transport.client) {
@@ -366,6 +384,7 @@ Jack *wend_jack_open(const char *name)
     if (jack->client) {
         jack->base.driver.rate = jack_get_sample_rate(jack->client);
         jack_set_process_callback(jack->client, process, jack);
+        jack_set_sample_rate_callback(jack->client, on_rate, jack);
         jack_on_shutdown(jack->client, on_shutdown, &jack->base.driver);
         if (jack_activate(jack->client) == 0) {
             return &jack->base;
