@@ -38,17 +38,18 @@ static double share_near(const float *samples, int hertz)
 }
 
 // Writes a song to `path`, or without one checks that it sounds an A.
-static bool play(const char *text, const char *path, WendDiagnostics *errors)
+static bool play(const char *text, const char *path, WendFont *font, WendDiagnostics *errors)
 {
     static float samples[2 * FRAMES];
     const WendEngineOptions length = {.size = sizeof length, .bars = 1};
-    const WendExportOptions export = {.size = sizeof export, .sample_rate = FILE_RATE};
+    const WendExportOptions export = {
+        .size = sizeof export, .font = font, .sample_rate = FILE_RATE};
     WendSong *song = NULL;
     WendEngine *engine = NULL;
     bool good = !wend_song_load_text(text, strlen(text), NULL, NULL, &song, errors) &&
                 !wend_engine_new(song, &length, &engine, errors) &&
                 !(path ? wend_export(engine, path, &export, errors)
-                       : wend_engine_use_synth(engine, NULL, RATE, errors));
+                       : wend_engine_use_synth(engine, font, RATE, errors));
     if (good && !path) {
         wend_engine_render(engine, samples, FRAMES, 0);
         good = share_near(samples, A4_HZ) > 0.5;
@@ -62,11 +63,16 @@ int main(void)
 {
     static const char *const paths[] = {"flûte.wav", "flûte.ogg", "flûte.flac"};
     WendDiagnostics *errors = wend_diagnostics_new();
-    const char *failed = play(tone, NULL, errors) ? NULL : "the synth";
+    WendFont *font = NULL;
+    const char *failed =
+        !wend_font_load_file("builtin", &font, errors) && play(tone, NULL, font, errors)
+            ? NULL
+            : "the synth";
     for (size_t i = 0; i < sizeof paths / sizeof *paths && !failed; i++) {
         char text[128];
         snprintf(text, sizeof text, "tempo: 100\ntracks: {a: {audio: %s, bpm: 120}}\n", paths[i]);
-        failed = play(tone, paths[i], errors) && play(text, NULL, errors) ? NULL : paths[i];
+        failed =
+            play(tone, paths[i], font, errors) && play(text, NULL, font, errors) ? NULL : paths[i];
     }
     if (failed) {
         fprintf(stderr, "%s does not sound an A\n", failed);
@@ -74,6 +80,7 @@ int main(void)
             fprintf(stderr, "%s\n", wend_diagnostics_get(errors, i)->text);
         }
     }
+    wend_font_release(font);
     wend_diagnostics_free(errors);
     return failed != NULL;
 }

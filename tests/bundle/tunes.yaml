@@ -2,7 +2,7 @@
 tempo: 117
 scale: D dorian
 chords: auto
-params: {drive: 0.2}
+params: {drive: {start: 0.2, range: 0..1}}
 tracks:
   folk: {tune: folk, energy: drive, theme: 0 _ 4 3}
   jig: {tune: jig, humanize: 8ms}

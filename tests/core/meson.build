@@ -19,7 +19,7 @@ foreach name : core_suites
     suite: 'core', timeout: 120)
 endforeach
 
-if find_program('ctags-universal', required: false).found()
+if find_program('ctags-universal', required: false).found() and not meson.is_cross_build()
   test('layers', find_program('python3'),
     args: [files('test_layers.py'), meson.project_source_root(), meson.project_build_root()],
     depends: [libwend, wend_exe], suite: 'core', timeout: 120)
