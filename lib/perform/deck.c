@@ -121,6 +121,31 @@ void wend_deck_fade(Deck *deck, double to, Tick length)
     }
 }
 
+static void emit_trim(const DeckContext *context, const Trim *trim, Micros reached)
+{
+    WendEvent event = wend_context_event(context, WEND_EVENT_TRIM, NO_TRACK);
+    event.text = trim->name;
+    event.trim = (WendTrim){trim->kind, wend_ramp_at(&trim->ramp, reached),
+                            (double)(reached - context->clock.micros) / SECOND};
+    wend_context_emit(context, &event);
+}
+
+void wend_deck_follow_trim(Deck *deck, const Trim *trim, bool jumps)
+{
+    const Micros now = deck->context.clock.micros;
+    if (jumps && !deck->leaving) {
+        emit_trim(&deck->context, trim, now);
+    }
+    if (trim->ramp.end > now && !deck->leaving) {
+        emit_trim(&deck->context, trim, trim->ramp.end);
+    }
+    for (TrackState *track = deck->tracks; track < deck->tracks_end; track++) {
+        if (wend_trim_covers(trim, &track->spec->info)) {
+            wend_track_gain_changed(&track->gain, !jumps);
+        }
+    }
+}
+
 void wend_deck_read_built_ins(Deck *deck)
 {
     const DeckContext *context = &deck->context;

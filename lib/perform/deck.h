@@ -96,6 +96,10 @@ void wend_deck_stop(Deck *deck, const TrackState *spared);
 
 void wend_deck_fade(Deck *deck, double to, Tick length);
 
+// Has its tracks' gains follow a trim. Unless it is leaving, it emits where the trim stands, if
+// that `jumps` there, and where it is heading.
+void wend_deck_follow_trim(Deck *deck, const Trim *trim, bool jumps);
+
 // Emits the section that is playing, if there is one. `arrived` means that a jump led there.
 void wend_deck_emit_section(const Deck *deck, bool arrived);
 

@@ -431,38 +431,11 @@ static void emit_load(Performer *performer)
     wend_context_emit_text(context, WEND_EVENT_LOAD, NO_TRACK, context->song->info.title);
 }
 
-static void emit_trim(const Performer *performer, const Trim *trim, Micros reached)
-{
-    const DeckContext *context = &performer->deck->context;
-    WendEvent event = wend_context_event(context, WEND_EVENT_TRIM, NO_TRACK);
-    event.text = trim->name;
-    event.trim = (WendTrim){trim->kind, wend_ramp_at(&trim->ramp, reached),
-                            (double)(reached - context->clock.micros) / SECOND};
-    wend_context_emit(context, &event);
-}
-
-static void trim_deck(const Deck *deck, const Trim *trim, bool jumps)
-{
-    for (TrackState *track = deck->tracks; track < deck->tracks_end; track++) {
-        if (wend_trim_covers(trim, &track->spec->info)) {
-            wend_track_gain_changed(&track->gain, !jumps);
-        }
-    }
-}
-
-// Emits where a trim stands, if it `jumps` there, and where it is heading.
 static void announce_trim(const Performer *performer, const Trim *trim, bool jumps)
 {
-    const Micros now = performer->deck->context.clock.micros;
-    if (jumps) {
-        emit_trim(performer, trim, now);
-    }
-    if (trim->ramp.end > now) {
-        emit_trim(performer, trim, trim->ramp.end);
-    }
-    trim_deck(performer->deck, trim, jumps);
+    wend_deck_follow_trim(performer->deck, trim, jumps);
     if (performer->leaving) {
-        trim_deck(performer->leaving, trim, jumps);
+        wend_deck_follow_trim(performer->leaving, trim, jumps);
     }
 }
 

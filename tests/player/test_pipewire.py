@@ -1,5 +1,6 @@
 """The program on a real PipeWire server, through its JACK library and through its PulseAudio socket."""
 import json
+import time
 import unittest
 
 from desktop import PATIENCE, WEND, Desktop, until
@@ -62,6 +63,17 @@ class PipeWire(Desktop):
         player.await_text('"note"', player.text().count('"note"') + 3)
         self.assertFalse(self.plays_on("speakers"))
         self.assertNotIn("warning", player.text())
+
+    def test_the_song_keeps_its_speed_when_jacks_rate_changes(self):
+        self.add_sink("speakers")
+        player = self.start("pw-jack", WEND, *LOOP, "--json", "--tempo", "240")
+        player.await_text('"note"')
+        began = time.monotonic()
+        self.output("pw-metadata", "-n", "settings", "0", "clock.force-rate", "192000")
+        before = player.text().count('"note"')
+        player.await_text('"note"', before + 12)
+        self.assertGreater(time.monotonic() - began, 2)  # at the old rate's frames they would take 0.75 s
+        self.assertEqual(player.finish(), 0)
 
     def test_a_mixer_shows_wend_and_a_server_that_dies_is_reported(self):
         self.add_sink("speakers")
