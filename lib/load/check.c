@@ -345,6 +345,17 @@ static const Condition *any_clip(ConditionChecker *checker, const Clip *clips, i
 }
 
 // False if it can never play.
+static bool check_clip(ConditionChecker *checker, const Clip *clip)
+{
+    const bool never = never_holds(checker, clip->when);
+    if (never) {
+        warn_at(checker->diagnostics, clip->where, "%s can never play: '%s' never holds",
+                clip->info.name, clip->info.when);
+    }
+    return !never;
+}
+
+// False if it can never play.
 static bool check_track(ConditionChecker *checker, const Track *track)
 {
     if (never_holds(checker, track->when)) {
@@ -354,11 +365,11 @@ static bool check_track(ConditionChecker *checker, const Track *track)
     }
     bool plays = false;
     for (const Clip *clip = track->clips; clip < track->clips + track->clip_count; clip++) {
-        if (never_holds(checker, clip->when)) {
-            warn_at(checker->diagnostics, clip->where, "%s can never play: '%s' never holds",
-                    clip->info.name, clip->info.when);
-        } else if (clip->when && track->when &&
-                   never_holds(checker, join(checker, OP_AND, track->when, clip->when))) {
+        if (!check_clip(checker, clip)) {
+            continue;
+        }
+        if (clip->when && track->when &&
+            never_holds(checker, join(checker, OP_AND, track->when, clip->when))) {
             warn_at(checker->diagnostics, clip->where,
                     "%s can never play: '%s' never holds while its track's '%s' does",
                     clip->info.name, clip->info.when, track->info.when);
@@ -499,6 +510,9 @@ static void check_all_conditions(ConditionChecker *checker)
             any_plays = true;
         } else if (track->info.cue && track->when) {
             check_trigger(checker, track);
+        }
+        for (int32_t i = 0; track->info.cue && i < track->clip_count; i++) {
+            check_clip(checker, &track->clips[i]);
         }
     }
     if (any_plays) {

@@ -9,6 +9,8 @@ START_TEST(what_can_never_play_is_named)
     static const Fault faults[] = {
         {BAND("^a: {steps: 0, when: n > 3 and n < 2}"),
          "a can never play: 'n > 3 and n < 2' never holds"},
+        {BAND("a: {steps: 0}") "cues: {c: {steps: 0, clips: {p: {}, ^q: {when: x and not x}}}}",
+         "q can never play"},
         {BAND("^a: {steps: 0, when: x and not x}"), "never holds"},
         {BAND("^a: {steps: 0, when: mode != calm and mode != fight}"), "never holds"},
         {BAND("^a: {steps: 0, when: level > 1 and level < 2}"), "never holds"},
