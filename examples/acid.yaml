@@ -14,6 +14,7 @@ tracks:
     octave: 2
     follow: chords
     gate: 0.6
+    volume: -2dB
     instrument: synth-bass-1
     cc: {74: {param: cutoff, between: 45..120}, 71: 90, 65: 127, 5: 12}
   pad:
@@ -23,10 +24,10 @@ tracks:
     follow: tones
     voicing: close
     instrument: 90
-    volume: -6dB
+    volume: -4dB
     cc: {74: {between: 50..100, every: 8 bars}}
-  arp: {steps: 0 1 2 3 4 3 2 1, rate: 1/16, follow: tones, gate: 0.5, velocity: 70..100, instrument: 81,
-        volume: -6dB, pan: {between: -0.5..0.5, every: 2 bars}}
+  arp: {steps: 0 1 2 3 4 3 2 1, rate: 1/16, follow: tones, gate: 0.5, velocity: 70..100, instrument: 82,
+        pan: {between: -0.5..0.5, every: 2 bars}}
   keys: {thru: scale, instrument: 5, pan: -0.2}
   drums:
     length: 1 bar

@@ -122,10 +122,11 @@ static int64_t cell_start(const PanelPage *page, int cell)
 }
 
 // Drums share a cell by their letters, and a chord shows its lowest note.
-static void start_note(PanelCell *cell, const HeardNote *note, bool drums)
+static void start_note(const PanelPage *page, PanelCell *cell, const HeardNote *note, bool drums)
 {
     const size_t length = strlen(cell->text);
-    if (drums && !strchr(cell->text, *note->label) && length + 1 < CELL_TEXT_SIZE) {
+    if (drums && !strchr(cell->text, *note->label) &&
+        (length == 0 || (int)length + 1 < page->cell_width)) {
         cell->text[length] = *note->label;
     } else if (!drums) {
         cell->several |= cell->starts && cell->key != note->key;
@@ -148,7 +149,7 @@ static void fill_cells(const PanelPage *page, const HeardNote *note, bool drums,
     for (int i = 0; i < page->cells && cell_start(page, i) - early < end; i++) {
         const int64_t from = cell_start(page, i) - early;
         if (note->start >= from && note->start < from + heard->cell) {
-            start_note(&cells[i], note, drums);
+            start_note(page, &cells[i], note, drums);
         } else if (note->start < from && end > from + early + heard->cell / 3 && !drums) {
             cells[i].held = true;
             cells[i].key = cells[i].starts ? cells[i].key : note->key;
