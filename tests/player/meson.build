@@ -6,7 +6,7 @@ foreach name : ['alarm', 'throttle', 'input_commands', 'midi_output', 'clock_fol
     suite: 'player')
 endforeach
 
-live_suites = ['port_set', 'ports'] + (have_audio ? ['soundcard', 'synth_and_ports', 'transport'] : [])
+live_suites = ['port_set', 'ports', 'live_keys'] + (have_audio ? ['soundcard', 'synth_and_ports', 'transport'] : [])
 
 jackd = find_program('jackd', required: false)
 if not (jackd.found() and jack_dep.found())
@@ -33,6 +33,16 @@ foreach name : live_suites
     timeout: 300,
     suite: 'player')
 endforeach
+
+if have_prompt
+  test('live_prompt',
+    executable('test_live_prompt', 'test_live_prompt.c', '../jam/pty.c',
+      link_with: [live_lib, cli_test_lib], dependencies: process_dep),
+    depends: wend_exe,
+    is_parallel: false,
+    timeout: 300,
+    suite: 'player')
+endif
 
 # Each starts a server of its own.
 desktop_needs = {
