@@ -113,7 +113,7 @@ static void follow_command(Heard *heard, const WendEvent *event)
             heard->armed = (int32_t)i;
         }
     }
-    heard->records_from = heard->bar_start + (heard->tick > heard->bar_start) * heard->bar_length;
+    heard->records = false;
 }
 
 static void follow_time(Heard *heard, const WendEvent *event, double now)
@@ -149,6 +149,9 @@ static void follow_load(Heard *heard, const WendEvent *event)
 static void follow_state(Heard *heard, const WendEvent *event)
 {
     switch (event->type) {
+    case WEND_EVENT_BAR:
+        heard->records = true;
+        break;
     case WEND_EVENT_TEMPO:
         heard->tempo = event->tempo.bpm;
         break;

@@ -48,7 +48,7 @@ typedef struct Heard {
     char coming[HEARD_NAME_SIZE]; // section
     char player[HEARD_NAME_SIZE]; // the last place or grade
     int32_t armed;                // the track of `record`, or -1
-    int64_t records_from;
+    bool records;                 // its bar line has come
 
     bool stale; // the forecast may no longer hold
     double next_forecast;

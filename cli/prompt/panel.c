@@ -188,7 +188,7 @@ static const char *state_of(const PanelPage *page, const WendTrackInfo *info, in
 {
     const Heard *heard = page->heard;
     if (track == heard->armed) {
-        return heard->tick >= heard->records_from ? "REC" : "armed";
+        return heard->records ? "REC" : "armed";
     }
     if (any_solo || state->muted) {
         return state->soloed ? "solo" : state->muted ? "muted" : "silent";
