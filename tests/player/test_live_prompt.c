@@ -118,8 +118,7 @@ START_TEST(ctrl_z_ends_the_notes_and_lends_the_terminal)
     Pty *pty = start("band.yaml");
     listener_await(0x90, 3);
     pty_type(pty, "\032");
-    pty_await_modes(pty);
-    listener_settle();
+    pty_await_modes(pty); // a stopped client holds up the server, so nothing more will arrive
     ck_assert_uint_eq(listener_sounding(), 0);
     while (pty_find(pty, HINT) >= 0) {
         pty_run_until(pty, pty_now() + 0.02);
