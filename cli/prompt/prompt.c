@@ -214,7 +214,9 @@ static void serve_for_a_moment(Prompt *prompt, int descriptor)
 static void suspend(Prompt *prompt)
 {
     WendEngine *engine = prompt->performance->engine;
-    const bool pauses = prompt->heard.begun && !prompt->heard.paused && !prompt->heard.ended &&
+    WendPosition position = {.size = sizeof position};
+    wend_engine_position(engine, &position);
+    const bool pauses = position.beat > 0 && !position.paused && !prompt->heard.ended &&
                         wend_engine_send(engine, "pause", NULL) == WEND_OK;
     double until = wend_now() + (pauses ? PAUSE_SECONDS : 0);
     while (wend_now() < until && !prompt->over) {
