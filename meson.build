@@ -69,8 +69,8 @@ if have_audio
   subdir('soundfonts')
 endif
 subdir('lib')
+subdir('lib/serve')
 if have_program
-  subdir('lib/serve')
   subdir('cli')
   subdir('examples')
   install_data('schema/song.schema.json', install_dir: data_folder)

@@ -70,7 +70,12 @@ static void print_verbs(void)
     puts("Scripts, the standard input of `wend play` and the service take these, one a\n"
          "line. In a script each is behind its time. `man wend-song` has the details.\n");
     for (size_t i = 0; wend_verb(i); i++) {
-        printf("  %-35s%s\n", wend_verb(i)->usage, wend_verb(i)->help);
+        const WendVerb *verb = wend_verb(i);
+        if (strlen(verb->usage) < 35) {
+            printf("  %-35s%s\n", verb->usage, verb->help);
+        } else {
+            printf("  %s\n%37s%s\n", verb->usage, "", verb->help);
+        }
     }
     puts("\nExamples:\n  wend notes \"0 2 4\" --bars 4 --script take.script\n"
          "  echo \"3:1 tempo 90 over 2 bars\" | wend play \"0 2 4\" --loop");

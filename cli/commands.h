@@ -19,7 +19,7 @@ extern const Subcommand ports_command;
 extern const Subcommand panic_command;
 extern const Subcommand help_command;
 
-// These are in jam/ and serve/, which a build may leave out.
+// These are in jam/ and serve.c, which a build may leave out.
 Exit jam_run(const Arguments *arguments, WendDiagnostics *diagnostics);
 Exit calibrate_run(const Arguments *arguments, WendDiagnostics *diagnostics);
 Exit serve_run(const Arguments *arguments, WendDiagnostics *diagnostics);

@@ -273,25 +273,3 @@ void event_table_add(EventTable *table, const WendEvent *event, StrBuf *text)
     paint(table, text, PLAIN);
     strbuf_add(text, "\n");
 }
-
-bool event_is_listed_in_json(const WendEvent *event)
-{
-    switch (event->type) {
-    case WEND_EVENT_NOTE:
-    case WEND_EVENT_AUDIO:
-    case WEND_EVENT_SECTION:
-    case WEND_EVENT_CHORD:
-    case WEND_EVENT_CUE:
-    case WEND_EVENT_CLIP:
-    case WEND_EVENT_MIX:
-    case WEND_EVENT_LOAD:
-    case WEND_EVENT_ARRIVE:
-    case WEND_EVENT_JUDGE:
-    case WEND_EVENT_CHART:
-    case WEND_EVENT_RECORDED:
-    case WEND_EVENT_END:
-        return true;
-    default:
-        return false;
-    }
-}

@@ -27,7 +27,4 @@ bool wants_colour(void);
 // A parameter of the terminal's "select graphic rendition".
 const char *track_colour(int32_t track);
 
-// Whether `wend notes --json` lists it. The other events matter only while the music plays.
-bool event_is_listed_in_json(const WendEvent *event);
-
 #endif

@@ -13,10 +13,10 @@ cli_lib = static_library('cli',
   'commands/import.c', 'commands/instruments.c', 'commands/jam_help.c',
   'commands/notes.c', 'commands/panic.c', 'commands/play.c', 'commands/ports.c',
   'commands/render.c', 'commands/scales.c', 'commands/serve.c',
-  system_sources, jam_sources, prompt_sources, serve_sources,
+  system_sources, jam_sources, prompt_sources, have_service ? files('serve.c') : [],
   c_args: ['-DHAVE_JAM=@0@'.format(have_jam.to_int()),
            '-DHAVE_SERVICE=@0@'.format(have_service.to_int())],
-  dependencies: [wend_dep, curses_dep, edit_dep, serve_deps, m_dep])
+  dependencies: [wend_dep, curses_dep, edit_dep, wend_serve_dep, m_dep])
 
 # Outside /usr the loader may not know of the library's folder.
 library_folder = get_option('prefix') / get_option('libdir')

@@ -41,7 +41,7 @@ libwend = library('wend', lib_sources,
   install: not meson.is_subproject() or get_option('default_library') != 'static')
 
 if not meson.is_subproject()
-  install_subdir('include/wend', install_dir: get_option('includedir'))
+  install_subdir('include/wend', exclude_files: 'serve.h', install_dir: get_option('includedir'))
 
   # Two are named as plain libraries. FluidSynth's module would put -D_XOPEN_SOURCE=600 on every
   # game's command line, and libsndfile's asks for codecs whose development files few have.

@@ -29,7 +29,7 @@ def describe(headers: Path, scratch: Path) -> str:
     for header in headers.glob("*.h"):
         text = re.sub(r"^(WEND_API [^;]*);", r"\1 {}", header.read_text("utf-8"), flags=re.M)
         (scratch / "wend" / header.name).write_text(text, "utf-8")
-    (scratch / "wend.c").write_text("#include <wend/wend.h>\n")
+    (scratch / "wend.c").write_text("#include <wend/wend.h>\n#include <wend/serve.h>\n")
     subprocess.run("gcc -w -g -shared -fPIC -I. -Wl,-soname,libwend.so.0 wend.c -o wend.so".split(),
                    cwd=scratch, check=True)
     return subprocess.check_output(

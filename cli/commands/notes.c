@@ -25,7 +25,7 @@ static Exit list_events(Performance *performance)
             report_warning(event);
             if (!json) {
                 event_table_add(&table, event, &text);
-            } else if (event_is_listed_in_json(event)) {
+            } else if (wend_event_is_listed(event)) {
                 strbuf_add_event(&text, event, wend_event_to_json);
             }
             ended |= event->type == WEND_EVENT_END;

@@ -26,7 +26,7 @@ typedef struct PlaySession {
     Prompt *prompt; // on a terminal, in place of `display`; or null
     Display display;
     Recording recording;
-    Watch watch;
+    WendWatch *watch; // or null
 } PlaySession;
 
 static Exit start_player(PlaySession *session)
@@ -56,7 +56,6 @@ static void pass_on_events(PlaySession *session, double now)
         } else {
             display_add(&session->display, event);
         }
-        watch_follow(&session->watch, event);
         report_warning(event);
     }
     display_flush(&session->display);
@@ -65,8 +64,10 @@ static void pass_on_events(PlaySession *session, double now)
 static void follow_saves(PlaySession *session)
 {
     WendStatus status = WEND_OK;
-    if (watch_reload(&session->watch, session->performance, &status)) {
-        watch_report(&session->watch, session->performance, status);
+    WendDiagnostics *diagnostics = session->performance->diagnostics;
+    if (session->watch && wend_watch_update(session->watch, &status, diagnostics)) {
+        watch_report(wend_watch_file(session->watch), status, diagnostics);
+        wend_diagnostics_clear(diagnostics);
     }
 }
 
@@ -127,7 +128,7 @@ static Exit play(Performance *performance)
     PlaySession session = {.performance = performance};
     if (watch_open(&session.watch, performance) != EXIT_OK ||
         recording_open(&session.recording, performance->arguments) != EXIT_OK) {
-        watch_free(&session.watch);
+        wend_watch_free(session.watch);
         return EXIT_FAILED;
     }
     performance_report_seed(performance);
@@ -148,7 +149,7 @@ static Exit play(Performance *performance)
     failed |= recording_close(&session.recording) != EXIT_OK;
     failed |= display_close(&session.display) != EXIT_OK;
     console_free(&session.console);
-    watch_free(&session.watch);
+    wend_watch_free(session.watch);
     return failed ? EXIT_FAILED : EXIT_OK;
 }
 

@@ -1,4 +1,4 @@
-// The help of `wend serve`. Its code is in serve/.
+// The help of `wend serve`. Its code is in ../serve.c.
 #include "commands.h"
 
 const Subcommand serve_command = {

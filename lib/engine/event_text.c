@@ -405,3 +405,25 @@ size_t wend_event_explain(const WendEvent *event, char *buffer, size_t size)
     }
     return out.length;
 }
+
+bool wend_event_is_listed(const WendEvent *event)
+{
+    switch (event->type) {
+    case WEND_EVENT_NOTE:
+    case WEND_EVENT_AUDIO:
+    case WEND_EVENT_SECTION:
+    case WEND_EVENT_CHORD:
+    case WEND_EVENT_CUE:
+    case WEND_EVENT_CLIP:
+    case WEND_EVENT_MIX:
+    case WEND_EVENT_LOAD:
+    case WEND_EVENT_ARRIVE:
+    case WEND_EVENT_JUDGE:
+    case WEND_EVENT_CHART:
+    case WEND_EVENT_RECORDED:
+    case WEND_EVENT_END:
+        return true;
+    default:
+        return false;
+    }
+}

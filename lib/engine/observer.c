@@ -55,3 +55,8 @@ const WendEvent *wend_observer_poll(WendObserver *observer)
 {
     return wend_event_queue_next(&observer->events, INFINITY);
 }
+
+uint64_t wend_observer_dropped_events(const WendObserver *observer)
+{
+    return atomic_load(&observer->dropped);
+}

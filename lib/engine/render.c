@@ -34,11 +34,12 @@ static void mix(WendEngine *engine, const WendEvent *event)
     }
 }
 
-static void queue_event(const WendEngine *engine, EventQueue *queue, EventReader reader,
+// False if it was dropped.
+static bool queue_event(const WendEngine *engine, EventQueue *queue, EventReader reader,
                         const WendEvent *event, Batch *source)
 {
     if (!wend_event_queue_push(queue, event)) {
-        return;
+        return false;
     }
     const Performer *performer = &engine->performer;
     const Deck *deck =
@@ -48,6 +49,7 @@ static void queue_event(const WendEngine *engine, EventQueue *queue, EventReader
     if (source) {
         source->events_until[reader] = written;
     }
+    return true;
 }
 
 // The flag is set before the pointer is read, and wend_observer_free() reads it after clearing
@@ -56,8 +58,10 @@ static void feed_observer(WendEngine *engine, const WendEvent *event, Batch *sou
 {
     atomic_store(&engine->feeding_observer, true);
     WendObserver *observer = atomic_load(&engine->observer);
-    if (observer) {
-        queue_event(engine, &observer->events, READER_OBSERVER, event, source);
+    // An off is left out only if its start was, perhaps for coming before the observer.
+    const bool is_off = event->type == WEND_EVENT_NOTE_OFF || event->type == WEND_EVENT_AUDIO_OFF;
+    if (observer && !queue_event(engine, &observer->events, READER_OBSERVER, event, source)) {
+        atomic_fetch_add(&observer->dropped, !is_off);
     }
     atomic_store(&engine->feeding_observer, false);
 }

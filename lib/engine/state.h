@@ -26,6 +26,7 @@ typedef struct SharedPosition {
 struct WendObserver {
     WendEngine *engine;
     EventQueue events;
+    _Atomic uint64_t dropped;
     LoadedSong *described; // as the engine's
 };
 

@@ -6,6 +6,7 @@
 #include "base/diagnostics.h"
 #include "engine/engine.h"
 #include "platform/clock.h"
+#include "song/song.h"
 
 #include <stdlib.h>
 
@@ -22,6 +23,7 @@ struct WendWatch {
     WendEngine *engine;
     int64_t deck;       // whose files are listed, or -1
     WendAssets *assets; // held
+    int64_t loaded_at;  // of the song
     WatchedFile *files; // the song's own comes first
     double next_look;
 };
@@ -33,6 +35,16 @@ static bool read_stamp(WendAssets *assets, const char *path, FileStamp *stamp)
     *stamp = stream.stamp;
     wend_stream_close(&stream);
     return found;
+}
+
+// A song may wait for its bar line, so a file may have been saved since it was read. That gets a
+// stamp which matches none.
+static FileStamp first_stamp(const WendWatch *watch, const char *path)
+{
+    FileStamp stamp;
+    read_stamp(watch->assets, path, &stamp);
+    const bool saved = !wend_assets_are_hosted(watch->assets) && stamp.changed > watch->loaded_at;
+    return saved ? (FileStamp){0} : stamp;
 }
 
 // The link that leads to the file, or else the end of the list.
@@ -59,7 +71,7 @@ static bool add_file(WendWatch *watch, WatchedFile **old, const char *path)
         (*end)->next = NULL;
     } else if ((*end = calloc(1, sizeof **end + strlen(path) + 1))) {
         memcpy((*end)->path, path, strlen(path));
-        read_stamp(watch->assets, path, &(*end)->loaded);
+        (*end)->loaded = first_stamp(watch, path);
     }
     return *end != NULL;
 }
@@ -79,6 +91,7 @@ static void list_files(void *user, const WendSongInfo *song)
     watch->files = NULL;
     wend_assets_release(watch->assets);
     watch->assets = wend_assets_hold(song->assets);
+    watch->loaded_at = ((const WendSong *)song)->loaded_at; // it starts with its info
     bool whole = add_file(watch, &old, song->file);
     for (const char *const *tuning = song->tunings; whole && *tuning; tuning++) {
         whole = add_file(watch, &old, *tuning);

@@ -281,6 +281,7 @@ static WendAssets *given_assets(const WendSongOptions *options, const WendSong *
 static void set_source(Parser *parser, WendSong *song, const SongSource *source,
                        const WendSongOptions *options)
 {
+    song->loaded_at = (int64_t)wend_calendar_time();
     copy_options(parser, &song->options, options);
     song->info.file = copy_string(parser, source->name);
     song->first_file =

@@ -31,7 +31,7 @@ typedef struct FileStamp {
     uint64_t device;
     uint64_t inode;
     int64_t size;
-    int64_t changed; // in nanoseconds
+    int64_t changed; // in nanoseconds since 1970; for a host's file, its version
 } FileStamp;
 
 static inline bool wend_same_stamp(const FileStamp *a, const FileStamp *b)

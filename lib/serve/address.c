@@ -1,5 +1,7 @@
 #include "address.h"
 
+#include "errors.h"
+
 #include <arpa/inet.h>
 #include <errno.h>
 #include <fcntl.h>
@@ -11,7 +13,7 @@ enum {
     LOOPBACK_NETWORK = 127,
 };
 
-bool address_parse(const char *text, uint16_t port, Address *address)
+bool wend_address_parse(const char *text, uint16_t port, Address *address)
 {
     *address = (Address){.v4 = {.sin_family = AF_INET, .sin_port = htons(port)}};
     if (inet_pton(AF_INET, text, &address->v4.sin_addr) == 1) {
@@ -32,12 +34,12 @@ static bool is_v6(const Address *address)
     return address->any.sa_family == AF_INET6;
 }
 
-socklen_t address_size(const Address *address)
+socklen_t wend_address_size(const Address *address)
 {
     return is_v6(address) ? sizeof address->v6 : sizeof address->v4;
 }
 
-uint16_t address_port(const Address *address)
+uint16_t wend_address_port(const Address *address)
 {
     return ntohs(is_v6(address) ? address->v6.sin6_port : address->v4.sin_port);
 }
@@ -54,21 +56,21 @@ static struct in6_addr as_v6(const Address *address)
     return mapped;
 }
 
-bool address_is_loopback(const Address *address)
+bool wend_address_is_loopback(const Address *address)
 {
     const struct in6_addr host = as_v6(address);
     return IN6_IS_ADDR_LOOPBACK(&host) ||
            (IN6_IS_ADDR_V4MAPPED(&host) && host.s6_addr[V4_IN_V6] == LOOPBACK_NETWORK);
 }
 
-bool address_same_host(const Address *a, const Address *b)
+bool wend_address_same_host(const Address *a, const Address *b)
 {
     const struct in6_addr first = as_v6(a);
     const struct in6_addr second = as_v6(b);
     return memcmp(first.s6_addr, second.s6_addr, sizeof first.s6_addr) == 0;
 }
 
-Address address_of_socket(int descriptor)
+Address wend_address_of_socket(int descriptor)
 {
     Address address = {.v6 = {0}};
     socklen_t size = sizeof address;
@@ -76,13 +78,13 @@ Address address_of_socket(int descriptor)
     return address;
 }
 
-void address_format(const Address *address, StrBuf *text)
+void wend_address_format(const Address *address, StringBuilder *text)
 {
     char host[INET6_ADDRSTRLEN] = "";
     const void *bytes =
         is_v6(address) ? (const void *)&address->v6.sin6_addr : (const void *)&address->v4.sin_addr;
     inet_ntop(address->any.sa_family, bytes, host, sizeof host);
-    strbuf_add(text, is_v6(address) ? "[%s]:%u" : "%s:%u", host, address_port(address));
+    wend_string_add(text, is_v6(address) ? "[%s]:%u" : "%s:%u", host, wend_address_port(address));
 }
 
 static bool set_up(int descriptor, const Address *address, int type)
@@ -92,29 +94,30 @@ static bool set_up(int descriptor, const Address *address, int type)
     return setsockopt(descriptor, SOL_SOCKET, SO_REUSEADDR, &reuse, sizeof reuse) == 0 &&
            fcntl(descriptor, F_SETFL, O_NONBLOCK) == 0 &&
            fcntl(descriptor, F_SETFD, FD_CLOEXEC) == 0 &&
-           bind(descriptor, &address->any, address_size(address)) == 0 &&
+           bind(descriptor, &address->any, wend_address_size(address)) == 0 &&
            (type != SOCK_STREAM || listen(descriptor, SOMAXCONN) == 0);
 }
 
-Exit address_bind(const Address *address, int type, int *descriptor)
+WendStatus wend_address_bind(const Address *address, int type, int *descriptor,
+                             WendDiagnostics *diagnostics)
 {
     *descriptor = socket(address->any.sa_family, type, 0);
     if (*descriptor >= 0 && set_up(*descriptor, address, type)) {
-        return EXIT_OK;
+        return WEND_OK;
     }
     const int error = errno;
     if (*descriptor >= 0) {
         close(*descriptor);
     }
     *descriptor = -1;
-    StrBuf name = {0};
-    address_format(address, &name);
-    say("cannot listen for %s on %s: %s", type == SOCK_STREAM ? "HTTP" : "OSC", name.bytes,
-        strerror(error));
-    if (error == EADDRINUSE || error == EACCES) {
-        say("name another port with %s, or 0 for any that is free",
-            type == SOCK_STREAM ? "--http" : "--osc");
-    }
-    strbuf_free(&name);
-    return EXIT_FAILED;
+    StringBuilder name = {0};
+    wend_address_format(address, &name);
+    const bool is_http = type == SOCK_STREAM;
+    const char *cure =
+        is_http ? "; name another port with `http`" : "; name another port with `osc`";
+    wend_error_report(diagnostics, WEND_ERROR_DEVICE, "cannot listen for %s on %s: %s%s",
+                      is_http ? "HTTP" : "OSC", name.bytes, strerror(error),
+                      error == EADDRINUSE || error == EACCES ? cure : "");
+    wend_string_free(&name);
+    return WEND_ERROR_DEVICE;
 }

@@ -28,7 +28,7 @@ int main(int argc, char **argv)
             return EXIT_FAILURE;
         }
     }
-    puts("const WebFile web_files[] = {");
+    puts("const WebFile wend_web_files[] = {");
     for (int i = 1; i < argc; i++) {
         const char *slash = strrchr(argv[i], '/');
         printf("{\"%s\", file%d, sizeof file%d},\n", slash ? slash + 1 : argv[i], i, i);

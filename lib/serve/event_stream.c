@@ -1,9 +1,10 @@
 #include "event_stream.h"
 
 #include "service_limits.h"
-#include "strbuf.h"
 
 #include <pthread.h>
+#include <stdbool.h>
+#include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
 #include <time.h>
@@ -36,15 +37,18 @@ static size_t least(size_t a, size_t b)
     return a < b ? a : b;
 }
 
-EventStream *event_stream_new(void)
+EventStream *wend_event_stream_new(void)
 {
-    EventStream *stream = checked(calloc(1, sizeof *stream));
+    EventStream *stream = calloc(1, sizeof *stream);
+    if (!stream) {
+        return NULL;
+    }
     pthread_mutex_init(&stream->lock, NULL);
     pthread_cond_init(&stream->grown, NULL);
     return stream;
 }
 
-void event_stream_write(EventStream *stream, const char *bytes, size_t length)
+void wend_event_stream_write(EventStream *stream, const char *bytes, size_t length)
 {
     pthread_mutex_lock(&stream->lock);
     for (size_t done = 0, part = 0; done < length; done += part) {
@@ -57,7 +61,7 @@ void event_stream_write(EventStream *stream, const char *bytes, size_t length)
     pthread_cond_broadcast(&stream->grown);
 }
 
-void event_stream_close(EventStream *stream)
+void wend_event_stream_close(EventStream *stream)
 {
     pthread_mutex_lock(&stream->lock);
     stream->closed = true;
@@ -65,27 +69,29 @@ void event_stream_close(EventStream *stream)
     pthread_cond_broadcast(&stream->grown);
 }
 
-void event_stream_free(EventStream *stream)
+void wend_event_stream_free(EventStream *stream)
 {
+    if (!stream) {
+        return;
+    }
     pthread_cond_destroy(&stream->grown);
     pthread_mutex_destroy(&stream->lock);
     free(stream);
 }
 
-Listener *event_stream_join(EventStream *stream)
+Listener *wend_event_stream_join(EventStream *stream)
 {
     Listener *listener = NULL;
     pthread_mutex_lock(&stream->lock);
-    if (stream->listener_count < MAX_LISTENERS) {
+    if (stream->listener_count < MAX_LISTENERS && (listener = malloc(sizeof *listener))) {
         stream->listener_count++;
-        listener = checked(malloc(sizeof *listener));
         *listener = (Listener){.stream = stream, .read = stream->written};
     }
     pthread_mutex_unlock(&stream->lock);
     return listener;
 }
 
-size_t event_stream_read(Listener *listener, char *buffer, size_t size)
+size_t wend_event_stream_read(Listener *listener, char *buffer, size_t size)
 {
     EventStream *stream = listener->stream;
     struct timespec deadline;
@@ -112,7 +118,7 @@ size_t event_stream_read(Listener *listener, char *buffer, size_t size)
     return length;
 }
 
-void event_stream_leave(Listener *listener)
+void wend_event_stream_leave(Listener *listener)
 {
     EventStream *stream = listener->stream;
     pthread_mutex_lock(&stream->lock);

@@ -8,24 +8,25 @@
 typedef struct EventStream EventStream;
 typedef struct Listener Listener;
 
-EventStream *event_stream_new(void);
+// Null if there is no memory.
+EventStream *wend_event_stream_new(void);
 
 // `bytes` are whole events.
-void event_stream_write(EventStream *stream, const char *bytes, size_t length);
+void wend_event_stream_write(EventStream *stream, const char *bytes, size_t length);
 
 // Listeners get what is left, and then the end.
-void event_stream_close(EventStream *stream);
+void wend_event_stream_close(EventStream *stream);
 
-// Once every listener has left.
-void event_stream_free(EventStream *stream);
+// Once every listener has left. Accepts null.
+void wend_event_stream_free(EventStream *stream);
 
-// A listener that gets what is written from now on, or null if there are too many.
-Listener *event_stream_join(EventStream *stream);
+// A listener that gets what is written from now on, or null if there are too many or no memory.
+Listener *wend_event_stream_join(EventStream *stream);
 
 // Waits for more of the stream, and returns its length, or 0 if the stream has ended or the
 // listener is too far behind.
-size_t event_stream_read(Listener *listener, char *buffer, size_t size);
+size_t wend_event_stream_read(Listener *listener, char *buffer, size_t size);
 
-void event_stream_leave(Listener *listener);
+void wend_event_stream_leave(Listener *listener);
 
 #endif

@@ -4,6 +4,8 @@
 #include <string.h>
 #include <strings.h>
 
+#define IN_A_GAME " (in a game, the option `allow_origin`)"
+
 enum {
     MAX_HOST = 256
 };
@@ -38,9 +40,9 @@ static bool is_origin(const char *allowed, const char *origin)
 static bool any_allowed(const Settings *settings, bool (*test)(const char *, const char *),
                         const char *text)
 {
-    const Arguments *arguments = settings->arguments;
-    for (size_t i = 0; i < arguments->use_count; i++) {
-        if (arguments->uses[i].id == FLAG_ALLOW_ORIGIN && test(arguments->uses[i].value, text)) {
+    const StringBuilder *origins = &settings->origins;
+    for (size_t at = 0; at < origins->length; at += strlen(origins->bytes + at) + 1) {
+        if (test(origins->bytes + at, text)) {
             return true;
         }
     }
@@ -56,14 +58,14 @@ static bool is_our_host(const Settings *settings, const Caller *caller)
     if (strcasecmp(host, "localhost") == 0 || any_allowed(settings, has_host, host)) {
         return true;
     }
-    if (!address_parse(host, 0, &named)) {
+    if (!wend_address_parse(host, 0, &named)) {
         return false;
     }
-    if (address_is_loopback(&named) || address_same_host(&named, &settings->http)) {
+    if (wend_address_is_loopback(&named) || wend_address_same_host(&named, &settings->http)) {
         return true;
     }
-    const Address reached = address_of_socket(caller->socket);
-    return address_same_host(&named, &reached);
+    const Address reached = wend_address_of_socket(caller->socket);
+    return wend_address_same_host(&named, &reached);
 }
 
 static bool is_our_page(const Caller *caller)
@@ -73,20 +75,22 @@ static bool is_our_page(const Caller *caller)
            strcasecmp(caller->origin + strlen(scheme), caller->host) == 0;
 }
 
-Reply guard_site(const Settings *settings, const Caller *caller)
+Reply wend_guard_site(const Settings *settings, const Caller *caller)
 {
     if (caller->host && !is_our_host(settings, caller)) {
-        return reply_error(HTTP_FORBIDDEN,
-                           "the service does not answer to this Host; to let it, start it with "
-                           "--allow-origin http://%.100s",
-                           caller->host);
+        return wend_reply_error(
+            HTTP_FORBIDDEN,
+            "the service does not answer to this Host; to let it, start it with "
+            "--allow-origin http://%.100s" IN_A_GAME,
+            caller->host);
     }
     if (caller->origin && !is_our_page(caller) &&
         !any_allowed(settings, is_origin, caller->origin)) {
-        return reply_error(HTTP_FORBIDDEN,
-                           "pages from this Origin may not use the service; to let them, start it "
-                           "with --allow-origin %.100s",
-                           caller->origin);
+        return wend_reply_error(
+            HTTP_FORBIDDEN,
+            "pages from this Origin may not use the service; to let them, start it "
+            "with --allow-origin %.100s" IN_A_GAME,
+            caller->origin);
     }
     return NO_REPLY;
 }
@@ -103,15 +107,16 @@ static bool is_token(const char *token, const char *guess)
     return difference == 0;
 }
 
-Reply guard_token(const Settings *settings, const Caller *caller)
+Reply wend_guard_token(const Settings *settings, const Caller *caller)
 {
     static const char scheme[] = "Bearer ";
     const char *header = caller->authorization;
     const bool bearer = header && strncasecmp(header, scheme, strlen(scheme)) == 0;
     const char *guess = bearer ? header + strlen(scheme) : caller->token;
-    if (!settings->token || (guess && is_token(settings->token, guess))) {
+    if (!settings->token.bytes || (guess && is_token(settings->token.bytes, guess))) {
         return NO_REPLY;
     }
-    return reply_error(HTTP_UNAUTHORIZED, "%s; send it as `Authorization: Bearer TOKEN`",
-                       guess ? "that is not the service's token" : "the service needs its token");
+    return wend_reply_error(HTTP_UNAUTHORIZED, "%s; send it as `Authorization: Bearer TOKEN`",
+                            guess ? "that is not the service's token"
+                                  : "the service needs its token");
 }

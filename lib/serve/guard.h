@@ -16,7 +16,7 @@ typedef struct Caller {
 } Caller;
 
 // Each gives NO_REPLY, or the refusal.
-Reply guard_site(const Settings *settings, const Caller *caller);
-Reply guard_token(const Settings *settings, const Caller *caller);
+Reply wend_guard_site(const Settings *settings, const Caller *caller);
+Reply wend_guard_token(const Settings *settings, const Caller *caller);
 
 #endif

@@ -60,7 +60,7 @@ static int socket_of(struct MHD_Connection *connection)
 
 static Reply refuse_size(void)
 {
-    return reply_error(HTTP_TOO_LARGE, "the limit for a body is %d MB", MAX_BODY_BYTES >> 20);
+    return wend_reply_error(HTTP_TOO_LARGE, "the limit for a body is %d MB", MAX_BODY_BYTES >> 20);
 }
 
 static Reply check_route(const HttpRequest *request, const char *method, const Caller *caller)
@@ -68,19 +68,19 @@ static Reply check_route(const HttpRequest *request, const char *method, const C
     const Service *service = request->http->service;
     const HttpRoute *route = request->route;
     if (!route) {
-        return reply_error(HTTP_NOT_FOUND, "no such route; /openapi.json lists them");
+        return wend_reply_error(HTTP_NOT_FOUND, "no such route; /openapi.json lists them");
     }
     if (strcmp(method, "OPTIONS") == 0) {
         return (Reply){.status = HTTP_NO_CONTENT};
     }
     if (strcmp(strcmp(method, "HEAD") == 0 ? "GET" : method, route->method) != 0) {
-        return reply_error(HTTP_WRONG_METHOD, "%s takes %s", route->path, route->method);
+        return wend_reply_error(HTTP_WRONG_METHOD, "%s takes %s", route->path, route->method);
     }
     const Reply refusal =
-        route->traits & ROUTE_OPEN ? NO_REPLY : guard_token(&service->settings, caller);
+        route->traits & ROUTE_OPEN ? NO_REPLY : wend_guard_token(&service->settings, caller);
     if (!refusal.status && (route->traits & ROUTE_NEEDS_SONG) && !service->live_song) {
-        return reply_error(HTTP_NOT_FOUND, "%s needs a song: start with `wend serve SONG`",
-                           route->path);
+        return wend_reply_error(HTTP_NOT_FOUND, "%s needs a song: start with `wend serve SONG`",
+                                route->path);
     }
     return refusal;
 }
@@ -96,19 +96,20 @@ static Reply admit(HttpRequest *request, const char *method)
         .token = MHD_lookup_connection_value(request->connection, MHD_GET_ARGUMENT_KIND, "token"),
         .socket = request->call.socket,
     };
-    Reply reply = guard_site(&http->service->settings, &caller);
+    Reply reply = wend_guard_site(&http->service->settings, &caller);
     if (reply.status) {
         return reply;
     }
     request->origin = caller.origin;
     if (http->stopping) {
-        return reply_error(HTTP_BUSY, "the service is stopping");
+        return wend_reply_error(HTTP_BUSY, "the service is stopping");
     }
     const void *surplus =
         MHD_get_connection_info(request->connection, MHD_CONNECTION_INFO_SOCKET_CONTEXT)
             ->socket_context;
     if (surplus && !(request->route && request->route->traits & ROUTE_URGENT)) {
-        return reply_error(HTTP_TOO_MANY, "the limit is %d connections at once", MAX_CONNECTIONS);
+        return wend_reply_error(HTTP_TOO_MANY, "the limit is %d connections at once",
+                                MAX_CONNECTIONS);
     }
     reply = check_route(request, method, &caller);
     const char *length = header(request, "Content-Length");
@@ -121,7 +122,7 @@ static Reply admit(HttpRequest *request, const char *method)
 static ssize_t read_stream(void *listener, uint64_t place, char *buffer, size_t size)
 {
     (void)place;
-    const size_t length = event_stream_read(listener, buffer, size);
+    const size_t length = wend_event_stream_read(listener, buffer, size);
     return length ? (ssize_t)length : MHD_CONTENT_READER_END_OF_STREAM;
 }
 
@@ -192,8 +193,8 @@ static enum MHD_Result respond(HttpRequest *request, Reply reply)
 static enum MHD_Result begin(HttpRequest *request, const char *method)
 {
     request->http->request_count++;
-    request->route = route_find(request->call.path);
-    strbuf_add_bytes(&request->call.body, "", 0);
+    request->route = wend_route_find(request->call.path);
+    wend_string_add_bytes(&request->call.body, "", 0);
     const Reply reply = admit(request, method);
     if (!reply.status) {
         return MHD_YES;
@@ -207,7 +208,7 @@ static enum MHD_Result receive(HttpRequest *request, const char *bytes, size_t *
 {
     request->received += *count;
     if (request->received <= MAX_BODY_BYTES) {
-        strbuf_add_bytes(&request->call.body, bytes, *count);
+        wend_string_add_bytes(&request->call.body, bytes, *count);
     }
     *count = 0;
     return request->received <= 64 * (size_t)MAX_BODY_BYTES ? MHD_YES : MHD_NO;
@@ -218,12 +219,16 @@ static Reply answer(HttpRequest *request)
     if (request->received > MAX_BODY_BYTES) {
         return refuse_size();
     }
+    if (request->call.body.failed) {
+        return wend_reply_no_memory();
+    }
     if ((request->route->traits & ROUTE_HEAVY) && request->http->unsent_bytes > MAX_UNSENT_BYTES) {
-        return reply_error(HTTP_BUSY, "too many renders have yet to be read; try again shortly");
+        return wend_reply_error(HTTP_BUSY,
+                                "too many renders have yet to be read; try again shortly");
     }
     // A file that was saved on Windows may start with a byte order mark.
     if (strncmp(request->call.body.bytes, "\xEF\xBB\xBF", 3) == 0) {
-        strbuf_drop_front(&request->call.body, 3);
+        wend_string_drop_front(&request->call.body, 3);
     }
     return request->route->answer(&request->call);
 }
@@ -237,7 +242,10 @@ static enum MHD_Result on_request(void *user, struct MHD_Connection *connection,
     Http *http = user;
     HttpRequest *request = *state;
     if (!request) {
-        *state = request = checked(malloc(sizeof *request));
+        *state = request = malloc(sizeof *request);
+        if (!request) {
+            return MHD_NO;
+        }
         *request = (HttpRequest){
             http, connection,
             .call = {http->service, path, .came_at = wend_now(), .socket = socket_of(connection)}};
@@ -272,10 +280,10 @@ static void on_request_end(void *user, struct MHD_Connection *connection, void *
         linger(request);
     }
     if (request->call.listener) {
-        event_stream_leave(request->call.listener);
+        wend_event_stream_leave(request->call.listener);
     }
-    reply_free(&request->reply);
-    strbuf_free(&request->call.body);
+    wend_reply_free(&request->reply);
+    wend_string_free(&request->call.body);
     free(request);
     *state = NULL;
 }
@@ -304,9 +312,12 @@ static void on_connection(void *user, struct MHD_Connection *connection, void **
     }
 }
 
-Http *http_start(Service *service, int socket)
+Http *wend_http_start(Service *service, int socket)
 {
-    Http *http = checked(calloc(1, sizeof *http));
+    Http *http = calloc(1, sizeof *http);
+    if (!http) {
+        return NULL;
+    }
     http->service = service;
     // clang-format off
     http->daemon = MHD_start_daemon(
@@ -335,7 +346,7 @@ static void await_requests(const Http *http, double seconds)
     }
 }
 
-void http_stop(Http *http)
+void wend_http_stop(Http *http)
 {
     if (!http) {
         return;

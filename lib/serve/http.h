@@ -7,10 +7,10 @@
 typedef struct Http Http;
 
 // Takes over `socket`, which is listening. Null if the server cannot start.
-Http *http_start(Service *service, int socket);
+Http *wend_http_start(Service *service, int socket);
 
 // Turns new requests away, and gives those under way a few seconds to finish.
 // Close the event stream first. Accepts null.
-void http_stop(Http *http);
+void wend_http_stop(Http *http);
 
 #endif

@@ -1,11 +1,9 @@
 #include "osc.h"
 
-#include "osc_packet.h"
-#include "reply.h"
-
 #include <wend/player.h>
 
 #include <poll.h>
+#include <stdlib.h>
 #include <string.h>
 
 enum {
@@ -13,43 +11,64 @@ enum {
     PACKETS_AT_ONCE = 64, // so that a flood of them cannot keep events waiting
 };
 
-void osc_init(Osc *osc, LiveSong *live_song, int socket)
+Osc *wend_osc_new(LiveSong *live_song, int socket, const WendServiceOptions *options)
 {
-    *osc = (Osc){.live_song = live_song};
-    osc_subscribers_init(&osc->subscribers, socket);
+    Osc *osc = calloc(1, sizeof *osc);
+    locale_t c_locale = newlocale(LC_ALL_MASK, "C", (locale_t)0);
+    if (!osc || !c_locale || !wend_osc_sender_start(&osc->sender, live_song)) {
+        if (c_locale) {
+            freelocale(c_locale);
+        }
+        free(osc);
+        return NULL;
+    }
+    osc->options = options;
+    osc->c_locale = c_locale;
+    wend_osc_subscribers_init(&osc->subscribers, socket);
+    return osc;
 }
 
-static double *free_slot(Osc *osc, double now)
+// Holds a slot for a bundle that is not yet due, or refuses it.
+static void take_slot(Osc *osc, OscRequest *request)
 {
-    for (int i = 0; i < MAX_WAITING_BUNDLES; i++) {
-        if (osc->bundles_due[i] < now) {
-            return &osc->bundles_due[i];
+    OscPacket *packet = &request->packet;
+    const int count = MAX_WAITING_BUNDLES + (packet->stops ? MAX_WAITING_STOPS : 0);
+    for (int i = 0; i < count; i++) {
+        if (osc->bundles_due[i] < request->came_at) {
+            request->slot = &osc->bundles_due[i];
+            *request->slot = request->came_at + packet->delay;
+            return;
         }
     }
-    return NULL;
+    wend_string_add(&packet->error, "%d bundles are already waiting", count);
 }
 
-// A bundle's commands are taken all or none, like those of one HTTP request.
-static void send_commands(Osc *osc, OscPacket *packet, double now)
+static void refuse(Osc *osc, const OscRequest *request)
 {
-    double *due = packet->delay > 0 ? free_slot(osc, now) : NULL;
-    if (packet->delay > 0 && !due) {
-        strbuf_add(&packet->error, "%d bundles are already waiting", MAX_WAITING_BUNDLES);
-        return;
+    const OscPacket *packet = &request->packet;
+    const char *error =
+        packet->error.failed ? wend_status_text(WEND_ERROR_MEMORY) : packet->error.bytes;
+    if (request->slot && *request->slot == request->came_at + packet->delay) { // it is still ours
+        *request->slot = 0;
     }
-    WendDiagnostics *diagnostics = checked(wend_diagnostics_new());
-    const StrBuf *lines = due ? &packet->script : &packet->commands;
-    const WendStatus status = live_song_send(osc->live_song, lines->bytes, now, diagnostics);
-    if (status != WEND_OK) {
-        // A line and a column would point into text that the sender never saw.
-        const WendDiagnostic *error = strbuf_add_error(&packet->error, status, diagnostics);
-        if (error && strcmp(error->file, "<command>") == 0) {
-            strbuf_drop_front(&packet->error, packet->error.length - strlen(error->message));
-        }
-    } else if (due) {
-        *due = now + packet->delay;
+    wend_osc_subscribers_refuse(&osc->subscribers, &request->from, error);
+    if (osc->options->on_osc_error && wend_now() >= osc->quiet_until) {
+        osc->quiet_until = wend_now() + 1;
+        osc->options->on_osc_error(osc->options->user, error);
     }
-    wend_diagnostics_free(diagnostics);
+}
+
+static void finish(Osc *osc, OscRequest *request)
+{
+    OscPacket *packet = &request->packet;
+    if (wend_osc_packet_is_refused(packet)) {
+        refuse(osc, request);
+    } else if (packet->subscription == SUBSCRIPTION_BEGIN) {
+        wend_osc_subscribers_add(&osc->subscribers, &request->from, packet->types.bytes);
+    } else if (packet->subscription == SUBSCRIPTION_END) {
+        wend_osc_subscribers_remove(&osc->subscribers, &request->from);
+    }
+    wend_osc_packet_free(packet);
 }
 
 static void handle_packet(Osc *osc, const Address *sender, char *bytes, size_t length)
@@ -58,32 +77,26 @@ static void handle_packet(Osc *osc, const Address *sender, char *bytes, size_t l
     if (strcmp(bytes, "/wend/error") == 0 || strncmp(bytes, "/wend/event/", 12) == 0) {
         return;
     }
-    const double now = wend_now();
-    OscPacket packet;
-    osc_packet_read(&packet, osc->live_song, bytes, length);
-    if (!packet.error.length && packet.commands.length) {
-        send_commands(osc, &packet, now);
+    OscRequest request = {.from = *sender, .came_at = wend_now()};
+    OscPacket *packet = &request.packet;
+    locale_t hosts = uselocale(osc->c_locale);
+    wend_osc_packet_read(packet, osc->sender.live_song, bytes, length);
+    uselocale(hosts);
+    if (!wend_osc_packet_is_refused(packet) && packet->delay > 0) {
+        take_slot(osc, &request);
     }
-    if (packet.error.length) {
-        osc_subscribers_refuse(&osc->subscribers, sender, packet.error.bytes);
-        if (now >= osc->quiet_until) { // many senders never read the answer
-            osc->quiet_until = now + 1;
-            say("refused over OSC: %s", packet.error.bytes);
-        }
-    } else if (packet.subscription == SUBSCRIPTION_BEGIN) {
-        osc_subscribers_add(&osc->subscribers, sender, packet.types.bytes);
-    } else if (packet.subscription == SUBSCRIPTION_END) {
-        osc_subscribers_remove(&osc->subscribers, sender);
+    if (wend_osc_packet_is_refused(packet) || !packet->commands.length ||
+        wend_osc_sender_send(&osc->sender, &request)) {
+        finish(osc, &request);
     }
-    osc_packet_free(&packet);
 }
 
-void osc_serve(Osc *osc, int milliseconds)
+void wend_osc_serve(Osc *osc, int milliseconds)
 {
     struct pollfd input = {.fd = osc->subscribers.socket, .events = POLLIN};
     for (int i = 0; i < PACKETS_AT_ONCE && poll(&input, 1, i ? 0 : milliseconds) > 0; i++) {
         if (input.revents & POLLERR) {
-            osc_subscribers_prune(&osc->subscribers);
+            wend_osc_subscribers_prune(&osc->subscribers);
         }
         char bytes[MAX_DATAGRAM + 1];
         Address sender = {.v6 = {0}};
@@ -94,9 +107,17 @@ void osc_serve(Osc *osc, int milliseconds)
             handle_packet(osc, &sender, bytes, (size_t)length);
         }
     }
+    for (OscRequest request; wend_osc_sender_take(&osc->sender, &request);) {
+        finish(osc, &request);
+    }
 }
 
-void osc_free(Osc *osc)
+void wend_osc_free(Osc *osc)
 {
-    osc_subscribers_free(&osc->subscribers);
+    if (osc) {
+        wend_osc_sender_stop(&osc->sender);
+        wend_osc_subscribers_free(&osc->subscribers);
+        freelocale(osc->c_locale);
+        free(osc);
+    }
 }

@@ -2,22 +2,30 @@
 #ifndef WEND_SERVE_OSC_H
 #define WEND_SERVE_OSC_H
 
-#include "live_song.h"
+#include "osc_sender.h"
 #include "osc_subscribers.h"
 
+#include <wend/serve.h>
+
+#include <locale.h>
+
 typedef struct Osc {
-    LiveSong *live_song;
+    const WendServiceOptions *options;
+    OscSender sender;
     OscSubscribers subscribers;
-    double bundles_due[MAX_WAITING_BUNDLES]; // a time that has passed is a free slot
-    double quiet_until;                      // refusals are not printed before then
+    locale_t c_locale; // for numbers in commands, whatever locale the host has set
+    double bundles_due[MAX_WAITING_BUNDLES +
+                       MAX_WAITING_STOPS]; // a time that has passed is a free slot
+    double quiet_until;                    // the host hears of no refusal before then
 } Osc;
 
-// The socket stays the caller's.
-void osc_init(Osc *osc, LiveSong *live_song, int socket);
+// The socket stays the caller's. Null if there is no memory or no thread.
+Osc *wend_osc_new(LiveSong *live_song, int socket, const WendServiceOptions *options);
 
 // Waits up to `milliseconds` for packets, and carries out those that have come.
-void osc_serve(Osc *osc, int milliseconds);
+void wend_osc_serve(Osc *osc, int milliseconds);
 
-void osc_free(Osc *osc);
+// Accepts null.
+void wend_osc_free(Osc *osc);
 
 #endif

@@ -2,8 +2,6 @@
 
 #include "service_limits.h"
 
-#include <wend/player.h>
-
 #include <lo/lo.h>
 
 #include <arpa/inet.h>
@@ -32,8 +30,8 @@ typedef struct PacketReader {
 typedef struct OscCommand {
     PacketReader *reader;
     const WendVerb *verb; // null if the first word is none
-    StrBuf text;
-    StrBuf last; // word
+    StringBuilder text;
+    StringBuilder last; // word
     int word_count;
     bool in_free_text; // such as a duration or steps, which runs on and takes no quotes
 } OscCommand;
@@ -41,7 +39,7 @@ typedef struct OscCommand {
 static void refuse(PacketReader *reader, const char *reason)
 {
     if (!reader->packet->error.length) {
-        strbuf_add(&reader->packet->error, "%s", reason);
+        wend_string_add(&reader->packet->error, "%s", reason);
     }
 }
 
@@ -77,9 +75,10 @@ static bool leads_to_free_text(const OscCommand *command)
 
 static void add_word(OscCommand *command, const char *word, size_t length)
 {
-    command->last.length = 0;
-    strbuf_add_bytes(&command->last, word, length);
+    wend_string_clear(&command->last);
+    wend_string_add_bytes(&command->last, word, length);
     word = command->last.bytes;
+    command->text.failed |= command->last.failed;
     if (length == 0 || strpbrk(word, "\r\n\"")) {
         refuse(command->reader, "a word cannot be empty, or have a line break or a double quote");
     }
@@ -88,7 +87,8 @@ static void add_word(OscCommand *command, const char *word, size_t length)
         refuse(command->reader, ADDRESS_FORM);
     }
     const bool quoted = (strpbrk(word, " \t") || *word == '#') && !command->in_free_text;
-    strbuf_add(&command->text, quoted ? "%s\"%s\"" : "%s%s", command->word_count ? " " : "", word);
+    wend_string_add(&command->text, quoted ? "%s\"%s\"" : "%s%s", command->word_count ? " " : "",
+                    word);
     if (command->word_count++ == 0) {
         command->verb = find_verb(word);
     }
@@ -111,7 +111,7 @@ static void add_value(OscCommand *command, double number, const char *digits)
     LiveSong *live_song = command->reader->live_song;
     pthread_mutex_lock(&live_song->lock);
     const WendParamInfo *param =
-        find_param(wend_engine_song(live_song->engine), command->last.bytes);
+        find_param(wend_observer_song(live_song->observer), command->last.bytes);
     const char *word = digits;
     if (param && param->kind == WEND_PARAM_FLAG) {
         word = number >= 0.5 ? "true" : "false";
@@ -173,12 +173,12 @@ static const char *after(const OscCommand *command, const char *verb)
 
 static bool is_scale(const char *words, int last_number)
 {
-    StrBuf text = {0};
-    strbuf_add(&text, "%s %d", words, last_number);
+    StringBuilder text = {0};
+    wend_string_add(&text, "%s %d", words, last_number);
     WendScale *scale = NULL;
     const bool valid = wend_scale_new(text.bytes, &scale, NULL) == WEND_OK;
     wend_scale_free(scale);
-    strbuf_free(&text);
+    wend_string_free(&text);
     return valid;
 }
 
@@ -226,7 +226,7 @@ static bool is_button(const OscCommand *command, char type, double value)
     LiveSong *live_song = command->reader->live_song;
     pthread_mutex_lock(&live_song->lock);
     const bool is_word = lo_is_numerical_type((lo_type)type) &&
-                         may_continue(command, wend_engine_song(live_song->engine), (int)value);
+                         may_continue(command, wend_observer_song(live_song->observer), (int)value);
     pthread_mutex_unlock(&live_song->lock);
     return !is_word;
 }
@@ -234,9 +234,10 @@ static bool is_button(const OscCommand *command, char type, double value)
 // Replaces the command's text. `words` may be a part of that text.
 static void rewrite(OscCommand *command, const char *verb, const char *words)
 {
-    StrBuf text = {0};
-    strbuf_add(&text, "%s%s", verb, words);
-    strbuf_free(&command->text);
+    StringBuilder text = {0};
+    wend_string_add(&text, "%s%s", verb, words);
+    text.failed |= command->text.failed;
+    wend_string_free(&command->text);
     command->text = text;
 }
 
@@ -283,13 +284,17 @@ static void finish_command(const OscCommand *command, double delay)
     const char *types = after(command, "subscribe");
     if (types) {
         packet->subscription = SUBSCRIPTION_BEGIN;
-        strbuf_add(&packet->types, *types ? "%s " : "%s", types);
+        wend_string_add(&packet->types, *types ? "%s " : "%s", types);
     } else if (after(command, "unsubscribe")) {
         packet->subscription = SUBSCRIPTION_END;
     } else {
-        strbuf_add(&packet->commands, "%s\n", text);
-        strbuf_add(&packet->script, "%.6fs %s\n", command->reader->heard + delay, text);
+        wend_string_add(&packet->commands, "%s\n", text);
+        wend_string_add(&packet->script, "%.6fs %s\n", command->reader->heard + delay, text);
         packet->delay = fmax(packet->delay, delay);
+        const char *later = after(command, "next");
+        packet->loads |= after(command, "load") || after(command, "reload") ||
+                         (later && (strstr(later, " load ") || strstr(later, " reload")));
+        packet->stops |= after(command, "stop") != NULL;
     }
 }
 
@@ -313,8 +318,9 @@ static void read_message(PacketReader *reader, char *bytes, size_t length, doubl
     if (add_arguments(&command, message)) {
         finish_command(&command, delay);
     }
-    strbuf_free(&command.text);
-    strbuf_free(&command.last);
+    reader->packet->commands.failed |= command.text.failed;
+    wend_string_free(&command.text);
+    wend_string_free(&command.last);
     lo_message_free(message);
 }
 
@@ -358,22 +364,21 @@ static void read_element(PacketReader *reader, char *bytes, size_t length, doubl
     }
 }
 
-void osc_packet_read(OscPacket *packet, LiveSong *live_song, char *bytes, size_t length)
+void wend_osc_packet_read(OscPacket *packet, LiveSong *live_song, char *bytes, size_t length)
 {
     *packet = (OscPacket){0};
-    WendPosition position = {.size = sizeof position};
-    wend_engine_position(live_song->engine, &position);
     PacketReader reader = {.packet = packet, .live_song = live_song};
     lo_timetag_now(&reader.clock);
-    reader.heard =
-        fmax(0, position.seconds + (position.heard_at != 0 ? wend_now() - position.heard_at : 0));
+    reader.heard = wend_live_song_heard_seconds(live_song);
     read_element(&reader, bytes, length, 0, 0);
+    packet->error.failed |=
+        packet->commands.failed || packet->script.failed || packet->types.failed;
 }
 
-void osc_packet_free(OscPacket *packet)
+void wend_osc_packet_free(OscPacket *packet)
 {
-    strbuf_free(&packet->commands);
-    strbuf_free(&packet->script);
-    strbuf_free(&packet->types);
-    strbuf_free(&packet->error);
+    wend_string_free(&packet->commands);
+    wend_string_free(&packet->script);
+    wend_string_free(&packet->types);
+    wend_string_free(&packet->error);
 }

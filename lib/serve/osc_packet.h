@@ -11,18 +11,25 @@ typedef enum Subscription {
 } Subscription;
 
 typedef struct OscPacket {
-    StrBuf commands; // a line for each message
-    StrBuf script;   // the same, each behind its time
-    double delay;    // the seconds until the last is due; 0 if all are for now
+    StringBuilder commands; // a line for each message
+    StringBuilder script;   // the same, each behind its time
+    double delay;           // the seconds until the last is due; 0 if all are for now
+    bool loads;             // a command reads a song, which may take long
+    bool stops;
     Subscription subscription;
-    StrBuf
-        types; // of the events to subscribe to, each with a space before and after; empty for all
-    StrBuf error; // why it is refused, or empty
+    StringBuilder types; // of the events to subscribe to, each between spaces; empty for all
+    StringBuilder error; // why it is refused, or empty
 } OscPacket;
 
 // Free the packet whether or not it has an error.
-void osc_packet_read(OscPacket *packet, LiveSong *live_song, char *bytes, size_t length);
+void wend_osc_packet_read(OscPacket *packet, LiveSong *live_song, char *bytes, size_t length);
 
-void osc_packet_free(OscPacket *packet);
+// Whether it has an error, even one that there was no memory to write.
+static inline bool wend_osc_packet_is_refused(const OscPacket *packet)
+{
+    return packet->error.length > 0 || packet->error.failed;
+}
+
+void wend_osc_packet_free(OscPacket *packet);
 
 #endif

@@ -16,21 +16,23 @@ typedef struct OscSubscribers {
     Subscriber subscribers[MAX_SUBSCRIBERS]; // the longest since it subscribed comes first
 } OscSubscribers;
 
-void osc_subscribers_init(OscSubscribers *subscribers, int socket);
+void wend_osc_subscribers_init(OscSubscribers *subscribers, int socket);
 
 // If there is no room, the first is told so and dropped.
-void osc_subscribers_add(OscSubscribers *subscribers, const Address *address, const char *types);
+void wend_osc_subscribers_add(OscSubscribers *subscribers, const Address *address,
+                              const char *types);
 
-void osc_subscribers_remove(OscSubscribers *subscribers, const Address *address);
+void wend_osc_subscribers_remove(OscSubscribers *subscribers, const Address *address);
 
 // Drops those whose port has been reported closed. Call it when the socket has an error.
-void osc_subscribers_prune(OscSubscribers *subscribers);
+void wend_osc_subscribers_prune(OscSubscribers *subscribers);
 
 // Sends the JSON of an event as /wend/event/TYPE, with a name and a value for each other field.
-void osc_subscribers_send(OscSubscribers *subscribers, const char *json, size_t length);
+void wend_osc_subscribers_send(OscSubscribers *subscribers, const char *json, size_t length);
 
-void osc_subscribers_refuse(OscSubscribers *subscribers, const Address *address, const char *error);
+void wend_osc_subscribers_refuse(OscSubscribers *subscribers, const Address *address,
+                                 const char *error);
 
-void osc_subscribers_free(OscSubscribers *subscribers);
+void wend_osc_subscribers_free(OscSubscribers *subscribers);
 
 #endif

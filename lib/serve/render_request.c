@@ -35,16 +35,17 @@ typedef struct RequestKey {
     uint32_t high;
 } RequestKey;
 
-// Makes a number, or a song that is written as JSON, into text. Null if it is neither, nor text.
+// Makes a number, or a song that is written as JSON, into text. Null if it is neither, nor text,
+// or if there is no memory.
 static const char *as_text(json_t *object, void *member)
 {
     json_t *value = json_object_iter_value(member);
     const bool is_song = strcmp(json_object_iter_key(member), "song") == 0;
     if (json_is_number(value) || (is_song && json_is_object(value))) {
-        char *text = checked(json_dumps(value, JSON_ENCODE_ANY | JSON_REAL_PRECISION(15)));
-        const size_t length = strlen(text);
+        char *text = json_dumps(value, JSON_ENCODE_ANY | JSON_REAL_PRECISION(15));
+        const size_t length = text ? strlen(text) : 0;
         const bool whole = length > 2 && strcmp(text + length - 2, ".0") == 0;
-        value = checked(json_stringn(text, whole ? length - 2 : length));
+        value = json_stringn(text, whole ? length - 2 : length);
         json_object_iter_set_new(object, member, value);
         free(text);
     }
@@ -54,8 +55,8 @@ static const char *as_text(json_t *object, void *member)
 static Reply take(const RequestKey *key, const char *text)
 {
     if (!text) {
-        return reply_error(HTTP_BAD_REQUEST, "`%s` must be %s", key->name,
-                           key->text ? "text" : "a number");
+        return wend_reply_error(HTTP_BAD_REQUEST, "`%s` must be %s", key->name,
+                                key->text ? "text" : "a number");
     }
     if (key->text) {
         *key->text = text;
@@ -64,8 +65,8 @@ static Reply take(const RequestKey *key, const char *text)
     char *end = NULL;
     const long long number = strtoll(text, &end, 10);
     if (*end || number < key->low || number > key->high) {
-        return reply_error(HTTP_BAD_REQUEST, "`%s` must be a whole number from %u to %u", key->name,
-                           key->low, key->high);
+        return wend_reply_error(HTTP_BAD_REQUEST, "`%s` must be a whole number from %u to %u",
+                                key->name, key->low, key->high);
     }
     *key->number = (uint32_t)number;
     return NO_REPLY;
@@ -86,10 +87,10 @@ static Reply read_member(const RequestKey *keys, json_t *object, void *member)
         names[count] = keys[count].name;
     }
     const char *nearest = wend_suggest_name(name, names, count);
-    return nearest ? reply_error(HTTP_BAD_REQUEST, "unknown key `%.60s`; did you mean `%s`?", name,
-                                 nearest)
-                   : reply_error(HTTP_BAD_REQUEST,
-                                 "unknown key `%.60s`; /openapi.json lists the keys", name);
+    return nearest ? wend_reply_error(HTTP_BAD_REQUEST, "unknown key `%.60s`; did you mean `%s`?",
+                                      name, nearest)
+                   : wend_reply_error(HTTP_BAD_REQUEST,
+                                      "unknown key `%.60s`; /openapi.json lists the keys", name);
 }
 
 static Reply read_members(RenderRequest *request, const char **format)
@@ -134,13 +135,13 @@ static Reply complete(RenderRequest *request, const char *format)
     if (!!request->song + !!request->steps + !!request->choose + !!request->like +
             !!request->tune !=
         1) {
-        return reply_error(
+        return wend_reply_error(
             HTTP_BAD_REQUEST,
             "give exactly one of `song`, `steps`, `tune`, `choose` and `like`, as in " EXAMPLE);
     }
     if (request->script && strlen(request->script) > MAX_SCRIPT_BYTES) {
-        return reply_error(HTTP_BAD_REQUEST, "the limit for a script is %d kB",
-                           MAX_SCRIPT_BYTES >> 10);
+        return wend_reply_error(HTTP_BAD_REQUEST, "the limit for a script is %d kB",
+                                MAX_SCRIPT_BYTES >> 10);
     }
     if ((request->steps || request->tune) && !request->engine_options.bars &&
         !request->engine_options.repeats) {
@@ -151,11 +152,11 @@ static Reply complete(RenderRequest *request, const char *format)
             return NO_REPLY;
         }
     }
-    return reply_error(HTTP_BAD_REQUEST,
-                       "`format` is mid, json, svg, wav, flac, ogg or mp3, not `%.60s`", format);
+    return wend_reply_error(
+        HTTP_BAD_REQUEST, "`format` is mid, json, svg, wav, flac, ogg or mp3, not `%.60s`", format);
 }
 
-Reply render_request_read(RenderRequest *request, const StrBuf *body)
+Reply wend_render_request_read(RenderRequest *request, const StringBuilder *body)
 {
     json_error_t error;
     *request = (RenderRequest){
@@ -166,18 +167,18 @@ Reply render_request_read(RenderRequest *request, const StrBuf *body)
                            .fallback_bars = WEND_EXPORT_FALLBACK_BARS},
     };
     if (!request->json) {
-        return reply_error(HTTP_BAD_REQUEST, "<body>:%d:%d: %s; send JSON such as " EXAMPLE,
-                           error.line, error.column, error.text);
+        return wend_reply_error(HTTP_BAD_REQUEST, "<body>:%d:%d: %s; send JSON such as " EXAMPLE,
+                                error.line, error.column, error.text);
     }
     if (!json_is_object(request->json)) {
-        return reply_error(HTTP_BAD_REQUEST, "send a JSON object, such as " EXAMPLE);
+        return wend_reply_error(HTTP_BAD_REQUEST, "send a JSON object, such as " EXAMPLE);
     }
     const char *format = formats[0].name;
     const Reply refusal = read_members(request, &format);
     return refusal.status ? refusal : complete(request, format);
 }
 
-void render_request_free(RenderRequest *request)
+void wend_render_request_free(RenderRequest *request)
 {
     json_decref(request->json);
 }

@@ -28,8 +28,8 @@ typedef struct RenderRequest {
 } RenderRequest;
 
 // Gives NO_REPLY, or the refusal. Free the request either way.
-Reply render_request_read(RenderRequest *request, const StrBuf *body);
+Reply wend_render_request_read(RenderRequest *request, const StringBuilder *body);
 
-void render_request_free(RenderRequest *request);
+void wend_render_request_free(RenderRequest *request);
 
 #endif

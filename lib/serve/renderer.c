@@ -3,7 +3,7 @@
 // One tune as MIDI is always within the limits, so it is performed only once.
 #include "renderer.h"
 
-#include "event_table.h"
+#include "errors.h"
 #include "render_request.h"
 #include "service_limits.h"
 
@@ -60,18 +60,19 @@ static bool has_time(void *user)
 static Reply refuse_for_time(const RenderJob *job)
 {
     if (*job->cancelled) {
-        return reply_error(HTTP_BUSY, "the service is stopping");
+        return wend_reply_error(HTTP_BUSY, "the service is stopping");
     }
-    return reply_error(HTTP_BAD_REQUEST,
-                       "this takes more than the limit of %d s of work; render fewer bars, or use "
-                       "`wend render`",
-                       job->allowed_seconds);
+    return wend_reply_error(
+        HTTP_BAD_REQUEST,
+        "this takes more than the limit of %d s of work; render fewer bars, or use "
+        "`wend render`",
+        job->allowed_seconds);
 }
 
 // Those that do not fit are left out, since proxies refuse a long header.
 static void add_warning(RenderJob *job, const char *text)
 {
-    json_array_append_new(job->warnings, json_of_text(text));
+    json_array_append_new(job->warnings, wend_json_of_text(text));
     if (json_dumpb(job->warnings, NULL, 0, JSON_ENSURE_ASCII) > MAX_WARNING_BYTES) {
         json_array_remove(job->warnings, json_array_size(job->warnings) - 1);
     }
@@ -110,10 +111,10 @@ static Reply with_engine(RenderJob *job, uint32_t event_capacity, WendFont *font
     if (status == WEND_OK && script) {
         status = wend_engine_schedule(engine, script, strlen(script), NULL, job->diagnostics);
     }
-    Reply reply = status ? reply_refusal(status, job->diagnostics) : use(job, engine, font);
+    Reply reply = status ? wend_reply_refusal(status, job->diagnostics) : use(job, engine, font);
     wend_engine_free(engine);
     if (job->out_of_time) {
-        reply_free(&reply);
+        wend_reply_free(&reply);
         return refuse_for_time(job);
     }
     return reply;
@@ -126,10 +127,11 @@ static Reply measure(RenderJob *job, WendEngine *engine, WendFont *font)
     WendPosition position = {.size = sizeof position};
     for (uint64_t polled = 0; has_time(job) && !position.finished;) {
         if (position.seconds > longest) {
-            return reply_error(HTTP_BAD_REQUEST,
-                               "the music is longer than the limit of %d minutes for %s; render "
-                               "fewer bars, or use `wend render`",
-                               longest / 60, job->request->format->name);
+            return wend_reply_error(
+                HTTP_BAD_REQUEST,
+                "the music is longer than the limit of %d minutes for %s; render "
+                "fewer bars, or use `wend render`",
+                longest / 60, job->request->format->name);
         }
         const bool near_limit = position.seconds + MEASURING_STEP_SECONDS > longest;
         wend_engine_advance(engine, near_limit ? STEP_SECONDS : MEASURING_STEP_SECONDS, 0);
@@ -141,10 +143,11 @@ static Reply measure(RenderJob *job, WendEngine *engine, WendFont *font)
         wend_engine_position(engine, &position);
         job->event_count = polled + position.dropped_events;
         if (job->event_count > MAX_RENDER_EVENTS) {
-            return reply_error(HTTP_BAD_REQUEST,
-                               "the music has more than the limit of %d events, two to a note; "
-                               "render fewer bars, or use `wend render`",
-                               MAX_RENDER_EVENTS);
+            return wend_reply_error(
+                HTTP_BAD_REQUEST,
+                "the music has more than the limit of %d events, two to a note; "
+                "render fewer bars, or use `wend render`",
+                MAX_RENDER_EVENTS);
         }
     }
     return NO_REPLY;
@@ -153,21 +156,26 @@ static Reply measure(RenderJob *job, WendEngine *engine, WendFont *font)
 static Reply list_events(RenderJob *job, WendEngine *engine, WendFont *font)
 {
     (void)font;
-    StrBuf text = {0};
+    StringBuilder text = {0};
     for (bool ended = false; !ended && text.length <= MAX_LIST_BYTES;) {
         wend_engine_advance(engine, STEP_SECONDS, 0);
         for (const WendEvent *event;
              text.length <= MAX_LIST_BYTES && (event = wend_engine_poll(engine));) {
-            if (event_is_listed_in_json(event)) {
-                strbuf_add_event(&text, event, wend_event_to_json);
+            if (wend_event_is_listed(event)) {
+                wend_string_add_event(&text, event, wend_event_to_json);
+                wend_string_add(&text, "\n");
             }
             ended |= event->type == WEND_EVENT_END;
         }
     }
+    if (text.failed) {
+        wend_string_free(&text);
+        return wend_reply_no_memory();
+    }
     if (text.length > MAX_LIST_BYTES) {
-        strbuf_free(&text);
-        return reply_error(HTTP_BAD_REQUEST, "the events come to more than the limit of %d MB",
-                           MAX_LIST_BYTES >> 20);
+        wend_string_free(&text);
+        return wend_reply_error(HTTP_BAD_REQUEST, "the events come to more than the limit of %d MB",
+                                MAX_LIST_BYTES >> 20);
     }
     return (Reply){HTTP_OK, job->request->format->type, text.bytes, text.length, .release = free};
 }
@@ -193,7 +201,7 @@ static Reply export(RenderJob *job, WendEngine *engine, WendFont *font)
     size_t length = 0;
     const WendStatus status =
         wend_export_memory(engine, format->name, &options, &bytes, &length, job->diagnostics);
-    return status ? reply_refusal(status, job->diagnostics)
+    return status ? wend_reply_refusal(status, job->diagnostics)
                   : (Reply){HTTP_OK, format->type, bytes, length, .release = wend_free};
 }
 
@@ -226,10 +234,11 @@ static Reply render_song(RenderJob *job, Fonts *fonts)
     }
     job->allowed_seconds = MAX_WORK_SECONDS;
     WendFont *font = NULL;
-    const WendStatus status =
-        format->is_audio ? fonts_get(fonts, info->soundfont, &font, job->diagnostics) : WEND_OK;
+    const WendStatus status = format->is_audio
+                                  ? wend_fonts_get(fonts, info->soundfont, &font, job->diagnostics)
+                                  : WEND_OK;
     if (status) {
-        reply = reply_refusal(status, job->diagnostics);
+        reply = wend_reply_refusal(status, job->diagnostics);
         reply.status = reply.status == HTTP_BAD_REQUEST ? HTTP_FAILED : reply.status;
         return reply;
     }
@@ -243,7 +252,7 @@ static Reply render_song(RenderJob *job, Fonts *fonts)
     reply.has_seed = info->seed_was_drawn;
     reply.seed = info->seed;
     if (json_array_size(job->warnings) > 0) {
-        reply.warnings = checked(json_dumps(job->warnings, JSON_ENSURE_ASCII));
+        reply.warnings = json_dumps(job->warnings, JSON_ENSURE_ASCII);
     }
     return reply;
 }
@@ -254,14 +263,15 @@ static Reply render_job_run(const RenderRequest *request, Fonts *fonts,
     RenderJob job = {
         .request = request,
         .cancelled = cancelled,
-        .diagnostics = checked(wend_diagnostics_new()),
+        .diagnostics = wend_diagnostics_new(),
         .began_at = wend_now(),
         .processor_before = processor_seconds(),
         .allowed_seconds = MAX_ARRANGING_SECONDS,
-        .warnings = checked(json_array()),
+        .warnings = json_array(),
     };
-    const WendStatus status = load(&job);
-    const Reply reply = status ? reply_refusal(status, job.diagnostics) : render_song(&job, fonts);
+    const WendStatus status = job.diagnostics && job.warnings ? load(&job) : WEND_ERROR_MEMORY;
+    const Reply reply =
+        status ? wend_reply_refusal(status, job.diagnostics) : render_song(&job, fonts);
     json_decref(job.warnings);
     wend_song_release(job.song);
     wend_diagnostics_free(job.diagnostics);
@@ -270,28 +280,28 @@ static Reply render_job_run(const RenderRequest *request, Fonts *fonts,
 
 typedef struct RenderTask {
     Renderer *renderer;
-    const StrBuf *body;
+    const StringBuilder *body;
     int socket;
     bool probed; // see client_has_gone()
     atomic_bool cancelled;
     Reply reply;
 } RenderTask;
 
-Exit renderer_open(Renderer *renderer, const Settings *settings, WendDiagnostics *diagnostics)
+void wend_renderer_init(Renderer *renderer, const WendServiceOptions *options)
 {
-    const char *font_flag = settings->arguments->values[FLAG_SOUNDFONT];
-    renderer->sample_rate = settings->sample_rate;
-    renderer->pool = worker_pool_new(settings->workers, settings->has_song);
-    atomic_init(&renderer->cancelled, false);
-    fonts_init(&renderer->fonts, font_flag);
-    if (!renderer->pool) {
-        return fail(EXIT_FAILED, "cannot start %u workers; ask for fewer with --workers",
-                    settings->workers);
-    }
-    // A mistyped flag should stop the start, not fail the first render that has sound.
-    WendFont *font = NULL;
-    return font_flag ? report(fonts_get(&renderer->fonts, NULL, &font, diagnostics), diagnostics)
-                     : EXIT_OK;
+    *renderer = (Renderer){.options = options};
+    wend_fonts_init(&renderer->fonts, options->font);
+}
+
+WendStatus wend_renderer_start(Renderer *renderer, bool low_priority, WendDiagnostics *diagnostics)
+{
+    const uint32_t workers = renderer->options->workers;
+    renderer->pool = wend_worker_pool_new(workers, low_priority);
+    return renderer->pool
+               ? WEND_OK
+               : wend_error_report(diagnostics, WEND_ERROR_MEMORY,
+                                   "cannot start %u workers; ask for fewer with `workers`",
+                                   workers);
 }
 
 // A worker also parses the JSON, which limits how many parsed bodies are in memory at once.
@@ -300,12 +310,13 @@ static void run_task(void *user)
     RenderTask *task = user;
     Renderer *renderer = task->renderer;
     RenderRequest request;
-    task->reply = render_request_read(&request, task->body);
+    task->reply = wend_render_request_read(&request, task->body);
     if (!task->reply.status) {
-        request.sample_rate = request.sample_rate ? request.sample_rate : renderer->sample_rate;
+        request.sample_rate =
+            request.sample_rate ? request.sample_rate : renderer->options->sample_rate;
         task->reply = render_job_run(&request, &renderer->fonts, &task->cancelled);
     }
-    render_request_free(&request);
+    wend_render_request_free(&request);
 }
 
 // A client that has only closed its sending side still wants the reply, and looks the same as one
@@ -317,7 +328,7 @@ static bool client_has_gone(RenderTask *task)
     char byte = 0;
     if (poll(&input, 1, 0) > 0 && !task->probed && recv(task->socket, &byte, 1, MSG_PEEK) <= 0) {
         task->probed = true;
-        send(task->socket, "", 1, MSG_OOB);
+        send(task->socket, "", 1, MSG_OOB | MSG_NOSIGNAL);
     }
     return input.revents & (POLLERR | POLLHUP);
 }
@@ -329,20 +340,21 @@ static bool is_wanted(void *user)
     return !task->cancelled;
 }
 
-Reply renderer_answer(Renderer *renderer, const StrBuf *body, int socket)
+Reply wend_renderer_answer(Renderer *renderer, const StringBuilder *body, int socket)
 {
     RenderTask task = {.renderer = renderer, .body = body, .socket = socket};
-    if (!worker_pool_run(renderer->pool, run_task, is_wanted, &task)) {
-        return reply_error(HTTP_BUSY, task.cancelled ? "the service is stopping"
-                                                     : "every worker is busy; try again shortly");
+    if (!wend_worker_pool_run(renderer->pool, run_task, is_wanted, &task)) {
+        return wend_reply_error(HTTP_BUSY, task.cancelled
+                                               ? "the service is stopping"
+                                               : "every worker is busy; try again shortly");
     }
     return task.reply;
 }
 
-void renderer_free(Renderer *renderer)
+void wend_renderer_free(Renderer *renderer)
 {
     if (renderer->pool) {
-        worker_pool_free(renderer->pool);
+        wend_worker_pool_free(renderer->pool);
     }
-    fonts_free(&renderer->fonts);
+    wend_fonts_free(&renderer->fonts);
 }

@@ -10,18 +10,20 @@
 #include <stdatomic.h>
 
 typedef struct Renderer {
+    const WendServiceOptions *options;
     WorkerPool *pool;
     Fonts fonts;
-    uint32_t sample_rate;
     atomic_bool cancelled; // set it to make every render give up
 } Renderer;
 
-// Free it even if this fails.
-Exit renderer_open(Renderer *renderer, const Settings *settings, WendDiagnostics *diagnostics);
+void wend_renderer_init(Renderer *renderer, const WendServiceOptions *options);
+
+// Starts the workers. Errors: MEMORY.
+WendStatus wend_renderer_start(Renderer *renderer, bool low_priority, WendDiagnostics *diagnostics);
 
 // Waits for the result. The render is given up if the client closes `socket`.
-Reply renderer_answer(Renderer *renderer, const StrBuf *body, int socket);
+Reply wend_renderer_answer(Renderer *renderer, const StringBuilder *body, int socket);
 
-void renderer_free(Renderer *renderer);
+void wend_renderer_free(Renderer *renderer);
 
 #endif

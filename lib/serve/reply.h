@@ -2,9 +2,10 @@
 #ifndef WEND_SERVE_REPLY_H
 #define WEND_SERVE_REPLY_H
 
-#include "strbuf.h"
+#include "json_values.h"
+#include "string_builder.h"
 
-#include <jansson.h>
+#include <wend/diagnostics.h>
 
 typedef enum HttpStatus {
     HTTP_OK = 200,
@@ -35,25 +36,17 @@ typedef struct Reply {
 
 #define NO_REPLY ((Reply){0})
 
-// Takes over `json`.
-Reply reply_json(HttpStatus status, json_t *json);
+Reply wend_reply_no_memory(void);
+
+// Takes over `json`. This and the next two may give wend_reply_no_memory() instead.
+Reply wend_reply_json(HttpStatus status, json_t *json);
 
 // {"error": MESSAGE}
-PRINTF_LIKE(2) Reply reply_error(HttpStatus status, const char *format, ...);
+PRINTF_LIKE(2) Reply wend_reply_error(HttpStatus status, const char *format, ...);
 
 // The same, for a call of the library that failed, with `line` and `column` if it has a place.
-Reply reply_refusal(WendStatus status, const WendDiagnostics *diagnostics);
+Reply wend_reply_refusal(WendStatus status, const WendDiagnostics *diagnostics);
 
-void reply_free(Reply *reply);
-
-// Adds the first error as FILE:LINE:COLUMN: message, and returns it if there was one.
-const WendDiagnostic *strbuf_add_error(StrBuf *text, WendStatus status,
-                                       const WendDiagnostics *diagnostics);
-
-// A JSON string, or null for null. Bytes that are not UTF-8, as in a file's name, become `?`.
-json_t *json_of_text(const char *text);
-
-// A JSON number, without a point if it is whole.
-json_t *json_of_number(double number);
+void wend_reply_free(Reply *reply);
 
 #endif

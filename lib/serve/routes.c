@@ -31,24 +31,25 @@ static Reply list_names(void)
     json_t *instruments = json_array();
     const WendName *entry = NULL;
     for (size_t i = 0; (entry = wend_scale_name(i)); i++) {
-        json_array_append_new(scales, json_string(entry->name));
+        wend_json_append(&scales, json_string(entry->name));
     }
     for (int32_t i = 1; (entry = wend_instrument_name(i)); i++) {
-        json_array_append_new(instruments, json_string(entry->name));
+        wend_json_append(&instruments, json_string(entry->name));
     }
-    return reply_json(HTTP_OK, json_pack("{so so}", "scales", scales, "instruments", instruments));
+    return wend_reply_json(HTTP_OK,
+                           json_pack("{so so}", "scales", scales, "instruments", instruments));
 }
 
 static Reply page_file(const char *name)
 {
-    for (const WebFile *file = web_files; file->name; file++) {
+    for (const WebFile *file = wend_web_files; file->name; file++) {
         if (strcmp(name, file->name) == 0) {
             return (Reply){HTTP_OK, type_of(name), file->bytes, .length = file->length};
         }
     }
     return strcmp(name, "names.json") == 0
                ? list_names()
-               : reply_error(HTTP_NOT_FOUND, "the page has no such file");
+               : wend_reply_error(HTTP_NOT_FOUND, "the page has no such file");
 }
 
 static Reply get_page(RouteCall *call)
@@ -70,25 +71,36 @@ static Reply get_page_file(RouteCall *call)
 
 static Reply get_health(RouteCall *call)
 {
-    return reply_json(HTTP_OK, json_pack("{ss ss sb}", "status", "ok", "version", wend_version(),
-                                         "song", call->service->live_song != NULL));
+    return wend_reply_json(HTTP_OK,
+                           json_pack("{ss ss sb}", "status", "ok", "version", wend_version(),
+                                     "song", call->service->live_song != NULL));
 }
 
 static Reply get_song(RouteCall *call)
 {
-    return reply_json(HTTP_OK, describe_song(call->service->live_song));
+    LiveSong *live_song = call->service->live_song;
+    wend_live_song_settle(live_song);
+    pthread_mutex_lock(&live_song->lock);
+    json_t *json = wend_describe_song(wend_observer_song(live_song->observer));
+    pthread_mutex_unlock(&live_song->lock);
+    return wend_reply_json(HTTP_OK, json);
 }
 
 static Reply get_state(RouteCall *call)
 {
-    return reply_json(HTTP_OK, describe_state(call->service->live_song));
+    LiveSong *live_song = call->service->live_song;
+    wend_live_song_settle(live_song);
+    pthread_mutex_lock(&live_song->lock);
+    json_t *json = wend_describe_state(live_song->engine, live_song->observer, &live_song->history);
+    pthread_mutex_unlock(&live_song->lock);
+    return wend_reply_json(HTTP_OK, json);
 }
 
 static Reply get_events(RouteCall *call)
 {
-    call->listener = event_stream_join(call->service->events);
+    call->listener = wend_event_stream_join(call->service->events);
     if (!call->listener) {
-        return reply_error(HTTP_TOO_MANY, "the limit is %d listeners at once", MAX_LISTENERS);
+        return wend_reply_error(HTTP_TOO_MANY, "the limit is %d listeners at once", MAX_LISTENERS);
     }
     return (Reply){.status = HTTP_OK, .type = "text/event-stream"};
 }
@@ -98,9 +110,9 @@ static Reply accept_commands(const WendDiagnostics *diagnostics)
     json_t *warnings = json_array();
     const WendDiagnostic *warning = NULL;
     for (size_t i = 0; (warning = wend_diagnostics_get(diagnostics, i)); i++) {
-        json_array_append_new(warnings, json_of_text(warning->message));
+        wend_json_append(&warnings, wend_json_of_text(warning->message));
     }
-    return reply_json(HTTP_OK, json_pack("{sb so}", "ok", true, "warnings", warnings));
+    return wend_reply_json(HTTP_OK, json_pack("{sb so}", "ok", true, "warnings", warnings));
 }
 
 static Reply post_command(RouteCall *call)
@@ -108,23 +120,28 @@ static Reply post_command(RouteCall *call)
     const char *lines = call->body.bytes;
     const char first = lines[strspn(lines, " \t\r\n")];
     if (strlen(lines) < call->body.length || first == '\0' || first == '{' || first == '[') {
-        return reply_error(HTTP_BAD_REQUEST, "send commands as plain UTF-8 text, one a line, such "
-                                             "as `tempo 90`");
+        return wend_reply_error(HTTP_BAD_REQUEST,
+                                "send commands as plain UTF-8 text, one a line, such "
+                                "as `tempo 90`");
     }
-    WendDiagnostics *diagnostics = checked(wend_diagnostics_new());
+    WendDiagnostics *diagnostics = wend_diagnostics_new();
+    if (!diagnostics) {
+        return wend_reply_no_memory();
+    }
     const WendStatus status =
-        live_song_send(call->service->live_song, lines, call->came_at, diagnostics);
-    const Reply reply = status ? reply_refusal(status, diagnostics) : accept_commands(diagnostics);
+        wend_live_song_send(call->service->live_song, lines, call->came_at, diagnostics);
+    const Reply reply =
+        status ? wend_reply_refusal(status, diagnostics) : accept_commands(diagnostics);
     wend_diagnostics_free(diagnostics);
     return reply;
 }
 
 static Reply post_render(RouteCall *call)
 {
-    return renderer_answer(&call->service->renderer, &call->body, call->socket);
+    return wend_renderer_answer(&call->service->renderer, &call->body, call->socket);
 }
 
-const HttpRoute *route_find(const char *path)
+const HttpRoute *wend_route_find(const char *path)
 {
     static const HttpRoute page_files = {"GET", PAGE_FOLDER, ROUTE_OPEN, get_page_file};
     static const HttpRoute routes[] = {

@@ -17,7 +17,7 @@ typedef struct Service {
 typedef struct RouteCall {
     Service *service;
     const char *path;
-    StrBuf body;
+    StringBuilder body;
     double came_at;
     int socket;
     Listener *listener; // set by a route whose reply goes on as a stream
@@ -39,6 +39,6 @@ typedef struct HttpRoute {
 } HttpRoute;
 
 // Null if there is none.
-const HttpRoute *route_find(const char *path);
+const HttpRoute *wend_route_find(const char *path);
 
 #endif

@@ -11,7 +11,6 @@ enum {
     MAX_LISTENER_LAG = 1 << 20, // bytes
     MAX_STALL_SECONDS = 10,     // for which a listener may take nothing
 
-    MAX_WORKERS = 64,
     MAX_WAITING_RENDERS = 64,
     MAX_WAIT_SECONDS = 5,         // for a worker
     MAX_UNSENT_BYTES = 256 << 20, // of finished renders, which their clients have yet to read
@@ -29,6 +28,8 @@ enum {
     MAX_SUBSCRIBERS = 64,
     MAX_BUNDLE_DEPTH = 8,
     MAX_WAITING_BUNDLES = 512, // half the engine's queue, so that commands still get through
+    MAX_WAITING_STOPS = 256,   // more, for bundles that have `stop`
+    MAX_WAITING_LOADS = 64,
     MAX_BUNDLE_SECONDS = 3600, // ahead
 };
 

@@ -1,105 +1,121 @@
 #include "settings.h"
 
-#include "input.h"
-#include "service_limits.h"
+#include "errors.h"
 
-#include <wend/engine.h>
-
-#include <ctype.h>
-#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
-enum {
-    DEFAULT_HTTP_PORT = 7440,
-    DEFAULT_OSC_PORT = 7441,
-};
-
-static Exit read_address(const Arguments *arguments, FlagId host_flag, FlagId port_flag,
-                         uint32_t port, Address *address)
+static WendStatus read_address(const char *host, int32_t port, const char *host_option,
+                               const char *port_option, Address *address,
+                               WendDiagnostics *diagnostics)
 {
-    if (arguments_number(arguments, port_flag, 0, UINT16_MAX, &port) != EXIT_OK) {
-        return EXIT_FAILED;
+    if (port < WEND_ANY_PORT || port > UINT16_MAX) {
+        return wend_error_report(diagnostics, WEND_ERROR_ARGUMENT,
+                                 "`%s` is a port up to %d, or WEND_ANY_PORT", port_option,
+                                 UINT16_MAX);
     }
-    const char *host = arguments->values[host_flag];
-    if (!address_parse(host && strcmp(host, "localhost") != 0 ? host : "127.0.0.1", (uint16_t)port,
-                       address)) {
-        return fail(EXIT_FAILED,
-                    "--%s needs an IP address of this machine, without a port, or 0.0.0.0 for all "
-                    "of them, not \"%s\"",
-                    flags[host_flag].name, host);
+    if (!wend_address_parse(host && strcmp(host, "localhost") != 0 ? host : "127.0.0.1",
+                            port == WEND_ANY_PORT ? 0 : (uint16_t)port, address)) {
+        return wend_error_report(
+            diagnostics, WEND_ERROR_ARGUMENT,
+            "`%s` needs an IP address of this machine, without a port, or 0.0.0.0 for all "
+            "of them, not \"%s\"",
+            host_option, host);
     }
-    return EXIT_OK;
+    return WEND_OK;
 }
 
-static Exit read_token(Settings *settings)
+static WendStatus read_token(Settings *settings, WendDiagnostics *diagnostics)
 {
-    const char *const *values = settings->arguments->values;
-    const char *inherited = getenv("WEND_TOKEN");
-    const char *token = values[FLAG_TOKEN];
-    settings->token = token = !token && inherited && *inherited ? inherited : token;
+    const char *token = settings->options.token;
     if (!token) {
-        return values[FLAG_LISTEN]
-                   ? fail(EXIT_USAGE, "--listen lets other machines in, so it needs a token for "
-                                      "them to show: set WEND_TOKEN, or give --token")
-                   : EXIT_OK;
+        return settings->options.listen
+                   ? wend_error_report(
+                         diagnostics, WEND_ERROR_ARGUMENT,
+                         "`listen` lets other machines in, so it needs a `token` for them to show")
+                   : WEND_OK;
     }
+    wend_string_add(&settings->token, "%s", token);
     do {
-        if (!isgraph((unsigned char)*token)) {
-            return fail(EXIT_FAILED, "a token is made of ASCII letters, digits and punctuation");
+        if (*token < '!' || *token > '~') {
+            return wend_error_report(diagnostics, WEND_ERROR_ARGUMENT,
+                                     "a token is made of ASCII letters, digits and punctuation");
         }
     } while (*++token);
-    return EXIT_OK;
+    return WEND_OK;
 }
 
 // A browser sends SCHEME://HOST[:PORT] and nothing more, or "null" for a page from a file.
-static Exit check_origin(const char *origin)
+static WendStatus read_origin(Settings *settings, const char *origin, WendDiagnostics *diagnostics)
 {
     const char *host = strstr(origin, "://");
     const size_t length = host ? strcspn(host + 3, "/?#* ") : 0;
     const bool whole = length > 0 && (!host[3 + length] || strcmp(host + 3 + length, "/") == 0);
     if (whole || strcmp(origin, "null") == 0) {
-        return EXIT_OK;
+        wend_string_add_bytes(&settings->origins, origin, strlen(origin) + 1);
+        return WEND_OK;
     }
-    return fail(EXIT_FAILED,
-                "--allow-origin needs one site, with no path, as in https://example.com or "
-                "http://localhost:3000, not \"%s\"",
-                origin);
+    return wend_error_report(
+        diagnostics, WEND_ERROR_ARGUMENT,
+        "`allow_origin` needs one site, with no path, as in https://example.com or "
+        "http://localhost:3000, not \"%s\"",
+        origin);
 }
 
-static bool needs_song(FlagId id)
+static WendStatus copy_options(WendServiceOptions *options, const WendServiceOptions *given,
+                               WendDiagnostics *diagnostics)
 {
-    return id == FLAG_OSC_LISTEN || !(flags[id].group & (GROUP_SERVICE | GROUP_SOUND));
-}
-
-static Exit check_use(const Settings *settings, FlagUse use)
-{
-    if (!settings->has_song && needs_song(use.id)) {
-        return fail(EXIT_USAGE, "--%s needs a song to serve", flags[use.id].name);
+    if (given && given->size < sizeof given->size) {
+        return wend_error_report(diagnostics, WEND_ERROR_ARGUMENT,
+                                 "set the options' `size` to the size of their struct");
     }
-    return use.id == FLAG_ALLOW_ORIGIN ? check_origin(use.value) : EXIT_OK;
-}
-
-Exit settings_read(Settings *settings, const Arguments *arguments)
-{
+    if (given) {
+        memcpy(options, given, given->size < sizeof *options ? given->size : sizeof *options);
+    }
+    if (options->workers > WEND_MAX_WORKERS) {
+        return wend_error_report(diagnostics, WEND_ERROR_ARGUMENT, "the limit for `workers` is %d",
+                                 WEND_MAX_WORKERS);
+    }
+    if (options->sample_rate && (options->sample_rate < WEND_MIN_SAMPLE_RATE ||
+                                 options->sample_rate > WEND_MAX_SAMPLE_RATE)) {
+        return wend_error_report(diagnostics, WEND_ERROR_ARGUMENT, "`sample_rate` is from %d to %d",
+                                 WEND_MIN_SAMPLE_RATE, WEND_MAX_SAMPLE_RATE);
+    }
     const long cores = sysconf(_SC_NPROCESSORS_ONLN);
-    *settings = (Settings){
-        .arguments = arguments,
-        .has_song = input_is_given(arguments),
-        .workers = cores > MAX_WORKERS ? MAX_WORKERS : (uint32_t)(cores > 1 ? cores : 1),
-    };
-    Exit status = read_token(settings);
-    for (size_t i = 0; status == EXIT_OK && i < arguments->use_count; i++) {
-        status = check_use(settings, arguments->uses[i]);
+    if (!options->workers) {
+        options->workers =
+            cores > WEND_MAX_WORKERS ? WEND_MAX_WORKERS : (uint32_t)(cores > 1 ? cores : 1);
     }
-    if (status != EXIT_OK) {
-        return status;
+    options->http = options->http ? options->http : WEND_HTTP_PORT;
+    options->osc = options->osc ? options->osc : WEND_OSC_PORT;
+    return WEND_OK;
+}
+
+WendStatus wend_settings_read(Settings *settings, const WendServiceOptions *given,
+                              WendDiagnostics *diagnostics)
+{
+    *settings = (Settings){0};
+    const WendServiceOptions *options = &settings->options;
+    WendStatus status = copy_options(&settings->options, given, diagnostics);
+    status = status ? status : read_token(settings, diagnostics);
+    for (const char *const *origin = options->allow_origin; !status && origin && *origin;
+         origin++) {
+        status = read_origin(settings, *origin, diagnostics);
     }
-    const bool failed =
-        read_address(arguments, FLAG_LISTEN, FLAG_HTTP, DEFAULT_HTTP_PORT, &settings->http) ||
-        read_address(arguments, FLAG_OSC_LISTEN, FLAG_OSC, DEFAULT_OSC_PORT, &settings->osc) ||
-        arguments_number(arguments, FLAG_WORKERS, 1, MAX_WORKERS, &settings->workers) ||
-        arguments_number(arguments, FLAG_SAMPLE_RATE, WEND_MIN_SAMPLE_RATE, WEND_MAX_SAMPLE_RATE,
-                         &settings->sample_rate);
-    return failed ? EXIT_FAILED : EXIT_OK;
+    status = status ? status
+                    : read_address(options->listen, options->http, "listen", "http",
+                                   &settings->http, diagnostics);
+    status = status ? status
+                    : read_address(options->osc_listen, options->osc, "osc_listen", "osc",
+                                   &settings->osc, diagnostics);
+    if (!status && (settings->token.failed || settings->origins.failed)) {
+        return wend_error_report_no_memory(diagnostics);
+    }
+    return status;
+}
+
+void wend_settings_free(Settings *settings)
+{
+    wend_string_free(&settings->token);
+    wend_string_free(&settings->origins);
 }

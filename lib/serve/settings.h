@@ -1,20 +1,23 @@
-// The flags of the service, read and checked.
+// The host's options, checked and copied.
 #ifndef WEND_SERVE_SETTINGS_H
 #define WEND_SERVE_SETTINGS_H
 
 #include "address.h"
-#include "arguments.h"
+
+#include <wend/serve.h>
 
 typedef struct Settings {
-    const Arguments *arguments;
-    bool has_song;
+    WendServiceOptions options; // with its defaults filled in; its strings are not to be read
     Address http;
     Address osc;
-    const char *token; // or null
-    uint32_t workers;
-    uint32_t sample_rate; // or 0
+    StringBuilder token;   // or empty
+    StringBuilder origins; // that are allowed, each with its terminator
 } Settings;
 
-Exit settings_read(Settings *settings, const Arguments *arguments);
+// Free them even if this fails. Errors: ARGUMENT, MEMORY.
+WendStatus wend_settings_read(Settings *settings, const WendServiceOptions *given,
+                              WendDiagnostics *diagnostics);
+
+void wend_settings_free(Settings *settings);
 
 #endif

@@ -11,6 +11,6 @@ typedef struct WebFile {
 } WebFile;
 
 // The last has no name.
-extern const WebFile web_files[];
+extern const WebFile wend_web_files[];
 
 #endif

@@ -1,9 +1,10 @@
 #include "worker_pool.h"
 
 #include "service_limits.h"
-#include "strbuf.h"
+#include "thread.h"
 
 #include <wend/player.h>
+#include <wend/serve.h>
 
 #include <pthread.h>
 #include <stdlib.h>
@@ -14,7 +15,6 @@ enum {
     NANOSECONDS = 1000000000,
     CHECK_NANOSECONDS = NANOSECONDS / 20,
     LOW_PRIORITY_NICENESS = 5,
-    STACK_BYTES = 8 << 20, // as for a main thread; some systems give others a sixteenth of that
 };
 
 // It lives on the stack of the thread that waits for it.
@@ -35,7 +35,7 @@ struct WorkerPool {
     bool low_priority;
     bool closing;
     uint32_t worker_count;
-    pthread_t workers[MAX_WORKERS];
+    pthread_t workers[WEND_MAX_WORKERS];
 };
 
 // The link that leads to `task`; for null, the end of the queue.
@@ -75,22 +75,21 @@ static void *serve_queue(void *user)
     return NULL;
 }
 
-WorkerPool *worker_pool_new(uint32_t workers, bool low_priority)
+WorkerPool *wend_worker_pool_new(uint32_t workers, bool low_priority)
 {
-    WorkerPool *pool = checked(calloc(1, sizeof *pool));
+    WorkerPool *pool = calloc(1, sizeof *pool);
+    if (!pool) {
+        return NULL;
+    }
     pthread_mutex_init(&pool->lock, NULL);
     pthread_cond_init(&pool->changed, NULL);
     pool->low_priority = low_priority;
-    pthread_attr_t attributes;
-    pthread_attr_init(&attributes);
-    pthread_attr_setstacksize(&attributes, STACK_BYTES);
-    while (pool->worker_count < workers && pthread_create(&pool->workers[pool->worker_count],
-                                                          &attributes, serve_queue, pool) == 0) {
+    while (pool->worker_count < workers &&
+           wend_service_thread_start(&pool->workers[pool->worker_count], serve_queue, pool)) {
         pool->worker_count++;
     }
-    pthread_attr_destroy(&attributes);
     if (pool->worker_count < workers) {
-        worker_pool_free(pool);
+        wend_worker_pool_free(pool);
         return NULL;
     }
     return pool;
@@ -118,8 +117,8 @@ static void await(WorkerPool *pool, Task *task, bool (*is_wanted)(void *user))
     }
 }
 
-bool worker_pool_run(WorkerPool *pool, void (*work)(void *user), bool (*is_wanted)(void *user),
-                     void *user)
+bool wend_worker_pool_run(WorkerPool *pool, void (*work)(void *user), bool (*is_wanted)(void *user),
+                          void *user)
 {
     Task task = {.work = work, .user = user};
     pthread_cond_init(&task.finished, NULL);
@@ -136,7 +135,7 @@ bool worker_pool_run(WorkerPool *pool, void (*work)(void *user), bool (*is_wante
     return task.done;
 }
 
-void worker_pool_free(WorkerPool *pool)
+void wend_worker_pool_free(WorkerPool *pool)
 {
     pthread_mutex_lock(&pool->lock);
     pool->closing = true;

@@ -276,6 +276,7 @@ struct WendSong {
     WendSongOptions options;
     const char *first_file; // of the song that began the performance, whose folder bounds access
     bool from_file;
+    int64_t loaded_at; // in nanoseconds since 1970
     LoadCost cost;
     double notes_per_beat; // with the densest clip of every track playing
     // What it was loaded from, so that it can be loaded again with another seed.

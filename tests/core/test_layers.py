@@ -40,7 +40,7 @@ LAYERS = {
     "lib/player/drivers": ("base platform", ANY),
     "lib/export": ("base platform song midi audio engine", "sndfile.h"),
     "lib/import": ("base platform theory compose song load midi", "yaml.h"),
-    "lib/serve": ("", ANY),
+    "lib/serve": ("", ANY),  # a library of its own, on the public headers
     "cli": ("", ANY),
 }
 
@@ -54,7 +54,7 @@ def layer_of(path):
 
 def may_use(path, other):
     """Whether one source file may use what another defines."""
-    if other.startswith("lib/include/") or all(each.startswith(("cli/", "lib/serve/")) for each in (path, other)):
+    if other.startswith("lib/include/") or path.startswith("cli/") and other.startswith("cli/"):
         return True
     folder = "/".join(other.split("/")[:2])
     return path.startswith(folder + "/") or folder in ["lib/" + name for name in LAYERS[layer_of(path)][0].split()]
@@ -111,7 +111,7 @@ def read_calls():
     for entry in json.loads((BUILD / "compile_commands.json").read_text("utf-8")):
         path = os.path.relpath(os.path.join(entry["directory"], entry["file"]), SOURCE)
         built = pathlib.Path(entry["directory"], entry["output"])
-        if path.startswith(("lib/", "cli/")) and built.parent.parent.name in ("lib", "cli") and built.exists():
+        if path.startswith(("lib/", "cli/")) and built.parent.parent.name in ("lib", "serve", "cli") and built.exists():
             symbols = subprocess.run(["nm", "-gP", built], check=True, capture_output=True, text=True).stdout
             for name, kind, *_ in map(str.split, symbols.splitlines()):
                 if kind == "U":

@@ -19,12 +19,27 @@ check_program() {
     has json-schema.org "$prefix/share/wend/song.schema.json"
 }
 
+# exports LIBRARY HEADER...
+exports() {
+    sed 's|//.*||' "${@:2}" | grep -oE 'wend_[a-z_0-9]+\(' | tr -d '(' | sort >declared
+    has '^wend_' declared
+    nm -D --defined-only "$lib/$1.so" | awk '{ print $3 }' | sort | diff declared -
+    nm -g --defined-only "$lib/$1.a" | awk 'NF == 3 && $3 !~ /^wend_/' | diff /dev/null -
+}
+
 check_symbols() {
-    sed 's|//.*||' "$prefix"/include/wend/*.h | grep -oE 'wend_[a-z_0-9]+\(' | tr -d '(' |
-        sort >declared
+    local headers
+    mapfile -t headers < <(find "$prefix/include/wend" -name '*.h' ! -name serve.h)
+    exports libwend "${headers[@]}"
     has wend_engine_render declared
-    nm -D --defined-only "$lib/libwend.so" | awk '{ print $3 }' | sort | diff declared -
-    nm -g --defined-only "$lib/libwend.a" | awk 'NF == 3 && $3 !~ /^wend_/' | diff /dev/null -
+}
+
+# A library must leave the process's streams, signals and end to its host.
+check_service_symbols() {
+    exports libwend-serve "$prefix/include/wend/serve.h"
+    nm -D --undefined-only "$lib/libwend-serve.so" |
+        awk '$2 ~ /^(_*(exit|abort|f?printf|f?puts|perror)(_chk)?|std(out|err)|signal|sigaction)(@|$)/' |
+        diff /dev/null -
 }
 
 check_headers() {
@@ -33,7 +48,7 @@ check_headers() {
     cc -x c -std=c11 "${strict[@]}" "$prefix"/include/wend/*.h
     c++ -x c++ -std=c++11 "${strict[@]}" "$prefix"/include/wend/*.h
     for header in "$prefix"/include/wend/*.h; do
-        [[ $header == */wend.h ]] || has "<wend/${header##*/}>" "$prefix/include/wend/wend.h"
+        [[ $header == */wend.h || $header == */serve.h ]] || has "<wend/${header##*/}>" "$prefix/include/wend/wend.h"
     done
 }
 

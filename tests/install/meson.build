@@ -10,10 +10,15 @@ checks = ['program', 'symbols', 'headers', 'man_pages', 'bash', 'zsh', 'fish', '
 if have_audio
   checks += ['unload', 'stems', 'sdl', 'python', 'csharp']
 endif
+libraries = [libwend.get_static_lib()]
+if have_service
+  checks += ['service_symbols']
+  libraries += libwend_serve.get_static_lib()
+endif
 
 test('install', find_program('run'),
   args: [meson.project_build_root(), get_option('prefix') / get_option('libdir'), checks],
-  depends: [wend_exe, manual_files, stem_files, libwend.get_static_lib()],
+  depends: [wend_exe, manual_files, stem_files, libraries],
   protocol: 'tap',
   suite: 'install',
   timeout: 300)

@@ -3,6 +3,7 @@ import json
 import os
 import signal
 import socket
+import time
 
 from service import SONG, Case, first, main, until
 
@@ -203,6 +204,15 @@ class Control(Case):
         self.write("other.yaml", SONG)
         self.send("load other.yaml")
         first(events, type="load", title="Round")
+        self.write("other.yaml", SONG.replace("Round", "Rondo"))
+        first(events, type="load", title="Rondo")
+
+    def test_watch_sees_a_save_made_while_a_load_waits(self):
+        self.serve("--watch")
+        events = self.listen()
+        self.write("other.yaml", SONG)
+        self.send("load other.yaml 2 bars")
+        time.sleep(0.02)  # a file's time is coarse
         self.write("other.yaml", SONG.replace("Round", "Rondo"))
         first(events, type="load", title="Rondo")
 

@@ -66,7 +66,7 @@ class Osc(Case):
         return values[0]
 
     def catch_up(self):
-        """Packets are taken in order, so an answer to this one follows all that came before."""
+        """A wrong command is refused only after the loads before it, so this follows all other packets."""
         self.client.send(message("/wend/last"))
         while b"'last'" not in self.client.recv(65536):
             pass
@@ -92,8 +92,11 @@ class Osc(Case):
 
     def commands_for(self, *packets):
         events = self.listen()
-        for packet in *packets, message("/wend/set/heat", 4.5):
+        # What a load overtakes is up to the disk, so the end is marked in the same queue.
+        after = [message("/wend/reload")] if any(b"load" in packet for packet in packets) else []
+        for packet in packets:
             self.client.send(packet)
+        self.client.send(bundle(None, message("/wend/set/heat", 4.5), *after))
         texts = []
         while (text := first(events, type="command")["text"]) != "set heat 4.5":
             texts.append(text.split(" ago ")[0])
@@ -180,8 +183,16 @@ class Osc(Case):
             self.catch_up()
         self.assertIn("512 bundles", self.error_for(later))
         self.send("set heat 2")
-        self.client.send(bundle(None, message("/wend/stop")))
+        self.client.send(bundle(time.time() + 0.2, message("/wend/stop")))
         self.assertEqual(self.server.wait(PATIENCE), 0)
+
+    def test_commands_for_a_song_that_is_loading_follow_it(self):
+        self.write("other.yaml", "{tempo: 960, params: {rain: 0}, tracks: {a: {steps: 0}}}")
+        self.client.send(message("/wend/load", "other.yaml", "now"))
+        self.client.send(message("/wend/set/rain", 3))
+        self.catch_up()
+        self.assertEqual(self.get("/state")["params"], {"rain": 3})
+        self.assertIn("none.yaml", self.error_for(message("/wend/load", "none.yaml")))
 
     def test_subscribers_get_their_events(self):
         everything, cues = self.connect(), self.connect()

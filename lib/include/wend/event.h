@@ -282,6 +282,9 @@ typedef struct WendEvent {
 // "perfect", "good", "ok", "miss" or "idle". The string is static.
 WEND_API const char *wend_grade_text(WendGrade grade);
 
+// Whether `wend notes --json` lists it. The other events matter only while the music plays.
+WEND_API bool wend_event_is_listed(const WendEvent *event);
+
 // The next three write one line, without a newline, as snprintf does: they return its length, and
 // it is whole only if that is less than `size`. With a `size` of 0, `buffer` may be null.
 

@@ -22,6 +22,9 @@ WEND_API void wend_observer_free(WendObserver *observer);
 // observer did. Its queue is as long as the engine's, and drops events by the same rules.
 WEND_API const WendEvent *wend_observer_poll(WendObserver *observer);
 
+// How many it has lost by not polling in time, not counting offs. Any thread.
+WEND_API uint64_t wend_observer_dropped_events(const WendObserver *observer);
+
 // [control] As wend_engine_song(), wend_engine_track() and wend_engine_param(). Leave these three
 // to one thread at a time, which need not be the one that polls.
 WEND_API const WendSongInfo *wend_observer_song(WendObserver *observer);

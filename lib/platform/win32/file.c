@@ -24,8 +24,10 @@ static int describe(HANDLE file, FileKind *kind, FileStamp *stamp)
         return wend_last_error();
     }
     *kind = info.dwFileAttributes & FILE_ATTRIBUTE_DIRECTORY ? FILE_FOLDER : FILE_PLAIN;
-    // FAT keeps no time of change. The count of nanoseconds wraps, since it starts in 1601.
-    const uint64_t changed = (uint64_t)max(times.ChangeTime.QuadPart, times.LastWriteTime.QuadPart);
+    // FAT keeps no time of change. Windows counts from 1601.
+    const uint64_t changed =
+        (uint64_t)max(times.ChangeTime.QuadPart, times.LastWriteTime.QuadPart) -
+        UINT64_C(116444736000000000);
     *stamp = (FileStamp){
         info.dwVolumeSerialNumber, (uint64_t)info.nFileIndexHigh << 32 | info.nFileIndexLow,
         (int64_t)info.nFileSizeHigh << 32 | info.nFileSizeLow, (int64_t)(changed * 100)};
