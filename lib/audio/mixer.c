@@ -11,6 +11,7 @@
 #include "audio/resampler.h"
 #include "audio/ring_out.h"
 #include "audio/song_mixer.h"
+#include "audio/synth_thread.h"
 #include "base/diagnostics.h"
 #include "platform/thread.h"
 
@@ -39,6 +40,8 @@ struct Mixer {
     int64_t blocks_mixed;    // the last LIMITER_DELAY of them are not finished yet
     int64_t blocks_of_sound; // those mixed before the tails had rung out
     int64_t frames_rendered;
+    SynthThread synth_thread; // for an offline mixer
+    int64_t blocks_ahead;     // the synths may have made those before this one
     Resampler resampler;
     int output_count;
     MixOutput outputs[];
@@ -129,6 +132,7 @@ WendStatus wend_mixer_new(const WendSongInfo *song, const MixerConfig *config, M
     mixer->config = *config;
     wend_font_hold(config->font);
     wend_mutex_init(&mixer->lock);
+    wend_synth_thread_init(&mixer->synth_thread);
     mixer->streamer = wend_streamer_new(config->streams);
     mixer->output_count = output_count;
     mixer->clock.beats_per_frame = song->tempo / 60 / rate;
@@ -157,6 +161,7 @@ void wend_mixer_free(Mixer *mixer)
     for (SongMixer *song_mixer; (song_mixer = remove_song_mixer(mixer, true));) {
         free_song_mixer(song_mixer);
     }
+    wend_synth_thread_close(&mixer->synth_thread);
     wend_mutex_destroy(&mixer->lock);
     wend_streamer_free(mixer->streamer);
     wend_font_release(mixer->config.font);
@@ -224,9 +229,28 @@ static void mix_block(Mixer *mixer)
     mixer->blocks_of_sound = mixer->blocks_mixed + 1;
 }
 
+// No event comes before `block`. In a pause or after the end, the synths may stop sooner than that.
+static void synthesize_ahead(Mixer *mixer, int64_t block)
+{
+    if (mixer->synthesized || mixer->blocks_mixed < mixer->blocks_ahead || mixer->ring_out.begun) {
+        return;
+    }
+    const int blocks = (int)MIN(block - mixer->blocks_mixed, MAX_BLOCKS_AHEAD);
+    mixer->blocks_ahead = mixer->blocks_mixed + blocks;
+    for (const SongMixer *song = mixer->playing; song; song = song->next_playing) {
+        if (!song->pause.on && !song->pause.frozen) {
+            wend_synth_thread_render_ahead(&mixer->synth_thread, song->synths, song->synth_count,
+                                           blocks);
+        }
+    }
+}
+
 static void mix_until(Mixer *mixer, int64_t block)
 {
     for (; mixer->blocks_mixed < block; mixer->blocks_mixed++) {
+        if (mixer->config.offline) {
+            synthesize_ahead(mixer, block);
+        }
         if (!wend_ring_out_is_over(&mixer->ring_out)) {
             mix_block(mixer);
         }

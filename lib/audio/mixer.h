@@ -32,7 +32,7 @@ typedef struct MixerConfig {
     int bus_count;
     const NameIndex *stems; // or null
     bool unlimited;         // the outputs have no limiter
-    bool offline;           // it may allocate as it plays, which makes it faster
+    bool offline;           // it may allocate and use a thread as it plays, which makes it faster
     WendStreamMode streams;
 } MixerConfig;
 

@@ -2,6 +2,10 @@
 
 #include <string.h>
 
+enum {
+    FEWEST_SHARED_CHANNELS = 8,
+};
+
 // The tracks that have asked for synth channels, a channel each time.
 typedef struct SynthChannels {
     const WendTrackInfo *tracks[MAX_SYNTHS * SYNTH_CHANNELS];
@@ -108,18 +112,33 @@ static bool route(SongMixer *song_mixer, TrackSources *sources, const WendTrackI
     return sources->name && sources->submixes[0] && (sources->submixes[1] || stem == NOT_FOUND);
 }
 
-static WendStatus add_synths(SongMixer *song_mixer, const SynthChannels *channels, WendFont *font,
-                             WendDiagnostics *diagnostics)
+// An export shares a large band between two synths, which two threads can render. It does so on any
+// machine, so that the samples are the same on all.
+static int channels_per_synth(const SynthChannels *channels, const MixerConfig *config)
 {
-    for (int first = 0; first < channels->count; first += SYNTH_CHANNELS) {
-        const int count = MIN(channels->count - first, SYNTH_CHANNELS);
+    const int half = (channels->count + 1) / 2;
+    if (!config->offline || channels->count < FEWEST_SHARED_CHANNELS || half >= SYNTH_CHANNELS) {
+        return SYNTH_CHANNELS;
+    }
+    return half + (channels->tracks[half] == channels->tracks[half - 1]); // a track's two sides
+}
+
+static WendStatus add_synths(SongMixer *song_mixer, const SynthChannels *channels,
+                             const MixerConfig *config, WendDiagnostics *diagnostics)
+{
+    const int most = channels_per_synth(channels, config);
+    for (int first = 0; first < channels->count; first += most) {
+        const int count = MIN(channels->count - first, most);
         Synth *synth = NULL;
-        const WendStatus status = wend_synth_new(channels->tracks + first, count, font,
+        const WendStatus status = wend_synth_new(channels->tracks + first, count, config->font,
                                                  song_mixer->sample_rate, &synth, diagnostics);
         if (status) {
             return status;
         }
         song_mixer->synths[song_mixer->synth_count++] = synth;
+        if (config->offline && !wend_synth_allow_ahead(synth)) {
+            return wend_report_no_memory(diagnostics);
+        }
         for (int channel = 0; channel < count; channel++) {
             channels->sources[first + channel]->synth = synth;
             channels->sources[first + channel]->channel = channel;
@@ -215,7 +234,7 @@ WendStatus wend_song_mixer_init(SongMixer *song_mixer, const WendSongInfo *song,
     WendStatus status = load_samples(song_mixer, song, config->queries, diagnostics);
     for (size_t i = 0; i < COUNT_OF(channels) && !status; i++) {
         song_mixer->pausing_synths = song_mixer->synth_count;
-        status = add_synths(song_mixer, &channels[i], config->font, diagnostics);
+        status = add_synths(song_mixer, &channels[i], config, diagnostics);
         if (!status && config->offline && !cache_notes(&channels[i], config->queries)) {
             return wend_report_no_memory(diagnostics);
         }

@@ -15,7 +15,7 @@
 #include <stdatomic.h>
 
 enum {
-    MAX_SYNTHS = 2 * WEND_MAX_TRACKS / SYNTH_CHANNELS + 1,
+    MAX_SYNTHS = 2 * WEND_MAX_TRACKS / SYNTH_CHANNELS + 2,
     MAX_WAITING_CONTROLS = 32,
 };
 

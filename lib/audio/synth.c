@@ -27,6 +27,11 @@ enum {
     VOICES_PER_NOTE = 4,
 };
 
+typedef struct BlockAhead {
+    Block block;
+    bool has_sound;
+} BlockAhead;
+
 struct Synth {
     WendFont *font;
     FontData builtin_data;
@@ -43,6 +48,11 @@ struct Synth {
     NoteCache *cache;      // or null
     bool cached[SYNTH_CHANNELS];
     bool controlled[SYNTH_CHANNELS]; // by a note's lock, which a cached note could not follow
+    int voices;
+    BlockAhead *ahead; // a row for each block, with one for each channel; or null
+    BlockAhead *next_ahead;
+    BlockAhead *ahead_end;
+    BlockAhead *present; // the row of the present block, or null if that was not rendered ahead
     int output_count;
     float *outputs[2 * SYNTH_CHANNELS];
     Block blocks[];
@@ -187,6 +197,7 @@ void wend_synth_free(Synth *synth)
         wend_voice_reset_free(&synth->voice_reset);
         wend_font_release(synth->font);
         free(synth->doublers);
+        free(synth->ahead);
         free(synth);
     }
 }
@@ -196,6 +207,12 @@ bool wend_synth_cache_notes(Synth *synth, int channel)
     synth->cache = synth->cache ? synth->cache : wend_note_cache_new(synth->sample_rate, GAIN);
     synth->cached[channel] = synth->cache != NULL;
     return synth->cached[channel];
+}
+
+bool wend_synth_allow_ahead(Synth *synth)
+{
+    synth->ahead = calloc((size_t)synth->output_count / 2 * MAX_BLOCKS_AHEAD, sizeof *synth->ahead);
+    return synth->ahead != NULL;
 }
 
 bool wend_synth_failed(const Synth *synth)
@@ -254,7 +271,8 @@ static void render_voices(Synth *synth)
 {
     synth->starts = 0;
     // This call also hands FluidSynth's renderer the changes that were made to single voices.
-    const bool has_voices = fluid_synth_get_active_voice_count(synth->fluid) > 0;
+    synth->voices = fluid_synth_get_active_voice_count(synth->fluid);
+    const bool has_voices = synth->voices > 0;
     const bool has_cached = synth->cache && wend_note_cache_is_playing(synth->cache);
     synth->sounding = has_voices || has_cached;
     if (synth->sounding) { // both add to what is there
@@ -270,7 +288,7 @@ static void render_voices(Synth *synth)
     }
 }
 
-void wend_synth_render(Synth *synth)
+static void render_block(Synth *synth)
 {
     synth->half = synth->doublers && !synth->half;
     if (synth->half == 0) {
@@ -283,9 +301,49 @@ void wend_synth_render(Synth *synth)
     }
 }
 
-Block *wend_synth_output(Synth *synth, int channel)
+static Block *rendered_block(Synth *synth, int channel)
 {
     Block *block =
         synth->doublers ? &synth->doublers[channel].halves[synth->half] : &synth->blocks[channel];
     return synth->sounding && wend_block_peak(block) > 0 ? block : NULL;
+}
+
+void wend_synth_render_ahead(Synth *synth, int blocks)
+{
+    BlockAhead *next = synth->ahead;
+    for (int i = 0; i < blocks; i++) {
+        render_block(synth);
+        for (int channel = 0; channel < synth->output_count / 2; channel++, next++) {
+            const Block *block = rendered_block(synth, channel);
+            next->has_sound = block != NULL;
+            if (block) {
+                next->block = *block;
+            }
+        }
+    }
+    synth->next_ahead = synth->ahead;
+    synth->ahead_end = next;
+}
+
+void wend_synth_render(Synth *synth)
+{
+    synth->present = synth->next_ahead != synth->ahead_end ? synth->next_ahead : NULL;
+    if (synth->present) {
+        synth->next_ahead += synth->output_count / 2;
+    } else {
+        render_block(synth);
+    }
+}
+
+int wend_synth_voices(const Synth *synth)
+{
+    return synth->voices;
+}
+
+Block *wend_synth_output(Synth *synth, int channel)
+{
+    if (!synth->present) {
+        return rendered_block(synth, channel);
+    }
+    return synth->present[channel].has_sound ? &synth->present[channel].block : NULL;
 }

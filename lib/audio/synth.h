@@ -11,6 +11,7 @@
 
 enum {
     SYNTH_CHANNELS = 128, // FluidSynth has no more outputs
+    MAX_BLOCKS_AHEAD = 16,
 };
 
 typedef struct Synth Synth;
@@ -25,6 +26,9 @@ void wend_synth_free(Synth *synth);
 // False if there is no memory.
 bool wend_synth_cache_notes(Synth *synth, int channel);
 
+// Makes room for wend_synth_render_ahead(). False if there is no memory.
+bool wend_synth_allow_ahead(Synth *synth);
+
 // Whether the note cache has run out of memory.
 bool wend_synth_failed(const Synth *synth);
 
@@ -37,7 +41,13 @@ void wend_synth_control(Synth *synth, int channel, const WendControl *control);
 // Makes the next block of each channel.
 void wend_synth_render(Synth *synth);
 
-// That block, or null if it is silent. The caller may change it.
+// Does the work of the next `blocks` calls of that, which must come before any note or controller.
+void wend_synth_render_ahead(Synth *synth, int blocks);
+
+// How many voices were synthesized in the last block, as a measure of the work.
+int wend_synth_voices(const Synth *synth);
+
+// The present block, or null if it is silent. The caller may change it.
 Block *wend_synth_output(Synth *synth, int channel);
 
 #endif

@@ -17,3 +17,11 @@ foreach name : audio_suites
       link_with: [audio_rig, core_rig], dependencies: audio_test_deps),
     suite: 'audio', timeout: 120)
 endforeach
+
+wrap = '-Wl,--wrap=wend_thread_start'
+if cc.has_link_argument(wrap) and not get_option('b_lto')
+  test('export_threads',
+    executable('test_export_threads', 'test_export_threads.c',
+      link_args: wrap, dependencies: audio_test_deps),
+    suite: 'audio', timeout: 120)
+endif

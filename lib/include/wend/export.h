@@ -27,7 +27,7 @@ typedef struct WendExportOptions {
 // The ending chooses the format: .mid, .wav, .flac, .ogg, .mp3 or .svg (a piano roll). With
 // `stems`, `path` may be null, and they are then WAV files. Files appear only when they are whole:
 // after a failure, those that existed are as they were. Warnings of the performance go to
-// `diagnostics`. A long MIDI file is encoded on a second thread, which ends with the call.
+// `diagnostics`. A long MIDI file or dense music uses a second thread, which ends with the call.
 //
 // This takes all three of the engine's roles.
 // Errors: ARGUMENT, INPUT, FILE, MEMORY, UNSUPPORTED, CANCELLED.
