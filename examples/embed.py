@@ -22,6 +22,12 @@ class _Diagnostic(ctypes.Structure):
                 ("file", c_char_p), ("message", c_char_p), ("text", c_char_p)]
 
 
+class _EngineOptions(ctypes.Structure):
+    _fields_ = [("size", c_size_t), ("lengths_and_capacity", c_uint32 * 4), ("clock_events", ctypes.c_bool),
+                ("watchdog", c_void_p), ("user", c_void_p), ("streams", c_int)]
+
+
+_STREAMS_IN_RENDER = 2  # leaves no gap, however fast render() is called
 _library = ctypes.CDLL(ctypes.util.find_library("wend") or "libwend.so.0")
 
 
@@ -42,21 +48,26 @@ _engine_new = _bind("engine_new", c_int, c_void_p, c_void_p, _Out, c_void_p)
 _engine_free = _bind("engine_free", None, c_void_p)
 _engine_use_synth = _bind("engine_use_synth", c_int, c_void_p, c_void_p, c_uint32, c_void_p)
 _engine_send = _bind("engine_send", c_int, c_void_p, c_char_p, c_void_p)
+_engine_save = _bind("engine_save", c_int, c_void_p, _Out, c_void_p)
+_engine_restore = _bind("engine_restore_adapted", c_int, c_void_p, c_char_p, c_size_t, c_void_p)
+_free = _bind("free", None, c_void_p)
 _engine_advance = _bind("engine_advance", None, c_void_p, c_double, c_double)
 _engine_render = _bind("engine_render", None, c_void_p, c_void_p, c_uint32, c_double)
 _engine_poll = _bind("engine_poll", c_void_p, c_void_p)
 _event_to_json = _bind("event_to_json", c_size_t, c_void_p, c_char_p, c_size_t)
 
 
-def _call(function: Any, *arguments: Any) -> None:
-    """Calls a function whose last argument is a list of diagnostics, and raises its errors."""
+def _call(function: Any, *arguments: Any) -> list[str]:
+    """Calls a function whose last argument is a list of diagnostics. Raises its errors, or returns its warnings."""
     diagnostics = _diagnostics_new()
     try:
-        if status := function(*arguments, diagnostics):
-            lines: list[bytes] = []
-            while entry := _diagnostics_get(diagnostics, len(lines)):
-                lines.append(entry.contents.text)
-            raise WendError((b"\n".join(lines) or _status_text(status)).decode(errors="replace"))
+        status = function(*arguments, diagnostics)
+        lines: list[str] = []
+        while entry := _diagnostics_get(diagnostics, len(lines)):
+            lines.append(entry.contents.text.decode(errors="replace"))
+        if status:
+            raise WendError("\n".join(lines) or _status_text(status).decode())
+        return lines
     finally:
         _diagnostics_free(diagnostics)
 
@@ -68,7 +79,8 @@ class Engine:
         song, font, self._engine = c_void_p(), c_void_p(), c_void_p()
         try:
             _call(_song_load_file, os.fsencode(path), None, byref(song))
-            _call(_engine_new, song, None, byref(self._engine))
+            options = _EngineOptions(size=ctypes.sizeof(_EngineOptions), streams=_STREAMS_IN_RENDER)
+            _call(_engine_new, song, byref(options), byref(self._engine))
             if sample_rate:
                 _call(_font_load_file, os.fsencode(font_path), byref(font))
                 _call(_engine_use_synth, self._engine, font, sample_rate)
@@ -91,6 +103,18 @@ class Engine:
 
     def send(self, commands: str) -> None:
         _call(_engine_send, self._handle, commands.encode())
+
+    def save(self) -> bytes:
+        text = c_void_p()
+        _call(_engine_save, self._handle, byref(text))
+        try:
+            return ctypes.string_at(text)
+        finally:
+            _free(text)
+
+    def restore(self, save: bytes) -> list[str]:
+        """Goes on from a save, even one from before an edit of the song. Returns a warning for each thing dropped."""
+        return _call(_engine_restore, self._handle, save, len(save))
 
     def advance(self, seconds: float) -> None:
         _engine_advance(self._handle, seconds, 0)

@@ -17,7 +17,7 @@ check_shell() {
 
 check_python() {
     sources -name '*.py' | xargs flake8 --max-line-length 120 &&
-        mypy --strict --cache-dir build-lint/mypy examples/*.py tools/*.py
+        mypy --strict --cache-dir build-lint/mypy examples/*.py examples/*/*.py tools/*.py
 }
 
 check_javascript() {
@@ -58,6 +58,6 @@ check_tidy() {
     sources -name '*.c' -path './tests/*' ! -path './tests/bundle/*' |
         tidy '--checks=-clang-analyzer-*' || status=1
     # shellcheck disable=SC2046 # pkg-config prints words
-    quietly clang-tidy --quiet examples/*.c -- -Ilib/include $(pkg-config --cflags sdl2) || status=1
+    quietly clang-tidy --quiet examples/*.c examples/*/*.c -- -Ilib/include $(pkg-config --cflags sdl2) || status=1
     return "$status"
 }

@@ -14,8 +14,13 @@ sealed class Music // in Unity, a MonoBehaviour beside an AudioSource
     public Position Position => engine.Position;
 
     // In Unity the text is a TextAsset's, and the rate is AudioSettings.outputSampleRate.
-    public void Awake(string path, int sampleRate) =>
-        engine = new Engine(File.ReadAllText(path), path, sampleRate);
+    public void Awake(string path, int sampleRate)
+    {
+        using (var song = new Song(File.ReadAllText(path), path))
+        {
+            engine = new Engine(song, sampleRate);
+        }
+    }
 
     public void Send(string commands) => engine.Send(commands);
 
@@ -32,7 +37,7 @@ sealed class Music // in Unity, a MonoBehaviour beside an AudioSource
             if (next.Type == EventType.Note)
             {
                 Note note = next.Details.Note;
-                Console.WriteLine($"{next.Track} plays key {note.Key} at {note.Hz:F0} Hz");
+                Console.WriteLine($"{next.Track} plays {note.Name}, key {note.Key}, at {note.Hz:F0} Hz");
             }
             else if (next.Type == EventType.Judge)
             {
@@ -41,6 +46,7 @@ sealed class Music // in Unity, a MonoBehaviour beside an AudioSource
             else if (next.Type == EventType.Arrive)
             {
                 Console.WriteLine($"reached {next.Text}");
+                Console.WriteLine($"saved in {engine.Save().Length} characters");
                 engine.Send("end");
             }
         }
@@ -75,7 +81,7 @@ static class Game
             finished = music.Position.Finished;
             music.Update();
         }
-        Console.WriteLine($"ended at {music.Position.Tempo} BPM");
+        Console.WriteLine($"ended at {music.Position.Tempo} BPM in {music.Position.Scale}");
         music.OnDestroy(); // as in Unity, the audio thread has not stopped yet
         Thread.Sleep(16);
         running = false;

@@ -4,7 +4,7 @@ audio_rig = static_library('audio_rig',
   dependencies: audio_test_deps)
 
 audio_suites = ['assets', 'audio_files', 'delivered_files', 'effects', 'export', 'font', 'game_mix',
-                'loops', 'mixer', 'songs', 'sound_files', 'streams']
+                'loops', 'mixer', 'songs', 'note_recording', 'sound_files', 'streams']
 
 # It replaces malloc(), which takes glibc, and which a sanitizer does too.
 if get_option('b_sanitize') == 'none' and cc.has_function('__libc_memalign')

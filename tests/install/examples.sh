@@ -63,6 +63,39 @@ check_sdl() {
     refuses nowhere ./game "$examples/walk.yaml" 'go nowhere'
 }
 
+# heard FROM TO: how many of the bytes of demo.wav between these seconds are not 0.
+heard() {
+    dd if=demo.wav bs=38400 skip="${1/./}" count=$((${2/./} - ${1/./})) status=none | tr -d '\0' | wc -c
+}
+
+check_dungeon() {
+    needs tar
+    compile "$examples/dungeon/dungeon.c" $(pkg-config --cflags --libs wend) -pthread -o dungeon
+    export LD_LIBRARY_PATH=$lib
+    cp "$examples/dungeon/dungeon.tar" .
+    ./dungeon dungeon.tar demo.wav <"$examples/dungeon/demo.input" >out 2>errors
+    diff /dev/null errors
+    sed 's/.* s  //' out | uniq | xargs |
+        diff <(echo Crypt: explore Crypt: fight Keep: fight Crypt: fight) -
+    test "$(heard 1.0 2.0)" -gt 300000
+    test "$(heard 5.1 5.3)" -gt 60000    # the menu's click
+    test "$(heard 7.5 8.0)" = 0          # and then its silence
+    test "$(heard 10.5 11.0)" = 0        # out of the menu, with the music's slider down
+    test "$(heard 11.2 11.4)" -gt 60000  # which leaves the effects
+    test "$(heard 14.0 15.0)" -gt 300000 # crossing to the next level
+
+    sed 's/harp: /lyre: /; s/volume: 0.6/volume: 0.4/' "$examples/dungeon/crypt.yaml" >crypt.yaml
+    tar -rf dungeon.tar crypt.yaml
+    rm crypt.yaml
+    printf 'restore\nwait 1\n' | ./dungeon dungeon.tar demo.wav >out 2>errors
+    has "no longer has the track 'harp'" errors
+    has 'Crypt: fight' out
+    test "$(heard 0.5 1.0)" -gt 150000
+
+    head -c 20000 dungeon.tar >short.tar
+    refuses 'bed.ogg|kit.flac' ./dungeon short.tar none.wav </dev/null
+}
+
 check_python() {
     needs python3
     export LD_LIBRARY_PATH=$lib
@@ -70,6 +103,10 @@ check_python() {
     sed -n 's/^melody plays //p' out | xargs | diff <(echo F4 E4 F4 C4 D4 E4) -
     test "$(wc -c <walk.wav)" = $((44 + 4 * 48000 * 4))
     test "$(tr -d '\0' <walk.wav | wc -c)" -gt 100000
+    sed 's/^  melody:/  tune:/' "$examples/walk.yaml" >edited.yaml
+    PYTHONPATH=$examples python3 -B -c 'import sys, embed
+print(*embed.Engine("edited.yaml").restore(embed.Engine(sys.argv[1]).save()))' "$examples/walk.yaml" >out
+    has "no longer has the track 'melody'" out
     refuses 'nowhère' python3 "$examples/embed.py" "$examples/walk.yaml" 'go nowhère' none.wav
 }
 
@@ -79,11 +116,35 @@ check_csharp() {
     mcs -warnaserror -out:game.exe "$examples"/csharp/*.cs
     sed 's/yard/cour-été/' "$examples/walk.yaml" >walk.yaml
     mono game.exe walk.yaml 'go cour-été' >out
-    sed -nE 's/^melody plays key (.*) at (.*) Hz/\1:\2/p' out | xargs |
-        diff <(echo 65:349 64:330 65:349 60:262 62:294 64:330) -
+    sed -nE 's/^melody plays (.*), key (.*), at (.*) Hz/\1:\2:\3/p' out | xargs |
+        diff <(echo F4:65:349 E4:64:330 F4:65:349 C4:60:262 D4:62:294 E4:64:330) -
+    has '^saved in [0-9]{4} characters$' out
     has '^Perfect: 60 points$' out
     has '^reached cour-été$' out
-    has '^ended at 112 BPM$' out
+    has '^ended at 112 BPM in C major$' out
     has '^peak [1-9][0-9]%$' out
     refuses 'nowhère' mono game.exe walk.yaml 'go nowhère'
+}
+
+# If this fails after a change to the headers, run ./dev keys. It also holds the size of each struct
+# in C# to its size in C.
+check_csharp_binding() {
+    needs python3
+    local headers=$prefix/include/wend
+    python3 "$examples/csharp/generate.py" "$headers" | diff "$examples/csharp/Native.cs" -
+    nm -D --defined-only "$lib/libwend.so" | grep -o 'wend_[a-z_0-9]*' | while read -r name; do
+        has " $name\(" "$examples/csharp/Native.cs"
+    done
+    needs mcs
+    local c='' csharp=''
+    while read -r name; do
+        c+="printf(\"$name %zu\\n\", sizeof(Wend$name));"
+        csharp+="System.Console.WriteLine(\"$name \" + Wend.Calls.SizeOf<Wend.$name>());"
+    done < <(grep -hoP --exclude=serve.h '^typedef struct Wend\K\w+(?= \{)' "$headers"/*.h)
+    csharp=${csharp/Wend.Event>/Wend.NativeEvent>}
+    echo "class Sizes { static void Main() { ${csharp/Wend.Name>/Wend.NameInfo>} } }" >sizes.cs
+    echo "int main(void) { $c }" |
+        compile -include stdio.h -include wend/wend.h -x c - $(pkg-config --cflags wend) -o sizes
+    mcs -out:sizes.exe sizes.cs "$examples"/csharp/{Native,Wend}.cs
+    mono sizes.exe | diff <(./sizes) -
 }

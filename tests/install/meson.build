@@ -8,7 +8,7 @@ endif
 checks = ['program', 'symbols', 'headers', 'man_pages', 'bash', 'zsh', 'fish', 'offered_values',
           'shared', 'static', 'cpp']
 if have_audio
-  checks += ['unload', 'stems', 'sdl', 'python', 'csharp']
+  checks += ['unload', 'stems', 'sdl', 'dungeon', 'python', 'csharp', 'csharp_binding']
 endif
 libraries = [libwend.get_static_lib()]
 if have_service
@@ -18,7 +18,7 @@ endif
 
 test('install', find_program('run'),
   args: [meson.project_build_root(), get_option('prefix') / get_option('libdir'), checks],
-  depends: [wend_exe, manual_files, stem_files, libraries],
+  depends: [wend_exe, manual_files, stem_files, dungeon_archive, libraries],
   protocol: 'tap',
   suite: 'install',
   timeout: 300)
