@@ -185,7 +185,7 @@ static void offer_argument(Candidates *candidates, const WendSongInfo *song,
     }
 }
 
-// An argument that is last, or a duration, may take several words.
+// A list, a scale, or the duration before a command may take several words.
 static void offer_arguments(Candidates *candidates, const WendSongInfo *song,
                             const CommandPlace *place)
 {
@@ -195,12 +195,13 @@ static void offer_arguments(Candidates *candidates, const WendSongInfo *song,
         const WendArgument *argument = arguments[i];
         const bool runs_on = argument->repeats || argument->kind == WEND_ARGUMENT_SCALE ||
                              argument->kind == WEND_ARGUMENT_COMMAND;
-        if (argument->keyword && place->previous && is_word(place->previous, argument->keyword)) {
+        const bool is_next = argument->keyword
+                                 ? place->previous && is_word(place->previous, argument->keyword)
+                                 : i == place->arguments || (runs_on && i < place->arguments);
+        if (is_next) {
             offer_argument(candidates, song, argument, place);
         } else if (argument->keyword) {
             offer(candidates, place->arguments >= required ? argument->keyword : NULL);
-        } else if (i == place->arguments || (runs_on && i < place->arguments)) {
-            offer_argument(candidates, song, argument, place);
         } else if (argument->kind == WEND_ARGUMENT_DURATION && i + 1 == place->arguments &&
                    isdigit((unsigned char)*place->previous) && *place->word == 'b') {
             OFFER(candidates, "bars", "beats");
