@@ -51,8 +51,9 @@ path.write_text(json.dumps(list(commands.values())))' "$1"
 check_tidy() {
     configure build-lint -Dtests=enabled && keep_first_commands build-lint || return
     status=0
-    # The build has no commands for the examples, the tests of bundles or the code for Windows.
-    sources -name '*.c' ! -path './tests/*' ! -path './examples/*' ! -path '*win32*' |
+    # The build has no commands for the examples, the tests of bundles, or the code for Windows or Godot.
+    sources -name '*.c' ! -path './tests/*' ! -path './examples/*' ! -path '*win32*' \
+        ! -path './hosts/godot/*' |
         tidy --extra-arg=-Xclang --extra-arg=-analyzer-config \
             --extra-arg=-Xclang "--extra-arg=mode=${ANALYZER_MODE:-shallow}" || status=1
     sources -name '*.c' -path './tests/*' ! -path './tests/bundle/*' |
