@@ -9,6 +9,7 @@
 
 static long calls;
 static long failing_call; // 0 is none
+static bool is_playing;
 
 static bool succeeds(void)
 {
@@ -27,7 +28,14 @@ static bool succeeds(void)
 WRAP(malloc, (size_t size), (size))
 WRAP(calloc, (size_t count, size_t size), (count, size))
 WRAP(realloc, (void *memory, size_t size), (memory, size))
-WRAP(wend_arena_alloc, (Arena * arena, size_t count, size_t size), (arena, count, size))
+
+// `record` takes pieces of an arena that was set aside for it. One that grew would call the above.
+void *__real_wend_arena_alloc(Arena *arena, size_t count, size_t size);
+void *__wrap_wend_arena_alloc(Arena *arena, size_t count, size_t size);
+void *__wrap_wend_arena_alloc(Arena *arena, size_t count, size_t size)
+{
+    return is_playing || succeeds() ? __real_wend_arena_alloc(arena, count, size) : NULL;
+}
 
 void __real_free(void *memory);
 void __wrap_free(void *memory);
@@ -61,6 +69,7 @@ static long calls_in_storm(Dice dice, WendFont *font)
         ck_assert_int_eq(wend_engine_send(engine, block < 300 ? command.text : "stop", NULL),
                          WEND_OK);
         calls = 0;
+        is_playing = true;
         if (font) {
             wend_engine_render(engine, samples, COUNT_OF(samples) / 2, 0);
         } else {
@@ -69,6 +78,7 @@ static long calls_in_storm(Dice dice, WendFont *font)
         while (wend_engine_poll(engine)) {
         }
         wend_engine_position(engine, &position);
+        is_playing = false;
         forbidden += calls;
     }
     wend_engine_free(engine);

@@ -29,6 +29,12 @@ class Control(Case):
             self.send(f"scale {scale}")
             self.assertEqual(self.get("/state")["scale"], scale)
 
+    def test_state_has_the_trims(self):
+        self.serve()
+        self.send("trim music 0.5\ntrim tune 0 over 9s")
+        self.assertEqual(self.get("/state")["trims"], [{"name": "music", "of": "bus", "level": 0.5},
+                                                       {"name": "tune", "of": "track", "level": 0}])
+
     def test_state_has_the_chord(self):
         self.serve()
         for command, chord in ("chord F#-7", "F#m7"), ("chord off", None):
