@@ -138,6 +138,17 @@ static void check_same_words(int seed, const char *expected, const char *found)
                   found + from);
 }
 
+// A reload cancels `record`, so those lines are made comments.
+static void leave_out_record(Draft *script)
+{
+    for (char *line = script->text; *line; line = strchr(line, '\n') + 1) {
+        const char *verb = strstr(line, " record ");
+        if (verb && verb < strchr(line, '\n')) {
+            *line = '#';
+        }
+    }
+}
+
 START_TEST(an_edit_elsewhere_changes_no_note)
 {
     int reloads = 0;
@@ -151,6 +162,7 @@ START_TEST(an_edit_elsewhere_changes_no_note)
         add(&song, "  game: {choose: 0 2 4, mutate: 0.3, repeats: 1, phrase: 2 beats}\n");
         add(&edited, "title: Edited\n%s", song.text);
         add_script(&script, &dice, 30);
+        leave_out_record(&script);
         add(&reloading, "%d reload\n%s", roll(&dice, 28), script.text);
         Take plain = perform_edit(song.text, song.text, script.text);
         Take take = perform_edit(song.text, edited.text, reloading.text);
