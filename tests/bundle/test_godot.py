@@ -194,6 +194,8 @@ class ExportedGame(unittest.TestCase):
         game = Run("pause")
         found = game.found
         self.assertEqual((found["events_in_pause"], found["refused"], found["danger"]), (0, 0, [0.3, 1]))
+        self.assertEqual(found["beats_in_pause"], sorted(found["beats_in_pause"]))
+        self.assertLess(found["beats_in_pause"][-1] - found["beats_in_pause"][0], 0.25)
         self.assertEqual(game.level(found["paused_at"], 0.9), 0)
         self.assertEqual([beat["beat"] for beat in game.events("beat")][:5], [0, 1, 2, 3, 4])
         self.assertAlmostEqual(game.level(game.start + 0.3, 0.6) / game.level(found["resumed_at"] + 0.5, 0.6), 0.25,

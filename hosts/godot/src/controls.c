@@ -9,7 +9,7 @@
 #include <string.h>
 
 // A tap is graded against what was being heard when it was sent.
-static Variant send_text(const Playback *self, Variant commands)
+static Variant send_text(Playback *self, Variant commands)
 {
     char *text = to_text(commands);
     WendDiagnostics *errors = wend_diagnostics_new();
@@ -153,7 +153,7 @@ static Variant holds(const Call *call)
 
 static Variant get_state(const Call *call)
 {
-    const Playback *self = call->self;
+    Playback *self = call->self;
     const WendSongInfo *song = wend_engine_song(self->engine);
     WendPosition at = {.size = sizeof at};
     wend_engine_position(self->engine, &at);

@@ -53,7 +53,7 @@ static void deinitialize(void *user, GDExtensionInitializationLevel level)
     (void)user;
     if (level == GDEXTENSION_INITIALIZATION_SCENE) {
         unregister_class(&player_class);
-        unregister_class(&playback_class);
+        unregister_playback();
         unregister_stream();
     } else if (level == GDEXTENSION_INITIALIZATION_EDITOR) {
         const StringName name = string_name(plugin_class.name);

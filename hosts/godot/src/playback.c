@@ -12,12 +12,15 @@
 // Asking some drivers for their latency is slow.
 #define FRAMES_PER_LATENCY_CHECK 64
 
+// Those that have an engine. The audio server's lock guards the list.
+static Playback *playbacks;
+
 uint32_t godot_mix_rate(void)
 {
     return (uint32_t)to_int(ask(singleton("AudioServer"), "get_mix_rate"));
 }
 
-double moment_heard(const Playback *playback)
+double moment_heard(Playback *playback)
 {
     double mixed;
     double to_next_mix;
@@ -27,7 +30,10 @@ double moment_heard(const Playback *playback)
     } while (mixed != playback->mixed);
     const double latency =
         playback->output_latency + to_float(ask(copy(&playback->stream), "get_extra_latency"));
-    return CLOCK_START + mixed - (fmax(to_next_mix, 0) + latency) * playback->speed;
+    const double heard = CLOCK_START + mixed - (fmax(to_next_mix, 0) + latency) * playback->speed;
+    // In a pause, the time to the next mix keeps starting again while nothing is mixed.
+    playback->last_heard = fmax(playback->last_heard, heard);
+    return playback->last_heard;
 }
 
 static void emit_heard_events(Playback *self, double now)
@@ -148,10 +154,27 @@ static void mix(void *instance, const GDExtensionConstTypePtr *arguments, void *
     *(int64_t *)result = self->playing ? frames : frames - 1;
 }
 
+static void free_engine(Playback *self)
+{
+    drop(ask(singleton("AudioServer"), "lock"));
+    Playback **link = &playbacks;
+    while (*link != self) {
+        link = &(*link)->next;
+    }
+    *link = self->next;
+    self->mix_rate = 0;
+    self->playing = false;
+    drop(ask(singleton("AudioServer"), "unlock"));
+    wend_engine_free(self->engine);
+    self->engine = NULL;
+}
+
 static void destroy(void *instance)
 {
     Playback *self = instance;
-    wend_engine_free(self->engine);
+    if (self->engine) {
+        free_engine(self);
+    }
     drop(self->stream);
 }
 
@@ -176,6 +199,10 @@ Variant new_playback(WendEngine *engine, Variant stream)
     self->engine = engine;
     self->stream = stream;
     self->speed = 1;
+    drop(ask(singleton("AudioServer"), "lock"));
+    self->next = playbacks;
+    playbacks = self;
+    drop(ask(singleton("AudioServer"), "unlock"));
     return object;
 }
 
@@ -185,4 +212,14 @@ void register_playback(void)
     register_class(&playback_class);
     register_method(&playback_class, &frame);
     register_event_signals(&playback_class);
+}
+
+// Godot never frees a playback that is sounding when the game quits. Its engine's thread for
+// streams would go on reading files while Godot takes itself apart.
+void unregister_playback(void)
+{
+    while (playbacks) {
+        free_engine(playbacks);
+    }
+    unregister_class(&playback_class);
 }

@@ -10,11 +10,13 @@
 typedef struct Playback {
     Instance instance;
     WendEngine *engine;
+    struct Playback *next; // that has an engine
     Variant stream;
     GDExtensionObjectPtr player; // which emits its signals too, or null
     double output_latency;
     uint32_t frames_seen; // of the scene tree
     bool started;
+    double last_heard;
     double skipped;     // seconds, by Godot's play() and seek()
     double finished_at; // on the clock of `heard_at`, or 0
 
@@ -29,12 +31,13 @@ typedef struct Playback {
 extern const Class playback_class;
 
 void register_playback(void);
+void unregister_playback(void);
 
 // Takes over `engine`.
 Variant new_playback(WendEngine *engine, Variant stream);
 
-// The moment that is leaving the speakers, on the clock of `heard_at`.
-double moment_heard(const Playback *playback);
+// The moment that is leaving the speakers, on the clock of `heard_at`. It never goes back.
+double moment_heard(Playback *playback);
 
 uint32_t godot_mix_rate(void);
 

@@ -102,7 +102,10 @@ func pause() -> void:
 	found.refused = 0
 	for i in 3001:
 		found.refused += music.trim("all", i / 3000.0) + music.set_param("danger", i / 3000.0)
-	await wait(1)
+	found.beats_in_pause = []
+	while captured() < found.paused_at + 1:
+		await process_frame
+		found.beats_in_pause.append(music.get_state().beat)
 	found.events_in_pause = found.events.size() - events
 	found.resumed_at = captured()
 	paused = false
