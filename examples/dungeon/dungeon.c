@@ -8,7 +8,7 @@
 // In a tar archive the last copy of a file counts, so this is a patch:
 //
 //     tar -rf dungeon.tar crypt.yaml
-#define _POSIX_C_SOURCE 200809L
+#define _POSIX_C_SOURCE 200809L // NOLINT: the system's own name, which asks for nanosleep()
 
 #include <wend/wend.h>
 
@@ -65,14 +65,17 @@ static bool open_packed(void *archive_path, const char *path, WendAssetFile *fil
         const long length = (long)(strtoul(header + TAR_SIZE, NULL, 8) & 0x3FFFFFFF);
         if (strncmp(header, path, TAR_NAME) == 0) {
             packed->start = ftell(archive);
-            *file = (WendAssetFile){packed, (size_t)length, .version = (uint64_t)packed->start};
+            file->length = (size_t)length;
+            file->version = (uint64_t)packed->start; // a patched file lies elsewhere
         }
         fseek(archive, (length + TAR_BLOCK - 1) / TAR_BLOCK * TAR_BLOCK, SEEK_CUR);
     }
-    if (!file->handle) {
+    if (!packed || packed->start == 0) {
         close_packed(NULL, packed);
+        return false;
     }
-    return file->handle != NULL;
+    file->handle = packed;
+    return true;
 }
 
 static size_t read_packed(void *user, void *handle, size_t offset, void *buffer, size_t count)

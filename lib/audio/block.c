@@ -15,7 +15,7 @@ float wend_channel_peak(const float samples[BLOCK_FRAMES])
             peaks[lane] = MAX(magnitude, peaks[lane]);
         }
     }
-    return fmaxf(fmaxf(peaks[0], peaks[1]), fmaxf(peaks[2], peaks[3]));
+    return MAX(MAX(peaks[0], peaks[1]), MAX(peaks[2], peaks[3])); // fmaxf() would be a call
 }
 
 float wend_block_peak(const Block *block)

@@ -39,7 +39,7 @@ START_TEST(a_recording_gives_back_its_samples_in_less_than_half_the_room)
         wend_note_recording_play(&recording, &cursor, &difference);
         error = fmaxf(error, wend_block_peak(&difference));
     }
-    ck_assert_double_lt(20 * log10(error), -130);
+    ck_assert_double_lt(20 * log10f(error), -130);
     wend_note_recording_free(&recording);
 }
 END_TEST
