@@ -4,6 +4,8 @@
 #include "service_limits.h"
 #include "web_files.h"
 
+#include <wend/compose.h>
+
 #include <string.h>
 
 #define PAGE_FOLDER "/page/" // the mixer page's own files, which are no part of the API
@@ -29,6 +31,10 @@ static Reply list_names(void)
 {
     json_t *scales = json_array();
     json_t *instruments = json_array();
+    json_t *styles = json_array();
+    for (size_t i = 0; wend_style_name(i); i++) {
+        wend_json_append(&styles, json_string(wend_style_name(i)));
+    }
     const WendName *entry = NULL;
     for (size_t i = 0; (entry = wend_scale_name(i)); i++) {
         wend_json_append(&scales, json_string(entry->name));
@@ -36,8 +42,8 @@ static Reply list_names(void)
     for (int32_t i = 1; (entry = wend_instrument_name(i)); i++) {
         wend_json_append(&instruments, json_string(entry->name));
     }
-    return wend_reply_json(HTTP_OK,
-                           json_pack("{so so}", "scales", scales, "instruments", instruments));
+    return wend_reply_json(HTTP_OK, json_pack("{so so so}", "styles", styles, "scales", scales,
+                                              "instruments", instruments));
 }
 
 static Reply page_file(const char *name)

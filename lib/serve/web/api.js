@@ -47,7 +47,7 @@ export function getState() {
   return get('state');
 }
 
-/** @returns {Promise<{scales: string[], instruments: string[]}>} the names that Wend knows */
+/** @returns {Promise<Record<'scales' | 'instruments' | 'styles', string[]>>} Wend's own names */
 export function getNames() {
   return get('page/names.json');
 }

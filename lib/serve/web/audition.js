@@ -1,4 +1,4 @@
-// The audition panel. The engine renders the steps, so they sound here as they would anywhere.
+// The audition panel. The engine renders the steps or the tune, which sound as they would anywhere.
 import {getNames, render} from './api.js';
 import {byId, html, inputById, markMistake, setText} from './dom.js';
 import {Refusal, explain} from './model.js';
@@ -16,7 +16,16 @@ let playback = null;
 /** @returns {Fields} */
 function readFields() {
   const filled = [...new FormData(form)].filter(([, value]) => String(value).trim() !== '');
-  return {steps: '', ...Object.fromEntries(filled)};
+  return {...(inputById('styles').value ? {} : {steps: ''}), ...Object.fromEntries(filled)};
+}
+
+// A tune's style has its own instruments, tempo and rhythm. A disabled field is not sent.
+function showFields() {
+  const kind = inputById('styles').value ? 'tune' : 'steps';
+  for (const part of form.querySelectorAll('[data-for]')) {
+    const unused = part.toggleAttribute('hidden', part.getAttribute('data-for') !== kind);
+    part.querySelectorAll('[name]').forEach((field) => field.toggleAttribute('disabled', unused));
+  }
 }
 
 /** @param {string[]} warnings */
@@ -61,14 +70,15 @@ function stop() {
 }
 
 /**
- * Lists the notes, and returns a function that lights those that sound at a time.
+ * Lists the melody's notes, and returns a function that lights those that sound at a time.
  * @param {string} lines of JSON
  */
 function showNotes(lines) {
   /** @type {import('./model.js').SongEvent[]} */
   const events = lines.trim().split('\n').map((line) => JSON.parse(line));
   const end = events[events.length - 1];
-  const notes = events.filter((event) => event.type === 'note').slice(0, MOST_NOTES_SHOWN);
+  const notes = events.filter((event) => event.type === 'note' && event.track === 'melody')
+    .slice(0, MOST_NOTES_SHOWN);
   const items = notes.map((note) => html('li', {}, note.name));
   byId('heard').replaceChildren(...items);
   return (/** @type {number} */ seconds) => notes.forEach((note, index) => {
@@ -139,7 +149,8 @@ async function download() {
 
 // Any scale may be typed. The menu beside the field lists them all, and keeps the typed root.
 async function offerNames() {
-  const {scales, instruments} = await getNames();
+  const {scales, instruments, styles} = await getNames();
+  byId('styles').append(...styles.map((name) => new Option(`Tune: ${name}`, name)));
   const menu = /** @type {HTMLSelectElement} */ (byId('scales'));
   byId('instruments').replaceChildren(...instruments.map((name) => new Option(name)));
   menu.replaceChildren(...scales.map((name) => new Option(name)));
@@ -165,5 +176,12 @@ export function startAudition() {
   };
   form.oninput = ({target}) => /** @type {Element} */ (target).removeAttribute('aria-invalid');
   byId('download').onclick = download;
+  byId('styles').onchange = showFields;
+  byId('another').onclick = () => {
+    inputById('seed').value = String((parseInt(inputById('seed').value, 10) || 0) + 1);
+    stop();
+    startPlaying();
+  };
+  showFields();
   offerNames().catch((error) => showError(error, {}));
 }

@@ -20,7 +20,7 @@
  * @typedef {{beat: number, bar: number, section: ?string, mix_bars_left: ?number, paused: boolean,
  *            streak: number, level: number, score: number, solos: string[],
  *            volume: number, loads: number, tempo: number, scale: string, meter: string,
- *            chord: ?string,
+ *            chord: ?string, trims: {name: string, of: string, level: number}[],
  *            auto: boolean, params: Record<string, Value>, clearing: Record<string, number>,
  *            tracks: Record<string, TrackState>, walker: ?Walker, watch_error: ?string,
  *            upcoming: {kind: string, name: string, beats: number}[],

@@ -16,13 +16,14 @@ import {clipStatus, reason, trackStatus} from './track_status.js';
 const folded = new Set();
 
 /**
- * @param {string} target of the `volume` command
+ * @param {string} target of the command
  * @param {string} label
+ * @param {'volume' | 'trim bus'} verb
  */
-function volumeFader(target, label) {
+function volumeFader(target, label, verb = 'volume') {
   const sendLatest = latestSender();
-  const {rail, field, show, disable} = fader(`volume:${target}`, label, [0, 100],
-    (percent) => sendLatest(`volume ${word(target)} ${decimal(percent / 100)}`), 1);
+  const {rail, field, show, disable} = fader(`${verb}:${target}`, label, [0, 100],
+    (percent) => sendLatest(`${verb} ${word(target)} ${decimal(percent / 100)}`), 1);
   return {
     element: html('div', {class: 'fader'}, rail, field),
     disable,
@@ -139,11 +140,17 @@ function searchable(text) {
  */
 function busGroup(bus, rows) {
   const count = html('small');
+  const trim = volumeFader(bus, `Trim of the bus ${bus}`, 'trim bus');
   const element = html('details', {id: `bus:${bus}`, class: 'bus'},
-    html('summary', {}, nameOf(bus), count), html('ul', {}, ...rows.map((row) => row.element)));
+    html('summary', {}, nameOf(bus), count),
+    html('div', {class: 'trim'}, html('small', {}, 'Trim'), trim.element),
+    html('ul', {}, ...rows.map((row) => row.element)));
   element.open = !folded.has(bus);
   element.ontoggle = () => element.open ? folded.delete(bus) : folded.add(bus);
-  const show = () => {
+  /** @param {State['trims']} trims */
+  const show = (trims) => {
+    const {level} = trims.find(({name, of}) => of === 'bus' && name === bus) || {level: 1};
+    trim.show(level);
     element.hidden = rows.every((row) => row.element.hidden);
     setText(count, `${rows.filter((row) => row.isHeard()).length} of ${rows.length} sounding`);
   };
@@ -152,11 +159,13 @@ function busGroup(bus, rows) {
 
 /**
  * @param {Row[]} rows
- * @returns {() => void} a function that applies the filter again
+ * @returns {(state: State) => void} a function that applies the filter again, and shows the trims
  */
 function trackList(rows) {
   /** @type {ReturnType<typeof busGroup>[]} */
   let groups = [];
+  /** @type {State['trims']} */
+  let trims = [];
   const filter = () => {
     const words = searchable(inputById('filter').value).split(/\s+/);
     for (const {element, text, isHeard} of rows) {
@@ -165,7 +174,7 @@ function trackList(rows) {
         element.contains(document.activeElement);
       element.hidden = !wanted || !words.every((each) => text.includes(each));
     }
-    groups.forEach((group) => group.show());
+    groups.forEach((group) => group.show(trims));
     const shown = rows.filter((row) => !row.element.hidden).length;
     setText(byId('tracks-title'),
       `${shown < rows.length ? `${shown} of ` : ''}${counted(rows.length, 'track')}`);
@@ -180,7 +189,10 @@ function trackList(rows) {
   byId('filter').oninput = byId('only-sounding').onchange = filter;
   byId('by-bus').onchange = group;
   group();
-  return filter;
+  return (state) => {
+    trims = state.trims;
+    filter();
+  };
 }
 
 /**
@@ -189,7 +201,7 @@ function trackList(rows) {
  */
 export function tracksPanel(song) {
   const rows = new Map(song.tracks.map((track, index) => [track.name, trackRow(track, index)]));
-  const filter = trackList([...rows.values()]);
+  const showList = trackList([...rows.values()]);
   const master = volumeFader('all', 'Volume of all tracks');
   const calm = matchMedia('(prefers-reduced-motion: reduce)');
   byId('master').replaceChildren(html('small', {}, 'All'), master.element);
@@ -198,7 +210,7 @@ export function tracksPanel(song) {
     show(state) {
       master.show(state.volume);
       rows.forEach((row, name) => name in state.tracks && row.show(state));
-      filter();
+      showList(state);
     },
     hear(event) {
       const row = rows.get(event.track);
