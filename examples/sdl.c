@@ -2,7 +2,15 @@
 //
 //     cc sdl.c $(pkg-config --cflags --libs wend sdl2) -o game
 //     ./game walk.yaml "go yard tower hall loop"
+//
+// A debug build also serves the mixer page, and reloads the song when it is saved. The environment
+// variable MIXER_PORT chooses the page's port, and -1 is any.
+//
+//     cc -DDEBUG sdl.c $(pkg-config --cflags --libs wend-serve sdl2) -o game
 #include <wend/wend.h>
+#ifdef DEBUG
+#include <wend/serve.h>
+#endif
 
 #include <SDL.h>
 #include <stdio.h>
@@ -28,10 +36,11 @@ static void fill(void *engine, Uint8 *stream, int bytes)
 
 static WendEngine *open_music(const char *path, const char *commands, WendDiagnostics *errors)
 {
+    const WendSongOptions options = {.size = sizeof options, .files = WEND_FILES_BESIDE};
     WendSong *song = NULL;
     WendFont *font = NULL;
     WendEngine *engine = NULL;
-    if (wend_song_load_file(path, NULL, &song, errors) ||
+    if (wend_song_load_file(path, &options, &song, errors) ||
         wend_font_load_file("builtin", &font, errors) ||
         wend_engine_new(song, NULL, &engine, errors) ||
         wend_engine_use_synth(engine, font, SAMPLE_RATE, errors) ||
@@ -114,6 +123,24 @@ static bool play(WendEngine *engine)
     return device != 0;
 }
 
+#ifdef DEBUG
+// If this fails, the game plays on without it.
+static WendService *attach_mixer(WendEngine *engine, WendDiagnostics *errors)
+{
+    const char *port = SDL_getenv("MIXER_PORT");
+    const WendServiceOptions options = {.size = sizeof options,
+                                        .http = port ? SDL_atoi(port) : 0,
+                                        .osc = WEND_ANY_PORT,
+                                        .watch = true};
+    WendService *service = NULL;
+    if (wend_service_new(engine, &options, &service, errors) == WEND_OK) {
+        printf("mixer %s\nOSC %s\n", wend_service_url(service), wend_service_osc_url(service));
+        fflush(stdout);
+    }
+    return service;
+}
+#endif
+
 int main(int argc, char **argv)
 {
     if (argc != 3) {
@@ -122,6 +149,9 @@ int main(int argc, char **argv)
     }
     WendDiagnostics *errors = wend_diagnostics_new();
     WendEngine *engine = open_music(argv[1], argv[2], errors);
+#ifdef DEBUG
+    WendService *service = engine ? attach_mixer(engine, errors) : NULL;
+#endif
     for (size_t i = 0; wend_diagnostics_get(errors, i); i++) {
         fprintf(stderr, "%s\n", wend_diagnostics_get(errors, i)->text);
     }
@@ -132,6 +162,9 @@ int main(int argc, char **argv)
         fprintf(stderr, "SDL: %s\n", SDL_GetError());
     }
     SDL_Quit();
+#ifdef DEBUG
+    wend_service_free(service);
+#endif
     wend_engine_free(engine);
     return !played;
 }

@@ -59,6 +59,7 @@ check_tidy() {
     sources -name '*.c' -path './tests/*' ! -path './tests/bundle/*' |
         tidy '--checks=-clang-analyzer-*' || status=1
     # shellcheck disable=SC2046 # pkg-config prints words
-    quietly clang-tidy --quiet examples/*.c examples/*/*.c -- -Ilib/include $(pkg-config --cflags sdl2) || status=1
+    quietly clang-tidy --quiet examples/*.c examples/*/*.c -- -DDEBUG -Ilib/include \
+        $(pkg-config --cflags sdl2) || status=1
     return "$status"
 }

@@ -13,11 +13,11 @@ enum {
 static bool reserve(StringBuilder *text, size_t length)
 {
     static char empty[1];
-    if (text->failed || text->length + length < text->capacity) {
-        return !text->failed;
+    if (!text->failed && text->length + length < text->capacity) {
+        return true;
     }
     const size_t capacity = 2 * (text->length + length) + 1;
-    char *bytes = realloc(text->capacity ? text->bytes : NULL, capacity);
+    char *bytes = text->failed ? NULL : realloc(text->capacity ? text->bytes : NULL, capacity);
     if (!bytes) {
         text->failed = true;
         text->bytes = text->capacity ? text->bytes : empty;

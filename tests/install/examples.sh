@@ -96,6 +96,19 @@ check_dungeon() {
     refuses 'bed.ogg|kit.flac' ./dungeon short.tar none.wav </dev/null
 }
 
+check_attached() {
+    pkg-config --exists sdl2 || exit 77
+    compile -DDEBUG "$examples/sdl.c" $(pkg-config --cflags --libs wend-serve sdl2) -o shared
+    compile -DDEBUG "$examples/sdl.c" $(pkg-config --cflags --libs sdl2 wend) -o static \
+        $(pkg-config --static --libs wend-serve | sed "s|-lwend-serve|$lib/libwend-serve.a|")
+    export LD_LIBRARY_PATH=$lib SDL_VIDEODRIVER=dummy SDL_AUDIODRIVER=dummy MIXER_PORT=-1
+    export SDL_RENDER_DRIVER=software SDL_FRAMEBUFFER_ACCELERATION=0
+    for game in shared static; do
+        "./$game" "$examples/walk.yaml" stop >out
+        has '^mixer http://127.0.0.1:[0-9]+/$' out
+    done
+}
+
 check_python() {
     needs python3
     export LD_LIBRARY_PATH=$lib

@@ -12,7 +12,7 @@ if have_audio
 endif
 libraries = [libwend.get_static_lib()]
 if have_service
-  checks += ['service_symbols']
+  checks += ['service_symbols'] + (have_audio ? ['attached'] : [])
   libraries += libwend_serve.get_static_lib()
 endif
 

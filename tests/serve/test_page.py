@@ -1,12 +1,17 @@
 """The mixer page, worked with a real mouse, finger and keyboard. Its main paths are also tried in Firefox."""
 import json
+import os
 import shutil
+import socket
+import subprocess
 import sys
 import time
 import unittest
+from urllib.parse import urlsplit
 
 from browser import Chromium, Firefox
-from service import HAS_AUDIO, SONG, Case, first, main, until
+from service import HAS_AUDIO, PATIENCE, SONG, Case, first, main, until
+from test_osc import decode, message
 
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")
 FIREFOX = shutil.which("firefox-esr") or shutil.which("firefox")
@@ -279,6 +284,61 @@ class InChromium(MainPaths, PageCase):
             })""")
         self.assertIn("1 of 1 sounding", page.text("bus:weather"))
         self.assertIn("1 of 39 sounding", page.text("bus:music"))
+
+    def test_each_bus_has_a_trim(self):
+        self.visit(text="tracks: {tune: {steps: 0}, rain: {steps: 2, bus: bad weather}}")
+        page = self.page
+        page.click("by-bus")
+        page.enter("typed:trim bus:bad weather", "40")
+        trims = until(lambda: self.get("/state")["trims"], "the trim")
+        self.assertEqual(trims, [{"name": "bad weather", "of": "bus", "level": 0.4}])
+        self.send("trim music 0.25")
+        self.await_true("trim bus:music", "e.value === '25'")
+        self.assertEqual(page.on("trim bus:bad weather", "e.value"), "40")
+
+    @unittest.skipUnless(HAS_AUDIO, "no audio in this build")
+    def test_a_tune_in_the_audition(self):
+        self.visit(song=None, link="Ready")
+        page = self.page
+        self.await_true("styles", "e.length > 1")
+        self.choose("styles", "jig")
+        self.assertFalse(page.on("steps", "e.checkVisibility()"))
+        page.enter("theme", "0 x")
+        page.await_text("audition-error", "x is a hit")
+        self.assertEqual(self.selection("theme"), ["true", 2, 3])
+        page.type("theme", "0 2 4")
+        page.click("another")
+        lines = self.render(tune="jig", theme="0 2 4", scale="D dorian", seed=2, format="json")
+        melody = [each["name"] for each in map(json.loads, lines)
+                  if each["type"] == "note" and each["track"] == "melody"]
+        self.assertEqual(self.await_true("heard", "e.children.length && [...e.children].map((n) => n.textContent)"),
+                         melody)
+
+    @unittest.skipUnless(os.environ.get("WEND_GAME"), "needs SDL2")
+    def test_a_game_keeps_its_events_while_the_page_and_osc_listen(self):
+        self.write("song.yaml", SONG)
+        env = {**self.env, "MIXER_PORT": "-1", "SDL_VIDEODRIVER": "dummy", "SDL_AUDIODRIVER": "dummy",
+               "SDL_RENDER_DRIVER": "software", "SDL_FRAMEBUFFER_ACCELERATION": "0"}
+        game = self.enter(subprocess.Popen([os.environ["WEND_GAME"], "song.yaml", "set heat 1"], cwd=self.folder,
+                                           env=env, stdout=subprocess.PIPE, text=True))
+        self.addCleanup(game.kill)
+        url, osc_url = (game.stdout.readline().split()[1] for _ in range(2))
+        subscriber = self.enter(socket.socket(type=socket.SOCK_DGRAM))
+        subscriber.settimeout(PATIENCE)
+        subscriber.connect(("127.0.0.1", urlsplit(osc_url).port))
+        subscriber.send(message("/wend/subscribe", "arrive"))
+        page = self.page
+        page.open(url)
+        page.await_text("link", "Live")
+        places = ["back yard", "hall"] * 2
+        for place in places:
+            page.enter("command", f'go "{place}"')
+            self.assertIn(place, decode(subscriber.recv(65536))[1])
+            page.await_text("whereabouts", place)
+        self.write("song.yaml", SONG.replace("Round", "Square"))
+        until(lambda: "Square" in page.run("document.title"), "the saved song")
+        page.enter("command", "stop")
+        self.assertEqual(game.communicate(timeout=PATIENCE)[0].splitlines(), [f"reached {place}" for place in places])
 
     def test_tracks_say_what_is_heard(self):
         self.visit(text=EDGES)
