@@ -16,6 +16,7 @@ lib_sources += files(
   'params.c',
   'parser.c',
   'phrase_rules.c',
+  'scala.c',
   'scale.c',
   'sections.c',
   'song.c',

@@ -1,137 +1,24 @@
 #include "load/scale.h"
 
 #include "load/file.h"
+#include "load/scala.h"
 #include "load/values.h"
 
-#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
-#define BLANKS " \t"
-#define DIGITS "0123456789"
-#define MINUS "\u2212"
-#define MAX_CENTS 1e6
 #define NAME_SEPARATORS SPACES "-_"
 
 enum {
     OPENING_COST = 1024, // bytes that take as long to read as a file takes to open
-    MAX_NOTES = 10000,
+    MIDDLE_C = 60,
 };
 
-// The steps above the root, in the parser's arena. The last is the period.
-typedef struct Tuning {
-    const double *cents;
-    int32_t count; // at least 1, unless the parser has failed
-} Tuning;
-
-// Takes the next line that is not a comment, and is false if there is none.
-static bool take_line(Text *file, bool may_be_blank, Text *line)
+static bool ends_with(Text text, const char *ending)
 {
-    while (!wend_text_empty(*file)) {
-        *line = wend_text_trim(wend_text_take_until(file, "\r\n"));
-        wend_text_take(file, "\r");
-        wend_text_take(file, "\n");
-        if (wend_text_empty(*line) ? may_be_blank : *line->at != '!') {
-            return true;
-        }
-    }
-    *line = *file;
-    return false;
-}
-
-// Takes a whole number of any length and gives its logarithm to base 2, which is -INFINITY for 0
-// or for no number. Ratios in published tunings run past 64 bits.
-static double take_logarithm(Text *text)
-{
-    double leading = 0;
-    double dropped = 0;
-    for (; wend_is_digit(wend_text_peek(*text)); text->at++) {
-        if (leading < 1e18) {
-            leading = leading * 10 + (*text->at - '0');
-        } else {
-            dropped++;
-        }
-    }
-    return leading > 0 ? log2(leading) + dropped * log2(10) : -INFINITY;
-}
-
-static double parse_ratio(Parser *parser, Text line)
-{
-    Text rest = line;
-    wend_text_take(&rest, "+");
-    double octaves = take_logarithm(&rest);
-    Text after = rest;
-    if (wend_text_take(&after, ",") && wend_is_digit(wend_text_peek(after))) {
-        wend_fail(parser, rest, "cents are written with a point, as in 701.955, not a comma");
-    }
-    wend_text_skip(&rest, BLANKS);
-    if (wend_text_take(&rest, "/")) {
-        wend_text_skip(&rest, BLANKS);
-        octaves -= take_logarithm(&rest);
-    }
-    if (!isfinite(octaves) || wend_text_peek(rest) == '/') {
-        wend_fail(parser, line,
-                  "a pitch is cents with a point, as in 701.955, or a ratio above zero, as in 3/2 "
-                  "or 2, not '%.*s'",
-                  SHOWN(line));
-    }
-    return 1200 * octaves;
-}
-
-// Whatever follows the value is a remark.
-static double parse_pitch(Parser *parser, Text line)
-{
-    Text after_digits = line;
-    wend_text_skip(&after_digits, "+-" MINUS);
-    wend_text_skip(&after_digits, DIGITS);
-    Text rest = line;
-    double cents = 0;
-    if (wend_text_peek(after_digits) != '.' || !wend_text_take_number(&rest, &cents)) {
-        cents = parse_ratio(parser, line);
-    }
-    if (fabs(cents) > MAX_CENTS) {
-        wend_fail(parser, line, "a pitch may be up to a million cents from the root");
-    }
-    return cents;
-}
-
-static int32_t parse_count(Parser *parser, Text line)
-{
-    Text rest = line;
-    double count = -1;
-    wend_text_take_number(&rest, &count);
-    const bool stands_alone = wend_text_empty(rest) || wend_is_one_of(*rest.at, BLANKS "!");
-    if (count < 0 || !stands_alone || memchr(line.at, '.', (size_t)(rest.at - line.at))) {
-        wend_fail(parser, line,
-                  "the number of notes belongs here: a Scala file has a line of description, "
-                  "which may be blank, then that number, then a pitch on each line");
-    } else if (count > MAX_NOTES) {
-        wend_fail(parser, line, "a tuning has at most %d notes", MAX_NOTES);
-    }
-    return parser->status ? 0 : (int32_t)count;
-}
-
-// Only a Scala file's numbers matter, so the rest may be in any 8-bit encoding.
-static Tuning parse_scala(Parser *parser, Text file)
-{
-    static const double octave = 1200;
-    Text line;
-    Text count_line;
-    take_line(&file, true, &line); // the description
-    take_line(&file, false, &count_line);
-    const int32_t count = parse_count(parser, count_line);
-    if (count == 0) {
-        return (Tuning){&octave, 1}; // the root alone
-    }
-    double *cents = PARSER_NEW(parser, double, (size_t)count);
-    for (int32_t i = 0; i < count && cents && parser->status == WEND_OK; i++) {
-        if (take_line(&file, false, &line)) {
-            cents[i] = parse_pitch(parser, line);
-        } else {
-            wend_fail(parser, count_line, "the file promises %d notes, but has %d", count, i);
-        }
-    }
-    return (Tuning){cents, count};
+    const size_t length = strlen(ending);
+    return wend_text_length(text) > length &&
+           wend_text_is((Text){text.end - length, text.end, NULL}, ending);
 }
 
 // A message may quote a line, and must be UTF-8 whatever the file is.
@@ -146,7 +33,8 @@ static void make_ascii(char *at, const char *end)
     }
 }
 
-static void keep_text(Parser *parser, const char *path, Text text)
+// The song keeps the text, for recordings.
+static Text keep_text(Parser *parser, const char *path, Text text, TextOrigin *origin)
 {
     FileText *kept = PARSER_NEW(parser, FileText, 1);
     if (kept) {
@@ -154,36 +42,40 @@ static void keep_text(Parser *parser, const char *path, Text text)
         *(parser->tunings ? &parser->last_tuning->next : &parser->tunings) = kept;
         parser->last_tuning = kept;
     }
+    const bool whole = kept && parser->status == WEND_OK;
+    return wend_text_of_file(origin, path, whole ? kept->bytes : "", whole ? kept->length : 0);
 }
 
-// Reads the file at `path`, which was asked for at `where`.
-static Tuning load_scala(Parser *parser, Text where, WendAssets *assets, const char *path)
+// Reads the Scala file of that name. The text refers to `origin`, and is empty after a failure.
+static Text read_tuning_file(Parser *parser, Text name, const WendSong *song, TextOrigin *origin)
 {
-    Tuning tuning = {0};
-    char *bytes = NULL;
-    size_t length = 0;
+    name.end -= ends_with(name, "\"");
+    wend_text_take(&name, "\"");
+    const char *path =
+        song ? wend_parse_file_name(parser, name, song) : wend_parser_string(parser, name);
+    Text file = wend_text_of_file(origin, path, "", 0);
     WendDiagnostics *reason = parser->status ? NULL : wend_diagnostics_new();
     if (!wend_require_memory(parser, reason != NULL)) {
-        return tuning;
+        return file;
     }
-    const WendStatus status =
-        wend_file_read_or_take(&parser->recorded, assets, path, &bytes, &length, reason);
+    char *bytes = NULL;
+    size_t length = 0;
+    const WendStatus status = wend_file_read_or_take(
+        &parser->recorded, song ? song->info.assets : NULL, path, &bytes, &length, reason);
     const WendDiagnostic *why = wend_diagnostics_get(reason, 0);
     if (status == WEND_OK) {
         parser->status = wend_file_check(path, bytes, length, parser->diagnostics);
     } else if (wend_require_memory(parser, status != WEND_ERROR_MEMORY && why) && why) {
-        wend_fail(parser, where, "cannot read the tuning %s: %s", path, why->message);
+        wend_fail(parser, name, "cannot read the tuning %s: %s", path, why->message);
     }
-    if (wend_parser_count_bytes(parser, where, length + OPENING_COST)) {
-        TextOrigin origin;
-        const Text file = wend_text_of_file(&origin, path, bytes, length);
+    if (wend_parser_count_bytes(parser, name, length + OPENING_COST)) {
+        file = wend_text_of_file(origin, path, bytes, length);
         make_ascii(bytes + (file.at - bytes), file.end);
-        tuning = parse_scala(parser, file);
-        keep_text(parser, path, file);
+        file = keep_text(parser, path, file, origin);
     }
     wend_diagnostics_free(reason);
     free(bytes);
-    return tuning;
+    return file;
 }
 
 // Takes a root such as C, f# or E flat, if the text starts with one.
@@ -236,26 +128,54 @@ static void parse_semitones(Parser *parser, Text text, Pitch root, WendScale *sc
     wend_scale_init_semitones(scale, root, semitones, count);
 }
 
-static bool ends_with(Text text, const char *ending)
+static bool names_file(Text text, const char *ending)
 {
-    const size_t length = strlen(ending);
-    return wend_text_length(text) > length &&
-           wend_text_is((Text){text.end - length, text.end, NULL}, ending);
+    text.end -= ends_with(text, "\"");
+    return ends_with(text, ending);
+}
+
+// The name of the scale file at the start of "A.scl" or "A.scl B.kbm", or else empty text.
+// Either name may have spaces in it.
+static Text find_scale_file(Text text)
+{
+    if (names_file(text, ".scl")) {
+        return text;
+    }
+    for (Text rest = text; names_file(text, ".kbm") && !wend_text_empty(rest);) {
+        wend_text_skip(&rest, SPACES);
+        wend_text_take_until(&rest, SPACES);
+        if (names_file(wend_text_taken(text, rest), ".scl")) {
+            return wend_text_taken(text, rest);
+        }
+    }
+    return wend_text_taken(text, text);
 }
 
 static void parse_tuning(Parser *parser, Text text, const WendSong *song, WendScale *scale)
 {
     Pitch root = {0};
-    take_root(&text, SPACES, &root); // not at - or _, which the file's name may have
-    if (ends_with(text, "\"") && wend_text_take(&text, "\"")) {
+    const Text whole = text;
+    const bool has_root = take_root(&text, SPACES, &root); // not at - or _, as in a file's name
+    const Text scale_file = find_scale_file(text);
+    const Text map_file = wend_text_trim((Text){scale_file.end, text.end, text.origin});
+    TextOrigin origin;
+    Tuning tuning = wend_parse_scala(parser, read_tuning_file(parser, scale_file, song, &origin));
+    double root_pitch = MIDDLE_C + root.key;
+    if (!wend_text_empty(map_file)) {
+        const KeyboardMap map =
+            wend_parse_keyboard_map(parser, read_tuning_file(parser, map_file, song, &origin));
+        const int32_t key = has_root ? MIDDLE_C + root.key : map.middle_key;
+        root = has_root ? root : wend_pitch_of_key((int32_t)wend_floor_mod(key, SEMITONES));
+        if (parser->status == WEND_OK) {
+            tuning = wend_keyboard_map_apply(parser, whole, &map, &tuning, key, &root_pitch);
+        }
+    } else if (ends_with(text, "\"") && wend_text_take(&text, "\"")) {
         text.end--;
     }
-    const char *path =
-        song ? wend_parse_file_name(parser, text, song) : wend_parser_string(parser, text);
-    const Tuning tuning = load_scala(parser, text, song ? song->info.assets : NULL, path);
     if (parser->status == WEND_OK) {
         wend_scale_init_tuning(scale, root, tuning.cents, tuning.count, text.at,
                                wend_text_length(text));
+        scale->root_detune = root_pitch - (MIDDLE_C + root.key);
     }
 }
 
@@ -289,7 +209,10 @@ static void refuse_name(Parser *parser, Text name, const Nearest *nearest)
     wend_text_take_accidentals(&after_root);
     const Text root = wend_text_taken(word, after_root);
 
-    if (ends_with(name, ".kbm") || ends_with(name, ".tun")) {
+    if (names_file(name, ".kbm")) {
+        wend_fail(parser, name,
+                  "a keyboard map comes after a Scala scale file, as in C just.scl a432.kbm");
+    } else if (names_file(name, ".tun")) {
         wend_fail(parser, name, "a tuning is a Scala scale file, whose name ends in .scl");
     } else if (has_root && wend_is_digit(wend_text_peek(after_root))) {
         wend_fail(parser, name,
@@ -331,7 +254,7 @@ void wend_parse_scale(Parser *parser, Text text, const WendSong *song, WendScale
     }
     const bool has_root = take_root(&name, NAME_SEPARATORS, &root);
     wend_scale_init_named(scale, root, 0); // major
-    if (ends_with(name, ".scl") || ends_with(name, ".scl\"")) {
+    if (!wend_text_empty(find_scale_file(name))) {
         parse_tuning(parser, wend_text_trim(text), song, scale);
     } else if (wend_is_digit(wend_text_peek(name))) {
         parse_semitones(parser, name, root, scale);

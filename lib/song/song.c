@@ -280,7 +280,7 @@ const Meter *wend_song_match_meter(const WendSong *song, const Meter *meter)
 static bool same_tuning(const WendScale *a, const WendScale *b)
 {
     return !a || !a->cents ||
-           (a->length == b->length &&
+           (a->length == b->length && a->root_detune == b->root_detune &&
             memcmp(a->cents, b->cents, (size_t)a->length * sizeof *a->cents) == 0);
 }
 

@@ -170,7 +170,7 @@ TunedPitch wend_scale_tone(const WendScale *scale, int32_t step, int32_t octave,
     const int32_t place = step - rounds * scale->length;
     const double period = scale->cents[scale->length - 1] / 100;
     const double wanted = scale->root.key + (octave + 1) * SEMITONES + sharps + rounds * period +
-                          (place ? scale->cents[place - 1] / 100 : 0);
+                          (place ? scale->cents[place - 1] / 100 : 0) + scale->root_detune;
     const double exact = fold(wanted, period);
     const int32_t key = (int32_t)CLAMP(floor(exact + 0.5), 0, KEY_COUNT - 1);
     const Pitch pitch = {scale->root.letters + plain_interval(key - scale->root.key).letters, key};

@@ -21,7 +21,8 @@ struct WendScale {
     Pitch intervals[MAX_SCALE_SEMITONE + 1];
     // For a tuning, in place of `octaves` and `intervals`: steps 1 to `length`, above the root.
     const double *cents;
-    char name[256]; // with the root
+    double root_detune; // in semitones, from a keyboard map
+    char name[256];     // with the root
 };
 
 // What a step sounds as.

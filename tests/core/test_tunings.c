@@ -94,6 +94,61 @@ START_TEST(a_wrong_file_is_refused_at_its_line)
 }
 END_TEST
 
+#define JUST_MAJOR "d\n7\n9/8\n5/4\n4/3\n3/2\n5/3\n15/8\n2/1\n"
+#define WHITE_KEYS "7\n0\nx\n1\nx\n2\n3\nX\n4\nx\n5\nx\n6\n"
+#define A_432 "! a map\r\n12 ! keys\r\n0\n127\n60\n69\n432.0 Hz\n" WHITE_KEYS
+
+START_TEST(a_keyboard_map_gives_the_steps_and_their_frequencies)
+{
+    static const struct {
+        const char *scale;
+        const char *map;
+        int32_t length;
+        double hz[3]; // of steps -1, 0 and 1
+    } cases[] = {
+        {"C my scale.scl my map.kbm", A_432, 7, {243, 259.2, 291.6}},
+        {"A \"my scale.scl\" \"my map.kbm\"", A_432, 7, {388.8, 432, 486}},
+        // With no pattern each key is the next degree, so key 69 is a tenth above key 60.
+        {"my scale.scl my map.kbm", "0\n0\n127\n60\n69\n500\n0\n", 7, {187.5, 200, 225}},
+        {"my scale.scl my map.kbm", "0\n0\n127\n57\n57\n220\n0\n", 7, {206.25, 220, 247.5}},
+        // A triad that repeats at the octave; its last key is left out, and so not mapped.
+        {"my scale.scl my map.kbm", "4\n0\n127\n60\n64\n400\n0\n0\n2\n4\n", 3, {150, 200, 250}},
+        // A pattern that repeats at the fifth.
+        {"my scale.scl my map.kbm", "2\n0\n127\n60\n62\n450\n4\n0\n2\n", 2, {250, 300, 375}},
+    };
+    file_write("my scale.scl", JUST_MAJOR);
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        file_write("my map.kbm", cases[i].map);
+        ck_assert_msg(load(cases[i].scale) == WEND_OK, "case %zu is refused", i);
+        ck_assert_int_eq(wend_scale_length(scale), cases[i].length);
+        for (int32_t step = -1; step <= 1; step++) {
+            ck_assert_double_eq_tol(wend_scale_hz(scale, step, 4), cases[i].hz[step + 1], 1e-6);
+        }
+    }
+}
+END_TEST
+
+START_TEST(a_wrong_keyboard_map_is_refused_at_its_line)
+{
+    static const char *const cases[][3] = {
+        {"t.scl t.kbm", "12\n0\n127\n60\n", "t.kbm:5:1: the keyboard map ends before the ref"},
+        {"t.scl t.kbm", "0\n0\n127\n60\n69\n432,5\n0\n", "t.kbm:6:1: the frequency is a number"},
+        {"t.scl t.kbm", "12\n0\n127\n60\n61\n440\n" WHITE_KEYS, "t.kbm:5:1: the reference key"},
+        {"t.scl t.kbm", "1\n0\n127\n60\n60\n440\n1\ny\n", "t.kbm:8:1: a key's degree"},
+        {"t.scl t.kbm", "1\n0\n127\n60\n60\n440\n9999\n0\n", "a million cents"},
+        {"C# t.scl t.kbm", A_432, "the map leaves out key 61"},
+        {"C t.kbm", A_432, "a keyboard map comes after a Scala scale file"},
+        {"C t.scl none.kbm", A_432, ":1:9: cannot read the tuning none.kbm"},
+    };
+    file_write("t.scl", JUST_MAJOR);
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        file_write("t.kbm", cases[i][1]);
+        ck_assert_int_eq(load(cases[i][0]), WEND_ERROR_INPUT);
+        assert_contains(wend_diagnostics_get(diagnostics, 0)->text, cases[i][2]);
+    }
+}
+END_TEST
+
 START_TEST(a_file_name_is_not_taken_for_a_root)
 {
     file_write("b-flat mine.SCL", "d\n1\n2/1\n");
@@ -219,6 +274,8 @@ Suite *test_suite(void)
     tcase_add_checked_fixture(tcase, set_up, tear_down);
     tcase_add_test(tcase, a_pitch_may_be_written_in_any_way_that_the_format_allows);
     tcase_add_test(tcase, a_wrong_file_is_refused_at_its_line);
+    tcase_add_test(tcase, a_keyboard_map_gives_the_steps_and_their_frequencies);
+    tcase_add_test(tcase, a_wrong_keyboard_map_is_refused_at_its_line);
     tcase_add_test(tcase, a_file_name_is_not_taken_for_a_root);
     tcase_add_test(tcase, steps_wrap_and_fold_by_the_period);
     tcase_add_test(tcase, every_step_of_any_period_is_near_a_key);
