@@ -132,6 +132,12 @@ WendStatus wend_sound_file_open(SoundFile *sound, const StagedFile *file, Export
     };
     *sound = (SoundFile){.file = file};
     sound->handle = sf_open_virtual(&io, SFM_WRITE, &info, sound);
+    if (!sound->handle && format == FORMAT_MP3 &&
+        sf_command(NULL, SFC_GET_FORMAT_INFO, &(SF_FORMAT_INFO){.format = SF_FORMAT_MPEG},
+                   sizeof(SF_FORMAT_INFO)) != 0) {
+        return wend_report(diagnostics, WEND_ERROR_UNSUPPORTED, file->path,
+                           "this build cannot write MP3: write .ogg or .flac");
+    }
     if (!sound->handle) {
         return outcome(sound, sf_strerror(NULL), diagnostics);
     }

@@ -10,9 +10,8 @@ typedef struct StagedFile {
     FILE *stream;     // always seekable
     // What `path` leads to through any symbolic links, and the file beside it that will replace it.
     // Both are null for a FIFO or a device, which is written to and never replaced.
-    // They are strings of the system's own characters.
-    void *target;
-    void *temporary;
+    char *target;
+    void *temporary; // in the system's own characters
 } StagedFile;
 
 // Each of these returns 0 or an errno. `path` must outlive the file.

@@ -21,7 +21,7 @@ typedef struct Draft {
     char text[8192];
 } Draft;
 
-__attribute__((format(printf, 2, 3))) void add(Draft *draft, const char *format, ...);
+PRINTF_LIKE(2) void add(Draft *draft, const char *format, ...);
 
 // Up to eight slots with chords, groups, rests, holds and accents, and perhaps `?` marks.
 typedef enum Chances {

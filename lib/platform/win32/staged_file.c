@@ -13,36 +13,51 @@ enum {
     RENAME_WAIT_MS = 25,
 };
 
-// Opening it for writing refuses a file that is read-only, or that another program holds.
-static int find_target(StagedFile *file, bool *is_special)
+// Where `path` leads through any links, or null for a device. Opening it for writing refuses a file
+// that is read-only, or that another program holds.
+static int find_target(const char *path, wchar_t **target)
 {
-    HANDLE old = wend_handle_open(file->path, GENERIC_WRITE);
+    HANDLE old = wend_handle_open(path, GENERIC_WRITE);
     if (old != INVALID_HANDLE_VALUE) {
-        *is_special = GetFileType(old) != FILE_TYPE_DISK;
-        file->target = *is_special ? NULL : wend_handle_path(old);
+        const bool is_special = GetFileType(old) != FILE_TYPE_DISK;
+        *target = is_special ? NULL : wend_handle_path(old);
         CloseHandle(old);
+        if (is_special || *target) {
+            return 0;
+        }
     } else if (GetLastError() != ERROR_FILE_NOT_FOUND) {
         return wend_last_error();
     }
-    if (!file->target && !*is_special) {
-        file->target = wend_wide_path(file->path);
+    *target = wend_wide_path(path);
+    return *target ? 0 : wend_last_error();
+}
+
+static char *to_utf8(const wchar_t *wide)
+{
+    const int size = WideCharToMultiByte(CP_UTF8, 0, wide, -1, NULL, 0, NULL, NULL);
+    char *text = malloc((size_t)size);
+    if (text) {
+        WideCharToMultiByte(CP_UTF8, 0, wide, -1, text, size, NULL, NULL);
     }
-    return file->target || *is_special ? 0 : wend_last_error();
+    return text;
 }
 
 int wend_staged_file_open(StagedFile *file, const char *path)
 {
     *file = (StagedFile){.path = path};
-    bool is_special = false;
-    int error = wend_path_is(path, FILE_FOLDER) ? EISDIR : find_target(file, &is_special);
-    if (error || is_special) {
+    wchar_t *target = NULL;
+    int error = wend_path_is(path, FILE_FOLDER) ? EISDIR : find_target(path, &target);
+    if (!target) {
         return error ? error : wend_scratch_open(&file->stream);
     }
-    const wchar_t *target = file->target;
+    const size_t folder_length = (size_t)(wcsrchr(target, L'\\') + 1 - target);
     wchar_t *temporary = NULL;
-    error = wend_temporary_open(target, (size_t)(wcsrchr(target, L'\\') + 1 - target),
-                                FILE_ATTRIBUTE_NORMAL, &file->stream, &temporary);
+    file->target = to_utf8(target);
+    error = file->target ? wend_temporary_open(target, folder_length, FILE_ATTRIBUTE_NORMAL,
+                                               &file->stream, &temporary)
+                         : ENOMEM;
     file->temporary = temporary;
+    free(target);
     return error;
 }
 
@@ -76,20 +91,31 @@ int wend_staged_file_close(StagedFile *file)
     return error;
 }
 
-int wend_staged_file_publish(StagedFile *file)
+static int replace(const wchar_t *from, const wchar_t *to)
 {
-    for (int attempt = 1;
-         file->temporary && !MoveFileExW(file->temporary, file->target, MOVEFILE_REPLACE_EXISTING);
-         attempt++) {
+    for (int attempt = 1; !MoveFileExW(from, to, MOVEFILE_REPLACE_EXISTING); attempt++) {
         const int error = wend_last_error();
         if ((error != EACCES && error != EBUSY) || attempt == RENAME_ATTEMPTS) {
             return error;
         }
         Sleep(RENAME_WAIT_MS);
     }
-    free(file->temporary);
-    file->temporary = NULL;
     return 0;
+}
+
+int wend_staged_file_publish(StagedFile *file)
+{
+    if (!file->temporary) {
+        return 0;
+    }
+    wchar_t *target = wend_wide_path(file->target);
+    const int error = target ? replace(file->temporary, target) : wend_last_error();
+    free(target);
+    if (!error) {
+        free(file->temporary);
+        file->temporary = NULL;
+    }
+    return error;
 }
 
 void wend_staged_file_free(StagedFile *file)
