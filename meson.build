@@ -32,7 +32,7 @@ sndfile_dep = dependency('sndfile', version: '>= 1.1', required: get_option('aud
 vorbisfile_dep = dependency('vorbisfile', required: get_option('audio'))
 mpg123_dep = dependency('libmpg123', version: '>= 1.27', required: get_option('audio'))
 soxr_dep = dependency('soxr', required: get_option('audio'))
-rtmidi_dep = dependency('rtmidi', required: get_option('devices'))
+rtmidi_dep = dependency('rtmidi', include_type: 'system', required: get_option('devices'))
 check_dep = dependency('check', required: tests_option.disable_auto_if(not have_program))
 threads_dep = dependency('threads')
 

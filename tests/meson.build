@@ -4,7 +4,8 @@ test_includes = include_directories('.')
 system_test_dep = []
 if system_folder == 'win32'
   system_test_dep = declare_dependency(sources: manifest,
-    compile_args: ['-include', meson.current_source_dir() / 'support/win32.h'],
+    # Check's formats are C99's, but its header has them checked as Microsoft's.
+    compile_args: ['-include', meson.current_source_dir() / 'support/win32.h', '-Wformat=0', '-O0'],
     dependencies: threads_dep)
 endif
 

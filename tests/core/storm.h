@@ -2,6 +2,8 @@
 #ifndef TESTS_CORE_STORM_H
 #define TESTS_CORE_STORM_H
 
+#include "base/macros.h"
+
 #include <stddef.h>
 #include <stdint.h>
 

@@ -3,7 +3,6 @@
 #define TESTS_WIN32_H
 
 #include <io.h>
-#include <process.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -22,7 +21,7 @@ static inline char *mkdtemp(char *pattern)
 {
     char *end = pattern + strlen(pattern) - strlen("XXXXXX");
     for (int attempt = 0; attempt < 100000; attempt++) {
-        sprintf(end, "%06d", (_getpid() * 100 + attempt) % 1000000);
+        sprintf(end, "%06d", attempt);
         if (mkdir(pattern, 0700) == 0) {
             return pattern;
         }
