@@ -34,12 +34,17 @@ cmake_library() {
     printf '%-11s %-13s from %s\n' "$name" "$licence" "$version" >>"$prefix/notices/list"
 }
 
+# write_module NAME VERSION LIBRARY [FLAG]: a pkg-config file, where a build leaves none that works.
+write_module() {
+    mkdir -p "$prefix/lib/pkgconfig"
+    printf '%s\n' "libdir=$prefix/lib" "includedir=$prefix/include" "Name: $1" "Description: $1" \
+        "Version: $2" "Libs: -L$prefix/lib -l$3" "Cflags: -I$prefix/include ${4:-}" \
+        >"$prefix/lib/pkgconfig/$1.pc"
+}
+
 recipe_libyaml() {
     cmake_library libyaml MIT License -DYAML_STATIC_LIB_NAME=yaml
-    # Its CMake build writes no pkg-config file.
-    mkdir -p "$prefix/lib/pkgconfig"
-    printf '%s\n' 'Name: yaml' 'Description: libyaml' 'Version: 0.2' "Libs: -L$prefix/lib -lyaml" \
-        "Cflags: -I$prefix/include -DYAML_DECLARE_STATIC" >"$prefix/lib/pkgconfig/yaml-0.1.pc"
+    write_module yaml-0.1 0.2 yaml -DYAML_DECLARE_STATIC
 }
 
 recipe_libogg() {
@@ -96,9 +101,7 @@ recipe_mpg123() (
 recipe_libsoxr() {
     cmake_library libsoxr LGPL-2.1+ COPYING.LGPL -DBUILD_TESTS=OFF -DWITH_OPENMP=OFF \
         -DWITH_LSR_BINDINGS=OFF -DWITH_DEV_TRACE=OFF
-    # It leaves this out on Windows.
-    printf '%s\n' 'Name: soxr' 'Description: libsoxr' 'Version: 0.1' "Libs: -L$prefix/lib -lsoxr" \
-        "Cflags: -I$prefix/include" >"$prefix/lib/pkgconfig/soxr.pc"
+    write_module soxr 0.1 soxr
 }
 
 # SoundTouchDLL, its C interface, is the shared library, and has the rest inside it.
@@ -117,7 +120,7 @@ recipe_fluidsynth() {
     cmake_library fluidsynth LGPL-2.1+ LICENSE -DCMAKE_MODULE_PATH="$prefix/glib" -DLIB_SUFFIX= \
         $(printf -- '-Denable-%s=OFF ' alsa aufile dbus framework jack ladspa libinstpatch midishare \
             network openmp oss pipewire pulseaudio readline sdl2 sdl3 systemd threads waveout winmidi)
-    sed -i 's/glib-2.0\|gthread-2.0//g' "$prefix/lib/pkgconfig/fluidsynth.pc"
+    write_module fluidsynth 2.4 "fluidsynth${mingw:+-3}"
     cp -R "$prefix/glib" "$prefix/notices/fluidsynth/glib-stand-in"
 }
 
@@ -139,6 +142,7 @@ recipe_mingw() {
 # For the tests alone, so it is linked in and has no notice.
 recipe_check() {
     cmake_library check - '' -DCHECK_ENABLE_TESTS=OFF
+    write_module check 0.15 :libcheck.a
 }
 
 # build_libraries NAMES: all that libwend needs for its sound, and then those named. The lock
