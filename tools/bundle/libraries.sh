@@ -95,7 +95,9 @@ recipe_libsndfile() {
 recipe_mpg123() (
     find_source mpg123
     cmake_folder=$source/ports/cmake
-    cmake_library mpg123 LGPL-2.1 COPYING -DBUILD_LIBOUT123=OFF -DBUILD_PROGRAMS=OFF
+    # Its DLL would not export the names that its header uses for 64-bit offsets.
+    cmake_library mpg123 LGPL-2.1 COPYING -DBUILD_LIBOUT123=OFF -DBUILD_PROGRAMS=OFF \
+        ${mingw:+-DCMAKE_SHARED_LINKER_FLAGS_NONE=-Wl,--export-all-symbols}
 )
 
 recipe_libsoxr() {
