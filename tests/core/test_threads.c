@@ -4,6 +4,7 @@
 #include "cases.h"
 #include "engine/engine.h"
 #include "export/writer_thread.h"
+#include "platform/clock.h"
 #include "storm.h"
 #include "support/process.h"
 
@@ -92,7 +93,7 @@ static void *run_questions(void *engine)
             ck_abort_msg("refused:\n%s", save);
         }
         wend_free(save);
-        sleep_seconds(0.002);
+        wend_sleep(0.002);
     }
     return NULL;
 }
