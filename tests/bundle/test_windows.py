@@ -33,18 +33,19 @@ class Windows(Desktop):
         result = subprocess.run(["wine", *words], env=self.environment, cwd=self.folder, timeout=PATIENCE,
                                 stdin=subprocess.DEVNULL, capture_output=True)
         self.assertEqual(result.returncode, status, result.stderr)
-        self.assertNotIn(b"\r", result.stdout)
         return (result.stdout + result.stderr).decode()
 
     def wend(self, *words, status=0):
-        return self.run_exe(self.exe, *words, status=status)
+        output = self.run_exe(self.exe, *words, status=status)
+        self.assertNotIn("\r", output)
+        return output
 
     def play(self, *words):
         return self.start("wine", self.exe, "play", *words)
 
     def notes(self, *words):
         lines = self.wend("notes", *words, "--json", "--bars", "2").splitlines()
-        return [event["key"] for event in map(json.loads, lines) if event["event"] == "note"]
+        return [event["key"] for event in map(json.loads, lines) if event["type"] == "note"]
 
     def write(self, name, text):
         path = self.folder / name
@@ -73,7 +74,7 @@ class Windows(Desktop):
             self.wend("render", "Música\\boucle.yaml", "--bars", "1", "-o", "Música\\€.mp3")
         self.assertEqual(sorted(os.listdir(self.folder / "Música")),
                          ["boucle.yaml", "pistes", "tout.flac", "€.mp3", "歌.yaml"])
-        self.assertIn("Música\\où.yaml: cannot", self.wend("check", "Música\\où.yaml", status=1))
+        self.assertIn("Música\\où.yaml: No such file", self.wend("check", "Música\\où.yaml", status=1))
 
     def test_a_path_may_be_longer_than_260_characters(self):
         folder = "/".join(["long" * 20] * 4)
@@ -90,7 +91,7 @@ class Windows(Desktop):
 
     def test_ctrl_c_cancels_a_render_and_leaves_the_old_file(self):
         self.write("out/a.ogg", "precious")
-        render = self.start("wine", self.exe, "render", "0 2 4", "--bars", "100000", "-o", "out\\a.ogg")
+        render = self.start("wine", self.exe, "render", "0 2 4", "--bars", "20000", "-o", "out\\a.ogg")
         until(lambda: len(os.listdir(self.folder / "out")) == 2, "the temporary file")
         render.send_signal(signal.SIGINT)
         self.assertNotEqual(render.wait(PATIENCE), 0)
