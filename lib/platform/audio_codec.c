@@ -124,8 +124,22 @@ static Speaker speaker_of(int sndfile_channel)
     }
 }
 
+// Whether the 11 bits that begin an MPEG frame follow any ID3 tags.
+static bool starts_as_mpeg(AudioDecoder *decoder)
+{
+    unsigned char start[ID3_HEADER] = {0};
+    while (read_bytes(decoder, start, sizeof start) == sizeof start && wend_id3_length(start) > 0) {
+        decoder->offset += wend_id3_length(start) - ID3_HEADER;
+    }
+    decoder->offset = 0;
+    return start[0] == 0xFF && start[1] >= 0xE0;
+}
+
 static bool sndfile_open(AudioDecoder *decoder)
 {
+    if (starts_as_mpeg(decoder)) {
+        return false; // libsndfile would let its own mpg123 print to standard error
+    }
     SF_VIRTUAL_IO io = {.get_filelen = sndfile_length,
                         .seek = sndfile_seek_bytes,
                         .read = sndfile_read_bytes,

@@ -134,13 +134,17 @@ static bool find_in_ogg(CommentReader *reader)
             (memcmp(name, "OpusTag", 7) == 0 && take(reader, NULL, 1)));
 }
 
+int64_t wend_id3_length(const unsigned char header[ID3_HEADER])
+{
+    const int64_t body = header[6] << 21 | header[7] << 14 | header[8] << 7 | header[9];
+    return memcmp(header, "ID3", 3) == 0 ? ID3_HEADER + body : 0;
+}
+
 static bool find_in_flac(CommentReader *reader)
 {
-    unsigned char id3[10];
-    reader->end = 4; // behind "fLaC", before which some programs put an ID3 tag
-    if (read_at(reader, 0, id3, sizeof id3) && memcmp(id3, "ID3", 3) == 0) {
-        reader->end += (int64_t)sizeof id3 + (id3[6] << 21 | id3[7] << 14 | id3[8] << 7 | id3[9]);
-    }
+    unsigned char start[ID3_HEADER];
+    // Behind "fLaC", before which some programs put an ID3 tag.
+    reader->end = 4 + (read_at(reader, 0, start, sizeof start) ? wend_id3_length(start) : 0);
     unsigned char block[4] = {0}; // its type and length
     for (int i = 0; i < MAX_BLOCKS && !(block[0] & FLAC_LAST_BLOCK) &&
                     read_at(reader, reader->end, block, sizeof block);

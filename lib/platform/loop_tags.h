@@ -4,6 +4,13 @@
 
 #include "platform/audio_input.h"
 
+enum {
+    ID3_HEADER = 10,
+};
+
+// The length of the ID3 tag that these bytes begin, or 0 if they begin none.
+int64_t wend_id3_length(const unsigned char header[ID3_HEADER]);
+
 // It starts as zeros but for `rate`.
 typedef struct LoopTags {
     int32_t rate; // that the tags count frames at

@@ -35,10 +35,11 @@ double wave_noise(double seconds)
 
 static int format_of(const char *path)
 {
-    return strstr(path, ".flac")  ? SF_FORMAT_FLAC | SF_FORMAT_PCM_16
-           : strstr(path, ".ogg") ? SF_FORMAT_OGG | SF_FORMAT_VORBIS
-           : strstr(path, ".mp3") ? SF_FORMAT_MPEG | SF_FORMAT_MPEG_LAYER_III
-                                  : SF_FORMAT_WAV | SF_FORMAT_FLOAT;
+    return strstr(path, ".opus")   ? SF_FORMAT_OGG | SF_FORMAT_OPUS
+           : strstr(path, ".flac") ? SF_FORMAT_FLAC | SF_FORMAT_PCM_16
+           : strstr(path, ".ogg")  ? SF_FORMAT_OGG | SF_FORMAT_VORBIS
+           : strstr(path, ".mp3")  ? SF_FORMAT_MPEG | SF_FORMAT_MPEG_LAYER_III
+                                   : SF_FORMAT_WAV | SF_FORMAT_FLOAT;
 }
 
 void wave_write(const char *path, Waveform wave, double seconds, int rate, int channels)

@@ -18,13 +18,18 @@ static struct {
 
 static char message[300];
 
+static void read_in(const char *path)
+{
+    FILE *stream = fopen(path, "rb");
+    file.length = fread(file.bytes, 1, sizeof file.bytes, stream);
+    fclose(stream);
+}
+
 // A file of two bars, in memory too.
 static void write_and_read(const char *path, Waveform wave)
 {
     wave_write(path, wave, 4, RATE, 1);
-    FILE *stream = fopen(path, "rb");
-    file.length = fread(file.bytes, 1, sizeof file.bytes, stream);
-    fclose(stream);
+    read_in(path);
 }
 
 static void insert(size_t at, const void *bytes, size_t count)
@@ -162,6 +167,58 @@ START_TEST(a_file_that_hides_its_length_plays_whole)
 }
 END_TEST
 
+// A picture in front and padding behind, so that the length in its Xing header is far off.
+START_TEST(an_mp3_with_large_tags_plays_whole)
+{
+    write_and_read("a.mp3", wave_tone);
+    static const char padding[20000];
+    insert(file.length, padding, sizeof padding);
+    for (int tags = 0; tags < _i; tags++) {
+        insert(0, padding, 1 << 14);
+        insert(0, "ID3\3\0\0\0\1\0\0", 10);
+    }
+    write_back("a.mp3");
+    ck_assert_int_eq(load("tracks", "a.mp3").info.frames, 4 * RATE);
+    ck_assert_str_eq(message, "");
+}
+END_TEST
+
+static size_t find(const char *text, size_t from)
+{
+    while (memcmp(file.bytes + from, text, strlen(text)) != 0) {
+        ck_assert_uint_lt(++from, file.length);
+    }
+    return from;
+}
+
+static void mend_ogg_checksum(size_t page)
+{
+    const size_t end = find("OggS", page + 1);
+    uint32_t sum = 0;
+    memset(file.bytes + page + 22, 0, sizeof sum);
+    for (size_t i = page; i < end; i++) {
+        sum ^= (uint32_t)file.bytes[i] << 24;
+        for (int bit = 0; bit < 8; bit++) {
+            sum = sum << 1 ^ (sum >> 31) * 0x04C11DB7U;
+        }
+    }
+    memcpy(file.bytes + page + 22, &sum, sizeof sum);
+}
+
+START_TEST(opus_loop_tags_count_at_48000_whatever_the_files_rate)
+{
+    static const char comments[] = "OpusTags\0\0\0\0\1\0\0\0\17\0\0\0LOOPSTART=48000";
+    wave_write("a.opus", wave_tone, 4, _i ? 16000 : 48000, 1);
+    read_in("a.opus");
+    memcpy(file.bytes + find("OpusTags", 0), comments, sizeof comments); // its page has room
+    mend_ogg_checksum(find("OggS", 1));
+    write_back("a.opus");
+    const AudioFile audio = load("tracks", "a.opus");
+    ck_assert_int_eq(audio.loop_start, 2 * BEAT);
+    ck_assert_int_eq(audio.length, 8 * BEAT);
+}
+END_TEST
+
 START_TEST(a_file_that_is_cut_short_says_so_as_a_cue_too)
 {
     static const char *const names[] = {"a.wav", "a.mp3", "a.flac", "a.ogg"};
@@ -189,12 +246,14 @@ END_TEST
 Suite *test_suite(void)
 {
     TCase *tests = tcase_create("delivered files");
-    tcase_add_checked_fixture(tests, scratch_enter, scratch_leave);
+    tcase_add_checked_fixture(tests, scratch_enter_silent, scratch_leave_silent);
     tcase_set_timeout(tests, 60);
     tcase_add_loop_test(tests, an_intro_plays_once_and_its_loop_has_no_seam, 0, 2);
     tcase_add_test(tests, an_acid_chunk_gives_the_tempo_unless_the_clip_does);
     tcase_add_loop_test(tests, tags_give_loop_points, 0, COUNT_OF(tagged));
     tcase_add_loop_test(tests, a_file_that_hides_its_length_plays_whole, 0, 3);
+    tcase_add_loop_test(tests, an_mp3_with_large_tags_plays_whole, 0, 3);
+    tcase_add_loop_test(tests, opus_loop_tags_count_at_48000_whatever_the_files_rate, 0, 2);
     tcase_add_loop_test(tests, a_file_that_is_cut_short_says_so_as_a_cue_too, 0, 4);
     tcase_add_test(tests, surround_sound_is_mixed_down);
     Suite *suite = suite_create("delivered files");

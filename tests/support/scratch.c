@@ -10,6 +10,7 @@
 #include <unistd.h>
 
 static char scratch[PATH_MAX];
+static int real_stderr;
 
 void scratch_enter(void)
 {
@@ -41,6 +42,24 @@ void scratch_leave(void)
 {
     ck_assert_int_eq(chdir("/"), 0);
     remove_all(scratch);
+}
+
+void scratch_enter_silent(void)
+{
+    scratch_enter();
+    real_stderr = dup(STDERR_FILENO);
+    ck_assert_ptr_nonnull(freopen("stderr", "w", stderr));
+}
+
+void scratch_leave_silent(void)
+{
+    fflush(stderr);
+    dup2(real_stderr, STDERR_FILENO);
+    close(real_stderr);
+    char *printed = file_read("stderr", NULL);
+    ck_assert_str_eq(printed, "");
+    free(printed);
+    scratch_leave();
 }
 
 void file_write(const char *path, const char *text)

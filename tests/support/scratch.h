@@ -11,6 +11,10 @@
 void scratch_enter(void);
 void scratch_leave(void);
 
+// The same, and it also checks that the test writes nothing to standard error.
+void scratch_enter_silent(void);
+void scratch_leave_silent(void);
+
 void file_write(const char *path, const char *text);
 bool file_exists(const char *path);
 
