@@ -7,7 +7,7 @@
 
 enum {
     SCHEME_BARS = 4,
-    SCHEME_DRAWS = 2,
+    SCHEME_DRAWS = 3,
 };
 
 // A bar of a scheme such as "a b a' c".
@@ -74,19 +74,25 @@ static Development development_of(const Tune *tune, int32_t bar, int32_t model, 
     }
 }
 
-// A scheme whose ideas come back with their chords gets a second chance of being drawn.
+// An idea comes back best over its own chords, and moves best to new ones.
+static int32_t scheme_misfits(const Tune *tune, int32_t first, const char *scheme)
+{
+    int32_t misfits = 0;
+    for (int32_t bar = 1; bar < MIN(tune->phrase_bars, SCHEME_BARS) - 1; bar++) {
+        const SchemeBar plan = read_scheme(scheme, bar);
+        const bool alike = start_alike(tune, first + bar, first + plan.model);
+        misfits += plan.model < bar && (plan.mark == '+' ? alike : plan.mark == '\'' && !alike);
+    }
+    return misfits;
+}
+
 static const char *draw_scheme(const Tune *tune, int32_t first)
 {
     const char *scheme = NULL;
-    for (int32_t draw = 0; draw < SCHEME_DRAWS; draw++) {
+    for (int32_t draw = 0; draw < SCHEME_DRAWS && (!scheme || scheme_misfits(tune, first, scheme));
+         draw++) {
         scheme = wend_style_draw(tune->spec.style->schemes,
                                  wend_draw(tune->seed, DRAW_SCHEME, first * SCHEME_DRAWS + draw));
-        for (int32_t bar = 1; bar < MIN(tune->phrase_bars, SCHEME_BARS) - 1; bar++) {
-            const int32_t model = read_scheme(scheme, bar).model;
-            if (model < bar && start_alike(tune, first + bar, first + model)) {
-                return scheme;
-            }
-        }
     }
     return scheme;
 }
@@ -116,10 +122,7 @@ static void follow_scheme(Tune *tune, int32_t first)
 // A new letter often starts from the tune's opening, and always does if that is a theme.
 static void recall_opening(Tune *tune, int32_t first)
 {
-    static const Development plain[] = {
-        DEVELOP_NONE,   DEVELOP_NONE,   DEVELOP_NONE,     DEVELOP_NONE,
-        DEVELOP_RHYTHM, DEVELOP_RHYTHM, DEVELOP_SEQUENCE, DEVELOP_NONE,
-    };
+    static const Development plain[] = {DEVELOP_NONE, DEVELOP_NONE, DEVELOP_NONE, DEVELOP_RHYTHM};
     static const Development thematic[] = {
         DEVELOP_SEQUENCE, DEVELOP_SEQUENCE,     DEVELOP_INVERSION,
         DEVELOP_FRAGMENT, DEVELOP_AUGMENTATION,
@@ -128,6 +131,11 @@ static void recall_opening(Tune *tune, int32_t first)
     const Development development = tune->spec.theme_count
                                         ? thematic[wend_random_below(hash, COUNT_OF(thematic))]
                                         : plain[wend_random_below(hash, COUNT_OF(plain))];
+    // Or it answers a new bar as the tune answered its first.
+    if (development == DEVELOP_NONE && tune->phrase_bars > 2 && hash % 2 &&
+        tune->bars[first + 1].development == DEVELOP_NONE && same_chords(tune, first + 1, 1)) {
+        develop(tune, first + 1, DEVELOP_REPEAT, 1);
+    }
     if (development == DEVELOP_NONE || tune->phrase_bars < 2) {
         return;
     }
@@ -143,7 +151,7 @@ static void recall_opening(Tune *tune, int32_t first)
 static void echo_question(Tune *tune, int32_t first)
 {
     const int32_t question = first - tune->phrase_bars;
-    const int32_t percent = same_chords(tune, first, question) ? 40 : 85;
+    const int32_t percent = same_chords(tune, first, question) ? 15 : 70;
     if (!wend_draw_percent(wend_draw(tune->seed, DRAW_DEVELOPMENT, first), percent)) {
         return;
     }
@@ -208,13 +216,7 @@ static void restate(Tune *tune, int32_t phrase, int32_t model)
             develop(tune, bar, varies ? DEVELOP_VARIATION : DEVELOP_REPEAT, source);
         } else if (place < bars - 1 || bars == 1) {
             const bool alike = start_alike(tune, bar, source) || bars == 1;
-            const bool echoes = wend_draw_percent(wend_draw(tune->seed, DRAW_DEVELOPMENT, bar),
-                                                  tune->spec.style->unity);
-            develop(tune, bar,
-                    alike    ? DEVELOP_NEW_END
-                    : echoes ? DEVELOP_RHYTHM
-                             : DEVELOP_NONE,
-                    source);
+            develop(tune, bar, alike ? DEVELOP_NEW_END : DEVELOP_NONE, source);
         }
     }
 }
@@ -226,7 +228,7 @@ static void rhyme(Tune *tune, int32_t phrase)
     const int32_t last = (phrase + 1) * bars - 1;
     if (bars < 3 || tune->bars[last].development == DEVELOP_REPEAT ||
         !wend_draw_percent(wend_draw(tune->seed, DRAW_RHYME, phrase),
-                           tune->bars[last].ending == ENDING_FULL ? 55 : 40)) {
+                           tune->bars[last].ending == ENDING_FULL ? 45 : 25)) {
         return;
     }
     for (int32_t other = 0; other < phrase; other++) {

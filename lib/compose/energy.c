@@ -102,7 +102,15 @@ static int32_t ornament_energy(const PartNotes *part, const MelodyNote *note, Ti
 {
     static const int32_t needs[][2] = {
         {72, 135}, {56, 92}, {52, 76}, {52, 66}, {52, 66}}; // by accent
-    const NoteAccent accent = wend_score_accent(part->tune, part->bar, at);
+    NoteAccent accent = wend_score_accent(part->tune, part->bar, at);
+    const TunePulse *pulse = &part->tune->pulses[wend_score_pulse_at(part->tune, part->bar, at)];
+    // In a dotted style, the last sixteenth of a beat takes the place of its second eighth.
+    if (part->tune->spec.style->dotted && !pulse->units && accent < ACCENT_PULSE) {
+        if (4 * (at - pulse->at) != 3 * pulse->length) {
+            return FULL_ENERGY + 1;
+        }
+        accent = ACCENT_OFFBEAT;
+    }
     // A slow style stays slower than a quick one, a question's last note keeps half its length, and
     // an answer's all of it.
     const int32_t slowness = (note->length > 2 * BEAT && accent < ACCENT_PULSE) ? 25 : 0;

@@ -8,7 +8,7 @@
 enum {
     MAX_LINES = 6,   // that the search follows at once
     EFFORT = 24000,  // notes times pitches times lines
-    WIDEST_JOIN = 5, // in degrees, to a bar that is repeated
+    WIDEST_JOIN = 4, // in degrees, to a bar that is repeated
     HOPELESS = 50,   // a line that costs this much more than the best is given up
 };
 

@@ -6,9 +6,10 @@
 #include <stdlib.h>
 
 enum {
-    CHANCE = 13,          // the most that it adds to the cost of a pitch
+    CHANCE = 11,          // the most that it adds to the cost of a pitch
     STEP_TO_DOWNBEAT = 6, // what that saves
     DOMINANT = 4,         // in degrees
+    SUBMEDIANT = 5,
     FIFTH = 4,
     SIXTH = 5,
     FRAMING_STRESS = 120, // of the first and last notes of a phrase
@@ -82,10 +83,10 @@ static int32_t dislike(const Tune *tune, Taste what, int32_t least, int32_t most
 static void weigh_moves(const Tune *tune, int32_t costs[MOVE_AWKWARD + 1])
 {
     static const int32_t usual[MOVE_AWKWARD] = {10, 54, 24, 8, 3, 2, 1};
-    const int32_t leaps = dislike(tune, TASTE_LEAPS, -3, 9);
-    const int32_t wide = dislike(tune, TASTE_WIDE_LEAPS, -12, 2);
+    const int32_t leaps = dislike(tune, TASTE_LEAPS, -2, 9);
+    const int32_t wide = dislike(tune, TASTE_WIDE_LEAPS, -17, 1);
     const int32_t tastes[MOVE_AWKWARD] = {
-        [MOVE_UNISON] = dislike(tune, TASTE_REPEATS, -8, 9),
+        [MOVE_UNISON] = dislike(tune, TASTE_REPEATS, -7, 8),
         [MOVE_THIRD] = leaps,
         [MOVE_FOURTH] = leaps - 2,
         [MOVE_FIFTH] = leaps + wide / 2,
@@ -128,7 +129,7 @@ void wend_melody_rules_init(MelodyRules *rules, Tune *tune)
     // The idiom avoids the gaps a little already, and one tune in five does so much more.
     rules->gapped = tune->spec.style->pentatonic + (dislike(tune, TASTE_GAPS, 1, 5) == 5 ? 6 : -6);
     rules->appoggiatura = dislike(tune, TASTE_APPOGGIATURAS, -16, 26);
-    rules->figurative = dislike(tune, TASTE_BROKEN_FIGURES, 2, 4);
+    rules->figurative = dislike(tune, TASTE_BROKEN_FIGURES, 2, 3);
     rules->gaps = rules->minor_sixths = rules->leading_notes = 0;
     for (int32_t pitch = 0; pitch < gamut->count; pitch++) {
         const int32_t semitone = (wend_mode_cents(&tune->mode, gamut->classes[pitch]) + 50) / 100;
@@ -145,7 +146,7 @@ void wend_melody_rules_init(MelodyRules *rules, Tune *tune)
             rules->moves[from][to] = (int8_t)(to < from ? -size : size);
             rules->move_costs[from][to] =
                 (int16_t)(costs[move_between(gamut, from, to)] + tendency_cost(rules, from, to) +
-                          CLAMP(beyond_octave / 8, 0, 200));
+                          CLAMP(beyond_octave / 2, 0, 400));
         }
     }
 }
@@ -182,9 +183,16 @@ static int32_t stress_of(const MelodyRules *rules, const TuneBar *bar, const Mel
     } else if (note->accent == ACCENT_HALF_BAR) {
         stress += 4;
     }
+    // A cadence states its dominant plainly.
+    if (bar->ending == ENDING_NONE && bar[1].ending == ENDING_FULL && note->at == pulse->at &&
+        note->at >= wend_score_halfway(tune, bar)) {
+        stress += 8;
+    }
     // What is imitated must still land on the chord.
     if (note->model != NO_MODEL && note->imitation != IMITATE_NOTHING) {
-        stress += note->accent == ACCENT_DOWNBEAT ? 26 : note->accent == ACCENT_HALF_BAR ? 12 : 0;
+        stress += note->accent == ACCENT_DOWNBEAT || new_chord ? 26
+                  : note->accent == ACCENT_HALF_BAR            ? 12
+                                                               : 0;
     }
     if (note->accent >= ACCENT_HALF_BAR && note->length >= BEAT) {
         stress += 7;
@@ -192,7 +200,8 @@ static int32_t stress_of(const MelodyRules *rules, const TuneBar *bar, const Mel
     return stress + (note->length >= 2 * pulse->length ? 16 : 0) + (note->at < pulse->at ? 20 : 0);
 }
 
-// Some tunes like an appoggiatura: a downbeat just above a chord tone, which falls to it.
+// Some tunes like an appoggiatura: a downbeat just above a chord tone, which falls to it while the
+// chord lasts.
 static int32_t discord_cost(const MelodyRules *rules, const NoteChoice *choice, int32_t stress,
                             int32_t pitch)
 {
@@ -202,7 +211,8 @@ static int32_t discord_cost(const MelodyRules *rules, const NoteChoice *choice, 
         return stress + 20 + 12 * note->accent;
     }
     const bool leans = note->accent == ACCENT_DOWNBEAT && stress < FRAMING_STRESS &&
-                       !choice->closes && pitch > 0 &&
+                       !choice->closes && pitch > 0 && note + 1 < tune->notes + tune->note_count &&
+                       tune->chord_tones[note[1].pulse] == tune->chord_tones[note->pulse] &&
                        wend_gamut_has(tune->chord_tones[note->pulse], pitch - 1) &&
                        !wend_gamut_has(rules->leading_notes, pitch);
     return leans ? MIN(stress, rules->appoggiatura) : stress;
@@ -230,7 +240,7 @@ static int32_t goal_cost(const MelodyRules *rules, const MelodyNote *note, int32
     const int32_t *ranks = rules->tune->gamut.ranks;
     const int32_t distance = abs(ranks[pitch] - ranks[note->goal]);
     if (note->role == ROLE_PEAK) {
-        return distance * 5;
+        return distance * 8;
     }
     return distance * MIN(distance + 1, 5) * (note->model == NO_MODEL ? 2 : 1);
 }
@@ -268,6 +278,8 @@ static int32_t pitch_cost(const MelodyRules *rules, const NoteChoice *choice, in
     if (wend_gamut_has(rules->gaps, pitch)) {
         cost += rules->gapped;
     }
+    // The likeliest line would keep to the tonic chord more than people do.
+    cost += degree == SUBMEDIANT ? -3 : degree == 0 ? 1 : 0;
     // Over a major dominant, the minor sixth is an augmented second from its third.
     if (choice->root == DOMINANT && wend_gamut_has(rules->minor_sixths, pitch)) {
         cost += 16;
@@ -277,12 +289,17 @@ static int32_t pitch_cost(const MelodyRules *rules, const NoteChoice *choice, in
         degree == DOMINANT) {
         cost -= 12;
     }
-    // Nearly half of all tunes start on the tonic.
-    if (note == tune->notes && wend_gamut_has(tune->gamut.tonics, pitch)) {
-        cost -= 10;
+    // Nearly half of all tunes start on the tonic, and a quarter on the dominant.
+    if (note == tune->notes && (degree == 0 || degree == DOMINANT)) {
+        cost -= 13;
     }
     if (choice->closes && note->accent == ACCENT_DOWNBEAT && !figure_closes(tune, note, pitch)) {
         cost += 30;
+    }
+    // The tonic is saved for the close.
+    if ((choice->place == PLACE_BEFORE_CLOSE || choice->place == PLACE_SECOND_BEFORE_CLOSE) &&
+        choice->root == DOMINANT && degree == 0) {
+        cost += 10;
     }
     // A leading note that is held in the last bar delays the close too long.
     if (choice->closes && note->length >= BEAT && wend_gamut_has(rules->leading_notes, pitch)) {
@@ -321,7 +338,10 @@ static IdiomPlace place_of(const Tune *tune, const TuneBar *bar, const MelodyNot
 // A pickup runs up or down to its phrase, or leaps a fourth up to it.
 static int32_t pickup_cost(const MelodyNote *note, int32_t move)
 {
-    if (note[-1].role != ROLE_PICKUP || abs(move) == 1) {
+    // A question that runs on to its bar line is its own pickup.
+    const bool runs_on =
+        note[-1].role == ROLE_FINAL && note[-1].accent < ACCENT_PULSE && note[-1].length < BEAT;
+    if ((note[-1].role != ROLE_PICKUP && !runs_on) || abs(move) == 1) {
         return 0;
     }
     return move == 3 && note->role != ROLE_PICKUP ? -4 : move == 0 ? 16 : 9 * abs(move) - 8;
@@ -336,7 +356,7 @@ static int32_t unlikeness(int32_t move, int32_t wanted)
     return move * wanted > 2 && abs(move - wanted) == 1 ? 1 : move * wanted > 0 ? 3 : 4;
 }
 
-static void weigh_arrivals(NoteChoice *choice)
+static void weigh_arrivals(const Tune *tune, NoteChoice *choice)
 {
     const MelodyNote *note = choice->note;
     const int8_t *moves = idiom.moves[choice->beat][note[-1].length >= BEAT];
@@ -353,6 +373,22 @@ static void weigh_arrivals(NoteChoice *choice)
         choice->arrivals[IDIOM_MOVE - size] += to_final + (note[-1].length >= BEAT ? 8 : 0);
         choice->arrivals[IDIOM_MOVE + size] += to_final;
     }
+    // The close is not reached from the subdominant's chord: by a third up, or a fourth down.
+    if (choice->place == PLACE_CLOSE) {
+        choice->arrivals[IDIOM_MOVE + 2] += 18;
+        choice->arrivals[IDIOM_MOVE - 3] += 18;
+    }
+    // A wide leap belongs to a motif or the high point, and sounds like a slip anywhere else.
+    const Tick into = note->at % tune->spec.phrase;
+    if (into > 0 && note->role != ROLE_PICKUP &&
+        (note->role != ROLE_PEAK || note->accent == ACCENT_DOWNBEAT)) {
+        const int32_t stray =
+            2 * into >= tune->spec.phrase || note->accent == ACCENT_DOWNBEAT ? 4 : 0;
+        for (int32_t size = FIFTH; size <= IDIOM_MOVE; size++) {
+            choice->arrivals[IDIOM_MOVE - size] += (stray + 3) * (size - 2);
+            choice->arrivals[IDIOM_MOVE + size] += stray * (size - 2);
+        }
+    }
     // The skeleton's goals would otherwise be reached by a leap over the bar line.
     if (note->accent == ACCENT_DOWNBEAT) {
         choice->arrivals[IDIOM_MOVE - 1] -= STEP_TO_DOWNBEAT;
@@ -368,10 +404,11 @@ void wend_melody_choice_init(NoteChoice *choice, const MelodyRules *rules, const
     choice->beat = beat_of(tune, note);
     choice->place = place_of(tune, bar, note);
     choice->closes = bar->ending == ENDING_FULL;
+    choice->downbeat = &tune->notes[bar->first_note];
     choice->root = degree_of(&tune->mode, tune->chords[note->pulse].tones[0]);
     if (note > tune->notes) {
         choice->root_before = degree_of(&tune->mode, tune->chords[note[-1].pulse].tones[0]);
-        weigh_arrivals(choice);
+        weigh_arrivals(tune, choice);
     }
     // A note that takes its pitch from a model may keep it, even if that is the high point.
     const bool may_peak =
@@ -441,7 +478,8 @@ static void add_imitation(const MelodyRules *rules, const NoteChoice *choice,
         add_pitch_imitation(tune, choice, pitch_in(line, choice, model), costs);
         break;
     case IMITATE_OTHER:
-        costs[pitch_in(line, choice, model)] += 24;
+        // A sequence may start where its model did, but a variation has to differ.
+        costs[pitch_in(line, choice, model)] += note == choice->downbeat ? 24 : 64;
         break;
     case IMITATE_MOVE:
     case IMITATE_INVERSE: {
@@ -481,9 +519,15 @@ static void weigh_turns(const MelodyRules *rules, const NoteChoice *choice, cons
         costs[i] = by_beat[i] + by_degree[shape] + by_shape[shape] +
                    (choice->root == choice->root_before ? by_tone[i] : 0);
     }
+    // A pickup keeps its direction.
+    if (choice->note[-2].role == ROLE_PICKUP && choice->note[-1].role == ROLE_PICKUP &&
+        abs(last) <= IDIOM_TURN) {
+        costs[IDIOM_TURN - last] += 24;
+        costs[IDIOM_TURN + last] -= abs(last) == 1 ? 10 : 0;
+    }
     // A leap of a fourth or more turns back.
     if (abs(last) >= IDIOM_TURN) {
-        costs[IDIOM_TURN + (last > 0 ? -1 : 1)] -= 4;
+        costs[IDIOM_TURN + (last > 0 ? -1 : 1)] -= 8;
     }
     // The likeliest line would run on, or say one note or two in turn, for longer than people do.
     if (earlier == last && abs(last) == 1) {
@@ -498,21 +542,34 @@ static void add_moves(const MelodyRules *rules, const NoteChoice *choice, const 
                       int32_t *costs)
 {
     const int32_t from = (int32_t)before[-1];
-    const int32_t tone = tone_of(rules, choice->note - 1, choice->root_before, from);
+    const MelodyNote *last = choice->note - 1;
+    const int32_t tone = tone_of(rules, last, choice->root_before, from);
     int32_t turns[IDIOM_TURNS] = {0};
     if (before[-2] != NO_PITCH) {
         weigh_turns(rules, choice, before, tone, turns);
     }
-    // A discord on a downbeat falls by step.
-    const bool leaned = choice->note[-1].accent == ACCENT_DOWNBEAT && (tone % 2 == 1 || tone == 6);
+    // A discord on a downbeat falls by step, and any other that is accented or long moves by step.
+    const bool discord = tone % 2 == 1 || (tone == 6 && choice->root_before != DOMINANT);
+    const bool leaned = last->accent == ACCENT_DOWNBEAT && (discord || tone == 6);
+    const bool exposed = discord && (last->accent >= ACCENT_HALF_BAR || last->length >= BEAT);
     for (int32_t to = choice->lowest; to <= choice->highest; to++) {
         const int32_t move = rules->moves[from][to] + IDIOM_MOVE;
         costs[to] += leaned && move != IDIOM_MOVE - 1 ? 14 : 0;
+        costs[to] += exposed && abs(move - IDIOM_MOVE) > 1 ? 16 : 0;
         costs[to] += rules->move_costs[from][to] + choice->arrivals[move] +
                      idiom.degree_moves[rules->degrees[from]][move] +
                      turns[column(rules->moves[from][to], IDIOM_TURN)] +
                      (choice->root == choice->root_before ? idiom.tone_moves[tone][move]
                                                           : idiom.changes[tone][choice->tones[to]]);
+    }
+}
+
+// A line goes somewhere, so the middle of a bar is seldom back on its first note.
+static void add_progress(const NoteChoice *choice, const MelodyLine *line, int32_t *costs)
+{
+    if (choice->beat == BEAT_HALF_BAR && choice->note > choice->downbeat &&
+        choice->note->model == NO_MODEL && !choice->closes) {
+        costs[pitch_in(line, choice, choice->downbeat)] += 4;
     }
 }
 
@@ -541,6 +598,7 @@ void wend_melody_costs(const MelodyRules *rules, const NoteChoice *choice, const
     }
     add_imitation(rules, choice, line, costs);
     add_high_point(rules, choice, line, costs);
+    add_progress(choice, line, costs);
     if (line->pitches[choice->index - 1] != NO_PITCH) {
         add_moves(rules, choice, &line->pitches[choice->index], costs);
     }

@@ -38,7 +38,8 @@ typedef struct MelodyLine {
 // What the costs of one note need.
 typedef struct NoteChoice {
     const MelodyNote *note;
-    int32_t index; // in a line
+    const MelodyNote *downbeat; // the first note of its bar
+    int32_t index;              // in a line
     IdiomBeat beat;
     IdiomPlace place;
     int32_t root, root_before; // the degrees of its chord and of the last note's

@@ -2,6 +2,7 @@
 
 #include "base/macros.h"
 #include "base/ticks.h"
+#include "theory/chord.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -41,16 +42,6 @@ int32_t wend_mode_cents(const TuneMode *mode, int32_t step)
 int32_t wend_mode_class(const TuneMode *mode, int32_t step)
 {
     return (step % mode->octave + mode->octave) % mode->octave;
-}
-
-// A short period, as in a tuning of one equal step, is repeated until it makes about an octave.
-static int32_t steps_in_octave(const WendScale *scale)
-{
-    const int32_t period = period_of(scale);
-    if (period < SMALLEST_PERIOD) {
-        return LETTERS;
-    }
-    return MIN(scale->length * MAX(1, (OCTAVE_CENTS + period / 3) / period), MAX_STEP / 8);
 }
 
 // Finds each semitone's nearest step, and by how many cents it misses.
@@ -128,7 +119,9 @@ void wend_mode_init(TuneMode *mode, const WendScale *scale)
 {
     int32_t misses[2 * SEMITONES];
     mode->scale = scale;
-    mode->octave = steps_in_octave(scale);
+    mode->octave = period_of(scale) < SMALLEST_PERIOD
+                       ? LETTERS
+                       : MIN(wend_steps_in_octave(scale), MAX_STEP / 8);
     match_semitones(mode, misses);
     for (int32_t numeral = 0; numeral < MODE_NUMERALS; numeral++) {
         mode->chords[numeral] = chord_for(mode, misses, numeral);

@@ -73,7 +73,7 @@ static BarNumerals bar_numerals(const HarmonicPlan *plan, int32_t phrase, int32_
         return read_bar(progression_of(plan, letter), bar % 4);
     }
     // A later letter may ask as the first did, and an answer may keep all but its last bar.
-    const bool rhymes = wend_draw_percent(wend_draw(plan->seed, DRAW_RHYME, -1 - letter), 30);
+    const bool rhymes = wend_draw_percent(wend_draw(plan->seed, DRAW_RHYME, -1 - letter), 22);
     const char *question = progression_of(plan, rhymes && plan->style->closes > 50 ? 0 : letter);
     if (!closes(plan, phrase)) {
         return read_bar(question, 3 - left);

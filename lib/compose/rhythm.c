@@ -7,7 +7,7 @@
 #include <string.h>
 
 enum {
-    FAVOURITES = 2, // the rhythms and figures to which a tune keeps coming back
+    FAVOURITES = 2, // the rhythms to which a tune keeps coming back: its main one and its reply
     RHYTHM_DRAWS = 2,
     FIGURE_NOTES = 4,
 };
@@ -66,12 +66,14 @@ static int32_t count_onsets(const char *pattern)
     return count;
 }
 
-// Of a few draws, the one that is nearest to being as busy as the main rhythm of that seed.
+// Of a few draws, the one that is nearest to having `busier` notes more than the main rhythm of
+// that seed.
 static const char *draw_rhythm(const Tune *tune, uint64_t seed, const StyleOption *options,
-                               int64_t which)
+                               int64_t which, int32_t busier)
 {
     const int32_t wanted =
-        count_onsets(wend_style_draw(tune->spec.style->rhythms, wend_draw(seed, DRAW_RHYTHM, 0)));
+        count_onsets(wend_style_draw(tune->spec.style->rhythms, wend_draw(seed, DRAW_RHYTHM, 0))) +
+        busier;
     const char *best = NULL;
     for (int32_t draw = 0; draw < RHYTHM_DRAWS; draw++) {
         const uint64_t hash = wend_draw(seed, DRAW_RHYTHM, which * RHYTHM_DRAWS + draw);
@@ -81,12 +83,6 @@ static const char *draw_rhythm(const Tune *tune, uint64_t seed, const StyleOptio
         }
     }
     return best;
-}
-
-// What to draw for: this place alone, or else one of the tune's favourites.
-static int64_t own_or_favourite(uint64_t hash, int32_t place, int32_t percent)
-{
-    return wend_draw_percent(hash, percent) ? (int64_t)(hash % FAVOURITES) : FAVOURITES + place;
 }
 
 static const char *rhythm_of(const Tune *tune, const TuneBar *bar)
@@ -102,13 +98,27 @@ static const char *rhythm_of(const Tune *tune, const TuneBar *bar)
     case ENDING_NONE:
         break;
     case ENDING_HALF:
-        return draw_rhythm(tune, seed, style->half_closes, FAVOURITES + number);
+        return draw_rhythm(tune, seed, style->half_closes, FAVOURITES + number, -1);
     case ENDING_FULL:
-        return draw_rhythm(tune, tune->seed, style->full_closes, -1);
+        return draw_rhythm(tune, tune->seed, style->full_closes, -1, -1);
     }
-    const uint64_t hash = wend_draw(tune->seed, DRAW_ECHO, number);
-    return draw_rhythm(tune, seed, style->rhythms,
-                       number ? own_or_favourite(hash, number, style->unity) : 0);
+    // Bars go in pairs, of which the second eases off. The run up to a cadence is the busiest.
+    const bool usual = wend_draw_percent(wend_draw(tune->seed, DRAW_ECHO, number), style->unity);
+    if (number % tune->phrase_bars % 2 == 1) {
+        return draw_rhythm(tune, seed, style->replies, usual ? 1 : FAVOURITES + number, -1);
+    }
+    if (number > 0 && bar[1].ending == ENDING_FULL) {
+        return draw_rhythm(tune, seed, style->rhythms, usual ? 0 : FAVOURITES + number, 2);
+    }
+    return draw_rhythm(tune, seed, style->rhythms, usual || number == 0 ? 0 : FAVOURITES + number,
+                       0);
+}
+
+// A shape starts from a note of its own, but two bars in sequence move as one.
+static bool continues_sequence(const TuneBar *bar)
+{
+    return bar->development == DEVELOP_SEQUENCE && bar[-1].development == DEVELOP_SEQUENCE &&
+           bar[-1].model == bar->model - 1 && bar->model % 2 == 1 && bar[-1].note_count;
 }
 
 // Copies the notes of the bar's model from `start` to `end` ticks into that bar, `stretch` times as
@@ -126,8 +136,8 @@ static void copy_notes(Tune *tune, TuneBar *bar, int32_t start, int32_t end, int
             MelodyNote *note =
                 add_note(tune, bar, onset, MIN(source->length * stretch, limit - onset));
             note->model = (int16_t)i;
-            // A shape starts from a note of its own.
-            const bool starts_shape = first && imitation >= IMITATE_MOVE;
+            const bool starts_shape =
+                first && imitation >= IMITATE_MOVE && !continues_sequence(bar);
             note->imitation = (uint8_t)(starts_shape ? IMITATE_OTHER : imitation);
             first = false;
         }
@@ -137,30 +147,27 @@ static void copy_notes(Tune *tune, TuneBar *bar, int32_t start, int32_t end, int
     }
 }
 
-// Frees the weak notes, and halves the longest note, so that a variation always differs.
+// The second half of the bar takes another turn. If it has no note, the last is divided.
 static void vary(Tune *tune, TuneBar *bar)
 {
-    MelodyNote *notes = &tune->notes[bar->first_note];
-    int32_t longest = 0;
-    for (int32_t i = 1; i < bar->note_count; i++) {
-        if (wend_score_accent(tune, bar, notes[i].at) < ACCENT_HALF_BAR) {
-            notes[i].imitation = IMITATE_OTHER;
+    MelodyNote *last = last_note(tune, bar);
+    const int32_t halfway = wend_score_halfway(tune, bar);
+    for (MelodyNote *note = &tune->notes[bar->first_note]; last && note <= last; note++) {
+        if (note->at >= halfway) {
+            const bool first = note == &tune->notes[bar->first_note] || note[-1].at < halfway;
+            note->imitation = first ? IMITATE_OTHER : IMITATE_NOTHING;
         }
-        longest = notes[i].length >= notes[longest].length ? i : longest;
     }
-    if (bar->note_count == 0) {
+    if (!last || last->at >= halfway) {
         return;
     }
-    const int32_t end = notes[longest].at + notes[longest].length;
-    const TunePulse *pulse = &tune->pulses[wend_score_pulse_at(tune, bar, end - 1)];
-    const int32_t at =
-        pulse->at > notes[longest].at ? pulse->at : end - wend_score_division(tune, pulse);
-    if (at > notes[longest].at && end == pulse->at + pulse->length) {
-        const MelodyNote added = *add_note(tune, bar, at, end - at);
-        memmove(notes + longest + 1, notes + longest,
-                (size_t)(bar->note_count - longest - 1) * sizeof(*notes));
-        notes[longest].length = at - notes[longest].at;
-        notes[MIN(longest + 1, bar->note_count - 1)] = added;
+    const int32_t end = bar->at + bar->length;
+    const TunePulse *pulse = &tune->pulses[bar->first_pulse + bar->pulse_count - 1];
+    const int32_t at = pulse->at > last->at ? pulse->at : end - wend_score_division(tune, pulse);
+    if (at > last->at) {
+        add_note(tune, bar, at, end - at);
+    } else {
+        last->imitation = IMITATE_OTHER;
     }
 }
 
@@ -289,12 +296,37 @@ static bool is_free(const MelodyNote *note)
     return note->imitation == IMITATE_NOTHING && note->role == ROLE_ORDINARY;
 }
 
-// A figure starts on a strong beat. A longer run of notes is several, counted from its end. Some
-// bars say one figure twice.
+// Whether the notes from `model` on start on a strong beat, and have the rhythm of these.
+static bool can_echo(const MelodyNote *notes, int32_t count, const MelodyNote *model)
+{
+    bool alike = model->accent >= ACCENT_HALF_BAR && model->role != ROLE_PICKUP &&
+                 model[count].at - model->at > notes[count - 1].at - notes->at;
+    for (int32_t i = 1; alike && i < count; i++) {
+        alike = model[i].at - model->at == notes[i].at - notes->at && model[i].role != ROLE_PICKUP;
+    }
+    return alike;
+}
+
+// Gives `count` notes the shape of earlier ones: the first that suit, or else the `latest`.
+static void echo(Tune *tune, int32_t first, int32_t count, bool latest)
+{
+    MelodyNote *notes = &tune->notes[first];
+    for (int32_t tried = 0; tried + count <= first; tried++) {
+        const int32_t model = latest ? first - count - tried : tried;
+        if (can_echo(notes, count, &tune->notes[model])) {
+            for (int32_t i = 1; i < count; i++) {
+                notes[i].imitation = IMITATE_MOVE;
+                notes[i].model = (int16_t)(model + i);
+            }
+            return;
+        }
+    }
+}
+
+// A figure starts on a strong beat. A longer run of notes is several, counted from its end. A tune
+// is made of few, so many are one that it has had already.
 static void give_figures(Tune *tune, const TuneBar *bar)
 {
-    const bool echoes =
-        wend_draw_percent(wend_draw(tune->seed, DRAW_ECHO, bar->at + MAX_TUNE_BARS), 22);
     int32_t end = bar->first_note + bar->note_count;
     for (int32_t i = end - 1; i >= bar->first_note; i--) {
         const MelodyNote *note = &tune->notes[i];
@@ -302,11 +334,14 @@ static void give_figures(Tune *tune, const TuneBar *bar)
             end = i;
         } else if (note->accent >= ACCENT_HALF_BAR || end - i == FIGURE_NOTES ||
                    i == bar->first_note) {
-            const int32_t place = echoes ? bar->first_note : i;
-            const int64_t which =
-                own_or_favourite(wend_draw(tune->seed, DRAW_ECHO, -1 - place), place, 45);
+            const uint64_t hash = wend_draw(tune->seed, DRAW_ECHO, -1 - i);
+            const bool cadences =
+                bar->ending != ENDING_NONE || (bar[1].ending == ENDING_FULL && i > bar->first_note);
+            if (!cadences && wend_draw_percent(hash, 42)) {
+                echo(tune, i, end - i, hash % 2);
+            }
             give_figure(&tune->notes[i], end - i, tune->spec.style->figures,
-                        wend_draw(tune->seed, DRAW_FIGURE, which));
+                        wend_draw(tune->seed, DRAW_FIGURE, i));
             end = i;
         }
     }

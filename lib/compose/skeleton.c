@@ -50,7 +50,7 @@ static void choose_compass(Tune *tune)
 // The pitch that a bar's downbeat aims at. The first part keeps low, and the second goes higher.
 static int32_t contour_cents(const Tune *tune, int32_t bar)
 {
-    static const int32_t bands[][2] = {{0, 78}, {28, 100}}; // in per cent of the compass
+    static const int32_t bands[][2] = {{0, 80}, {26, 96}}; // in per cent of the compass
     const int32_t letter = wend_score_phrase_of(tune, &tune->bars[bar]).letter;
     const int32_t *band = bands[wend_score_in_second_part(tune, &tune->bars[bar])];
     const int32_t place = bar % tune->phrase_bars;
@@ -65,7 +65,7 @@ static int32_t contour_cents(const Tune *tune, int32_t bar)
     return low + (tune->gamut.cents[tune->peak] - low) * percent / 100;
 }
 
-// The chord tone nearest to `cents`, of those that make a line with the downbeat before.
+// A chord tone near `cents`, of those that make a line with the downbeat before.
 static int8_t choose_goal(const Tune *tune, const MelodyNote *note, int32_t before, int32_t cents)
 {
     const Gamut *gamut = &tune->gamut;
@@ -75,8 +75,18 @@ static int8_t choose_goal(const Tune *tune, const MelodyNote *note, int32_t befo
         const int32_t low = wend_gamut_nearest(gamut, 0, gamut->cents[before] - WIDEST_STRIDE);
         const int32_t high = wend_gamut_nearest(gamut, 0, gamut->cents[before] + WIDEST_STRIDE);
         tones = narrowed(narrowed(tones, wend_gamut_between(low, high)), ~((GamutSet)1 << before));
+        cents = (3 * cents + gamut->cents[before]) / 4;
     }
     return (int8_t)wend_gamut_nearest(gamut, tones, cents);
+}
+
+// A sequence moves to the next chord tone, on the side of the contour.
+static int8_t sequence_goal(const Tune *tune, const TuneBar *bar, int32_t cents)
+{
+    const MelodyNote *note = &tune->notes[bar->first_note];
+    const int32_t model = (int32_t)tune->notes[tune->bars[bar->model].first_note].goal;
+    const int32_t from = tune->gamut.cents[model];
+    return choose_goal(tune, note, model, from + CLAMP(cents - from, -300, 300));
 }
 
 static bool is_said_twice(const Tune *tune, int32_t bar)
@@ -135,6 +145,8 @@ static void raise_neighbours(Tune *tune, const TuneBar *bar)
 {
     if (bar->at % tune->spec.phrase != 0 && bar[-1].note_count) {
         MelodyNote *before = &tune->notes[bar[-1].first_note];
+        MelodyNote *last = &tune->notes[bar->first_note - 1];
+        last->goal = (int8_t)MAX(tune->notes[bar->first_note].goal - 2, tune->floor);
         before->goal = (int8_t)MAX(before->goal, tune->notes[bar->first_note].goal - 3);
     }
     if (bar[1].note_count) {
@@ -191,7 +203,22 @@ static int32_t goal_cents(const Tune *tune, int32_t bar, int32_t before)
     const GamutSet tonics = narrowed(wend_gamut_between(tune->floor, tune->peak), gamut->tonics);
     const int32_t end = contour_cents(tune, bar + !closes);
     const int32_t near = before < 0 ? end : (end + 3 * gamut->cents[before]) / 4 - 100;
-    return gamut->cents[wend_gamut_nearest(gamut, tonics, near)] + (closes ? 0 : 300);
+    return gamut->cents[wend_gamut_nearest(gamut, tonics, near)] + (closes ? 0 : 500);
+}
+
+// A question ends within reach of the phrase that follows it.
+static void join_phrases(Tune *tune)
+{
+    for (const TuneBar *bar = tune->bars + 1; bar < tune->bars + tune->bar_count - 1; bar++) {
+        MelodyNote *first = &tune->notes[bar->first_note];
+        if (bar->ending == ENDING_HALF && bar->note_count && bar[1].note_count &&
+            first->role != ROLE_THEME && first->imitation != IMITATE_PITCH) {
+            const int32_t next = tune->gamut.cents[tune->notes[bar[1].first_note].goal];
+            const int32_t cents =
+                CLAMP(tune->gamut.cents[first->goal], next - WIDEST_STRIDE, next + WIDEST_STRIDE);
+            first->goal = choose_goal(tune, first, -1, cents);
+        }
+    }
 }
 
 void wend_compose_skeleton(Tune *tune)
@@ -209,11 +236,14 @@ void wend_compose_skeleton(Tune *tune)
             first->goal = first->pitch;
         } else if (first->imitation == IMITATE_PITCH) {
             first->goal = tune->notes[first->model].goal;
+        } else if (bar->development == DEVELOP_SEQUENCE && !tune->spec.theme_count) {
+            first->goal = sequence_goal(tune, bar, contour_cents(tune, i));
         } else {
             const bool free = i % tune->phrase_bars == 0 || bar->ending == ENDING_FULL;
             first->goal = choose_goal(tune, first, free ? -1 : before, goal_cents(tune, i, before));
         }
         before = (int32_t)first->goal;
     }
+    join_phrases(tune);
     place_peak(tune);
 }

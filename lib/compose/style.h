@@ -63,8 +63,9 @@ typedef struct TuneStyle {
     int32_t pentatonic; // how much it avoids the fourth and the leading note: 7 halves them
     int32_t unity;  // how often, in per cent, a new bar takes one of the tune's two main rhythms
     int32_t closes; // how often, in per cent, an answering phrase ends on the tonic chord
+    bool dotted;    // the notes that energy adds make dotted rhythms
     StyleOptions forms, schemes, contours, figures, closing_figures, resolving_figures;
-    StyleOptions rhythms, half_closes, full_closes, pickups;
+    StyleOptions rhythms, replies, half_closes, full_closes, pickups;
     StyleOptions progressions, bridges, cadences;
 
     StylePlayer players[TUNE_DRUMS];

@@ -39,8 +39,7 @@ int32_t wend_nearest_step(const WendScale *scale, double height)
     return low + (height_of(scale, low + 1) - height < height - height_of(scale, low));
 }
 
-// A short period, as in a tuning of one equal step, is repeated until it makes about an octave.
-static int32_t steps_in_octave(const WendScale *scale)
+int32_t wend_steps_in_octave(const WendScale *scale)
 {
     const double periods = floor(SEMITONES / height_of(scale, scale->length) + 1.0 / 3);
     const bool repeats = periods > 1 && periods * scale->length <= MAX_STEP;
@@ -50,7 +49,7 @@ static int32_t steps_in_octave(const WendScale *scale)
 // The last step that is no higher than `height`, which is within three octaves above the root.
 static int32_t step_below(const WendScale *scale, double height)
 {
-    int32_t low = -steps_in_octave(scale);
+    int32_t low = -wend_steps_in_octave(scale);
     for (int32_t high = -4 * low; low < high;) {
         const int32_t middle = high - (high - low) / 2;
         if (height_of(scale, middle) <= height) {
@@ -211,7 +210,7 @@ static int32_t step_for(const Chord *chord, const Pitch *intervals, int32_t inde
 
 Chord wend_chord_of_steps(const WendScale *scale, const int16_t *steps, int32_t count)
 {
-    Chord chord = {scale, steps_in_octave(scale), count, .bass = {steps[0], {0}}};
+    Chord chord = {scale, wend_steps_in_octave(scale), count, .bass = {steps[0], {0}}};
     for (int32_t i = 0; i < count; i++) {
         chord.tones[i].step = steps[i];
     }
@@ -258,7 +257,7 @@ Chord wend_chord_in_scale(const ChordSymbol *symbol, const WendScale *scale)
     }
     const ChordSymbol relative = wend_chord_relative(*symbol, scale);
     Pitch intervals[WEND_MAX_CHORD_TONES + 1];
-    Chord chord = {scale, steps_in_octave(scale), .count = spell_out(&relative, intervals)};
+    Chord chord = {scale, wend_steps_in_octave(scale), .count = spell_out(&relative, intervals)};
     if (symbol->notation == CHORD_DIATONIC) {
         const Degrees degrees = degrees_of(scale);
         for (int32_t i = 0; i <= chord.count; i++) {

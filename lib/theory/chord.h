@@ -49,6 +49,9 @@ double wend_bent_step_height(const WendScale *scale, BentStep bent);
 // The step that is nearest to so many semitones above the root; of two, the lower.
 int32_t wend_nearest_step(const WendScale *scale, double height);
 
+// A short period, as in a tuning of one equal step, is repeated until it makes about an octave.
+int32_t wend_steps_in_octave(const WendScale *scale);
+
 // As wend_scale_tone().
 TunedPitch wend_bent_step_tone(const WendScale *scale, BentStep bent, int32_t octave,
                                int32_t sharps);

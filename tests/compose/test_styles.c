@@ -64,6 +64,7 @@ START_TEST(the_styles_are_well_formed)
         expect_options(style->bridges, "^" BAR "( \\| " BAR "){3}$");
         expect_options(style->cadences, "^" BAR " \\| (" NUMERAL " )?I$");
         expect_patterns(style, style->rhythms, "x_.");
+        expect_patterns(style, style->replies, "x_.");
         expect_patterns(style, style->half_closes, "x_.");
         expect_patterns(style, style->full_closes, "x_.");
         expect_patterns(style, style->pickups, "x_.");

@@ -204,6 +204,22 @@ START_TEST(energy_adds_to_the_same_tune)
 }
 END_TEST
 
+START_TEST(a_march_stays_dotted_at_full_energy)
+{
+    int32_t even = 0;
+    int32_t dotted = 0;
+    for (uint32_t seed = 0; seed < 100; seed++) {
+        const TuneSpec spec = spec_of(style_named("march"), NULL);
+        play(&melody, tune_of(&spec, seed), TUNE_MELODY, FULL_ENERGY);
+        for (const TuneNote *note = melody.notes; note <= last_of(&melody); note++) {
+            even += note->at % BEAT == BEAT / 2;
+            dotted += note->at % BEAT == 3 * BEAT / 4;
+        }
+    }
+    ck_assert_int_gt(dotted, 10 * even);
+}
+END_TEST
+
 START_TEST(full_energy_is_not_shrill)
 {
     EACH_STYLE_AND_SEED(100)
@@ -509,8 +525,9 @@ Suite *test_suite(void)
         "tunes", tunes_have_sixteen_bars_and_end_on_the_tonic,
         downbeats_take_chord_tones_and_are_louder, a_letter_comes_back_and_a_prime_varies_it,
         most_tunes_have_one_high_point, a_theme_opens_the_tune_and_is_developed,
-        energy_adds_to_the_same_tune, full_energy_is_not_shrill,
-        dance_tunes_step_over_bar_lines_and_seldom_jump, a_tune_repeats_and_then_another_comes,
+        energy_adds_to_the_same_tune, a_march_stays_dotted_at_full_energy,
+        full_energy_is_not_shrill, dance_tunes_step_over_bar_lines_and_seldom_jump,
+        a_tune_repeats_and_then_another_comes,
         a_repeat_over_other_chords_keeps_its_rhythm_and_fits_them,
         any_meter_scale_range_phrase_and_theme_gives_a_playable_tune,
         every_built_in_scale_gets_a_cadence_and_a_tune_that_moves,
