@@ -27,7 +27,7 @@ static const GoldenStyle golden[] = {
     {"waltz", "0 1 2 4 2", 0x7162bfb6, 0x6f7cfb9e},
     {"march", "7 9 8 6 7 9 7", 0xf4e1480b, 0x631a6a8a},
     {"lullaby", "4 2 0 1 2 4 7", 0x11fd8c40, 0xa3af7f5b},
-    {"pop", "4 4 4 3 2 4 4 4", 0x8133c39e, 0x2256b70a},
+    {"pop", "4 4 4 5 4 4 5 6", 0x2368e829, 0x781b0cad},
     {"chip", "2 0 4 0 2 4 7 9", 0x061ff9b8, 0x6264e2d0},
     {"ambient", "2 1 2 4", 0x6a3f5cd7, 0x9ced510c},
 };
