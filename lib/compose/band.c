@@ -31,8 +31,10 @@ static bool is_busy(const PartNotes *part)
            (part->energy >= SPARSE_ENERGY && wend_score_in_second_part(part->tune, part->bar));
 }
 
-// A note that is held into another chord is played again.
-static int32_t read_strokes(const PartNotes *part, const char *pattern, BandStroke *strokes)
+// A note that is held into another chord is played again. The `bass` never rests where a chord
+// starts, or on the long pulse of a meter such as 7/8.
+static int32_t read_strokes(const PartNotes *part, const char *pattern, bool bass,
+                            BandStroke *strokes)
 {
     const Tune *tune = part->tune;
     const TuneBar *bar = part->bar;
@@ -41,7 +43,10 @@ static int32_t read_strokes(const PartNotes *part, const char *pattern, BandStro
         wend_pulse_fit(pattern, &tune->pulses[bar->first_pulse], bar->pulse_count, slots);
     int32_t count = 0;
     for (const StyleSlot *slot = slots; slot < slots + slot_count; slot++) {
-        const TuneChord *chord = &tune->chords[wend_score_pulse_at(tune, bar, slot->at)];
+        const int32_t pulse = wend_score_pulse_at(tune, bar, slot->at);
+        const TuneChord *chord = &tune->chords[pulse];
+        const bool is_long =
+            slot->at == tune->pulses[pulse].at && tune->pulses[pulse].length > tune->meter.length;
         BandStroke *last = count ? &strokes[count - 1] : NULL;
         const bool changes = !last || !wend_tune_chords_equal(chord, last->chord);
         const bool holds = slot->mark == '_' && last && last->at + last->length == slot->at;
@@ -50,6 +55,8 @@ static int32_t read_strokes(const PartNotes *part, const char *pattern, BandStro
         } else if (holds || !strchr("._", slot->mark)) {
             strokes[count++] = (BandStroke){slot->at, slot->length,
                                             *(holds ? &last->mark : &slot->mark), chord, changes};
+        } else if (bass && (changes || is_long)) {
+            strokes[count++] = (BandStroke){slot->at, slot->length, '5', chord, changes};
         }
     }
     return count;
@@ -62,8 +69,8 @@ static int32_t strokes_of(const PartNotes *part, const StyleOption *plain, const
     const char *pattern = wend_style_draw(is_busy(part) ? busy : plain,
                                           wend_draw(part->tune->seed, what, is_busy(part)));
     const bool sustains = part->energy < SUSTAINED_ENERGY || is_last(part);
-    const int32_t count = sustains ? 0 : read_strokes(part, pattern, strokes);
-    return count ? count : read_strokes(part, "x _ _ _ _ _ _", strokes);
+    const int32_t count = sustains ? 0 : read_strokes(part, pattern, what == DRAW_BASS, strokes);
+    return count ? count : read_strokes(part, "x _ _ _ _ _ _", false, strokes);
 }
 
 // The octave of a step that lies from `low` cents to an octave above.
@@ -208,7 +215,7 @@ static void end_drums(PartNotes *part)
 {
     const TuneStyle *style = part->tune->spec.style;
     BandStroke strokes[MAX_BAR_SLOTS];
-    const int32_t count = read_strokes(part, "x _ _ _ _ _ _", strokes);
+    const int32_t count = read_strokes(part, "x _ _ _ _ _ _", false, strokes);
     for (int32_t i = 0; i < count; i++) {
         TuneNote hit = {strokes[i].at, MIN(strokes[i].length, BEAT / 4), style->drums[0].key, 0,
                         DRUM_VELOCITY + 12};

@@ -442,6 +442,26 @@ START_TEST(the_band_plays_the_chords_and_marks_the_form)
 }
 END_TEST
 
+START_TEST(the_bass_starts_every_chord_in_any_meter)
+{
+    EACH_STYLE_AND_SEED(40)
+    {
+        TuneSpec spec = spec_of(style, NULL);
+        spec.meter_count = 3 + (int32_t)seed % 5;
+        spec.meter_unit = seed % 2 ? 4 : 8;
+        const Tune *tune = tune_of(&spec, seed);
+        play(&other, tune, TUNE_BASS, USUAL_ENERGY);
+        for (int32_t i = 1; i < tune->pulse_count; i++) {
+            const TuneChord *chord = &tune->chords[i];
+            const TuneNote *note = note_at(&other, tune->pulses[i].at);
+            EXPECT(wend_tune_chords_equal(chord, chord - 1) ||
+                       (note && (note->step - chord->bass) % 7 == 0),
+                   seed);
+        }
+    }
+}
+END_TEST
+
 START_TEST(auto_chords_ask_and_answer)
 {
     for (uint32_t seed = 0; seed < 1000; seed++) {
@@ -531,7 +551,8 @@ Suite *test_suite(void)
         a_repeat_over_other_chords_keeps_its_rhythm_and_fits_them,
         any_meter_scale_range_phrase_and_theme_gives_a_playable_tune,
         every_built_in_scale_gets_a_cadence_and_a_tune_that_moves,
-        the_band_plays_the_chords_and_marks_the_form, auto_chords_ask_and_answer,
-        a_spec_past_its_limits_is_refused, the_second_part_is_what_the_second_half_brings,
-        forms_are_read_as_typed, paths_meet_at_their_places);
+        the_band_plays_the_chords_and_marks_the_form, the_bass_starts_every_chord_in_any_meter,
+        auto_chords_ask_and_answer, a_spec_past_its_limits_is_refused,
+        the_second_part_is_what_the_second_half_brings, forms_are_read_as_typed,
+        paths_meet_at_their_places);
 }
