@@ -286,7 +286,7 @@ class InChromium(MainPaths, PageCase):
         self.assertIn("1 of 39 sounding", page.text("bus:music"))
 
     def test_each_bus_has_a_trim(self):
-        self.visit(text="tracks: {tune: {steps: 0}, rain: {steps: 2, bus: bad weather}}")
+        self.visit(text="{tracks: {tune: {steps: 0}, rain: {steps: 2, bus: bad weather}}, cues: {hit: {steps: 0}}}")
         page = self.page
         page.click("by-bus")
         page.enter("typed:trim bus:bad weather", "40")
@@ -295,6 +295,9 @@ class InChromium(MainPaths, PageCase):
         self.send("trim music 0.25")
         self.await_true("trim bus:music", "e.value === '25'")
         self.assertEqual(page.on("trim bus:bad weather", "e.value"), "40")
+        self.assertEqual(page.on("trim bus:cues", "e.value"), "100")
+        self.send("trim music 0")
+        page.await_text("status:tune", "bus trimmed to 0")
 
     @unittest.skipUnless(HAS_AUDIO, "no audio in this build")
     def test_a_tune_in_the_audition(self):

@@ -7,7 +7,7 @@
  * @typedef {{name: string, when: ?string}} Conditional
  * @typedef {Conditional & {instrument: ?string, drums: boolean, clips: Conditional[],
  *                          walks: boolean, chart: boolean, bus: string}} Track
- * @typedef {{name: string, trigger: ?string, drums: boolean}} Cue
+ * @typedef {{name: string, trigger: ?string, drums: boolean, bus: string}} Cue
  * @typedef {{name: string, from: string, to: string, slots: number}} Path
  * @typedef {{title: string, file: string, params: Param[], tracks: Track[], cues: Cue[],
  *            sections: (Conditional & {bars: ?number})[], places: string[], paths: Path[],

@@ -39,13 +39,18 @@ function unmet(condition, state) {
  * @param {Track} track
  * @param {State} state
  */
-function silencedBy({name, walks, clips}, state) {
+function silencedBy({name, bus, walks, clips}, state) {
   const soloed = solos(state);
   if (soloed.length > 0 ? !soloed.includes(name) : state.tracks[name].muted) {
     return soloed.length > 0 ? 'not the solo' : 'muted';
   }
   if (state.tracks[name].volume === 0 || state.volume === 0) {
     return state.volume === 0 ? 'all at volume 0' : 'at volume 0';
+  }
+  const cut = state.trims.find((trim) => trim.level === 0 &&
+    (trim.of === 'all' || trim.name === (trim.of === 'bus' ? bus : name)));
+  if (cut) {
+    return cut.of === 'track' ? 'trimmed to 0' : `${cut.of} trimmed to 0`;
   }
   const {walker, paused} = state;
   const stands = walks && clips.length === 1 && walker && !walker.goal_place && !walker.goal_path;

@@ -151,17 +151,19 @@ function busGroup(bus, rows) {
   const show = (trims) => {
     const {level} = trims.find(({name, of}) => of === 'bus' && name === bus) || {level: 1};
     trim.show(level);
-    element.hidden = rows.every((row) => row.element.hidden);
-    setText(count, `${rows.filter((row) => row.isHeard()).length} of ${rows.length} sounding`);
+    element.hidden = rows.length > 0 && rows.every((row) => row.element.hidden);
+    setText(count, rows.length === 0 ? 'only cues'
+      : `${rows.filter((row) => row.isHeard()).length} of ${rows.length} sounding`);
   };
   return {element, show};
 }
 
 /**
  * @param {Row[]} rows
+ * @param {string[]} allBuses those of cues too
  * @returns {(state: State) => void} a function that applies the filter again, and shows the trims
  */
-function trackList(rows) {
+function trackList(rows, allBuses) {
   /** @type {ReturnType<typeof busGroup>[]} */
   let groups = [];
   /** @type {State['trims']} */
@@ -180,7 +182,7 @@ function trackList(rows) {
       `${shown < rows.length ? `${shown} of ` : ''}${counted(rows.length, 'track')}`);
   };
   const group = () => {
-    const buses = inputById('by-bus').checked ? [...new Set(rows.map((row) => row.bus))] : [];
+    const buses = inputById('by-bus').checked ? allBuses : [];
     groups = buses.map((bus) => busGroup(bus, rows.filter((row) => row.bus === bus)));
     byId('tracks').replaceChildren(...(groups.length > 0 ? groups.map(({element}) => element)
       : [html('ul', {}, ...rows.map(({element}) => element))]));
@@ -201,7 +203,8 @@ function trackList(rows) {
  */
 export function tracksPanel(song) {
   const rows = new Map(song.tracks.map((track, index) => [track.name, trackRow(track, index)]));
-  const showList = trackList([...rows.values()]);
+  const buses = new Set([...song.tracks, ...song.cues].map(({bus}) => bus));
+  const showList = trackList([...rows.values()], [...buses]);
   const master = volumeFader('all', 'Volume of all tracks');
   const calm = matchMedia('(prefers-reduced-motion: reduce)');
   byId('master').replaceChildren(html('small', {}, 'All'), master.element);
