@@ -6,9 +6,13 @@ Each line of the collection is {"meter": "6/8", "bar": beats, "notes": [[beat, b
 sides of it (maximum pseudo-likelihood). It needs NumPy and SciPy. Other tables give every seed another tune."""
 import json
 import sys
+from collections.abc import Iterator
+from typing import Any
 
 import numpy as np
 from scipy import optimize, sparse
+
+Tune = dict[str, Any]
 
 DEGREES = [0, 1, 1, 2, 2, 3, 3, 4, 5, 5, 6, 6]
 SHAPES = {
@@ -23,13 +27,13 @@ REACH = 7  # a note is compared with those up to this many degrees away
 SMOOTHING = 3
 
 
-def root_at(tune, beat):
-    tones = ([tones for start, tones in tune["chords"] if start <= beat + 0.01] or [[0]])[-1]
+def root_at(tune: Tune, beat: float) -> int:
+    tones: list[int] = ([tones for start, tones in tune["chords"] if start <= beat + 0.01] or [[0]])[-1]
     roots = [t for t in tones if (t + 7) % 12 in tones and {(t + 3) % 12, (t + 4) % 12} & set(tones)]
     return DEGREES[(roots or tones)[0]]
 
 
-def describe(tune):
+def describe(tune: Tune) -> Iterator[tuple[int, ...]]:
     """For each note of the first 16 bars: degree, root, beat, length, cadence, middle, and whether its bar is new."""
     bar = tune["bar"]
     notes = [note for note in tune["notes"] if -0.01 < note[0] < 16 * bar - 0.01]
@@ -48,13 +52,13 @@ def describe(tune):
                3 <= i < len(notes) - 3 and bars[numbers[i]] not in bars[:numbers[i]])
 
 
-def cells(rows, at, line):
+def cells(rows: np.ndarray, at: np.ndarray, line: list[np.ndarray]) -> Iterator[np.ndarray]:
     """The cells that the notes `at` pay for, if they and the three before have the degrees in `line`."""
     _, root, beat, length, cadence, middle, _ = rows[at].T
     _, last_root, _, last_length, _, _, _ = rows[at - 1].T
     tone, last_tone, same = (line[3] - root) % 7, (line[2] - last_root) % 7, root == last_root
 
-    def move(to, most):
+    def move(to: int, most: int) -> np.ndarray:
         return np.clip(line[to] - line[to - 1], -most, most) + most
 
     for name, index, applies in (
@@ -75,7 +79,7 @@ def cells(rows, at, line):
         yield np.where(applies, STARTS[name] + np.ravel_multi_index(index, SHAPES[name]), SIZE).astype(np.int16)
 
 
-def fit(rows):
+def fit(rows: np.ndarray) -> np.ndarray:
     chosen = np.flatnonzero(rows[:, -1])
     counts, awkward = [], []
     for shift in range(-REACH, REACH + 1):
@@ -85,19 +89,19 @@ def fit(rows):
         ones = np.ones(paid.size, np.float32)
         counts.append(sparse.csr_matrix((ones, paid.ravel(), starts), (len(chosen), SIZE + 1)))
         awkward.append((np.maximum(abs(line[3] - line[2]), abs(line[4] - line[3])) > 7) * (shift != 0) * 20)
-    counts = sparse.vstack([(count - counts[REACH])[:, :SIZE] for count in counts], format="csr")
-    scale = 1 / np.sqrt(SMOOTHING + np.asarray(abs(counts).sum(axis=0)).ravel() / 50)  # for quicker convergence
+    excess = sparse.vstack([(count - counts[REACH])[:, :SIZE] for count in counts], format="csr")
+    scale = 1 / np.sqrt(SMOOTHING + np.asarray(abs(excess).sum(axis=0)).ravel() / 50)  # for quicker convergence
 
-    def loss(scaled):
+    def loss(scaled: np.ndarray) -> tuple[float, np.ndarray]:
         costs = scaled * scale
-        odds = np.exp(-(counts @ costs.astype(np.float32)).reshape(-1, len(chosen)) - awkward)
-        slope = SMOOTHING * costs - counts.T @ (odds / odds.sum(axis=0)).ravel().astype(np.float32)
+        odds = np.exp(-(excess @ costs.astype(np.float32)).reshape(-1, len(chosen)) - awkward)
+        slope = SMOOTHING * costs - excess.T @ (odds / odds.sum(axis=0)).ravel().astype(np.float32)
         return np.log(odds.sum(axis=0)).sum() + SMOOTHING * costs @ costs / 2, (slope * scale).astype(float)
 
     return optimize.minimize(loss, np.zeros(SIZE), jac=True, method="L-BFGS-B", options={"maxiter": 80}).x * scale
 
 
-def braced(table, indent):
+def braced(table: np.ndarray, indent: str) -> str:
     if table.ndim == 1:
         return "{" + ",".join(f"{cost:3}" for cost in table) + "}"
     across = 1 if table.ndim > 2 else {5: 5, 7: 3, 15: 1}[table.shape[1]]
@@ -105,7 +109,7 @@ def braced(table, indent):
     return "{" + f",\n{indent}".join(", ".join(parts[i:i + across]) for i in range(0, len(parts), across)) + "}"
 
 
-def main(path):
+def main(path: str) -> None:
     with open(path) as lines:
         tunes = [tune for tune in map(json.loads, lines) if tune["meter"] in ("4/4", "6/8", "3/4") and tune["chords"]]
     costs = np.rint(10 * fit(np.array([row for tune in tunes for row in describe(tune)], int))).astype(int)
