@@ -15,8 +15,6 @@
 #include "base/diagnostics.h"
 #include "platform/thread.h"
 
-#include <wend/engine.h>
-
 #include <stdlib.h>
 
 _Static_assert((LIMITER_DELAY + 1) * BLOCK_FRAMES <= MIXER_LOOKAHEAD,
@@ -119,10 +117,8 @@ WendStatus wend_mixer_new(const WendSongInfo *song, const MixerConfig *config, M
 {
     *result = NULL;
     const uint32_t rate = config->sample_rate;
-    if (rate < WEND_MIN_SAMPLE_RATE || rate > WEND_MAX_SAMPLE_RATE) {
-        return wend_report(diagnostics, WEND_ERROR_ARGUMENT, NULL,
-                           "the sample rate must be from %d to %d, not %u", WEND_MIN_SAMPLE_RATE,
-                           WEND_MAX_SAMPLE_RATE, rate);
+    if (!wend_mixer_takes_rate(rate)) {
+        return wend_mixer_refuse_rate(rate, diagnostics);
     }
     const int output_count = 1 + config->bus_count + (config->stems ? config->stems->count : 0);
     Mixer *mixer = calloc(1, sizeof *mixer + (size_t)output_count * sizeof(MixOutput));

@@ -22,10 +22,8 @@ static void free_decoded(SongAttachment *attachment)
 WendStatus wend_song_decode(WendSong *song, uint32_t sample_rate, WendProgressFunc report,
                             void *user, WendDiagnostics *diagnostics)
 {
-    if (sample_rate < WEND_MIN_SAMPLE_RATE || sample_rate > WEND_MAX_SAMPLE_RATE) {
-        return wend_report(diagnostics, WEND_ERROR_ARGUMENT, NULL,
-                           "the sample rate must be from %d to %d, not %u", WEND_MIN_SAMPLE_RATE,
-                           WEND_MAX_SAMPLE_RATE, sample_rate);
+    if (!wend_mixer_takes_rate(sample_rate)) {
+        return wend_mixer_refuse_rate(sample_rate, diagnostics);
     }
     DecodedSong *decoded = calloc(1, sizeof *decoded);
     if (!decoded) {

@@ -1,6 +1,7 @@
 // Opening, watching and closing a player.
 #include <wend/player.h>
 
+#include "audio/mixer.h"
 #include "base/diagnostics.h"
 #include "base/sized_struct.h"
 #include "engine/engine.h"
@@ -38,11 +39,6 @@ struct WendPlayer {
     double stalled; // seconds for which it has not moved
 };
 
-static bool is_playable(uint32_t rate)
-{
-    return rate >= WEND_MIN_SAMPLE_RATE && rate <= WEND_MAX_SAMPLE_RATE;
-}
-
 static WendStatus check_options(const WendEngine *engine, const WendPlayerOptions *options,
                                 WendDiagnostics *diagnostics)
 {
@@ -57,10 +53,8 @@ static WendStatus check_options(const WendEngine *engine, const WendPlayerOption
         problem = "the clock needs a MIDI port to go out on";
     } else if (options->clock_join && !options->clock_in) {
         problem = "`clock_join` is set, but `clock_in` is null";
-    } else if (!is_playable(options->sample_rate)) {
-        return wend_report(diagnostics, WEND_ERROR_ARGUMENT, NULL,
-                           "the sample rate must be from %d to %d, not %u", WEND_MIN_SAMPLE_RATE,
-                           WEND_MAX_SAMPLE_RATE, options->sample_rate);
+    } else if (!wend_mixer_takes_rate(options->sample_rate)) {
+        return wend_mixer_refuse_rate(options->sample_rate, diagnostics);
     }
     return problem ? wend_report(diagnostics, WEND_ERROR_ARGUMENT, NULL, "%s", problem) : WEND_OK;
 }
@@ -98,7 +92,7 @@ static WendStatus open_speakers(WendPlayer *player, uint32_t rate, WendDiagnosti
         player->driver = WEND_HAVE_PULSE ? wend_pulse_open(rate) : NULL;
         return player->driver ? WEND_OK : wend_soundcard_open(rate, &player->driver, diagnostics);
     }
-    if (!is_playable(jack->driver.rate)) {
+    if (!wend_mixer_takes_rate(jack->driver.rate)) {
         return wend_report(diagnostics, WEND_ERROR_DEVICE, NULL,
                            "JACK runs at %u Hz, but the synth plays at %d to %d: change its rate, "
                            "or render the song to a file",
