@@ -168,7 +168,12 @@ static void fit_length(Loader *loader, ClipFields fields, bool one_shot, AudioFi
     const Field bars = wend_clip_field(fields, KEY_AUDIO_BARS);
     const Field pickup = wend_clip_field(fields, KEY_PICKUP);
     const double body = ticks_in(audio, audio->info.frames) - (double)audio->pickup;
-    if (audio->info.frames == 0) {
+    if (audio->info.frames == 0 && audio->loops_itself) {
+        audio->length = MAX_BARS * loader->song->bar;
+        wend_warn(parser, name,
+                  "this build cannot read audio files, so events take this one to last %d bars",
+                  MAX_BARS);
+    } else if (audio->info.frames == 0) {
         if (!bars.value) {
             wend_fail(parser, name, "this build cannot read audio files, so give this one's bars");
         }
