@@ -1,6 +1,8 @@
 // The clock thread's side, and what other threads read of it.
 // Nothing here may allocate, lock or call the system.
 #include "engine/state.h"
+#include "perform/dispatch.h"
+#include "perform/ending.h"
 
 #include <string.h>
 

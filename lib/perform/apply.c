@@ -1,8 +1,9 @@
 #include "perform/apply.h"
 
-#include <string.h>
-
+#include "perform/gameplay.h"
 #include "perform/harmony.h"
+
+#include <string.h>
 
 static void apply_go(Deck *deck, const Command *command)
 {

@@ -1,5 +1,7 @@
 #include "perform/chart.h"
 
+#include "perform/track_notes.h"
+
 #include <stdlib.h>
 
 // A tap made in time can still be on its way, through a block of audio and the output's latency.

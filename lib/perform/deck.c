@@ -1,6 +1,9 @@
 #include "perform/deck.h"
 
+#include "perform/gameplay.h"
 #include "perform/harmony.h"
+#include "perform/readout.h"
+#include "perform/track_notes.h"
 
 #define CLOCK_PULSE (BEAT / 24)
 
@@ -157,58 +160,6 @@ void wend_deck_read_built_ins(Deck *deck)
     values[VALUE_SCORE] = (double)deck->judge.score;
 }
 
-#define PUBLISH(readout, value) atomic_store_explicit(&(readout), value, memory_order_relaxed)
-
-static int32_t clip_index(const ClipInstance *instance)
-{
-    return (int32_t)(instance->cursor.clip - instance->track->spec->clips);
-}
-
-static int32_t fading_clip(const TrackState *track)
-{
-    for (const ClipInstance *each = track->instances; each < track->instances_end; each++) {
-        if (each->live && !each->wanted) {
-            return clip_index(each);
-        }
-    }
-    return NOT_FOUND;
-}
-
-static void publish_track(const Deck *deck, const TrackState *track)
-{
-    const ClipInstance *front = track->front;
-    const Clip *clip = front->cursor.clip ? front->cursor.clip : track->spec->clips;
-    TrackReadout *readout = &deck->track_readout[track->index];
-    PUBLISH(readout->clip, front->live && front->wanted ? clip_index(front) : NOT_FOUND);
-    PUBLISH(readout->muted, track->muted);
-    PUBLISH(readout->soloed, track->soloed);
-    PUBLISH(readout->volume, track->gain.sides[front->side].fader.volume.to);
-    PUBLISH(readout->fading_clip, fading_clip(track));
-    PUBLISH(readout->drew_silence,
-            wend_clip_picker_is_wanted(&track->picker) && track->picker.silent);
-    PUBLISH(readout->volume_commanded, track->gain.commanded);
-    PUBLISH(readout->volume_value,
-            clip->volume_param.follows ? clip->volume_param.value : NOT_FOUND);
-    PUBLISH(readout->next_start,
-            track->spec->info.cue ? wend_cues_next_start(&deck->cues, track->index) : NEVER);
-}
-
-void wend_deck_publish(Deck *deck)
-{
-    PUBLISH(deck->armed_readout, deck->keyboard.recorder.track != NULL);
-    const int32_t param_count = deck->context.song->param_names.count;
-    for (int32_t i = 0; i < BUILT_IN_COUNT + param_count; i++) {
-        PUBLISH(deck->value_readout[i], deck->params.values[i]);
-    }
-    for (int32_t i = 0; i < param_count; i++) {
-        PUBLISH(deck->timer_readout[i],
-                wend_params_timer_end(&deck->params, &deck->context.clock, i));
-    }
-    for (const TrackState *track = deck->tracks; track < deck->tracks_end; track++) {
-        publish_track(deck, track);
-    }
-}
-
 void wend_deck_clear_solo(Deck *deck)
 {
     for (TrackState *track = deck->tracks; track < deck->tracks_end; track++) {
@@ -227,73 +178,6 @@ void wend_deck_update_silences(Deck *deck)
     for (TrackState *track = deck->tracks; track < deck->tracks_end; track++) {
         wend_track_silence(track, deck->solo == EVERY_TRACK ? track->muted : !track->soloed);
     }
-}
-
-void wend_deck_walk(Deck *deck, Tick start)
-{
-    const DeckContext *context = &deck->context;
-    Crossing crossing;
-    if (!wend_walker_move(&deck->walker, &crossing)) {
-        return;
-    }
-    wend_walk_history_add(&deck->walk_history, context->song, &context->grid, &crossing, start,
-                          context->clock.song_now);
-    WendEvent event = wend_context_event(context, WEND_EVENT_MOVE, NO_TRACK);
-    event.text = context->song->map.path_names.names[crossing.path];
-    event.move = (WendMove){crossing.path, (int32_t)deck->walker.offset, crossing.arrival,
-                            crossing.mirrored};
-    wend_context_emit(context, &event);
-    if (crossing.arrival != NOT_FOUND) {
-        wend_context_emit_text(context, WEND_EVENT_ARRIVE, NO_TRACK,
-                               context->song->map.place_names.names[crossing.arrival]);
-    }
-}
-
-// `point` is the straight time that a tap hit, or NO_HIT.
-static void walk_on_hit(Deck *deck, Tick point)
-{
-    if (point != NO_HIT && deck->context.song->walker.on_tap) {
-        wend_deck_walk(deck, point);
-    }
-}
-
-void wend_deck_tap(Deck *deck, int32_t lane, Micros age)
-{
-    walk_on_hit(deck, lane == NO_LANE ? wend_judge_tap(&deck->judge, &deck->context, age)
-                                      : wend_chart_tap(&deck->chart, lane, age));
-}
-
-static bool walks_by_itself(const Deck *deck)
-{
-    return deck->walker.goal != GOAL_NONE && !deck->context.song->walker.on_tap;
-}
-
-static void step_gameplay(Deck *deck)
-{
-    const DeckContext *context = &deck->context;
-    const Tick now = context->clock.song_now;
-    walk_on_hit(deck, wend_judge_step(&deck->judge, context));
-    for (Tick hit; (hit = wend_chart_step(&deck->chart)) != NO_HIT;) {
-        walk_on_hit(deck, hit);
-    }
-    if (walks_by_itself(deck)) {
-        const Tick slot = wend_grid_multiple(&context->grid, deck->walk_history.slot_length, now);
-        if (wend_grid_swing(&context->grid, slot) == now) {
-            wend_deck_walk(deck, slot);
-        }
-    }
-}
-
-static Tick gameplay_due(const Deck *deck)
-{
-    const DeckContext *context = &deck->context;
-    const Tick judge = wend_judge_due(&deck->judge, context);
-    const Tick move = walks_by_itself(deck)
-                          ? wend_grid_next(&context->grid, deck->walk_history.slot_length,
-                                           context->clock.song_now + 1)
-                          : NEVER;
-    const Tick chart = wend_chart_due(&deck->chart);
-    return MIN(MIN(judge, move) + wend_clock_offset(&context->clock), chart);
 }
 
 void wend_deck_move(Deck *deck, Tick tick)
@@ -364,27 +248,6 @@ static void emit_chord(Deck *deck)
     }
 }
 
-static void play_on_walkers(void *user, const Onset *onset)
-{
-    const Deck *deck = user;
-    for (TrackState *track = deck->tracks; track < deck->tracks_end; track++) {
-        for (ClipInstance *instance = track->instances; instance < track->instances_end;
-             instance++) {
-            if (wend_clip_instance_is_running(instance) &&
-                instance->cursor.clip->source == SOURCE_WALK && !instance->cursor.feel.reach) {
-                wend_clip_instance_play(instance, onset);
-            }
-        }
-    }
-}
-
-static void play_walked_slots(Deck *deck)
-{
-    const DeckContext *context = &deck->context;
-    wend_walk_history_play(&deck->walk_history, &context->grid, context->clock.song_now,
-                           play_on_walkers, deck);
-}
-
 static bool has_walked_slots_to_play(const Deck *deck)
 {
     return deck->walk_history.unfinished < deck->walk_history.count;
@@ -415,7 +278,7 @@ void wend_deck_play_notes(Deck *deck, Tick tick)
         }
     }
     if (!clock->paused && has_walked_slots_to_play(deck)) {
-        play_walked_slots(deck);
+        wend_deck_play_walked_slots(deck);
     }
 }
 
@@ -568,7 +431,7 @@ void wend_deck_arrange(Deck *deck)
     FormChange change = {0};
     wend_params_step(&deck->params, context);
     if (in_charge) {
-        step_gameplay(deck);
+        wend_deck_step_gameplay(deck);
         wend_deck_read_built_ins(deck);
         change = step_form(deck);
     }
@@ -636,7 +499,7 @@ void wend_deck_play(Deck *deck)
         }
     }
     if (!context->clock.paused) {
-        play_walked_slots(deck);
+        wend_deck_play_walked_slots(deck);
         wend_keyboard_play(&deck->keyboard);
     }
 }
@@ -706,7 +569,7 @@ Tick wend_deck_due(const Deck *deck)
         due = earlier(due, song_due(deck));
     }
     if (!clock->paused && !deck->leaving && !deck->over) {
-        due = earlier(due, gameplay_due(deck));
+        due = earlier(due, wend_deck_gameplay_due(deck));
         due = earlier(due, deck->context.song->reads_seconds ? change_of_seconds(deck) : NEVER);
     }
     for (const TrackState *track = deck->tracks; track < deck->tracks_end; track++) {

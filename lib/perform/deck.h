@@ -106,9 +106,6 @@ void wend_deck_emit_section(const Deck *deck, bool arrived);
 // Announces the coming section, and cancels any other that was announced.
 void wend_deck_emit_upcoming(Deck *deck, const SectionChange *coming);
 
-// Shares its params and tracks with other threads.
-void wend_deck_publish(Deck *deck);
-
 // Sets the values that conditions read of the song's time and the player.
 void wend_deck_read_built_ins(Deck *deck);
 
@@ -122,12 +119,6 @@ void wend_deck_play_notes(Deck *deck, Tick tick);
 // When a note next starts or ends, or a beat, chord or clock event is due, on the performance's
 // clock.
 Tick wend_deck_notes_due(const Deck *deck);
-
-// Moves the walker over a slot that belongs at the straight time `start`.
-void wend_deck_walk(Deck *deck, Tick start);
-
-// Grades a tap on a lane, or with NO_LANE on the grid.
-void wend_deck_tap(Deck *deck, int32_t lane, Micros age);
 
 void wend_deck_clear_solo(Deck *deck);
 

@@ -1,5 +1,7 @@
 #include "perform/keyboard.h"
 
+#include "perform/track_pitch.h"
+
 #include <string.h>
 
 // Of a key that is released as soon as it is pressed.

@@ -81,16 +81,10 @@ bool wend_performer_init(Performer *performer, Batch *opening, EventSink sink, v
 // Its loaded songs must have their decks.
 void wend_performer_add(Performer *performer, Batch *batch);
 
-// As wend_engine_set_param().
-WendStatus wend_performer_set_param(Performer *performer, int32_t param, double value);
-
 // Performs everything earlier than `until`.
 void wend_performer_run(Performer *performer, Micros until);
 
 // Sets the playing deck's `saved_position`, and returns the same time on the performance's clock.
 Instant wend_performer_mark_position(Performer *performer);
-
-// The tick at which it is likely to end, or NEVER.
-Tick wend_performer_expected_end(const Performer *performer);
 
 #endif

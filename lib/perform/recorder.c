@@ -1,6 +1,7 @@
 #include "perform/recorder.h"
 
 #include "command/batch.h"
+#include "perform/track_pitch.h"
 
 #include <stdlib.h>
 

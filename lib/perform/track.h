@@ -1,5 +1,5 @@
-// A track or cue as it is being played. It brings its clips in and out, and turns their onsets into
-// notes.
+// A track or cue as it is being played. It brings its clips in and out, and runs their levels and
+// audio.
 #ifndef WEND_PERFORM_TRACK_H
 #define WEND_PERFORM_TRACK_H
 
@@ -149,29 +149,8 @@ bool wend_track_retire(TrackState *track);
 // When it next needs more than its notes played, on the performance's clock.
 Tick wend_track_due(const TrackState *track);
 
-// Does any pending seek, and passes the onsets that are due to `play`.
-void wend_clip_instance_run(ClipInstance *instance, const WalkHistory *walk_history, OnsetFunc play,
-                            void *user);
-
-// Plays the notes that are due in all its instances.
-void wend_track_run(TrackState *track, const WalkHistory *walk_history);
-
-// An OnsetFunc that plays the note on a ClipInstance.
-void wend_clip_instance_play(void *user, const Onset *onset);
-
-// Starts a note that lasts for `length`, and returns its id.
-uint32_t wend_track_start_note(TrackState *track, const Clip *clip, int32_t side,
-                               const Onset *onset, Tick length);
-
 // Applies a `steps` command, which it keeps.
 void wend_track_set_steps(TrackState *track, const Command *command);
-
-// The note that a keyboard's key plays on it, but for its velocity and gain.
-WendNote wend_track_thru_note(const TrackState *track, int32_t key);
-
-// Finds the step of a clip that would sound nearest to a key at a straight time.
-TunedPitch wend_track_nearest_step(TrackState *track, const Clip *clip, int32_t key, Tick at,
-                                   int32_t *step);
 
 // Starts and ends audio passes. `conductor` gives the coming section and mix, for the pickups that
 // lead into them; it is null if the song is ending.
