@@ -141,6 +141,13 @@ static void summarize_tune(const WendSong *song, const Clip *clip, PitchSummary 
     summary->needs_mpe = clip->part == TUNE_CHORDS && song->scale.cents;
 }
 
+// Whether it is there to be played from a keyboard, or has a lone rest to be recorded over.
+static bool is_for_keys(const WendSong *song, const Track *track, const Clip *clip)
+{
+    return track->thru != THRU_OFF || (song->takes_keys && !wend_track_cannot_record(track) &&
+                                       clip->line_count == 1 && clip->lines[0]->slot_count == 1);
+}
+
 static void check_notes(const SongChecker *checker, const Track *track, const Clip *clip)
 {
     const WendSong *song = checker->song;
@@ -161,7 +168,7 @@ static void check_notes(const SongChecker *checker, const Track *track, const Cl
                 "%s has chords that are out of tune over MIDI unless the track has mpe: true",
                 clip->info.name);
     }
-    if ((!summary.has_notes && !checker->song->takes_keys) ||
+    if ((!summary.has_notes && !is_for_keys(song, track, clip)) ||
         (clip->rhythm && clip->rhythm->note_count == 0)) {
         warn_at(checker->diagnostics, clip->where, "%s has only rests", clip->info.name);
     } else if (!fits_keys(song, &summary, clip->octave, chords, sequence_range(clip->octaves))) {

@@ -198,6 +198,8 @@ START_TEST(what_cannot_play_gets_a_warning)
     static const Fault faults[] = {
         {"tracks:\n  m:\n    steps: 1 ^#4 5\n", "4#"},
         {"tracks: {^m: {steps: . .}}", "only rests"},
+        {"tracks: {k: {thru: true}, spare: {steps: .}, ^m: {steps: . .}}", "only rests"},
+        {"tracks: {k: {thru: true}, ^m: {drums: {kick: .}}}", "only rests"},
         {"tracks: {^m: {steps: 0 70}}", "past keys 0..127"},
         {"tracks: {^m: {steps: 7, octave: 8, octaves: {shifts: 0 1}}}", "past keys 0..127"},
         {"tracks: {^m: {steps: 0, when: level >= 4}}", "can never play"},
