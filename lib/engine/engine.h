@@ -62,7 +62,7 @@ bool wend_engine_is_fresh(const WendEngine *engine);
 // Sets `fallback_bars`, if the engine's options did not. For a fresh engine.
 void wend_engine_ensure_end(WendEngine *engine, uint32_t bars);
 
-// [clock] About when the song will end, in seconds, if the tempo stays as it is.
+// [clock] About when the song will end, in seconds, if only its form changes the tempo.
 // Call it once the clock has moved; it is huge if nothing is known to end the song.
 double wend_engine_expected_seconds(const WendEngine *engine);
 

@@ -234,7 +234,12 @@ double wend_engine_expected_seconds(const WendEngine *engine)
     if (end == NEVER) {
         return HUGE_VAL;
     }
-    return (double)wend_tempo_map_micros(&engine->performer.shared.map, end) / SECOND;
+    const Deck *deck = engine->performer.deck;
+    const Clock *clock = &deck->context.clock;
+    const Micros ahead = wend_conductor_micros_ahead(
+        &deck->conductor, clock->song_now, MAX(end - clock->now, 0),
+        wend_tempo_map_tempo(clock->map), &deck->tempo_scale.base_tempo);
+    return (double)(clock->micros + ahead) / SECOND;
 }
 
 double wend_engine_song_seconds(const WendEngine *engine)

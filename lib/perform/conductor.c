@@ -78,17 +78,44 @@ Tick wend_conductor_form_end(const Conductor *conductor)
     return is_last && plays_form(conductor) ? conductor->ends : NEVER;
 }
 
-Tick wend_conductor_form_left(const Conductor *conductor, Tick now)
+// What is left at `now` of the form's entry at `place`, which is the present one or a later one.
+static Tick entry_left(const Conductor *conductor, int32_t place, Tick now)
 {
     const WendSong *song = conductor->song;
-    const bool begun = plays_form(conductor);
-    Tick left = begun ? MAX(conductor->ends - now, 0) : 0;
-    for (int32_t i = conductor->form_place + begun; i < song->form.count; i++) {
-        const Section *section = &song->sections[song->form.sections[i]];
-        const int32_t played = i == conductor->form_place ? conductor->bars_played : 0;
-        left += (section->info.bars - played) * (section->meter ? section->meter->bar : song->bar);
+    const bool is_present = place == conductor->form_place;
+    if (is_present && plays_form(conductor)) {
+        return MAX(conductor->ends - now, 0);
+    }
+    const Section *section = &song->sections[song->form.sections[place]];
+    return (section->info.bars - (is_present ? conductor->bars_played : 0)) *
+           (section->meter ? section->meter->bar : song->bar);
+}
+
+Tick wend_conductor_form_left(const Conductor *conductor, Tick now)
+{
+    Tick left = 0;
+    for (int32_t i = conductor->form_place; i < conductor->song->form.count; i++) {
+        left += entry_left(conductor, i, now);
     }
     return left;
+}
+
+Micros wend_conductor_micros_ahead(const Conductor *conductor, Tick now, Tick length, Tempo tempo,
+                                   const TempoPlan *base)
+{
+    const WendSong *song = conductor->song;
+    Micros micros = 0;
+    for (int32_t i = conductor->form_place; i < song->form.count; i++) {
+        if (i > conductor->form_place || !plays_form(conductor)) {
+            const TempoPlan *own = song->sections[song->form.sections[i]].tempo;
+            const TempoPlan *plan = own ? own : base;
+            tempo = (plan->from + plan->to) / 2;
+        }
+        const Tick part = MIN(entry_left(conductor, i, now), length);
+        micros += wend_duration_micros((Duration){IN_TICKS, (double)part}, song->bar, tempo);
+        length -= part;
+    }
+    return micros + wend_duration_micros((Duration){IN_TICKS, (double)length}, song->bar, tempo);
 }
 
 // What the form plays after the present section. After its last entry that is its first.

@@ -102,6 +102,11 @@ Tick wend_conductor_form_end(const Conductor *conductor);
 // How long the form has still to run at `now`, if nothing more cuts in.
 Tick wend_conductor_form_left(const Conductor *conductor, Tick now);
 
+// About how long the next `length` will take: at the present `tempo`, and then at those of the
+// form's sections, or `base` where they have none.
+Micros wend_conductor_micros_ahead(const Conductor *conductor, Tick now, Tick length, Tempo tempo,
+                                   const TempoPlan *base);
+
 // The section that is playing, or null.
 static inline const Section *wend_conductor_section(const Conductor *conductor)
 {

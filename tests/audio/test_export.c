@@ -112,6 +112,20 @@ START_TEST(progress_runs_to_the_end_of_the_fallback_bars)
 }
 END_TEST
 
+START_TEST(progress_allows_for_the_tempos_of_a_form)
+{
+    Progress progress = {.cancel_at = 3};
+    export_options.sample_rate = 8000;
+    export_options.progress = note_progress;
+    export_options.user = &progress;
+    ck_assert_int_eq(export_song("sections: {a: {bars: 8}, b: {bars: 8, tempo: 30}}\n"
+                                 "form: a b a\ntracks: {m: {steps: 0}}",
+                                 0, "a.wav"),
+                     WEND_ERROR_CANCELLED);
+    ck_assert_double_eq_tol(progress.seconds / progress.share, 16 + 64 + 16, 0.01);
+}
+END_TEST
+
 START_TEST(cancelling_leaves_everything_as_it_was)
 {
     const char *path = _i ? "a.ogg" : "a.mid";
@@ -269,6 +283,7 @@ Suite *test_suite(void)
     tcase_add_test(tests, a_midi_stem_has_only_its_own_track);
     tcase_add_test(tests, track_names_neither_escape_nor_collide);
     tcase_add_test(tests, progress_runs_to_the_end_of_the_fallback_bars);
+    tcase_add_test(tests, progress_allows_for_the_tempos_of_a_form);
     tcase_add_loop_test(tests, cancelling_leaves_everything_as_it_was, 0, 2);
 #ifndef _WIN32
     tcase_add_loop_test(tests, a_full_disk_leaves_the_old_file, 0, 2);
