@@ -396,10 +396,18 @@ static void parse_record(CommandReader *reader)
 static void parse_solo(CommandReader *reader)
 {
     const NameIndex *tracks = &reader->song->track_names;
-    take_track_or(reader, "off");
+    Text rest = reader->rest;
+    const Text sign = wend_text_take_word(&rest);
+    const bool has_sign =
+        wend_text_is(sign, "+ -") && wend_name_index_find(tracks, sign.at, 1) == NOT_FOUND;
+    if (has_sign) {
+        reader->command->solo.change = *sign.at == '+' ? SOLO_ADD : SOLO_REMOVE;
+        reader->rest = rest;
+    }
+    take_track_or(reader, has_sign ? "" : "off");
     const size_t most = wend_text_length(reader->rest) / 2 + 2;
     const char **names = PARSER_NEW(reader->parser, const char *, MIN(most, WEND_MAX_TRACKS + 1));
-    reader->command->names = names;
+    reader->command->solo.names = names;
     size_t count = 0;
     for (int32_t track = reader->command->target; names && track >= 0;) {
         size_t place = 0;

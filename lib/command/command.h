@@ -50,6 +50,12 @@ typedef struct TrimTarget {
     double level;
 } TrimTarget;
 
+typedef enum SoloChange {
+    SOLO_ONLY,
+    SOLO_ADD,
+    SOLO_REMOVE,
+} SoloChange;
+
 typedef struct Command {
     Verb verb;
     int32_t target;       // the track, cue, param, path or lane that its first argument names
@@ -80,7 +86,10 @@ typedef struct Command {
         const Steps *steps;
         const Route *route;
         const TrimTarget *trim;
-        const char *const *names; // of the tracks to solo, and then null; or null
+        struct {
+            const char *const *names; // of the tracks, and then null; or null
+            SoloChange change;
+        } solo;
         LoadedSong *loaded;
     };
 } Command;

@@ -189,12 +189,14 @@ static void apply_unmute(Deck *deck, const Command *command)
 
 static void apply_solo(Deck *deck, const Command *command)
 {
-    wend_deck_clear_solo(deck);
-    for (const char *const *name = command->names; name && *name; name++) {
+    if (command->solo.change == SOLO_ONLY) {
+        wend_deck_clear_solo(deck);
+    }
+    for (const char *const *name = command->solo.names; name && *name; name++) {
         const int32_t track =
             wend_name_index_find(&deck->context.song->track_names, *name, strlen(*name));
         if (track != NOT_FOUND) {
-            deck->tracks[track].soloed = true;
+            deck->tracks[track].soloed = command->solo.change != SOLO_REMOVE;
         }
     }
     wend_deck_update_silences(deck);

@@ -250,7 +250,7 @@ static bool apply_toggle(OscCommand *command, bool on)
     } else if ((words = after(command, "muted"))) {
         rewrite(command, on ? "mute" : "unmute", words);
     } else if ((words = after(command, "soloed"))) {
-        rewrite(command, "solo", on ? words : " off");
+        rewrite(command, on ? "solo +" : "solo -", words);
     }
     return words;
 }

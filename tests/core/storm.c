@@ -179,7 +179,7 @@ void add_command(Draft *draft, Dice *dice)
         ("direction <lead|arp|pad|kit> " WAY),
         "steps <lead|arp|pad|pool> #",
         "<mute|unmute|unmute> <lead|arp|pad|kit|walk|pool|sting>",
-        "solo <off|off|off|lead|walk|arp kit pool>",
+        "solo <off|off|off|lead|walk|arp kit pool|+ pad|- lead arp>",
         ("volume <all|lead|pad> <0|0.5|1|-6dB>" OVER),
         ("trim <all|music|cues|bus pads|lead> <0|0.5|1|-6dB>" OVER),
         "<pause|resume>",

@@ -88,6 +88,7 @@ START_TEST(mute_and_solo)
         {DUO, "1 solo a\n2 solo b\n3 solo off", 4, WHO, "0a 0b 1a 2b 3a 3b"},
         {DUO, "0 mute a\n1 solo a\n2 solo off", 3, WHO, "0b 1a 2b"},
         {DUO, "0.5 solo a", 1, "note_off {beat}{track}", "0.5b 0.9a"},
+        {DUO, "1 solo + a\n2 solo + b\n3 solo - a\n4 solo - b", 5, WHO, "0a 0b 1a 2a 2b 3b 4a 4b"},
         {"tracks: {lead synth: {steps: 0}}\n", "1 mute \"lead synth\"", 3, NOTES, "0:C4"},
     };
     check_cases(ALL(cases));

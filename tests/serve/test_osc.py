@@ -132,10 +132,16 @@ class Osc(Case):
                          ["tap 2", "release 2"])
 
     def test_a_toggle_switches_on_and_off(self):
-        for address, commands in [("paused", ["pause", "resume"]), ("soloed/tune", ["solo tune", "solo off"]),
+        for address, commands in [("paused", ["pause", "resume"]), ("soloed/tune", ["solo + tune", "solo - tune"]),
                                   ("muted/low end", ['mute "low end"', 'unmute "low end"'])]:
             for values in (1.0, 0.0), (True, False):
                 self.assertEqual(self.commands_for(*(message(f"/wend/{address}", each) for each in values)), commands)
+
+    def test_a_pad_plays_a_key_and_lets_it_go(self):
+        self.assertEqual(self.commands_for(message("/wend/key/60", 127), message("/wend/key/60", 0),
+                                           message("/wend/key", 62, 90.0), message("/wend/key/all/off", 1.0),
+                                           message("/wend/control/bend", -0.5), message("/wend/control/64", 0)),
+                         ["key 60 127", "key 60 0", "key 62 90", "key all off", "control bend -0.5", "control 64 0"])
 
     def test_a_refusal_comes_back(self):
         self.assertRegex(self.error_for(message("/wend/set/moed", "wild")), "^[^<].*mode")
