@@ -191,7 +191,8 @@ static const char *state_of(const PanelPage *page, const WendTrackInfo *info, in
         return heard->records ? "REC" : "armed";
     }
     if (any_solo || state->muted) {
-        return state->soloed ? "solo" : state->muted ? "muted" : "silent";
+        const char *silent = page->state_width == 1 ? "-" : "silent"; // an s would be a solo
+        return state->soloed ? "solo" : state->muted ? "muted" : silent;
     }
     if (page->state_width == 1 || heard->ended || !heard->begun) {
         return "";
