@@ -366,6 +366,8 @@ namespace Wend
         public int Channel;
         byte @is_default;
         public bool IsDefault { get => @is_default != 0; set => @is_default = (byte)(value ? 1 : 0); }
+        byte @from_lock;
+        public bool FromLock { get => @from_lock != 0; set => @from_lock = (byte)(value ? 1 : 0); }
     }
 
     public struct Audio

@@ -504,8 +504,8 @@ static void send_controls(MidiEncoder *encoder, bool song_changed)
         }
         MidiOut out = out_for(encoder, gathered->number);
         // A bend may be carrying a note's tuning.
-        out.can_wait =
-            control->kind != WEND_CONTROL_BEND || !encoder->channels[gathered->channel].has_range;
+        out.can_wait = !control->from_lock && (control->kind != WEND_CONTROL_BEND ||
+                                               !encoder->channels[gathered->channel].has_range);
         send_control(encoder, gathered->channel, &out, control);
     }
     encoder->control_count = 0;
@@ -540,8 +540,10 @@ static void gather_control(MidiEncoder *encoder, const MidiTrack *track, const W
             place->control.number != control->number)) {
         place++;
     }
+    const bool replaces_lock = place < end && place->control.from_lock;
     encoder->control_count += place == end;
     *place = (GatheredControl){track->number, track->deck, track->channel, *control};
+    place->control.from_lock |= replaces_lock;
 }
 
 static void handle_control(MidiEncoder *encoder, MidiTrack *track, WendControl control)

@@ -2,6 +2,8 @@
 
 #include "theory/general_midi.h"
 
+#include <string.h>
+
 #define GLIDE_STEP ((Duration){IN_MICROS, 10000})
 
 enum {
@@ -31,14 +33,33 @@ static bool must_return(Controller controller)
            is_cc(controller, CC_SOSTENUTO) || is_cc(controller, CC_HOLD);
 }
 
-static void emit(const Controllers *controllers, Controller controller, int32_t value,
-                 bool is_default)
+static void emit(const Controllers *controllers, WendControl control)
 {
     WendEvent event =
         wend_context_event(controllers->context, WEND_EVENT_CONTROL, controllers->track);
-    event.control = (WendControl){controller.kind, controller.number, value,
-                                  controllers->spec->info.channel, is_default};
+    event.control = control;
+    event.control.channel = controllers->spec->info.channel;
     wend_context_emit(controllers->context, &event);
+}
+
+static void emit_value(const Controllers *controllers, Controller controller, int32_t value)
+{
+    emit(controllers,
+         (WendControl){.kind = controller.kind, .number = controller.number, .value = value});
+}
+
+static void emit_for_lock(const Controllers *controllers, int32_t number, int32_t value,
+                          bool is_default)
+{
+    const WendControl control = {.kind = WEND_CONTROL_CC,
+                                 .number = number,
+                                 .value = value,
+                                 .is_default = is_default,
+                                 .from_lock = true};
+    emit(controllers, control);
+    if (controllers->predecessor) {
+        emit(controllers->predecessor, control);
+    }
 }
 
 // Its place among the locks, or their count if it is not locked.
@@ -51,8 +72,13 @@ static int32_t find_lock(const Controllers *controllers, Controller controller)
     return i;
 }
 
+static bool is_locked(const Controllers *controllers, Controller controller)
+{
+    return find_lock(controllers, controller) < controllers->lock_count;
+}
+
 // While a note locks the controller, the value is only kept for afterwards.
-static void set_value(Controllers *controllers, int32_t index, int32_t value)
+static void set_value(Controllers *controllers, int32_t index, int32_t value, bool locked)
 {
     ControllerState *state = &controllers->states[index];
     if (state->was_sent && state->sent == value) {
@@ -61,18 +87,22 @@ static void set_value(Controllers *controllers, int32_t index, int32_t value)
     state->was_sent = true;
     state->sent = value;
     const Controller controller = controllers->spec->controllers[index];
-    if (find_lock(controllers, controller) == controllers->lock_count) {
-        emit(controllers, controller, value, false);
+    if (controller.kind == WEND_CONTROL_CC) {
+        controllers->passed[controller.number] = 0;
+    }
+    if (!locked) {
+        emit_value(controllers, controller, value);
     }
 }
 
 static void send(Controllers *controllers, int32_t index, int32_t value)
 {
+    const bool locked = is_locked(controllers, controllers->spec->controllers[index]);
     if (!controllers->has_successor) {
-        set_value(controllers, index, value);
+        set_value(controllers, index, value, locked);
     }
     if (controllers->predecessor) {
-        set_value(controllers->predecessor, index, value);
+        set_value(controllers->predecessor, index, value, locked);
     }
 }
 
@@ -153,6 +183,11 @@ void wend_controllers_run(Controllers *controllers, const ClipCursor *cursor, co
     const bool paused = controllers->context->clock.paused && !(info->cue && info->plays_in_pause);
     uint32_t moving = 0;
     controllers->due = NEVER;
+    for (int32_t i = 0; controllers->locks_unreported && i < controllers->lock_count; i++) {
+        const ControllerLock lock = controllers->locks[i].lock;
+        emit_for_lock(controllers, lock.number, lock.value, false);
+    }
+    controllers->locks_unreported = false;
     for (int32_t i = 0; i < cursor->clip->control_count; i++) {
         const ControlLane *lane = &cursor->clip->controls[i];
         if (lane->param.follows &&
@@ -174,34 +209,53 @@ void wend_controllers_pass(Controllers *controllers, Controller controller, int3
 {
     if (controller.kind == WEND_CONTROL_BEND) {
         controllers->has_passed_bend = value != 0;
+    } else if (controller.kind == WEND_CONTROL_PRESSURE) {
+        controllers->has_passed_pressure = value != 0;
+    } else if (controller.kind == WEND_CONTROL_CC) {
+        controllers->passed[controller.number] = (uint8_t)(value + 1);
     }
-    emit(controllers, controller, value, false);
+    if (!is_locked(controllers, controller)) {
+        emit_value(controllers, controller, value);
+    }
 }
 
-void wend_controllers_end_passed_bend(Controllers *controllers)
+void wend_controllers_end_passed(Controllers *controllers)
 {
     if (controllers->has_passed_bend) {
         wend_controllers_pass(controllers, (Controller){WEND_CONTROL_BEND, 0}, 0);
     }
+    if (controllers->has_passed_pressure) {
+        wend_controllers_pass(controllers, (Controller){WEND_CONTROL_PRESSURE, 0}, 0);
+    }
+}
+
+void wend_controllers_inherit(Controllers *controllers, Controllers *old)
+{
+    controllers->predecessor = old;
+    old->has_successor = true;
+    memcpy(controllers->locks, old->locks, sizeof old->locks);
+    controllers->lock_count = old->lock_count;
+    controllers->locks_unreported = true;
+    old->lock_count = 0;
 }
 
 void wend_controllers_reset(Controllers *controllers)
 {
-    wend_controllers_end_passed_bend(controllers);
+    wend_controllers_end_passed(controllers);
     controllers->due = NEVER;
     reset_all_but(controllers, 0);
 }
 
 static void restore(const Controllers *controllers, int32_t number)
 {
-    const Controller controller = {WEND_CONTROL_CC, number};
-    for (int32_t i = 0; i < controllers->spec->controller_count; i++) {
+    int32_t value = controllers->passed[number] - 1;
+    for (int32_t i = 0; value < 0 && i < controllers->spec->controller_count; i++) {
         if (is_cc(controllers->spec->controllers[i], number) && controllers->states[i].was_sent) {
-            emit(controllers, controller, controllers->states[i].sent, false);
-            return;
+            value = controllers->states[i].sent;
         }
     }
-    emit(controllers, controller, wend_controller_default(number), true);
+    emit_for_lock(controllers, number, value < 0 ? wend_controller_default(number) : value,
+                  value < 0);
 }
 
 void wend_controllers_unlock(Controllers *controllers, Tick until)
@@ -229,7 +283,7 @@ void wend_controllers_lock(Controllers *controllers, const WrittenNote *written,
             continue;
         }
         if (is_new || controllers->locks[place].lock.value != lock->value) {
-            emit(controllers, controller, lock->value, false);
+            emit_for_lock(controllers, lock->number, lock->value, false);
         }
         controllers->lock_count += is_new;
         controllers->locks[place] = (ActiveLock){*lock, now, end};

@@ -28,7 +28,10 @@ typedef struct Controllers {
     Tick due; // of the next change, on the performance's clock; or NEVER
     int32_t lock_count;
     ActiveLock locks[MAX_CONTROLLERS];
-    bool has_passed_bend; // a keyboard's wheel is off centre
+    bool locks_unreported; // they were set before a reload
+    bool has_passed_bend;  // a keyboard's wheel is off centre
+    bool has_passed_pressure;
+    uint8_t passed[LAST_CC + 1]; // 1 more than a keyboard's value, until a lane moves on; or 0
     // As in TrackGain. Both tracks have the same controllers.
     struct Controllers *predecessor;
     bool has_successor;
@@ -45,13 +48,20 @@ void wend_controllers_reset(Controllers *controllers);
 
 // Emits a keyboard's controller.
 void wend_controllers_pass(Controllers *controllers, Controller controller, int32_t value);
-void wend_controllers_end_passed_bend(Controllers *controllers);
+
+// Returns a keyboard's bend and pressure to rest, for a track that will not get their release.
+void wend_controllers_end_passed(Controllers *controllers);
+
+// For a track whose notes sound on through a reload: takes over their locks, and emits its values
+// on the old deck too.
+void wend_controllers_inherit(Controllers *controllers, Controllers *old);
 
 // For a note that starts now and lasts until `end`: ends the locks of earlier notes, and sets its
 // own.
 void wend_controllers_lock(Controllers *controllers, const WrittenNote *written, Tick end);
 
-// Ends the locks that last no later than `until`. Each returns to its lane's value, or its default.
+// Ends the locks that last no later than `until`. Each returns to the last value of its lane or a
+// keyboard, or else to its default.
 void wend_controllers_unlock(Controllers *controllers, Tick until);
 
 #endif

@@ -99,8 +99,8 @@ void wend_keyboard_control(Keyboard *keyboard, const Command *command)
     for (TrackState *track = keyboard->tracks; track < tracks_end(keyboard); track++) {
         if (plays_on(keyboard, track)) {
             wend_controllers_pass(&track->controllers, controller, command->control.value);
-        } else if (controller.kind == WEND_CONTROL_BEND) {
-            wend_controllers_end_passed_bend(&track->controllers);
+        } else {
+            wend_controllers_end_passed(&track->controllers);
         }
     }
 }
@@ -112,7 +112,7 @@ void wend_keyboard_silence(Keyboard *keyboard)
         keyboard->keys[key].velocity = 0;
     }
     for (TrackState *track = keyboard->tracks; track < tracks_end(keyboard); track++) {
-        wend_controllers_end_passed_bend(&track->controllers);
+        wend_controllers_end_passed(&track->controllers);
     }
 }
 

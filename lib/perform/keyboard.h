@@ -28,7 +28,7 @@ void wend_keyboard_init(Keyboard *keyboard, DeckContext *context, TrackState *tr
 void wend_keyboard_key(Keyboard *keyboard, const Command *command);
 void wend_keyboard_control(Keyboard *keyboard, const Command *command);
 
-// Ends the notes of all its keys, and centres the bend. The pedal stays as it is.
+// Ends the notes of all its keys, and rests the bend and the pressure. The pedal stays as it is.
 void wend_keyboard_silence(Keyboard *keyboard);
 
 // Takes over the pedal and the chord, and ends the notes of the old one.

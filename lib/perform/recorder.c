@@ -9,6 +9,9 @@ static void forget(Recorder *recorder)
 {
     if (recorder->track) {
         recorder->track->records = false;
+        if (recorder->track->spec->thru == THRU_OFF) {
+            wend_controllers_end_passed(&recorder->track->controllers);
+        }
         wend_batch_use(&recorder->owner, NULL);
         *recorder = (Recorder){0};
     }

@@ -75,6 +75,7 @@ static void inherit_commands(TrackState *track, const TrackState *old, TrackEdit
         wend_track_gain_changed(&track->gain, 0);
     }
     track->transpose = old->transpose;
+    memcpy(track->controllers.passed, old->controllers.passed, sizeof old->controllers.passed);
     if (old->has_octave && !edits.octave) {
         track->has_octave = true;
         track->octave = old->octave;
@@ -170,8 +171,8 @@ static void inherit_notes(TrackState *track, TrackState *old)
 {
     if (old->active.count > 0) {
         track->gain.predecessor = &old->gain;
-        track->controllers.predecessor = &old->controllers;
-        old->gain.has_successor = old->controllers.has_successor = true;
+        old->gain.has_successor = true;
+        wend_controllers_inherit(&track->controllers, &old->controllers);
     }
     wend_active_notes_inherit(&track->active, &old->active, old->context);
 }
@@ -316,11 +317,11 @@ void wend_deck_reload(Deck *deck, Deck *old)
     }
     if (same_place) {
         inherit_gameplay_times(deck, old);
-        wend_recorder_inherit(&deck->keyboard.recorder, &old->keyboard.recorder, deck->tracks);
     }
     if (same_place || now == 0) { // after `seek 0` it still counts the slots, which chances read
         inherit_walk_history(deck, old);
         inherit_hits(&deck->judge, &old->judge);
+        wend_recorder_inherit(&deck->keyboard.recorder, &old->keyboard.recorder, deck->tracks);
     }
     wend_cues_inherit(&deck->cues, &old->cues);
 }

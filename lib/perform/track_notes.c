@@ -29,8 +29,11 @@ void wend_clip_instance_play(void *user, const Onset *onset)
 {
     const ClipInstance *instance = user;
     const Clip *clip = instance->cursor.clip;
-    const Tick left =
+    Tick left =
         wend_feel_note_end(clip, instance->cursor.grid, onset) - wend_track_now(instance->track);
+    if (onset->end >= instance->until && wend_onset_note(onset, &(WrittenNote){0})->slides) {
+        left -= onset->slide; // a cue does not come round to the note that this allows for
+    }
     if (onset->start < instance->until && !instance->track->records &&
         wend_onset_plays(onset, instance->track->context)) {
         wend_track_start_note(instance->track, clip, instance->side, onset, MAX(left, 1));

@@ -28,6 +28,15 @@ START_TEST(keys_sound_on_thru_tracks)
          ONS_AND_OFFS "|control {value}", "0:60 1:62 2:-60 3:-62"},
         {THRU, "0 control 1 70\n1 control bend -1\n2 mute m\n3 control bend 1", 4,
          "control {beat}:{value}", "0:70 1:-8192 2:0"},
+        {THRU, "0 control pressure 90\n1 mute m\n2 control pressure 0", 3, "control {beat}:{value}",
+         "0:90 1:0"},
+        {STEPS("0"), "0 record m 1 beat\n0.5 control pressure 90", 3, "control {beat}:{value}",
+         "0.5:90 1:0"},
+        // A lock returns to where the knob stands, until the lane moves on.
+        {TRACK("thru: true, steps: 0c74=9"), "0.5 control 74 100", 2, "control {beat}:{value}",
+         "0:9 0.9:100 1:9 1.9:100"},
+        {TRACK("thru: true, steps: 0c74=9, cc: {74: 1 2}"), "0.5 control 74 100", 2,
+         "control {beat}:{value}", "0:1 0:9 0.9:100 1:2 1:9 1.9:2"},
     };
     check_cases(ALL(cases));
 }

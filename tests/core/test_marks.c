@@ -64,6 +64,8 @@ START_TEST(lengths_and_slides)
          "0:C4+0.3 1:D4+1.125 3:E4+2.5 4:F4+0.25 4.5:G4+0.25"},
         {STEPS("0~ 1 ."), "", 3, ONS_AND_OFFS, "0:60 1:62 1.063:-60 1.9:-62"},
         {STEPS("0~ 1t50 ."), "", 3, ONS_AND_OFFS, "0:60 1.5:62 1.563:-60 2.4:-62"},
+        {"cues: {c: {steps: 0t-50 1~}}\n" STEPS("."), "0 cue c", 3, ONS_AND_OFFS,
+         "0:60 0.9:-60 1:62 2.063:-62"},
         {STEPS("0~ 0~ 0 0"), "", 4, ONS_AND_OFFS, "0:60 2.9:-60 3:60 3.9:-60"},
     };
     check_cases(ALL(cases));

@@ -81,6 +81,22 @@ static size_t check_joined(const Take *whole, const Take *late, int64_t tick, co
     return expected;
 }
 
+// Checks that `take` has each note that `other` starts after `tick`.
+static size_t check_has_notes_after(const Take *take, const Take *other, int64_t tick,
+                                    const char *song)
+{
+    size_t count = 0;
+    for (const WendEvent *on = other->events; on < other->events + other->count; on++) {
+        if (is_note(on) && on->tick > tick) {
+            ck_assert_msg(has_like(take, on, on->tick, end_of(on)),
+                          "%s\njoined at %g, they differ in %s from %g", song,
+                          (double)tick / WEND_TICKS_PER_BEAT, on->note.name, on->beat);
+            count++;
+        }
+    }
+    return count;
+}
+
 START_TEST(a_late_track_plays_what_it_would_have_played)
 {
     size_t notes = 0;
@@ -94,17 +110,21 @@ START_TEST(a_late_track_plays_what_it_would_have_played)
         add(&song, "', direction: %s", PICK(&dice, "forward", "reverse", "pingpong", "random"));
         add(&song, "%s", PICK(&dice, "", "", ", rhythm: 3 of 8"));
         add(&song, "%s}", PICK(&dice, "", ", gate: 0.5", ", gate: 1", ", gate: 3.5"));
-        // An early note waits for the entry, and a tie outlasts the length that its event gives.
-        if (strstr(song.text, "t-") || strchr(song.text, '~')) {
-            continue;
-        }
         const int eighths = roll(&dice, 80);
         Draft script = {0};
         add(&script, "%d.%03d set on true", eighths / 8, eighths % 8 * 125);
 
         Take whole = perform(song.text, "0 set on true", 16);
         Take late = perform(song.text, script.text, 16);
-        notes += check_joined(&whole, &late, eighths * WEND_TICKS_PER_BEAT / 8, song.text);
+        const int64_t entry = eighths * WEND_TICKS_PER_BEAT / 8;
+        // An early note waits for the entry, and a tie outlasts the length that its event gives.
+        if (strstr(song.text, "t-") || strchr(song.text, '~')) {
+            check_well_formed(&late);
+            check_has_notes_after(&late, &whole, entry, song.text);
+            notes += check_has_notes_after(&whole, &late, entry, song.text);
+        } else {
+            notes += check_joined(&whole, &late, entry, song.text);
+        }
         take_free(&whole);
         take_free(&late);
     }

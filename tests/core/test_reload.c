@@ -138,17 +138,6 @@ static void check_same_words(int seed, const char *expected, const char *found)
                   found + from);
 }
 
-// A reload cancels `record`, so those lines are made comments.
-static void leave_out_record(Draft *script)
-{
-    for (char *line = script->text; *line; line = strchr(line, '\n') + 1) {
-        const char *verb = strstr(line, " record ");
-        if (verb && verb < strchr(line, '\n')) {
-            *line = '#';
-        }
-    }
-}
-
 START_TEST(an_edit_elsewhere_changes_no_note)
 {
     int reloads = 0;
@@ -162,7 +151,6 @@ START_TEST(an_edit_elsewhere_changes_no_note)
         add(&song, "  game: {choose: 0 2 4, mutate: 0.3, repeats: 1, phrase: 2 beats}\n");
         add(&edited, "title: Edited\n%s", song.text);
         add_script(&script, &dice, 30);
-        leave_out_record(&script);
         add(&reloading, "%d reload\n%s", roll(&dice, 28), script.text);
         Take plain = perform_edit(song.text, song.text, script.text);
         Take take = perform_edit(song.text, edited.text, reloading.text);
@@ -221,6 +209,11 @@ START_TEST(an_edit_changes_what_it_names)
         {PAD("steps: 0"), PAD("steps: 1"), "", NOTES, "0:C4 4:D4 8:D4"},
         {PAD("steps: 0"), PAD("steps: 0, instrument: 5"), "", NOTES, "0:C4 4:C4 8:C4"},
         {PAD("steps: 0"), "scale: D major\n" PAD("steps: 0"), "", NOTES, "0:C4 4:D4 8:D4"},
+        {PAD("steps: 0c1=9 1"), PAD("steps: 0c1=9 1, pan: 1"), "", "control {beat}:{value}",
+         "0:9 4:9 4:9 8:0 8:0"},
+        {WHOLE("steps: 0"), WHOLE("steps: 0, pan: 1"),
+         "0 record m 2 bars\n0 key 62 96\n1 key 62 off\n4 key 64 96\n5 key 64 off", NOTES,
+         "0:D4 4:E4 8:D4"},
         // A command stays in force, unless the file's value has changed.
         {WHOLE("steps: 0"), WHOLE("steps: 1"), "0 octave m 2", NAMES, "C2 D2 D2"},
         {WHOLE("steps: 0"), WHOLE("steps: 0, octave: 5"), "0 octave m 2", NAMES, "C2 C5 C5"},

@@ -166,6 +166,29 @@ START_TEST(tracks_come_by_their_alias_and_early_by_their_latency_in_every_song)
 }
 END_TEST
 
+START_TEST(locks_come_before_their_notes_while_waves_fill_the_cable)
+{
+#define WAVE "{between: 0..127, every: 1 beat}"
+    play("tracks: {pad: {steps: ., port: here, channel: 2,\n"
+         "               cc: {1: " WAVE ", 2: " WAVE ", 3: " WAVE ", 4: " WAVE "}},\n"
+         "         bass: {steps: 0c20=9c21=9c22=9c23=9~ 1, rate: 1/16, port: here, channel: 1}}",
+         "8 stop", INFINITY);
+    int values[128] = {0};
+    int notes = 0;
+    for (size_t i = 0; i < sent_count; i++) {
+        const uint8_t *bytes = sent[i].message.bytes;
+        if (bytes[0] == MIDI_CONTROL) {
+            values[bytes[1]] = bytes[2];
+        } else if (bytes[0] == MIDI_NOTE_ON) {
+            ck_assert_int_eq(values[20] + values[21] + values[22] + values[23],
+                             bytes[1] == 60 ? 36 : 0);
+            notes++;
+        }
+    }
+    ck_assert_int_eq(notes, 32);
+}
+END_TEST
+
 START_TEST(an_output_without_an_alias_takes_the_rest)
 {
     OutputRoute list[] = {{"mono", 0}, {NULL, 1}};
@@ -188,6 +211,7 @@ Suite *test_suite(void)
     tcase_add_test(tcase, a_device_that_returns_gets_the_song_position);
     tcase_add_test(tcase, through_a_ramp_every_beat_falls_on_its_pulse);
     tcase_add_test(tcase, tracks_come_by_their_alias_and_early_by_their_latency_in_every_song);
+    tcase_add_test(tcase, locks_come_before_their_notes_while_waves_fill_the_cable);
     tcase_add_test(tcase, an_output_without_an_alias_takes_the_rest);
     Suite *suite = suite_create("midi_output");
     suite_add_tcase(suite, tcase);

@@ -140,6 +140,7 @@ typedef struct WendControl {
     int32_t channel; // 1..16
     bool is_default; // a note's lock has ended with no lane to return to, so `value` is General
                      // MIDI's
+    bool from_lock;  // it starts or ends a note's lock, so it must not be put off behind a note
 } WendControl;
 
 // One pass of an audio clip: its pickup, its bars and its tail. It keeps to the beat through
