@@ -227,8 +227,8 @@ START_TEST(a_file_that_is_cut_short_says_so_as_a_cue_too)
     write_back(names[_i]);
     const AudioFile audio = load("tracks: {b: {steps: 0}}, cues", names[_i]);
     assert_contains(message, "damaged or cut short");
-    if (_i !=
-        3) { // an Ogg is refused with libsndfile 1.2.0, and played as far as it goes with 1.2.2
+    // An Ogg is refused with libsndfile 1.2.0, and played as far as it goes with 1.2.2.
+    if (_i != 3) {
         ck_assert_int_eq(audio.info.cut_short, _i == 0);
     }
 }
