@@ -203,7 +203,8 @@ static void offer_arguments(Candidates *candidates, const WendSongInfo *song,
         } else if (argument->keyword) {
             offer(candidates, place->arguments >= required ? argument->keyword : NULL);
         } else if (argument->kind == WEND_ARGUMENT_DURATION && i + 1 == place->arguments &&
-                   isdigit((unsigned char)*place->previous) && *place->word == 'b') {
+                   place->previous && isdigit((unsigned char)*place->previous) &&
+                   *place->word == 'b') {
             OFFER(candidates, "bars", "beats");
         }
         required += argument->required;

@@ -61,11 +61,11 @@ void wend_mixer_free(Mixer *mixer)
     (void)mixer;
 }
 
-WendStatus wend_mixer_prepare(Mixer *mixer, const WendSongInfo *song, SongMixer **song_mixer,
+WendStatus wend_mixer_prepare(Mixer *mixer, const WendSongInfo *song, SongMixer **result,
                               WendDiagnostics *diagnostics)
 {
     (void)mixer, (void)song;
-    *song_mixer = NULL;
+    *result = NULL;
     return refuse(diagnostics);
 }
 

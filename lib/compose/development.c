@@ -23,7 +23,7 @@ static SchemeBar read_scheme(const char *scheme, int32_t bar)
         words[i] = strchr(words[i - 1], ' ') + 1;
     }
     int32_t model = 0;
-    while (words[model][0] != words[bar][0]) {
+    while (model < bar && words[model][0] != words[bar][0]) {
         model++;
     }
     return (SchemeBar){model, words[bar][1]};

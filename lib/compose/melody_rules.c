@@ -117,7 +117,7 @@ void wend_melody_rules_init(MelodyRules *rules, Tune *tune)
 {
     const Gamut *gamut = &tune->gamut;
     int32_t costs[MOVE_AWKWARD + 1];
-    int32_t letters[MAX_GAMUT];
+    int32_t letters[MAX_GAMUT] = {0};
     weigh_moves(tune, costs);
     rules->tune = tune;
     rules->highest = NO_PITCH;
