@@ -36,17 +36,37 @@ static uint32_t draw_for(const Clip *clip, const Onset *onset, Purpose purpose, 
         wend_hash(wend_hash(time, (uint64_t)written->step), (uint64_t)written->pitch.key), count);
 }
 
+static bool is_tuplet(Tick length, Tick swing_unit)
+{
+    const Tick odd_factor = swing_unit / (swing_unit & -swing_unit);
+    return length % odd_factor != 0;
+}
+
 // Unlike the song's swing, which bends all time, a clip's moves only what lies on an off beat.
 static Tick swing_of_clip(const Clip *clip, const Grid *grid, const Onset *onset, Tick straight)
 {
     const Tick unit = clip->swing.unit;
     const Tick in_bar = straight - wend_grid_bar_start(grid, straight);
-    const Tick odd_factor = unit / (unit & -unit);
-    const bool in_tuplet = onset->last % odd_factor != 0;
-    if (in_tuplet || in_bar % (2 * unit) != unit || in_bar + unit > grid->bar) {
+    if (is_tuplet(onset->last, unit) || in_bar % (2 * unit) != unit || in_bar + unit > grid->bar) {
         return straight;
     }
     return straight - unit + llround(2 * (double)unit * clip->swing.share);
+}
+
+Tick wend_feel_straighten(const Clip *clip, const Grid *grid, Tick heard, Tick slot)
+{
+    const Tick unit = clip->swing.unit;
+    if (!unit) {
+        return wend_grid_straighten(grid, heard);
+    }
+    if (is_tuplet(slot, unit)) {
+        return heard;
+    }
+    const Tick in_pair = (heard - wend_grid_bar_start(grid, heard)) % (2 * unit);
+    const Tick off_beat = llround(2 * (double)unit * clip->swing.share);
+    return heard - in_pair +
+           (in_pair < off_beat ? in_pair * unit / off_beat
+                               : unit + (in_pair - off_beat) * unit / (2 * unit - off_beat));
 }
 
 // How much later than the song's swing the clip's puts a straight time.

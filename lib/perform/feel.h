@@ -32,6 +32,10 @@ void wend_feel_expect_exit(Feel *feel, Tick exit, Tick now);
 // Moves an onset, but to no earlier than `earliest`, and returns when it is then due.
 Tick wend_feel_move(const Feel *feel, Onset *onset, Tick earliest);
 
+// Takes the clip's swing, or else the song's, out of a time at which a slot of this length is
+// heard.
+Tick wend_feel_straighten(const Clip *clip, const Grid *grid, Tick heard, Tick slot);
+
 // When a note of this clip ends, in the song's time.
 Tick wend_feel_note_end(const Clip *clip, const Grid *grid, const Onset *onset);
 

@@ -98,7 +98,8 @@ static Tick heard_time(const Recorder *recorder, Micros age)
     const DeckContext *context = recorder->track->context;
     const Tick ago = wend_clock_ticks(&context->clock, (Duration){IN_MICROS, (double)llabs(age)});
     const Tick heard = context->clock.song_now + (age < 0 ? ago : -ago);
-    return wend_grid_straighten(&context->grid, MAX(heard, 0));
+    return wend_feel_straighten(clip_of(recorder->track), &context->grid, MAX(heard, 0),
+                                cell_length(recorder));
 }
 
 // A step if one gives the key, perhaps with a sharp or flat; or else a fixed pitch. A close voicing

@@ -32,6 +32,11 @@ START_TEST(keys_sound_on_thru_tracks)
          "0:90 1:0"},
         {STEPS("0"), "0 record m 1 beat\n0.5 control pressure 90", 3, "control {beat}:{value}",
          "0.5:90 1:0"},
+        // A recording allows for the track's own swing, in place of the song's.
+        {TRACK("thru: true, swing: 70"), "0 record m 1 beat\n0.4 key 62 96\n0.45 key 62 off", 2,
+         NOTES, "0.4:D4 1.35:D4"},
+        {"swing: 75\n" TRACK("thru: true, swing: 50"),
+         "0 record m 1 beat\n0.15 key 62 96\n0.2 key 62 off", 2, NOTES, "0.15:D4 1.25:D4"},
         // A lock returns to where the knob stands, until the lane moves on.
         {TRACK("thru: true, steps: 0c74=9"), "0.5 control 74 100", 2, "control {beat}:{value}",
          "0:9 0.9:100 1:9 1.9:100"},
