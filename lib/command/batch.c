@@ -69,6 +69,7 @@ bool wend_batch_queue(Batch *batch, const Command *commands, size_t count)
         sorted[i] = &commands[i];
         in_ticks += !commands[i].at.in_micros;
         batch->has_stop |= commands[i].verb == VERB_STOP;
+        batch->has_restart |= wend_command_restarts(&commands[i]);
         if (!batch->has_ending && (batch->has_stop || commands[i].verb == VERB_END)) {
             batch->has_ending = true;
             batch->ending = commands[i].at;

@@ -44,6 +44,7 @@ struct Batch {
     bool is_script;
     bool is_held; // the engine keeps it back until it is released
     bool has_stop;
+    bool has_restart;
     bool has_ending;
     Moment ending; // the time of a line with `end` or `stop`
 

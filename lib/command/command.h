@@ -106,4 +106,10 @@ const Command *wend_command_for(const Command *command, const WendSong *song);
 // Makes a command name the same things in another song. False if they are not there.
 bool wend_command_rebind(Command *command, const WendSong *song);
 
+// Whether it is a `load` with a sync point, which starts the music again after `end`.
+static inline bool wend_command_restarts(const Command *command)
+{
+    return command->verb == VERB_LOAD && command->load_sync;
+}
+
 #endif

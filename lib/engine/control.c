@@ -249,6 +249,9 @@ static WendStatus enqueue(WendEngine *engine, Batch *batch, WendDiagnostics *dia
     batch->next_alive = engine->batches;
     engine->batches = batch;
     wend_ring_push(&engine->inbox, &batch); // it has room for every batch in use
+    if (batch->has_restart && !batch->is_script) {
+        atomic_store(&engine->sent_at_restart, (int64_t)wend_engine_send_count(engine));
+    }
     return WEND_OK;
 }
 
@@ -278,16 +281,23 @@ WendStatus wend_engine_end_batch(WendEngine *engine, const CommandContext *conte
     return status;
 }
 
-WendStatus wend_engine_send_stamped(WendEngine *engine, const char *commands, double happened_at,
-                                    WendDiagnostics *diagnostics)
+static WendStatus send_commands(WendEngine *engine, const char *commands, double happened_at,
+                                bool held, WendDiagnostics *diagnostics)
 {
     CommandContext context;
     WendStatus status = wend_engine_begin_batch(engine, &context, diagnostics);
     if (status == WEND_OK) {
         context.batch->happened_at = happened_at;
+        context.batch->is_held = held;
         status = wend_script_parse(&context, "<command>", commands, strlen(commands), diagnostics);
     }
     return wend_engine_end_batch(engine, &context, status, diagnostics);
+}
+
+WendStatus wend_engine_send_stamped(WendEngine *engine, const char *commands, double happened_at,
+                                    WendDiagnostics *diagnostics)
+{
+    return send_commands(engine, commands, happened_at, false, diagnostics);
 }
 
 WendStatus wend_engine_send(WendEngine *engine, const char *commands, WendDiagnostics *diagnostics)
@@ -298,13 +308,7 @@ WendStatus wend_engine_send(WendEngine *engine, const char *commands, WendDiagno
 WendStatus wend_engine_send_held(WendEngine *engine, const char *commands,
                                  WendDiagnostics *diagnostics)
 {
-    CommandContext context;
-    WendStatus status = wend_engine_begin_batch(engine, &context, diagnostics);
-    if (status == WEND_OK) {
-        context.batch->is_held = true;
-        status = wend_script_parse(&context, "<command>", commands, strlen(commands), diagnostics);
-    }
-    return wend_engine_end_batch(engine, &context, status, diagnostics);
+    return send_commands(engine, commands, 0, true, diagnostics);
 }
 
 WendStatus wend_engine_schedule(WendEngine *engine, const char *script, size_t length,

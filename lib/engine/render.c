@@ -154,7 +154,7 @@ static void perform_until(WendEngine *engine, Micros until)
 
 WendStatus wend_engine_set_sample_rate(WendEngine *engine, uint32_t sample_rate)
 {
-    if (sample_rate < WEND_MIN_SAMPLE_RATE || sample_rate > WEND_MAX_SAMPLE_RATE) {
+    if (!wend_mixer_takes_rate(sample_rate)) {
         return WEND_ERROR_ARGUMENT;
     }
     atomic_store(&engine->output_rate, sample_rate);
@@ -186,7 +186,7 @@ void wend_engine_render_buses(WendEngine *engine, float *samples, float *const *
         const uint32_t block = wend_mixer_plan(engine->mixer, rate, frames - done, &needed);
         perform_until(engine, frame_time(engine, needed + MIXER_LOOKAHEAD));
         engine->frames = wend_mixer_play(engine->mixer, samples, buses, done, block);
-        wend_engine_tend_streams(engine);
+        wend_engine_update_streams(engine);
         done += block;
     }
     wend_engine_publish(engine, frame_time(engine, engine->frames),
@@ -327,7 +327,8 @@ void wend_engine_publish(WendEngine *engine, Micros micros, double heard_at)
     memcpy(position.scale, deck->context.scale->name, sizeof position.scale);
     atomic_store_explicit(&engine->song_seconds, (double)MAX(song_micros, 0) / SECOND,
                           memory_order_relaxed);
-    atomic_store_explicit(&engine->ended, performer->ending.finished, memory_order_relaxed);
+    atomic_store(&engine->taken_at_end,
+                 performer->ending.finished ? (int64_t)atomic_load(&engine->inbox.read) : -1);
     uint64_t words[POSITION_WORDS];
     memcpy(words, &position, sizeof words);
     SharedPosition *shared = &engine->position;

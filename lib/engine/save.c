@@ -23,13 +23,24 @@ static const Snapshot *await_snapshot(WendEngine *engine)
     return wend_snapshot_take(atomic_load(&engine->snapshots));
 }
 
-WendStatus wend_engine_save(WendEngine *engine, char **save, WendDiagnostics *diagnostics)
+// Null if there is no memory. Unless `song` is null, it gets a hold on the song that was saved.
+static char *write_save(WendEngine *engine, WendSong **song)
 {
     wend_mutex_lock(&engine->saver);
     atomic_store(&engine->saving, true);
-    *save = wend_save_write(await_snapshot(engine));
+    const Snapshot *snapshot = await_snapshot(engine);
+    if (song) {
+        *song = wend_song_hold((WendSong *)snapshot->song);
+    }
+    char *save = wend_save_write(snapshot);
     atomic_store(&engine->saving, false);
     wend_mutex_unlock(&engine->saver);
+    return save;
+}
+
+WendStatus wend_engine_save(WendEngine *engine, char **save, WendDiagnostics *diagnostics)
+{
+    *save = write_save(engine, NULL);
     return *save ? WEND_OK : wend_report_no_memory(diagnostics);
 }
 
@@ -107,15 +118,8 @@ static void pass_on(void *user, const WendEvent *event)
 WendStatus wend_engine_forecast(WendEngine *engine, double seconds, WendEventFunc each, void *user,
                                 WendDiagnostics *diagnostics)
 {
-    // The song comes from the snapshot, since another may take over at any moment.
-    wend_mutex_lock(&engine->saver);
-    atomic_store(&engine->saving, true);
-    const Snapshot *snapshot = await_snapshot(engine);
-    WendSong *song = wend_song_hold((WendSong *)snapshot->song);
-    char *save = wend_save_write(snapshot);
-    atomic_store(&engine->saving, false);
-    wend_mutex_unlock(&engine->saver);
-
+    WendSong *song = NULL; // from the save, since another may take over at any moment
+    char *save = write_save(engine, &song);
     WendEngine *copy = NULL;
     const WendEngineOptions options = {.size = sizeof options, .event_capacity = 1};
     WendStatus status = save ? wend_engine_new(song, &options, &copy, diagnostics)
@@ -134,12 +138,20 @@ WendStatus wend_engine_forecast(WendEngine *engine, double seconds, WendEventFun
     return status;
 }
 
+// Whether the song has ended, and no `load` that starts the music again is on its way.
+static bool stays_ended(const WendEngine *engine)
+{
+    return atomic_load(&engine->taken_at_end) >= atomic_load(&engine->sent_at_restart);
+}
+
 static WendStatus restore(WendEngine *engine, const char *save, size_t length, bool adapts,
                           WendDiagnostics *diagnostics)
 {
-    if (atomic_load(&engine->ended)) {
-        return wend_report(diagnostics, WEND_ERROR_ARGUMENT, NULL,
-                           "the performance has ended; restore the save in a new engine");
+    if (stays_ended(engine)) {
+        return wend_report(
+            diagnostics, WEND_ERROR_ARGUMENT, NULL,
+            "the performance has ended; restore the save in a new engine, or after `end` send "
+            "`load SONG now` first");
     }
     WendStatus status = wend_file_check("<save>", save, length, diagnostics);
     if (status) {

@@ -62,8 +62,9 @@ struct WendEngine {
         snapshots;                   // of the deck that was playing at the end of the last block
     _Atomic uint64_t performer_runs; // odd from when one starts until its snapshot is published
     atomic_bool saving;              // a save is reading a snapshot, so no batch may be freed
-    atomic_bool ended;
-    _Atomic uint32_t output_rate; // or 0 for the mixer's
+    _Atomic int64_t taken_at_end;    // batches taken from the inbox, once the song has ended; or -1
+    _Atomic int64_t sent_at_restart; // batches put into it, up to the last send that restarts
+    _Atomic uint32_t output_rate;    // or 0 for the mixer's
     _Atomic double loaded_latency;
     _Atomic double heard_origin; // the host's time of the performance's second 0, or -INFINITY
     _Atomic double song_seconds; // the one value that changes between instants
@@ -99,7 +100,7 @@ WendStatus wend_engine_end_batch(WendEngine *engine, const CommandContext *conte
 void wend_engine_deliver(void *user, const WendEvent *event, Batch *source);
 
 // [clock] After each block: reports gaps in streams, and says where they will next be wanted.
-void wend_engine_tend_streams(WendEngine *engine);
+void wend_engine_update_streams(WendEngine *engine);
 
 // [clock] Shares the state of the deck that is playing, for saves.
 void wend_engine_publish_snapshot(WendEngine *engine);

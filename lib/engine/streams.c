@@ -32,7 +32,7 @@ static void expect_entry(const WendEngine *engine, const TrackState *track,
     }
 }
 
-static void tend_deck(WendEngine *engine, const Deck *deck)
+static void update_deck_streams(WendEngine *engine, const Deck *deck)
 {
     const DeckContext *context = &deck->context;
     const StreamedClip *clips = NULL;
@@ -54,14 +54,14 @@ static void tend_deck(WendEngine *engine, const Deck *deck)
     }
 }
 
-void wend_engine_tend_streams(WendEngine *engine)
+void wend_engine_update_streams(WendEngine *engine)
 {
     const Performer *performer = &engine->performer;
     if (performer->ending.finished) {
         return;
     }
-    tend_deck(engine, performer->deck);
+    update_deck_streams(engine, performer->deck);
     if (performer->leaving) {
-        tend_deck(engine, performer->leaving);
+        update_deck_streams(engine, performer->leaving);
     }
 }

@@ -30,11 +30,6 @@ Tick wend_performer_expected_end(const Performer *performer)
     return uses_fallback(ending) ? form_end : MIN(limit, form_end);
 }
 
-bool wend_command_restarts(const Command *command)
-{
-    return command->verb == VERB_LOAD && command->load_sync;
-}
-
 static bool ends(const Command *command)
 {
     return command->verb == VERB_END || command->verb == VERB_STOP;

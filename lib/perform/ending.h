@@ -37,9 +37,6 @@ Tick wend_ending_due(const Performer *performer);
 // When the song that is playing will stop, as far as is known, in its own time; or NEVER.
 Tick wend_ending_expected_stop(const Performer *performer);
 
-// Whether it starts the music again after `end`.
-bool wend_command_restarts(const Command *command);
-
 // Drops a command that comes after the end.
 void wend_ending_leave_out(const Performer *performer, const Command *command, bool warns);
 

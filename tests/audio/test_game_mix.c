@@ -217,6 +217,35 @@ START_TEST(the_sound_starts_again_after_the_end)
 }
 END_TEST
 
+// As when a player has died: the music has ended, and the game goes back to its last save.
+START_TEST(a_save_is_restored_right_after_the_load_that_follows_the_end)
+{
+    static const char *const songs[] = {
+        "tracks: {a: {audio: rising.wav, bpm: none}}",
+        "tracks: {a: {audio: rising.wav, bpm: none, stream: true}}"};
+    wave_write("rising.wav", wave_rising, 4, 48000, 1);
+    file_write("level.yaml", songs[_i]);
+    WendEngine *engine = engine_with_synth(songs[_i], "");
+    Sound sound = sound_new(0.25);
+    char *save = NULL;
+    engine_fill(engine, sound, true);
+    ck_assert(!wend_engine_save(engine, &save, NULL) && !wend_engine_send(engine, "end now", NULL));
+    for (int life = 0; life < 2; life++) {
+        engine_fill(engine, sound, true);
+        ck_assert_int_eq(wend_engine_restore(engine, save, strlen(save), NULL),
+                         WEND_ERROR_ARGUMENT);
+        ck_assert_int_eq(wend_engine_send(engine, "load level.yaml now", NULL), WEND_OK);
+        ck_assert_int_eq(wend_engine_restore(engine, save, strlen(save), NULL), WEND_OK);
+        engine_fill(engine, sound, true);
+        ck_assert_double_eq_tol(sound_peak(sound, 0.199, 0.2), wave_rising(0.45), 1e-5);
+        ck_assert_int_eq(wend_engine_send(engine, "end now", NULL), WEND_OK);
+    }
+    wend_free(save);
+    wend_engine_free(engine);
+    sound_free(&sound);
+}
+END_TEST
+
 #define GAME                                                                               \
     "tracks: {a: {steps: 0 2, echo: {}}, bed: {audio: tone.wav, bpm: none, pauses: false," \
     " bus: air, volume: 0.2, reverb: 0.5}}\ncues: {c: {steps: 7, pauses: false, echo: {}}}"
@@ -365,6 +394,7 @@ Suite *test_suite(void)
     tcase_add_test(tests, a_bed_plays_through_a_pause_a_save_and_a_restore);
     tcase_add_test(tests, a_song_that_is_left_in_a_pause_is_not_heard_again);
     tcase_add_test(tests, the_sound_starts_again_after_the_end);
+    tcase_add_loop_test(tests, a_save_is_restored_right_after_the_load_that_follows_the_end, 0, 2);
     tcase_add_loop_test(tests, buses_add_up_to_the_mix_at_any_block_size, 0, 3);
     tcase_add_loop_test(tests, stems_of_tracks_or_buses_add_up_to_the_mix, 0, 4);
     tcase_add_loop_test(tests, the_rate_can_change_while_a_note_sounds, 0, 5);
