@@ -617,6 +617,7 @@ namespace Wend
         public bool HasReverb { get => @has_reverb != 0; set => @has_reverb = (byte)(value ? 1 : 0); }
         public double Reverb;
         public Echo Echo;
+        public int BendRange;
     }
 
     public struct ParamInfo

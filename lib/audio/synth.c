@@ -17,6 +17,7 @@ enum {
     A4 = 69,
     MAX_FLUID_RATE = 96000, // above it, FluidSynth runs at half the rate
     BEND_CENTRE = 8192,
+    MAX_FLUID_BEND_RANGE = 72,
     DRUM_BANK = 128,
     FAMILY_SIZE = 8, // General MIDI groups its instruments in eights: pianos, organs, guitars...
     MIN_VOICES = 256,
@@ -153,6 +154,10 @@ static WendStatus start(Synth *synth, const WendTrackInfo *const *tracks, int co
     for (int channel = 0; channel < count && !status; channel++) {
         synth->outputs[synth->output_count++] = synth->blocks[channel].left;
         synth->outputs[synth->output_count++] = synth->blocks[channel].right;
+        if (tracks[channel]->bend_range) {
+            fluid_synth_pitch_wheel_sens(synth->fluid, channel,
+                                         MIN(tracks[channel]->bend_range, MAX_FLUID_BEND_RANGE));
+        }
         const bool again = channel > 0 && tracks[channel] == tracks[channel - 1];
         status = choose_preset(synth, channel, tracks[channel], again ? NULL : diagnostics);
     }

@@ -18,7 +18,8 @@ enum {
 static bool is_param_name(Text text)
 {
     double number = 0;
-    Text first = wend_text_take_item(&text);
+    Text item = wend_text_take_item(&text);
+    Text first = wend_text_take_until(&item, "@");
     return !wend_text_empty(first) && !wend_text_is(first, ". _ ~") &&
            !wend_text_take_number(&first, &number);
 }
@@ -74,31 +75,6 @@ int32_t wend_parse_lane_value(Parser *parser, Text text, WendControlKind kind)
                               wend_controller_value(kind, 1));
 }
 
-// A rest keeps the value before it, which for the first slot is the lane's last.
-static void load_lane_values(Parser *parser, Text text, WendControlKind kind, ControlLane *lane)
-{
-    int32_t *values = PARSER_NEW(parser, int32_t, wend_text_length(text) / 2 + 1);
-    int32_t opening_rests = 0;
-    int32_t value = 0;
-    Text rest = text;
-    for (Text item; item = wend_text_take_item(&rest),
-                    values && !wend_text_empty(item) && wend_parser_count_items(parser, item, 1);) {
-        if (wend_text_is(item, ". _ ~")) {
-            opening_rests += opening_rests == lane->count;
-        } else {
-            value = wend_parse_lane_value(parser, item, kind);
-        }
-        values[lane->count++] = value;
-    }
-    if (opening_rests == lane->count) {
-        wend_fail(parser, text, "a lane takes a param, or values such as 0 40 80 127");
-    }
-    for (int32_t i = 0; i < opening_rests; i++) {
-        values[i] = value;
-    }
-    lane->values = values;
-}
-
 static double parse_lane_share(Parser *parser, Text text, WendControlKind kind)
 {
     const int32_t lowest = wend_controller_value(kind, 0);
@@ -141,7 +117,11 @@ static void load_lane(Loader *loader, Field entry, const Track *track, ControlLa
     if (is_param_name(text)) {
         lane->param = wend_parse_follower(loader->parser, text, loader->song);
     } else {
-        load_lane_values(loader->parser, text, track->controllers[lane->controller].kind, lane);
+        lane->list = wend_parse_value_list(loader->parser, text, wend_parse_lane_value,
+                                           track->controllers[lane->controller].kind);
+        if (lane->list.count == 0) {
+            wend_fail(loader->parser, text, "a lane takes a param, or values such as 0 40 80 127");
+        }
     }
 }
 

@@ -43,7 +43,8 @@ static double clip_density(const Clip *clip, const Meter *meter, double walking)
         density += line_density(clip, clip->lines[i], meter);
     }
     for (int32_t i = 0; i < clip->control_count; i++) {
-        density += clip->controls[i].values ? (double)BEAT / (double)rate : 0;
+        const ValueList *list = &clip->controls[i].list;
+        density += list->count ? list->count / list->slots * BEAT / (double)rate : 0;
     }
     return density;
 }

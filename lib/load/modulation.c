@@ -42,3 +42,39 @@ void wend_load_modulation(Loader *loader, Field field, ModulationTarget target)
     target.follower->from = ends[0];
     target.follower->to = ends[1];
 }
+
+ValueList wend_parse_value_list(Parser *parser, Text text,
+                                int32_t (*parse)(Parser *, Text, WendControlKind),
+                                WendControlKind kind)
+{
+    size_t count = 0;
+    for (Text rest = text; !wend_text_empty(wend_text_take_item(&rest));) {
+        count++;
+    }
+    ListedValue *items = wend_parser_count_items(parser, text, count)
+                             ? PARSER_NEW(parser, ListedValue, count)
+                             : NULL;
+    ValueList list = {.items = items};
+    int32_t opening_rests = 0;
+    int32_t value = 0;
+    for (Text rest = text; items && (size_t)list.count < count;) {
+        Text length = wend_text_take_item(&rest);
+        const Text item = wend_text_take_until(&length, "@");
+        if (wend_text_is(item, ". _ ~")) {
+            opening_rests += opening_rests == list.count;
+        } else {
+            value = parse(parser, item, kind);
+        }
+        items[list.count++] = (ListedValue){list.slots, value};
+        list.slots += wend_text_take(&length, "@")
+                          ? wend_parse_number(parser, length, "the count after @", 0, 1e6)
+                          : 1;
+    }
+    if (list.count > 0 && list.slots < 0.001) {
+        wend_fail(parser, text, "these values last no time; @ takes a count of slots, as in 90@3");
+    }
+    for (int32_t i = 0; i < opening_rests; i++) {
+        items[i].value = value;
+    }
+    return opening_rests == list.count || parser->status ? (ValueList){0} : list;
+}

@@ -23,4 +23,10 @@ static inline bool wend_field_is_modulation(Field field)
 
 void wend_load_modulation(Loader *loader, Field field, ModulationTarget target);
 
+// Reads values that last a slot each, or as many as follow an @: 0 40@3 . 127@0.5. A rest keeps the
+// value before it, which for the first is the last. The list is empty if all are rests.
+ValueList wend_parse_value_list(Parser *parser, Text text,
+                                int32_t (*parse)(Parser *, Text, WendControlKind),
+                                WendControlKind kind);
+
 #endif

@@ -279,16 +279,42 @@ static bool parse_brackets(StepParser *steps, Text start)
            (is_group ? scale_to_slot : take_turns)(steps, first, slots, start);
 }
 
+static void mark_notes(StepParser *steps, size_t first, Text slot);
+
+static bool at_own_mark(Text text)
+{
+    return wend_is_one_of(wend_text_peek(text), "vgt");
+}
+
+// Whether the text starts with marks that a + follows, as after the 0 of 0v70+2.
+static bool has_marks_before_plus(Text text)
+{
+    const bool marked = at_own_mark(text);
+    while (at_own_mark(text)) {
+        text.at++;
+        wend_text_skip(&text, "+-\u2212");
+        wend_text_skip(&text, "0123456789.%");
+    }
+    return marked && wend_text_peek(text) == '+';
+}
+
+// Once a note has v, g or t before its +, those marks belong to single notes.
 static bool parse_chord(StepParser *steps)
 {
+    const Text slot = steps->in.rest;
+    bool has_own_marks = false;
     for (int notes = 0; notes < MAX_CHORD; notes++) {
         WrittenNote written;
         if (!take_step(steps->in.parser, &steps->in.rest, &written) ||
             !add_whole_slot(steps, notes ? ITEM_CHORD_NOTE : ITEM_NOTE, written)) {
             return false;
         }
+        has_own_marks = has_own_marks || has_marks_before_plus(steps->in.rest);
+        while (has_own_marks && at_own_mark(steps->in.rest) && !steps->in.parser->status) {
+            mark_notes(steps, steps->count - 1, slot);
+        }
         if (!wend_text_take(&steps->in.rest, "+")) {
-            return true;
+            return steps->in.parser->status == WEND_OK;
         }
     }
     return wend_fail(steps->in.parser, steps->in.rest, "a chord has at most %d notes", MAX_CHORD);

@@ -2,10 +2,14 @@
 
 #include "base/decimal.h"
 #include "load/chords.h"
+#include "load/modulation.h"
 #include "load/scale.h"
+
+#include <string.h>
 
 enum {
     MAX_FORM_LENGTH = 4096,
+    MAX_TEMPOS_A_BEAT = 1000, // over a whole list
 };
 
 static TempoPlan load_tempo_range(Loader *loader, Field between)
@@ -24,6 +28,34 @@ static TempoPlan load_tempo_range(Loader *loader, Field between)
     return plan;
 }
 
+static int32_t parse_listed_tempo(Parser *parser, Text text, WendControlKind kind)
+{
+    (void)kind;
+    return wend_parse_tempo(parser, text);
+}
+
+// 120, or a list, which has an @: 120@3 60.
+static TempoPlan parse_tempos(Parser *parser, Text text)
+{
+    TempoPlan plan = {0};
+    if (!wend_text_empty(text) && memchr(text.at, '@', wend_text_length(text))) {
+        plan.list = wend_parse_value_list(parser, text, parse_listed_tempo, WEND_CONTROL_CC);
+    }
+    if (plan.list.count > plan.list.slots * MAX_TEMPOS_A_BEAT) {
+        wend_fail(parser, text, "past the limit of %d tempos a beat", MAX_TEMPOS_A_BEAT);
+    }
+    plan.from = plan.to = plan.list.count ? plan.list.items->value : wend_parse_tempo(parser, text);
+    double time = 0;
+    for (int32_t i = 0; i < plan.list.count; i++) {
+        const ListedValue *item = &plan.list.items[i];
+        time += ((i + 1 < plan.list.count ? item[1].start : plan.list.slots) - item->start) /
+                item->value;
+        plan.to = MAX(plan.to, item->value);
+    }
+    plan.list_mean = time > 0 ? (Tempo)lround(plan.list.slots / time) : plan.from;
+    return plan;
+}
+
 TempoPlan wend_load_tempo(Loader *loader, Field tempo)
 {
     const bool is_wave = tempo.value && tempo.value->kind == NODE_MAP;
@@ -32,8 +64,7 @@ TempoPlan wend_load_tempo(Loader *loader, Field tempo)
         wend_field_check(loader, tempo);
         plan = load_tempo_range(loader, wend_field(tempo, KEY_TEMPO_BETWEEN));
     } else {
-        plan.from = wend_parse_tempo(loader->parser, wend_field_text(loader, tempo));
-        plan.to = plan.from;
+        plan = parse_tempos(loader->parser, wend_field_text(loader, tempo));
     }
     if (loader->song->tempo == 0) {
         loader->song->tempo = plan.from; // the song's own comes first, and periods need it
@@ -107,6 +138,7 @@ static void load_section(Loader *loader, Field field, Section *section)
     section->sync = wend_field_sync(loader, wend_field(field, KEY_SECTION_SYNC));
     section->info.bars = wend_field_integer(loader, wend_field(field, KEY_SECTION_BARS));
     section->restarts = wend_field_flag(loader, wend_field(field, KEY_RESTART));
+    section->cuts = wend_field_flag(loader, wend_field(field, KEY_CUT));
     load_overrides(loader, field, section);
 }
 
@@ -162,6 +194,26 @@ static int32_t add_to_form(Loader *loader, Text name)
     return index;
 }
 
+// Takes the brackets off a name in `intro (verse chorus) loop`. `rest` is what follows it.
+static Text take_loop_brackets(Parser *parser, Text name, Text rest, SongForm *form, int *brackets)
+{
+    const Text whole = name;
+    bool fits = true;
+    if (wend_text_take(&name, "(")) {
+        fits = (*brackets)++ == 0;
+        form->loop_start = form->count;
+    }
+    if (!wend_text_empty(name) && name.end[-1] == ')') {
+        name.end--;
+        fits &= (*brackets)++ == 1 && wend_text_is(wend_text_trim(rest), "loop");
+    }
+    if (!fits || wend_text_empty(name) || (wend_text_empty(rest) && *brackets == 1)) {
+        wend_fail(parser, whole,
+                  "brackets go round the last sections, which loop: intro (verse chorus) loop");
+    }
+    return name;
+}
+
 void wend_load_form(Loader *loader, Field form)
 {
     if (!form.value) {
@@ -174,11 +226,13 @@ void wend_load_form(Loader *loader, Field form)
     int32_t *sections =
         PARSER_NEW(parser, int32_t, MIN(wend_text_length(text) / 2 + 1, MAX_FORM_LENGTH));
     Text rest = text;
+    int brackets = 0;
     for (Text name; name = wend_text_take_item(&rest), !wend_text_empty(name) && !parser->status;) {
+        wend_text_skip(&rest, SEPARATORS);
+        name = take_loop_brackets(parser, name, rest, result, &brackets);
         // A section may be called loop, but as the last of several words that is the keyword.
         const bool is_section =
             wend_name_index_find(names, name.at, wend_text_length(name)) != NOT_FOUND;
-        wend_text_skip(&rest, SEPARATORS);
         const bool is_last = wend_text_empty(rest) && result->count > 0;
         if (wend_text_is(name, "loop") && is_last) {
             result->loops = true;

@@ -86,6 +86,7 @@ static void load_instrument(Loader *loader, Field field, Track *track)
                                    (int32_t)spec->low, (int32_t)spec->high);
     }
     info->bank = load_bank(loader, wend_field(field, KEY_BANK));
+    info->bend_range = wend_field_integer(loader, wend_field(field, KEY_BEND_RANGE));
     info->channel = track->has_drums ? DRUM_CHANNEL : 0;
     if (channel.value) {
         info->channel = wend_field_integer(loader, channel);

@@ -13,7 +13,7 @@ enum {
 void wend_channel_init(MidiChannel *channel, int number)
 {
     *channel = (MidiChannel){.number = number,
-                             .patch = {NOT_SET, NOT_SET, NOT_SET, NOT_SET},
+                             .patch = {NOT_SET, NOT_SET, NOT_SET, NOT_SET, NOT_SET},
                              .volume = NOT_SET,
                              .pressure = NOT_SET,
                              .lifted = NOT_SET};
@@ -59,6 +59,9 @@ void wend_channel_set_patch(MidiChannel *channel, const MidiOut *out, const Midi
     if (changes(&channel->patch.reverb, patch->reverb)) {
         send_control(channel, out, MIDI_CONTROL_REVERB, patch->reverb);
     }
+    if (changes(&channel->patch.bend_range, patch->bend_range)) {
+        wend_channel_set_range(channel, out);
+    }
 }
 
 void wend_channel_set_volume(MidiChannel *channel, const MidiOut *out, int volume)
@@ -68,9 +71,15 @@ void wend_channel_set_volume(MidiChannel *channel, const MidiOut *out, int volum
     }
 }
 
+static int bend_range_of(const MidiChannel *channel)
+{
+    return channel->patch.bend_range == NOT_SET ? BEND_RANGE : channel->patch.bend_range;
+}
+
 static void send_bend(MidiChannel *channel, const MidiOut *out, bool even_if_same)
 {
-    const int bend = CLAMP(channel->lane_bend + channel->detune, -BEND_CENTRE, BEND_CENTRE - 1);
+    const int detune = channel->detune * BEND_RANGE / bend_range_of(channel);
+    const int bend = CLAMP(channel->lane_bend + detune, -BEND_CENTRE, BEND_CENTRE - 1);
     if (bend != channel->bend || even_if_same) {
         channel->bend = bend;
         const int value = bend + BEND_CENTRE;
@@ -134,7 +143,7 @@ bool wend_channel_differs(const MidiChannel *channel, const WendControl *control
 void wend_channel_set_range(MidiChannel *channel, const MidiOut *out)
 {
     send_pair(channel, out, MIDI_CONTROL_RPN, RPN_BEND_RANGE);
-    send_pair(channel, out, MIDI_CONTROL_DATA, BEND_RANGE << 7);
+    send_pair(channel, out, MIDI_CONTROL_DATA, bend_range_of(channel) << 7);
     send_pair(channel, out, MIDI_CONTROL_RPN, RPN_NONE); // or a data knob would change it
     channel->has_range = true;
 }

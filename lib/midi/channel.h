@@ -51,6 +51,7 @@ typedef struct MidiPatch {
     int program;
     int pan;
     int reverb;
+    int bend_range;
 } MidiPatch;
 
 typedef struct MidiChannel {
@@ -62,7 +63,7 @@ typedef struct MidiChannel {
     int detune;      // and the bend that tunes the latest note
     int bend;        // as sent: their sum
     bool knows_bend; // a lane has sent one, so that the centre need not be sent again
-    bool has_range;  // it has been sent BEND_RANGE
+    bool has_range;  // it has been sent `patch.bend_range`
     int lifted;      // where the sustain pedal was before it was lifted, or NOT_SET
     int16_t controls[128];
     int nrpn_count; // ever stored; the oldest are overwritten
@@ -88,7 +89,7 @@ void wend_channel_detune(MidiChannel *channel, const MidiOut *out, int detune);
 // Whether a controller has been sent, and last with another value than this.
 bool wend_channel_differs(const MidiChannel *channel, const WendControl *control);
 
-// Sets the range of its bend to BEND_RANGE.
+// Sets the range of its bend to its patch's, or else to BEND_RANGE.
 void wend_channel_set_range(MidiChannel *channel, const MidiOut *out);
 
 // Makes it the manager of an MPE zone with this many other channels, or with 0 ends the zone.

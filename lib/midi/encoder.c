@@ -147,6 +147,10 @@ static void reset_leftovers(MidiEncoder *encoder, int index, const MidiTrack *tr
             reset_control(encoder, index, &out, control);
         }
     }
+    if (channel->patch.bend_range != NOT_SET && track->patch.bend_range == NOT_SET) {
+        channel->patch.bend_range = NOT_SET;
+        wend_channel_set_range(channel, &out);
+    }
     channel->volume = channel->controls[MIDI_CONTROL_VOLUME];
     channel->patch.pan = channel->controls[MIDI_CONTROL_PAN];
     channel->patch.reverb = channel->controls[MIDI_CONTROL_REVERB];
@@ -159,7 +163,8 @@ static MidiPatch patch_of(const WendTrackInfo *info)
     const int pan = 64 + (int)lround(info->pan * (info->pan < 0 ? 64 : 63));
     return (MidiPatch){info->bank, info->instrument ? info->instrument - 1 : NOT_SET,
                        info->has_pan ? pan : NOT_SET,
-                       info->has_reverb ? (int)lround(info->reverb * 127) : NOT_SET};
+                       info->has_reverb ? (int)lround(info->reverb * 127) : NOT_SET,
+                       info->bend_range ? info->bend_range : NOT_SET};
 }
 
 static void plan_zones(MidiEncoder *encoder, const WendSongInfo *song, MidiTrack *tracks)
@@ -266,7 +271,8 @@ static bool claim_channel(MidiEncoder *encoder, int slot, int channel)
     const MidiOut out = out_for(encoder, track->number);
     MidiChannelUse *use = &encoder->uses[channel];
     if (!may_claim(encoder, track, channel)) {
-        const MidiPatch patch = {track->patch.bank, track->patch.program, NOT_SET, NOT_SET};
+        const MidiPatch patch = {track->patch.bank, track->patch.program, NOT_SET, NOT_SET,
+                                 NOT_SET};
         wend_channel_set_patch(&encoder->channels[channel], &out, &patch);
         return false;
     }

@@ -109,7 +109,7 @@ Micros wend_conductor_micros_ahead(const Conductor *conductor, Tick now, Tick le
         if (i > conductor->form_place || !plays_form(conductor)) {
             const TempoPlan *own = song->sections[song->form.sections[i]].tempo;
             const TempoPlan *plan = own ? own : base;
-            tempo = (plan->from + plan->to) / 2;
+            tempo = plan->list.count ? plan->list_mean : (plan->from + plan->to) / 2;
         }
         const Tick part = MIN(entry_left(conductor, i, now), length);
         micros += wend_duration_micros((Duration){IN_TICKS, (double)part}, song->bar, tempo);
@@ -118,11 +118,18 @@ Micros wend_conductor_micros_ahead(const Conductor *conductor, Tick now, Tick le
     return micros + wend_duration_micros((Duration){IN_TICKS, (double)length}, song->bar, tempo);
 }
 
-// What the form plays after the present section. After its last entry that is its first.
+static int32_t place_after(const Conductor *conductor, bool moves_on)
+{
+    const SongForm *form = &conductor->song->form;
+    const int32_t place = conductor->form_place + moves_on;
+    return place < form->count ? place : form->loop_start;
+}
+
+// What the form plays after the present section.
 static SectionChange next_in_form(const Conductor *conductor)
 {
     const SongForm *form = &conductor->song->form;
-    const int32_t place = (conductor->form_place + plays_form(conductor)) % form->count;
+    const int32_t place = place_after(conductor, plays_form(conductor));
     return (SectionChange){form->sections[place], WEND_REASON_FORM, NEVER, NO_CUE_START};
 }
 
@@ -150,7 +157,7 @@ static void leave_form_section(Conductor *conductor, Tick now)
     const int32_t bars = wend_conductor_section(conductor)->info.bars;
     const Tick left = (conductor->ends - now + bar - 1) / bar;
     conductor->bars_played = left > 0 ? (int32_t)MAX(bars - left, 0) : 0;
-    conductor->form_place = (conductor->form_place + (left <= 0)) % conductor->song->form.count;
+    conductor->form_place = place_after(conductor, left <= 0);
 }
 
 // The section that should play, with no time yet; or no change. With `running`, the present one
@@ -326,6 +333,7 @@ static FormChange follow_sections(Conductor *conductor, Tick now)
         enter(conductor, now);
         change.section = true;
         change.restart = wend_conductor_section(conductor)->restarts;
+        change.keeps_notes = change.restart && !wend_conductor_section(conductor)->cuts;
     } else if (conductor->ends <= now && !plays_form(conductor)) {
         conductor->ends = NEVER; // it is the last, and no other holds
     }

@@ -60,6 +60,7 @@ typedef struct FormChange {
     bool meter;
     bool realign; // that meter is a restarting section's, so its clips must fit its bar lines
     bool mix;
+    bool keeps_notes; // they sound on through the restart
 } FormChange;
 
 #define NO_TRACK (-1)

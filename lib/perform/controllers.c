@@ -134,20 +134,23 @@ static void follow_slots(Controllers *controllers, const ControlLane *lane,
 {
     const Clock *clock = &controllers->context->clock;
     const Grid *grid = &controllers->context->grid;
-    int64_t begun = walked_slots;
-    if (cursor->clip->source != SOURCE_WALK) {
-        const Tick rate = wend_meter_ticks(grid->meter, cursor->clip->rate);
+    const Tick rate = wend_meter_ticks(grid->meter, cursor->clip->rate);
+    ValueInForce listed;
+    if (cursor->clip->source == SOURCE_WALK) {
+        listed = wend_value_list_at(&lane->list, BEAT, (MAX(walked_slots, 1) - 1) * BEAT);
+    } else {
         const Tick length = wend_meter_ticks(grid->meter, cursor->clip->length);
         const int64_t cycles =
             length ? wend_grid_count(grid, cursor->origin, length, clock->song_now + lead + 1) : 0;
         const Tick start = cursor->origin + MAX(cycles - 1, 0) * length;
-        begun = wend_grid_count(grid, start, rate, clock->song_now + lead + 1);
-        const Tick ahead = length ? MIN(begun * rate, length) : begun * rate;
+        const Tick begun = wend_grid_straighten(grid, clock->song_now + lead + 1) - start;
+        listed = wend_value_list_at(&lane->list, rate, MAX(begun, 1) - 1);
+        const Tick ahead = begun <= 0 ? 0 : length ? MIN(listed.until, length) : listed.until;
         const Tick next = wend_grid_swing(grid, start + ahead) - lead + wend_clock_offset(clock);
         controllers->due = MIN(controllers->due, next);
     }
     controllers->states[lane->controller].follows = false;
-    send(controllers, lane->controller, lane->values[(MAX(begun, 1) - 1) % lane->count]);
+    send(controllers, lane->controller, listed.value);
 }
 
 static void follow_wave(Controllers *controllers, const ControlLane *lane, const ClipCursor *cursor,

@@ -52,15 +52,25 @@ static void find_threshold(Simulation *simulation)
     }
 }
 
-// A tempo wave counts as its middle.
-static void follow_tempo(Simulation *simulation)
+// A tempo wave counts as its middle. Returns when a list of tempos moves on, or NEVER.
+static Tick follow_tempo(Simulation *simulation)
 {
+    const TempoScale *tempo_scale = &simulation->deck->tempo_scale;
     const Section *section = wend_conductor_section(simulation->conductor);
-    const TempoPlan *plan = wend_tempo_scale_tempo_of(&simulation->deck->tempo_scale, section);
-    const Tempo tempo = (plan->from + plan->to) / 2;
+    const TempoPlan *plan = wend_tempo_scale_tempo_of(tempo_scale, section);
+    Tempo tempo = (plan->from + plan->to) / 2;
+    Tick due = NEVER;
+    if (plan->list.count > 0) {
+        const Tick origin =
+            plan == &tempo_scale->base_tempo ? 0 : simulation->conductor->grid->origin;
+        const ValueInForce listed = wend_value_list_at(&plan->list, BEAT, simulation->now - origin);
+        tempo = listed.value;
+        due = origin + listed.until;
+    }
     if (tempo != wend_tempo_map_tempo(&simulation->tempos)) {
         wend_tempo_map_set(&simulation->tempos, simulation->now, tempo);
     }
+    return due;
 }
 
 // Returns when the track next has something to choose.
@@ -94,7 +104,7 @@ static Tick step(Simulation *simulation)
     conductor->values[VALUE_BAR] = (double)wend_grid_bar_number(grid, now);
     FormChange change = wend_conductor_step(conductor, now);
     change.start = now == 0;
-    follow_tempo(simulation);
+    const Tick tempo_due = follow_tempo(simulation);
     if (change.section || change.meter || now >= simulation->threshold) {
         find_threshold(simulation);
     }
@@ -102,7 +112,7 @@ static Tick step(Simulation *simulation)
         simulation->bar_line = wend_grid_bar_start(grid, now) + grid->bar;
     }
     Tick due = wend_conductor_due(conductor, now);
-    due = MIN(due, simulation->threshold);
+    due = MIN(due, MIN(simulation->threshold, tempo_due));
     due = simulation->bar_line > now ? MIN(due, simulation->bar_line) : due;
     for (int32_t i = 0; i < song->first_cue; i++) {
         const Tick track_due = step_track(simulation, &simulation->deck->tracks[i], change);

@@ -49,7 +49,7 @@ const TempoPlan *wend_tempo_scale_tempo_of(const TempoScale *tempo_scale, const 
 void wend_tempo_scale_command_tempo(TempoScale *tempo_scale, Tempo tempo, Duration over)
 {
     DeckContext *context = tempo_scale->context;
-    tempo_scale->base_tempo = (TempoPlan){tempo, tempo, {0}};
+    tempo_scale->base_tempo = (TempoPlan){.from = tempo, .to = tempo};
     tempo_scale->tempo_commanded = context->standby ? LONG_AGO : context->clock.now;
     if (!context->standby) { // a waiting song must leave the performance's tempo alone
         tempo_scale->tempo = &tempo_scale->base_tempo;
@@ -110,18 +110,33 @@ static Tick wave_time(const TempoScale *tempo_scale)
            (tempo_scale->tempo == &tempo_scale->base_tempo ? 0 : context->grid.origin);
 }
 
-void wend_tempo_scale_step(TempoScale *tempo_scale)
+// The tempo of a wave or a list at a time within it.
+static ValueInForce moving_tempo(const TempoScale *tempo_scale, Tick at)
 {
     const TempoPlan *plan = tempo_scale->tempo;
-    if (plan->every.amount == 0) {
-        return;
+    if (plan->list.count > 0) {
+        return wend_value_list_at(&plan->list, BEAT, MAX(at, 0));
     }
     const Tick period = wend_meter_ticks(tempo_scale->context->grid.meter, plan->every);
-    const Tick time = wave_time(tempo_scale) / RAMP_STEP * RAMP_STEP;
+    const Tick time = at / RAMP_STEP * RAMP_STEP;
     const double height = 1 - fabs(1 - 2 * (double)(time % period) / (double)period);
     // Nearly a cosine, in arithmetic on which every machine agrees.
     const double eased = height * height * (3 - 2 * height);
-    const Tempo tempo = plan->from + (Tempo)lround(eased * (plan->to - plan->from));
+    return (ValueInForce){plan->from + (Tempo)lround(eased * (plan->to - plan->from)),
+                          time + RAMP_STEP};
+}
+
+static bool moves(const TempoPlan *plan)
+{
+    return plan && (plan->every.amount > 0 || plan->list.count > 0);
+}
+
+void wend_tempo_scale_step(TempoScale *tempo_scale)
+{
+    if (!moves(tempo_scale->tempo)) {
+        return;
+    }
+    const Tempo tempo = moving_tempo(tempo_scale, wave_time(tempo_scale)).value;
     if (tempo != wend_tempo_map_tempo(tempo_scale->context->clock.map)) {
         set_tempo(tempo_scale, tempo);
     }
@@ -129,10 +144,11 @@ void wend_tempo_scale_step(TempoScale *tempo_scale)
 
 Tick wend_tempo_scale_due(const TempoScale *tempo_scale)
 {
-    if (!tempo_scale->tempo || tempo_scale->tempo->every.amount == 0) {
+    if (!moves(tempo_scale->tempo)) {
         return NEVER;
     }
-    return tempo_scale->context->clock.song_now + RAMP_STEP - wave_time(tempo_scale) % RAMP_STEP;
+    const Tick at = wave_time(tempo_scale);
+    return tempo_scale->context->clock.song_now + moving_tempo(tempo_scale, at).until - at;
 }
 
 void wend_tempo_scale_emit_changes(TempoScale *tempo_scale)

@@ -106,14 +106,15 @@ static bool plays_picked_clip(const ClipInstance *instance)
 static void restart_count(ClipInstance *instance, FormChange change)
 {
     const Clip *clip = instance->cursor.clip;
+    const bool cuts = change.restart && (change.jump || !change.keeps_notes);
     if (clip && !clip->audio) {
         wend_clip_cursor_load(&instance->cursor, clip, instance->track->context->grid.origin);
-        request_seek(instance, change.restart ? SEEK_HELD_NOTES : SEEK_NEXT_NOTE);
+        request_seek(instance, cuts ? SEEK_HELD_NOTES : SEEK_NEXT_NOTE);
     }
     if (change.restart || change.jump) {
         wend_feel_enter(&instance->cursor.feel, wend_track_now(instance->track));
     }
-    if (change.restart) {
+    if (cuts) {
         end_notes(instance);
     }
 }
@@ -231,7 +232,8 @@ void wend_track_arrange(TrackState *track, const double *values, FormChange chan
 
     const bool heard = wend_clip_picker_is_heard(picker);
     const bool ended = drew && picker->choice.reason == WEND_REASON_ENDED;
-    const Transition transition = {change.jump, ended && steady && !change.restart};
+    const bool runs_over = change.restart ? change.keeps_notes && !change.jump : ended && steady;
+    const Transition transition = {change.jump, runs_over};
     for (ClipInstance *instance = track->instances; instance < track->instances_end; instance++) {
         if (change.jump || wend_form_change_restarts_count(change, instance->cursor.clip)) {
             restart_count(instance, change);

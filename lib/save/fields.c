@@ -354,7 +354,7 @@ static void archive_tempo_plan(Archive *archive, TempoScale *state, const Sectio
     const Tempo tempo = commanded ? archive_tempo(archive, "tempo", state->base_tempo.from) : 0;
     archive_end(archive);
     if (is_restoring(archive) && commanded) {
-        state->base_tempo = (TempoPlan){tempo, tempo, {0}};
+        state->base_tempo = (TempoPlan){.from = tempo, .to = tempo};
         state->tempo_commanded = LONG_AGO;
     }
     if (is_restoring(archive) && begun) {

@@ -6,5 +6,6 @@ lib_sources += files(
   'song.c',
   'tune_rules.c',
   'tune_text.c',
+  'value_list.c',
   'wave.c',
 )

@@ -8,6 +8,7 @@
 #include "song/condition.h"
 #include "song/map.h"
 #include "song/tune_rules.h"
+#include "song/value_list.h"
 #include "song/wave.h"
 #include "theory/scale.h"
 
@@ -55,11 +56,13 @@ typedef struct Meter {
     int32_t index; // among the song's different meters; the opening one is 0
 } Meter;
 
-// A steady tempo, or a wave from one to another and back.
+// A steady tempo, or a wave from one to another and back, or a list.
 typedef struct TempoPlan {
     Tempo from;
     Tempo to;
-    Duration every; // 0 if it is steady
+    Duration every;  // 0 unless it is a wave
+    ValueList list;  // whose slots are beats. `from` is then its first tempo, and `to` its fastest.
+    Tempo list_mean; // the steady tempo that would take as long
 } TempoPlan;
 
 // A param or built-in, read as a share of its range.
@@ -87,13 +90,12 @@ static inline bool wend_controller_is_in_strip(Controller controller)
             controller.number == CC_RESONANCE || controller.number == CC_REVERB);
 }
 
-// What a clip sends to one controller: a param, a wave, or else a value a slot.
+// What a clip sends to one controller: a param, a wave, or else a list.
 typedef struct ControlLane {
     int32_t controller; // among its track's
     ParamFollower param;
     Wave wave;
-    const int32_t *values;
-    int32_t count;
+    ValueList list;
 } ControlLane;
 
 typedef enum ClipSource {
@@ -214,6 +216,7 @@ typedef struct Section {
     const Condition *when; // or null
     Duration sync;
     bool restarts;
+    bool cuts; // the notes that are sounding when it restarts
     bool in_form;
     const TempoPlan *tempo; // each of these is null if the song's applies
     const WendScale *scale;
@@ -228,6 +231,7 @@ typedef struct SongForm {
     const int32_t *sections;
     int32_t count; // 0 if the song has no `form`
     bool loops;
+    int32_t loop_start; // the entry that follows the last
 } SongForm;
 
 typedef struct MixRules {

@@ -41,6 +41,35 @@ START_TEST(it_goes_on_after_a_section_cuts_in)
 }
 END_TEST
 
+#define HELD(keys)                                         \
+    "form: a b\nsections: {a: {bars: 1}, b: {bars: 1" keys \
+    "}}\n" TRACK("steps: 0g150, rate: bar, when: section == a")
+
+START_TEST(sections_may_loop_in_part_keep_notes_and_list_tempos)
+{
+    static const Case cases[] = {
+        {SONG("b (a) loop", ""), "", 21, SECTIONS, "0:b 12:a 16:a 20:a 21:end"},
+        {SONG("a (b a) loop", ""), "", 33, SECTIONS, "0:a 4:b 16:a 20:b 32:a 33:end"},
+        {HELD(""), "", 99, ONS_AND_OFFS, "0:60 4:-60"},
+        {HELD(", cut: false"), "", 99, ONS_AND_OFFS, "0:60 6:-60"},
+        {HELD(", tempo: 90@1.5 60"), "", 99, "tempo {beat}:{bpm}", "0:120 4:90 5.5:60 6.5:90"},
+        {"tempo: 100@3 50\n" STEPS("0"), "", 5, "tempo {beat}:{bpm}", "0:100 3:50 4:100"},
+        {TRACK("steps: 0, cc: {1: 5@2.5 9@0.5}"), "", 4, "control {beat}:{value}", "0:5 2.5:9 3:5"},
+        {STEPS("0v70+2+4t50g10 0+2v50"), "", 2, "note {beat}:{name}v{velocity}",
+         "0:C4v70 0:E4v96 0.5:G4v96 1:C4v50 1:E4v50"},
+    };
+    static const Fault faults[] = {
+        {SONG("a (b ^loop", ""), "brackets go round"},
+        {SONG("(a ^b) a loop", ""), "brackets go round"},
+        {SONG("a ^b) loop", ""), "brackets go round"},
+        {"tempo: ^90@0\n" STEPS("0"), "last no time"},
+        {"tempo: 90@1 ^2\n" STEPS("0"), "tempo"},
+    };
+    check_cases(ALL(cases));
+    check_refused_songs(ALL(faults));
+}
+END_TEST
+
 START_TEST(seek_takes_a_section)
 {
     static const Case cases[] = {
@@ -119,5 +148,6 @@ Suite *test_suite(void)
 {
     return SUITE_OF("song_form", it_plays_in_order_and_ends, it_goes_on_after_a_section_cuts_in,
                     seek_takes_a_section, in_place_of_the_fallback_it_plays_once,
+                    sections_may_loop_in_part_keep_notes_and_list_tempos,
                     conditions_take_lists_and_cycles, mistakes_are_named);
 }

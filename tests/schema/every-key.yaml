@@ -15,7 +15,7 @@ params:
   mode: {choices: [calm, wild]}
 sections:
   chase:
-    {when: seen, sync: beat, bars: 8, restart: no, lead_in: fill, tempo: 140, meter: 3/4, scale: C minor, chords: 0}
+    {when: seen, sync: beat, bars: 8, restart: no, cut: no, lead_in: fill, tempo: 140, meter: 3/4, scale: C minor, chords: 0}
   calm: {bars: 4, tempo: {between: 90..100}, chords: {steps: 0 4}}
 form: calm calm loop
 mix: {bars: [8, 16], lead_in: fill}
@@ -34,6 +34,7 @@ tracks:
     port: synth
     latency: 12ms
     mpe: off
+    bend_range: 12
     when: true
     sync: now
     fade: 1 bar

@@ -87,6 +87,7 @@ typedef struct WendTrackInfo {
     bool has_reverb;     // the song gives a send
     double reverb;       // 0..1
     WendEcho echo;
+    int32_t bend_range; // in semitones, or 0 if the song gives none
 } WendTrackInfo;
 
 typedef enum WendParamKind {
