@@ -2,7 +2,10 @@
 #include <wend/import.h>
 
 #include "base/sized_struct.h"
+#include "import/bars.h"
+#include "import/channels.h"
 #include "import/key.h"
+#include "import/lanes.h"
 #include "import/smf_reader.h"
 #include "import/song_file.h"
 #include "import/song_text.h"
@@ -45,19 +48,19 @@ static void read_options(ImportState *state, const WendImportOptions *options)
 static void report_losses(ImportState *state)
 {
     static const char *const words[LOSS_COUNT] = {
-        [LOSS_BEND] = "pitch bends",
-        [LOSS_PEDAL] = "presses of the sustain pedal",
-        [LOSS_CONTROL] = "controller messages",
-        [LOSS_PRESSURE] = "aftertouch messages",
+        [LOSS_CONTROL] = "values of controllers or the tempo past a song's limits",
+        [LOSS_PARAMETER] = "tunings and other values of RPNs and NRPNs",
+        [LOSS_PRESSURE] = "aftertouch messages for single keys",
         [LOSS_EXCLUSIVE] = "system exclusive messages",
         [LOSS_LYRIC] = "lyrics and texts",
         [LOSS_DOUBLE] = "notes that double another exactly",
-        [LOSS_TEMPO] = "tempo changes within a bar, which plays at their mean",
-        [LOSS_TEMPO_RANGE] = "the tempos of bars that are slower or faster than a song can be",
+        [LOSS_TEMPO_RANGE] = "tempos that are slower or faster than a song can be",
         [LOSS_METER] = "meters that a song cannot have there",
-        [LOSS_SECTION] = "changes of tempo or meter past a song's last section",
-        [LOSS_LENGTH] = "the ends of notes that too many others overlap",
-        [LOSS_DRUM_VELOCITY] = "drum velocities far from both x and X",
+        [LOSS_LOOP] = "loop markers that a song cannot have there",
+        [LOSS_AFTER_LOOP] = "notes after the end of the loop",
+        [LOSS_LENGTH] = "the ends of notes that are held far past their slots",
+        [LOSS_TIMING] = "the exact times of notes that are far from their slots",
+        [LOSS_CHANNEL] = "the separate controllers of channels that must share one in MIDI output",
     };
     char list[1024];
     size_t used = 0;
@@ -69,12 +72,6 @@ static void report_losses(ImportState *state)
     }
     if (used > 0) {
         wend_import_report(state, WEND_OK, "left out: %s", list);
-    }
-    if (state->off_grid > 0) {
-        wend_import_report(state, WEND_OK,
-                           "notes off the grid (%zu) keep their timing in nested brackets; "
-                           "--quantize 1/16 tidies a played take",
-                           state->off_grid);
     }
 }
 
@@ -131,7 +128,9 @@ WendStatus wend_import_memory(const void *bytes, size_t length, const char *name
     wend_import_read(&state, length ? bytes : "", length);
 
     void (*const stages[])(ImportState *) = {
-        wend_import_time, wend_import_bars, own.scale ? NULL : wend_import_key, wend_import_voices};
+        wend_import_channels, wend_import_time,  wend_import_bars,
+        wend_import_grid,     wend_import_lanes, own.scale ? NULL : wend_import_key,
+        wend_import_voices};
     for (size_t i = 0; i < COUNT_OF(stages); i++) {
         if (stages[i] && state.parser.status == WEND_OK) {
             stages[i](&state);
@@ -140,6 +139,7 @@ WendStatus wend_import_memory(const void *bytes, size_t length, const char *name
     *song = state.parser.status ? NULL : write_song(&state);
     free(state.notes);
     free(state.changes);
+    free(state.controls);
     wend_arena_free(&arena);
     return state.parser.status;
 }

@@ -37,7 +37,7 @@ static PitchProfile profile_of(const ImportState *state)
     Tick last_start = 0;
     double total = 0;
     for (const PlayedNote *note = state->notes; note < end; note++) {
-        if (!wend_is_drum(note)) {
+        if (!note->drum) {
             // A drone counts for no more than a long note does.
             const double weight = (double)CLAMP(note->end - note->start, BEAT / 4, 2 * BEAT);
             profile.shares[note->key % SEMITONES] += weight;
@@ -49,7 +49,7 @@ static PitchProfile profile_of(const ImportState *state)
     int32_t first = KEY_COUNT;
     int32_t last = KEY_COUNT;
     for (const PlayedNote *note = state->notes; total > 0 && note < end; note++) {
-        if (!wend_is_drum(note)) {
+        if (!note->drum) {
             first = note->start < first_start + BEAT / 8 ? MIN(first, note->key) : first;
             last = note->end > last_start ? MIN(last, note->key) : last;
             profile.first = first % SEMITONES;

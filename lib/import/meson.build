@@ -1,12 +1,17 @@
 lib_sources += files(
+  'bars.c',
+  'channels.c',
+  'chord_text.c',
   'composed_song.c',
   'import.c',
   'key.c',
+  'lanes.c',
   'names.c',
   'smf_reader.c',
   'song_file.c',
   'song_text.c',
   'step_text.c',
   'timing.c',
+  'track_text.c',
   'voices.c',
 )

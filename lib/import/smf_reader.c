@@ -14,7 +14,8 @@ enum {
     SYSTEM_EXCLUSIVE = 0xF0,
     ESCAPE = 0xF7,
     META = 0xFF,
-    FIRST_MODE_MESSAGE = 120, // controllers from here on reset and silence a synth
+    ALL_SOUND_OFF = 120,
+    ALL_NOTES_OFF = 123,
 };
 
 #define LAST_TICK (MAX_IMPORT_BEATS * BEAT)
@@ -25,8 +26,9 @@ typedef struct ByteSpan {
 } ByteSpan;
 
 typedef struct SmfHeldKey {
-    uint32_t note;  // the latest on it
-    uint32_t count; // of ons that have had no off
+    uint32_t note; // the latest on it
+    bool sounding;
+    bool owes_off; // the note that it cut short has had none
 } SmfHeldKey;
 
 typedef struct SmfReader {
@@ -35,10 +37,16 @@ typedef struct SmfReader {
     bool has_beats; // false if the file counts in frames of film
     size_t note_capacity;
     size_t change_capacity;
+    size_t control_count;
+    uint32_t event_count;
     // Of the track being read.
     ByteSpan rest;
     uint16_t track;
-    uint8_t port;
+    uint8_t port; // its latest
+    bool has_port;
+    size_t first_note;
+    size_t first_change;
+    Tick pedal_pressed[MIDI_CHANNELS]; // when it went down; or NEVER if it is up
     uint8_t running_status;
     Tick now;
     SmfHeldKey held[MIDI_VOICES];
@@ -117,16 +125,22 @@ static uint32_t take_number(SmfReader *reader)
 static void add_change(SmfReader *reader, SmfChange change)
 {
     ImportState *state = reader->state;
-    if (state->change_count == MAX_CHANGES) {
+    const bool is_control = change.kind == CHANGE_CONTROL;
+    if (is_control && reader->control_count == MAX_CHANGES) {
+        state->losses[LOSS_CONTROL]++;
+        return;
+    }
+    if (!is_control && state->change_count - reader->control_count == MAX_CHANGES) {
         wend_import_report(state, WEND_ERROR_INPUT,
-                           "past the limit of %d changes of tempo, program and level", MAX_CHANGES);
+                           "past the limit of %d changes of tempo, meter and program", MAX_CHANGES);
         return;
     }
     SmfChange *changes = wend_parser_grow(&state->parser, state->changes, state->change_count,
                                           &reader->change_capacity, sizeof change);
     if (changes) {
         change.tick = reader->now;
-        change.order = (uint32_t)state->change_count;
+        change.order = reader->event_count;
+        reader->control_count += is_control;
         changes[state->change_count++] = change;
         state->changes = changes;
     }
@@ -145,60 +159,136 @@ static void start_note(SmfReader *reader, SmfHeldKey *held, PlayedNote note)
     if (!notes) {
         return;
     }
-    if (held->count > 0) {
-        notes[held->note].end = MIN(notes[held->note].end, reader->now);
+    if (held->sounding) {
+        notes[held->note].end = reader->now;
     }
-    *held = (SmfHeldKey){(uint32_t)state->note_count, held->count + 1};
+    *held = (SmfHeldKey){(uint32_t)state->note_count, true, held->sounding};
     notes[state->note_count++] = note;
     state->notes = notes;
 }
 
-// Where notes on a key overlap, the last note lasts until the last off.
-static void read_note(SmfReader *reader, int channel, uint8_t key, uint8_t velocity)
+static PortChannel port_channel_of(const SmfReader *reader, int channel)
+{
+    return (PortChannel)(reader->port * MIDI_CHANNELS + channel);
+}
+
+// The first off ends the note, as on a synth, unless it belongs to one that this has just replaced.
+static void end_note(SmfReader *reader, int channel, int key)
 {
     SmfHeldKey *held = &reader->held[channel * MIDI_KEYS + key];
-    if (velocity > 0) {
-        start_note(
-            reader, held,
-            (PlayedNote){.start = reader->now,
-                         .end = NEVER,
-                         .track = reader->track,
-                         .port_channel = (PortChannel)(reader->port * MIDI_CHANNELS + channel),
-                         .key = key,
-                         .velocity = velocity});
-    } else if (held->count > 0) {
-        held->count--;
-        reader->state->notes[held->note].end = reader->now;
+    PlayedNote *note = held->sounding ? &reader->state->notes[held->note] : NULL;
+    if (note && !(held->owes_off && note->start == reader->now)) {
+        // A song ends notes before it moves the pedal, so one that the pedal catches must be later.
+        note->end = reader->now + (reader->pedal_pressed[channel] == reader->now ? 2 * FINEST : 0);
+        held->sounding = false;
     }
+    held->owes_off = false;
+}
+
+static void read_control(SmfReader *reader, int channel, int controller, int32_t value)
+{
+    if (controller == MIDI_CONTROL_SUSTAIN) {
+        Tick *pressed = &reader->pedal_pressed[channel];
+        *pressed = value < 64 ? NEVER : MIN(*pressed, reader->now);
+    }
+    const bool silences = controller == ALL_SOUND_OFF || controller == ALL_NOTES_OFF;
+    for (int key = 0; silences && key < MIDI_KEYS; key++) {
+        end_note(reader, channel, key);
+    }
+    add_change(reader, (SmfChange){.kind = CHANGE_CONTROL,
+                                   .port_channel = port_channel_of(reader, channel),
+                                   .controller = (int16_t)controller,
+                                   .value = value});
 }
 
 static void read_message(SmfReader *reader, uint8_t status)
 {
-    size_t *losses = reader->state->losses;
     const MidiMessage message = {{status}};
     const int kind = wend_midi_kind(message);
+    const int channel = status & 0x0F;
     const uint8_t first = take_data(reader);
     const uint8_t second = wend_midi_length(message) == 3 ? take_data(reader) : 0;
-    const PortChannel port_channel = (PortChannel)(reader->port * MIDI_CHANNELS + (status & 0x0F));
-    if (kind == MIDI_NOTE_ON || kind == MIDI_NOTE_OFF) {
-        read_note(reader, status & 0x0F, first, kind == MIDI_NOTE_ON ? second : 0);
+    const PortChannel port_channel = port_channel_of(reader, channel);
+    if (kind == MIDI_NOTE_ON && second > 0) {
+        start_note(reader, &reader->held[channel * MIDI_KEYS + first],
+                   (PlayedNote){.start = reader->now,
+                                .end = NEVER,
+                                .order = reader->event_count,
+                                .track = reader->track,
+                                .port_channel = port_channel,
+                                .key = first,
+                                .velocity = second});
+    } else if (kind == MIDI_NOTE_ON || kind == MIDI_NOTE_OFF) {
+        end_note(reader, channel, first);
     } else if (kind == MIDI_PROGRAM) {
         add_change(
             reader,
             (SmfChange){.kind = CHANGE_PROGRAM, .port_channel = port_channel, .value = first});
     } else if (kind == MIDI_BEND) {
-        losses[LOSS_BEND] += first != 0 || second != 64;
-    } else if (kind != MIDI_CONTROL) {
-        losses[LOSS_PRESSURE]++;
-    } else if (first == MIDI_CONTROL_VOLUME || first == MIDI_CONTROL_PAN) {
-        const SmfChangeKind which = first == MIDI_CONTROL_PAN ? CHANGE_PAN : CHANGE_VOLUME;
-        add_change(reader,
-                   (SmfChange){.kind = which, .port_channel = port_channel, .value = second});
-    } else if (first == MIDI_CONTROL_SUSTAIN) {
-        losses[LOSS_PEDAL] += second >= 64;
+        read_control(reader, channel, CONTROL_BEND, (second << 7 | first) - 8192);
+    } else if (kind == MIDI_PRESSURE) {
+        read_control(reader, channel, CONTROL_PRESSURE, first);
+    } else if (kind == MIDI_CONTROL) {
+        read_control(reader, channel, first, second);
     } else {
-        losses[LOSS_CONTROL] += first < FIRST_MODE_MESSAGE;
+        reader->state->losses[LOSS_PRESSURE]++;
     }
+}
+
+static void set_drums(SmfReader *reader, int channel, bool drums)
+{
+    add_change(reader, (SmfChange){.kind = CHANGE_DRUMS,
+                                   .port_channel = port_channel_of(reader, channel),
+                                   .value = drums});
+}
+
+// Roland's GS and Yamaha's XG can put a kit on any channel. Resets need no keeping.
+static void read_exclusive(SmfReader *reader, ByteSpan data)
+{
+    uint8_t bytes[8] = {0};
+    memcpy(bytes, data.at, MIN(left(data), sizeof bytes));
+    const bool is_gm = bytes[0] == 0x7E && bytes[2] == 0x09;
+    const bool is_gs = bytes[0] == 0x41 && bytes[2] == 0x42 && bytes[3] == 0x12 && bytes[4] == 0x40;
+    const bool is_xg = bytes[0] == 0x43 && bytes[2] == 0x4C;
+    if (is_gs && bytes[5] >> 4 == 1 && bytes[6] == 0x15) {
+        const int part = bytes[5] & 0x0F; // GS counts channel 10 first
+        set_drums(reader, part == 0 ? MIDI_DRUM_CHANNEL : part - (part <= MIDI_DRUM_CHANNEL),
+                  bytes[7] != 0);
+    } else if (is_xg && bytes[3] == 0x08 && bytes[4] < MIDI_CHANNELS && bytes[5] == 0x07) {
+        set_drums(reader, bytes[4], bytes[6] != 0);
+    } else if (is_xg && bytes[3] == 0 && bytes[4] == 0 && bytes[5] == 0x7E) {
+        add_change(reader, (SmfChange){.kind = CHANGE_XG});
+    } else if (!is_gm && !(is_gs && bytes[5] == 0 && bytes[6] == 0x7F)) {
+        reader->state->losses[LOSS_EXCLUSIVE]++;
+    }
+}
+
+// A track's first port applies from its start, since some programs write the patch before it.
+static void set_port(SmfReader *reader, uint8_t port)
+{
+    ImportState *state = reader->state;
+    reader->port = port % (PORT_CHANNELS / MIDI_CHANNELS);
+    for (size_t i = reader->first_note; !reader->has_port && i < state->note_count; i++) {
+        state->notes[i].port_channel = port_channel_of(reader, state->notes[i].port_channel);
+    }
+    for (size_t i = reader->first_change; !reader->has_port && i < state->change_count; i++) {
+        state->changes[i].port_channel = port_channel_of(reader, state->changes[i].port_channel);
+    }
+    reader->has_port = true;
+}
+
+// Games spell their markers loopStart, LOOP_START, loop start and so on.
+static SmfChangeKind marker_kind(Text text)
+{
+    char word[16] = {0};
+    for (size_t length = 0; text.at < text.end && length + 1 < sizeof word; text.at++) {
+        if (*text.at != '\0' && !wend_is_one_of(*text.at, " _-")) {
+            word[length++] = (char)(*text.at | 0x20);
+        }
+    }
+    return strcmp(word, "loopstart") == 0 ? CHANGE_LOOP_START
+           : strcmp(word, "loopend") == 0 ? CHANGE_LOOP_END
+                                          : CHANGE_MARKER;
 }
 
 static bool names_a_chord(Text text)
@@ -211,7 +301,7 @@ static void read_text(SmfReader *reader, uint8_t type, Text text)
 {
     ImportState *state = reader->state;
     if (type == META_MARKER) {
-        add_change(reader, (SmfChange){.kind = CHANGE_MARKER, .text = text});
+        add_change(reader, (SmfChange){.kind = marker_kind(text), .text = text});
     } else if (type == META_NAME && !state->track_names[reader->track].at) {
         state->track_names[reader->track] = text;
     } else if (type == META_TEXT && wend_text_take(&text, "@T")) { // a karaoke file's title
@@ -235,7 +325,7 @@ static void read_meta(SmfReader *reader, uint8_t type, ByteSpan data)
         state->signature = (WendSignature){(int8_t)data.at[0], data.at[1] == 1};
         state->has_signature = abs(state->signature.sharps) <= LETTERS;
     } else if (type == META_PORT && left(data) >= 1) {
-        reader->port = data.at[0] % 16;
+        set_port(reader, data.at[0]);
     } else {
         read_text(reader, type, (Text){(const char *)data.at, (const char *)data.end, NULL});
     }
@@ -261,8 +351,7 @@ static void read_event(SmfReader *reader)
             read_meta(reader, type, take(reader, take_number(reader)));
         }
     } else if (status == SYSTEM_EXCLUSIVE || status == ESCAPE) {
-        take(reader, take_number(reader));
-        reader->state->losses[LOSS_EXCLUSIVE]++;
+        read_exclusive(reader, take(reader, take_number(reader)));
     } else {
         // Clock, song position and the like, which some recorders let in.
         take(reader, status == 0xF2 ? 2 : status == 0xF1 || status == 0xF3);
@@ -272,7 +361,12 @@ static void read_event(SmfReader *reader)
 static void read_track(SmfReader *reader)
 {
     ImportState *state = reader->state;
-    const size_t first_note = state->note_count;
+    reader->first_note = state->note_count;
+    reader->first_change = state->change_count;
+    reader->has_port = false;
+    for (int channel = 0; channel < MIDI_CHANNELS; channel++) {
+        reader->pedal_pressed[channel] = NEVER;
+    }
     memset(reader->held, 0, sizeof reader->held);
     reader->port = 0;
     reader->running_status = 0;
@@ -281,8 +375,9 @@ static void read_track(SmfReader *reader)
         time += take_number(reader);
         reader->now = llround(fmin(time * state->file_tick, LAST_TICK));
         read_event(reader);
+        reader->event_count++;
     }
-    for (size_t i = first_note; i < state->note_count; i++) {
+    for (size_t i = reader->first_note; i < state->note_count; i++) {
         state->notes[i].end = MIN(state->notes[i].end, reader->now);
     }
     state->file_end = MAX(state->file_end, reader->now);
@@ -357,7 +452,10 @@ static void read_chunks(SmfReader *reader, ByteSpan file)
 
 static int compare_notes(const void *a, const void *b)
 {
-    return wend_compare(((const PlayedNote *)a)->start, ((const PlayedNote *)b)->start);
+    const PlayedNote *first = a;
+    const PlayedNote *second = b;
+    return first->start != second->start ? wend_compare(first->start, second->start)
+                                         : wend_compare(first->order, second->order);
 }
 
 static int compare_changes(const void *a, const void *b)
@@ -366,32 +464,6 @@ static int compare_changes(const void *a, const void *b)
     const SmfChange *second = b;
     return first->tick != second->tick ? wend_compare(first->tick, second->tick)
                                        : wend_compare(first->order, second->order);
-}
-
-// A channel's settings hold across the tracks, so they are known only once all are read.
-static void apply_settings(ImportState *state)
-{
-    int8_t settings[CHANGE_PAN + 1][UINT8_MAX + 1];
-    memset(settings, UNSET, sizeof settings);
-    qsort(state->notes, state->note_count, sizeof(PlayedNote), compare_notes);
-    if (state->change_count > 1) {
-        qsort(state->changes, state->change_count, sizeof(SmfChange), compare_changes);
-    }
-    size_t next = 0;
-    for (PlayedNote *note = state->notes; note < state->notes + state->note_count; note++) {
-        for (; next < state->change_count && state->changes[next].tick <= note->start; next++) {
-            const SmfChange *change = &state->changes[next];
-            if (change->kind <= CHANGE_PAN) {
-                int8_t *setting = &settings[change->kind][change->port_channel];
-                state->losses[LOSS_CONTROL] += change->kind != CHANGE_PROGRAM && change->tick > 0 &&
-                                               *setting != UNSET && *setting != change->value;
-                *setting = (int8_t)change->value;
-            }
-        }
-        note->program = settings[CHANGE_PROGRAM][note->port_channel];
-        note->volume = settings[CHANGE_VOLUME][note->port_channel];
-        note->pan = settings[CHANGE_PAN][note->port_channel];
-    }
 }
 
 // The name of the first track is the title, unless it is one of several tracks with notes.
@@ -422,6 +494,9 @@ void wend_import_read(ImportState *state, const uint8_t *bytes, size_t length)
         wend_import_report(state, WEND_ERROR_INPUT, "this MIDI file has no notes");
     } else if (state->parser.status == WEND_OK) {
         choose_title(state, reader.track);
-        apply_settings(state);
+        qsort(state->notes, state->note_count, sizeof(PlayedNote), compare_notes);
+        if (state->change_count > 1) {
+            qsort(state->changes, state->change_count, sizeof(SmfChange), compare_changes);
+        }
     }
 }

@@ -1,4 +1,4 @@
-// The song as YAML: its opening keys, a section for each change of tempo or meter, and its tracks.
+// The song as YAML: its opening keys, its form and sections, and its tracks.
 #ifndef WEND_IMPORT_SONG_TEXT_H
 #define WEND_IMPORT_SONG_TEXT_H
 

@@ -1,6 +1,6 @@
 #include "import/timing.h"
 
-#include "load/values.h"
+#include "midi/message.h"
 
 #include <stdlib.h>
 
@@ -8,22 +8,10 @@ enum {
     MIN_SWING = 51,
     MAX_SWING = 80,
     MIN_SWUNG_NOTES = 3,
-    MAX_METER = 64,
-    MAX_UNIT_LOGARITHM = 6,
-    MAX_CLOSING_BARS = 4, // of rest, which a loop may need
-    DEFAULT_BEAT_MICROSECONDS = 500000,
 };
-
-// A sixteenth note's slot divides this finely, which is exact for the usual resolutions of files.
-#define FINEST (BEAT / 960)
 
 // What ordinary notes, down to a triplet of 1/64, are multiples of.
 #define ORDINARY (BEAT / 48)
-
-static Tick nearest_multiple(Tick tick, Tick unit)
-{
-    return (tick + unit / 2) / unit * unit;
-}
 
 // A note keeps its length when its start moves.
 static void move_to(PlayedNote *note, Tick start)
@@ -35,8 +23,14 @@ static void move_to(PlayedNote *note, Tick start)
 static void quantize(ImportState *state)
 {
     for (PlayedNote *note = state->notes; note < state->notes + state->note_count; note++) {
-        note->start = nearest_multiple(note->start, state->grid);
-        note->end = MAX(nearest_multiple(note->end, state->grid), note->start + state->grid);
+        note->start = wend_nearest_multiple(note->start, state->grid);
+        note->end = MAX(wend_nearest_multiple(note->end, state->grid), note->start + state->grid);
+    }
+    // The pedal must keep its order with the notes, while a bend needs finer steps.
+    for (size_t i = 0; i < state->control_count; i++) {
+        SmfChange *control = &state->controls[i];
+        const Tick unit = state->grid / (control->controller == MIDI_CONTROL_SUSTAIN ? 1 : 4);
+        control->tick = wend_nearest_multiple(control->tick, unit);
     }
 }
 
@@ -56,12 +50,13 @@ static Tick swing_error(const ImportState *state, Tick unit, int32_t percent)
     Tick worst = 0;
     size_t unusual = 0;
     for (const PlayedNote *note = state->notes; note < state->notes + state->note_count; note++) {
-        const Tick straight = nearest_multiple(warp(note->start, 2 * unit, late, unit), unit / 2);
+        const Tick straight =
+            wend_nearest_multiple(warp(note->start, 2 * unit, late, unit), unit / 2);
         worst = MAX(worst, llabs(warp(straight, 2 * unit, unit, late) - note->start));
         if ((double)worst > state->file_tick / 2 + 1) {
             return NEVER;
         }
-        const Tick off = llabs(note->start - nearest_multiple(note->start, ORDINARY));
+        const Tick off = llabs(note->start - wend_nearest_multiple(note->start, ORDINARY));
         unusual += (double)off > state->file_tick / 2;
     }
     return unusual >= MIN_SWUNG_NOTES ? worst : NEVER;
@@ -98,45 +93,11 @@ static void remove_swing(ImportState *state)
     const Tick late = llround(2.0 * (double)unit * state->swing / 100);
     for (size_t i = 0; unit != 0 && i < state->note_count; i++) {
         PlayedNote *note = &state->notes[i];
-        note->start = nearest_multiple(warp(note->start, 2 * unit, late, unit), unit / 2);
+        note->start = wend_nearest_multiple(warp(note->start, 2 * unit, late, unit), unit / 2);
         note->end = warp(note->end, 2 * unit, late, unit);
     }
-}
-
-// Whether these notes divide their beat by `parts`, as nearly as the file's resolution allows. A
-// stray note that happens to lie by a seventh of a beat is no septuplet.
-static bool is_tuplet(const ImportState *state, const PlayedNote *notes, size_t count, Tick parts)
-{
-    bool exact = true;
-    Tick starts = 0;
-    for (size_t i = 0; i < count; i++) {
-        const Tick error = llabs(notes[i].start - nearest_multiple(notes[i].start, BEAT / parts));
-        if ((double)error > state->file_tick - 1 && error > 0) {
-            return false;
-        }
-        exact &= error == 0;
-        starts += i == 0 || notes[i].start != notes[i - 1].start;
-    }
-    const bool lacks_thirds = llround(BEAT / state->file_tick) % 3 != 0;
-    return exact || parts <= 4 || (lacks_thirds && 12 % parts == 0) || starts > MAX(2, parts / 3);
-}
-
-// Snaps to a grid the notes that one part starts in one beat.
-static void snap_beat(ImportState *state, PlayedNote *notes, size_t count)
-{
-    static const Tick divisions[] = {1, 2, 4, 8, 16, 3, 6, 12, 24, 48, 32, 5, 10, 7, 14, 9};
-    Tick unit = FINEST;
-    for (size_t i = 0; i < COUNT_OF(divisions) && unit == FINEST; i++) {
-        unit = is_tuplet(state, notes, count, divisions[i]) ? BEAT / divisions[i] : unit;
-    }
-    Tick common = BEAT / 4;
-    for (size_t i = 0; i < count; i++) {
-        common = wend_gcd(common, notes[i].start);
-    }
-    unit = unit == FINEST && common > FINEST ? common : unit;
-    for (PlayedNote *note = notes; note < notes + count; note++) {
-        move_to(note, nearest_multiple(note->start, unit));
-        state->off_grid += unit < ORDINARY && note->start % ORDINARY != 0;
+    for (size_t i = 0; unit != 0 && i < state->control_count; i++) {
+        state->controls[i].tick = warp(state->controls[i].tick, 2 * unit, late, unit);
     }
 }
 
@@ -155,18 +116,6 @@ static int compare_by_part(const void *a, const void *b)
     return 0;
 }
 
-static void snap_notes(ImportState *state)
-{
-    const PlayedNote *end = state->notes + state->note_count;
-    for (PlayedNote *first = state->notes, *next = first; first < end; first = next) {
-        while (next < end && wend_part_of(next) == wend_part_of(first) &&
-               next->start / BEAT == first->start / BEAT) {
-            next++;
-        }
-        snap_beat(state, first, (size_t)(next - first));
-    }
-}
-
 // A key cannot be struck twice at once.
 static void drop_doubles(ImportState *state)
 {
@@ -180,7 +129,7 @@ static void drop_doubles(ImportState *state)
             continue;
         }
         // How long a drum is held means nothing, and must not lengthen the song.
-        note.end = MAX(wend_is_drum(&note) ? 0 : note.end, note.start + SHORTEST_IMPORTED);
+        note.end = MAX(note.drum ? 0 : note.end, note.start + SHORTEST_IMPORTED);
         state->notes[kept++] = note;
     }
     state->note_count = kept;
@@ -188,123 +137,111 @@ static void drop_doubles(ImportState *state)
 
 void wend_import_time(ImportState *state)
 {
-    if (state->grid) {
-        quantize(state);
-    } else {
-        remove_swing(state);
-        qsort(state->notes, state->note_count, sizeof(PlayedNote), compare_by_part);
-        snap_notes(state);
-    }
+    (state->grid ? quantize : remove_swing)(state);
     qsort(state->notes, state->note_count, sizeof(PlayedNote), compare_by_part);
     drop_doubles(state);
 }
 
-// A song's meter and tempo change only at bar lines. These go through the file's changes in order.
-typedef struct ChangeCursor {
-    ImportState *state;
-    size_t next_meter;
-    size_t next_other;
-    WendMeter meter;
-    int32_t beat; // in microseconds
-} ChangeCursor;
+// The notes that one part starts in one beat of a bar.
+typedef struct BeatNotes {
+    PlayedNote *notes;
+    size_t count;
+    const ImportBar *bar;
+} BeatNotes;
 
-static Tick length_of(WendMeter meter)
+static Tick nearest_slot(BeatNotes beat, const PlayedNote *note, Tick unit)
 {
-    return meter.count * WHOLE_NOTE / meter.unit;
+    const Tick start = beat.bar->start;
+    return MIN(start + wend_nearest_multiple(note->start - start, unit), beat.bar[1].start);
 }
 
-// The meter of a bar that is cut to `length`. Its count is 0 if there is none.
-static WendMeter meter_for(Tick length, int32_t unit)
+// Whether the notes divide their beat by `parts`, as nearly as the file's resolution allows. A
+// stray note that happens to lie by a seventh of a beat is no septuplet.
+static bool is_tuplet(const ImportState *state, BeatNotes beat, Tick parts)
 {
-    while (unit < MAX_METER && length % (WHOLE_NOTE / unit) != 0) {
-        unit *= 2;
+    const PlayedNote *notes = beat.notes;
+    Tick starts = 0;
+    for (size_t i = 0; i < beat.count; i++) {
+        const Tick slot = nearest_slot(beat, &notes[i], BEAT / parts);
+        const Tick error = llabs(notes[i].start - slot);
+        const bool file_has_slot = fabs(remainder((double)slot, state->file_tick)) < 1;
+        if (error > 0 &&
+            ((double)error > state->file_tick - 1 || file_has_slot || slot == beat.bar[1].start)) {
+            return false;
+        }
+        starts += i == 0 || notes[i].start != notes[i - 1].start;
     }
-    const Tick count = length / (WHOLE_NOTE / unit);
-    const bool fits = length % (WHOLE_NOTE / unit) == 0 && count <= MAX_METER;
-    return (WendMeter){fits ? (int32_t)count : 0, unit};
+    return parts <= 4 || ((parts == 6 || parts == 8) && starts > 1) || starts > MAX(2, parts / 3);
 }
 
-static WendMeter meter_at(ChangeCursor *cursor, Tick start)
+// How far the notes are from a grid, which must not put a key twice in one slot.
+static Tick misfit(BeatNotes beat, Tick unit)
 {
-    ImportState *state = cursor->state;
-    for (; cursor->next_meter < state->change_count; cursor->next_meter++) {
-        const SmfChange *change = &state->changes[cursor->next_meter];
-        const int32_t count = change->value >> 8;
-        const int32_t logarithm = change->value & 0xFF;
-        if (change->tick >= start + length_of(cursor->meter)) {
-            break;
-        }
-        if (change->kind != CHANGE_METER) {
-            continue;
-        }
-        if (count < 1 || count > MAX_METER || logarithm > MAX_UNIT_LOGARITHM) {
-            state->losses[LOSS_METER]++;
-        } else if (change->tick <= start) {
-            cursor->meter = (WendMeter){count, 1 << logarithm};
-        } else {
-            // A new meter starts a bar, or waits for the next if this one cannot be cut there.
-            const WendMeter cut = meter_for(change->tick - start, cursor->meter.unit);
-            state->losses[LOSS_METER] += cut.count == 0;
-            return cut.count ? cut : cursor->meter;
-        }
+    Tick taken[KEY_COUNT] = {0}; // a tick after the key's last slot
+    Tick error = 0;
+    Tick collisions = 0;
+    for (const PlayedNote *note = beat.notes; note < beat.notes + beat.count; note++) {
+        const Tick slot = nearest_slot(beat, note, unit);
+        error += llabs(note->start - slot);
+        collisions += taken[note->key] == slot + 1;
+        taken[note->key] = slot + 1;
     }
-    return cursor->meter;
+    return error * MIN((Tick)beat.count, 4) / (Tick)beat.count + collisions * BEAT;
 }
 
-// The mean tempo keeps each bar line at its time.
-static void set_tempo_and_marker(ChangeCursor *cursor, ImportBar *bar, Tick end)
+// The grid that a player meant: sixteenths, unless another fits clearly better.
+static Tick played_unit(BeatNotes beat)
 {
-    ImportState *state = cursor->state;
-    double total = 0;
-    Tick at = bar->start;
-    for (; cursor->next_other < state->change_count; cursor->next_other++) {
-        const SmfChange *change = &state->changes[cursor->next_other];
-        if (change->tick >= end) {
-            break;
-        }
-        if (change->kind == CHANGE_MARKER && !bar->marker.at) {
-            bar->marker = change->text;
-        } else if (change->kind == CHANGE_TEMPO && change->value != cursor->beat) {
-            state->losses[LOSS_TEMPO] += change->tick > bar->start;
-            total += (double)(change->tick - at) * cursor->beat;
-            at = change->tick;
-            cursor->beat = change->value;
+    static const struct {
+        Tick unit;
+        Tick penalty;
+    } grids[] = {{BEAT / 4, 0}, {BEAT / 3, BEAT / 12}, {BEAT / 6, BEAT / 6}, {BEAT / 8, BEAT / 5}};
+    Tick best = BEAT / 16; // which divides any bar
+    Tick least = NEVER;
+    for (size_t i = 0; i < COUNT_OF(grids); i++) {
+        const Tick cost = misfit(beat, grids[i].unit) + grids[i].penalty;
+        if (cost < least && (beat.bar[1].start - beat.bar->start) % grids[i].unit == 0) {
+            best = grids[i].unit;
+            least = cost;
         }
     }
-    total += (double)(end - at) * cursor->beat;
-    const double bpm = 60e6 * (double)(end - bar->start) / fmax(total, 1);
-    state->losses[LOSS_TEMPO_RANGE] += bpm < MIN_BPM || bpm > MAX_BPM;
-    // Microseconds cannot express most whole tempos exactly.
-    const double plain = fabs(bpm - round(bpm)) * 60e6 < bpm * bpm ? round(bpm) : bpm;
-    bar->tempo = (Tempo)lround(CLAMP(plain, MIN_BPM, MAX_BPM) * ONE_BPM);
+    return best;
 }
 
-void wend_import_bars(ImportState *state)
+static void place_beat(ImportState *state, BeatNotes beat)
 {
-    Tick music_end = 0;
-    for (const PlayedNote *note = state->notes; note < state->notes + state->note_count; note++) {
-        music_end = MAX(music_end, wend_firm_end(note->start, note->end));
+    static const Tick divisions[] = {1, 2, 4, 3, 8, 6, 16, 12, 5, 10, 7, 14, 9};
+    Tick exact = 0;
+    for (size_t i = 0; i < COUNT_OF(divisions) && !exact; i++) {
+        exact = is_tuplet(state, beat, divisions[i]) ? BEAT / divisions[i] : 0;
     }
-    ChangeCursor cursor = {.state = state, .meter = {4, 4}, .beat = DEFAULT_BEAT_MICROSECONDS};
-    ImportBar *bars = PARSER_NEW(&state->parser, ImportBar, MAX_IMPORT_BARS + 1);
-    int32_t count = 0;
-    for (; bars && count < MAX_IMPORT_BARS; count++) {
-        ImportBar *bar = &bars[count];
-        const Tick rest = state->file_end - bar->start;
-        const Tick last_length = length_of(cursor.meter);
-        if (bar->start >= music_end &&
-            (rest <= 0 || rest % last_length != 0 || rest > MAX_CLOSING_BARS * last_length)) {
-            break;
+    const Tick unit = exact ? exact : played_unit(beat);
+    const Tick section_end = wend_section_end(&state->sections[beat.bar->section]);
+    for (PlayedNote *note = beat.notes; note < beat.notes + beat.count; note++) {
+        note->slot = state->grid ? note->start : nearest_slot(beat, note, unit);
+        if (note->slot == section_end) { // a clip's first note cannot be early
+            note->slot -= unit;
+        } else if (exact) {
+            move_to(note, note->slot);
         }
-        bar->meter = meter_at(&cursor, bar->start);
-        bar[1].start = bar->start + length_of(bar->meter);
-        set_tempo_and_marker(&cursor, bar, bar[1].start);
-        state->meter_changes |=
-            bar->meter.count != bars->meter.count || bar->meter.unit != bars->meter.unit;
+        state->holds_across |= !note->drum && note->end > section_end;
     }
-    if (bars && bars[count].start < music_end) {
-        wend_import_report(state, WEND_ERROR_INPUT, "past the limit of %d bars", MAX_IMPORT_BARS);
+}
+
+void wend_import_grid(ImportState *state)
+{
+    const PlayedNote *end = state->notes + state->note_count;
+    const ImportBar *bar = state->bars;
+    for (PlayedNote *first = state->notes, *next = first; first < end; first = next) {
+        bar = first->start < bar->start ? state->bars : bar;
+        while (first->start >= bar[1].start) {
+            bar++;
+        }
+        const Tick beat_end =
+            MIN(first->start - (first->start - bar->start) % BEAT + BEAT, bar[1].start);
+        while (next < end && wend_part_of(next) == wend_part_of(first) && next->start < beat_end) {
+            next++;
+        }
+        place_beat(state, (BeatNotes){first, (size_t)(next - first), bar});
     }
-    state->bars = bars;
-    state->bar_count = count;
 }

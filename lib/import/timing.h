@@ -1,12 +1,13 @@
-// Fits the notes to times that step notation can write, and finds the bar lines.
+// Finds the grid that the notes were played on.
 #ifndef WEND_IMPORT_TIMING_H
 #define WEND_IMPORT_TIMING_H
 
 #include "import/state.h"
 
+// Quantizes, or else takes out a regular swing.
 void wend_import_time(ImportState *state);
 
-// Gives each bar a meter and a tempo.
-void wend_import_bars(ImportState *state);
+// Gives each note its slot. It needs the bars.
+void wend_import_grid(ImportState *state);
 
 #endif

@@ -7,8 +7,7 @@
 #include <string.h>
 
 enum {
-    MAX_CHORD = 32,
-    MAX_VOICES = 6, // past this, a note cuts another short rather than take a track of its own
+    MAX_VOICES = 4, // past this, notes overlap by their g marks rather than take another track
     NAME_SIZE = 160,
 };
 
@@ -16,13 +15,13 @@ typedef struct ImportPart {
     PlayedNote *notes;
     size_t count;
     const char *name;
-    int32_t volume;
 } ImportPart;
 
 typedef struct VoiceSet {
     ImportChord *latest[WEND_MAX_TRACKS];
     int32_t count;
     int32_t limit;
+    Tick leeway; // by which notes of one voice may overlap, or those of a chord differ in length
 } VoiceSet;
 
 static void refuse_tracks(ImportState *state)
@@ -57,13 +56,9 @@ static void add_voice(ImportState *state, const char *name, ImportVoice voice)
     state->voices[state->voice_count++] = voice;
 }
 
-static int compare_by_end(const void *a, const void *b)
+static Tick written_end(const PlayedNote *note)
 {
-    const PlayedNote *first = a;
-    const PlayedNote *second = b;
-    return first->start != second->start ? wend_compare(first->start, second->start)
-           : first->end != second->end   ? wend_compare(first->end, second->end)
-                                         : wend_compare(first->key, second->key);
+    return note->slot + note->end - note->start;
 }
 
 static int compare_by_key(const void *a, const void *b)
@@ -71,52 +66,57 @@ static int compare_by_key(const void *a, const void *b)
     const PlayedNote *first = a;
     const PlayedNote *second = b;
     return first->key != second->key ? wend_compare(first->key, second->key)
-                                     : wend_compare(first->start, second->start);
+                                     : wend_compare(first->order, second->order);
 }
 
-static ImportChord chord_of(PlayedNote *notes, int32_t count)
+static int compare_by_end(const void *a, const void *b)
 {
-    ImportChord chord = {notes->start, notes[count / 2].end, notes, count, 0, 0};
-    qsort(notes, (size_t)count, sizeof *notes, compare_by_key);
-    for (int32_t i = 0; i < count; i++) {
-        chord.velocity += notes[i].velocity;
-    }
-    chord.velocity = (chord.velocity + count / 2) / count;
-    return chord;
+    const PlayedNote *first = a;
+    const PlayedNote *second = b;
+    const int by_end = first->drum ? 0 : wend_compare(written_end(first), written_end(second));
+    return first->slot != second->slot ? wend_compare(first->slot, second->slot)
+           : by_end                    ? by_end
+                                       : compare_by_key(a, b);
 }
 
-// Notes that start together are a chord if they are about as long. With room for few voices, they
-// are one however long they are.
-static size_t gather_chords(const ImportPart *part, int32_t most_voices, ImportChord *chords)
+// Notes in one slot are a chord if they are about as long. With room for few voices, they are one
+// however long they are. Each hit of a drum stands alone.
+static size_t gather_chords(const ImportPart *part, const VoiceSet *voices, ImportChord *chords)
 {
     qsort(part->notes, part->count, sizeof(PlayedNote), compare_by_end);
     const PlayedNote *end = part->notes + part->count;
     size_t count = 0;
     int32_t together = 0;
     for (PlayedNote *first = part->notes, *next = first; first < end; first = next) {
-        together = count > 0 && chords[count - 1].start == first->start ? together + 1 : 1;
-        const Tick latest =
-            together >= most_voices ? NEVER : first->end + (first->end - first->start) / 3;
+        together = count > 0 && chords[count - 1].start == first->slot ? together + 1 : 1;
+        const Tick leeway =
+            voices->leeway ? MAX(voices->leeway, (first->end - first->start) / 3) : 0;
+        const Tick latest = together >= voices->limit ? NEVER : written_end(first) + leeway;
         do {
             next++;
-        } while (next < end && next - first < MAX_CHORD && next->start == first->start &&
-                 next->end <= latest);
-        chords[count++] = chord_of(first, (int32_t)(next - first));
+        } while (next < end && next - first < MAX_IMPORT_CHORD && next->slot == first->slot &&
+                 written_end(next) <= latest && !first->drum);
+        chords[count++] = (ImportChord){.start = first->slot,
+                                        .end = written_end(first),
+                                        .notes = first,
+                                        .count = (int32_t)(next - first)};
+        qsort(first, (size_t)(next - first), sizeof *first, compare_by_key);
     }
     return count;
 }
 
 // How bad it would be for `next` to follow `last` in one voice; NEVER if it cannot.
-static Tick cost_of_following(const ImportChord *last, const ImportChord *next, bool may_cut)
+static Tick cost_of_following(const VoiceSet *voices, const ImportChord *last,
+                              const ImportChord *next)
 {
     const Tick overlap = last->end - next->start;
-    const bool legato = overlap <= MIN((last->end - last->start) / 4, BEAT / 4);
-    if (next->start - last->start < SHORTEST_IMPORTED || !(legato || may_cut)) {
+    const bool legato = overlap <= voices->leeway;
+    if (next->start == last->start || !(legato || voices->count >= voices->limit)) {
         return NEVER;
     }
     const Tick leap = abs(next->notes[next->count - 1].key - last->notes[last->count - 1].key);
     // A tune that an overlap has pushed into a later voice should return to the first.
-    const Tick difference = leap + 2 * (Tick)abs(next->count - last->count) + 3 * (Tick)last->voice;
+    const Tick difference = leap + 2 * (Tick)abs(next->count - last->count) + 6 * (Tick)last->voice;
     return legato ? difference : BEAT + overlap;
 }
 
@@ -125,20 +125,22 @@ static void assign_voice(ImportState *state, VoiceSet *voices, ImportChord *chor
     Tick least = NEVER;
     chord->voice = voices->count;
     for (int32_t voice = 0; voice < voices->count; voice++) {
-        const Tick cost =
-            cost_of_following(voices->latest[voice], chord, voices->count >= voices->limit);
+        const Tick cost = cost_of_following(voices, voices->latest[voice], chord);
         chord->voice = cost < least ? voice : chord->voice;
         least = MIN(least, cost);
     }
-    if (least != NEVER) {
-        ImportChord *last = voices->latest[chord->voice];
-        state->losses[LOSS_LENGTH] += least >= BEAT ? (size_t)last->count : 0;
-        last->end = MIN(last->end, chord->start);
-    } else if (voices->count++ == WEND_MAX_TRACKS) {
+    if (least == NEVER && voices->count++ == WEND_MAX_TRACKS) {
         refuse_tracks(state);
         return;
     }
     voices->latest[chord->voice] = chord;
+}
+
+// A line of hits has one in each slot, so the second stroke of a flam takes another track.
+static void assign_drum_voice(ImportChord *hit, const ImportChord *last)
+{
+    const bool repeats = last && last->start == hit->start && last->notes->key == hit->notes->key;
+    hit->voice = repeats ? last->voice + 1 : 0;
 }
 
 static int compare_by_voice(const void *a, const void *b)
@@ -146,7 +148,7 @@ static int compare_by_voice(const void *a, const void *b)
     const ImportChord *first = a;
     const ImportChord *second = b;
     return first->voice != second->voice ? wend_compare(first->voice, second->voice)
-                                         : wend_compare(first->start, second->start);
+                                         : wend_compare(first->notes - second->notes, 0);
 }
 
 // The busiest voice comes first, and gets the part's own name.
@@ -160,12 +162,15 @@ static void add_voices(ImportState *state, const ImportPart *part, ImportChord *
         while (next < count && chords[next].voice == chords[first].voice) {
             next++;
         }
+        if (voice_count == WEND_MAX_TRACKS) {
+            refuse_tracks(state);
+            return;
+        }
         int32_t place = voice_count++;
         for (; place > 0 && voices[place - 1].count < next - first; place--) {
             voices[place] = voices[place - 1];
         }
-        voices[place] =
-            (ImportVoice){.chords = &chords[first], .count = next - first, .volume = part->volume};
+        voices[place] = (ImportVoice){.chords = &chords[first], .count = next - first};
     }
     for (int32_t i = 0; i < voice_count; i++) {
         add_voice(state, part->name, voices[i]);
@@ -175,84 +180,125 @@ static void add_voices(ImportState *state, const ImportPart *part, ImportChord *
 static void split_part(ImportState *state, const ImportPart *part, int32_t most_voices,
                        ImportChord *chords)
 {
-    const size_t count = gather_chords(part, most_voices, chords);
-    VoiceSet voices = {.limit = most_voices};
+    VoiceSet voices = {.limit = most_voices, .leeway = state->grid ? 0 : BEAT / 2};
+    const size_t count = gather_chords(part, &voices, chords);
     for (size_t i = 0; i < count && state->parser.status == WEND_OK; i++) {
-        assign_voice(state, &voices, &chords[i]);
+        if (part->notes->drum) {
+            assign_drum_voice(&chords[i], i > 0 ? &chords[i - 1] : NULL);
+        } else {
+            assign_voice(state, &voices, &chords[i]);
+        }
     }
     if (state->parser.status == WEND_OK) {
         add_voices(state, part, chords, count);
     }
 }
 
-// The longest slot, up to a sixteenth, that every hit and bar line falls on; 0 if that is too short
-// to read.
-static Tick hit_rate(const ImportState *state, const ImportPart *part)
-{
-    Tick rate = BEAT;
-    for (size_t i = 0; i < part->count; i++) {
-        rate = wend_gcd(rate, part->notes[i].start);
-    }
-    for (int32_t bar = 1; bar <= state->bar_count; bar++) {
-        rate = wend_gcd(rate, state->bars[bar].start);
-    }
-    return rate % (BEAT / 4) == 0 ? BEAT / 4 : rate >= BEAT / 12 ? rate : 0;
-}
-
-// Drums that are too loose for hits become steps, with a track for each drum.
-static void split_drums(ImportState *state, const ImportPart *part, ImportChord *chords)
-{
-    const Tick rate = hit_rate(state, part);
-    if (rate != 0) {
-        for (size_t i = 0; i < part->count; i++) {
-            chords[i] = chord_of(&part->notes[i], 1);
-        }
-        add_voice(state, part->name, (ImportVoice){NULL, chords, part->count, part->volume, rate});
-        return;
-    }
-    qsort(part->notes, part->count, sizeof(PlayedNote), compare_by_key);
-    for (size_t first = 0, next = 0; first < part->count; first = next) {
-        while (next < part->count && part->notes[next].key == part->notes[first].key) {
-            next++;
-        }
-        const char *name = wend_import_drum_name(part->notes[first].key);
-        const ImportPart drum = {&part->notes[first], next - first, name ? name : part->name,
-                                 part->volume};
-        split_part(state, &drum, 1, &chords[first]);
-    }
-}
-
 static ImportPart part_at(ImportState *state, PlayedNote *first)
 {
-    ImportPart part = {first, 0, wend_import_name(state, state->track_names[first->track]), 0};
+    ImportPart part = {first, 0, wend_import_name(state, state->track_names[first->track])};
     while (first + part.count < state->notes + state->note_count &&
            wend_part_of(first + part.count) == wend_part_of(first)) {
-        const int32_t volume = (int32_t)first[part.count++].volume;
-        part.volume = MAX(part.volume, volume == UNSET ? MIDI_DEFAULT_VOLUME : volume);
+        part.count++;
     }
     if (*part.name == '\0') {
-        part.name = wend_is_drum(first)       ? "drums"
+        part.name = first->drum               ? "drums"
                     : first->program == UNSET ? "melody"
                                               : wend_instrument_name(first->program + 1)->name;
     }
     return part;
 }
 
+static const PlayedNote *first_note(const ImportVoice *voice)
+{
+    return voice->chords->notes;
+}
+
+// The file's ports all play on one. A channel keeps its number if no other port has taken that,
+// and otherwise takes the one that is least used. Kits go to channel 10.
+static void assign_channels(ImportState *state)
+{
+    int32_t users[MIDI_CHANNELS] = {[MIDI_DRUM_CHANNEL] = WEND_MAX_TRACKS};
+    int32_t assigned[PORT_CHANNELS] = {0}; // from 1
+    ImportVoice *end = state->voices + state->voice_count;
+    for (int round = 0; round < 2; round++) {
+        for (ImportVoice *voice = state->voices; voice < end; voice++) {
+            const PlayedNote *note = first_note(voice);
+            int32_t best = note->port_channel % MIDI_CHANNELS;
+            for (int32_t other = 0; round > 0 && other < MIDI_CHANNELS; other++) {
+                best = users[other] < users[best] ? other : best;
+            }
+            if (!note->drum && !assigned[note->port_channel] && (round > 0 || users[best] == 0)) {
+                assigned[note->port_channel] = best + 1;
+                users[best]++;
+            }
+            voice->channel = note->drum ? MIDI_DRUM_CHANNEL : assigned[note->port_channel] - 1;
+        }
+    }
+}
+
+static bool same_patch(const PlayedNote *a, const PlayedNote *b)
+{
+    return a->program == b->program && a->bank == b->bank;
+}
+
+// A channel's later instruments move to channels of their own, while any are free.
+static void spread_instruments(ImportState *state)
+{
+    const PlayedNote *owners[MIDI_CHANNELS] = {0};
+    ImportVoice *end = state->voices + state->voice_count;
+    for (const ImportVoice *voice = state->voices; voice < end; voice++) {
+        owners[voice->channel] =
+            owners[voice->channel] ? owners[voice->channel] : first_note(voice);
+    }
+    for (ImportVoice *voice = state->voices; voice < end; voice++) {
+        const PlayedNote *note = first_note(voice);
+        for (int32_t i = 0;
+             i < MIDI_CHANNELS && !note->drum && !same_patch(owners[voice->channel], note); i++) {
+            owners[i] = owners[i] || i == MIDI_DRUM_CHANNEL ? owners[i] : note;
+            if (i != MIDI_DRUM_CHANNEL && owners[i]->port_channel == note->port_channel &&
+                same_patch(owners[i], note)) {
+                voice->channel = i;
+            }
+        }
+    }
+}
+
+static void compare_with_others(ImportState *state, ImportVoice *voice)
+{
+    const PlayedNote *note = first_note(voice);
+    bool is_merged = false;
+    voice->leads_channel = true;
+    for (const ImportVoice *other = state->voices; other < state->voices + state->voice_count;
+         other++) {
+        const PlayedNote *theirs = first_note(other);
+        if (other != voice && other->channel == voice->channel) {
+            voice->shares_channel = true;
+            voice->mixes_patches |= !same_patch(theirs, note);
+            voice->leads_channel &= other > voice || theirs->port_channel != note->port_channel;
+            is_merged |= other < voice && theirs->port_channel != note->port_channel;
+        }
+    }
+    state->losses[LOSS_CHANNEL] += is_merged && voice->leads_channel;
+}
+
 void wend_import_voices(ImportState *state)
 {
-    int32_t part_count = 1;
+    int32_t parts_left = 1;
     for (size_t i = 1; i < state->note_count; i++) {
-        part_count += wend_part_of(&state->notes[i]) != wend_part_of(&state->notes[i - 1]);
+        parts_left += wend_part_of(&state->notes[i]) != wend_part_of(&state->notes[i - 1]);
     }
-    const int32_t most_voices = CLAMP(WEND_MAX_TRACKS / part_count, 1, MAX_VOICES);
     ImportChord *chords = PARSER_NEW(&state->parser, ImportChord, state->note_count);
     for (size_t first = 0; first < state->note_count && state->parser.status == WEND_OK;) {
         const ImportPart part = part_at(state, &state->notes[first]);
-        if (wend_is_drum(part.notes)) {
-            split_drums(state, &part, &chords[first]);
-        } else {
-            split_part(state, &part, most_voices, &chords[first]);
-        }
+        // Each later part keeps a track, and a few more are kept for flams.
+        const int32_t room = WEND_MAX_TRACKS - MAX_VOICES - state->voice_count - --parts_left;
+        split_part(state, &part, CLAMP(room, 1, MAX_VOICES), &chords[first]);
         first += part.count;
+    }
+    assign_channels(state);
+    spread_instruments(state);
+    for (int32_t i = 0; i < state->voice_count; i++) {
+        compare_with_others(state, &state->voices[i]);
     }
 }

@@ -1,4 +1,4 @@
-// Splits each part into voices whose chords never overlap, as those of a row of steps cannot.
+// Splits each part into voices, which a row of steps can hold, and gives them channels.
 #ifndef WEND_IMPORT_VOICES_H
 #define WEND_IMPORT_VOICES_H
 

@@ -18,6 +18,8 @@ typedef struct Onset {
     int channel;
     int key;
     Tick tick;
+    int velocity;
+    Tick length;
 } Onset;
 
 static File file;
@@ -71,6 +73,15 @@ static int compare_onsets(const void *a, const void *b)
     return (order > 0) - (order < 0);
 }
 
+// A note that shares its key with another may have been cut short, and a drum has no length.
+static bool has_same_length(const Onset *written, size_t i, const Onset *played)
+{
+    const bool is_alone = (i == 0 || written[i - 1].key != written[i].key) &&
+                          (i + 1 == NOTE_COUNT || written[i + 1].key != written[i].key);
+    return !is_alone || played->channel == 10 || strstr(import_messages(), "ends of notes") ||
+           llabs(played->length - written[i].length) <= MAX(BEAT / 96, written[i].length / 50);
+}
+
 static void expect_same_notes(const char *song, int division)
 {
     ck_assert_msg(song, "refused: %s", import_messages());
@@ -78,14 +89,16 @@ static void expect_same_notes(const char *song, int division)
     Onset played[NOTE_COUNT];
     Tick last = 0;
     for (size_t i = 0; i < NOTE_COUNT; i++) {
-        written[i] = (Onset){notes[i].channel + 1, notes[i].key, notes[i].start * BEAT / division};
+        written[i] = (Onset){notes[i].channel + 1, notes[i].key, notes[i].start * BEAT / division,
+                             notes[i].velocity, notes[i].length * BEAT / division};
         last = MAX(last, written[i].tick);
     }
     Take take = perform(song, "", (double)(last + 1) / BEAT);
     size_t count = 0;
     for (const WendEvent *event = take.events; event < take.events + take.count; event++) {
         if (event->type == WEND_EVENT_NOTE && count++ < NOTE_COUNT) {
-            played[count - 1] = (Onset){event->note.channel, event->note.key, event->tick};
+            played[count - 1] = (Onset){event->note.channel, event->note.key, event->tick,
+                                        event->note.velocity, llround(event->note.beats * BEAT)};
         }
     }
     take_free(&take);
@@ -97,10 +110,14 @@ static void expect_same_notes(const char *song, int division)
             ck_abort_msg("key %d at tick %ld became key %d at %ld in:\n%.2500s", written[i].key,
                          (long)written[i].tick, played[i].key, (long)played[i].tick, song);
         }
+        if (played[i].velocity != written[i].velocity || !has_same_length(written, i, &played[i])) {
+            ck_abort_msg("key %d at tick %ld has another velocity or length in:\n%.2500s",
+                         written[i].key, (long)written[i].tick, song);
+        }
     }
 }
 
-START_TEST(the_song_plays_the_same_keys_on_the_same_ticks)
+START_TEST(the_song_plays_the_same_notes_on_the_same_ticks)
 {
     static const int divisions[] = {480, 96, 960, 120, 192};
     static const char *const scales[] = {NULL, NULL, "F# minor pentatonic", "Bb 0 7 14"};
@@ -133,8 +150,7 @@ START_TEST(changes_of_tempo_and_meter_keep_every_bar_line)
     Take take = perform(song, "", 17.5);
     ck_assert_str_eq(take_show(&take, "note {beat}:{name}@{seconds}"),
                      "0:C4@0 5:D4@2.5 13:E4@9.125 13.5:F4@9.375");
-    ck_assert_str_eq(take_show(&take, "section {beat}:{name}"),
-                     "0:bar1 6:verse_2_bar3 9.5:bar4 13:bar5 13.5:bar6");
+    ck_assert_str_eq(take_show(&take, "section {beat}:{name}"), "0:A 6:verse_2_bar3 13:B 13.5:C");
     take_free(&take);
 }
 END_TEST
@@ -161,7 +177,7 @@ END_TEST
 
 Suite *test_suite(void)
 {
-    return SUITE_OF("round trip", the_song_plays_the_same_keys_on_the_same_ticks,
+    return SUITE_OF("round trip", the_song_plays_the_same_notes_on_the_same_ticks,
                     changes_of_tempo_and_meter_keep_every_bar_line,
                     a_damaged_file_gives_a_song_that_loads_or_a_reason);
 }

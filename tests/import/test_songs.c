@@ -65,9 +65,9 @@ START_TEST(files_are_read_as_programs_really_write_them)
         {ONE_TRACK("00 B0 07 32" C_D), "    volume: 0.25\n"},
         {ONE_TRACK("00 B0 07 02" C_D), "    volume: 0.0004\n"},
         {ONE_TRACK(C_D "0A C0 38 00 90 40 60 56 40 00"),
-         "  trumpet:\n    instrument: trumpet\n    rate"},
+         "  trumpet:\n    instrument: trumpet\n    channel: 2\n"},
         {ONE_TRACK(C_D "820A FF 06 0B 'R' C3A9 'f' C2A0 E382B5 ' 2' 00 90 40 60 56 40 00"),
-         "  réf_サ_2_bar2: {"},
+         "  réf_サ_2_bar2:\n"},
     };
     for (size_t i = 0; i < COUNT_OF(files); i++) {
         expect(song_of_file(files[i][0]), files[i][1]);
@@ -102,10 +102,10 @@ START_TEST(it_says_what_it_left_out)
 {
     expect(song_of_file(ONE_TRACK("00 E0 00 40 00 B0 79 00" C_D)), C_D_STEPS);
     ck_assert_str_eq(import_messages(), "");
-    expect(song_of_file(ONE_TRACK("00 E0 00 50 00 00 60 00 B0 40 7F 00 90 3C 10" C_D)), "steps");
+    expect(song_of_file(ONE_TRACK("00 A0 3C 50 00 3C 60 00 F0 02 7D F7 00 90 3C 10" C_D)), "steps");
     ck_assert_str_eq(import_messages(),
-                     "tune.mid: warning: left out: pitch bends (2); presses of the sustain pedal "
-                     "(1); notes that double another exactly (1)\n");
+                     "tune.mid: warning: left out: aftertouch messages for single keys (2); system "
+                     "exclusive messages (1); notes that double another exactly (1)\n");
     expect(song_of_file(ONE_TRACK("00 FF 51 03 FF FF FF" C_D)), "tempo: 4\n");
     assert_contains(import_messages(), "slower or faster than a song can be (1)");
 }
@@ -136,7 +136,7 @@ END_TEST
 START_TEST(the_rate_is_the_coarsest_that_fits_and_repeats_are_written_once)
 {
     const int keys[] = {60, 62, 64, 65, 67, 66, 58, 60, 60, 62, 64, 65, 67, 66, 58, 60};
-    expect(song_of_keys(keys, 3, 384, ""), "rate: 1 bar\n    steps: 0 | 1 | 2\n");
+    expect(song_of_keys(keys, 3, 384, ""), "rate: 1 bar\n    gate: 0.9\n    steps: 0 | 1 | 2\n");
     expect(song_of_keys(keys, 3, 192, ""), "rate: 1/2\n    steps: 0 1 | 2 .\n");
     song_of_keys(keys, 16, 48, "");
     expect(imported(&file, "C major", NULL), "rate: 1/8\n    steps: 0 1 2 3 4 3# -1b 0\n");
@@ -165,7 +165,7 @@ START_TEST(overlapping_voices_get_a_track_each)
                               {960, 432, 0, 67, 96},
                               {1440, 432, 0, 69, 96}};
     expect(song_of_notes(ALL(notes), NULL),
-           "steps: 2 3 4 5\n\n  melody 2:\n    channel: 1\n    octave: 3\n    rate: 1 bar\n");
+           "steps: 2g104 3 4 5\n\n  melody 2:\n    channel: 1\n    octave: 3\n    rate: 1 bar\n");
 }
 END_TEST
 
@@ -174,8 +174,8 @@ START_TEST(drums_are_named_and_a_played_take_is_tidied)
     const FileNote notes[] = {{7, 60, 9, 36, 80},   {470, 60, 9, 38, 104}, {971, 60, 9, 36, 80},
                               {1203, 9, 9, 20, 80}, {11, 420, 0, 60, 90},  {463, 445, 0, 62, 84},
                               {975, 890, 0, 64, 95}};
-    expect(song_of_notes(ALL(notes), NULL), "  snare:\n    channel: 10\n");
-    assert_contains(import_messages(), "--quantize");
+    expect(song_of_notes(ALL(notes), NULL), "snare: ....Xt-8.33 ...........\n");
+    expect(song_of_notes(ALL(notes), NULL), "steps: 0v90t2.29 1t-3.54g93 2v95t3.125 _\n");
     const char *song = song_of_notes(ALL(notes), "1/16");
     expect(song, "velocity: 80\n    drums:\n      20:    ..........x.....\n"
                  "      kick:  x.......x.......\n      snare: ....X...........\n");
@@ -203,8 +203,68 @@ START_TEST(a_long_track_is_cut_into_clips)
         keys[i] = i == 8 ? 67 : i % 8 ? 60 : 64;
     }
     const char *song = song_of_keys(ALL(keys), 384, "");
-    expect(song, "pick: order\n    clips:\n      bars 1-8: &phrase1\n");
-    expect(song, "bars 17-24: *phrase1\n      bars 25-32: *phrase1\n");
+    expect(song, "form: A B A A loop\n");
+    expect(song, "clips:\n      A:\n        when: section == A\n");
+}
+END_TEST
+
+START_TEST(chords_are_found_and_written_as_symbols)
+{
+    static const int keys[][4] = {
+        {48, 64, 67, 72}, {45, 64, 69, 72}, {41, 60, 65, 69}, {43, 59, 62, 65}};
+    FileNote notes[16];
+    for (int i = 0; i < 16; i++) {
+        const int start = i / 4 < 3 ? i / 4 * 1920 : 4800;
+        notes[i] = (FileNote){start, i / 4 < 2 ? 1920 : 960, 0, keys[i / 4][i % 4], 96};
+    }
+    expect(song_of_notes(ALL(notes), NULL), "chords: C | Am | (F G7)\n");
+}
+END_TEST
+
+START_TEST(channels_keep_their_sounds_and_controllers)
+{
+    static const char *const files[][2] = {
+        {ONE_TRACK("00 B0 07 00" C_D), "    volume: 0\n"},
+        {ONE_TRACK("00 B0 0B 50" C_D), "    cc:\n      11: 80\n"},
+        {ONE_TRACK("00 90 3C 60 30 B0 07 32 30 07 19 00 80 3C 00"),
+         "7: 100@0.125 50@0.125 25@0.75\n"},
+        {ONE_TRACK("00 B0 65 00 00 64 00 00 06 0C 00 E0 00 00" C_D), "bend_range: 12\n"},
+        {ONE_TRACK("00 B0 65 00 00 64 00 00 06 0C 00 E0 00 00" C_D), "bend: -1\n"},
+        {ONE_TRACK("00 B0 63 01 00 62 08 00 06 50" C_D), "nrpn 136: 10240\n"},
+        {ONE_TRACK("00 B0 00 08 00 C0 04" C_D), "bank: 8 0\n"},
+        {ONE_TRACK("00 C0 28 00 FF 21 01 01" C_D), "instrument: violin\n"},
+        {ONE_TRACK("00 90 3C 60 00 C0 28 56 80 3C 00"), "  melody:\n    channel: 1\n"},
+        {ONE_TRACK("00 C9 10 07 99 24 60"), "instrument: 17\n"},
+        {ONE_TRACK("00 F0 0A 41 10 42 12 40 1A 15 02 0F F7 00 9A 24 60"), "kick: x"},
+        {ONE_TRACK("00 F0 08 43 10 4C 00 00 7E 00 F7 00 BA 00 7F 00 CA 00 00 9A 24 60"), "kick: x"},
+        {ONE_TRACK("00 BA 00 7F 00 CA 00 00 9A 24 60"), "bank: 127 0\n"},
+    };
+    for (size_t i = 0; i < COUNT_OF(files); i++) {
+        expect(song_of_file(files[i][0]), files[i][1]);
+        ck_assert_str_eq(import_messages(), "");
+    }
+}
+END_TEST
+
+static void expect_events(const char *notation, double beats, const char *view, const char *events)
+{
+    const char *song = song_of_file(notation);
+    ck_assert_msg(song, "refused: %s", import_messages());
+    Take take = perform(song, "", beats);
+    ck_assert_str_eq(take_show(&take, view), events);
+    take_free(&take);
+}
+
+START_TEST(the_pedal_the_tempo_and_the_loop_play_as_in_the_file)
+{
+    expect_events(ONE_TRACK("00 B0 40 7F" C_D "0A B0 40 00 00 40 7F 60 40 00"), 4,
+                  "control {beat}:{value}", "0:127 2:0 2.001:127 3:0");
+    expect_events(ONE_TRACK("00 90 3C 60 60 FF 51 03 0F4240 60 3C 00 00 3E 60 60 3E 00"), 7,
+                  "note {seconds}", "0 1.5 3.5 5");
+    expect_events(ONE_TRACK("00 90 3C 60 8300 3C 00 00 FF 06 09 'loopStart' 00 3E 60 8140 3E 00 "
+                            "00 FF 06 08 'LOOP_END' 00 40 60 60 40 00"),
+                  9, NOTES, "0:C4 4:D4 6:D4 8:D4");
+    assert_contains(import_messages(), "notes after the end of the loop (1)");
 }
 END_TEST
 
@@ -216,5 +276,7 @@ Suite *test_suite(void)
         the_rate_is_the_coarsest_that_fits_and_repeats_are_written_once,
         tuplets_holds_chords_and_accents_are_written_plainly, overlapping_voices_get_a_track_each,
         drums_are_named_and_a_played_take_is_tidied, swing_is_taken_out_of_the_steps,
-        a_long_track_is_cut_into_clips);
+        a_long_track_is_cut_into_clips, chords_are_found_and_written_as_symbols,
+        channels_keep_their_sounds_and_controllers,
+        the_pedal_the_tempo_and_the_loop_play_as_in_the_file);
 }

@@ -1,0 +1,189 @@
+#include "import/channels.h"
+
+#include "midi/message.h"
+#include "theory/general_midi.h"
+
+#include <stdlib.h>
+
+enum {
+    RESET_CONTROLLERS = 121,
+    DATA_INCREMENT = 96,
+    NO_PARAMETER = 0x3FFF,
+    USUAL_BEND_RANGE = 2,
+    GM2_DRUM_BANK = 120,
+    XG_FIRST_DRUM_BANK = 126,
+};
+
+// What "reset all controllers" returns to their defaults.
+static const int16_t reset_controllers[] = {
+    CONTROL_BEND,         CONTROL_PRESSURE,       MIDI_CONTROL_MODULATION, MIDI_CONTROL_EXPRESSION,
+    MIDI_CONTROL_SUSTAIN, MIDI_CONTROL_SOSTENUTO, MIDI_CONTROL_SOFT};
+
+typedef struct ChannelSettings {
+    int8_t program;
+    int32_t bank;
+    int32_t next_bank; // it takes effect with a program change
+    bool drums;
+    int32_t parameter; // that data entry sets
+    bool is_nrpn;
+    int32_t bend;
+    int32_t bend_range;
+    Tick last_note;
+    uint32_t moved; // a bit for each of `reset_controllers`
+} ChannelSettings;
+
+typedef struct ChannelFollower {
+    ImportState *state;
+    bool is_xg;
+    size_t capacity; // of the controls
+    ChannelSettings channels[PORT_CHANNELS];
+} ChannelFollower;
+
+int32_t wend_import_default(int controller)
+{
+    return controller >= CONTROL_NRPN   ? 64 << 7 // for which GS and XG change nothing
+           : controller >= CONTROL_BEND ? 0
+                                        : wend_controller_default(controller);
+}
+
+// A song sends controllers before notes, so one that follows a note on its tick comes just after.
+static void add_control(ChannelFollower *follower, SmfChange change, int controller, int32_t value)
+{
+    ImportState *state = follower->state;
+    ChannelSettings *channel = &follower->channels[change.port_channel];
+    SmfChange *controls = wend_parser_grow(&state->parser, state->controls, state->control_count,
+                                           &follower->capacity, sizeof change);
+    for (size_t i = 0; i < COUNT_OF(reset_controllers); i++) {
+        channel->moved |= (uint32_t)(controller == reset_controllers[i]) << i;
+    }
+    if (controls) {
+        change.tick += change.tick == channel->last_note ? FINEST : 0;
+        change.controller = (int16_t)controller;
+        change.value = value;
+        controls[state->control_count++] = change;
+        state->controls = controls;
+    }
+}
+
+static void add_bend(ChannelFollower *follower, SmfChange change)
+{
+    const ChannelSettings *channel = &follower->channels[change.port_channel];
+    int32_t *widest = &follower->state->channels[change.port_channel].bend_range;
+    *widest = channel->bend ? MAX(*widest, channel->bend_range) : *widest;
+    add_control(follower, change, CONTROL_BEND, channel->bend * channel->bend_range);
+}
+
+static void enter_data(ChannelFollower *follower, SmfChange change)
+{
+    ChannelSettings *channel = &follower->channels[change.port_channel];
+    const bool is_tuning = channel->parameter == 1 || channel->parameter == 2;
+    if (channel->parameter == NO_PARAMETER) {
+        return;
+    }
+    if (channel->is_nrpn) {
+        add_control(follower, change, CONTROL_NRPN + channel->parameter, change.value << 7);
+    } else if (channel->parameter == 0) {
+        channel->bend_range = change.value;
+        add_bend(follower, change);
+    } else {
+        follower->state->losses[LOSS_PARAMETER] += !(is_tuning && change.value == 64);
+    }
+}
+
+static void reset(ChannelFollower *follower, SmfChange change)
+{
+    ChannelSettings *channel = &follower->channels[change.port_channel];
+    for (size_t i = 0; i < COUNT_OF(reset_controllers); i++) {
+        if (channel->moved >> i & 1) {
+            add_control(follower, change, reset_controllers[i],
+                        wend_import_default(reset_controllers[i]));
+        }
+    }
+    channel->moved = 0;
+    channel->bend = 0;
+    channel->parameter = NO_PARAMETER;
+}
+
+static int32_t with_seven_bits(int32_t pair, bool high, int32_t value)
+{
+    return high ? value << 7 | (pair & 0x7F) : (pair & ~0x7F) | value;
+}
+
+static void follow_control(ChannelFollower *follower, SmfChange change)
+{
+    ChannelSettings *channel = &follower->channels[change.port_channel];
+    const int number = change.controller;
+    if (number == MIDI_CONTROL_BANK || number == MIDI_CONTROL_BANK + MIDI_CONTROL_LOW) {
+        channel->next_bank =
+            with_seven_bits(channel->next_bank, number == MIDI_CONTROL_BANK, change.value);
+    } else if (number >= MIDI_CONTROL_NRPN - 1 && number <= MIDI_CONTROL_RPN) {
+        channel->is_nrpn = number <= MIDI_CONTROL_NRPN;
+        channel->parameter = with_seven_bits(channel->parameter, number % 2, change.value);
+    } else if (number == MIDI_CONTROL_DATA) {
+        enter_data(follower, change);
+    } else if (number == MIDI_CONTROL_DATA + MIDI_CONTROL_LOW || number == DATA_INCREMENT ||
+               number == DATA_INCREMENT + 1) {
+        follower->state->losses[LOSS_PARAMETER] += change.value != 0 || number >= DATA_INCREMENT;
+    } else if (number == CONTROL_BEND) {
+        channel->bend = change.value;
+        add_bend(follower, change);
+    } else if (number == RESET_CONTROLLERS) {
+        reset(follower, change);
+    } else if (number <= LAST_CC || number == CONTROL_PRESSURE) {
+        add_control(follower, change, number, change.value);
+    }
+}
+
+static bool is_drum_bank(const ChannelFollower *follower, int32_t bank)
+{
+    return bank >> 7 == GM2_DRUM_BANK || (follower->is_xg && bank >> 7 >= XG_FIRST_DRUM_BANK);
+}
+
+static void follow_change(ChannelFollower *follower, SmfChange change)
+{
+    ChannelSettings *channel = &follower->channels[change.port_channel];
+    if (change.kind == CHANGE_CONTROL) {
+        follow_control(follower, change);
+    } else if (change.kind == CHANGE_PROGRAM) {
+        channel->program = (int8_t)change.value;
+        channel->bank = channel->next_bank;
+    } else if (change.kind == CHANGE_DRUMS) {
+        channel->drums = change.value;
+    }
+    follower->is_xg |= change.kind == CHANGE_XG;
+}
+
+static bool comes_before(const SmfChange *change, const PlayedNote *note)
+{
+    return change->tick != note->start ? change->tick < note->start : change->order < note->order;
+}
+
+void wend_import_channels(ImportState *state)
+{
+    ChannelFollower follower = {.state = state};
+    state->channels = PARSER_NEW(&state->parser, ImportChannel, PORT_CHANNELS);
+    if (!state->channels) {
+        return;
+    }
+    for (int i = 0; i < PORT_CHANNELS; i++) {
+        follower.channels[i] = (ChannelSettings){.program = UNSET,
+                                                 .drums = i % MIDI_CHANNELS == MIDI_DRUM_CHANNEL,
+                                                 .parameter = NO_PARAMETER,
+                                                 .bend_range = USUAL_BEND_RANGE,
+                                                 .last_note = NEVER};
+    }
+    size_t next = 0;
+    for (PlayedNote *note = state->notes; note < state->notes + state->note_count; note++) {
+        while (next < state->change_count && comes_before(&state->changes[next], note)) {
+            follow_change(&follower, state->changes[next++]);
+        }
+        ChannelSettings *channel = &follower.channels[note->port_channel];
+        channel->last_note = note->start;
+        note->drum = channel->drums || is_drum_bank(&follower, channel->bank);
+        note->program = channel->program;
+        note->bank = (int16_t)(note->drum ? 0 : channel->bank);
+    }
+    while (next < state->change_count) {
+        follow_change(&follower, state->changes[next++]);
+    }
+}
