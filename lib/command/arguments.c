@@ -384,7 +384,10 @@ static void parse_record(CommandReader *reader)
     }
     const Text length = all_the_rest(reader);
     reader->command->duration = wend_parse_period(parser, length, "a recording", reader->song);
-    const int64_t cells = parser->status ? 0 : cells_to_record(reader, track, length);
+    if (!track || parser->status) {
+        return;
+    }
+    const int64_t cells = cells_to_record(reader, track, length);
     if (!parser->status &&
         wend_parser_count_items(parser, length, (size_t)cells * MAX_RECORDED_CHORD)) {
         reader->command->recording =

@@ -36,7 +36,7 @@ LAYERS = {
     "lib/midi": ("base theory", ""),
     "lib/audio": ("base platform", "stdatomic.h fluidsynth.h soxr.h"),
     "lib/engine": ("base platform theory compose song load command perform save audio", "stdatomic.h"),
-    "lib/player": ("base platform midi engine", "stdatomic.h rtmidi_c.h alsa/asoundlib.h alloca.h"),
+    "lib/player": ("base platform midi audio engine", "stdatomic.h rtmidi_c.h alsa/asoundlib.h alloca.h"),
     "lib/player/drivers": ("base platform", ANY),
     "lib/export": ("base platform song midi audio engine", "sndfile.h"),
     "lib/import": ("base platform theory compose song load midi", "yaml.h"),
