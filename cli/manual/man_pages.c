@@ -154,6 +154,15 @@ static bool next_cell(const char **row, TableCell *cell)
     return true;
 }
 
+static void print_label(TableCell column)
+{
+    fputs("\\fI", stdout);
+    for (const char *at = column.text; at < column.text + column.length; at++) {
+        roff_literal(at, *at != '`');
+    }
+    puts(":\\fR");
+}
+
 // A terminal is too narrow for tables of prose, so each row becomes an entry under its first cell.
 static void print_row(const char *row, const char *columns)
 {
@@ -168,7 +177,7 @@ static void print_row(const char *row, const char *columns)
         fputs(++printed > 2 ? ".br\n" : "", stdout);
         const bool alone = index == 1 && strlen(columns) <= 1;
         if (index > 0 && !alone && !starts_with(column.text, "meaning")) {
-            printf("\\fI%.*s:\\fR\n", (int)column.length, column.text);
+            print_label(column);
         }
         roff_prose(cell.text, cell.length);
     }

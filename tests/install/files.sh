@@ -66,7 +66,7 @@ check_man_pages() {
     mandoc -Tutf8 "$prefix/share/man/man5/wend-song.5" | sed 's/.\x08//g' >song
     has '^ +tempo +Beats a minute' song
     has '^ +tracks:$' song
-    sed -n '/`\|](\|^ *|/p' song | diff /dev/null - # no Markdown is left
+    sed -n '/`\|](\|^ *|.*|$/p' song | diff /dev/null - # no Markdown is left
 }
 
 # Each of these prints what its shell offers for the last word of a line.
