@@ -49,7 +49,8 @@ static Variant send_verb(const Call *call)
         drop(CALL(copy(&words), "append", to_word(call->arguments[i])));
     }
     // A line break in an argument must not start another command.
-    const Variant line = CALL(from_text(" "), "join", words);
+    Variant line = CALL(from_text(" "), "join", words);
+    line = CALL(line, "replace", from_text("\r"), from_text(" "));
     return send_text(call->self, CALL(line, "replace", from_text("\n"), from_text(" ")));
 }
 
