@@ -988,6 +988,14 @@ namespace Wend
         public static extern Status wend_observer_param(IntPtr @observer, int @param, ref ParamState @state);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status wend_observer_send(IntPtr @observer, [MarshalAs(UnmanagedType.LPUTF8Str)] string
+            @commands, double @happened_at, IntPtr @diagnostics);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status wend_observer_schedule(IntPtr @observer, [MarshalAs(UnmanagedType.LPUTF8Str)] string
+            @script, IntPtr @diagnostics);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         public static extern Status wend_ports_list_outputs(PortFunc @each, IntPtr @user, IntPtr @diagnostics);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]

@@ -19,10 +19,9 @@ static void add_song(CommandReader *reader, Text where, const char *path,
         return;
     }
     WendSong *song = context->given ? wend_song_hold(context->given) : NULL;
-    const WendStatus status =
-        song ? WEND_OK
-             : wend_song_load_after(reader->song, parser->cost.values, parser->recorded, path,
-                                    options, &song, parser->diagnostics);
+    const WendStatus status = song ? WEND_OK
+                                   : wend_song_load_after(reader->song, parser, path, options,
+                                                          &song, parser->diagnostics);
     if (status == WEND_ERROR_MEMORY) {
         parser->status = status;
     } else if (status) {

@@ -38,7 +38,10 @@ static void parse_for(const WendSong *song, Parser *parser, CommandContext *cont
 static bool try_for(const WendSong *song, const Parser *parser, CommandContext context, Text text,
                     Command *command)
 {
-    Parser quiet = {.arena = parser->arena, .cost = parser->cost, .recorded = parser->recorded};
+    Parser quiet = {.arena = parser->arena,
+                    .cost = parser->cost,
+                    .recorded = parser->recorded,
+                    .confined = parser->confined};
     parse_for(song, &quiet, &context, text, command);
     return quiet.status == WEND_OK;
 }

@@ -11,6 +11,7 @@ typedef struct CommandContext {
     WendSong *playing;    // when the batch was begun
     Tick opening_bar;     // which a script's times count in
     bool may_have_jumped; // `at` has been used, so the walker could be on any part of the map
+    bool confined;        // as in Parser
     Batch *batch;         // that is being read
     int32_t loads;        // in it so far
     WendSong *given;      // what a `load` brings in place of its file; or null

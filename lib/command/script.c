@@ -139,7 +139,8 @@ WendStatus wend_song_load_recorded(const char *path, const char *script_path,
         files = take_files(&parser, "opening", &rest);
     }
     if (files && !parser.status && strcmp(files->name, base_name(path)) == 0) {
-        parser.status = wend_song_load_after(NULL, 0, files, path, options, song, diagnostics);
+        parser.recorded = files;
+        parser.status = wend_song_load_after(NULL, &parser, path, options, song, diagnostics);
     }
     wend_arena_free(&arena);
     free(script);
@@ -217,7 +218,8 @@ static size_t parse_lines(Parser *parser, CommandContext *context, Text text, Co
 WendStatus wend_script_parse(CommandContext *context, const char *name, const char *text,
                              size_t length, WendDiagnostics *diagnostics)
 {
-    Parser parser = {.arena = &context->batch->arena, .diagnostics = diagnostics};
+    Parser parser = {
+        .arena = &context->batch->arena, .diagnostics = diagnostics, .confined = context->confined};
     parser.status = wend_file_check(name, text, length, diagnostics);
     TextOrigin origin;
     char *copy = PARSER_NEW(&parser, char, length + 1);

@@ -1,10 +1,12 @@
-// Attaching an observer to a running engine, and detaching it. render.c fills its queue, and
-// control.c answers its questions and keeps alive what its events point into.
+// Attaching an observer to a running engine, sending its commands, and detaching it. render.c fills
+// its queue, and control.c answers its questions and keeps alive what its events point into.
 #include "engine/state.h"
 
+#include "command/script.h"
 #include "platform/clock.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 WendStatus wend_observer_new(WendEngine *engine, WendObserver **result,
                              WendDiagnostics *diagnostics)
@@ -59,4 +61,30 @@ const WendEvent *wend_observer_poll(WendObserver *observer)
 uint64_t wend_observer_dropped_events(const WendObserver *observer)
 {
     return atomic_load(&observer->dropped);
+}
+
+static WendStatus send_confined(WendEngine *engine, const char *text, bool is_script,
+                                double happened_at, WendDiagnostics *diagnostics)
+{
+    CommandContext context;
+    WendStatus status = wend_engine_begin_batch(engine, &context, diagnostics);
+    if (status == WEND_OK) {
+        context.confined = true;
+        context.batch->is_script = is_script;
+        context.batch->happened_at = happened_at;
+        status = wend_script_parse(&context, "<command>", text, strlen(text), diagnostics);
+    }
+    return wend_engine_end_batch(engine, &context, status, diagnostics);
+}
+
+WendStatus wend_observer_send(WendObserver *observer, const char *commands, double happened_at,
+                              WendDiagnostics *diagnostics)
+{
+    return send_confined(observer->engine, commands, false, happened_at, diagnostics);
+}
+
+WendStatus wend_observer_schedule(WendObserver *observer, const char *script,
+                                  WendDiagnostics *diagnostics)
+{
+    return send_confined(observer->engine, script, true, 0, diagnostics);
 }

@@ -112,7 +112,7 @@ const char *wend_parse_file_name(Parser *parser, Text text, const WendSong *song
                   wend_text_taken(text, text));
     if (song->options.files == WEND_FILES_NONE) {
         wend_fail(parser, text, "this song may not name a file");
-    } else if (song->options.files == WEND_FILES_BESIDE &&
+    } else if ((song->options.files == WEND_FILES_BESIDE || parser->confined) &&
                !(hosted ? is_inside_asset_folder(parser, path, root)
                         : wend_path_is_inside(path, root))) {
         // One message for both cases, so that it does not reveal which files exist elsewhere.

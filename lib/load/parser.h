@@ -18,6 +18,7 @@ typedef struct Parser {
     const FileText *recorded; // from a recording: these stand in for the next files to be read
     FileText *tunings;        // the Scala files that have been read
     FileText *last_tuning;
+    bool confined; // it reads for an observer, to which WEND_FILES_ANY is WEND_FILES_BESIDE
 } Parser;
 
 // Returns false.

@@ -268,6 +268,7 @@ typedef struct SongSource {
     const WendSong *before;
     size_t values_spent;      // by the songs that its script has loaded so far
     const FileText *recorded; // in place of its Scala files
+    bool confined;            // as in Parser
 } SongSource;
 
 // The options' own, or else those of the song before. Null if there are none.
@@ -284,8 +285,11 @@ static void set_source(Parser *parser, WendSong *song, const SongSource *source,
     song->loaded_at = (int64_t)wend_calendar_time();
     copy_options(parser, &song->options, options);
     song->info.file = copy_string(parser, source->name);
-    song->first_file =
-        source->before ? copy_string(parser, source->before->first_file) : song->info.file;
+    // Where a host with free access goes to another song, its observer may follow.
+    const WendSong *before = source->before;
+    const bool moves = !before || (song->options.files == WEND_FILES_ANY && !source->confined &&
+                                   strcmp(source->name, before->info.file) != 0);
+    song->first_file = moves ? song->info.file : copy_string(parser, before->first_file);
     song->from_file = source->is_file;
     song->info.assets = wend_assets_hold(given_assets(options, source->before));
     wend_require_memory(parser,
@@ -315,7 +319,8 @@ static WendStatus load(SongSource source, const WendSongOptions *options, WendSo
     Parser parser = {.arena = &arena,
                      .diagnostics = diagnostics,
                      .cost.values = source.values_spent,
-                     .recorded = source.recorded};
+                     .recorded = source.recorded,
+                     .confined = source.confined};
     parser.status = wend_file_check(source.name, source.text, source.length, diagnostics);
     WendSong *song = parser.status ? NULL : wend_song_new(&arena);
     if (wend_require_memory(&parser, song != NULL)) {
@@ -357,44 +362,52 @@ WendStatus wend_song_load_text(const char *text, size_t length, const char *name
                                const WendSongOptions *options, WendSong **song,
                                WendDiagnostics *diagnostics)
 {
-    const SongSource source = {NULL, text, length, name ? name : "<song>", false, NULL, 0, NULL};
+    const SongSource source = {.text = text, .length = length, .name = name ? name : "<song>"};
     return load(source, options, song, diagnostics);
 }
 
 WendStatus wend_song_load_steps(const char *steps, const WendSongOptions *options, WendSong **song,
                                 WendDiagnostics *diagnostics)
 {
-    const SongSource source = {"steps", steps, strlen(steps), "<steps>", false, NULL, 0, NULL};
+    const SongSource source = {"steps", steps, strlen(steps), .name = "<steps>"};
     return load(source, options, song, diagnostics);
 }
 
 WendStatus wend_song_load_choose(const char *steps, const WendSongOptions *options, WendSong **song,
                                  WendDiagnostics *diagnostics)
 {
-    const SongSource source = {"choose", steps, strlen(steps), "<choose>", false, NULL, 0, NULL};
+    const SongSource source = {"choose", steps, strlen(steps), .name = "<choose>"};
     return load(source, options, song, diagnostics);
 }
 
 WendStatus wend_song_load_like(const char *steps, const WendSongOptions *options, WendSong **song,
                                WendDiagnostics *diagnostics)
 {
-    const SongSource source = {"like", steps, strlen(steps), "<like>", false, NULL, 0, NULL};
+    const SongSource source = {"like", steps, strlen(steps), .name = "<like>"};
     return load(source, options, song, diagnostics);
 }
 
-WendStatus wend_song_load_after(const WendSong *before, size_t values_spent,
-                                const FileText *recorded, const char *path,
+WendStatus wend_song_load_after(const WendSong *before, const Parser *script, const char *path,
                                 const WendSongOptions *options, WendSong **song,
                                 WendDiagnostics *diagnostics)
 {
     *song = NULL;
     char *text = NULL;
     size_t length = 0;
+    const FileText *recorded = script->recorded;
     WendStatus status = wend_file_read_or_take(&recorded, given_assets(options, before), path,
                                                &text, &length, diagnostics);
     if (status == WEND_OK) {
-        status = load((SongSource){NULL, text, length, path, true, before, values_spent, recorded},
-                      options, song, diagnostics);
+        const SongSource source = {NULL,
+                                   text,
+                                   length,
+                                   path,
+                                   true,
+                                   before,
+                                   script->cost.values,
+                                   recorded,
+                                   script->confined};
+        status = load(source, options, song, diagnostics);
     }
     free(text);
     return status;
@@ -414,12 +427,13 @@ WendStatus wend_song_reseed(const WendSong *original, uint64_t seed, WendSong **
                                original->from_file,
                                original,
                                0,
-                               original->tunings};
+                               original->tunings,
+                               false};
     return load(source, &options, song, diagnostics);
 }
 
 WendStatus wend_song_load_file(const char *path, const WendSongOptions *options, WendSong **song,
                                WendDiagnostics *diagnostics)
 {
-    return wend_song_load_after(NULL, 0, NULL, path, options, song, diagnostics);
+    return wend_song_load_after(NULL, &(Parser){0}, path, options, song, diagnostics);
 }

@@ -2,13 +2,12 @@
 #ifndef WEND_LOAD_SONG_H
 #define WEND_LOAD_SONG_H
 
-#include "song/song.h"
+#include "load/parser.h"
 
 // As wend_song_load_file(), for a song that is to follow `before` in a performance. That may be
-// null. `values_spent` of the limit on YAML's values have gone to other songs of the same script.
-// Any `recorded` texts stand in for the song's file, and then for its Scala files.
-WendStatus wend_song_load_after(const WendSong *before, size_t values_spent,
-                                const FileText *recorded, const char *path,
+// null. The song is confined if `script` is, and shares its limit on YAML's values. The script's
+// recorded texts stand in for the song's file, and then for its Scala files.
+WendStatus wend_song_load_after(const WendSong *before, const Parser *script, const char *path,
                                 const WendSongOptions *options, WendSong **song,
                                 WendDiagnostics *diagnostics);
 

@@ -51,14 +51,13 @@ static bool is_script(const char *text)
 WendStatus wend_live_song_send(LiveSong *live_song, const char *commands, double came_at,
                                WendDiagnostics *diagnostics)
 {
-    WendEngine *engine = live_song->engine;
+    WendObserver *observer = live_song->observer;
     WendPosition position = {.size = sizeof position};
-    wend_engine_position(engine, &position);
+    wend_engine_position(live_song->engine, &position);
     const double stamp = shares_our_clock(&position) ? came_at : 0;
-    const WendStatus status =
-        is_script(commands)
-            ? wend_engine_schedule(engine, commands, strlen(commands), "<command>", diagnostics)
-            : wend_engine_send_stamped(engine, commands, stamp, diagnostics);
+    const WendStatus status = is_script(commands)
+                                  ? wend_observer_schedule(observer, commands, diagnostics)
+                                  : wend_observer_send(observer, commands, stamp, diagnostics);
     if (status == WEND_OK) {
         live_song->sent_at = wend_live_song_seconds(live_song);
     }

@@ -14,6 +14,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/socket.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #define SONG(title)                                                  \
@@ -45,17 +46,22 @@ WRAP(realloc, (void *memory, size_t size), (memory, size))
 static const WendServiceOptions any_ports = {sizeof any_ports, WEND_ANY_PORT, WEND_ANY_PORT,
                                              .workers = 1};
 
+static WendEngine *engine_of(const char *path, WendFileAccess files, WendAssets *assets)
+{
+    const WendSongOptions options = {sizeof options, .files = files, .assets = assets};
+    WendSong *song = NULL;
+    WendEngine *engine = NULL;
+    ck_assert_int_eq(wend_song_load_file(path, &options, &song, NULL), WEND_OK);
+    ck_assert_int_eq(wend_engine_new(song, NULL, &engine, NULL), WEND_OK);
+    wend_song_release(song);
+    return engine;
+}
+
 static WendEngine *engine_with(WendAssets *assets)
 {
     file_write("song.yaml", SONG("First"));
     file_write("other.yaml", SONG("Second"));
-    const WendSongOptions options = {sizeof options, .files = WEND_FILES_BESIDE, .assets = assets};
-    WendSong *song = NULL;
-    WendEngine *engine = NULL;
-    ck_assert_int_eq(wend_song_load_file("song.yaml", &options, &song, NULL), WEND_OK);
-    ck_assert_int_eq(wend_engine_new(song, NULL, &engine, NULL), WEND_OK);
-    wend_song_release(song);
-    return engine;
+    return engine_of("song.yaml", WEND_FILES_BESIDE, assets);
 }
 
 static WendService *attach(WendEngine *engine, const WendServiceOptions *options)
@@ -373,6 +379,63 @@ START_TEST(its_guards_hold_in_a_game)
 }
 END_TEST
 
+static WendEngine *engine_in_folder(WendFileAccess files)
+{
+    ck_assert_int_eq(mkdir("music", 0700) | mkdir("elsewhere", 0700), 0);
+    file_write("music/song.yaml", SONG("First"));
+    file_write("music/other.yaml", SONG("Second"));
+    file_write("music/tuned.yaml", "{scale: C ../elsewhere/t.scl, tracks: {low: {steps: 0}}}");
+    file_write("elsewhere/song.yaml", SONG("Third"));
+    file_write("elsewhere/other.yaml", SONG("Fourth"));
+    file_write("elsewhere/t.scl", "fifths\n2\n3/2\n2/1\n");
+    return engine_of("music/song.yaml", files, NULL);
+}
+
+START_TEST(clients_keep_to_the_folder_and_the_game_does_not)
+{
+    static const char *const commands[] = {
+        "scale C ../elsewhere/t.scl",
+        "load tuned.yaml",
+        "load ../elsewhere/song.yaml",
+        "9:1 load ../elsewhere/song.yaml",
+        "9:1 mute low\nfile song.yaml\n| {soundfont: ../elsewhere/t.scl}\n9:1 reload",
+    };
+    WendEngine *engine = engine_in_folder(WEND_FILES_ANY);
+    WendService *service = attach(engine, &any_ports);
+    for (size_t i = 0; i < sizeof commands / sizeof *commands; i++) {
+        assert_contains(request(service, "POST /command", commands[i]), "in the song's folder");
+    }
+    const int client = connect_to(wend_service_osc_url(service), SOCK_DGRAM);
+    SEND_OSC(client, "/wend/load/tuned.yaml/2/bar");
+    char answer[1024] = "";
+    ck_assert_int_gt(recv(client, answer, sizeof answer - 1, 0), 0);
+    ck_assert_str_eq(answer, "/wend/error");
+    close(client);
+
+    WendPlayer *player = play(engine);
+    assert_contains(request(service, "POST /command", "load other.yaml now"), "200 OK");
+    for (size_t i = 0; i < 3; i++) { // in the song that a client loaded
+        assert_contains(request(service, "POST /command", commands[i]), "in the song's folder");
+        ck_assert_int_eq(wend_engine_send(engine, commands[i], NULL), WEND_OK);
+    }
+    assert_contains(request(service, "POST /command", "load other.yaml now"), "200 OK");
+    assert_contains(request(service, "POST /command", "load ../music/song.yaml"), "folder");
+    wend_service_free(service);
+    wend_player_free(player);
+    wend_engine_free(engine);
+}
+END_TEST
+
+START_TEST(clients_name_no_file_if_the_game_may_not)
+{
+    WendEngine *engine = engine_in_folder(WEND_FILES_NONE);
+    WendService *service = attach(engine, &any_ports);
+    assert_contains(request(service, "POST /command", "load other.yaml"), "may not name a file");
+    wend_service_free(service);
+    wend_engine_free(engine);
+}
+END_TEST
+
 START_TEST(it_survives_each_failed_allocation)
 {
     WendEngine *engine = engine_with(NULL);
@@ -422,6 +485,8 @@ Suite *test_suite(void)
     tcase_add_test(tests, an_observer_that_stalls_costs_the_game_nothing);
     tcase_add_loop_test(tests, no_osc_command_waits_for_a_load_or_a_reload, 0, 3);
     tcase_add_test(tests, its_guards_hold_in_a_game);
+    tcase_add_test(tests, clients_keep_to_the_folder_and_the_game_does_not);
+    tcase_add_test(tests, clients_name_no_file_if_the_game_may_not);
     tcase_add_test(tests, it_survives_each_failed_allocation);
     Suite *suite = suite_create("attach");
     suite_add_tcase(suite, tests);

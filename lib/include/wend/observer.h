@@ -33,6 +33,14 @@ WEND_API WendStatus wend_observer_track(WendObserver *observer, int32_t track,
 WEND_API WendStatus wend_observer_param(WendObserver *observer, int32_t param,
                                         WendParamState *state);
 
+// [control] As wend_engine_send_stamped() and wend_engine_schedule(), for text that the host did
+// not write. These commands, and the songs that they load, name files as under WEND_FILES_BESIDE,
+// or none under WEND_FILES_NONE. The host's own commands keep their access.
+WEND_API WendStatus wend_observer_send(WendObserver *observer, const char *commands,
+                                       double happened_at, WendDiagnostics *diagnostics);
+WEND_API WendStatus wend_observer_schedule(WendObserver *observer, const char *script,
+                                           WendDiagnostics *diagnostics);
+
 WEND_END_DECLS
 
 #endif

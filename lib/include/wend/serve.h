@@ -2,8 +2,8 @@
 // its own, `wend-serve` to pkg-config, and wend.h does not include it.
 //
 // It runs on threads of its own, which block every signal, and is the engine's observer. The host
-// still gets every event, and need not poll. Clients may send any command, so load the song with
-// WEND_FILES_BESIDE unless they may also `load` any file.
+// still gets every event, and need not poll. Clients may send any command, but may name files only
+// in the song's folder, as with wend_observer_send().
 #ifndef WEND_SERVE_H
 #define WEND_SERVE_H
 
