@@ -12,7 +12,7 @@
 #include "audio/ring_out.h"
 #include "audio/song_mixer.h"
 #include "audio/synth_thread.h"
-#include "base/diagnostics.h"
+#include "base/sample_rate.h"
 #include "platform/thread.h"
 
 #include <stdlib.h>
@@ -117,8 +117,8 @@ WendStatus wend_mixer_new(const WendSongInfo *song, const MixerConfig *config, M
 {
     *result = NULL;
     const uint32_t rate = config->sample_rate;
-    if (!wend_mixer_takes_rate(rate)) {
-        return wend_mixer_refuse_rate(rate, diagnostics);
+    if (!wend_sample_rate_is_valid(rate)) {
+        return wend_report_bad_sample_rate(rate, diagnostics);
     }
     const int output_count = 1 + config->bus_count + (config->stems ? config->stems->count : 0);
     Mixer *mixer = calloc(1, sizeof *mixer + (size_t)output_count * sizeof(MixOutput));

@@ -6,7 +6,6 @@
 #include "base/name_index.h"
 #include "base/song_audio.h"
 
-#include <wend/engine.h>
 #include <wend/event.h>
 #include <wend/font.h>
 #include <wend/song.h>
@@ -47,18 +46,6 @@ typedef struct Mixer Mixer;
 
 // All that a mixer needs to play one song.
 typedef struct SongMixer SongMixer;
-
-static inline bool wend_mixer_takes_rate(uint32_t rate)
-{
-    return rate >= WEND_MIN_SAMPLE_RATE && rate <= WEND_MAX_SAMPLE_RATE;
-}
-
-static inline WendStatus wend_mixer_refuse_rate(uint32_t rate, WendDiagnostics *diagnostics)
-{
-    return wend_report(diagnostics, WEND_ERROR_ARGUMENT, NULL,
-                       "the sample rate must be from %d to %d, not %u", WEND_MIN_SAMPLE_RATE,
-                       WEND_MAX_SAMPLE_RATE, rate);
-}
 
 // A mixer that starts with `song`. Errors: ARGUMENT (the rate), INPUT, MEMORY, UNSUPPORTED.
 WendStatus wend_mixer_new(const WendSongInfo *song, const MixerConfig *config, Mixer **result,

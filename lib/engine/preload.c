@@ -1,6 +1,7 @@
 // Decoding a song ahead of its time, and then switching to it.
 #include "engine/state.h"
 
+#include "base/sample_rate.h"
 #include "base/text_buffer.h"
 #include "command/script.h"
 
@@ -22,8 +23,8 @@ static void free_decoded(SongAttachment *attachment)
 WendStatus wend_song_decode(WendSong *song, uint32_t sample_rate, WendProgressFunc report,
                             void *user, WendDiagnostics *diagnostics)
 {
-    if (!wend_mixer_takes_rate(sample_rate)) {
-        return wend_mixer_refuse_rate(sample_rate, diagnostics);
+    if (!wend_sample_rate_is_valid(sample_rate)) {
+        return wend_report_bad_sample_rate(sample_rate, diagnostics);
     }
     DecodedSong *decoded = calloc(1, sizeof *decoded);
     if (!decoded) {

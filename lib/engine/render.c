@@ -1,6 +1,8 @@
 // The clock thread's side, and what other threads read of it.
 // Nothing here may allocate, lock or call the system.
 #include "engine/state.h"
+
+#include "base/sample_rate.h"
 #include "perform/dispatch.h"
 #include "perform/ending.h"
 
@@ -154,7 +156,7 @@ static void perform_until(WendEngine *engine, Micros until)
 
 WendStatus wend_engine_set_sample_rate(WendEngine *engine, uint32_t sample_rate)
 {
-    if (!wend_mixer_takes_rate(sample_rate)) {
+    if (!wend_sample_rate_is_valid(sample_rate)) {
         return WEND_ERROR_ARGUMENT;
     }
     atomic_store(&engine->output_rate, sample_rate);

@@ -1,8 +1,8 @@
 // Opening, watching and closing a player.
 #include <wend/player.h>
 
-#include "audio/mixer.h"
 #include "base/diagnostics.h"
+#include "base/sample_rate.h"
 #include "base/sized_struct.h"
 #include "engine/engine.h"
 #include "platform/file.h"
@@ -53,8 +53,8 @@ static WendStatus check_options(const WendEngine *engine, const WendPlayerOption
         problem = "the clock needs a MIDI port to go out on";
     } else if (options->clock_join && !options->clock_in) {
         problem = "`clock_join` is set, but `clock_in` is null";
-    } else if (!wend_mixer_takes_rate(options->sample_rate)) {
-        return wend_mixer_refuse_rate(options->sample_rate, diagnostics);
+    } else if (!wend_sample_rate_is_valid(options->sample_rate)) {
+        return wend_report_bad_sample_rate(options->sample_rate, diagnostics);
     }
     return problem ? wend_report(diagnostics, WEND_ERROR_ARGUMENT, NULL, "%s", problem) : WEND_OK;
 }
@@ -92,7 +92,7 @@ static WendStatus open_speakers(WendPlayer *player, uint32_t rate, WendDiagnosti
         player->driver = WEND_HAVE_PULSE ? wend_pulse_open(rate) : NULL;
         return player->driver ? WEND_OK : wend_soundcard_open(rate, &player->driver, diagnostics);
     }
-    if (!wend_mixer_takes_rate(jack->driver.rate)) {
+    if (!wend_sample_rate_is_valid(jack->driver.rate)) {
         return wend_report(diagnostics, WEND_ERROR_DEVICE, NULL,
                            "JACK runs at %u Hz, but the synth plays at %d to %d: change its rate, "
                            "or render the song to a file",
