@@ -30,6 +30,13 @@ GAME = """#include <wend/wend.h>
 #include <string.h>
 extern WendDiagnostics *errors;
 extern WendEngine *engine;
+extern WendSong *song, *next;
+extern WendFont *font;
+extern WendSongOptions options;
+extern void *pack, *user;
+extern WendProgressFunc on_progress;
+bool pack_open(void *user, const char *path, WendAssetFile *file);
+size_t pack_read(void *user, void *handle, size_t offset, void *buffer, size_t count);
 extern float *samples;
 extern uint32_t frames;
 extern const char *text;
