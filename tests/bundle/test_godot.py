@@ -226,7 +226,7 @@ class ExportedGame(unittest.TestCase):
     def test_mistakes_are_explained_and_stop_nothing(self):
         game = Run("mistakes", quiet=False)
         self.assertEqual((game.found["played"], game.found["survived"]), (False, True))
-        self.assertEqual(game.found["errors"], [31, 31, 31, 12, 43, 43, 31, 43])
+        self.assertEqual(game.found["errors"], [31, 31, 31, 12, 43, 43, 31, 43, 43])
         for text in ("user://wrong.yaml:2:10: ", "Call play() first", "res://nowhere.yaml", "'danger'"):
             self.assertIn(text, game.errors)
 

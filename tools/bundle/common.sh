@@ -59,6 +59,7 @@ new_bundle() {
 
 add_headers() {
     cp -R lib/include "$1/"
+    rm "$1/include/wend/serve.h" # no bundle has its library
 }
 
 # add_notices FOLDER: for the libraries that were last built.

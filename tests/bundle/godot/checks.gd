@@ -169,6 +169,6 @@ func mistakes() -> void:
 	music.stream = WendStream.from_file("res://songs/drone.yaml")
 	music.play()
 	found.errors += [music.set_param("dangr", 1), music.restore("nonsense"), music.change_to(null, "now")]
-	found.errors.append(music.mute("pad\nstop"))
+	found.errors += [music.mute("pad\nstop"), music.mute("pad\rstop")]
 	await wait(0.5)
 	found.survived = music.playing
