@@ -46,9 +46,8 @@ static WendMeter meter_at(BarFinder *finder, Tick start)
         if (change->kind != CHANGE_METER) {
             continue;
         }
-        if (count < 1 || count > MAX_METER || logarithm > MAX_UNIT_LOGARITHM) {
-            state->losses[LOSS_METER]++;
-        } else if (state->section_count >= MAX_IMPORT_SECTIONS - 6) {
+        if (count < 1 || count > MAX_METER || logarithm > MAX_UNIT_LOGARITHM ||
+            state->section_count >= MAX_IMPORT_SECTIONS - 6) {
             state->losses[LOSS_METER]++;
         } else if (change->tick <= start) {
             finder->meter = (WendMeter){count, 1 << logarithm};

@@ -186,4 +186,9 @@ void wend_import_channels(ImportState *state)
     while (next < state->change_count) {
         follow_change(&follower, state->changes[next++]);
     }
+    // The file's end silences what a pedal still holds, though the song's last bar may go on.
+    for (int i = 0; i < PORT_CHANNELS; i++) {
+        const SmfChange end = {state->file_end, UINT32_MAX, .port_channel = (PortChannel)i};
+        add_control(&follower, end, MIDI_CONTROL_SUSTAIN, 0);
+    }
 }

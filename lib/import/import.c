@@ -75,6 +75,23 @@ static void report_losses(ImportState *state)
     }
 }
 
+// On a GS or XG synth these adjust the patch's own filter, and 64 leaves it alone.
+static void report_filters(ImportState *state)
+{
+    int count = 0;
+    for (int i = 0; i < PORT_CHANNELS; i++) {
+        count += wend_channel_lane(&state->channels[i], CC_CUTOFF) ||
+                 wend_channel_lane(&state->channels[i], CC_RESONANCE);
+    }
+    if (count > 0) {
+        wend_import_report(
+            state, WEND_OK,
+            "channels with controller 71 or 74 (%d) may sound duller on the "
+            "built-in synth, whose filter is open only at 127; if so, delete those lanes",
+            count);
+    }
+}
+
 // Only the loader knows all of a song's limits.
 static void check_song(ImportState *state, const char *text, size_t length)
 {
@@ -102,6 +119,7 @@ static char *write_song(ImportState *state)
         check_song(state, text, memory.length);
     }
     report_losses(state);
+    report_filters(state);
     if (state->parser.status) {
         free(text);
         return NULL;

@@ -345,9 +345,10 @@ StepLayout wend_steps_layout(const ImportPhrase *lines, size_t count, const Step
     const Tick bar = lines->bars[1].start - lines->bars->start;
     const Tick rates[] = {bar,      2 * BEAT, 3 * BEAT / 2, BEAT,     BEAT / 2,
                           BEAT / 4, BEAT / 3, BEAT / 6,     BEAT / 8, BEAT / 16};
+    const bool prefers_sixteenths = spelling->hits && !spelling->compact;
     StepLayout best = {.rate = BEAT / 16};
     int64_t least = IMPOSSIBLE;
-    for (size_t i = spelling->hits ? FIRST_HIT_RATE : 0; i < COUNT_OF(rates); i++) {
+    for (size_t i = prefers_sixteenths ? FIRST_HIT_RATE : 0; i < COUNT_OF(rates); i++) {
         StepLayout layout = {.rate = rates[i]};
         int64_t cost = 0;
         for (const ImportPhrase *line = lines; line < lines + count && cost < least; line++) {
@@ -360,7 +361,7 @@ StepLayout wend_steps_layout(const ImportPhrase *lines, size_t count, const Step
             }
         }
         // Hits read best as sixteenths, unless their time is in threes.
-        cost += spelling->hits && layout.rate != BEAT / 4 ? cost / 2 : 0;
+        cost += prefers_sixteenths && layout.rate != BEAT / 4 ? cost / 2 : 0;
         best = cost < least ? layout : best;
         least = MIN(least, cost);
     }

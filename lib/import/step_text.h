@@ -20,6 +20,7 @@ typedef struct StepSpelling {
     int32_t velocity; // that needs no mark
     bool quantized;   // small differences of velocity and length get no mark
     bool hits;
+    bool compact; // so long a song that its rests could pass the limit
     size_t *losses;
 } StepSpelling;
 

@@ -15,6 +15,7 @@ enum {
     DEFAULT_VELOCITY = 96,
     DEFAULT_OCTAVE = 4,
     VALUES = 128,
+    MOST_ROOMY_BARS = 512,
     MOST_NAMES_IN_CONDITION = 16, // which keeps it within a song's limit
 };
 
@@ -367,7 +368,9 @@ static const char *make_keys(TrackTextWriter *writer)
     if (writer->out) {
         write_patch(writer);
         write_levels(writer);
-        fprintf(writer->out, octave == DEFAULT_OCTAVE ? "" : "octave: %d\n", octave);
+        if (octave != DEFAULT_OCTAVE) {
+            fprintf(writer->out, "octave: %d\n", octave);
+        }
     }
     return wend_import_keep_text(state, &memory);
 }
@@ -392,12 +395,14 @@ const TrackText *wend_import_tracks(ImportState *state)
     size_t bytes = 0;
     for (int32_t i = 0; i < state->voice_count && state->parser.status == WEND_OK; i++) {
         const PlayedNote *note = state->voices[i].chords->notes;
-        TrackTextWriter writer = {
-            .state = state,
-            .voice = &state->voices[i],
-            .channel = &state->channels[note->port_channel],
-            .loudest = loudest,
-            .spelling = {.quantized = state->grid, .hits = note->drum, .losses = state->losses}};
+        TrackTextWriter writer = {.state = state,
+                                  .voice = &state->voices[i],
+                                  .channel = &state->channels[note->port_channel],
+                                  .loudest = loudest,
+                                  .spelling = {.quantized = state->grid,
+                                               .hits = note->drum,
+                                               .compact = state->bar_count > MOST_ROOMY_BARS,
+                                               .losses = state->losses}};
         tracks[i].keys = make_keys(&writer);
         tracks[i].clips = PARSER_NEW(&state->parser, ClipText, (size_t)state->section_count);
         bytes += tracks[i].clips ? make_clips(&writer, tracks[i].clips) : 0;

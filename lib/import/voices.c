@@ -1,5 +1,7 @@
 #include "import/voices.h"
 
+#include "import/channels.h"
+#include "import/lanes.h"
 #include "import/names.h"
 #include "midi/message.h"
 
@@ -9,6 +11,7 @@
 enum {
     MAX_VOICES = 4, // past this, notes overlap by their g marks rather than take another track
     NAME_SIZE = 160,
+    CLASH_COST = 4, // against 1 for sharing a channel at all
 };
 
 typedef struct ImportPart {
@@ -214,26 +217,64 @@ static const PlayedNote *first_note(const ImportVoice *voice)
     return voice->chords->notes;
 }
 
-// The file's ports all play on one. A channel keeps its number if no other port has taken that,
-// and otherwise takes the one that is least used. Kits go to channel 10.
+static int32_t steady_value(const ImportChannel *channel, int controller)
+{
+    const ImportLane *lane = wend_channel_lane(channel, controller);
+    return !lane ? wend_import_default(controller) : lane->count == 1 ? lane->values->value : UNSET;
+}
+
+// How many of the controllers that decide a note's level, length and pitch would clash.
+static int32_t count_clashes(const ImportChannel *a, const ImportChannel *b)
+{
+    static const int controllers[] = {MIDI_CONTROL_VOLUME, MIDI_CONTROL_EXPRESSION,
+                                      MIDI_CONTROL_SUSTAIN, CONTROL_BEND};
+    int32_t count = 0;
+    for (size_t i = 0; i < COUNT_OF(controllers); i++) {
+        const int32_t value = steady_value(a, controllers[i]);
+        count += value == UNSET || value != steady_value(b, controllers[i]);
+    }
+    return count;
+}
+
+// A free channel, or else the one whose users it would disturb least. `assigned` counts from 1.
+static int32_t least_used_channel(const ImportState *state, const int32_t *assigned,
+                                  PortChannel source)
+{
+    int32_t costs[MIDI_CHANNELS] = {[MIDI_DRUM_CHANNEL] = INT32_MAX};
+    for (int i = 0; i < PORT_CHANNELS; i++) {
+        if (assigned[i]) {
+            costs[assigned[i] - 1] +=
+                1 + CLASH_COST * count_clashes(&state->channels[i], &state->channels[source]);
+        }
+    }
+    int32_t best = source % MIDI_CHANNELS;
+    for (int32_t other = 0; other < MIDI_CHANNELS; other++) {
+        best = costs[other] < costs[best] ? other : best;
+    }
+    return best;
+}
+
+// The file's ports all play on one. A channel keeps its number if no other port has taken that.
+// Kits go to channel 10.
 static void assign_channels(ImportState *state)
 {
-    int32_t users[MIDI_CHANNELS] = {[MIDI_DRUM_CHANNEL] = WEND_MAX_TRACKS};
-    int32_t assigned[PORT_CHANNELS] = {0}; // from 1
+    bool taken[MIDI_CHANNELS] = {[MIDI_DRUM_CHANNEL] = true};
+    int32_t assigned[PORT_CHANNELS] = {0};
     ImportVoice *end = state->voices + state->voice_count;
-    for (int round = 0; round < 2; round++) {
-        for (ImportVoice *voice = state->voices; voice < end; voice++) {
-            const PlayedNote *note = first_note(voice);
-            int32_t best = note->port_channel % MIDI_CHANNELS;
-            for (int32_t other = 0; round > 0 && other < MIDI_CHANNELS; other++) {
-                best = users[other] < users[best] ? other : best;
-            }
-            if (!note->drum && !assigned[note->port_channel] && (round > 0 || users[best] == 0)) {
-                assigned[note->port_channel] = best + 1;
-                users[best]++;
-            }
-            voice->channel = note->drum ? MIDI_DRUM_CHANNEL : assigned[note->port_channel] - 1;
+    for (const ImportVoice *voice = state->voices; voice < end; voice++) {
+        const PortChannel source = first_note(voice)->port_channel;
+        if (!first_note(voice)->drum && !taken[source % MIDI_CHANNELS]) {
+            taken[source % MIDI_CHANNELS] = true;
+            assigned[source] = source % MIDI_CHANNELS + 1;
         }
+    }
+    for (ImportVoice *voice = state->voices; voice < end; voice++) {
+        const PlayedNote *note = first_note(voice);
+        if (!note->drum && !assigned[note->port_channel]) {
+            assigned[note->port_channel] =
+                least_used_channel(state, assigned, note->port_channel) + 1;
+        }
+        voice->channel = note->drum ? MIDI_DRUM_CHANNEL : assigned[note->port_channel] - 1;
     }
 }
 

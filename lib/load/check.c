@@ -168,7 +168,7 @@ static void check_notes(const SongChecker *checker, const Track *track, const Cl
                 "%s has chords that are out of tune over MIDI unless the track has mpe: true",
                 clip->info.name);
     }
-    if ((!summary.has_notes && !is_for_keys(song, track, clip)) ||
+    if ((!summary.has_notes && !is_for_keys(song, track, clip) && clip->control_count == 0) ||
         (clip->rhythm && clip->rhythm->note_count == 0)) {
         warn_at(checker->diagnostics, clip->where, "%s has only rests", clip->info.name);
     } else if (!fits_keys(song, &summary, clip->octave, chords, sequence_range(clip->octaves))) {

@@ -106,6 +106,8 @@ START_TEST(it_says_what_it_left_out)
     ck_assert_str_eq(import_messages(),
                      "tune.mid: warning: left out: aftertouch messages for single keys (2); system "
                      "exclusive messages (1); notes that double another exactly (1)\n");
+    expect(song_of_file(ONE_TRACK("00 B0 4A 3C" C_D)), "74: 60\n");
+    assert_contains(import_messages(), "controller 71 or 74 (1)");
     expect(song_of_file(ONE_TRACK("00 FF 51 03 FF FF FF" C_D)), "tempo: 4\n");
     assert_contains(import_messages(), "slower or faster than a song can be (1)");
 }
@@ -234,6 +236,8 @@ START_TEST(channels_keep_their_sounds_and_controllers)
         {ONE_TRACK("00 B0 00 08 00 C0 04" C_D), "bank: 8 0\n"},
         {ONE_TRACK("00 C0 28 00 FF 21 01 01" C_D), "instrument: violin\n"},
         {ONE_TRACK("00 90 3C 60 00 C0 28 56 80 3C 00"), "  melody:\n    channel: 1\n"},
+        {"'MThd' {0001 0002 0060} 'MTrk' {" C_D "} 'MTrk' {00 C0 28 00 FF 21 01 01" C_D "}",
+         "instrument: violin\n    channel: 2\n"},
         {ONE_TRACK("00 C9 10 07 99 24 60"), "instrument: 17\n"},
         {ONE_TRACK("00 F0 0A 41 10 42 12 40 1A 15 02 0F F7 00 9A 24 60"), "kick: x"},
         {ONE_TRACK("00 F0 08 43 10 4C 00 00 7E 00 F7 00 BA 00 7F 00 CA 00 00 9A 24 60"), "kick: x"},
@@ -259,6 +263,8 @@ START_TEST(the_pedal_the_tempo_and_the_loop_play_as_in_the_file)
 {
     expect_events(ONE_TRACK("00 B0 40 7F" C_D "0A B0 40 00 00 40 7F 60 40 00"), 4,
                   "control {beat}:{value}", "0:127 2:0 2.001:127 3:0");
+    expect_events(ONE_TRACK("00 B0 40 7F" C_D "0A B0 01 00"), 4, "control {beat}:{value}",
+                  "0:127 2:0");
     expect_events(ONE_TRACK("00 90 3C 60 60 FF 51 03 0F4240 60 3C 00 00 3E 60 60 3E 00"), 7,
                   "note {seconds}", "0 1.5 3.5 5");
     expect_events(ONE_TRACK("00 90 3C 60 8300 3C 00 00 FF 06 09 'loopStart' 00 3E 60 8140 3E 00 "
