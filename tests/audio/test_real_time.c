@@ -261,16 +261,16 @@ static void restore_own_save(WendEngine *engine)
     wend_free(save);
 }
 
-static void disturb(WendEngine *engine, Dice *dice)
+static void disturb(WendEngine *engine, Rng *rng)
 {
     Draft command = {0};
-    const int kind = roll(dice, 30);
+    const int kind = roll(rng, 30);
     if (kind == 0) {
         restore_own_save(engine);
     } else if (kind == 1) {
-        add(&command, "resume\nload storm.yaml%s", PICK(dice, "", " over 1 bar"));
+        add(&command, "resume\nload storm.yaml%s", PICK(rng, "", " over 1 bar"));
     } else {
-        add_command(&command, dice);
+        add_command(&command, rng);
     }
     ck_assert_int_eq(wend_engine_send(engine, command.text, NULL), WEND_OK);
 }
@@ -278,9 +278,9 @@ static void disturb(WendEngine *engine, Dice *dice)
 START_TEST(nor_do_storms_of_commands_swaps_and_saves)
 {
     static float samples[2 * 2400];
-    Dice dice = (Dice)_i;
+    Rng rng = (Rng)_i;
     Draft song = {0};
-    add_song(&song, &dice);
+    add_song(&song, &rng);
     add(&song, "  loop: {audio: a.wav, bars: 2 beats, bpm: 120, when: on, fade: beat}\n");
     wave_write("a.wav", wave_tone, 1.2, 48000, 2);
     file_write("storm.yaml", song.text);
@@ -289,9 +289,9 @@ START_TEST(nor_do_storms_of_commands_swaps_and_saves)
     size_t forbidden = 0;
     WendPosition position = {.size = sizeof position};
     for (int block = 0; block < 300; block++) {
-        disturb(engine, &dice);
+        disturb(engine, &rng);
         calls = 0;
-        wend_engine_render(engine, samples, (uint32_t)roll(&dice, 2400), 0);
+        wend_engine_render(engine, samples, (uint32_t)roll(&rng, 2400), 0);
         wend_engine_advance(engine, 0.1, 0);
         while (wend_engine_poll(engine)) {
         }

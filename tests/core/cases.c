@@ -57,7 +57,7 @@ static bool is_reported(const char *song, const Fault *fault, WendStatus expecte
     const char *mark = strchr(fault->text, '^');
     ck_assert_msg(mark, "no ^ in %s", fault->text);
     char *text = strdup(fault->text);
-    memcpy(text + (mark - fault->text), mark + 1, strlen(mark));
+    memcpy(text + (mark - fault->text), mark + 1, strlen(mark + 1) + 1);
 
     WendDiagnostics *diagnostics = wend_diagnostics_new();
     const WendStatus status =

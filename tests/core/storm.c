@@ -9,10 +9,10 @@
 #include <stdio.h>
 #include <string.h>
 
-int roll(Dice *dice, int count)
+int roll(Rng *rng, int count)
 {
-    *dice = wend_hash(*dice, 0);
-    return (int)wend_random_below(*dice, (uint32_t)count);
+    *rng = wend_hash(*rng, 0);
+    return (int)wend_random_below(*rng, (uint32_t)count);
 }
 
 void add(Draft *draft, const char *format, ...)
@@ -28,56 +28,55 @@ void add(Draft *draft, const char *format, ...)
     draft->length += length;
 }
 
-static void add_note(Draft *draft, Dice *dice, Chances chances)
+static void add_note(Draft *draft, Rng *rng, Chances chances)
 {
-    add(draft, "%d", roll(dice, 15) - 7);
-    add(draft, "%s", PICK(dice, "", "", "", "#", "+9", "+10+C2", ">", "v40", "*2", "*3"));
-    add(draft, "%s", chances == CHANCY ? PICK(dice, "", "", "?", "?80", "?2:3", "?!1:2") : "");
-    if (chances == CHANCY && roll(dice, 3) == 0) {
+    add(draft, "%d", roll(rng, 15) - 7);
+    add(draft, "%s", PICK(rng, "", "", "", "#", "+9", "+10+C2", ">", "v40", "*2", "*3"));
+    add(draft, "%s", chances == CHANCY ? PICK(rng, "", "", "?", "?80", "?2:3", "?!1:2") : "");
+    if (chances == CHANCY && roll(rng, 3) == 0) {
         add(draft, "%s",
-            PICK(dice, "g30", "g250", "t20", "t-12.5", "t-90", "t100", "c74=90", "c1=5c11=9", "~",
+            PICK(rng, "g30", "g250", "t20", "t-12.5", "t-90", "t100", "c74=90", "c1=5c11=9", "~",
                  "g80!2", "@2"));
     }
 }
 
-static void add_row(Draft *draft, Dice *dice, Chances chances, int slots, int depth)
+static void add_row(Draft *draft, Rng *rng, Chances chances, int slots, int depth)
 {
     for (int slot = 0; slot < slots; slot++) {
-        const int kind = roll(dice, 8);
+        const int kind = roll(rng, 8);
         add(draft, "%s", slot ? " " : "");
         if (kind == 0 && depth < 2) {
             add(draft, "(");
-            add_row(draft, dice, chances, 2 + roll(dice, 2), depth + 1);
+            add_row(draft, rng, chances, 2 + roll(rng, 2), depth + 1);
             add(draft, ")");
-        } else if (kind == 4 && chances == CHANCY && roll(dice, 2)) {
-            add(draft, "%s",
-                PICK(dice, "<0 2>", "<1t-30 (2 3) .>", "<0 <4 5+7>>g50", "0..2", "Eb"));
+        } else if (kind == 4 && chances == CHANCY && roll(rng, 2)) {
+            add(draft, "%s", PICK(rng, "<0 2>", "<1t-30 (2 3) .>", "<0 <4 5+7>>g50", "0..2", "Eb"));
         } else if (kind <= 3) {
             add(draft, "%s", kind > 1 && slot > 0 ? "_" : ".");
         } else {
-            add_note(draft, dice, chances);
+            add_note(draft, rng, chances);
         }
     }
 }
 
-void add_steps(Draft *draft, Dice *dice, Chances chances)
+void add_steps(Draft *draft, Rng *rng, Chances chances)
 {
-    add_row(draft, dice, chances, 1 + roll(dice, 8), 0);
+    add_row(draft, rng, chances, 1 + roll(rng, 8), 0);
 }
 
 // Each # in the form is random steps, and each <a|b> is one of its choices.
-static void fill_in(Draft *draft, Dice *dice, const char *form)
+static void fill_in(Draft *draft, Rng *rng, const char *form)
 {
     for (; *form; form++) {
         if (*form == '#') {
-            add_steps(draft, dice, CHANCY);
+            add_steps(draft, rng, CHANCY);
         } else if (*form == '<') {
             const char *end = strchr(form, '>');
             int choices = 1;
             for (const char *at = form; at < end; at++) {
                 choices += *at == '|';
             }
-            for (int skipped = roll(dice, choices); skipped > 0; skipped--) {
+            for (int skipped = roll(rng, choices); skipped > 0; skipped--) {
                 form = strchr(form + 1, '|');
             }
             add(draft, "%.*s", (int)strcspn(form + 1, "|>"), form + 1);
@@ -92,11 +91,11 @@ static void fill_in(Draft *draft, Dice *dice, const char *form)
 #define SYNC "<now|1/8|beat|bar|2 bars>"
 #define OVER "<|| over 1/8| over 1 bar| over 700ms>"
 
-void add_song(Draft *draft, Dice *dice)
+static void add_all_but_tracks(Draft *draft, Rng *rng)
 {
-    add(draft, "seed: %d\n", roll(dice, 1000));
+    add(draft, "seed: %d\n", roll(rng, 1000));
     fill_in(
-        draft, dice,
+        draft, rng,
         "tempo: <120|97.3|180>\n"
         "meter: <4/4|3/4|7/8>\n"
         "swing: <50|66|58 at 1/8>\n"
@@ -126,7 +125,14 @@ void add_song(Draft *draft, Dice *dice)
         "         duck: 0.5, pauses: <true|true|false>}\n"
         "  sting: {steps: '#', rate: 1/8, pauses: <true|false>, reverb: <0|0.6>,\n"
         "          trigger: <hit|n == 3>, sync: " SYNC "}\n"
-        "  <ending|outro>: {<choose: 0 2 4|tune: march, form: A>, phrase: 1 bar}\n"
+        "  <ending|outro>: {<choose: 0 2 4|tune: march, form: A>, phrase: 1 bar}\n");
+}
+
+void add_song(Draft *draft, Rng *rng)
+{
+    add_all_but_tracks(draft, rng);
+    fill_in(
+        draft, rng,
         "tracks:\n"
         "  air: {<steps: 0|tune: jig|tune: pop, energy: n, phrase: 1 bar|tune: pop, theme: 0 4 2, "
         "humanize: 20ms|tune: ambient, repeats: 2, form: A B, phrase: 2 bars, when: on>}\n"
@@ -158,7 +164,7 @@ void add_song(Draft *draft, Dice *dice)
         "         when: not hit, sync: " SYNC ", octaves: {shifts: 0 1}}\n");
 }
 
-void add_command(Draft *draft, Dice *dice)
+void add_command(Draft *draft, Rng *rng)
 {
     static const char *const forms[] = {
         "set <on|hit> <true|false>",
@@ -186,11 +192,11 @@ void add_command(Draft *draft, Dice *dice)
         "resume",
         "seek <0|2.5|3:1|1.7s|1000|calm|rise>",
     };
-    fill_in(draft, dice, forms[roll(dice, COUNT_OF(forms))]);
+    fill_in(draft, rng, forms[roll(rng, COUNT_OF(forms))]);
 }
 
 // A save holds neither keys nor a recording that is under way, so only scripts have these.
-static void add_keyboard_command(Draft *draft, Dice *dice)
+static void add_keyboard_command(Draft *draft, Rng *rng)
 {
     static const char *const forms[] = {
         "key <0|60|61|64|127> <1|90|127><|| ago 30ms| ago -1/8>",
@@ -199,17 +205,17 @@ static void add_keyboard_command(Draft *draft, Dice *dice)
         "control <64 127|64 0|bend 1|bend 0|1 64|pressure 9>",
         "record <lead|pad|air> <1 beat|1 bar|3 beats|2 bars>",
     };
-    fill_in(draft, dice, forms[roll(dice, COUNT_OF(forms))]);
+    fill_in(draft, rng, forms[roll(rng, COUNT_OF(forms))]);
 }
 
-void add_script(Draft *draft, Dice *dice, int count)
+void add_script(Draft *draft, Rng *rng, int count)
 {
     for (int i = 0; i < count; i++) {
-        add(draft, "%d", roll(dice, 32));
-        fill_in(draft, dice, "<|||.5|.37|.0001|01ms> ");
-        fill_in(draft, dice, "<||||||||||||next bar |next 1/8 |next 2 bars >");
-        (roll(dice, 4) ? add_command : add_keyboard_command)(draft, dice);
+        add(draft, "%d", roll(rng, 32));
+        fill_in(draft, rng, "<|||.5|.37|.0001|01ms> ");
+        fill_in(draft, rng, "<||||||||||||next bar |next 1/8 |next 2 bars >");
+        (roll(rng, 4) ? add_command : add_keyboard_command)(draft, rng);
         add(draft, "\n");
     }
-    fill_in(draft, dice, "33 <stop|end|end now|end beat over 1s>\n");
+    fill_in(draft, rng, "33 <stop|end|end now|end beat over 1s>\n");
 }

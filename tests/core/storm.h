@@ -8,14 +8,14 @@
 #include <stdint.h>
 
 // Its state is its seed.
-typedef uint64_t Dice;
+typedef uint64_t Rng;
 
 // One of 0..count-1.
-int roll(Dice *dice, int count);
+int roll(Rng *rng, int count);
 
-#define PICK(dice, ...)                                                                          \
-    ((const char *const[]){__VA_ARGS__})[roll(dice, sizeof((const char *const[]){__VA_ARGS__}) / \
-                                                        sizeof(const char *))]
+#define PICK(rng, ...)                                                                          \
+    ((const char *const[]){__VA_ARGS__})[roll(rng, sizeof((const char *const[]){__VA_ARGS__}) / \
+                                                       sizeof(const char *))]
 
 // Text that is built up piece by piece. All zeros is empty.
 typedef struct Draft {
@@ -30,15 +30,15 @@ typedef enum Chances {
     CERTAIN,
     CHANCY
 } Chances;
-void add_steps(Draft *draft, Dice *dice, Chances chances);
+void add_steps(Draft *draft, Rng *rng, Chances chances);
 
 // Its tracks are lead, arp, pad, kit, pool and walk. They come last, so more can be added.
-void add_song(Draft *draft, Dice *dice);
+void add_song(Draft *draft, Rng *rng);
 
 // A command for that song, other than `end` and `stop`, with no newline.
-void add_command(Draft *draft, Dice *dice);
+void add_command(Draft *draft, Rng *rng);
 
 // A script of `count` such commands within about 32 beats, and then an `end` or `stop`.
-void add_script(Draft *draft, Dice *dice, int count);
+void add_script(Draft *draft, Rng *rng, int count);
 
 #endif

@@ -140,16 +140,16 @@ END_TEST
 
 // The song of the storms, with a chart, saved after some random commands. The caller frees the
 // save.
-static char *stormy_save(Draft *song, Dice *dice)
+static char *stormy_save(Draft *song, Rng *rng)
 {
-    add_song(song, dice);
-    add(song, "%s", PICK(dice, "", "  keys: {choose: 0 2 4, chart: {preview: 3 beats}}\n"));
+    add_song(song, rng);
+    add(song, "%s", PICK(rng, "", "  keys: {choose: 0 2 4, chart: {preview: 3 beats}}\n"));
     WendEngine *engine = engine_of(song->text, NULL);
-    for (int blocks = roll(dice, 40); blocks > 0; blocks--) {
+    for (int blocks = roll(rng, 40); blocks > 0; blocks--) {
         Draft command = {0};
-        add_command(&command, dice);
+        add_command(&command, rng);
         ck_assert(!wend_engine_send(engine, command.text, NULL));
-        wend_engine_advance(engine, (1 + roll(dice, 700)) / 1000.0, 0);
+        wend_engine_advance(engine, (1 + roll(rng, 700)) / 1000.0, 0);
         while (wend_engine_poll(engine)) {
         }
     }
@@ -166,11 +166,11 @@ START_TEST(an_edit_that_changes_no_note_changes_none_after_the_save)
 {
     size_t length = 0;
     for (int seed = 0; seed < 100; seed++) {
-        Dice dice = (Dice)seed;
+        Rng rng = (Rng)seed;
         Draft song = {0};
         Draft script = {0};
-        char *save = stormy_save(&song, &dice);
-        add_script(&script, &dice, 10);
+        char *save = stormy_save(&song, &rng);
+        add_script(&script, &rng, 10);
         const Draft edited = replaced(song.text, "params: {", "params: {new: false, ", false);
         WendEngine *engines[] = {engine_of(song.text, NULL), engine_of(edited.text, NULL)};
         Take takes[2];
@@ -225,11 +225,11 @@ static const char *const substitutions[][2] = {
 };
 
 // Removes a random line, or swaps it with the next.
-static Draft with_a_line_edited(const char *text, Dice *dice)
+static Draft with_a_line_edited(const char *text, Rng *rng)
 {
-    const char *line = strchr(text + roll(dice, (int)strlen(text) - 1), '\n') + 1;
+    const char *line = strchr(text + roll(rng, (int)strlen(text) - 1), '\n') + 1;
     const int length = (int)strcspn(line, "\n") + (*line != '\0');
-    const int next = roll(dice, 2) && line[length] ? (int)strcspn(line + length, "\n") + 1 : 0;
+    const int next = roll(rng, 2) && line[length] ? (int)strcspn(line + length, "\n") + 1 : 0;
     Draft result = {0};
     add(&result, "%.*s%.*s%.*s%s", (int)(line - text), text, next, line + length, next ? length : 0,
         line, line + length + next);
@@ -237,12 +237,12 @@ static Draft with_a_line_edited(const char *text, Dice *dice)
 }
 
 // Makes a few random edits, each of which leaves a song that loads.
-static void edit_at_random(Draft *song, Dice *dice)
+static void edit_at_random(Draft *song, Rng *rng)
 {
-    for (int edits = 1 + roll(dice, 12); edits > 0; edits--) {
-        const char *const *pair = substitutions[roll(dice, COUNT_OF(substitutions))];
-        const Draft edited = roll(dice, 2) ? replaced(song->text, pair[0], pair[1], true)
-                                           : with_a_line_edited(song->text, dice);
+    for (int edits = 1 + roll(rng, 12); edits > 0; edits--) {
+        const char *const *pair = substitutions[roll(rng, COUNT_OF(substitutions))];
+        const Draft edited = roll(rng, 2) ? replaced(song->text, pair[0], pair[1], true)
+                                          : with_a_line_edited(song->text, rng);
         WendSong *loaded = NULL;
         if (!wend_song_load_text(edited.text, edited.length, NULL, NULL, &loaded, NULL)) {
             *song = edited;
@@ -257,14 +257,14 @@ START_TEST(any_edit_is_safe)
     size_t notes = 0;
     int warned = 0;
     for (int seed = 0; seed < 250; seed++) {
-        Dice dice = (Dice)seed;
+        Rng rng = (Rng)seed;
         Draft song = {0};
-        char *save = stormy_save(&song, &dice);
+        char *save = stormy_save(&song, &rng);
         if (seed % 2) { // other steps, lengths, meters, tempos and fades under the same names
             song = (Draft){0};
-            add_song(&song, &dice);
+            add_song(&song, &rng);
         }
-        edit_at_random(&song, &dice);
+        edit_at_random(&song, &rng);
         WendEngine *engine = engine_of(song.text, NULL);
         warned += adapt(engine, save).length > 0;
         Take take = {0};
@@ -278,7 +278,7 @@ START_TEST(any_edit_is_safe)
             wend_engine_free(other);
             wend_free(again);
             Draft command = {0};
-            add_command(&command, &dice);
+            add_command(&command, &rng);
             wend_engine_send(engine, command.text, NULL); // it may name what has gone
         }
         wend_engine_send(engine, "stop", NULL);

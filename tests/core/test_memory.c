@@ -48,13 +48,13 @@ void __wrap_free(void *memory)
 // NOLINTEND(bugprone-reserved-identifier,cert-dcl*)
 
 // Sends a command before each block. Returns the calls made by the clock and poll roles.
-static long calls_in_storm(Dice dice, WendFont *font)
+static long calls_in_storm(Rng rng, WendFont *font)
 {
     static float samples[2 * 400];
     Draft song = {0};
     Draft script = {0};
-    add_song(&song, &dice);
-    add_script(&script, &dice, 80);
+    add_song(&song, &rng);
+    add_script(&script, &rng, 80);
     calls = 0;
     WendEngine *engine = engine_of(song.text, NULL);
     schedule(engine, script.text);
@@ -65,7 +65,7 @@ static long calls_in_storm(Dice dice, WendFont *font)
     WendPosition position = {.size = sizeof position};
     for (int block = 0; !position.finished; block++) {
         Draft command = {0};
-        add_command(&command, &dice);
+        add_command(&command, &rng);
         ck_assert_int_eq(wend_engine_send(engine, block < 300 ? command.text : "stop", NULL),
                          WEND_OK);
         calls = 0;
@@ -87,8 +87,8 @@ static long calls_in_storm(Dice dice, WendFont *font)
 
 START_TEST(moving_time_on_neither_allocates_nor_frees)
 {
-    for (Dice dice = 0; dice < 10; dice++) {
-        ck_assert_int_eq(calls_in_storm(dice, NULL), 0);
+    for (Rng rng = 0; rng < 10; rng++) {
+        ck_assert_int_eq(calls_in_storm(rng, NULL), 0);
     }
 #if WEND_HAVE_AUDIO
     WendFont *font = NULL;
@@ -124,11 +124,11 @@ static WendStatus set_up(const Draft *text, const Draft *script)
 
 START_TEST(any_allocation_may_fail)
 {
-    Dice dice = 0;
+    Rng rng = 0;
     Draft song = {0};
     Draft script = {0};
-    add_song(&song, &dice);
-    add_script(&script, &dice, 80);
+    add_song(&song, &rng);
+    add_script(&script, &rng, 80);
     scratch_enter();
     file_write("next.yaml", "{scale: D odd.scl, tracks: {a: {like: 0 1 2 1, chart: true}}}");
     file_write("odd.scl", "Odd\n2\n3/2\n2/1\n");

@@ -9,18 +9,18 @@ enum {
     MUTANTS = 1500,
 };
 
-static void mutate(Draft *draft, Dice *dice)
+static void mutate(Draft *draft, Rng *rng)
 {
     const Draft old = *draft;
-    const int at = roll(dice, (int)old.length);
-    const int cut = roll(dice, 3) ? roll(dice, 2) : roll(dice, 12);
-    const char *insert = PICK(dice, "", "", "0", "9", "-", ".", "99999999999", "0.0001", "/", " ",
+    const int at = roll(rng, (int)old.length);
+    const int cut = roll(rng, 3) ? roll(rng, 2) : roll(rng, 12);
+    const char *insert = PICK(rng, "", "", "0", "9", "-", ".", "99999999999", "0.0001", "/", " ",
                               "\n", "\t", "\r", ",", ":", "(", ")", "[", "]", "{", "}", "'", "\"",
                               "#", "&a ", "*a", "<<: ", "!", "?", "_", "+", "*", ">", "|", "b", "s",
                               "\\", "%", "♯", "\xE2", "\xFF", " loop", " over ", "''", "[]", "{}");
     *draft = (Draft){0};
     add(draft, "%.*s%s", at, old.text, insert);
-    if (roll(dice, 20) > 0 || at == 0) {
+    if (roll(rng, 20) > 0 || at == 0) {
         add(draft, "%s", old.text + MIN((size_t)(at + cut), old.length - 1));
     }
 }
@@ -66,13 +66,13 @@ START_TEST(songs)
     WendDiagnostics *diagnostics = wend_diagnostics_new();
     int loaded = 0;
     for (int seed = 0; seed < MUTANTS; seed++) {
-        Dice dice = (Dice)seed;
+        Rng rng = (Rng)seed;
         Draft draft = {0};
         Draft script = {0};
-        add_song(&draft, &dice);
-        add_script(&script, &dice, 10);
+        add_song(&draft, &rng);
+        add_script(&script, &rng, 10);
         for (int i = 0; i <= seed % 2; i++) {
-            mutate(&draft, &dice);
+            mutate(&draft, &rng);
         }
         char *text = exact_copy(&draft);
         WendSong *song = NULL;
@@ -95,15 +95,15 @@ END_TEST
 START_TEST(scripts)
 {
     WendDiagnostics *diagnostics = wend_diagnostics_new();
-    Dice dice = 1;
+    Rng rng = 1;
     Draft draft = {0};
-    add_song(&draft, &dice);
+    add_song(&draft, &rng);
     WendSong *song = song_of(draft.text);
     int taken = 0;
     for (int i = 0; i < MUTANTS; i++) {
         Draft script = {0};
-        add_script(&script, &dice, 4);
-        mutate(&script, &dice);
+        add_script(&script, &rng, 4);
+        mutate(&script, &rng);
         taken += play(song, &script, diagnostics);
     }
     ck_assert(taken > MUTANTS / 50 && taken < MUTANTS / 2);

@@ -145,10 +145,10 @@ static void require_repeats(int phrase, int repeats)
 START_TEST(a_phrase_is_whole_runs_that_end_on_its_length_and_repeat)
 {
     for (int seed = 0; seed < SEEDS; seed++) {
-        Dice dice = (Dice)seed;
+        Rng rng = (Rng)seed;
         const Rhythm *rhythm = &rhythms[seed % COUNT_OF(rhythms)];
-        const int eighths = 4 + roll(&dice, 14);
-        const int repeats = 1 + roll(&dice, 3);
+        const int eighths = 4 + roll(&rng, 14);
+        const int repeats = 1 + roll(&rng, 3);
         char keys[256];
         snprintf(keys, sizeof keys, "choose: 0 2 4, lengths: %s, phrase: %d/8, repeats: %d",
                  rhythm->lengths, eighths, repeats);
@@ -190,10 +190,10 @@ START_TEST(it_keeps_to_its_steps_and_its_leap_across_repeats_and_phrases)
 {
     static const char *const changes[] = {"", ", mutate: 0.2", ", mutate: 0.6", ", mutate: 1"};
     for (int seed = 0; seed < SEEDS; seed++) {
-        Dice dice = (Dice)seed;
-        const int leap = 1 + roll(&dice, 6);
-        const int beats = 1 + roll(&dice, 8);
-        const int repeats = 1 + roll(&dice, 2);
+        Rng rng = (Rng)seed;
+        const int leap = 1 + roll(&rng, 6);
+        const int beats = 1 + roll(&rng, 8);
+        const int repeats = 1 + roll(&rng, 2);
         char keys[256];
         snprintf(keys, sizeof keys,
                  CHOOSE ", leap: %d, phrase: %d beats, repeats: %d, lengths: 1/8 1/4%s", leap,
@@ -239,11 +239,11 @@ typedef struct Melody {
     char text[64];
 } Melody;
 
-static Melody draw_melody(int length, int steps, Dice *dice)
+static Melody draw_melody(int length, int steps, Rng *rng)
 {
     Melody melody = {.length = length};
     for (int i = 0; i < length; i++) {
-        melody.steps[i] = roll(dice, steps);
+        melody.steps[i] = roll(rng, steps);
         snprintf(melody.text + strlen(melody.text), 4, " %d", melody.steps[i]);
     }
     return melody;
@@ -268,10 +268,10 @@ static bool quotes(const Melody *melody, const Tone *tones, int count)
 START_TEST(like_makes_only_the_moves_of_its_melody)
 {
     for (int seed = 0; seed < SEEDS; seed++) {
-        Dice dice = (Dice)seed;
-        const int length = 3 + roll(&dice, 12);
-        const int memory = 1 + roll(&dice, 3);
-        const Melody melody = draw_melody(length, 5, &dice);
+        Rng rng = (Rng)seed;
+        const int length = 3 + roll(&rng, 12);
+        const int memory = 1 + roll(&rng, 3);
+        const Melody melody = draw_melody(length, 5, &rng);
         // A phrase that is heard again needs a way back to its start, which the melody's own
         // length is sure to have.
         static const char *const manners[] = {"repeats: 1, lengths: 1/8 1/4", "repeats: 2",
@@ -312,9 +312,9 @@ START_TEST(like_leads_into_its_repeat_wherever_the_melody_has_a_way)
 {
     int checked = 0;
     for (int seed = 0; seed < SEEDS; seed++) {
-        Dice dice = (Dice)seed;
-        const Melody melody = draw_melody(6 + roll(&dice, 9), 10, &dice);
-        const int beats = 2 + roll(&dice, 7);
+        Rng rng = (Rng)seed;
+        const Melody melody = draw_melody(6 + roll(&rng, 9), 10, &rng);
+        const int beats = 2 + roll(&rng, 7);
         if (!has_round(&melody, beats)) {
             continue;
         }

@@ -37,10 +37,10 @@ START_TEST(walking_back_mirrors_any_path)
 {
     size_t notes = 0;
     for (int seed = 0; seed < 200; seed++) {
-        Dice dice = (Dice)seed;
+        Rng rng = (Rng)seed;
         Draft song = {0};
         add(&song, TRACK("walk: true, gate: 1") "paths: {p: {from: a, to: b, steps: '");
-        add_steps(&song, &dice, CERTAIN);
+        add_steps(&song, &rng, CERTAIN);
         add(&song, "'}}");
         Take take = perform(song.text, "0 go b a", 20);
         const int64_t length =
@@ -101,16 +101,16 @@ START_TEST(a_late_track_plays_what_it_would_have_played)
 {
     size_t notes = 0;
     for (int seed = 0; seed < 400; seed++) {
-        Dice dice = (Dice)seed;
+        Rng rng = (Rng)seed;
         Draft song = {0};
-        add(&song, "seed: %d\nswing: %s\n", seed, PICK(&dice, "50", "66", "70 at 1/8"));
+        add(&song, "seed: %d\nswing: %s\n", seed, PICK(&rng, "50", "66", "70 at 1/8"));
         add(&song, "params: {on: false}\nchords: {steps: 0 3, every: 3 beats}\ntracks:\n"
                    "  m: {when: on, sync: now, follow: chords, rate: 1/8, steps: '");
-        add_steps(&song, &dice, CHANCY);
-        add(&song, "', direction: %s", PICK(&dice, "forward", "reverse", "pingpong", "random"));
-        add(&song, "%s", PICK(&dice, "", "", ", rhythm: 3 of 8"));
-        add(&song, "%s}", PICK(&dice, "", ", gate: 0.5", ", gate: 1", ", gate: 3.5"));
-        const int eighths = roll(&dice, 80);
+        add_steps(&song, &rng, CHANCY);
+        add(&song, "', direction: %s", PICK(&rng, "forward", "reverse", "pingpong", "random"));
+        add(&song, "%s", PICK(&rng, "", "", ", rhythm: 3 of 8"));
+        add(&song, "%s}", PICK(&rng, "", ", gate: 0.5", ", gate: 1", ", gate: 3.5"));
+        const int eighths = roll(&rng, 80);
         Draft script = {0};
         add(&script, "%d.%03d set on true", eighths / 8, eighths % 8 * 125);
 
@@ -138,14 +138,14 @@ typedef struct Edge {
 } Edge;
 
 // Every place is joined to an earlier one, and the other paths go anywhere.
-static void add_map(Draft *song, Dice *dice, Edge *edges)
+static void add_map(Draft *song, Rng *rng, Edge *edges)
 {
     add(song, TRACK("walk: true") "walker: {start: n0}\npaths:\n");
     for (int i = 0; i < PATHS; i++) {
         Edge *edge = &edges[i];
-        edge->ends[0] = i + 1 < PLACES ? i + 1 : roll(dice, PLACES);
-        edge->ends[1] = roll(dice, MIN(i + 1, PLACES));
-        edge->slots = 1 + roll(dice, 6);
+        edge->ends[0] = i + 1 < PLACES ? i + 1 : roll(rng, PLACES);
+        edge->ends[1] = roll(rng, MIN(i + 1, PLACES));
+        edge->slots = 1 + roll(rng, 6);
         add(song, "  p%d: {from: n%d, to: n%d, steps: %.*s}\n", i, edge->ends[0], edge->ends[1],
             2 * edge->slots, "0 0 0 0 0 0 ");
     }
@@ -162,10 +162,10 @@ static void spread(const Edge *edges, int *costs)
 }
 
 // Adds a place or a path to the route, and updates the cost of being at each place after it.
-static void add_waypoint(Draft *script, Dice *dice, const Edge *edges, int *costs)
+static void add_waypoint(Draft *script, Rng *rng, const Edge *edges, int *costs)
 {
-    const bool is_path = roll(dice, 2);
-    const int index = roll(dice, is_path ? PATHS : PLACES);
+    const bool is_path = roll(rng, 2);
+    const int index = roll(rng, is_path ? PATHS : PLACES);
     const Edge leg = is_path ? edges[index] : (Edge){{index, index}, 0};
     add(script, " %c%d", is_path ? 'p' : 'n', index);
     spread(edges, costs);
@@ -180,15 +180,15 @@ static void add_waypoint(Draft *script, Dice *dice, const Edge *edges, int *cost
 START_TEST(routes_are_as_short_as_brute_force_finds)
 {
     for (int seed = 0; seed < 300; seed++) {
-        Dice dice = (Dice)seed;
+        Rng rng = (Rng)seed;
         Edge edges[PATHS];
         Draft song = {0};
         Draft script = {0};
-        add_map(&song, &dice, edges);
+        add_map(&song, &rng, edges);
         int costs[PLACES] = {0, FAR, FAR, FAR, FAR, FAR, FAR};
         add(&script, "0 go");
         for (int i = 0; i <= seed % 4; i++) {
-            add_waypoint(&script, &dice, edges, costs);
+            add_waypoint(&script, &rng, edges, costs);
         }
         int fewest = FAR;
         for (int place = 0; place < PLACES; place++) {

@@ -45,14 +45,14 @@ static void next_json(const Take *take, size_t *index, char json[512])
 START_TEST(an_unchanged_file_changes_no_event)
 {
     for (int seed = 0; seed < 60; seed++) {
-        Dice dice = (Dice)seed;
+        Rng rng = (Rng)seed;
         Draft song = {0};
         Draft script = {0};
         Draft reloading = {0};
-        add_song(&song, &dice);
-        add_script(&script, &dice, 40);
+        add_song(&song, &rng);
+        add_script(&script, &rng, 40);
         for (int i = 0; i < 5; i++) {
-            add(&reloading, "%d%s reload\n", roll(&dice, 32), PICK(&dice, "", ".5", ".37"));
+            add(&reloading, "%d%s reload\n", roll(&rng, 32), PICK(&rng, "", ".5", ".37"));
         }
         add(&reloading, "%s", script.text);
         Take takes[] = {perform_edit(song.text, song.text, script.text),
@@ -142,16 +142,16 @@ START_TEST(an_edit_elsewhere_changes_no_note)
 {
     int reloads = 0;
     for (int seed = 0; seed < 300; seed++) {
-        Dice dice = (Dice)seed;
+        Rng rng = (Rng)seed;
         Draft song = {0};
         Draft edited = {0};
         Draft script = {0};
         Draft reloading = {0};
-        add_song(&song, &dice);
+        add_song(&song, &rng);
         add(&song, "  game: {choose: 0 2 4, mutate: 0.3, repeats: 1, phrase: 2 beats}\n");
         add(&edited, "title: Edited\n%s", song.text);
-        add_script(&script, &dice, 30);
-        add(&reloading, "%d reload\n%s", roll(&dice, 28), script.text);
+        add_script(&script, &rng, 30);
+        add(&reloading, "%d reload\n%s", roll(&rng, 28), script.text);
         Take plain = perform_edit(song.text, song.text, script.text);
         Take take = perform_edit(song.text, edited.text, reloading.text);
         check_well_formed(&take);
@@ -167,24 +167,24 @@ END_TEST
 START_TEST(any_edit_leaves_every_note_its_off)
 {
     for (int seed = 0; seed < 100; seed++) {
-        Dice dice = (Dice)seed;
+        Rng rng = (Rng)seed;
         Draft song = {0};
-        add_song(&song, &dice);
+        add_song(&song, &rng);
         WendEngine *engine = engine_before_edit(song.text, song.text, NULL);
         Take take = {0};
         for (int block = 0; block < 60; block++) {
             Draft command = {0};
-            if (roll(&dice, 5) == 0) {
+            if (roll(&rng, 5) == 0) {
                 song = (Draft){0};
-                add_song(&song, &dice);
+                add_song(&song, &rng);
                 file_write("song.yaml", song.text);
                 add(&command, "reload");
             } else {
-                add_command(&command, &dice);
+                add_command(&command, &rng);
             }
             ck_assert_int_eq(wend_engine_send(engine, block < 59 ? command.text : "stop", NULL),
                              WEND_OK);
-            wend_engine_advance(engine, 0.01 + roll(&dice, 900) / 1000.0, 0);
+            wend_engine_advance(engine, 0.01 + roll(&rng, 900) / 1000.0, 0);
             take_poll(&take, engine);
         }
         wend_engine_free(engine);

@@ -28,16 +28,16 @@ static void restore(WendEngine *engine, const char *save)
 }
 
 // Sends a command in most blocks.
-static Take play_on(WendEngine *engine, Dice dice, int blocks)
+static Take play_on(WendEngine *engine, Rng rng, int blocks)
 {
     Take take = {0};
     for (int block = 0; block < blocks; block++) {
         Draft command = {0};
-        if (block > 0 && roll(&dice, 3) > 0) {
-            add_command(&command, &dice);
+        if (block > 0 && roll(&rng, 3) > 0) {
+            add_command(&command, &rng);
         }
         ck_assert(!wend_engine_send(engine, command.text, NULL));
-        wend_engine_advance(engine, (1 + roll(&dice, 700)) / 1000.0, 0);
+        wend_engine_advance(engine, (1 + roll(&rng, 700)) / 1000.0, 0);
         take_poll(&take, engine);
     }
     return take;
@@ -65,16 +65,16 @@ static int64_t tick_of(const WendEngine *engine)
 }
 
 // Plays 24 beats of commands that are timed from `start`, and frees the engine.
-static Take follow_script(WendEngine *engine, Dice dice, int64_t start)
+static Take follow_script(WendEngine *engine, Rng rng, int64_t start)
 {
     Draft script = {0};
     for (int i = 0; i <= 20; i++) {
         const int64_t tick =
-            start + 1 + (i < 20 ? roll(&dice, 24 * WEND_TICKS_PER_BEAT) : 24 * WEND_TICKS_PER_BEAT);
+            start + 1 + (i < 20 ? roll(&rng, 24 * WEND_TICKS_PER_BEAT) : 24 * WEND_TICKS_PER_BEAT);
         add(&script, "%s %s", wend_decimal((double)tick / WEND_TICKS_PER_BEAT, 6).text,
             i < 20 ? "" : "stop");
         if (i < 20) {
-            add_command(&script, &dice);
+            add_command(&script, &rng);
         }
         add(&script, "\n");
     }
@@ -96,13 +96,13 @@ START_TEST(the_music_goes_on_with_the_same_notes)
 {
     size_t length = 0;
     for (int seed = 0; seed < 300; seed++) {
-        Dice dice = (Dice)seed;
+        Rng rng = (Rng)seed;
         Draft song = {0};
-        add_song(&song, &dice);
+        add_song(&song, &rng);
         add(&song, "%s", seed % 3 ? "" : CHART);
         WendEngine *engines[] = {engine_of(song.text, NULL), engine_of(song.text, NULL)};
-        Take before = play_on(engines[0], dice, seed % 40);
-        Take other = play_on(engines[1], dice + 1, seed % 7);
+        Take before = play_on(engines[0], rng, seed % 40);
+        Take other = play_on(engines[1], rng + 1, seed % 7);
         char *save = save_of(engines[0]);
         restore(engines[1], save);
         if (seed % 2) { // a save of what has just been restored is as good
@@ -118,7 +118,7 @@ START_TEST(the_music_goes_on_with_the_same_notes)
         const char *music[2];
         for (int i = 0; i < 2; i++) {
             const int64_t start = tick_of(engines[i]);
-            takes[i] = follow_script(engines[i], dice, start);
+            takes[i] = follow_script(engines[i], rng, start);
             music[i] = music_of(&takes[i], start);
         }
         ck_assert_msg(strcmp(music[0], music[1]) == 0, "seed %d:\n%.900s\n%.900s", seed,
@@ -262,12 +262,12 @@ static char *edited(const char *save, const char *at, size_t length, const char 
 }
 
 // Gives one field another value, or takes it out.
-static char *forge(const char *save, Dice *dice)
+static char *forge(const char *save, Rng *rng)
 {
     const char *fields = strstr(save, "\nclock");
-    const char *at = strchr(fields + roll(dice, (int)(strrchr(save, '=') - fields)), '=');
+    const char *at = strchr(fields + roll(rng, (int)(strrchr(save, '=') - fields)), '=');
     return edited(save, at, strcspn(at, " \n"),
-                  PICK(dice, "=-1", "=0", "=1", "=2", "=3", "=7", "=-99999", "=40320",
+                  PICK(rng, "=-1", "=0", "=1", "=2", "=3", "=7", "=-99999", "=40320",
                        "=999999999999", "=-", "=keys", "_later=1"));
 }
 
@@ -275,15 +275,15 @@ START_TEST(a_forged_save_is_refused_or_plays_soundly)
 {
     int accepted = 0;
     for (int seed = 0; seed < 30; seed++) {
-        Dice dice = (Dice)seed;
+        Rng rng = (Rng)seed;
         Draft song = {0};
-        add_song(&song, &dice);
+        add_song(&song, &rng);
         add(&song, CHART);
         WendEngine *engine = engine_of(song.text, NULL);
-        Take before = play_on(engine, dice, 25);
+        Take before = play_on(engine, rng, 25);
         char *save = save_of(engine);
         for (int forgery = 0; forgery < 40; forgery++) {
-            char *forged = forge(save, &dice);
+            char *forged = forge(save, &rng);
             WendEngine *victim = engine_of(song.text, NULL);
             accepted += wend_engine_restore(victim, forged, strlen(forged), NULL) == WEND_OK;
             free(forged);
@@ -388,12 +388,12 @@ START_TEST(a_save_is_the_same_whatever_the_blocks_were)
     for (int seed = 0; seed < 40; seed++) {
         char *saves[2];
         for (int i = 0; i < 2; i++) {
-            Dice dice = (Dice)seed;
+            Rng rng = (Rng)seed;
             Draft song = {0};
-            add_song(&song, &dice);
+            add_song(&song, &rng);
             add(&song, CHART);
             WendEngine *engine = engine_of(song.text, NULL);
-            Take take = play_on(engine, dice, seed);
+            Take take = play_on(engine, rng, seed);
             for (int block = 0; block < (i ? 100 : 1); block++) {
                 wend_engine_advance(engine, i ? 0.007 : 0.7, 0);
             }

@@ -44,22 +44,22 @@ START_TEST(a_seek_equals_playing)
 {
     int compared = 0;
     for (int seed = 0; seed < 300; seed++) {
-        Dice dice = (Dice)seed;
+        Rng rng = (Rng)seed;
         Draft song = {0};
-        add_song(&song, &dice);
+        add_song(&song, &rng);
         if (strstr(song.text, "tempo: {between")) {
             continue; // a seek takes a tempo wave at its middle, so `seconds` differs
         }
         add(&song, "  late: {sync: %s, when: %s, pick: %s,\n",
-            PICK(&dice, "now", "3 beats", "8 bars"),
-            PICK(&dice, "bar > 2", "bar in 5..9", "seconds > 7.3", "bar < seconds", "bar != n"),
+            PICK(&rng, "now", "3 beats", "8 bars"),
+            PICK(&rng, "bar > 2", "bar in 5..9", "seconds > 7.3", "bar < seconds", "bar != n"),
             strstr(song.text, "mix:") ? "mix" : "loop");
         add(&song, "    clips: {a: {steps: 0 1 2}, b: {steps: 3, when: %s}}}\n",
-            PICK(&dice, "bar >= 4.5", "seconds < 11", "section == calm"));
-        const double beat = (1 + roll(&dice, 400)) / 8.0;
+            PICK(&rng, "bar >= 4.5", "seconds < 11", "section == calm"));
+        const double beat = (1 + roll(&rng, 400)) / 8.0;
         Draft sets = {0};
-        add(&sets, "0 set n %d\n0 set hit %s\n", 1 + roll(&dice, 3),
-            PICK(&dice, "true", "false", "false"));
+        add(&sets, "0 set n %d\n0 set hit %s\n", 1 + roll(&rng, 3),
+            PICK(&rng, "true", "false", "false"));
         Take played = perform(song.text, sets.text, beat + BEATS_AFTER);
         add(&sets, "0 seek %g", beat);
         Take sought = perform(song.text, sets.text, BEATS_AFTER);

@@ -10,16 +10,16 @@ enum {
 };
 
 typedef struct Storm {
-    Dice dice;
+    Rng rng;
     Draft song;
     Draft script;
 } Storm;
 
 static Storm storm_of(int seed)
 {
-    Storm storm = {.dice = (Dice)seed};
-    add_song(&storm.song, &storm.dice);
-    add_script(&storm.script, &storm.dice, 80);
+    Storm storm = {.rng = (Rng)seed};
+    add_song(&storm.song, &storm.rng);
+    add_script(&storm.script, &storm.rng, 80);
     return storm;
 }
 
@@ -124,7 +124,7 @@ START_TEST(rendering_gives_the_same_events_at_any_sample_rate)
         ck_assert_int_eq(wend_engine_use_synth(engine, font, rates[seed], NULL), WEND_OK);
         for (WendPosition at = {.size = sizeof at}; !at.finished;
              wend_engine_position(engine, &at)) {
-            wend_engine_render(engine, samples, (uint32_t)roll(&storm.dice, 3000), 0);
+            wend_engine_render(engine, samples, (uint32_t)roll(&storm.rng, 3000), 0);
             take_poll(&rendered, engine);
         }
         check_same_events(seed, &advanced, &rendered);
@@ -144,13 +144,13 @@ static Take play_live(Storm *storm)
     Take take = {0};
     for (WendPosition at = {.size = sizeof at}; !at.finished; wend_engine_position(engine, &at)) {
         const double now = 500 + at.seconds;
-        while (roll(&storm->dice, 3) == 0) {
+        while (roll(&storm->rng, 3) == 0) {
             Draft command = {0};
-            add_command(&command, &storm->dice);
-            const double happened_at = now - roll(&storm->dice, 100000) / 1.3e6;
+            add_command(&command, &storm->rng);
+            const double happened_at = now - roll(&storm->rng, 100000) / 1.3e6;
             ck_assert(!wend_engine_send_stamped(engine, command.text, happened_at, NULL));
         }
-        wend_engine_advance(engine, roll(&storm->dice, 6000) / 44100.0, now + 0.02);
+        wend_engine_advance(engine, roll(&storm->rng, 6000) / 44100.0, now + 0.02);
         take_poll(&take, engine);
     }
     wend_engine_free(engine);
@@ -205,8 +205,8 @@ START_TEST(muting_or_adding_a_track_changes_no_other)
         add(&song, "%.*s  extra: {steps: '0?*7 1?*5', direction: random}\n%s",
             (int)(tracks - storm.song.text), storm.song.text, tracks);
         storm.song = song;
-        const char *muted = PICK(&storm.dice, "lead", "pad", "walk");
-        add(&storm.script, "%d.123 mute %s\n", roll(&storm.dice, 8), muted);
+        const char *muted = PICK(&storm.rng, "lead", "pad", "walk");
+        add(&storm.script, "%d.123 mute %s\n", roll(&storm.rng, 8), muted);
 
         Take changed = take_all(engine_in(&storm), 1);
         check_same_tracks(seed, &plain, &changed, muted);

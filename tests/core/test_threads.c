@@ -53,13 +53,13 @@ static void hash_command(void *user, const WendEvent *event)
 
 static void *run_control(void *engine)
 {
-    Dice dice = 1;
+    Rng rng = 1;
     for (int i = 1; i <= SENDS; i++) {
         Draft command = {0};
         if (i % 200 == 0) {
             add(&command, "load song.yaml over 1 beat");
         } else {
-            add_command(&command, &dice);
+            add_command(&command, &rng);
         }
         const char *text = i < SENDS ? command.text : "stop";
         while (wend_engine_send(engine, text, NULL) == WEND_ERROR_FULL) {
@@ -111,7 +111,7 @@ static void give_synth(WendEngine *engine)
 START_TEST(every_send_is_applied_once_and_in_order)
 {
     Draft song = {0};
-    add_song(&song, &(Dice){1});
+    add_song(&song, &(Rng){1});
     const WendEngineOptions options = {.size = sizeof options, .event_capacity = 1 << 16};
     WendEngine *engine = engine_of(song.text, &options);
     file_write("song.yaml", song.text);
@@ -234,12 +234,12 @@ static void *run_alone(void *user)
 START_TEST(engines_that_share_a_song_do_not_affect_each_other)
 {
     Draft text = {0};
-    add_song(&text, &(Dice){2});
+    add_song(&text, &(Rng){2});
     WendSong *song = song_of(text.text);
     Run runs[4] = {{0}};
     for (size_t i = 0; i < COUNT_OF(runs); i++) {
         Draft script = {0};
-        add_script(&script, &(Dice){i % 2}, 40);
+        add_script(&script, &(Rng){i % 2}, 40);
         ck_assert_int_eq(wend_engine_new(song, NULL, &runs[i].engine, NULL), WEND_OK);
         schedule(runs[i].engine, script.text);
         give_synth(runs[i].engine);

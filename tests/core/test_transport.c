@@ -23,20 +23,20 @@ static void set_up(void)
 }
 
 // Polling and sending in turn frees each song as early as it can be.
-static Take play_with_loads(const char *song, Dice *dice)
+static Take play_with_loads(const char *song, Rng *rng)
 {
     WendEngine *engine = engine_of(song, NULL);
     Take take = {0};
     for (int block = 0; block < 150; block++) {
         Draft command = {0};
-        if (roll(dice, 10) == 0) {
+        if (roll(rng, 10) == 0) {
             add(&command, "load %s",
-                PICK(dice, "a.yaml", "b.yaml", "a.yaml over 2 bars", "b.yaml over 1s"));
+                PICK(rng, "a.yaml", "b.yaml", "a.yaml over 2 bars", "b.yaml over 1s"));
         } else {
-            add_command(&command, dice);
+            add_command(&command, rng);
         }
         ck_assert(!wend_engine_send(engine, block < 149 ? command.text : "stop", NULL));
-        wend_engine_advance(engine, 0.01 + roll(dice, 400) / 1000.0, 0);
+        wend_engine_advance(engine, 0.01 + roll(rng, 400) / 1000.0, 0);
         take_poll(&take, engine);
     }
     wend_engine_free(engine);
@@ -230,14 +230,14 @@ END_TEST
 START_TEST(storms_of_loads_leave_no_note_behind_and_replay)
 {
     for (int seed = 0; seed < 40; seed++) {
-        Dice dice = (Dice)seed;
+        Rng rng = (Rng)seed;
         Draft songs[3] = {{0}};
         for (size_t i = 0; i < COUNT_OF(songs); i++) {
-            add_song(&songs[i], &dice);
+            add_song(&songs[i], &rng);
         }
         file_write("a.yaml", songs[1].text);
         file_write("b.yaml", songs[2].text);
-        Take live = play_with_loads(songs[0].text, &dice);
+        Take live = play_with_loads(songs[0].text, &rng);
         WendEngine *engine = engine_of(songs[0].text, NULL);
         schedule(engine, take_recording(&live));
         Take replay = take_all(engine, 1);
