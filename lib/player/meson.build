@@ -3,7 +3,8 @@ lib_sources += files('clock_filter.c', 'clock_follower.c', 'clock_out.c', 'input
                      'midi_output.c', 'midi_queue.c', 'phase_lock.c', 'port_names.c', 'routing.c',
                      'throttle.c', 'transport_follower.c', 'transport_leader.c')
 # These need none of the device libraries, so a player with the timer is in every build.
-lib_sources += files('alarm.c', 'drivers/timer.c', 'midi_input.c', 'midi_systems.c', 'panic.c',
+lib_sources += files('alarm.c', 'drivers/timer.c', 'host_midi.c', 'midi_input.c',
+                     'midi_systems.c', 'panic.c',
                      'player.c', 'playout.c', 'port_sender.c', 'port_set.c')
 
 # RtMidi links these two where it has their back ends.

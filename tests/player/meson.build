@@ -1,5 +1,5 @@
 foreach name : ['alarm', 'throttle', 'input_commands', 'midi_output', 'clock_follower',
-                'port_names', 'port_sender', 'midi_queue', 'player', 'heard']
+                'port_names', 'port_sender', 'midi_queue', 'player', 'heard', 'host_midi']
   test(name,
     executable('test_' + name, 'test_' + name + '.c',
       dependencies: [process_dep, wend_internal_dep]),

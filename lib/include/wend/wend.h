@@ -16,6 +16,7 @@
 #include <wend/export.h>
 #include <wend/font.h>
 #include <wend/import.h>
+#include <wend/midi.h>
 #include <wend/observer.h>
 #include <wend/player.h>
 #include <wend/song.h>
