@@ -152,7 +152,8 @@ static bool take_step(Parser *parser, Text *text, WrittenNote *written)
 // that holds it.
 typedef struct StepParser {
     MarkReader in;
-    int32_t key; // of each hit
+    TextOrigin unlocated; // for wend_text_span()
+    int32_t key;          // of each hit
     PatternItem *items;
     size_t count;
     size_t capacity;
@@ -180,6 +181,12 @@ static bool add_item(StepParser *steps, PatternItem item)
 static bool add_whole_slot(StepParser *steps, ItemKind kind, WrittenNote written)
 {
     return add_item(steps, (PatternItem){kind, written, 0, ONE_SLOT});
+}
+
+// The place in the file of what has been taken since `start`.
+static WendTextSpan span_since(StepParser *steps, Text start)
+{
+    return wend_text_span(wend_text_taken(start, steps->in.rest), &steps->unlocated);
 }
 
 // Moves the items from `first` on later by whole slots.
@@ -305,8 +312,12 @@ static bool parse_chord(StepParser *steps)
     bool has_own_marks = false;
     for (int notes = 0; notes < MAX_CHORD; notes++) {
         WrittenNote written;
-        if (!take_step(steps->in.parser, &steps->in.rest, &written) ||
-            !add_whole_slot(steps, notes ? ITEM_CHORD_NOTE : ITEM_NOTE, written)) {
+        const Text start = steps->in.rest;
+        if (!take_step(steps->in.parser, &steps->in.rest, &written)) {
+            return false;
+        }
+        written.span = span_since(steps, start);
+        if (!add_whole_slot(steps, notes ? ITEM_CHORD_NOTE : ITEM_NOTE, written)) {
             return false;
         }
         has_own_marks = has_own_marks || has_marks_before_plus(steps->in.rest);
@@ -320,12 +331,13 @@ static bool parse_chord(StepParser *steps)
     return wend_fail(steps->in.parser, steps->in.rest, "a chord has at most %d notes", MAX_CHORD);
 }
 
-static bool add_hit(StepParser *steps, char sign)
+static bool add_hit(StepParser *steps, char sign, WendTextSpan span)
 {
     const WrittenNote written = {.fixed = true,
                                  .pitch = wend_pitch_of_key(steps->key),
                                  .accent = sign == 'X',
                                  .ghost = sign == 'o',
+                                 .span = span,
                                  .percent = ALWAYS};
     return add_whole_slot(steps, sign == '.' ? ITEM_REST : ITEM_NOTE, written);
 }
@@ -357,8 +369,11 @@ static bool parse_body(StepParser *steps)
     if (!steps->in.in_hits) {
         return parse_chord(steps);
     }
-    return wend_is_one_of(*rest->at, "xXo") ? add_hit(steps, *rest->at++)
-                                            : refuse_hit(steps->in.parser, start);
+    if (!wend_is_one_of(*rest->at, "xXo")) {
+        return refuse_hit(steps->in.parser, start);
+    }
+    rest->at++;
+    return add_hit(steps, *start.at, span_since(steps, start));
 }
 
 // Makes the items from `first` on, which fill `slots`, come `times` in a row.
@@ -486,12 +501,14 @@ static int64_t parse_run(StepParser *steps, Text slot, Text number)
     const int32_t to =
         wend_parse_integer(parser, wend_text_taken(number, marks),
                            "the last step of a run such as 0..4", -MAX_STEP, MAX_STEP);
+    const WendTextSpan span = span_since(steps, slot);
     int64_t slots = 0;
     for (int32_t i = 0; i <= abs(to - from) && parser->status == WEND_OK; i++) {
         const size_t first = steps->count;
         const int16_t step = (int16_t)(to < from ? from - i : from + i);
         steps->in.rest = marks;
-        add_whole_slot(steps, ITEM_NOTE, (WrittenNote){.step = step, .percent = ALWAYS});
+        add_whole_slot(steps, ITEM_NOTE,
+                       (WrittenNote){.step = step, .span = span, .percent = ALWAYS});
         const int64_t width = parse_marks(steps, first, slot);
         shift_later(steps, first, slots);
         slots += width;
@@ -565,7 +582,7 @@ static void warn_of_chord_symbols(Parser *parser, Text text)
 
 const Pattern *wend_parse_steps(Parser *parser, Text text, const WendSong *song, Tick slot_length)
 {
-    StepParser steps = {.in = {parser, song, text, false}};
+    StepParser steps = {.in = {parser, song, text, false}, .unlocated = *text.origin};
     const int64_t slots = parse_slots(&steps);
     if (slots == 0) {
         wend_fail(parser, text, "there are no steps; write some, such as 3 2 3 0 1 2");
@@ -595,7 +612,9 @@ static int64_t parse_euclid(StepParser *steps)
     }
     char signs[MAX_EUCLID_SLOTS];
     wend_euclid((size_t)hits, (size_t)slots, signs);
-    for (int32_t i = 0; i < slots && add_hit(steps, signs[wend_floor_mod(i - shift, slots)]); i++) {
+    const WendTextSpan span = wend_text_span(hit_count, &steps->unlocated);
+    for (int32_t i = 0; i < slots && add_hit(steps, signs[wend_floor_mod(i - shift, slots)], span);
+         i++) {
         shift_later(steps, (size_t)i, i);
     }
     return slots;
@@ -605,7 +624,7 @@ const Pattern *wend_parse_hits(Parser *parser, Text text, const WendSong *song, 
                                int32_t key)
 {
     wend_text_skip(&text, SEPARATORS);
-    StepParser steps = {.in = {parser, song, text, true}, .key = key};
+    StepParser steps = {.in = {parser, song, text, true}, .unlocated = *text.origin, .key = key};
     const int64_t slots =
         wend_is_digit(wend_text_peek(text)) ? parse_euclid(&steps) : parse_slots(&steps);
     if (slots == 0) {

@@ -8,6 +8,7 @@ enum {
     MAX_SHOWN = 60,
     MAX_MISSES = 4,
     MAX_AFTER = 100,
+    MAX_SKIPPED = 1024, // bytes of comments and indents between two words
 };
 
 Text wend_text_of_file(TextOrigin *origin, const char *name, const char *bytes, size_t length)
@@ -57,6 +58,25 @@ Location wend_text_location(Text text)
         misses += !match;
     }
     return location;
+}
+
+WendTextSpan wend_text_span(Text word, TextOrigin *rest)
+{
+    const Location *file = &word.origin->start;
+    if (word.origin->value == file->text || !rest->value) {
+        return (WendTextSpan){0};
+    }
+    const size_t reach = rest->start.offset + (size_t)(word.end - rest->value) + MAX_SKIPPED;
+    rest->end_offset = MIN(word.origin->end_offset, reach);
+    const size_t offset = wend_text_location((Text){word.at, word.end, rest}).offset;
+    const size_t length = wend_text_length(word);
+    if (offset + length > file->length || memcmp(file->text + offset, word.at, length) != 0) {
+        rest->value = NULL; // it came from an escape or an alias, so the place is lost
+        return (WendTextSpan){0};
+    }
+    rest->value = word.at;
+    rest->start.offset = offset;
+    return (WendTextSpan){(uint32_t)offset, (uint32_t)length};
 }
 
 Text wend_text_after(Text text, TextOrigin *whole)

@@ -4,6 +4,8 @@
 
 #include "base/diagnostics.h"
 
+#include <wend/event.h>
+
 // A value, and the part of a file that it was read from.
 typedef struct TextOrigin {
     const char *value;
@@ -26,6 +28,10 @@ Text wend_text_of_file(TextOrigin *origin, const char *name, const char *bytes, 
 
 Location wend_text_location(Text text);
 int wend_text_shown_length(Text text);
+
+// Where a word of a YAML value lies in its file; none for other text. `rest` starts as a copy of
+// the word's origin and moves on to each word, so that words given in order take linear time.
+WendTextSpan wend_text_span(Text word, TextOrigin *rest);
 
 // The next few bytes of the file after a value. It refers to `whole`.
 Text wend_text_after(Text text, TextOrigin *whole);

@@ -15,6 +15,8 @@ uint32_t wend_track_start_note(TrackState *track, const Clip *clip, int32_t side
     event.note.beats = (double)length / BEAT;
     event.note.clip = clip->info.name;
     event.note.side = side;
+    event.note.written = written->span;
+    event.note.hit = onset->hit ? onset->hit->span : (WendTextSpan){0};
     wend_track_choose_pitch(track, clip, onset, &event.note);
     wend_track_gain_of_note(&track->gain, context->clock.now + length, &event.note);
     if (written->lock_count || track->controllers.lock_count) {

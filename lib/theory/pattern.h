@@ -6,6 +6,8 @@
 #include "base/ticks.h"
 #include "theory/pitch.h"
 
+#include <wend/event.h>
+
 // Places within a slot are fractions of this, fine enough to land on the exact tick at any rate.
 #define SLOT_BITS 30
 #define ONE_SLOT ((int64_t)1 << SLOT_BITS)
@@ -38,6 +40,7 @@ typedef struct WrittenNote {
     int32_t nudge; // how late it is, where ONE_SLOT is a slot
     uint8_t lock_count;
     ControllerLock locks[MAX_LOCKS];
+    WendTextSpan span; // in the song's text
 
     // When it plays.
     uint8_t percent; // how often

@@ -4,7 +4,7 @@ core_rig = static_library('core_rig', 'cases.c', 'storm.c', 'take.c',
 
 core_suites = [
   'options', 'verbs', 'recordings',
-  'base', 'theory', 'notation', 'marks', 'clips', 'song', 'errors', 'conditions', 'walker', 'judge',
+  'base', 'theory', 'notation', 'marks', 'spans', 'clips', 'song', 'errors', 'conditions', 'walker', 'judge',
   'commands', 'engine', 'chance', 'properties', 'storms', 'mutants', 'threads',
   'generator', 'harmony', 'phrases', 'chart', 'sections', 'cues', 'crossfades', 'controls', 'transport',
   'warnings', 'saves', 'adapted_saves', 'tunings', 'typing', 'limits', 'reload', 'seek', 'song_form',

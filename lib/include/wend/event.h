@@ -51,6 +51,12 @@ typedef enum WendGrade {
     WEND_GRADE_IDLE = 4, // no tap for the judge's `idle`
 } WendGrade;
 
+// Bytes of a song's text, counted from after any byte order mark. A `length` of 0 is none.
+typedef struct WendTextSpan {
+    uint32_t offset;
+    uint32_t length;
+} WendTextSpan;
+
 // A track has at most one note sounding on a key: striking it again ends the old note first.
 typedef struct WendNote {
     uint32_t id;      // pairs a note with its off; never 0
@@ -66,6 +72,11 @@ typedef struct WendNote {
     const char *clip;
     char name[WEND_NOTE_NAME_SIZE]; // as the scale spells it, such as "Bb4"
     int32_t side;                   // 0 or 1: which of the track's gains it follows
+
+    // Where its step or drum hit was written, less the marks, and the hit of its `rhythm`. They are
+    // in the text that its deck was loaded from. A tune's notes and a command's steps have none.
+    WendTextSpan written;
+    WendTextSpan hit;
 } WendNote;
 
 typedef struct WendMetronome {
