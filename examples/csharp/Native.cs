@@ -278,6 +278,12 @@ namespace Wend
         public IntPtr Arguments;
     }
 
+    public struct TextSpan
+    {
+        public uint Offset;
+        public uint Length;
+    }
+
     public struct Note
     {
         public uint Id;
@@ -296,6 +302,8 @@ namespace Wend
         NameBytes @name;
         public string Name => Strings.Of(@name);
         public int Side;
+        public TextSpan Written;
+        public TextSpan Hit;
     }
 
     public struct Metronome
@@ -523,6 +531,17 @@ namespace Wend
         public bool Replace { get => @replace != 0; set => @replace = (byte)(value ? 1 : 0); }
     }
 
+    public struct MidiOutOptions
+    {
+        public UIntPtr Size;
+        public IntPtr Send;
+        public IntPtr User;
+        public IntPtr Aliases;
+        public uint OutputCount;
+        byte @clock;
+        public bool Clock { get => @clock != 0; set => @clock = (byte)(value ? 1 : 0); }
+    }
+
     public struct PlayerOptions
     {
         public UIntPtr Size;
@@ -709,6 +728,9 @@ namespace Wend
     [UnmanagedFunctionPointer(CallingConvention.Cdecl)]
     [return: MarshalAs(UnmanagedType.U1)]
     public delegate bool EventFunc(IntPtr @user, IntPtr @event);
+
+    [UnmanagedFunctionPointer(CallingConvention.Cdecl)]
+    public delegate void MidiFunc(IntPtr @user, uint @output, double @seconds, IntPtr @bytes, UIntPtr @length);
 
     [UnmanagedFunctionPointer(CallingConvention.Cdecl)]
     public delegate void PortFunc(IntPtr @user, IntPtr @name);
@@ -965,6 +987,16 @@ namespace Wend
         public static extern Status wend_import_memory(byte[] @bytes, UIntPtr @length,
             [MarshalAs(UnmanagedType.LPUTF8Str)] string @name, ref ImportOptions @options, out IntPtr @song, IntPtr
             @diagnostics);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status wend_midi_out_new(EngineHandle @engine, ref MidiOutOptions @options, out IntPtr
+            @out, IntPtr @diagnostics);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern double wend_midi_out_update(IntPtr @out);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern void wend_midi_out_free(IntPtr @out);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         public static extern Status wend_observer_new(EngineHandle @engine, out IntPtr @observer, IntPtr @diagnostics);
