@@ -75,11 +75,13 @@ char *wend_memory_file_close(MemoryFile *memory)
     if (!memory->file) {
         return NULL;
     }
-    const bool failed = ferror(memory->file);
+    const off_t end = ftello(memory->file);
+    const bool failed = ferror(memory->file) || end < 0;
     if (fclose(memory->file) != 0 || failed) {
         free(memory->bytes);
         return NULL;
     }
+    memory->length = (size_t)end; // musl gives where the last write ended, whatever seek followed
     return memory->bytes;
 }
 
