@@ -12,6 +12,7 @@ add_project_arguments('-D_XOPEN_SOURCE=700',
     '-Wmissing-prototypes', '-Wvla', '-Wformat=2', '-Wno-format-nonliteral'),
   language: 'c')
 
+for_web = host_machine.system() == 'emscripten'
 system_folder = host_machine.system() == 'windows' ? 'win32' : 'posix'
 if system_folder == 'win32'
   add_project_arguments('-DWIN32_LEAN_AND_MEAN', '-D_WIN32_WINNT=0x0A00', language: 'c')
@@ -34,7 +35,8 @@ mpg123_dep = dependency('libmpg123', version: '>= 1.27', required: get_option('a
 soxr_dep = dependency('soxr', required: get_option('audio'))
 rtmidi_dep = dependency('rtmidi', include_type: 'system', required: get_option('devices'))
 check_dep = dependency('check', required: tests_option.disable_auto_if(not have_program))
-threads_dep = dependency('threads')
+# Threads in WebAssembly need shared memory, which a page has only behind special headers.
+threads_dep = for_web ? declare_dependency() : dependency('threads')
 
 have_audio = (fluidsynth_dep.found() and sndfile_dep.found() and vorbisfile_dep.found() and
               mpg123_dep.found() and soxr_dep.found())
@@ -70,6 +72,9 @@ if have_audio
 endif
 subdir('lib')
 subdir('lib/serve')
+if for_web
+  subdir('hosts/web')
+endif
 if have_program
   subdir('cli')
   subdir('examples')

@@ -12,4 +12,13 @@ void add_presets(Sf2 *font);
 
 void add_drum_kit(Sf2 *font);
 
+static inline Bytes make_font(void)
+{
+    Sf2 font = {0};
+    add_instruments(&font);
+    add_presets(&font);
+    add_drum_kit(&font);
+    return sf2_finish(&font);
+}
+
 #endif

@@ -23,7 +23,9 @@ check_python() {
 
 check_javascript() {
     # A Node.js that is not Debian's does not look where Debian keeps eslint's modules.
-    NODE_PATH=/usr/share/nodejs eslint --format unix lib/serve/web && tsc -p lib/serve/web
+    NODE_PATH=/usr/share/nodejs eslint --format unix --ext .js,.mjs lib/serve/web hosts/web tests/bundle/web &&
+        tsc -p lib/serve/web && tsc -p hosts/web &&
+        gather_playground build-lint/playground && tsc -p build-lint/playground
 }
 
 check_abi() {
@@ -52,9 +54,9 @@ path.write_text(json.dumps(list(commands.values())))' "$1"
 check_tidy() {
     configure build-lint -Dtests=enabled && keep_first_commands build-lint || return
     status=0
-    # The build has no commands for the examples, the tests of bundles, or the code for Windows or Godot.
+    # The build has no commands for the examples, the tests of bundles, or the code for Windows, Godot or the web.
     sources -name '*.c' ! -path './tests/*' ! -path './examples/*' ! -path '*win32*' \
-        ! -path './hosts/godot/*' |
+        ! -path './hosts/*' |
         tidy --extra-arg=-Xclang --extra-arg=-analyzer-config \
             --extra-arg=-Xclang "--extra-arg=mode=${ANALYZER_MODE:-shallow}" || status=1
     sources -name '*.c' -path './tests/*' ! -path './tests/bundle/*' |

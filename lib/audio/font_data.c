@@ -8,8 +8,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-extern const unsigned char wend_builtin_font[];
-extern const size_t wend_builtin_font_size;
+// The build makes it, from soundfonts/.
+const unsigned char *wend_builtin_font(size_t *size);
 
 // FluidSynth hands a loader nothing but a file name, so the name carries the FontData's address.
 // It also shares samples between fonts of one name. No real file can be under /dev/null.
@@ -26,7 +26,9 @@ typedef struct FontReader {
 
 FontData wend_font_data_builtin(void)
 {
-    return (FontData){.bytes = wend_builtin_font, .size = wend_builtin_font_size};
+    size_t size = 0;
+    const unsigned char *bytes = wend_builtin_font(&size);
+    return (FontData){.bytes = bytes, .size = size};
 }
 
 bool wend_font_data_read(FontData *data, size_t offset, void *buffer, size_t count)

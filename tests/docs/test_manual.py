@@ -8,6 +8,7 @@
     c, meson           statements that must compile; build options that must exist
     c excerpt PATH     lines that must be in that file of the project
     diagram            a picture, which is not checked
+    html               the page that the web bundle's test runs
     gdscript           a script, which tests/bundle/test_godot.py runs
 
 A first line `# NAME` does for NAME. A file that has a namesake in examples/ must end up the same as that.
@@ -85,7 +86,7 @@ class Reader:
     def follow(self, block):
         ways = {"sh": self.commands, "console": self.commands, "yaml": self.song, "json": self.song, "text": self.text,
                 "c": self.compile, "meson": lambda block: check_options(block.text),
-                "diagram": lambda block: None, "gdscript": lambda block: None}
+                "html": lambda block: None, "diagram": lambda block: None, "gdscript": lambda block: None}
         if not self.page.paragraph_before(block).endswith("has not been tested:"):
             assert block.language in ways, f"this test does not know what to do with a block of '{block.language}'"
             ways[block.language](block)

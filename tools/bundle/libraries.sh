@@ -100,11 +100,12 @@ recipe_mpg123() (
         ${mingw:+-DCMAKE_SHARED_LINKER_FLAGS_NONE=-Wl,--export-all-symbols}
 )
 
-recipe_libsoxr() {
+recipe_libsoxr() (
+    [ "$system" != web ] || correct_libsoxr
     cmake_library libsoxr LGPL-2.1+ COPYING.LGPL -DBUILD_TESTS=OFF -DWITH_OPENMP=OFF \
         -DWITH_LSR_BINDINGS=OFF -DWITH_DEV_TRACE=OFF
     write_module soxr 0.1 soxr
-}
+)
 
 # SoundTouchDLL, its C interface, is the shared library, and has the rest inside it.
 recipe_soundtouch() {

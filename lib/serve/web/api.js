@@ -5,6 +5,8 @@ import {QUIET_MS, readEvents, request} from './http.js';
 
 /** @typedef {import('./model.js').SongEvent} SongEvent */
 
+export const NO_SONG = 'Serve a song to get its mixer here.';
+
 const TIMED_REQUESTS = 64;
 
 /** @type {number[]} from each request's leaving to its answer's arrival, in milliseconds */
@@ -53,7 +55,8 @@ export function getNames() {
 }
 
 /**
- * Passes on the song's events as they happen, and resolves when they stop for any reason.
+ * Passes on the song's events as they happen, and resolves when they stop for any reason. An
+ * engine that begins another performance without stopping says so with the event `restart`.
  * @param {(events: SongEvent[]) => void} onEvents called with none once it is listening
  * @returns {Promise<void>}
  */

@@ -1,5 +1,5 @@
 // Keeps the page connected, and its panels in step with the song.
-import {getSong, getState, listen, useToken} from './api.js';
+import {NO_SONG, getSong, getState, listen, useToken} from './api.js';
 import {startAudition} from './audition.js';
 import {resetClock, updateClock} from './clock.js';
 import {commandsSent, startCommandBox} from './commands.js';
@@ -106,7 +106,7 @@ function drawFrame(time) {
   panels.forEach((panel) => live && panel.draw && panel.draw(time));
 }
 
-/** @param {'Live' | 'Ready' | 'Ended' | 'Locked' | 'Reconnecting'} status */
+/** @param {'Live' | 'Ready' | 'Stopped' | 'Ended' | 'Locked' | 'Reconnecting'} status */
 function showLink(status) {
   live = status === 'Live';
   setText(byId('link'), status);
@@ -121,13 +121,13 @@ function showLink(status) {
 async function join() {
   const state = await getState();
   const song = await getSong();
-  [shownSong, ended] = ['', false];
+  [shownSong, ended] = ['', Boolean(state.stopped)];
   resetClock(state);
   clearRoll();
   clearTaps();
   build(song);
   show(state);
-  showLink('Live');
+  showLink(state.stopped ? 'Stopped' : 'Live');
   toast('');
 }
 
@@ -135,7 +135,9 @@ async function followSong() {
   /** @type {?Promise<void>} events wait for it, so that none is lost */
   let joined = null;
   await listen((events) => {
-    joined = (joined || Promise.reject()).catch(join).then(() => events.forEach(hear));
+    const restarts = events.some((event) => event.type === 'restart');
+    joined = (joined || Promise.reject()).then(restarts ? join : null, join)
+      .then(() => events.forEach(hear));
     joined.catch(() => {}); // the next events try again
   });
   await joined;
@@ -145,7 +147,7 @@ function showNoSong() {
   build(null);
   ended = false;
   setText(byId('title'), document.title = 'Wend');
-  setText(byId('facts'), ' · Serve a song to get its mixer here.');
+  setText(byId('facts'), ` · ${NO_SONG}`);
   byId('watch').hidden = true;
   byId('audition-panel').setAttribute('open', '');
   showLink('Ready');

@@ -24,7 +24,8 @@
  *            auto: boolean, params: Record<string, Value>, clearing: Record<string, number>,
  *            tracks: Record<string, TrackState>, walker: ?Walker, watch_error: ?string,
  *            upcoming: {kind: string, name: string, beats: number}[],
- *            ended?: boolean}} State `ended` is added by the page, after the `end` event
+ *            ended?: boolean, stopped?: boolean}} State `ended` is added by the page, after the
+ *   `end` event; `stopped` is from an engine that has yet to be started
  * @typedef {{type: string, beat: number, seconds: number, [field: string]: any}} SongEvent
  */
 

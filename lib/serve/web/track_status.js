@@ -66,7 +66,7 @@ export function trackStatus(track, state) {
   const now = state.tracks[track.name];
   const allowed = now.holds && now.eligible.length > 0;
   if (state.ended) {
-    return {look: 'ruled-out', words: 'ended'};
+    return {look: 'ruled-out', words: state.stopped ? 'stopped' : 'ended'};
   }
   if (now.clip === null && now.fading === null) {
     return allowed ? {look: 'eligible', words: now.drew_silence ? 'silent' : 'about to enter'}
