@@ -294,7 +294,7 @@ static int32_t pitch_cost(const MelodyRules *rules, const NoteChoice *choice, in
         cost -= 13;
     }
     if (choice->closes && note->accent == ACCENT_DOWNBEAT && !figure_closes(tune, note, pitch)) {
-        cost += 30;
+        cost += 50;
     }
     // The tonic is saved for the close.
     if ((choice->place == PLACE_BEFORE_CLOSE || choice->place == PLACE_SECOND_BEFORE_CLOSE) &&
@@ -490,8 +490,11 @@ static void add_imitation(const MelodyRules *rules, const NoteChoice *choice,
         break;
     }
     case IMITATE_FIGURE:
-        add_move_imitation(gamut, choice, from, note->figure,
-                           choice->closes ? 16 : rules->figurative, costs);
+        // A closing figure that cannot reach the tonic is given up, and not bent out of shape.
+        if (!choice->closes || figure_closes(tune, note - 1, from)) {
+            add_move_imitation(gamut, choice, from, note->figure,
+                               choice->closes ? 16 : rules->figurative, costs);
+        }
         break;
     }
 }

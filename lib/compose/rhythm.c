@@ -85,6 +85,21 @@ static const char *draw_rhythm(const Tune *tune, uint64_t seed, const StyleOptio
     return best;
 }
 
+static bool changes_chord(const Tune *tune, const TuneBar *bar)
+{
+    const GamutSet *tones = &tune->chord_tones[bar->first_pulse];
+    return tones[0] != tones[bar->pulse_count - 1];
+}
+
+// However busy a tune is, it may close on one long note, unless its last bar has yet to resolve.
+static const char *closing_rhythm(const Tune *tune, const TuneBar *bar)
+{
+    const StyleOption *closes = tune->spec.style->full_closes;
+    return changes_chord(tune, bar)
+               ? draw_rhythm(tune, tune->seed, closes, -1, -1)
+               : wend_style_draw(closes, wend_draw(tune->seed, DRAW_RHYTHM, -1));
+}
+
 static const char *rhythm_of(const Tune *tune, const TuneBar *bar)
 {
     const TuneStyle *style = tune->spec.style;
@@ -94,24 +109,25 @@ static const char *rhythm_of(const Tune *tune, const TuneBar *bar)
     const uint64_t seed = wend_score_in_second_part(tune, bar) && wend_draw_percent(contrast, 35)
                               ? contrast
                               : tune->seed;
+    const bool usual =
+        number == 0 || wend_draw_percent(wend_draw(tune->seed, DRAW_ECHO, number), style->unity);
     switch (bar->ending) {
     case ENDING_NONE:
         break;
     case ENDING_HALF:
-        return draw_rhythm(tune, seed, style->half_closes, FAVOURITES + number, -1);
+        return draw_rhythm(tune, seed, style->half_closes, usual ? -2 : FAVOURITES + number, -1);
     case ENDING_FULL:
-        return draw_rhythm(tune, tune->seed, style->full_closes, -1, -1);
+        return closing_rhythm(tune, bar);
     }
-    // Bars go in pairs, of which the second eases off. The run up to a cadence is the busiest.
-    const bool usual = wend_draw_percent(wend_draw(tune->seed, DRAW_ECHO, number), style->unity);
-    if (number % tune->phrase_bars % 2 == 1) {
+    // The bars of a phrase that ease off with a reply (r). The run up to a cadence never does.
+    static const StyleOption orders[] = {{3, "-r-r"}, {3, "--r-"}, {3, "-rr-"}, {0, NULL}};
+    const char *order = wend_style_draw(orders, wend_draw(seed, DRAW_CONTRAST, 1));
+    const bool runs_up = bar[1].ending == ENDING_FULL;
+    if (order[number % tune->phrase_bars % 4] == 'r' && !runs_up) {
         return draw_rhythm(tune, seed, style->replies, usual ? 1 : FAVOURITES + number, -1);
     }
-    if (number > 0 && bar[1].ending == ENDING_FULL) {
-        return draw_rhythm(tune, seed, style->rhythms, usual ? 0 : FAVOURITES + number, 2);
-    }
-    return draw_rhythm(tune, seed, style->rhythms, usual || number == 0 ? 0 : FAVOURITES + number,
-                       0);
+    return draw_rhythm(tune, seed, style->rhythms, usual ? 0 : FAVOURITES + number,
+                       runs_up && !usual ? 2 : 0);
 }
 
 // A shape starts from a note of its own, but two bars in sequence move as one.
@@ -364,10 +380,8 @@ static void write_bar(Tune *tune, TuneBar *bar)
     }
     if (bar->ending == ENDING_FULL) {
         const TuneStyle *style = tune->spec.style;
-        const GamutSet *tones = &tune->chord_tones[bar->first_pulse];
-        const bool resolves = tones[0] != tones[bar->pulse_count - 1];
         give_figure(&tune->notes[bar->first_note], bar->note_count,
-                    resolves ? style->resolving_figures : style->closing_figures,
+                    changes_chord(tune, bar) ? style->resolving_figures : style->closing_figures,
                     wend_draw(tune->seed, DRAW_FIGURE, -1));
     }
     if (bar->ending != ENDING_NONE && bar < tune->bars + tune->bar_count - 1) {

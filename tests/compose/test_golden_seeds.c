@@ -21,15 +21,15 @@ typedef struct GoldenStyle {
 } GoldenStyle;
 
 static const GoldenStyle golden[] = {
-    {"folk", "4 2 4 7 8 6 4", 0xbe89829e, 0xd00dab17},
-    {"jig", "0 2 4 4 3 2 4 7 5 7 10", 0xdf7e5e24, 0x1a45a568},
-    {"reel", "0 1 2 1 0 -1 0 -1 0 -1", 0x96558a7a, 0x2aceef17},
-    {"waltz", "0 1 2 4 2", 0x7162bfb6, 0xc2158402},
-    {"march", "7 9 8 6 7 9 7", 0xf4e1480b, 0x95e2b1c2},
-    {"lullaby", "4 2 0 1 2 4 7", 0x11fd8c40, 0xa3af7f5b},
-    {"pop", "4 4 4 5 4 4 5 6", 0x2368e829, 0x781b0cad},
-    {"chip", "2 0 4 0 2 4 7 9", 0x061ff9b8, 0x6264e2d0},
-    {"ambient", "2 1 2 4", 0x6a3f5cd7, 0x9ced510c},
+    {"folk", "4 2 4 7 8 6 4", 0x88e7c4b7, 0xd00dab17},
+    {"jig", "0 2 4 4 3 2 4 7 5 7 10", 0x8613533f, 0x1a45a568},
+    {"reel", "0 1 2 1 0 -1 0 -1 0 -1", 0x34469566, 0x2aceef17},
+    {"waltz", "0 1 2 4 2", 0x4c21c555, 0xc2158402},
+    {"march", "7 9 8 6 7 9 7 4", 0x2ce43f77, 0x95e2b1c2},
+    {"lullaby", "4 2 0 1 2 1 0 2", 0xa2f796ac, 0xa3af7f5b},
+    {"pop", "4 4 4 5 4 4 5 6", 0x20bd0427, 0x781b0cad},
+    {"chip", "2 0 4 0 2 4 7 9", 0x27f69424, 0x6264e2d0},
+    {"ambient", "2 1 2 4 5 4", 0x2ea6cbdd, 0x9ced510c},
 };
 
 static Playing playing;
