@@ -271,7 +271,8 @@ export class Player {
    * @param {{over?: string}} options a duration to ramp over, such as "2 bars"
    */
   async set(name, value, {over} = {}) {
-    return this.send(`set ${word(name)} ${word(value)}${over ? ` over ${over}` : ''}`);
+    const ramp = over ? ` over ${over}`.replace(/[\r\n]/g, ' ') : ''; // it stays one command
+    return this.send(`set ${word(name)} ${word(value)}${ramp}`);
   }
 
   /**

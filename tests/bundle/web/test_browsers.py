@@ -107,6 +107,7 @@ class Package(Case):
         self.await_pitch(440)
         self.assertEqual(self.js("return player.send('mute c').catch((e) => [e instanceof wend.WendError, e.column])"),
                          [True, 6])
+        self.assertEqual(self.js(r"return player.set('high', true, {over: '1s\nstop'}).catch((e) => e.line)"), 1)
         self.js("await player.stop()")
         self.assertIn("stopped", self.js("return player.send('pause').catch((e) => e.message)"))
 
