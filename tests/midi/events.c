@@ -53,7 +53,7 @@ WendEvent control_at(int64_t tick, int track, WendControlKind kind, int number, 
 {
     WendEvent event = event_at(tick, WEND_EVENT_CONTROL);
     event.track = track;
-    event.control = (WendControl){kind, number, value, CHANNELS[track], false};
+    event.control = (WendControl){kind, number, value, CHANNELS[track], false, false};
     return event;
 }
 
