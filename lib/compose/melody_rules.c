@@ -448,10 +448,12 @@ static void add_pitch_imitation(const Tune *tune, const NoteChoice *choice, int3
     // A bar that comes back is known by its first note.
     const bool returns =
         note->accent == ACCENT_DOWNBEAT && wend_gamut_has(tune->chord_tones[note->pulse], wanted);
+    // A phrase comes back in its own octave, so the bar before it must lead there.
+    const int32_t weight = !returns ? 1 : note->at % tune->spec.phrase == 0 ? 8 : 2;
     for (int32_t to = choice->lowest; to <= choice->highest; to++) {
         const bool octave = tune->gamut.classes[to] == tune->gamut.classes[wanted];
         const int32_t unlike = to == wanted ? 0 : octave ? 14 : 24 + 2 * abs(to - wanted);
-        costs[to] += returns ? 2 * unlike : unlike;
+        costs[to] += weight * unlike;
     }
 }
 

@@ -8,7 +8,7 @@
 
 enum {
     FAVOURITES = 2, // the rhythms to which a tune keeps coming back: its main one and its reply
-    RHYTHM_DRAWS = 2,
+    RHYTHM_DRAWS = 3,
     FIGURE_NOTES = 4,
 };
 

@@ -21,15 +21,15 @@ typedef struct GoldenStyle {
 } GoldenStyle;
 
 static const GoldenStyle golden[] = {
-    {"folk", "4 2 4 7 8 6 4", 0x88e7c4b7, 0xd00dab17},
-    {"jig", "0 2 4 4 3 2 4 7 5 7 10", 0x8613533f, 0x1a45a568},
-    {"reel", "0 1 2 1 0 -1 0 -1 0 -1", 0x34469566, 0x2aceef17},
-    {"waltz", "0 1 2 4 2", 0x4c21c555, 0xc2158402},
-    {"march", "7 9 8 6 7 9 7 4", 0x2ce43f77, 0x95e2b1c2},
-    {"lullaby", "4 2 0 1 2 1 0 2", 0xa2f796ac, 0xa3af7f5b},
-    {"pop", "4 4 4 5 4 4 5 6", 0x20bd0427, 0x781b0cad},
-    {"chip", "2 0 4 0 2 4 7 9", 0x27f69424, 0x6264e2d0},
-    {"ambient", "2 1 2 4 5 4", 0x2ea6cbdd, 0x9ced510c},
+    {"folk", "4 2 4 7 8 6 4", 0xb2e9722b, 0xd00dab17},
+    {"jig", "0 2 4 4 3 2 1 1 0 -2", 0x58096fc8, 0x1a45a568},
+    {"reel", "0 4 2 0 2 0 0 4", 0xa808c462, 0x2aceef17},
+    {"waltz", "0 1 2 4 5", 0x15272475, 0xc2158402},
+    {"march", "7 9 8 6 7 9 7 4", 0xd337fe75, 0x95e2b1c2},
+    {"lullaby", "4 2 0 1 2 1 0 2", 0x214042f5, 0xa3af7f5b},
+    {"pop", "4 7 7 6 4 2 4", 0xbe1049ee, 0x781b0cad},
+    {"chip", "2 0 4 0 2 4 7 2 7 9", 0x22359ca3, 0x6264e2d0},
+    {"ambient", "2 1 2 4 5 4", 0x76f431d6, 0x9ced510c},
 };
 
 static Playing playing;

@@ -110,6 +110,25 @@ START_TEST(a_letter_comes_back_and_a_prime_varies_it)
 }
 END_TEST
 
+START_TEST(a_phrase_that_comes_back_is_led_into)
+{
+    int32_t tunes = 0;
+    int32_t jumps = 0;
+    EACH_STYLE_AND_SEED(200)
+    {
+        const TuneSpec spec = spec_of(style, "A A B A");
+        const Tick phrase = wend_tune_length(&spec) / 4;
+        play(&melody, tune_of(&spec, seed), TUNE_MELODY, USUAL_ENERGY);
+        for (const TuneNote *note = melody.notes + 1; note <= last_of(&melody); note++) {
+            const bool returns = note->at == phrase || note->at == 3 * phrase;
+            jumps += returns && abs(note->step - note[-1].step) > 7;
+        }
+        tunes++;
+    }
+    ck_assert_int_lt(200 * jumps, tunes);
+}
+END_TEST
+
 START_TEST(most_tunes_have_one_high_point)
 {
     int32_t tunes = 0;
@@ -544,10 +563,10 @@ Suite *test_suite(void)
     return SUITE_OF(
         "tunes", tunes_have_sixteen_bars_and_end_on_the_tonic,
         downbeats_take_chord_tones_and_are_louder, a_letter_comes_back_and_a_prime_varies_it,
-        most_tunes_have_one_high_point, a_theme_opens_the_tune_and_is_developed,
-        energy_adds_to_the_same_tune, a_march_stays_dotted_at_full_energy,
-        full_energy_is_not_shrill, dance_tunes_step_over_bar_lines_and_seldom_jump,
-        a_tune_repeats_and_then_another_comes,
+        a_phrase_that_comes_back_is_led_into, most_tunes_have_one_high_point,
+        a_theme_opens_the_tune_and_is_developed, energy_adds_to_the_same_tune,
+        a_march_stays_dotted_at_full_energy, full_energy_is_not_shrill,
+        dance_tunes_step_over_bar_lines_and_seldom_jump, a_tune_repeats_and_then_another_comes,
         a_repeat_over_other_chords_keeps_its_rhythm_and_fits_them,
         any_meter_scale_range_phrase_and_theme_gives_a_playable_tune,
         every_built_in_scale_gets_a_cadence_and_a_tune_that_moves,
