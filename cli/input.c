@@ -106,8 +106,8 @@ static WendStatus load_file(const Arguments *arguments, const WendSongOptions *o
                             WendSong **song, WendDiagnostics *diagnostics)
 {
     const char *path = arguments->operand_text.bytes;
-    for (const FlagUse *use = arguments->uses; use < arguments->uses + arguments->use_count;
-         use++) {
+    for (size_t i = 0; i < arguments->use_count; i++) {
+        const FlagUse *use = &arguments->uses[i];
         FileVersion file;
         if (use->id == FLAG_SCRIPT && system_file_version(use->value, &file) && file.is_plain) {
             const WendStatus status =

@@ -8,7 +8,8 @@ enum {
 
 static bool is_among(const AudioPass *pass, const AudioPass *passes, int32_t count)
 {
-    for (const AudioPass *other = passes; other < passes + count; other++) {
+    for (int32_t i = 0; i < count; i++) {
+        const AudioPass *other = &passes[i];
         if (other->clip == pass->clip && other->side == pass->side &&
             (other->start == pass->start || pass->clip->audio->loops_itself)) {
             return true;
