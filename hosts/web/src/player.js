@@ -59,6 +59,17 @@ function resumeOnGesture(context) {
     GESTURES.forEach((type) => removeEventListener(type, resume, true)));
 }
 
+/**
+ * Firefox on Linux hangs if it asks PulseAudio for the latency during a callback, so there the
+ * device's latency is left out.
+ * @param {AudioContext} context
+ */
+function outputTimestamp(context) {
+  return /Linux.*Firefox/.test(navigator.userAgent) ?
+    {contextTime: context.currentTime, performanceTime: performance.now()} :
+    context.getOutputTimestamp();
+}
+
 export class Player {
   /**
    * @param {Source} source
@@ -158,7 +169,7 @@ export class Player {
    */
   secondsAt(time = performance.now()) {
     const {context} = this;
-    const {contextTime = 0, performanceTime = 0} = context.getOutputTimestamp();
+    const {contextTime = 0, performanceTime = 0} = outputTimestamp(context);
     const heard = context.state === 'running' && performanceTime > 0 ?
       contextTime + (time - performanceTime) / 1000 : context.currentTime;
     return Number.isNaN(this.origin) ? -Infinity : heard - this.origin;

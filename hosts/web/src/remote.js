@@ -26,7 +26,8 @@ export class Remote {
       (error) => this.close(error));
     this.worker.onerror = ({message}) =>
       this.close(new Error(`Wend's worker failed: ${message || 'it could not be loaded'}`));
-    this.worker.onmessage = ({data}) => data.report ? this.onReport(data.report) : this.settle(data);
+    this.worker.onmessage = ({data}) =>
+      data.report ? this.onReport(data.report) : this.settle(data);
   }
 
   /** @param {{id: number, result?: any, diagnostic?: any, failure?: string}} answer */
