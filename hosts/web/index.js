@@ -28,7 +28,7 @@ function sharedWend() {
 }
 
 /**
- * Plays a song in a page. It resolves when the song is ready, before any of it is heard.
+ * Plays a song in a page. It resolves as the song begins, and listeners added at once miss nothing.
  * @param {Source} source
  * @param {PlayOptions} [options]
  */

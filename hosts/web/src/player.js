@@ -91,20 +91,28 @@ export class Player {
       resumeOnGesture(context);
     }
     const remote = Remote.take();
+    /** @type {Player | undefined} */
+    let player;
     try {
       await context.audioWorklet.addModule(new URL('./worklet.js', import.meta.url));
-      const player = new Player(context, remote, options);
+      const made = player = new Player(context, remote, options);
+      // Chromium runs a worklet even while it is unconnected, so a later connection loses notes.
+      if (options.destination !== null) {
+        player.node.connect(options.destination || context.destination);
+      }
       const {port1, port2} = new MessageChannel();
       player.node.port.postMessage(port1, [port1]);
       const aliases = [...options.midi ? [null] : [], ...Object.keys(options.ports || {})];
       const {sampleRate} = context;
       player.warnings = await remote.call('play', await portable(source),
         {bars, repeats, script, save, buffer, sampleRate, aliases, midiClock}, port2);
-      if (options.destination !== null) {
-        player.node.connect(options.destination || context.destination);
-      }
+      setTimeout(() => { // once the caller has added its listeners
+        made.started = true;
+        made.deliver();
+      });
       return player;
     } catch (error) {
+      player?.node.disconnect();
       remote.close();
       await (options.context || context.close());
       throw error;
@@ -127,6 +135,8 @@ export class Player {
     this.gaps = 0;
     /** @private */
     this.remote = remote;
+    /** @private */
+    this.started = false;
     /** @private */
     this.closed = false;
     /** @private */
@@ -186,6 +196,9 @@ export class Player {
     clearTimeout(this.timer);
     if (now > -Infinity) {
       this.sendMidi(midi.splice(0), time, now);
+    }
+    if (!this.started) {
+      return;
     }
     while (events.length > 0 && events[0].seconds <= now) {
       const detail = /** @type {WendEvent} */ (events.shift());

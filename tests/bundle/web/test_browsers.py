@@ -95,6 +95,12 @@ class Package(Case):
         self.assertAlmostEqual(onsets[-1], origin + 3, delta=0.01)
         self.assertEqual(self.browser.run("player.context.state"), "closed")
 
+    def test_the_first_note_is_neither_unheard_nor_unreported(self):
+        self.play({"text": "tracks: {a: {drums: {closed hi-hat: x...............}}}"}, "{buffer: 0.01, bars: 1}")
+        self.js("await player.finished")
+        self.assertEqual(self.browser.run("events.filter((event) => event.type === 'note').length"), 1)
+        self.assertNotEqual(self.browser.run("heard.onsets(1)"), [])
+
     def test_commands_params_saves_and_mistakes(self):
         self.play({"text": "params: {high: false}\nscale: A minor\ntracks:\n"
                            "  a: {instrument: flute, sync: now, steps: 0 _ _ _, when: not high}\n"
