@@ -58,7 +58,8 @@ export class Playout {
     this.wend = wend;
     this.engine = engine;
     this.origin = origin; // of the newest song
-    this.buffer = buffer;
+    // The worklet asks for more only as it begins a block, so there must always be a next one.
+    this.buffer = Math.max(buffer, 2 * BLOCK_FRAMES / engine.sampleRate);
     this.worklet = worklet;
     this.report = report;
     /** @type {import('./model.js').Diagnostic[]} */
