@@ -92,10 +92,11 @@ static void bind_keys(EditLine *line)
         {"^R", "em-inc-search-prev"},
     };
     el_set(line, EL_EDITOR, "emacs");
-    el_set(line, EL_ADDFN, "wend-complete", "Complete a verb or name", complete);
-    el_set(line, EL_ADDFN, "wend-redraw", "Draw the screen again", redraw);
-    el_set(line, EL_ADDFN, "wend-page-up", "Show earlier tracks", page_up);
-    el_set(line, EL_ADDFN, "wend-page-down", "Show later tracks", page_down);
+    // el_set() would copy these names and never free them.
+    el_wset(line, EL_ADDFN, L"wend-complete", L"Complete a verb or name", complete);
+    el_wset(line, EL_ADDFN, L"wend-redraw", L"Draw the screen again", redraw);
+    el_wset(line, EL_ADDFN, L"wend-page-up", L"Show earlier tracks", page_up);
+    el_wset(line, EL_ADDFN, L"wend-page-down", L"Show later tracks", page_down);
     for (size_t i = 0; i < sizeof bindings / sizeof *bindings; i++) {
         el_set(line, EL_BIND, bindings[i][0], bindings[i][1], NULL);
     }

@@ -59,13 +59,11 @@ static TempoPlan parse_tempos(Parser *parser, Text text)
 TempoPlan wend_load_tempo(Loader *loader, Field tempo)
 {
     const bool is_wave = tempo.value && tempo.value->kind == NODE_MAP;
-    TempoPlan plan = {0};
     if (is_wave) {
         wend_field_check(loader, tempo);
-        plan = load_tempo_range(loader, wend_field(tempo, KEY_TEMPO_BETWEEN));
-    } else {
-        plan = parse_tempos(loader->parser, wend_field_text(loader, tempo));
     }
+    TempoPlan plan = is_wave ? load_tempo_range(loader, wend_field(tempo, KEY_TEMPO_BETWEEN))
+                             : parse_tempos(loader->parser, wend_field_text(loader, tempo));
     if (loader->song->tempo == 0) {
         loader->song->tempo = plan.from; // the song's own comes first, and periods need it
     }

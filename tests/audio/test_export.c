@@ -119,7 +119,7 @@ START_TEST(progress_allows_for_the_tempos_of_a_form)
     export_options.progress = note_progress;
     export_options.user = &progress;
     ck_assert_int_eq(export_song("sections: {a: {bars: 8}, b: {bars: 8, tempo: 30}}\n"
-                                 "form: a b a\ntracks: {m: {steps: 0}}",
+                                 "soundfont: builtin\nform: a b a\ntracks: {m: {steps: 0}}",
                                  0, "a.wav"),
                      WEND_ERROR_CANCELLED);
     ck_assert_double_eq_tol(progress.seconds / progress.share, 16 + 64 + 16, 0.01);

@@ -6,6 +6,8 @@ import unittest
 from desktop import PATIENCE, WEND, Desktop, until
 
 LOOP = ("play", "0 2 4", "--loop", "--soundfont", "builtin")
+# PipeWire's JACK library leaks its ports. The tests on jackd look for leaks in the same code of ours.
+PW_JACK = ("env", "LSAN_OPTIONS=detect_leaks=0", "pw-jack")
 
 
 class PipeWire(Desktop):
@@ -35,7 +37,7 @@ class PipeWire(Desktop):
         for name in ("monitor", "speakers", "headphones"):
             self.add_sink(name)
         self.set_default("headphones")
-        player = self.start("pw-jack", WEND, *LOOP)
+        player = self.start(*PW_JACK, WEND, *LOOP)
         player.await_text("(JACK,")
         until(lambda: self.plays_on("headphones"), "the first connection")
         self.set_default("speakers")
@@ -46,7 +48,7 @@ class PipeWire(Desktop):
 
     def test_jack_sound_waits_for_a_device_when_the_last_goes(self):
         self.add_sink("headphones")
-        player = self.start("pw-jack", WEND, *LOOP)
+        player = self.start(*PW_JACK, WEND, *LOOP)
         player.await_text("(JACK,")
         self.remove_sink("headphones")
         player.await_text("there is no sound device")
@@ -57,7 +59,7 @@ class PipeWire(Desktop):
 
     def test_jack_outputs_that_were_disconnected_by_hand_stay_so(self):
         self.add_sink("speakers")
-        player = self.start("pw-jack", WEND, *LOOP, "--json", "--tempo", "240")
+        player = self.start(*PW_JACK, WEND, *LOOP, "--json", "--tempo", "240")
         until(lambda: self.plays_on("speakers"), "the connection")
         self.output("pw-link", "-d", "wend:left", "speakers:playback_FL")
         player.await_text('"note"', player.text().count('"note"') + 3)
@@ -66,7 +68,7 @@ class PipeWire(Desktop):
 
     def test_the_song_keeps_its_speed_when_jacks_rate_changes(self):
         self.add_sink("speakers")
-        player = self.start("pw-jack", WEND, *LOOP, "--json", "--tempo", "240")
+        player = self.start(*PW_JACK, WEND, *LOOP, "--json", "--tempo", "240")
         player.await_text('"note"')
         began = time.monotonic()
         self.output("pw-metadata", "-n", "settings", "0", "clock.force-rate", "192000")
