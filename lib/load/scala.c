@@ -11,6 +11,7 @@
 
 enum {
     MAX_NOTES = 10000,
+    UNMAPPED = INT32_MIN, // since a degree may be negative
 };
 
 // Takes the next line that is not a comment, and is false if there is none.
@@ -139,9 +140,9 @@ static Text take_required(Parser *parser, Text *file, const char *what)
     return value;
 }
 
-static int32_t take_integer(Parser *parser, Text *file, const char *what, int32_t low, int32_t high)
+static int32_t take_integer(Parser *parser, Text *file, const char *what, int32_t low)
 {
-    return wend_parse_integer(parser, take_required(parser, file, what), what, low, high);
+    return wend_parse_integer(parser, take_required(parser, file, what), what, low, MAX_NOTES);
 }
 
 // Keys that are not mapped may be left out at the end.
@@ -151,9 +152,9 @@ static const int32_t *take_degrees(Parser *parser, Text *file, int32_t count)
     for (int32_t i = 0; degrees && i < count; i++) {
         const Text value = take_value(file);
         degrees[i] = wend_text_empty(value) || wend_text_is(value, "x")
-                         ? NOT_FOUND
-                         : wend_parse_integer(parser, value, "a key's degree, unless it is x,", 0,
-                                              MAX_NOTES);
+                         ? UNMAPPED
+                         : wend_parse_integer(parser, value, "a key's degree, unless it is x,",
+                                              -MAX_NOTES, MAX_NOTES);
     }
     return degrees;
 }
@@ -161,22 +162,22 @@ static const int32_t *take_degrees(Parser *parser, Text *file, int32_t count)
 static bool is_mapped(const KeyboardMap *map, int32_t key)
 {
     return map->size == 0 ||
-           map->degrees[wend_floor_mod(key - map->middle_key, map->size)] != NOT_FOUND;
+           map->degrees[wend_floor_mod(key - map->middle_key, map->size)] != UNMAPPED;
 }
 
 KeyboardMap wend_parse_keyboard_map(Parser *parser, Text file)
 {
-    KeyboardMap map = {.size = take_integer(parser, &file, "the size of the map", 0, MAX_NOTES)};
+    KeyboardMap map = {.size = take_integer(parser, &file, "the size of the map", 0)};
     // A song has steps, not keys, so the range of keys to retune limits nothing.
-    take_integer(parser, &file, "the first key", -MAX_NOTES, MAX_NOTES);
-    take_integer(parser, &file, "the last key", -MAX_NOTES, MAX_NOTES);
-    map.middle_key = take_integer(parser, &file, "the middle key", -MAX_NOTES, MAX_NOTES);
+    take_integer(parser, &file, "the first key", -MAX_NOTES);
+    take_integer(parser, &file, "the last key", -MAX_NOTES);
+    map.middle_key = take_integer(parser, &file, "the middle key", -MAX_NOTES);
     const Text reference = take_required(parser, &file, "the reference key");
     map.reference_key =
         wend_parse_integer(parser, reference, "the reference key", -MAX_NOTES, MAX_NOTES);
     map.reference_hz = wend_parse_number(parser, take_required(parser, &file, "the frequency"),
                                          "the frequency", 0.001, 1e6);
-    map.period = take_integer(parser, &file, "the degree of the octave", 0, MAX_NOTES);
+    map.period = take_integer(parser, &file, "the degree of the octave", -MAX_NOTES);
     map.degrees = take_degrees(parser, &file, map.size);
     if (parser->status == WEND_OK && !is_mapped(&map, map.reference_key)) {
         wend_fail(parser, reference,

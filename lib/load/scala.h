@@ -16,7 +16,7 @@ typedef struct Tuning {
 // Which degree of a scale each MIDI key plays, and the frequency of one of those keys.
 typedef struct KeyboardMap {
     int32_t size;           // of the pattern of keys; with 0, each key plays the next degree
-    const int32_t *degrees; // for each key of the pattern, or NOT_FOUND if it is not mapped
+    const int32_t *degrees; // for each key of the pattern, or INT32_MIN if it is not mapped
     int32_t middle_key;     // where the pattern starts
     int32_t reference_key;
     double reference_hz;

@@ -115,6 +115,9 @@ START_TEST(a_keyboard_map_gives_the_steps_and_their_frequencies)
         {"my scale.scl my map.kbm", "4\n0\n127\n60\n64\n400\n0\n0\n2\n4\n", 3, {150, 200, 250}},
         // A pattern that repeats at the fifth.
         {"my scale.scl my map.kbm", "2\n0\n127\n60\n62\n450\n4\n0\n2\n", 2, {250, 300, 375}},
+        // Degrees may lie below the root, and a pattern may fall as it repeats.
+        {"my scale.scl my map.kbm", "2\n0\n127\n60\n61\n320\n0\n-1\n0\n", 2, {160, 300, 320}},
+        {"my scale.scl my map.kbm", "1\n0\n127\n60\n60\n300\n-7\n0\n", 1, {600, 300, 150}},
     };
     file_write("my scale.scl", JUST_MAJOR);
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
