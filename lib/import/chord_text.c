@@ -44,7 +44,7 @@ static const struct {
 static void weigh_note(const ImportState *state, BarHarmony *harmony, const PlayedNote *note,
                        int32_t first_bar)
 {
-    const Tick end = note->slot + note->end - note->start;
+    const Tick end = wend_written_end(note);
     for (int32_t i = first_bar;
          i < MIN(first_bar + LONGEST_COUNTED_BARS, state->bar_count) && state->bars[i].start < end;
          i++) {

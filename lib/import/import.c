@@ -4,8 +4,10 @@
 #include "base/sized_struct.h"
 #include "import/bars.h"
 #include "import/channels.h"
+#include "import/grid.h"
 #include "import/key.h"
 #include "import/lanes.h"
+#include "import/routing.h"
 #include "import/smf_reader.h"
 #include "import/song_file.h"
 #include "import/song_text.h"
@@ -146,9 +148,9 @@ WendStatus wend_import_memory(const void *bytes, size_t length, const char *name
     wend_import_read(&state, length ? bytes : "", length);
 
     void (*const stages[])(ImportState *) = {
-        wend_import_channels, wend_import_time,  wend_import_bars,
-        wend_import_grid,     wend_import_lanes, own.scale ? NULL : wend_import_key,
-        wend_import_voices};
+        wend_import_channels, wend_import_time,   wend_import_bars,
+        wend_import_grid,     wend_import_lanes,  own.scale ? NULL : wend_import_key,
+        wend_import_voices,   wend_import_routing};
     for (size_t i = 0; i < COUNT_OF(stages); i++) {
         if (stages[i] && state.parser.status == WEND_OK) {
             stages[i](&state);

@@ -178,7 +178,7 @@ typedef struct ImportState {
     // wend_import_key()
     WendScale scale;
 
-    // wend_import_voices()
+    // wend_import_voices() and wend_import_routing()
     ImportVoice voices[WEND_MAX_TRACKS];
     int32_t voice_count;
     bool warned_of_encoding;
@@ -206,6 +206,12 @@ static inline int64_t wend_part_of(const PlayedNote *note)
 {
     return (int64_t)note->track << 32 | (int64_t)note->port_channel << 24 | note->drum << 22 |
            note->bank << 8 | (note->program + 1);
+}
+
+// Where a note would end, had it begun on its slot.
+static inline Tick wend_written_end(const PlayedNote *note)
+{
+    return note->slot + note->end - note->start;
 }
 
 // Where a note is over, not counting a slight overhang.

@@ -89,7 +89,7 @@ static void put(StepWriter *writer, const char *text)
 // How long the note sounds from the start of its last slot.
 static Tick tail_of(const ImportChord *chord, const PlayedNote *note)
 {
-    return note->slot + note->end - note->start - chord->last_start;
+    return wend_written_end(note) - chord->last_start;
 }
 
 static bool needs_gate(const StepSpelling *spelling, const ImportChord *chord,

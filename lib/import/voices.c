@@ -1,9 +1,6 @@
 #include "import/voices.h"
 
-#include "import/channels.h"
-#include "import/lanes.h"
 #include "import/names.h"
-#include "midi/message.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -11,7 +8,6 @@
 enum {
     MAX_VOICES = 4, // past this, notes overlap by their g marks rather than take another track
     NAME_SIZE = 160,
-    CLASH_COST = 4, // against 1 for sharing a channel at all
 };
 
 typedef struct ImportPart {
@@ -59,11 +55,6 @@ static void add_voice(ImportState *state, const char *name, ImportVoice voice)
     state->voices[state->voice_count++] = voice;
 }
 
-static Tick written_end(const PlayedNote *note)
-{
-    return note->slot + note->end - note->start;
-}
-
 static int compare_by_key(const void *a, const void *b)
 {
     const PlayedNote *first = a;
@@ -76,7 +67,8 @@ static int compare_by_end(const void *a, const void *b)
 {
     const PlayedNote *first = a;
     const PlayedNote *second = b;
-    const int by_end = first->drum ? 0 : wend_compare(written_end(first), written_end(second));
+    const int by_end =
+        first->drum ? 0 : wend_compare(wend_written_end(first), wend_written_end(second));
     return first->slot != second->slot ? wend_compare(first->slot, second->slot)
            : by_end                    ? by_end
                                        : compare_by_key(a, b);
@@ -94,13 +86,13 @@ static size_t gather_chords(const ImportPart *part, const VoiceSet *voices, Impo
         together = count > 0 && chords[count - 1].start == first->slot ? together + 1 : 1;
         const Tick leeway =
             voices->leeway ? MAX(voices->leeway, (first->end - first->start) / 3) : 0;
-        const Tick latest = together >= voices->limit ? NEVER : written_end(first) + leeway;
+        const Tick latest = together >= voices->limit ? NEVER : wend_written_end(first) + leeway;
         do {
             next++;
         } while (next < end && next - first < MAX_IMPORT_CHORD && next->slot == first->slot &&
-                 written_end(next) <= latest && !first->drum);
+                 wend_written_end(next) <= latest && !first->drum);
         chords[count++] = (ImportChord){.start = first->slot,
-                                        .end = written_end(first),
+                                        .end = wend_written_end(first),
                                         .notes = first,
                                         .count = (int32_t)(next - first)};
         qsort(first, (size_t)(next - first), sizeof *first, compare_by_key);
@@ -212,117 +204,6 @@ static ImportPart part_at(ImportState *state, PlayedNote *first)
     return part;
 }
 
-static const PlayedNote *first_note(const ImportVoice *voice)
-{
-    return voice->chords->notes;
-}
-
-static int32_t steady_value(const ImportChannel *channel, int controller)
-{
-    const ImportLane *lane = wend_channel_lane(channel, controller);
-    return !lane ? wend_import_default(controller) : lane->count == 1 ? lane->values->value : UNSET;
-}
-
-// How many of the controllers that decide a note's level, length and pitch would clash.
-static int32_t count_clashes(const ImportChannel *a, const ImportChannel *b)
-{
-    static const int controllers[] = {MIDI_CONTROL_VOLUME, MIDI_CONTROL_EXPRESSION,
-                                      MIDI_CONTROL_SUSTAIN, CONTROL_BEND};
-    int32_t count = 0;
-    for (size_t i = 0; i < COUNT_OF(controllers); i++) {
-        const int32_t value = steady_value(a, controllers[i]);
-        count += value == UNSET || value != steady_value(b, controllers[i]);
-    }
-    return count;
-}
-
-// A free channel, or else the one whose users it would disturb least. `assigned` counts from 1.
-static int32_t least_used_channel(const ImportState *state, const int32_t *assigned,
-                                  PortChannel source)
-{
-    int32_t costs[MIDI_CHANNELS] = {[MIDI_DRUM_CHANNEL] = INT32_MAX};
-    for (int i = 0; i < PORT_CHANNELS; i++) {
-        if (assigned[i]) {
-            costs[assigned[i] - 1] +=
-                1 + CLASH_COST * count_clashes(&state->channels[i], &state->channels[source]);
-        }
-    }
-    int32_t best = source % MIDI_CHANNELS;
-    for (int32_t other = 0; other < MIDI_CHANNELS; other++) {
-        best = costs[other] < costs[best] ? other : best;
-    }
-    return best;
-}
-
-// The file's ports all play on one. A channel keeps its number if no other port has taken that.
-// Kits go to channel 10.
-static void assign_channels(ImportState *state)
-{
-    bool taken[MIDI_CHANNELS] = {[MIDI_DRUM_CHANNEL] = true};
-    int32_t assigned[PORT_CHANNELS] = {0};
-    ImportVoice *end = state->voices + state->voice_count;
-    for (const ImportVoice *voice = state->voices; voice < end; voice++) {
-        const PortChannel source = first_note(voice)->port_channel;
-        if (!first_note(voice)->drum && !taken[source % MIDI_CHANNELS]) {
-            taken[source % MIDI_CHANNELS] = true;
-            assigned[source] = source % MIDI_CHANNELS + 1;
-        }
-    }
-    for (ImportVoice *voice = state->voices; voice < end; voice++) {
-        const PlayedNote *note = first_note(voice);
-        if (!note->drum && !assigned[note->port_channel]) {
-            assigned[note->port_channel] =
-                least_used_channel(state, assigned, note->port_channel) + 1;
-        }
-        voice->channel = note->drum ? MIDI_DRUM_CHANNEL : assigned[note->port_channel] - 1;
-    }
-}
-
-static bool same_patch(const PlayedNote *a, const PlayedNote *b)
-{
-    return a->program == b->program && a->bank == b->bank;
-}
-
-// A channel's later instruments move to channels of their own, while any are free.
-static void spread_instruments(ImportState *state)
-{
-    const PlayedNote *owners[MIDI_CHANNELS] = {0};
-    ImportVoice *end = state->voices + state->voice_count;
-    for (const ImportVoice *voice = state->voices; voice < end; voice++) {
-        owners[voice->channel] =
-            owners[voice->channel] ? owners[voice->channel] : first_note(voice);
-    }
-    for (ImportVoice *voice = state->voices; voice < end; voice++) {
-        const PlayedNote *note = first_note(voice);
-        for (int32_t i = 0;
-             i < MIDI_CHANNELS && !note->drum && !same_patch(owners[voice->channel], note); i++) {
-            owners[i] = owners[i] || i == MIDI_DRUM_CHANNEL ? owners[i] : note;
-            if (i != MIDI_DRUM_CHANNEL && owners[i]->port_channel == note->port_channel &&
-                same_patch(owners[i], note)) {
-                voice->channel = i;
-            }
-        }
-    }
-}
-
-static void compare_with_others(ImportState *state, ImportVoice *voice)
-{
-    const PlayedNote *note = first_note(voice);
-    bool is_merged = false;
-    voice->leads_channel = true;
-    for (const ImportVoice *other = state->voices; other < state->voices + state->voice_count;
-         other++) {
-        const PlayedNote *theirs = first_note(other);
-        if (other != voice && other->channel == voice->channel) {
-            voice->shares_channel = true;
-            voice->mixes_patches |= !same_patch(theirs, note);
-            voice->leads_channel &= other > voice || theirs->port_channel != note->port_channel;
-            is_merged |= other < voice && theirs->port_channel != note->port_channel;
-        }
-    }
-    state->losses[LOSS_CHANNEL] += is_merged && voice->leads_channel;
-}
-
 void wend_import_voices(ImportState *state)
 {
     int32_t parts_left = 1;
@@ -336,10 +217,5 @@ void wend_import_voices(ImportState *state)
         const int32_t room = WEND_MAX_TRACKS - MAX_VOICES - state->voice_count - --parts_left;
         split_part(state, &part, CLAMP(room, 1, MAX_VOICES), &chords[first]);
         first += part.count;
-    }
-    assign_channels(state);
-    spread_instruments(state);
-    for (int32_t i = 0; i < state->voice_count; i++) {
-        compare_with_others(state, &state->voices[i]);
     }
 }

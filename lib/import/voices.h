@@ -1,4 +1,4 @@
-// Splits each part into voices, which a row of steps can hold, and gives them channels.
+// Splits each part into voices, which a row of steps can hold.
 #ifndef WEND_IMPORT_VOICES_H
 #define WEND_IMPORT_VOICES_H
 
