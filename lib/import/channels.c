@@ -11,7 +11,8 @@ enum {
     NO_PARAMETER = 0x3FFF,
     USUAL_BEND_RANGE = 2,
     GM2_DRUM_BANK = 120,
-    XG_FIRST_DRUM_BANK = 126,
+    XG_FIRST_DRUM_BANK = 126, // which has sound effects
+    EFFECTS_KIT = 56,
 };
 
 // What "reset all controllers" returns to their defaults.
@@ -139,6 +140,16 @@ static bool is_drum_bank(const ChannelFollower *follower, int32_t bank)
     return bank >> 7 == GM2_DRUM_BANK || (follower->is_xg && bank >> 7 >= XG_FIRST_DRUM_BANK);
 }
 
+// Rolls, brush swirls, the long whistle and guiro, jingle bells, applause and sound effects stop
+// at their note-off.
+static bool drum_sustains(const ChannelSettings *channel, int key)
+{
+    static const bool sustains[KEY_COUNT] = {[25] = true, [26] = true, [28] = true, [29] = true,
+                                             [72] = true, [74] = true, [83] = true, [88] = true};
+    return sustains[key] || channel->program == EFFECTS_KIT ||
+           channel->bank >> 7 == XG_FIRST_DRUM_BANK;
+}
+
 static void follow_change(ChannelFollower *follower, SmfChange change)
 {
     ChannelSettings *channel = &follower->channels[change.port_channel];
@@ -180,6 +191,7 @@ void wend_import_channels(ImportState *state)
         ChannelSettings *channel = &follower.channels[note->port_channel];
         channel->last_note = note->start;
         note->drum = channel->drums || is_drum_bank(&follower, channel->bank);
+        note->one_shot = note->drum && !drum_sustains(channel, note->key);
         note->program = channel->program;
         note->bank = (int16_t)(note->drum ? 0 : channel->bank);
     }

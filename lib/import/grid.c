@@ -91,7 +91,7 @@ static void place_beat(ImportState *state, BeatNotes beat)
         } else if (exact) {
             move_to(note, note->slot);
         }
-        state->holds_across |= !note->drum && note->end > section_end;
+        state->holds_across |= !note->one_shot && note->end > section_end;
     }
 }
 

@@ -43,6 +43,7 @@ typedef struct PlayedNote {
     uint8_t velocity;
     // As its channel was set when it began.
     bool drum;
+    bool one_shot;  // a drum that sounds the same however long it is held
     int8_t program; // or UNSET
     int16_t bank;
 } PlayedNote;

@@ -97,8 +97,9 @@ static bool needs_gate(const StepSpelling *spelling, const ImportChord *chord,
 {
     const Tick slot = chord->last_share;
     const Tick given = gate ? (slot * gate + 50) / 100 : slot - MIN((slot + 5) / 10, BEAT / 4);
-    return !note->drum && (spelling->quantized ? tail_of(chord, note) > slot
-                                               : llabs(tail_of(chord, note) - given) > note->slack);
+    return !note->one_shot &&
+           (spelling->quantized ? tail_of(chord, note) > slot
+                                : llabs(tail_of(chord, note) - given) > note->slack);
 }
 
 // `ticks` as a share of `whole`, with the fewest decimals that come within `slack`.
@@ -195,7 +196,7 @@ static void put_chord(StepWriter *writer, const ImportChord *chord)
 static bool sounds_at(const StepWriter *writer, Tick tick)
 {
     const ImportChord *chord = writer->sounding;
-    return chord && !writer->spelling->hits && wend_firm_end(chord->start, chord->end) > tick;
+    return chord && !chord->notes->one_shot && wend_firm_end(chord->start, chord->end) > tick;
 }
 
 static void put_single(StepWriter *writer, Tick start, Tick length)
@@ -308,7 +309,7 @@ static int64_t cost_of_marks(const ImportPhrase *phrase, const StepSpelling *spe
          chord++) {
         bool marked = false;
         for (const PlayedNote *note = chord->notes; note < chord->notes + chord->count; note++) {
-            const Tick tail = note->drum ? chord->last_share : tail_of(chord, note);
+            const Tick tail = note->one_shot ? chord->last_share : tail_of(chord, note);
             marked |= needs_gate(spelling, chord, note, gate);
             cost += spelling->quantized && tail < chord->last_share ? MISFIT_COST : 0;
             cost += tail > MAX_GATE * chord->last_share ? LOSS_COST : 0;

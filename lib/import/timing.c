@@ -121,8 +121,8 @@ static void drop_doubles(ImportState *state)
             state->losses[LOSS_DOUBLE]++;
             continue;
         }
-        // How long a drum is held means nothing, and must not lengthen the song.
-        note.end = MAX(note.drum ? 0 : note.end, note.start + SHORTEST_IMPORTED);
+        // A one-shot's length must not lengthen the song.
+        note.end = MAX(note.one_shot ? 0 : note.end, note.start + SHORTEST_IMPORTED);
         state->notes[kept++] = note;
     }
     state->note_count = kept;

@@ -73,12 +73,13 @@ static int compare_onsets(const void *a, const void *b)
     return (order > 0) - (order < 0);
 }
 
-// A note that shares its key with another may have been cut short, and a drum has no length.
+// A note that shares its key with another may have been cut short, and most drums have no length.
 static bool has_same_length(const Onset *written, size_t i, const Onset *played)
 {
     const bool is_alone = (i == 0 || written[i - 1].key != written[i].key) &&
                           (i + 1 == NOTE_COUNT || written[i + 1].key != written[i].key);
-    return !is_alone || played->channel == 10 || strstr(import_messages(), "ends of notes") ||
+    const bool one_shot = played->channel == 10 && played->key != 72 && played->key != 88;
+    return !is_alone || one_shot || strstr(import_messages(), "ends of notes") ||
            llabs(played->length - written[i].length) <= MAX(BEAT / 96, written[i].length / 50);
 }
 

@@ -186,6 +186,15 @@ START_TEST(drums_are_named_and_a_played_take_is_tidied)
 }
 END_TEST
 
+START_TEST(a_drum_keeps_its_length_only_if_that_is_heard)
+{
+    const FileNote notes[] = {{0, 1900, 9, 49, 96}, {0, 708, 9, 25, 96}, {960, 60, 9, 25, 96}};
+    const char *song = song_of_notes(ALL(notes), NULL);
+    expect(song, "25:    x_____..xg50 .......\n");
+    expect(song, "crash: x...............\n");
+}
+END_TEST
+
 START_TEST(swing_is_taken_out_of_the_steps)
 {
     FileNote notes[8];
@@ -282,7 +291,7 @@ Suite *test_suite(void)
         the_rate_is_the_coarsest_that_fits_and_repeats_are_written_once,
         tuplets_holds_chords_and_accents_are_written_plainly, overlapping_voices_get_a_track_each,
         drums_are_named_and_a_played_take_is_tidied, swing_is_taken_out_of_the_steps,
-        a_long_track_is_cut_into_clips, chords_are_found_and_written_as_symbols,
-        channels_keep_their_sounds_and_controllers,
+        a_drum_keeps_its_length_only_if_that_is_heard, a_long_track_is_cut_into_clips,
+        chords_are_found_and_written_as_symbols, channels_keep_their_sounds_and_controllers,
         the_pedal_the_tempo_and_the_loop_play_as_in_the_file);
 }
