@@ -17,9 +17,23 @@ typedef struct BarFinder {
     Tick loop_end; // or NEVER
 } BarFinder;
 
-static Tick length_of(WendMeter meter)
+WendMeter wend_meter_of(const SmfChange *change)
 {
-    return meter.count * WHOLE_NOTE / meter.unit;
+    const int32_t count = change->value >> 8;
+    const int32_t logarithm = change->value & 0xFF;
+    const bool fits =
+        change->kind == CHANGE_METER && count <= MAX_METER && logarithm <= MAX_UNIT_LOGARITHM;
+    return fits ? (WendMeter){count, 1 << logarithm} : (WendMeter){0, 1};
+}
+
+static bool marks_loop(const SmfChange *change)
+{
+    return change->kind == CHANGE_LOOP_START || change->kind == CHANGE_LOOP_END;
+}
+
+Tick wend_loop_point(const SmfChange *change)
+{
+    return marks_loop(change) ? wend_nearest_multiple(change->tick, BEAT / 4) : 0;
 }
 
 // The meter of a bar that is cut to `length`. Its count is 0 if there is none.
@@ -38,19 +52,17 @@ static WendMeter meter_at(BarFinder *finder, Tick start)
     ImportState *state = finder->state;
     for (; finder->next_meter < state->change_count; finder->next_meter++) {
         const SmfChange *change = &state->changes[finder->next_meter];
-        const int32_t count = change->value >> 8;
-        const int32_t logarithm = change->value & 0xFF;
-        if (change->tick >= start + length_of(finder->meter)) {
+        const WendMeter meter = wend_meter_of(change);
+        if (change->tick >= start + wend_meter_length(finder->meter)) {
             break;
         }
         if (change->kind != CHANGE_METER) {
             continue;
         }
-        if (count < 1 || count > MAX_METER || logarithm > MAX_UNIT_LOGARITHM ||
-            state->section_count >= MAX_IMPORT_SECTIONS - 6) {
+        if (meter.count == 0 || state->section_count >= MAX_IMPORT_SECTIONS - 6) {
             state->losses[LOSS_METER]++;
         } else if (change->tick <= start) {
-            finder->meter = (WendMeter){count, 1 << logarithm};
+            finder->meter = meter;
         } else {
             // A new meter starts a bar, or waits for the next if this one cannot be cut there.
             const WendMeter cut = meter_for(change->tick - start, finder->meter.unit);
@@ -64,7 +76,7 @@ static WendMeter meter_at(BarFinder *finder, Tick start)
 // A loop that starts or ends within a bar cuts it short.
 static WendMeter cut_at(BarFinder *finder, WendMeter meter, Tick start, Tick point)
 {
-    if (point <= start || point >= start + length_of(meter)) {
+    if (point <= start || point >= start + wend_meter_length(meter)) {
         return meter;
     }
     const WendMeter cut = meter_for(point - start, meter.unit);
@@ -96,7 +108,7 @@ static void find_loop(BarFinder *finder)
     }
     for (size_t i = 0; i < state->change_count; i++) {
         const SmfChangeKind kind = state->changes[i].kind;
-        const Tick tick = wend_nearest_multiple(state->changes[i].tick, BEAT / 4);
+        const Tick tick = wend_loop_point(&state->changes[i]);
         const bool is_open = finder->loop_end == NEVER;
         if (kind == CHANGE_LOOP_START && is_open && !finder->loop_start && tick <= last_note) {
             finder->loop_start = tick;
@@ -104,7 +116,7 @@ static void find_loop(BarFinder *finder)
                    tick > MAX(finder->loop_start, first_note)) {
             finder->loop_end = tick;
         } else {
-            state->losses[LOSS_LOOP] += kind == CHANGE_LOOP_START || kind == CHANGE_LOOP_END;
+            state->losses[LOSS_LOOP] += marks_loop(&state->changes[i]);
         }
     }
     size_t kept = 0;
@@ -140,7 +152,7 @@ static void add_to_section(BarFinder *finder, ImportBar *bar)
 static bool is_past_end(const BarFinder *finder, Tick start, Tick music_end)
 {
     const Tick rest = finder->state->file_end - start;
-    const Tick bar = length_of(finder->meter);
+    const Tick bar = wend_meter_length(finder->meter);
     const bool closes = rest > 0 && rest % bar == 0 && rest <= MAX_CLOSING_BARS * bar;
     return start >= music_end && (finder->loop_end != NEVER || !closes);
 }
@@ -164,7 +176,7 @@ void wend_import_bars(ImportState *state)
         bar->meter = meter_at(&finder, bar->start);
         bar->meter = cut_at(&finder, bar->meter, bar->start, finder.loop_start);
         bar->meter = cut_at(&finder, bar->meter, bar->start, finder.loop_end);
-        bar[1].start = bar->start + length_of(bar->meter);
+        bar[1].start = bar->start + wend_meter_length(bar->meter);
         bar->marker = marker_before(&finder, bar[1].start);
         add_to_section(&finder, bar);
     }

@@ -138,7 +138,7 @@ static void add_tempo_lane(ImportState *state)
     state->tempos = (ImportLane){values, count};
 }
 
-static size_t index_at(const ImportLane *lane, Tick tick)
+size_t wend_lane_index(const ImportLane *lane, Tick tick)
 {
     size_t low = 0;
     for (size_t high = lane->count; high - low > 1;) {
@@ -155,7 +155,7 @@ static Tick slack_of(const ImportState *state, const PlayedNote *note)
     slack = MIN(slack, BEAT / 16);
     const ImportLane *pedal =
         wend_channel_lane(&state->channels[note->port_channel], MIDI_CONTROL_SUSTAIN);
-    const size_t before = pedal ? index_at(pedal, note->end) : 0;
+    const size_t before = pedal ? wend_lane_index(pedal, note->end) : 0;
     for (size_t i = before; pedal && i < MIN(before + 2, pedal->count); i++) {
         slack = MIN(slack, llabs(pedal->values[i].tick - note->end) / 2);
     }
@@ -183,9 +183,9 @@ const ImportLane *wend_channel_lane(const ImportChannel *channel, int controller
 
 bool wend_lane_differs(const ImportLane *lane, const ImportSection *section, int32_t value)
 {
-    const size_t first = index_at(lane, section->bars->start);
+    const size_t first = wend_lane_index(lane, section->bars->start);
     return lane->values[first].value != value ||
-           index_at(lane, wend_section_end(section) - 1) > first;
+           wend_lane_index(lane, wend_section_end(section) - 1) > first;
 }
 
 // The shortest number of slots that brings `*written` to the tick `end`.
@@ -207,8 +207,8 @@ void wend_lane_write(ImportState *state, FILE *out, const ImportLane *lane,
                      const ImportSection *section, LaneFormat format)
 {
     const Tick start = section->bars->start;
-    const size_t first = index_at(lane, start);
-    size_t last = index_at(lane, wend_section_end(section) - 1);
+    const size_t first = wend_lane_index(lane, start);
+    size_t last = wend_lane_index(lane, wend_section_end(section) - 1);
     if (state->listed_values + last - first > MAX_LISTED_VALUES) {
         state->losses[LOSS_CONTROL] += last - first;
         last = first;

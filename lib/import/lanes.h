@@ -11,6 +11,9 @@ void wend_import_lanes(ImportState *state);
 // The channel's lane for a controller, or null if that stays at its default.
 const ImportLane *wend_channel_lane(const ImportChannel *channel, int controller);
 
+// Which of its values holds at a tick.
+size_t wend_lane_index(const ImportLane *lane, Tick tick);
+
 // Whether the lane has any other value than `value` in the section.
 bool wend_lane_differs(const ImportLane *lane, const ImportSection *section, int32_t value);
 

@@ -209,6 +209,11 @@ static inline int64_t wend_part_of(const PlayedNote *note)
            note->bank << 8 | (note->program + 1);
 }
 
+static inline Tick wend_meter_length(WendMeter meter)
+{
+    return meter.count * WHOLE_NOTE / meter.unit;
+}
+
 // Where a note would end, had it begun on its slot.
 static inline Tick wend_written_end(const PlayedNote *note)
 {

@@ -1,5 +1,7 @@
 #include "import/timing.h"
 
+#include "import/bars.h"
+#include "import/lanes.h"
 #include "midi/message.h"
 
 #include <stdlib.h>
@@ -13,17 +15,57 @@ enum {
 // What ordinary notes, down to a triplet of 1/64, are multiples of.
 #define ORDINARY (BEAT / 48)
 
+// What every bar is a multiple of.
+#define SHORTEST_BAR (BEAT / 16)
+
+// The length of a bar from each change of meter on. It is empty on failure.
+static ImportLane bar_lengths(ImportState *state)
+{
+    size_t count = 1;
+    for (size_t i = 0; i < state->change_count; i++) {
+        count += state->changes[i].kind == CHANGE_METER;
+    }
+    SmfChange *values = PARSER_NEW(&state->parser, SmfChange, count);
+    if (!values) {
+        return (ImportLane){0};
+    }
+    values->value = WHOLE_NOTE;
+    count = 1;
+    for (size_t i = 0; i < state->change_count; i++) {
+        const Tick tick = state->changes[i].tick;
+        const Tick length = wend_meter_length(wend_meter_of(&state->changes[i]));
+        if (length > 0 && tick % SHORTEST_BAR == 0) {
+            values[count++] = (SmfChange){.tick = tick, .value = (int32_t)length};
+        }
+    }
+    return (ImportLane){values, count};
+}
+
+// The grid starts again at each bar line, as it must for quarters in 7/8.
+static Tick snap(const ImportLane *bars, Tick tick, Tick unit)
+{
+    const size_t index = wend_lane_index(bars, tick);
+    const SmfChange *meter = &bars->values[index];
+    const Tick start = tick - (tick - meter->tick) % meter->value;
+    const Tick end = MIN(start + meter->value, index + 1 < bars->count ? meter[1].tick : NEVER);
+    const Tick point = start + wend_nearest_multiple(tick - start, unit);
+    return end - tick <= llabs(point - tick) ? end : point;
+}
+
 static void quantize(ImportState *state)
 {
-    for (PlayedNote *note = state->notes; note < state->notes + state->note_count; note++) {
-        note->start = wend_nearest_multiple(note->start, state->grid);
-        note->end = MAX(wend_nearest_multiple(note->end, state->grid), note->start + state->grid);
+    const ImportLane bars = bar_lengths(state);
+    const Tick grid = state->grid;
+    for (size_t i = 0; bars.values && i < state->note_count; i++) {
+        PlayedNote *note = &state->notes[i];
+        note->start = snap(&bars, note->start, grid);
+        note->end = snap(&bars, MAX(note->end, note->start + (grid + 1) / 2), grid);
     }
     // The pedal must keep its order with the notes, while a bend needs finer steps.
-    for (size_t i = 0; i < state->control_count; i++) {
+    for (size_t i = 0; bars.values && i < state->control_count; i++) {
         SmfChange *control = &state->controls[i];
-        const Tick unit = state->grid / (control->controller == MIDI_CONTROL_SUSTAIN ? 1 : 4);
-        control->tick = wend_nearest_multiple(control->tick, unit);
+        const Tick unit = grid / (control->controller == MIDI_CONTROL_SUSTAIN ? 1 : 4);
+        control->tick = snap(&bars, control->tick, unit);
     }
 }
 
@@ -55,13 +97,14 @@ static Tick swing_error(const ImportState *state, Tick unit, int32_t percent)
     return unusual >= MIN_SWUNG_NOTES ? worst : NEVER;
 }
 
-// Pairs count from each bar line, so they must fill every bar.
+// Pairs count from each bar line, so they must fill every bar, even one that a loop cuts short.
 static bool pairs_fill_bars(const ImportState *state, Tick pair)
 {
     for (size_t i = 0; i < state->change_count; i++) {
         const SmfChange *change = &state->changes[i];
-        const Tick bar = (change->value >> 8) * WHOLE_NOTE >> MIN(change->value & 0xFF, 16);
-        if (change->kind == CHANGE_METER && (change->tick % pair != 0 || bar % pair != 0)) {
+        const Tick bar = wend_meter_length(wend_meter_of(change));
+        const Tick line = bar ? change->tick : wend_loop_point(change);
+        if (line % pair != 0 || bar % pair != 0) {
             return false;
         }
     }

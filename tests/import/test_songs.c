@@ -204,6 +204,20 @@ START_TEST(swing_is_taken_out_of_the_steps)
     const char *song = song_of_notes(ALL(notes), NULL);
     expect(song, "swing: 58 at 1/8\n");
     expect(song, "steps: 0 1 0 1 0 1 0 1\n");
+
+    // A loop that starts inside a pair would turn the swing around.
+    file_add(&file, "'MTrk' {8216 FF 06 09 'loopStart'}");
+    song = imported(&file, "C major", NULL);
+    expect(song, "form: A (B) loop\n");
+    ck_assert_ptr_null(strstr(song, "swing"));
+}
+END_TEST
+
+START_TEST(quantizing_counts_from_each_bar_line)
+{
+    const FileNote notes[] = {{5, 400, 0, 60, 96}, {1670, 500, 0, 62, 96}, {2170, 450, 0, 64, 96}};
+    file_of_notes(&file, 480, "00 FF 58 02 07 03", ALL(notes));
+    expect(imported(&file, "C major", "1/4"), "steps: 0 _ . . . . . | 1 _ 2 _ . . .\n");
 }
 END_TEST
 
@@ -291,7 +305,8 @@ Suite *test_suite(void)
         the_rate_is_the_coarsest_that_fits_and_repeats_are_written_once,
         tuplets_holds_chords_and_accents_are_written_plainly, overlapping_voices_get_a_track_each,
         drums_are_named_and_a_played_take_is_tidied, swing_is_taken_out_of_the_steps,
-        a_drum_keeps_its_length_only_if_that_is_heard, a_long_track_is_cut_into_clips,
-        chords_are_found_and_written_as_symbols, channels_keep_their_sounds_and_controllers,
+        quantizing_counts_from_each_bar_line, a_drum_keeps_its_length_only_if_that_is_heard,
+        a_long_track_is_cut_into_clips, chords_are_found_and_written_as_symbols,
+        channels_keep_their_sounds_and_controllers,
         the_pedal_the_tempo_and_the_loop_play_as_in_the_file);
 }
