@@ -149,12 +149,12 @@ static void add_to_section(BarFinder *finder, ImportBar *bar)
     state->sections[bar->section].bar_count++;
 }
 
-static bool is_past_end(const BarFinder *finder, Tick start, Tick music_end)
+static bool is_past_end(const BarFinder *finder, Tick start, Tick sound_end)
 {
     const Tick rest = finder->state->file_end - start;
     const Tick bar = wend_meter_length(finder->meter);
     const bool closes = rest > 0 && rest % bar == 0 && rest <= MAX_CLOSING_BARS * bar;
-    return start >= music_end && (finder->loop_end != NEVER || !closes);
+    return start >= sound_end && (finder->loop_end != NEVER || !closes);
 }
 
 void wend_import_bars(ImportState *state)
@@ -162,17 +162,21 @@ void wend_import_bars(ImportState *state)
     BarFinder finder = {.state = state, .meter = {4, 4}, .loop_end = NEVER};
     find_loop(&finder);
     Tick music_end = 0;
+    Tick pedal_end = 0;
     for (const PlayedNote *note = state->notes; note < state->notes + state->note_count; note++) {
         music_end = MAX(music_end, wend_firm_end(note->start, note->end));
+        // A foot is less exact than a finger, and half a beat is not worth another bar.
+        pedal_end = MAX(pedal_end, state->channels[note->port_channel].rings_until - BEAT / 2);
     }
     music_end = finder.loop_end == NEVER ? music_end : finder.loop_end;
+    const Tick sound_end = finder.loop_end == NEVER ? MAX(music_end, pedal_end) : music_end;
     ImportBar *bars = state->bars = PARSER_NEW(&state->parser, ImportBar, MAX_IMPORT_BARS + 1);
     state->sections = PARSER_NEW(&state->parser, ImportSection, MAX_IMPORT_BARS);
     if (!bars || !state->sections) {
         return;
     }
     ImportBar *bar = bars;
-    for (; bar < bars + MAX_IMPORT_BARS && !is_past_end(&finder, bar->start, music_end); bar++) {
+    for (; bar < bars + MAX_IMPORT_BARS && !is_past_end(&finder, bar->start, sound_end); bar++) {
         bar->meter = meter_at(&finder, bar->start);
         bar->meter = cut_at(&finder, bar->meter, bar->start, finder.loop_start);
         bar->meter = cut_at(&finder, bar->meter, bar->start, finder.loop_end);

@@ -10,6 +10,7 @@ enum {
     DATA_INCREMENT = 96,
     NO_PARAMETER = 0x3FFF,
     USUAL_BEND_RANGE = 2,
+    LONGEST_RINGING_BEATS = 16, // under the pedal, after which a piano has died away
     GM2_DRUM_BANK = 120,
     XG_FIRST_DRUM_BANK = 126, // which has sound effects
     EFFECTS_KIT = 56,
@@ -30,7 +31,9 @@ typedef struct ChannelSettings {
     int32_t bend;
     int32_t bend_range;
     Tick last_note;
-    uint32_t moved; // a bit for each of `reset_controllers`
+    Tick notes_end;
+    Tick pedal_pressed; // or NEVER if it is up
+    uint32_t moved;     // a bit for each of `reset_controllers`
 } ChannelSettings;
 
 typedef struct ChannelFollower {
@@ -47,6 +50,16 @@ int32_t wend_import_default(int controller)
                                         : wend_controller_default(controller);
 }
 
+static void move_pedal(ChannelFollower *follower, SmfChange change, bool down)
+{
+    ChannelSettings *channel = &follower->channels[change.port_channel];
+    if (!down && channel->pedal_pressed < channel->notes_end) {
+        follower->state->channels[change.port_channel].rings_until =
+            MIN(change.tick, channel->notes_end + LONGEST_RINGING_BEATS * BEAT);
+    }
+    channel->pedal_pressed = down ? MIN(channel->pedal_pressed, change.tick) : NEVER;
+}
+
 // A song sends controllers before notes, so one that follows a note on its tick comes just after.
 static void add_control(ChannelFollower *follower, SmfChange change, int controller, int32_t value)
 {
@@ -56,6 +69,9 @@ static void add_control(ChannelFollower *follower, SmfChange change, int control
                                            &follower->capacity, sizeof change);
     for (size_t i = 0; i < COUNT_OF(reset_controllers); i++) {
         channel->moved |= (uint32_t)(controller == reset_controllers[i]) << i;
+    }
+    if (controller == MIDI_CONTROL_SUSTAIN) {
+        move_pedal(follower, change, value >= 64);
     }
     if (controls) {
         change.tick += change.tick == channel->last_note ? FINEST : 0;
@@ -181,7 +197,8 @@ void wend_import_channels(ImportState *state)
                                                  .drums = i % MIDI_CHANNELS == MIDI_DRUM_CHANNEL,
                                                  .parameter = NO_PARAMETER,
                                                  .bend_range = USUAL_BEND_RANGE,
-                                                 .last_note = NEVER};
+                                                 .last_note = NEVER,
+                                                 .pedal_pressed = NEVER};
     }
     size_t next = 0;
     for (PlayedNote *note = state->notes; note < state->notes + state->note_count; note++) {
@@ -192,6 +209,7 @@ void wend_import_channels(ImportState *state)
         channel->last_note = note->start;
         note->drum = channel->drums || is_drum_bank(&follower, channel->bank);
         note->one_shot = note->drum && !drum_sustains(channel, note->key);
+        channel->notes_end = MAX(channel->notes_end, note->drum ? 0 : note->end);
         note->program = channel->program;
         note->bank = (int16_t)(note->drum ? 0 : channel->bank);
     }

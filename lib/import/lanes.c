@@ -91,7 +91,8 @@ static void add_channel_lanes(ImportState *state)
     for (const PlayedNote *note = state->notes; note < state->notes + state->note_count; note++) {
         ChannelSpan *span = &spans[note->port_channel];
         span->start = span->end ? MIN(span->start, note->start) : note->start;
-        span->end = MAX(span->end, note->end + BEAT); // with time to die away
+        const Tick end = MAX(note->end, state->channels[note->port_channel].rings_until);
+        span->end = MAX(span->end, end + BEAT); // with time to die away
     }
     SmfChange *controls = state->controls;
     if (state->control_count > 1) {

@@ -99,6 +99,7 @@ typedef struct ImportChannel {
     int32_t lane_count;
     bool moves;         // one of them does
     int32_t bend_range; // the widest at which it is bent
+    Tick rings_until;   // when the pedal lets go of the last note that it holds, or 0
 } ImportChannel;
 
 typedef struct ImportBar {

@@ -288,6 +288,9 @@ START_TEST(the_pedal_the_tempo_and_the_loop_play_as_in_the_file)
                   "control {beat}:{value}", "0:127 2:0 2.001:127 3:0");
     expect_events(ONE_TRACK("00 B0 40 7F" C_D "0A B0 01 00"), 4, "control {beat}:{value}",
                   "0:127 2:0");
+    // The song lasts while the pedal holds its last notes, and a fade under them is kept.
+    expect_events(ONE_TRACK("00 B0 40 7F" C_D "820A B0 0B 20 60 40 00"), 7,
+                  "control {beat}:{value}", "0:127 0:127 4.667:32 5.667:0");
     expect_events(ONE_TRACK("00 90 3C 60 60 FF 51 03 0F4240 60 3C 00 00 3E 60 60 3E 00"), 7,
                   "note {seconds}", "0 1.5 3.5 5");
     expect_events(ONE_TRACK("00 90 3C 60 8300 3C 00 00 FF 06 09 'loopStart' 00 3E 60 8140 3E 00 "
