@@ -9,17 +9,22 @@ enum {
     RESET_CONTROLLERS = 121,
     DATA_INCREMENT = 96,
     NO_PARAMETER = 0x3FFF,
+    RPN_BEND_RANGE = 0,
+    RPN_FINE_TUNING = 1,
+    RPN_COARSE_TUNING = 2,
     USUAL_BEND_RANGE = 2,
+    WIDEST_BEND_RANGE = 127,
     LONGEST_RINGING_BEATS = 16, // under the pedal, after which a piano has died away
     GM2_DRUM_BANK = 120,
+    GM2_PITCHED_BANK = 121,
     XG_FIRST_DRUM_BANK = 126, // which has sound effects
     EFFECTS_KIT = 56,
 };
 
-// What "reset all controllers" returns to their defaults.
-static const int16_t reset_controllers[] = {
-    CONTROL_BEND,         CONTROL_PRESSURE,       MIDI_CONTROL_MODULATION, MIDI_CONTROL_EXPRESSION,
-    MIDI_CONTROL_SUSTAIN, MIDI_CONTROL_SOSTENUTO, MIDI_CONTROL_SOFT};
+// What "reset all controllers" returns to their defaults, besides the bend.
+static const int16_t reset_controllers[] = {CONTROL_PRESSURE,        MIDI_CONTROL_MODULATION,
+                                            MIDI_CONTROL_EXPRESSION, MIDI_CONTROL_SUSTAIN,
+                                            MIDI_CONTROL_SOSTENUTO,  MIDI_CONTROL_SOFT};
 
 typedef struct ChannelSettings {
     int8_t program;
@@ -30,6 +35,8 @@ typedef struct ChannelSettings {
     bool is_nrpn;
     int32_t bend;
     int32_t bend_range;
+    int32_t fine_tuning;   // in 64ths of a semitone
+    int32_t coarse_tuning; // in semitones
     Tick last_note;
     Tick notes_end;
     Tick pedal_pressed; // or NEVER if it is up
@@ -82,28 +89,37 @@ static void add_control(ChannelFollower *follower, SmfChange change, int control
     }
 }
 
+// A song has no tuning for one track, so the channel's goes into its bend.
 static void add_bend(ChannelFollower *follower, SmfChange change)
 {
     const ChannelSettings *channel = &follower->channels[change.port_channel];
     int32_t *widest = &follower->state->channels[change.port_channel].bend_range;
-    *widest = channel->bend ? MAX(*widest, channel->bend_range) : *widest;
-    add_control(follower, change, CONTROL_BEND, channel->bend * channel->bend_range);
+    const int32_t most = WIDEST_BEND_RANGE * SEMITONE_BEND;
+    const int32_t tuning =
+        channel->coarse_tuning * SEMITONE_BEND + channel->fine_tuning * (SEMITONE_BEND / 64);
+    const int32_t bend = CLAMP(channel->bend * channel->bend_range + tuning, -most, most);
+    *widest = MAX(*widest, channel->bend ? channel->bend_range : 0);
+    *widest = MAX(*widest, (abs(bend) + SEMITONE_BEND - 1) / SEMITONE_BEND);
+    add_control(follower, change, CONTROL_BEND, bend);
 }
 
 static void enter_data(ChannelFollower *follower, SmfChange change)
 {
     ChannelSettings *channel = &follower->channels[change.port_channel];
-    const bool is_tuning = channel->parameter == 1 || channel->parameter == 2;
     if (channel->parameter == NO_PARAMETER) {
         return;
     }
     if (channel->is_nrpn) {
         add_control(follower, change, CONTROL_NRPN + channel->parameter, change.value << 7);
-    } else if (channel->parameter == 0) {
+    } else if (channel->parameter == RPN_BEND_RANGE) {
         channel->bend_range = change.value;
         add_bend(follower, change);
+    } else if (channel->parameter <= RPN_COARSE_TUNING) {
+        *(channel->parameter == RPN_FINE_TUNING ? &channel->fine_tuning : &channel->coarse_tuning) =
+            change.value - 64;
+        add_bend(follower, change);
     } else {
-        follower->state->losses[LOSS_PARAMETER] += !(is_tuning && change.value == 64);
+        follower->state->losses[LOSS_PARAMETER]++;
     }
 }
 
@@ -117,8 +133,11 @@ static void reset(ChannelFollower *follower, SmfChange change)
         }
     }
     channel->moved = 0;
-    channel->bend = 0;
     channel->parameter = NO_PARAMETER;
+    if (channel->bend != 0) {
+        channel->bend = 0;
+        add_bend(follower, change);
+    }
 }
 
 static int32_t with_seven_bits(int32_t pair, bool high, int32_t value)
@@ -151,9 +170,11 @@ static void follow_control(ChannelFollower *follower, SmfChange change)
     }
 }
 
-static bool is_drum_bank(const ChannelFollower *follower, int32_t bank)
+static bool plays_kit(const ChannelFollower *follower, const ChannelSettings *channel)
 {
-    return bank >> 7 == GM2_DRUM_BANK || (follower->is_xg && bank >> 7 >= XG_FIRST_DRUM_BANK);
+    const int32_t bank = channel->bank >> 7;
+    return (channel->drums && bank != GM2_PITCHED_BANK) || bank == GM2_DRUM_BANK ||
+           (follower->is_xg && bank >= XG_FIRST_DRUM_BANK);
 }
 
 // Rolls, brush swirls, the long whistle and guiro, jingle bells, applause and sound effects stop
@@ -207,7 +228,7 @@ void wend_import_channels(ImportState *state)
         }
         ChannelSettings *channel = &follower.channels[note->port_channel];
         channel->last_note = note->start;
-        note->drum = channel->drums || is_drum_bank(&follower, channel->bank);
+        note->drum = plays_kit(&follower, channel);
         note->one_shot = note->drum && !drum_sustains(channel, note->key);
         channel->notes_end = MAX(channel->notes_end, note->drum ? 0 : note->end);
         note->program = channel->program;

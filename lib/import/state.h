@@ -15,6 +15,7 @@ enum {
     MAX_IMPORT_CHORD = 32,
     PORT_CHANNELS = 256,
     UNSET = -1,
+    SEMITONE_BEND = 8192,
 
     // Controllers that are numbered after MIDI's own.
     CONTROL_BEND = 128,
@@ -158,7 +159,7 @@ typedef struct ImportState {
     size_t losses[LOSS_COUNT];
 
     // wend_import_channels() and wend_import_lanes()
-    SmfChange *controls; // from malloc; a bend is in 8192ths of a semitone
+    SmfChange *controls; // from malloc; a bend of SEMITONE_BEND is a semitone
     size_t control_count;
     ImportChannel *channels; // by PortChannel
     ImportLane tempos;

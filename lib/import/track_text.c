@@ -173,7 +173,8 @@ static void write_lane(const TrackTextWriter *writer, const ImportLane *lane,
     const int controller = lane->values->controller;
     LaneFormat format = {rate, 1, 0, 4};
     if (controller == CONTROL_BEND) {
-        format = (LaneFormat){rate, 8192.0 * MAX(writer->channel->bend_range, 1), 4, 4};
+        format =
+            (LaneFormat){rate, (double)SEMITONE_BEND * MAX(writer->channel->bend_range, 1), 4, 4};
         fputs("  bend:", writer->out);
     } else if (controller == CONTROL_PRESSURE) {
         fputs("  pressure:", writer->out);
