@@ -166,6 +166,15 @@ static void write_bar(FILE *out, const WendScale *scale, const BarHarmony *bar, 
     fputs(whole.name, out);
 }
 
+static PitchWeights tonic_weights(const WendScale *scale)
+{
+    PitchWeights weights = {.bass = KEY_COUNT - wend_scale_pitch(scale, 0, 0).key};
+    for (int32_t step = 0; step <= 4; step += 2) {
+        weights.ticks[wend_scale_pitch(scale, step, 0).key % SEMITONES] = 1;
+    }
+    return weights;
+}
+
 // A silent bar holds the chord before it, or at the start has the scale's own.
 void wend_chords_write(FILE *out, const ImportState *state, const BarHarmony *harmony,
                        const ImportSection *section)
@@ -176,7 +185,8 @@ void wend_chords_write(FILE *out, const ImportState *state, const BarHarmony *ha
         if (whole_bar(&bars[i]).bass) {
             write_bar(out, &state->scale, &bars[i], section->bars->meter.count % 2 == 0);
         } else {
-            fputs(i ? "_" : "0", out);
+            const PitchWeights tonic = tonic_weights(&state->scale);
+            fputs(i ? "_" : find_chord(&state->scale, &tonic).name, out);
         }
     }
 }

@@ -14,6 +14,7 @@ enum {
     SYSTEM_EXCLUSIVE = 0xF0,
     ESCAPE = 0xF7,
     META = 0xFF,
+    META_CUE_POINT = 0x07,
     ALL_SOUND_OFF = 120,
     ALL_NOTES_OFF = 123,
 };
@@ -300,8 +301,10 @@ static bool names_a_chord(Text text)
 static void read_text(SmfReader *reader, uint8_t type, Text text)
 {
     ImportState *state = reader->state;
-    if (type == META_MARKER) {
-        add_change(reader, (SmfChange){.kind = marker_kind(text), .text = text});
+    const SmfChangeKind kind = marker_kind(text);
+    const bool loops = kind != CHANGE_MARKER && (type == META_TEXT || type == META_CUE_POINT);
+    if (type == META_MARKER || loops) {
+        add_change(reader, (SmfChange){.kind = kind, .text = text});
     } else if (type == META_NAME && !state->track_names[reader->track].at) {
         state->track_names[reader->track] = text;
     } else if (type == META_TEXT && wend_text_take(&text, "@T")) { // a karaoke file's title

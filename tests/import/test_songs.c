@@ -243,6 +243,7 @@ START_TEST(chords_are_found_and_written_as_symbols)
         notes[i] = (FileNote){start, i / 4 < 2 ? 1920 : 960, 0, keys[i / 4][i % 4], 96};
     }
     expect(song_of_notes(ALL(notes), NULL), "chords: C | Am | (F G7)\n");
+    expect(song_of_notes(notes + 4, 4, NULL), "chords: C | Am\n");
 }
 END_TEST
 
@@ -300,6 +301,9 @@ START_TEST(the_pedal_the_tempo_and_the_loop_play_as_in_the_file)
                             "00 FF 06 08 'LOOP_END' 00 40 60 60 40 00"),
                   9, NOTES, "0:C4 4:D4 6:D4 8:D4");
     assert_contains(import_messages(), "notes after the end of the loop (1)");
+    expect_events(ONE_TRACK("00 90 3C 60 8300 3C 00 00 FF 07 09 'loopStart' 00 3E 60 8140 3E 00 "
+                            "00 FF 01 07 'loopEnd'"),
+                  9, NOTES, "0:C4 4:D4 6:D4 8:D4");
 }
 END_TEST
 
