@@ -51,7 +51,7 @@ static void report_losses(ImportState *state)
 {
     static const char *const words[LOSS_COUNT] = {
         [LOSS_CONTROL] = "values of controllers or the tempo past a song's limits",
-        [LOSS_PARAMETER] = "fine values of NRPNs, and RPNs other than the bend's range and tuning",
+        [LOSS_PARAMETER] = "RPNs past the first three, and fine values of RPNs and NRPNs",
         [LOSS_PRESSURE] = "aftertouch messages for single keys",
         [LOSS_EXCLUSIVE] = "system exclusive messages",
         [LOSS_LYRIC] = "lyrics and texts",
