@@ -141,8 +141,7 @@ void wend_engine_publish_snapshot(WendEngine *engine)
     Performer *performer = &engine->performer;
     Deck *deck = performer->deck;
     const Instant now = wend_performer_mark_position(performer);
-    wend_snapshot_publish(deck->loaded->snapshots, deck, now,
-                          performer->begun ? deck->context.clock.now : -1);
+    wend_snapshot_publish(deck->loaded->snapshots, deck, now);
     atomic_store(&engine->snapshots, deck->loaded->snapshots);
 }
 

@@ -41,6 +41,7 @@ typedef struct DeckContext {
     Batch *chord_owner;
     Tick chord_due;           // when the chord may next change, in the song's time
     uint64_t harmony_version; // counts the changes that voicings and tunes depend on
+    uint64_t state_version;   // counts the ticks that may have changed a saved field
     PlacedTune lead;          // the tune whose chords are the song's, unless some are written
     TuneCache *tunes;
     const double *values; // that conditions read

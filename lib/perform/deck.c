@@ -280,6 +280,9 @@ void wend_deck_play_notes(Deck *deck, Tick tick)
     if (!clock->paused && has_walked_slots_to_play(deck)) {
         wend_deck_play_walked_slots(deck);
     }
+    if (deck->walk_history.count > 0) {
+        deck->context.state_version++; // a save lists the walked slots that may still sound
+    }
 }
 
 Tick wend_deck_notes_due(const Deck *deck)

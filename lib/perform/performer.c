@@ -113,7 +113,7 @@ static Tick next_decision(const Performer *performer)
     if (!performer->begun || performer->set_count > 0) {
         return performer->horizon;
     }
-    Tick due = earlier(wend_ending_due(performer), wend_deck_due(performer->deck));
+    Tick due = earlier(wend_ending_due(performer), performer->deck_due);
     due = earlier(due, wend_performer_synced_load_due(performer,
                                                       performer->deck->context.clock.song_now + 1));
     due = earlier(due, wend_schedule_due(&performer->schedule, &performer->shared.map));
@@ -197,6 +197,8 @@ void wend_performer_run(Performer *performer, Micros until)
         }
         (finished ? decide_after_end : decide)(performer, decision);
         performer->horizon = decision + 1;
+        performer->deck->context.state_version++;
+        performer->deck_due = wend_deck_due(performer->deck);
         decided = true;
     }
     if (decided) {

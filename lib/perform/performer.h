@@ -65,7 +65,8 @@ typedef struct Performer {
     Handover next;
     bool owes_load_event; // for a reload that changed nothing
     Ending ending;
-    Tick horizon; // the first tick that has not been performed
+    Tick horizon;  // the first tick that has not been performed
+    Tick deck_due; // wend_deck_due() of `deck`, which only a decision changes
     bool begun;
 
     // For the control thread. Each is replaced before its batch is released.

@@ -19,7 +19,7 @@ void wend_tune_cursor_load(TuneCursor *cursor, const Clip *clip, const Meter *me
 // Goes to the bar that is `back` before the one in which a straight time falls, in the same tune.
 static void enter_bar(TuneCursor *cursor, Tick at, int32_t back)
 {
-    const DeckContext *context = cursor->context;
+    DeckContext *context = cursor->context;
     const Tick length = wend_tune_length(cursor->placed.spec);
     const int64_t pass = (at - cursor->placed.origin) / length;
     const Tick tune_start = cursor->placed.origin + pass * length;
@@ -32,6 +32,7 @@ static void enter_bar(TuneCursor *cursor, Tick at, int32_t back)
     if (cursor->energy.bar == NEVER || cursor->energy.bar < cursor->start) {
         cursor->energy =
             (BarEnergy){cursor->start, wend_clip_energy(cursor->clip, context->values)};
+        context->state_version++;
     }
     cursor->count =
         wend_tune_notes(tune, cursor->clip->part, bar, cursor->energy.percent, cursor->notes);

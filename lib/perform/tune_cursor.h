@@ -11,7 +11,7 @@ typedef struct BarEnergy {
 } BarEnergy;
 
 typedef struct TuneCursor {
-    const DeckContext *context;
+    DeckContext *context;
     const Feel *feel;
     const Clip *clip;
     PlacedTune placed;

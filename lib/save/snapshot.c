@@ -3,6 +3,8 @@
 #include "save/fields.h"
 #include "save/format.h"
 
+#include <string.h>
+
 enum {
     UNTAKEN = 4, // added to an index
 };
@@ -11,6 +13,7 @@ enum {
 struct SnapshotBuffer {
     Snapshot snapshots[3];
     int writing;
+    int published; // last, so it is the middle one or is being read
     atomic_int middle;
     int reading;
 };
@@ -32,7 +35,7 @@ SnapshotBuffer *wend_snapshot_buffer_new(const WendSong *song, Arena *arena)
         buffer->snapshots[i] = (Snapshot){.song = song,
                                           .fields = fields + i * capacity,
                                           .capacity = capacity,
-                                          .performed = NEVER};
+                                          .state_version = UINT64_MAX};
     }
     atomic_init(&buffer->middle, 1);
     buffer->reading = 2;
@@ -74,19 +77,33 @@ static FieldValue copy_field(Archive *archive, const SavedField *field)
     return field->value;
 }
 
-void wend_snapshot_publish(SnapshotBuffer *buffer, Deck *deck, Instant now, Tick performed)
+// Copying another snapshot's fields is far quicker than running their list again.
+static void update_state(Copier *copier, const Snapshot *last, Deck *deck)
+{
+    Snapshot *snapshot = copier->snapshot;
+    if (last->state_version == deck->context.state_version) {
+        snapshot->state_count = last->state_count;
+        memcpy(snapshot->fields, last->fields,
+               MIN(last->state_count, last->capacity) * sizeof *last->fields);
+    } else {
+        snapshot->count = 0;
+        wend_archive_state(&copier->archive, deck);
+        snapshot->state_count = snapshot->count;
+    }
+    snapshot->state_version = deck->context.state_version;
+}
+
+void wend_snapshot_publish(SnapshotBuffer *buffer, Deck *deck, Instant now)
 {
     Snapshot *snapshot = &buffer->snapshots[buffer->writing];
     Copier copier = {{.visit = copy_field, .version = SAVE_VERSION}, snapshot};
-    if (snapshot->performed != performed) {
-        snapshot->count = 0;
-        wend_archive_state(&copier.archive, deck);
-        snapshot->state_count = snapshot->count;
-        snapshot->performed = performed;
+    if (snapshot->state_version != deck->context.state_version) {
+        update_state(&copier, &buffer->snapshots[buffer->published], deck);
     }
     snapshot->count = snapshot->state_count;
     snapshot->now = now;
     wend_archive_position(&copier.archive, deck);
+    buffer->published = buffer->writing;
     buffer->writing = atomic_exchange(&buffer->middle, buffer->writing + UNTAKEN) % UNTAKEN;
 }
 

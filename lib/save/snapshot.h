@@ -23,7 +23,7 @@ typedef struct Snapshot {
     size_t state_count;
     size_t count; // past the capacity, fields have been lost
     size_t capacity;
-    Tick performed; // the deck's last tick when the state was copied
+    uint64_t state_version; // the deck's, when the state was copied
 } Snapshot;
 
 typedef struct SnapshotBuffer SnapshotBuffer;
@@ -31,9 +31,9 @@ typedef struct SnapshotBuffer SnapshotBuffer;
 // For the decks of one song, in that arena. Null if there is no memory.
 SnapshotBuffer *wend_snapshot_buffer_new(const WendSong *song, Arena *arena);
 
-// [clock] Publishes the deck, whose `saved_position` is that of `now`. `performed` is the last tick
-// that it has performed, or -1: until that changes, only the position need be copied again.
-void wend_snapshot_publish(SnapshotBuffer *buffer, Deck *deck, Instant now, Tick performed);
+// [clock] Publishes the deck, whose `saved_position` is that of `now`. Until its `state_version`
+// changes, only the position is copied again.
+void wend_snapshot_publish(SnapshotBuffer *buffer, Deck *deck, Instant now);
 
 // The last that was published. It stays as it is until the next call. One thread at a time.
 const Snapshot *wend_snapshot_take(SnapshotBuffer *buffer);

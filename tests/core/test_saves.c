@@ -382,7 +382,7 @@ START_TEST(a_missing_field_takes_its_default_and_an_unknown_one_is_skipped)
 }
 END_TEST
 
-// Between ticks only the position is copied again, so the rest must not depend on when it was.
+// Most blocks copy only the position again, so the rest must not depend on when it was copied.
 START_TEST(a_save_is_the_same_whatever_the_blocks_were)
 {
     for (int seed = 0; seed < 40; seed++) {
@@ -407,6 +407,33 @@ START_TEST(a_save_is_the_same_whatever_the_blocks_were)
                       saves[0] + same, saves[1] + same);
         wend_free(saves[0]);
         wend_free(saves[1]);
+    }
+}
+END_TEST
+
+START_TEST(a_save_has_what_notes_alone_have_changed)
+{
+    static const struct {
+        const char *song;
+        const char *script;
+        double seconds;
+        const char *field;
+    } cases[] = {
+        {TRACK("steps: 0") "\ncues: {air: {tune: folk, sync: now}}", "1 cue air", 2.6,
+         "energy_bar=100800 "},
+        {"walker: {moves: 1 bar}\npaths: {p: {from: x, to: y, steps: (0 1) 2}}\n" TRACK(
+             "walk: true"),
+         "0 go y", 1.1, "notes_played=2"},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        WendEngine *engine = engine_of(cases[i].song, NULL);
+        schedule(engine, cases[i].script);
+        wend_engine_advance(engine, cases[i].seconds - 0.2, 0);
+        wend_engine_advance(engine, 0.2, 0);
+        char *save = save_of(engine);
+        assert_contains(save, cases[i].field);
+        wend_free(save);
+        wend_engine_free(engine);
     }
 }
 END_TEST
@@ -439,5 +466,6 @@ Suite *test_suite(void)
         a_cue_keeps_the_meter_that_it_began_in, a_tempo_that_was_sent_to_a_waiting_song_is_saved,
         a_damaged_save_or_another_songs_changes_nothing, a_forged_save_is_refused_or_plays_soundly,
         a_save_names_what_it_holds, a_missing_field_takes_its_default_and_an_unknown_one_is_skipped,
-        a_save_is_the_same_whatever_the_blocks_were, the_fullest_deck_fits_its_snapshot);
+        a_save_is_the_same_whatever_the_blocks_were, a_save_has_what_notes_alone_have_changed,
+        the_fullest_deck_fits_its_snapshot);
 }
