@@ -74,8 +74,11 @@ void wend_engine_deliver(void *user, const WendEvent *event, Batch *source)
 {
     WendEngine *engine = user;
     // The load event of a reload that changed nothing is only for the host.
-    const bool no_change = event->type == WEND_EVENT_LOAD && event->deck == engine->loaded_deck;
-    engine->loaded_deck = event->type == WEND_EVENT_LOAD ? event->deck : engine->loaded_deck;
+    bool no_change = false;
+    if (event->type == WEND_EVENT_LOAD) {
+        no_change = event->deck == engine->loaded_deck;
+        engine->loaded_deck = event->deck;
+    }
     if (engine->mixer && !no_change) {
         mix(engine, event);
     }

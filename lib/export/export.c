@@ -76,6 +76,10 @@ static WendStatus make_writers(ExportJob *job)
 static void handle_event(void *user, const WendEvent *event)
 {
     ExportJob *job = user;
+    const bool is_pulse = event->type == WEND_EVENT_BAR || event->type == WEND_EVENT_BEAT;
+    if (is_pulse && job->format == FORMAT_MIDI) {
+        return; // the file has no use for them
+    }
     if (event->type == WEND_EVENT_END) {
         job->ended = true;
         job->seconds = event->seconds;

@@ -120,8 +120,8 @@ static WendStatus catch_up(WriterThread *self, WendDiagnostics *diagnostics)
 
 static bool can_wait(WendEventType type)
 {
-    return type == WEND_EVENT_NOTE || type == WEND_EVENT_NOTE_OFF || type == WEND_EVENT_BEAT ||
-           type == WEND_EVENT_BAR || type == WEND_EVENT_GAIN || type == WEND_EVENT_CONTROL;
+    return type == WEND_EVENT_NOTE || type == WEND_EVENT_NOTE_OFF || type == WEND_EVENT_GAIN ||
+           type == WEND_EVENT_CONTROL;
 }
 
 static WendStatus handle(EventWriter *writer, const WendEvent *event, WendDiagnostics *diagnostics)

@@ -5,7 +5,7 @@
 #include "base/event_writer.h"
 
 // Takes over `inner`, which gets the same events in the same order, but late: it must follow no
-// pointer in those of notes, beats, bars, gains and controllers. A short file starts no thread.
+// pointer in those of notes, gains and controllers. A short file starts no thread.
 // Null if `inner` is, or if there is no memory.
 EventWriter *wend_writer_thread_new(EventWriter *inner);
 

@@ -252,7 +252,7 @@ static int volume_of(const MidiTrack *track)
     return (int)MIN(lround(MIDI_DEFAULT_VOLUME * sqrt(track->volumes[track->side])), 127);
 }
 
-static void send_volume(MidiEncoder *encoder, int channel, bool can_wait)
+static inline void send_volume(MidiEncoder *encoder, int channel, bool can_wait)
 {
     const MidiTrack *track = &encoder->tracks[encoder->uses[channel].slot];
     // An MPE synth would apply the manager's volume as well as a member's.
@@ -619,7 +619,7 @@ static int starter_number(const MidiEncoder *encoder, int index)
     return encoder->tracks[encoder->voices[index].starter].number;
 }
 
-static void send_off(MidiEncoder *encoder, int index, bool urgent)
+static inline void send_off(MidiEncoder *encoder, int index, bool urgent)
 {
     MidiVoice *voice = &encoder->voices[index];
     MidiOut out = out_for(encoder, voice->owner);

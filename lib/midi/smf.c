@@ -61,15 +61,20 @@ typedef struct SmfWriter {
     FileTrack tracks[MAX_FILE_TRACKS];
 } SmfWriter;
 
+static void make_fine(SmfWriter *smf)
+{
+    smf->fine = true;
+    smf->out_of_memory |= !wend_smf_track_stretch(&smf->conductor, USUAL_STEP);
+    for (int i = 0; i < smf->track_count; i++) {
+        smf->out_of_memory |= !wend_smf_track_stretch(&smf->tracks[i].chunk, USUAL_STEP);
+    }
+}
+
 // The file's time for `tick`.
-static int64_t file_time(SmfWriter *smf, int64_t tick)
+static inline int64_t file_time(SmfWriter *smf, int64_t tick)
 {
     if (!smf->fine && tick % USUAL_STEP != 0) {
-        smf->fine = true;
-        smf->out_of_memory |= !wend_smf_track_stretch(&smf->conductor, USUAL_STEP);
-        for (int i = 0; i < smf->track_count; i++) {
-            smf->out_of_memory |= !wend_smf_track_stretch(&smf->tracks[i].chunk, USUAL_STEP);
-        }
+        make_fine(smf);
     }
     return smf->fine ? tick : tick / USUAL_STEP;
 }
@@ -137,7 +142,7 @@ static void add_message(void *user, const MidiEvent *event)
     SmfTrack *chunk = &smf->tracks[event->track].chunk;
     // Players take the tracks of a tick in turn, so this off would cut the note that follows it.
     const int64_t time = file_time(smf, event->urgent ? event->tick - 1 : event->tick);
-    smf->out_of_memory |= !wend_smf_track_add_message(chunk, time, event->message);
+    smf->out_of_memory |= !wend_smf_track_add_message(chunk, time, &event->message);
 }
 
 static void add_setting(SmfWriter *smf, ConductorValue *setting)
@@ -200,8 +205,7 @@ static WendStatus handle(EventWriter *writer, const WendEvent *event, WendDiagno
         add_chord(smf, &event->chord);
         return smf->out_of_memory ? wend_report_no_memory(diagnostics) : WEND_OK;
     }
-    const bool is_pulse = event->type == WEND_EVENT_BAR || event->type == WEND_EVENT_BEAT;
-    if (!is_pulse && ++smf->event_count > MAX_EVENTS) {
+    if (++smf->event_count > MAX_EVENTS) {
         return wend_report(diagnostics, WEND_ERROR_INPUT, NULL,
                            "past the limit of %d events, two to a note, in a MIDI file: render "
                            "fewer bars",

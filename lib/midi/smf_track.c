@@ -27,19 +27,16 @@ static bool reserve(SmfTrack *chunk, size_t extra)
     return true;
 }
 
-static void put(SmfTrack *chunk, uint32_t byte)
-{
-    chunk->bytes[chunk->length++] = (uint8_t)byte;
-}
-
-static void put_number(SmfTrack *chunk, uint32_t number)
+// Returns the place after it.
+static uint8_t *put_number(uint8_t *at, uint32_t number)
 {
     for (int shift = number < 1 << 14 ? 7 : 21; shift > 0; shift -= 7) {
         if (number >> shift) {
-            put(chunk, 0x80 | (number >> shift));
+            *at++ = (uint8_t)(0x80 | (number >> shift));
         }
     }
-    put(chunk, number & 0x7F);
+    *at = number & 0x7F;
+    return at + 1;
 }
 
 static uint32_t take_number(const uint8_t **cursor)
@@ -54,49 +51,53 @@ static uint32_t take_number(const uint8_t **cursor)
 }
 
 // Writes the delta up to `time`, and makes room for an event with `data_length` bytes of data.
-static bool begin_event(SmfTrack *chunk, int64_t time, size_t data_length)
+// Returns where that goes, or null if there is no memory.
+static inline uint8_t *begin_event(SmfTrack *chunk, int64_t time, size_t data_length)
 {
     // A silence too long for one delta is crossed on empty texts, which players ignore.
     while (time - chunk->time > MAX_NUMBER) {
         if (!wend_smf_track_add_meta(chunk, chunk->time + MAX_NUMBER, META_TEXT, "", 0)) {
-            return false;
+            return NULL;
         }
     }
     if (!reserve(chunk, MAX_HEAD + data_length)) {
-        return false;
+        return NULL;
     }
-    put_number(chunk, (uint32_t)(time - chunk->time));
+    const uint32_t delta = (uint32_t)(time - chunk->time);
     chunk->time = time;
-    return true;
+    return put_number(chunk->bytes + chunk->length, delta);
 }
 
-bool wend_smf_track_add_message(SmfTrack *chunk, int64_t time, MidiMessage message)
+bool wend_smf_track_add_message(SmfTrack *chunk, int64_t time, const MidiMessage *message)
 {
-    if (!begin_event(chunk, time, 0)) {
+    uint8_t *at = begin_event(chunk, time, 0);
+    if (!at) {
         return false;
     }
-    if (message.bytes[0] != chunk->running_status) {
-        chunk->running_status = message.bytes[0];
-        put(chunk, message.bytes[0]);
+    if (message->bytes[0] != chunk->running_status) {
+        chunk->running_status = message->bytes[0];
+        *at++ = message->bytes[0];
     }
-    put(chunk, message.bytes[1]);
-    if (wend_midi_length(message) == 3) {
-        put(chunk, message.bytes[2]);
+    *at++ = message->bytes[1];
+    if (wend_midi_length(*message) == 3) {
+        *at++ = message->bytes[2];
     }
+    chunk->length = (size_t)(at - chunk->bytes);
     return true;
 }
 
 bool wend_smf_track_add_meta(SmfTrack *chunk, int64_t time, uint8_t type, const void *data,
                              size_t length)
 {
-    if (length > MAX_NUMBER || !begin_event(chunk, time, length)) {
+    uint8_t *at = length > MAX_NUMBER ? NULL : begin_event(chunk, time, length);
+    if (!at) {
         return false;
     }
-    put(chunk, META);
-    put(chunk, type);
-    put_number(chunk, (uint32_t)length);
-    memcpy(chunk->bytes + chunk->length, data, length);
-    chunk->length += length;
+    *at++ = META;
+    *at++ = type;
+    at = put_number(at, (uint32_t)length);
+    memcpy(at, data, length);
+    chunk->length = (size_t)(at - chunk->bytes) + length;
     chunk->running_status = 0;
     return true;
 }
@@ -117,7 +118,7 @@ static bool copy_event(SmfTrack *chunk, int64_t time, const uint8_t **cursor, ui
     if (wend_midi_length(message) == 3) {
         message.bytes[2] = *(*cursor)++;
     }
-    return wend_smf_track_add_message(chunk, time, message);
+    return wend_smf_track_add_message(chunk, time, &message);
 }
 
 bool wend_smf_track_stretch(SmfTrack *chunk, int factor)

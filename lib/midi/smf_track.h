@@ -30,7 +30,7 @@ typedef struct SmfTrack {
 
 // These are false if there is no memory, and the chunk can then only be freed.
 
-bool wend_smf_track_add_message(SmfTrack *chunk, int64_t time, MidiMessage message);
+bool wend_smf_track_add_message(SmfTrack *chunk, int64_t time, const MidiMessage *message);
 bool wend_smf_track_add_meta(SmfTrack *chunk, int64_t time, uint8_t type, const void *data,
                              size_t length);
 

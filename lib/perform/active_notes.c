@@ -85,30 +85,41 @@ static bool is_tied(const ActiveNote *sounding, const WendNote *next)
            !wend_detunes_clash(detune_of(sounding), wend_detune(next->hz, next->key));
 }
 
-void wend_active_notes_start(ActiveNotes *active, DeckContext *context, WendEvent *event, Tick end,
-                             bool slides)
+// Fits a note in among those that are sounding. False if it is left out, or tied to one of them.
+static bool make_way(ActiveNotes *active, const DeckContext *context, WendNote *note, Tick end,
+                     bool slides)
 {
     const Tick now = context->clock.now;
-    make_room(active, now, &event->note);
+    make_room(active, now, note);
     for (ActiveNote *sounding = active->notes; sounding < active->notes + active->count;
          sounding++) {
-        if (sounding->key == event->note.key) {
+        if (sounding->key == note->key) {
             if (sounding->start == now) {
-                return;
+                return false;
             }
-            if (is_tied(sounding, &event->note)) {
-                event->note.id = sounding->id;
+            if (is_tied(sounding, note)) {
+                note->id = sounding->id;
                 sounding->end = end;
                 sounding->slides = slides;
                 wend_active_notes_release(active, context, now); // to find the earliest end again
-                return;
+                return false;
             }
             sounding->end = now;
             wend_active_notes_release(active, context, now);
             break;
         }
     }
-    warn_of_bend(active, context, &event->note);
+    warn_of_bend(active, context, note);
+    return true;
+}
+
+void wend_active_notes_start(ActiveNotes *active, DeckContext *context, WendEvent *event, Tick end,
+                             bool slides)
+{
+    if (active->count > 0 && !make_way(active, context, &event->note, end, slides)) {
+        return;
+    }
+    const Tick now = context->clock.now;
     event->note.id = wend_context_new_id(context);
     active->notes[active->count++] = (ActiveNote){
         event->note.id, event->note.key, event->note.side, event->note.hz, now, end, slides, false};

@@ -180,7 +180,7 @@ void wend_deck_update_silences(Deck *deck)
     }
 }
 
-void wend_deck_move(Deck *deck, Tick tick)
+static inline void move_to(Deck *deck, Tick tick)
 {
     wend_clock_move(&deck->context.clock, tick);
     for (TrackState *track = deck->tracks; track < deck->tracks_end; track++) {
@@ -189,6 +189,11 @@ void wend_deck_move(Deck *deck, Tick tick)
             wend_track_unlock(track);
         }
     }
+}
+
+void wend_deck_move(Deck *deck, Tick tick)
+{
+    move_to(deck, tick);
 }
 
 static void emit_pulses(Deck *deck)
@@ -262,10 +267,10 @@ static Tick next_note(const TrackState *track)
     return track->note_due - wend_track_lead(track);
 }
 
-void wend_deck_play_notes(Deck *deck, Tick tick)
+static void play_notes_at(Deck *deck, Tick tick)
 {
     const Clock *clock = &deck->context.clock;
-    wend_deck_move(deck, tick);
+    move_to(deck, tick);
     if (!clock->paused && deck->pulse_due <= clock->song_now) {
         emit_pulses(deck);
     }
@@ -285,7 +290,7 @@ void wend_deck_play_notes(Deck *deck, Tick tick)
     }
 }
 
-Tick wend_deck_notes_due(const Deck *deck)
+static inline Tick notes_due(const Deck *deck)
 {
     const DeckContext *context = &deck->context;
     const bool paused = context->clock.paused;
@@ -301,6 +306,25 @@ Tick wend_deck_notes_due(const Deck *deck)
         on = MIN(on, walked);
     }
     return MIN(off, on + wend_clock_offset(&context->clock));
+}
+
+Tick wend_deck_notes_due(const Deck *deck)
+{
+    return notes_due(deck);
+}
+
+// Every note passes through this loop twice, so its steps are inline.
+void wend_deck_play_notes(Deck *deck, Tick from, Tick until)
+{
+    for (;;) {
+        const Tick due = notes_due(deck);
+        const Tick tick = MAX(due, from);
+        if (tick >= until) {
+            return;
+        }
+        play_notes_at(deck, tick);
+        from = tick + 1;
+    }
 }
 
 static void emit_transport(Deck *deck)

@@ -112,9 +112,9 @@ void wend_deck_read_built_ins(Deck *deck);
 // Moves its clock on to `tick`, and ends the notes that are due to end.
 void wend_deck_move(Deck *deck, Tick tick);
 
-// Performs a tick at which notes only end and start. It reads no condition, and does not change
-// when the next decision is due.
-void wend_deck_play_notes(Deck *deck, Tick tick);
+// Performs the ticks from `from` and before `until`, at which notes only end and start. It reads no
+// condition, and does not change when the next decision is due.
+void wend_deck_play_notes(Deck *deck, Tick from, Tick until);
 
 // When a note next starts or ends, or a beat, chord or clock event is due, on the performance's
 // clock.

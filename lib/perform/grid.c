@@ -41,11 +41,8 @@ Tick wend_grid_straighten(const Grid *grid, Tick heard)
     return low;
 }
 
-Tick wend_grid_swing(const Grid *grid, Tick straight)
+Tick wend_grid_swing_in_pair(const Grid *grid, Tick straight)
 {
-    if (grid->pair == 0) {
-        return straight;
-    }
     const Tick in_bar = straight - wend_grid_bar_start(grid, straight);
     const Tick in_pair = in_bar % grid->pair;
     const Tick half = grid->pair / 2;

@@ -39,8 +39,14 @@ Tick wend_rebar(Tick tick, Tick now, Tick old_bar, Tick new_bar);
 // The first straight time that is heard at or after `heard`.
 Tick wend_grid_straighten(const Grid *grid, Tick heard);
 
+// wend_grid_swing() for a grid that has pairs.
+Tick wend_grid_swing_in_pair(const Grid *grid, Tick straight);
+
 // When a straight time is heard. It is never further off than `pair`.
-Tick wend_grid_swing(const Grid *grid, Tick straight);
+static inline Tick wend_grid_swing(const Grid *grid, Tick straight)
+{
+    return grid->pair == 0 ? straight : wend_grid_swing_in_pair(grid, straight);
+}
 
 // How many of the straight times origin, origin + period and so on are heard before `until`.
 int64_t wend_grid_count(const Grid *grid, Tick origin, Tick period, Tick until);

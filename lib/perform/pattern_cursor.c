@@ -86,7 +86,7 @@ static uint32_t last_cell_slots(const Pattern *pattern)
     return pattern->slot_count - pattern->cell_starts[pattern->cell_count - 1];
 }
 
-static PatternSlot slot_at(PatternCursor *cursor, int64_t position)
+static inline PatternSlot slot_at(PatternCursor *cursor, int64_t position)
 {
     const Pattern *pattern = cursor->pattern;
     const int64_t length = wend_pass_slots(pattern, cursor->direction);
@@ -102,7 +102,7 @@ static PatternSlot slot_at(PatternCursor *cursor, int64_t position)
     return (PatternSlot){cursor->direction == DIRECTION_REVERSE, index, pass};
 }
 
-static void enter_position(PatternCursor *cursor, int64_t position)
+static inline void enter_position(PatternCursor *cursor, int64_t position)
 {
     const int64_t positions = cursor->length ? cycle_positions(cursor) : 0;
     const int64_t cycle = positions ? position / positions : 0;
@@ -163,7 +163,7 @@ static void cut_at_end_of_cycle(PatternCursor *cursor)
     next->last = MIN(next->last, next->end - next->start);
 }
 
-static void find_next(PatternCursor *cursor, const Grid *grid)
+static inline void find_next(PatternCursor *cursor, const Grid *grid)
 {
     while (cursor->note == cursor->slot_end) {
         enter_position(cursor, cursor->next.position + 1);

@@ -128,12 +128,6 @@ static Tick next_decision(const Performer *performer)
     return MAX(due, performer->horizon);
 }
 
-static Tick next_note(const Performer *performer)
-{
-    const Tick due = wend_deck_notes_due(performer->deck);
-    return MAX(due, performer->horizon);
-}
-
 static void restart(Performer *performer, const Command *load)
 {
     while (performer->deferred_count > 0) {
@@ -187,9 +181,8 @@ void wend_performer_run(Performer *performer, Micros until)
         const bool finished = performer->ending.finished;
         const Tick stop = wend_tempo_map_tick(&performer->shared.map, until);
         const Tick decision = (finished ? next_decision_after_end : next_decision)(performer);
-        for (Tick tick; !finished && (tick = next_note(performer)) < earlier(decision, stop);) {
-            wend_deck_play_notes(performer->deck, tick);
-            performer->horizon = tick + 1;
+        if (!finished) {
+            wend_deck_play_notes(performer->deck, performer->horizon, earlier(decision, stop));
         }
         if (decision >= stop) {
             performer->horizon = MAX(performer->horizon, stop);

@@ -118,7 +118,7 @@ void wend_clip_instance_run(ClipInstance *instance, const WalkHistory *walk_hist
     }
 }
 
-static void run_and_look_ahead(ClipInstance *instance, const WalkHistory *walk_history)
+static inline void run_and_look_ahead(ClipInstance *instance, const WalkHistory *walk_history)
 {
     wend_clip_instance_run(instance, walk_history, wend_clip_instance_play, instance);
     if (wend_clip_instance_is_running(instance)) {

@@ -28,8 +28,8 @@ static int32_t octave_at(const TrackState *track, const Clip *clip, Tick tick)
 }
 
 // A written step under the chord and `transpose`.
-static BentStep step_to_play(TrackState *track, const Clip *clip, const WrittenNote *written,
-                             Tick at)
+static inline BentStep step_to_play(TrackState *track, const Clip *clip, const WrittenNote *written,
+                                    Tick at)
 {
     const DeckContext *context = track->context;
     const int32_t step = written->step;
