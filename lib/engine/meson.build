@@ -6,6 +6,7 @@ lib_sources += files(
   'observer.c',
   'phrase_text.c',
   'preload.c',
+  'queries.c',
   'render.c',
   'save.c',
   'streams.c',

@@ -1,5 +1,5 @@
 // Attaching an observer to a running engine, sending its commands, and detaching it. render.c fills
-// its queue, and control.c answers its questions and keeps alive what its events point into.
+// its queue, queries.c answers its questions, and control.c keeps alive what its events point into.
 #include "engine/state.h"
 
 #include "command/script.h"
