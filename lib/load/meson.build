@@ -2,6 +2,7 @@ lib_sources += files(
   'audio.c',
   'band.c',
   'check.c',
+  'check_conditions.c',
   'chords.c',
   'clips.c',
   'conditions.c',
