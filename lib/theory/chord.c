@@ -11,13 +11,7 @@
 
 static double height_of(const WendScale *scale, int32_t step)
 {
-    const int32_t periods = (int32_t)wend_floor_div(step, scale->length);
-    const int32_t degree = step - periods * scale->length;
-    if (!scale->cents) {
-        return periods * scale->octaves * SEMITONES + scale->intervals[degree].key;
-    }
-    return (periods * scale->cents[scale->length - 1] + (degree ? scale->cents[degree - 1] : 0)) /
-           100;
+    return wend_scale_height(scale, step, 0);
 }
 
 double wend_bent_step_height(const WendScale *scale, BentStep bent)

@@ -138,6 +138,24 @@ Pitch wend_scale_pitch(const WendScale *scale, int32_t step, int32_t octave)
     return wend_pitch_add_octaves(pitch, octave + 1 + rounds * scale->octaves);
 }
 
+// In semitones.
+static double period_of(const WendScale *scale)
+{
+    return scale->cents ? scale->cents[scale->length - 1] / 100 : scale->octaves * SEMITONES;
+}
+
+// The order of this sum decides which key a step halfway between two gets, so it must not change.
+double wend_scale_height(const WendScale *scale, int32_t step, double root)
+{
+    const int32_t rounds = (int32_t)wend_floor_div(step, scale->length);
+    const int32_t place = step - rounds * scale->length;
+    const double start = root + rounds * period_of(scale);
+    if (!scale->cents) {
+        return start + scale->intervals[place].key;
+    }
+    return start + (place ? scale->cents[place - 1] / 100 : 0);
+}
+
 TunedPitch wend_fixed_tone(Pitch pitch)
 {
     const Pitch folded = wend_pitch_fold(pitch);
@@ -166,12 +184,9 @@ TunedPitch wend_scale_tone(const WendScale *scale, int32_t step, int32_t octave,
         pitch.key += sharps;
         return wend_fixed_tone(pitch);
     }
-    const int32_t rounds = (int32_t)wend_floor_div(step, scale->length);
-    const int32_t place = step - rounds * scale->length;
-    const double period = scale->cents[scale->length - 1] / 100;
-    const double wanted = scale->root.key + (octave + 1) * SEMITONES + sharps + rounds * period +
-                          (place ? scale->cents[place - 1] / 100 : 0) + scale->root_detune;
-    const double exact = fold(wanted, period);
+    const int32_t root = scale->root.key + (octave + 1) * SEMITONES + sharps;
+    const double wanted = wend_scale_height(scale, step, root) + scale->root_detune;
+    const double exact = fold(wanted, period_of(scale));
     const int32_t key = (int32_t)CLAMP(floor(exact + 0.5), 0, KEY_COUNT - 1);
     const Pitch pitch = {scale->root.letters + plain_interval(key - scale->root.key).letters, key};
     return (TunedPitch){pitch, wend_key_hz(key) * exp2((exact - key) / SEMITONES), exact != wanted};

@@ -48,6 +48,9 @@ void wend_scale_init_tuning(WendScale *scale, Pitch root, const double *cents, i
 // Not for a tuning. The result may lie outside the MIDI keys.
 Pitch wend_scale_pitch(const WendScale *scale, int32_t step, int32_t octave);
 
+// A step's height in semitones, on a measure where the root's is `root`. With 0 it is the interval.
+double wend_scale_height(const WendScale *scale, int32_t step, double root);
+
 // A step, raised by `sharps` semitones.
 TunedPitch wend_scale_tone(const WendScale *scale, int32_t step, int32_t octave, int32_t sharps);
 
