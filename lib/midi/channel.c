@@ -7,7 +7,6 @@ enum {
     RPN_MPE_ZONE = 6,
     RPN_NONE = 0x3FFF,
     BEND_CENTRE = 8192,
-    PEDAL_DOWN = 64,
 };
 
 void wend_channel_init(MidiChannel *channel, int number)
@@ -166,7 +165,7 @@ void wend_channel_set_zone(MidiChannel *channel, const MidiOut *out, int members
 
 void wend_channel_lift_pedal(MidiChannel *channel, const MidiOut *out, bool lift)
 {
-    if (lift && channel->controls[MIDI_CONTROL_SUSTAIN] >= PEDAL_DOWN) {
+    if (lift && channel->controls[MIDI_CONTROL_SUSTAIN] >= MIDI_PEDAL_DOWN) {
         channel->lifted = channel->controls[MIDI_CONTROL_SUSTAIN];
         send_control(channel, out, MIDI_CONTROL_SUSTAIN, 0);
     } else if (!lift && channel->lifted != NOT_SET) {

@@ -18,8 +18,8 @@ typedef struct MidiEvent {
     double seconds;
     int track; // as the destination numbers it. An off is on the track of its on.
     MidiMessage message;
-    // An off whose key an earlier track plays at this tick. Whoever keeps the tracks apart must
-    // see that it still comes first. These lead the messages of their tick.
+    // An off whose key an earlier track plays at this tick, or whose pedal it presses. Whoever
+    // keeps the tracks apart must see that it still comes first. These lead their tick's messages.
     bool urgent;
     // A value of a lane or a volume, which a slow cable may put off, or drop for a later one. An
     // NRPN is four of these in a row. All else, the bend that tunes a note included, keeps its

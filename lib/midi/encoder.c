@@ -628,6 +628,39 @@ static inline void send_off(MidiEncoder *encoder, int index, bool urgent)
     wend_midi_send(&out, wend_midi_note(MIDI_NOTE_OFF, index, MIDI_RELEASE_VELOCITY));
 }
 
+int wend_midi_encoder_carrier(const MidiEncoder *encoder, int channel, int number)
+{
+    for (int i = 0; i < encoder->touched_count; i++) {
+        const int index = encoder->touched[i];
+        if (index / MIDI_KEYS == channel && !is_empty(&encoder->voices[index].starters)) {
+            number = MIN(number, starter_number(encoder, index));
+        }
+    }
+    return number;
+}
+
+static bool presses_pedal(const MidiEncoder *encoder, const GatheredControl *gathered)
+{
+    const WendControl *control = &gathered->control;
+    return control->kind == WEND_CONTROL_CC && default_index(control) < HELD_CONTROLS &&
+           control->value >= MIDI_PEDAL_DOWN &&
+           encoder->channels[gathered->channel].controls[control->number] < MIDI_PEDAL_DOWN;
+}
+
+// A pedal would catch the notes that later tracks end as it goes down.
+static void send_offs_before_pedal(MidiEncoder *encoder, const GatheredControl *pedal)
+{
+    const int carrier = wend_midi_encoder_carrier(encoder, pedal->channel, pedal->number);
+    for (int i = 0; i < encoder->touched_count; i++) {
+        const int index = encoder->touched[i];
+        const MidiVoice *voice = &encoder->voices[index];
+        if (index / MIDI_KEYS == pedal->channel && voice->sounding && voice->owner > carrier &&
+            (!is_empty(&voice->starters) || is_empty(&voice->holders))) {
+            send_off(encoder, index, true);
+        }
+    }
+}
+
 // Leaves in the list only the voices that start, by track, which is how a file is played.
 static void send_offs(MidiEncoder *encoder)
 {
@@ -702,6 +735,11 @@ static void send_ons(MidiEncoder *encoder)
 
 void wend_midi_encoder_flush(MidiEncoder *encoder)
 {
+    for (int i = 0; i < encoder->control_count; i++) {
+        if (presses_pedal(encoder, &encoder->controls[i])) {
+            send_offs_before_pedal(encoder, &encoder->controls[i]);
+        }
+    }
     send_offs(encoder);
     const bool song_changed = encoder->needs_set_up;
     if (song_changed) {

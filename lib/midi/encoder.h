@@ -119,4 +119,8 @@ void wend_midi_encoder_handle(MidiEncoder *encoder, const WendEvent *event);
 // Sends what was gathered. Call it when no more events of that tick can come.
 void wend_midi_encoder_flush(MidiEncoder *encoder);
 
+// For a sink that keeps the tracks apart: the track that must carry a setting of `channel` from the
+// track `number`, so that it comes before the notes that are still to start there at this tick.
+int wend_midi_encoder_carrier(const MidiEncoder *encoder, int channel, int number);
+
 #endif

@@ -40,6 +40,8 @@ enum {
     MIDI_CONTROL_NRPN = 99, // these two have theirs in the one below
     MIDI_CONTROL_RPN = 101,
 
+    MIDI_PEDAL_DOWN = 64, // and above
+
     // In General MIDI.
     MIDI_DRUM_CHANNEL = 9,
     MIDI_DEFAULT_VOLUME = 100,

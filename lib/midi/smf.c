@@ -3,6 +3,7 @@
 #include "base/arena.h"
 #include "base/decimal.h"
 #include "base/diagnostics.h"
+#include "base/macros.h"
 #include "midi/encoder.h"
 #include "midi/smf_track.h"
 
@@ -136,13 +137,20 @@ static int route(void *user, const WendSongInfo *song, uint32_t deck, int index)
     return number;
 }
 
+// Players take the tracks of a tick in turn, so a setting may need an earlier track than its own,
+// and an off an earlier tick.
 static void add_message(void *user, const MidiEvent *event)
 {
     SmfWriter *smf = user;
-    SmfTrack *chunk = &smf->tracks[event->track].chunk;
-    // Players take the tracks of a tick in turn, so this off would cut the note that follows it.
+    int track = event->track;
+    if (wend_midi_kind(event->message) > MIDI_NOTE_ON) {
+        track = wend_midi_encoder_carrier(&smf->encoder, event->message.bytes[0] & 0x0F, track);
+    }
+    SmfTrack *chunk = &smf->tracks[track].chunk;
     const int64_t time = file_time(smf, event->urgent ? event->tick - 1 : event->tick);
-    smf->out_of_memory |= !wend_smf_track_add_message(chunk, time, &event->message);
+    // A tick with very many controllers comes in parts, so the chunk may be past an urgent off.
+    smf->out_of_memory |=
+        !wend_smf_track_add_message(chunk, MAX(time, chunk->time), &event->message);
 }
 
 static void add_setting(SmfWriter *smf, ConductorValue *setting)

@@ -59,7 +59,7 @@ static void read_event(Cursor *cursor, int division, FileEvent *event)
         event->length = take_variable(cursor);
     } else {
         event->type = -1;
-        event->length = event->status >> 4 == 0xC ? 1 : 2;
+        event->length = event->status >> 4 == 0xC || event->status >> 4 == 0xD ? 1 : 2;
     }
     event->data = take(cursor, event->length);
 }

@@ -223,6 +223,66 @@ START_TEST(audio_is_left_out_and_named)
 }
 END_TEST
 
+// Writes a file, and checks the kinds of its messages as they are played, a hex digit for each.
+static void expect_kinds(const WendEvent *events, size_t count, const char *expected)
+{
+    write_and_read(events, count, NULL);
+    play_file();
+    char kinds[32] = "";
+    for (size_t i = 0; i < MIN(file.count, sizeof kinds - 1); i++) {
+        kinds[i] = "0123456789ABCDEF"[file.events[i].status >> 4];
+    }
+    ck_assert_str_eq(kinds, expected);
+}
+
+START_TEST(a_controller_comes_before_the_notes_of_its_channel)
+{
+    const WendEvent events[] = {note_on(BEAT, 0, 60, 96),
+                                note_on(BEAT, 2, 36, 96),
+                                control_at(BEAT, 3, WEND_CONTROL_CC, 11, 40),
+                                control_at(BEAT, 3, WEND_CONTROL_PRESSURE, 0, 40),
+                                control_at(BEAT, 3, WEND_CONTROL_NRPN, 300, 40),
+                                control_at(2 * BEAT, 3, WEND_CONTROL_CC, 11, 50)};
+    expect_kinds(events, COUNT_OF(events), "9BDBBBB9B");
+    ck_assert_int_eq(file.division, 960);
+    ck_assert_int_eq(file.events[8].track, 1 + 3);
+}
+END_TEST
+
+// Either track may press it.
+START_TEST(a_pedal_goes_down_between_the_offs_and_the_ons)
+{
+    const WendEvent events[] = {note_on(0, 3, 38, 96), note_off(BEAT, 3, 38),
+                                control_at(BEAT, 2 + _i, WEND_CONTROL_CC, 64, 127),
+                                note_on(BEAT, 2, 36, 96)};
+    expect_kinds(events, COUNT_OF(events), "98B9");
+    ck_assert_int_eq(file.events[1].tick, BEAT - 1);
+}
+END_TEST
+
+START_TEST(a_pedal_that_is_down_already_moves_no_off)
+{
+    const WendEvent events[] = {control_at(0, 2, WEND_CONTROL_CC, 64, 100), note_on(0, 3, 38, 96),
+                                note_off(BEAT, 3, 38),
+                                control_at(BEAT, 2, WEND_CONTROL_CC, 64, 127)};
+    expect_kinds(events, COUNT_OF(events), "B9B8");
+    ck_assert_int_eq(file.division, 960);
+}
+END_TEST
+
+START_TEST(a_pedal_is_down_again_for_the_notes_after_a_pause)
+{
+    WendEvent events[] = {control_at(0, 3, WEND_CONTROL_CC, 64, 127),
+                          note_on(0, 3, 38, 96),
+                          note_off(BEAT, 3, 38),
+                          event_at(BEAT, WEND_EVENT_TRANSPORT),
+                          event_at(2 * BEAT, WEND_EVENT_TRANSPORT),
+                          note_on(2 * BEAT, 2, 36, 96)};
+    events[3].transport.paused = true;
+    expect_kinds(events, COUNT_OF(events), "B98BB9");
+}
+END_TEST
+
 static void expect_in_file(void *user, const MidiEvent *sent)
 {
     ++*(size_t *)user;
@@ -297,6 +357,10 @@ Suite *test_suite(void)
     tcase_add_test(tcase, sections_are_markers_and_may_change_the_meter);
     tcase_add_test(tcase, a_loaded_song_adds_the_tracks_that_are_new);
     tcase_add_test(tcase, audio_is_left_out_and_named);
+    tcase_add_test(tcase, a_controller_comes_before_the_notes_of_its_channel);
+    tcase_add_loop_test(tcase, a_pedal_goes_down_between_the_offs_and_the_ons, 0, 2);
+    tcase_add_test(tcase, a_pedal_that_is_down_already_moves_no_off);
+    tcase_add_test(tcase, a_pedal_is_down_again_for_the_notes_after_a_pause);
     tcase_add_loop_test(tcase, files_read_back_as_they_were_played, 0, 50);
     Suite *suite = suite_create("smf");
     suite_add_tcase(suite, tcase);
