@@ -165,17 +165,26 @@ static void check_notes(const SongChecker *checker, const Track *track, const Cl
     }
 }
 
+// Each note is sent after its track's program, so instruments clash only if a track has none.
+static const char *channel_clash(const WendTrackInfo *a, const WendTrackInfo *b)
+{
+    if ((a->instrument == 0) != (b->instrument == 0)) {
+        return "the one with no instrument takes the other's";
+    }
+    return a->pan != b->pan ? "their notes cannot differ in pan while they sound together" : NULL;
+}
+
 static void check_channel(const SongChecker *checker, const Track *track)
 {
     const WendTrackInfo *info = &track->info;
     for (const Track *other = checker->song->tracks; other < track; other++) {
-        if (info->has_notes && other->info.has_notes && other->info.channel == info->channel &&
-            strcmp(info->port ? info->port : "", other->info.port ? other->info.port : "") == 0 &&
-            (other->info.instrument != info->instrument || other->info.pan != info->pan)) {
+        const char *clash = channel_clash(info, &other->info);
+        if (clash && info->has_notes && other->info.has_notes &&
+            other->info.channel == info->channel &&
+            strcmp(info->port ? info->port : "", other->info.port ? other->info.port : "") == 0) {
             wend_warn_at(checker->diagnostics, track->where,
-                         "%s shares channel %d with %s, so over MIDI they cannot "
-                         "differ in instrument or pan",
-                         info->name, info->channel, other->info.name);
+                         "%s shares channel %d with %s, so over MIDI %s", info->name, info->channel,
+                         other->info.name, clash);
             return;
         }
     }

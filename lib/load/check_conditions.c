@@ -238,7 +238,8 @@ static void warn_of_silence(void *user, const Domain *domains)
                                    sizeof text - used);
         }
     }
-    wend_warn_at(checker->diagnostics, song->tracks->where, "the whole song is silent%s", text);
+    wend_warn_at(checker->diagnostics, song->tracks->where,
+                 "the whole song is silent%s, once any notes held from before have ended", text);
 }
 
 static void check_all_conditions(ConditionChecker *checker)

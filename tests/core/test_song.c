@@ -210,7 +210,9 @@ START_TEST(what_cannot_play_gets_a_warning)
         {TRACK("steps: 0, follow: ^chords"), "no chords"},
         {TRACK("drums: {kick: x}, ^octave: 2"), "does nothing"},
         {"tracks: {a: {steps: 0, channel: 1}, ^b: {steps: 0, channel: 1, instrument: 5}}",
-         "shares channel 1 with a"},
+         "shares channel 1 with a, so over MIDI the one with no instrument takes the other's"},
+        {"tracks: {a: {steps: 0, channel: 1}, ^b: {steps: 0, channel: 1, pan: 1}}",
+         "cannot differ in pan"},
         {"paths: {^p: {from: a, to: b, steps: 0}}\n" STEPS("0"), "no track plays the paths"},
         {"paths: {p: {from: a, to: b, steps: 0}, ^q: {from: c, to: d, steps: 0}}\n" TRACK(
              "walk: true"),

@@ -44,15 +44,20 @@ START_TEST(a_state_of_silence_is_described)
          "silent when n is 3"},
         {PARAMS "sections: {a: {when: x}, b: {}}\ntracks: {^a: {steps: 0, when: section == a}}",
          "silent when section is b and x is false"},
+        {"form: a b\nsections: {a: {bars: 1}, b: {bars: 1}}\n"
+         "tracks: {^m: {steps: 0 _, rate: 1 bar, when: section == a}}",
+         "silent when section is b, once any notes held from before have ended"},
     };
     check_warnings(ALL(faults));
 }
 END_TEST
 
-START_TEST(a_song_that_always_sounds_gets_no_warning)
+START_TEST(a_song_that_plays_as_written_gets_no_warning)
 {
     static const char *const songs[] = {
         PARAMS "tracks: {a: {steps: 0, when: n < 3}, b: {steps: 0, when: n >= 3}}",
+        "tracks: {a: {steps: 0, channel: 1, instrument: 5}, b: {steps: 2, channel: 1, "
+        "instrument: 9}}",
         PARAMS "tracks: {a: {steps: 0, when: level <= 1}, b: {steps: 0, when: level >= 2}}",
         PARAMS "sections: {a: {when: x}, b: {}}\ntracks: {a: {steps: 0, when: x}, b: {steps: 0, "
                "when: section == b}}",
@@ -74,5 +79,5 @@ END_TEST
 Suite *test_suite(void)
 {
     return SUITE_OF("warnings", what_can_never_play_is_named, a_state_of_silence_is_described,
-                    a_song_that_always_sounds_gets_no_warning);
+                    a_song_that_plays_as_written_gets_no_warning);
 }
