@@ -132,9 +132,11 @@ def outputs() -> Iterator[tuple[pathlib.Path, str]]:
         head = f"| {title} key | meaning | values | default |\n|---|---|---|---|\n"
         body = "".join(line for row in ROWS if table_of(row) == title for line in table_rows(row))
         table = re.compile(rf"^\| {title} key \|.*\n(\|.*\n)*", re.M)
-        path = next((path for path, text in pages.items() if table.search(text)), None)
-        if not path:
-            sys.exit(f"No page in docs/ has a table that starts with | {title} key |")
+        found = sorted(path for path, text in pages.items() for _ in table.finditer(text))
+        if len(found) != 1:
+            sys.exit(f"One table in docs/ must start with | {title} key |, but there are {len(found)}"
+                     + "".join(f"\n  {path.name}" for path in found))
+        path = found[0]
         if path.name != "songs.md":
             body = body.replace("](#", "](songs.md#")
         pages[path] = table.sub(lambda _: head + body, pages[path])

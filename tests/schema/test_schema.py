@@ -4,6 +4,7 @@ import json
 import os
 import pathlib
 import re
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -125,6 +126,16 @@ class Schema(unittest.TestCase):
     def test_it_and_the_manuals_tables_are_current(self):
         run = subprocess.run([sys.executable, ROOT / "schema/generate.py", os.environ["PRINT_KEYS"], "--check"])
         self.assertEqual(run.returncode, 0)
+
+    def test_a_table_that_is_in_two_places_is_refused(self):
+        with tempfile.TemporaryDirectory() as folder:
+            shutil.copytree(ROOT / "schema", f"{folder}/schema")
+            shutil.copytree(ROOT / "docs", f"{folder}/docs")
+            pathlib.Path(folder, "docs/twin.md").write_text("| cue key | meaning |\n")
+            run = subprocess.run([sys.executable, f"{folder}/schema/generate.py", os.environ["PRINT_KEYS"]],
+                                 capture_output=True, text=True)
+        self.assertEqual(run.returncode, 1)
+        self.assertIn("| cue key |, but there are 2\n  songs.md\n  twin.md", run.stderr)
 
     def test_each_key_is_at_its_level(self):
         self.assert_both(True, EVERY_KEY)
