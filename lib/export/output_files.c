@@ -105,9 +105,10 @@ static const char *stem_path(OutputFiles *outputs, const char *folder, const cha
     char safe[MAX_STEM_NAME + 1];
     char name[MAX_STEM_NAME + 32];
     make_safe(track, safe);
-    snprintf(name, sizeof name, "%s%s", safe, wend_format_ending(format));
+    const char *prefix = wend_name_is_reserved(safe) ? "_" : "";
+    snprintf(name, sizeof name, "%s%s%s", prefix, safe, wend_format_ending(format));
     for (int number = 2; is_taken(outputs, folder, name); number++) {
-        snprintf(name, sizeof name, "%s-%d%s", safe, number, wend_format_ending(format));
+        snprintf(name, sizeof name, "%s%s-%d%s", prefix, safe, number, wend_format_ending(format));
     }
     const size_t size = strlen(folder) + strlen(name) + 2;
     char *path = ARENA_NEW(&outputs->arena, char, size);

@@ -92,6 +92,9 @@ bool wend_path_is_inside(const char *path, const char *folder);
 bool wend_path_is_absolute(const char *path);
 bool wend_path_is_separator(char character);
 
+// Whether a file of this name, with any ending, would be a device, as `aux` is on Windows.
+bool wend_name_is_reserved(const char *name);
+
 // The length of the folder that `path` starts with, its last separator included.
 size_t wend_path_folder_length(const char *path);
 

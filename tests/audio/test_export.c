@@ -81,6 +81,20 @@ START_TEST(track_names_neither_escape_nor_collide)
 }
 END_TEST
 
+START_TEST(a_stem_is_not_named_as_a_device)
+{
+    export_options.stems = "parts";
+    const char *song = "tracks: {Aux: {steps: 0}, auxin: {steps: 0}, com1: {steps: 0},"
+                       " nul.b: {steps: 0}}";
+    ck_assert_int_eq(export_song(song, 1, "mix.mid"), WEND_OK);
+#ifdef _WIN32
+    assert_folder_holds("parts", "_Aux.mid _com1.mid _nul.b.mid auxin.mid");
+#else
+    assert_folder_holds("parts", "Aux.mid auxin.mid com1.mid nul.b.mid");
+#endif
+}
+END_TEST
+
 typedef struct Progress {
     int calls;
     int cancel_at;
@@ -282,6 +296,7 @@ Suite *test_suite(void)
     tcase_add_test(tests, a_warning_of_the_performance_is_passed_on);
     tcase_add_test(tests, a_midi_stem_has_only_its_own_track);
     tcase_add_test(tests, track_names_neither_escape_nor_collide);
+    tcase_add_test(tests, a_stem_is_not_named_as_a_device);
     tcase_add_test(tests, progress_runs_to_the_end_of_the_fallback_bars);
     tcase_add_test(tests, progress_allows_for_the_tempos_of_a_form);
     tcase_add_loop_test(tests, cancelling_leaves_everything_as_it_was, 0, 2);

@@ -120,6 +120,12 @@ bool wend_path_is_separator(char character)
     return character == '/';
 }
 
+bool wend_name_is_reserved(const char *name)
+{
+    (void)name;
+    return false;
+}
+
 size_t wend_path_folder_length(const char *path)
 {
     const char *slash = strrchr(path, '/');

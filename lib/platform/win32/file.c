@@ -166,6 +166,23 @@ bool wend_path_is_separator(char character)
     return character == '/' || character == '\\';
 }
 
+// Windows goes by what is before the first dot, less its trailing spaces.
+bool wend_name_is_reserved(const char *name)
+{
+    static const char *const devices[] = {"aux", "con", "nul", "prn", "conin$", "conout$"};
+    size_t length = strcspn(name, ".");
+    while (length > 0 && name[length - 1] == ' ') {
+        length--;
+    }
+    for (size_t i = 0; i < sizeof devices / sizeof *devices; i++) {
+        if (length == strlen(devices[i]) && _strnicmp(name, devices[i], length) == 0) {
+            return true;
+        }
+    }
+    return length == 4 && name[3] >= '0' && name[3] <= '9' &&
+           (_strnicmp(name, "com", 3) == 0 || _strnicmp(name, "lpt", 3) == 0);
+}
+
 size_t wend_path_folder_length(const char *path)
 {
     const size_t drive = has_drive(path) ? 2 : 0;
