@@ -81,6 +81,8 @@ if have_program
   install_data('schema/song.schema.json', install_dir: data_folder)
   print_keys = executable('print-keys', 'schema/print_keys.c', 'lib/load/keys.c',
     include_directories: private_includes, build_by_default: false)
+  executable('idiom-examples', 'tools/idiom/examples.c',
+    dependencies: wend_internal_dep, build_by_default: false)
 endif
 if check_dep.found()
   subdir('tests')

@@ -18,7 +18,9 @@ check_shell() {
 check_python() {
     sources -name '*.py' | xargs flake8 --max-line-length 120 &&
         mypy --strict --no-site-packages --ignore-missing-imports --cache-dir build-lint/mypy \
-            examples/*.py examples/*/*.py tools/*.py
+            examples/*.py examples/*/*.py tools/*.py &&
+        mypy --strict --no-site-packages --ignore-missing-imports --cache-dir build-lint/mypy \
+            tools/idiom/*.py
 }
 
 check_javascript() {

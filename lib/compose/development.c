@@ -7,7 +7,6 @@
 
 enum {
     SCHEME_BARS = 4,
-    SCHEME_DRAWS = 3,
 };
 
 // A bar of a scheme such as "a b a' c".
@@ -74,27 +73,31 @@ static Development development_of(const Tune *tune, int32_t bar, int32_t model, 
     }
 }
 
-// An idea comes back best over its own chords, and moves best to new ones.
-static int32_t scheme_misfits(const Tune *tune, int32_t first, const char *scheme)
+// An idea comes back best over its own chords, and moves best to new ones. In eighths.
+static int32_t scheme_fit(const Tune *tune, int32_t first, const char *scheme)
 {
-    int32_t misfits = 0;
+    int32_t fit = 8;
     for (int32_t bar = 1; bar < MIN(tune->phrase_bars, SCHEME_BARS) - 1; bar++) {
         const SchemeBar plan = read_scheme(scheme, bar);
         const bool alike = start_alike(tune, first + bar, first + plan.model);
-        misfits += plan.model < bar && (plan.mark == '+' ? alike : plan.mark == '\'' && !alike);
+        if (plan.model < bar && plan.mark == '+') {
+            fit = alike ? fit / 4
+                        : fit * (wend_score_in_second_part(tune, &tune->bars[first]) ? 5 : 2);
+        } else if (plan.model < bar && (plan.mark == '\'' || plan.mark == ' ')) {
+            fit = alike ? fit * 2 : fit / 4;
+        }
     }
-    return misfits;
+    return MAX(fit, 1);
 }
 
 static const char *draw_scheme(const Tune *tune, int32_t first)
 {
-    const char *scheme = NULL;
-    for (int32_t draw = 0; draw < SCHEME_DRAWS && (!scheme || scheme_misfits(tune, first, scheme));
-         draw++) {
-        scheme = wend_style_draw(tune->spec.style->schemes,
-                                 wend_draw(tune->seed, DRAW_SCHEME, first * SCHEME_DRAWS + draw));
+    StyleOptions schemes;
+    memcpy(schemes, tune->spec.style->schemes, sizeof(schemes));
+    for (StyleOption *scheme = schemes; scheme->weight; scheme++) {
+        scheme->weight *= scheme_fit(tune, first, scheme->text);
     }
-    return scheme;
+    return wend_style_draw(schemes, wend_draw(tune->seed, DRAW_SCHEME, first));
 }
 
 // A long phrase says its first four bars again, until it has to cadence.
@@ -131,11 +134,6 @@ static void recall_opening(Tune *tune, int32_t first)
     const Development development = tune->spec.theme_count
                                         ? thematic[wend_random_below(hash, COUNT_OF(thematic))]
                                         : plain[wend_random_below(hash, COUNT_OF(plain))];
-    // Or it answers a new bar as the tune answered its first.
-    if (development == DEVELOP_NONE && tune->phrase_bars > 2 && hash % 2 &&
-        tune->bars[first + 1].development == DEVELOP_NONE && same_chords(tune, first + 1, 1)) {
-        develop(tune, first + 1, DEVELOP_REPEAT, 1);
-    }
     if (development == DEVELOP_NONE || tune->phrase_bars < 2) {
         return;
     }
@@ -221,14 +219,15 @@ static void restate(Tune *tune, int32_t phrase, int32_t model)
     }
 }
 
-// The parts of a tune often end alike.
+// The parts of a tune often end alike. One draw serves all its rhymes, so that some tunes repeat
+// much and others little.
 static void rhyme(Tune *tune, int32_t phrase)
 {
     const int32_t bars = tune->phrase_bars;
     const int32_t last = (phrase + 1) * bars - 1;
     if (bars < 3 || tune->bars[last].development == DEVELOP_REPEAT ||
-        !wend_draw_percent(wend_draw(tune->seed, DRAW_RHYME, phrase),
-                           tune->bars[last].ending == ENDING_FULL ? 45 : 25)) {
+        !wend_draw_percent(wend_draw(tune->seed, DRAW_RHYME, 0),
+                           tune->bars[last].ending == ENDING_FULL ? 55 : 25)) {
         return;
     }
     for (int32_t other = 0; other < phrase; other++) {

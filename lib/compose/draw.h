@@ -23,15 +23,14 @@ typedef enum TuneDraw {
     DRAW_ECHO,
     DRAW_COMPASS,
     DRAW_CONTOUR,
-    DRAW_PEAK,
-    DRAW_CHARACTER,
+    DRAW_ORDER,
+    DRAW_TASTE,
     DRAW_PITCH,
     DRAW_ORNAMENT,
     DRAW_BASS,
     DRAW_COMP,
     DRAW_PLACE,
     DRAW_PATH,
-    DRAW_CONTRAST,
 } TuneDraw;
 
 static inline uint64_t wend_draw(uint64_t seed, TuneDraw what, int64_t which)

@@ -23,6 +23,7 @@ static bool is_heard(const PartNotes *part, const MelodyNote *note)
     const Tune *tune = part->tune;
     const bool essential = note == &tune->notes[part->bar->first_note] ||
                            (note->role != ROLE_ORDINARY && note->role != ROLE_PICKUP) ||
+                           note->pitch == tune->peak ||
                            note->at + note->length > part->bar->at + part->bar->length ||
                            (note->accent >= ACCENT_PULSE &&
                             tune->chord_tones[note->pulse] != tune->chord_tones[note->pulse - 1]);

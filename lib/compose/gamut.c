@@ -1,6 +1,7 @@
 #include "compose/gamut.h"
 
 #include "base/macros.h"
+#include "base/ticks.h"
 
 #include <stdlib.h>
 
@@ -50,10 +51,14 @@ static void take_semitones(Gamut *gamut, const TuneMode *mode, int32_t first, in
 static void classify(Gamut *gamut, const TuneMode *mode)
 {
     gamut->tonics = gamut->accidentals = 0;
+    const int32_t lowest = wend_mode_letters(mode, gamut->steps[0]);
+    const int32_t tonic = (int32_t)wend_floor_div(lowest, LETTERS) * LETTERS;
     int32_t naturals = 0;
     for (int32_t note = 0; note < gamut->count; note++) {
         const bool accidental = wend_mode_is_accidental(mode, gamut->steps[note]);
         gamut->classes[note] = wend_mode_class(mode, gamut->steps[note]);
+        gamut->heights[note] = wend_mode_letters(mode, gamut->steps[note]) - tonic;
+        gamut->degrees[note] = (uint8_t)wend_floor_mod(gamut->heights[note], LETTERS);
         gamut->tonics |= (GamutSet)(gamut->classes[note] == 0) << note;
         gamut->accidentals |= (GamutSet)accidental << note;
         naturals += !accidental;

@@ -17,6 +17,8 @@ typedef struct Gamut {
     int32_t cents[MAX_GAMUT];
     int32_t classes[MAX_GAMUT]; // each step in the first octave
     int32_t ranks[MAX_GAMUT];   // like its index, but an accidental has that of the note below
+    int32_t heights[MAX_GAMUT]; // in letters above a tonic just below the first
+    uint8_t degrees[MAX_GAMUT]; // and those in the first octave
     GamutSet tonics, accidentals;
 } Gamut;
 

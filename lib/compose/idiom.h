@@ -1,59 +1,31 @@
-// How people's tunes move from note to note, as tables of costs that add up. A cost of 7 makes a
-// thing about half as likely, and a negative one makes it likelier.
-//
-// A degree counts the seven letters up from the tonic, and a tone counts them from the chord's
-// root. A move is in degrees, as far down or up as its table goes, so no move is the middle column.
+// How people's tunes go on from any point: a small neural network, in whole numbers. Its inputs are
+// facts about a note and the line that leads to it (context.h), and its outputs are costs.
 #ifndef WEND_COMPOSE_IDIOM_H
 #define WEND_COMPOSE_IDIOM_H
 
-#include "theory/scale.h"
-
-typedef enum IdiomBeat {
-    BEAT_FIRST,
-    BEAT_HALF_BAR,
-    BEAT_WEAK,
-    BEAT_OFF,
-    BEAT_BEFORE_STRONG, // the last note before either of the first two
-    IDIOM_BEATS,
-} IdiomBeat;
-
-typedef enum IdiomPlace {
-    PLACE_OTHER,
-    PLACE_OPENING,    // the first downbeat of a phrase
-    PLACE_HALF_CLOSE, // the last downbeat of a question
-    PLACE_THIRD_BEFORE_CLOSE,
-    PLACE_SECOND_BEFORE_CLOSE,
-    PLACE_BEFORE_CLOSE,
-    PLACE_CLOSE, // the last downbeat of an answer, over the tonic chord
-    IDIOM_PLACES,
-} IdiomPlace;
+#include <stdint.h>
 
 enum {
-    IDIOM_MOVE = 7,  // the widest move in the tables of one move
-    IDIOM_TURN = 3,  // in those of two
-    IDIOM_SHAPE = 2, // in the rest
-    IDIOM_MOVES = 2 * IDIOM_MOVE + 1,
-    IDIOM_TURNS = 2 * IDIOM_TURN + 1,
-    IDIOM_SHAPES = 2 * IDIOM_SHAPE + 1,
+    IDIOM_WIDTH = 64,     // of each of its three layers
+    IDIOM_COST = 102,     // in the last layer, what stands for a cost of 1
+    MAX_IDIOM_FACTS = 40, // of a note, or of a line
 };
 
-typedef struct Idiom {
-    int8_t tones[IDIOM_BEATS][3][LETTERS]; // for a short note, a quarter note and a longer one
-    int8_t degrees[LETTERS][LETTERS];      // over each root
-    int8_t cadence_degrees[IDIOM_PLACES][LETTERS];
+// A fact has one of a few values, and each value of each fact has a row of weights.
+typedef struct IdiomFacts {
+    int32_t count;
+    int32_t next_row; // the first of the next fact's
+    int16_t rows[MAX_IDIOM_FACTS];
+} IdiomFacts;
 
-    // The move to a note.
-    int8_t cadence_moves[IDIOM_PLACES][IDIOM_MOVES];
-    int8_t moves[IDIOM_BEATS][2][IDIOM_MOVES]; // from a short note, and from any other
-    int8_t degree_moves[LETTERS][IDIOM_MOVES];
-    int8_t tone_moves[LETTERS][IDIOM_MOVES]; // within a chord
-    int8_t changes[LETTERS][LETTERS];        // from a tone of one chord to a tone of the next
+// The first layer: the sum of the facts' rows. Lines to one note share that note's part of it.
+typedef struct IdiomSums {
+    int16_t units[IDIOM_WIDTH];
+} IdiomSums;
 
-    // The same, after the move before it, or the two before.
-    int8_t turns[IDIOM_BEATS][IDIOM_TURNS][IDIOM_TURNS];
-    int8_t tone_turns[LETTERS][IDIOM_TURNS][IDIOM_TURNS]; // by the middle note, within a chord
-    int8_t degree_turns[LETTERS][IDIOM_SHAPES][IDIOM_SHAPES];
-    int8_t shapes[IDIOM_SHAPES][IDIOM_SHAPES][IDIOM_SHAPES];
-} Idiom;
+void wend_idiom_add(IdiomSums *sums, const IdiomFacts *facts);
+
+// Turns the first layer into the last, whose units are costs.
+void wend_idiom_costs(IdiomSums *sums);
 
 #endif

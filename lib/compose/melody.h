@@ -1,4 +1,4 @@
-// Finds a tune's pitches, a bar at a time, as the line that costs least under the rules of melody.
+// Finds a tune's pitches, by a beam search for the line that costs least under the rules of melody.
 #ifndef WEND_COMPOSE_MELODY_H
 #define WEND_COMPOSE_MELODY_H
 

@@ -1,63 +1,49 @@
-// The rules of melody, each as a cost: follow the skeleton, imitate the model, suit the chords and
-// move as people's tunes do. A little chance in the costs makes each seed's line its own.
+// What each pitch of a note costs. Most of that is the idiom's. The rest is what the plan and the
+// style ask, and what a search for the likeliest line would otherwise overdo. A little chance in
+// the costs makes each seed's line its own.
+//
+// A cost of 7 makes a thing about half as likely.
 #ifndef WEND_COMPOSE_MELODY_RULES_H
 #define WEND_COMPOSE_MELODY_RULES_H
 
-#include "compose/idiom.h"
-#include "compose/score.h"
-
-// A cost of 7 makes a thing about half as likely.
-enum {
-    FORBIDDEN = 10000,
-    CONTEXT = 3, // the notes before a passage that its costs look back on
-    MAX_PASSAGE = 24,
-    NO_PITCH = -1,
-};
+#include "compose/context.h"
 
 typedef struct MelodyRules {
-    Tune *tune;
-    const MelodyNote *peak; // or the end of the notes, if there is no high point
-    int32_t highest;        // of the pitches so far
-    int32_t chordal;        // what this tune adds for any note outside the chord
-    int32_t appoggiatura;   // at most, for one that leans on a downbeat
-    int32_t gapped;         // for one of `gaps`
-    int32_t figurative;     // and, in proportion, for straying from a figure
-    GamutSet gaps;          // the fourths and leading notes, which a major pentatonic lacks
-    GamutSet minor_sixths, leading_notes;
-    int8_t degrees[MAX_GAMUT];
-    int8_t moves[MAX_GAMUT][MAX_GAMUT];       // in degrees, from one note to another
-    int16_t move_costs[MAX_GAMUT][MAX_GAMUT]; // wherever they come
+    const Tune *tune;
+    GamutSet gaps; // the fourths and leading notes, which a major pentatonic lacks
+    GamutSet leading_notes;
+    int8_t move_costs[MAX_GAMUT][MAX_GAMUT]; // wherever they come
 } MelodyRules;
 
-// A way through the notes of a passage so far, after those that lead to it.
-typedef struct MelodyLine {
-    int32_t cost;
-    int8_t pitches[CONTEXT + MAX_PASSAGE + 1];
-} MelodyLine;
+// A melody up to some note. After that it has only the notes that are fixed.
+typedef struct Melody {
+    GamutSet used; // so far
+    int8_t pitches[MAX_TUNE_NOTES];
+    int16_t heights[MAX_TUNE_NOTES];
+} Melody;
 
-// What the costs of one note need.
+// What the costs of one note need, whatever the line that leads to it.
 typedef struct NoteChoice {
+    const TuneBar *bar;
     const MelodyNote *note;
-    const MelodyNote *downbeat; // the first note of its bar
-    int32_t index;              // in a line
-    IdiomBeat beat;
-    IdiomPlace place;
-    int32_t root, root_before; // the degrees of its chord and of the last note's
-    bool closes;               // it is in the last bar of an answer
-    int32_t lowest, highest;   // the pitches that it may have
-    int8_t tones[MAX_GAMUT];   // of its chord
-    int32_t costs[MAX_GAMUT];  // of each pitch by itself
-    int32_t arrivals[IDIOM_MOVES];
+    NoteContext context;
+    IdiomSums sums;
+    bool may_peak;
+    int8_t leaps[2][LETTERS + 2]; // the cost of each size of move, outside a figure and in one
+    int32_t costs[MAX_GAMUT];     // of each pitch by itself
+    uint8_t tones[MAX_GAMUT];     // in letters above the root of its chord
 } NoteChoice;
 
-void wend_melody_rules_init(MelodyRules *rules, Tune *tune);
+void wend_melody_rules_init(MelodyRules *rules, const Tune *tune);
 
-// Fills in a choice that has its `note` and `index`. A `settled` note has its pitch already.
 void wend_melody_choice_init(NoteChoice *choice, const MelodyRules *rules, const TuneBar *bar,
-                             bool settled);
+                             int32_t note);
 
-// Writes what the line would cost with each pitch that the choice allows.
-void wend_melody_costs(const MelodyRules *rules, const NoteChoice *choice, const MelodyLine *line,
+// Writes the cost of each pitch in the tune's compass.
+void wend_melody_costs(const MelodyRules *rules, const NoteChoice *choice, const Melody *melody,
                        int32_t costs[MAX_GAMUT]);
+
+// Of the move to a note that is fixed, in letters.
+int32_t wend_melody_join_cost(int32_t move);
 
 #endif

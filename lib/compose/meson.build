@@ -1,10 +1,14 @@
 lib_sources += files(
   'band.c',
+  'character.c',
+  'context.c',
   'development.c',
   'energy.c',
   'form.c',
   'gamut.c',
   'harmony.c',
+  'idiom.c',
+  'layout.c',
   'melody.c',
   'melody_rules.c',
   'mode.c',
@@ -14,7 +18,6 @@ lib_sources += files(
   'progression.c',
   'pulse.c',
   'rhythm.c',
-  'skeleton.c',
   'style.c',
   'tune.c',
 )

@@ -39,6 +39,17 @@ int32_t wend_mode_cents(const TuneMode *mode, int32_t step)
     return periods * period + (degree ? tuned_cents(scale, degree) : 0);
 }
 
+int32_t wend_mode_letters(const TuneMode *mode, int32_t step)
+{
+    static const int32_t by_semitone[SEMITONES] = {0, 1, 1, 2, 2, 3, 3, 4, 5, 5, 6, 6};
+    if (mode->octave == LETTERS) {
+        return step;
+    }
+    const Tick semitones = wend_floor_div(wend_mode_cents(mode, step) + 50, 100);
+    return (int32_t)wend_floor_div(semitones, SEMITONES) * LETTERS +
+           by_semitone[wend_floor_mod(semitones, SEMITONES)];
+}
+
 int32_t wend_mode_class(const TuneMode *mode, int32_t step)
 {
     return (step % mode->octave + mode->octave) % mode->octave;
@@ -97,8 +108,8 @@ static TuneChord triad(const TuneMode *mode, int32_t root, int32_t third)
 static TuneChord chord_for(const TuneMode *mode, const int32_t *misses, int32_t numeral)
 {
     static const int32_t roots[MODE_NUMERALS][4] = {
-        {0, 0, 0, 0},  {2, 5, 9, 1}, {4, 3, 9, 8},  {5, 2, 9, 8},
-        {7, 10, 1, 2}, {9, 8, 3, 4}, {10, 7, 2, 1},
+        {0, 0, 0, 0},  {2, 10, 9, 5}, {4, 3, 9, 8},  {5, 2, 9, 8},
+        {7, 10, 1, 2}, {9, 8, 3, 4},  {10, 7, 2, 1},
     };
     TuneChord best = {0};
     int32_t least = INT32_MAX;

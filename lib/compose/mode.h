@@ -31,6 +31,9 @@ void wend_mode_init(TuneMode *mode, const WendScale *scale);
 // How far a step lies above the tonic.
 int32_t wend_mode_cents(const TuneMode *mode, int32_t step);
 
+// The same in letters, which for a scale that has not seven steps go by its pitches.
+int32_t wend_mode_letters(const TuneMode *mode, int32_t step);
+
 // The step in the first octave.
 int32_t wend_mode_class(const TuneMode *mode, int32_t step);
 

@@ -55,7 +55,7 @@ static const char *progression_of(const HarmonicPlan *plan, int32_t letter)
 // The two bars that close a letter. Most tunes close all their parts in the same way.
 static const char *cadence_of(const HarmonicPlan *plan, int32_t letter)
 {
-    const bool rhymes = wend_draw_percent(wend_draw(plan->seed, DRAW_CADENCE, -1), 70);
+    const bool rhymes = wend_draw_percent(wend_draw(plan->seed, DRAW_CADENCE, -1), 85);
     return wend_style_draw(plan->style->cadences,
                            wend_draw(plan->seed, DRAW_CADENCE, rhymes ? 0 : letter));
 }
@@ -73,12 +73,12 @@ static BarNumerals bar_numerals(const HarmonicPlan *plan, int32_t phrase, int32_
         return read_bar(progression_of(plan, letter), bar % 4);
     }
     // A later letter may ask as the first did, and an answer may keep all but its last bar.
-    const bool rhymes = wend_draw_percent(wend_draw(plan->seed, DRAW_RHYME, -1 - letter), 22);
+    const bool rhymes = wend_draw_percent(wend_draw(plan->seed, DRAW_RHYME, 0), 18);
     const char *question = progression_of(plan, rhymes && plan->style->closes > 50 ? 0 : letter);
     if (!closes(plan, phrase)) {
         return read_bar(question, 3 - left);
     }
-    if (plan->meter.count % 2 == 0 && wend_draw_percent(wend_draw(plan->seed, DRAW_CLOSE, -1), 8)) {
+    if (plan->meter.count % 2 == 0 && wend_draw_percent(wend_draw(plan->seed, DRAW_CLOSE, -1), 4)) {
         return left ? read_bar(question, 2) : (BarNumerals){DOMINANT, TONIC};
     }
     return read_bar(cadence_of(plan, letter), 1 - left);

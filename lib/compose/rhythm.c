@@ -2,6 +2,7 @@
 
 #include "base/macros.h"
 #include "compose/draw.h"
+#include "compose/layout.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -9,7 +10,6 @@
 enum {
     FAVOURITES = 2, // the rhythms to which a tune keeps coming back: its main one and its reply
     RHYTHM_DRAWS = 3,
-    FIGURE_NOTES = 4,
 };
 
 static MelodyNote *add_note(Tune *tune, TuneBar *bar, int32_t at, int32_t length)
@@ -21,7 +21,7 @@ static MelodyNote *add_note(Tune *tune, TuneBar *bar, int32_t at, int32_t length
         bar->note_count++;
     }
     MelodyNote *note = &tune->notes[tune->note_count - 1];
-    *note = (MelodyNote){.at = at, .length = length, .model = NO_MODEL, .goal = -1};
+    *note = (MelodyNote){.at = at, .length = length, .model = NO_MODEL};
     return note;
 }
 
@@ -66,17 +66,17 @@ static int32_t count_onsets(const char *pattern)
     return count;
 }
 
-// Of a few draws, the one that is nearest to having `busier` notes more than the main rhythm of
-// that seed.
-static const char *draw_rhythm(const Tune *tune, uint64_t seed, const StyleOption *options,
-                               int64_t which, int32_t busier)
+// Of a few draws, the one that is nearest to having `busier` notes more than the tune's main
+// rhythm.
+static const char *draw_rhythm(const Tune *tune, const StyleOption *options, int64_t which,
+                               int32_t busier)
 {
-    const int32_t wanted =
-        count_onsets(wend_style_draw(tune->spec.style->rhythms, wend_draw(seed, DRAW_RHYTHM, 0))) +
-        busier;
+    const int32_t wanted = count_onsets(wend_style_draw(tune->spec.style->rhythms,
+                                                        wend_draw(tune->seed, DRAW_RHYTHM, 0))) +
+                           busier;
     const char *best = NULL;
     for (int32_t draw = 0; draw < RHYTHM_DRAWS; draw++) {
-        const uint64_t hash = wend_draw(seed, DRAW_RHYTHM, which * RHYTHM_DRAWS + draw);
+        const uint64_t hash = wend_draw(tune->seed, DRAW_RHYTHM, which * RHYTHM_DRAWS + draw);
         const char *pattern = wend_style_draw(options, hash);
         if (!best || abs(count_onsets(pattern) - wanted) < abs(count_onsets(best) - wanted)) {
             best = pattern;
@@ -96,7 +96,7 @@ static const char *closing_rhythm(const Tune *tune, const TuneBar *bar)
 {
     const StyleOption *closes = tune->spec.style->full_closes;
     return changes_chord(tune, bar)
-               ? draw_rhythm(tune, tune->seed, closes, -1, -1)
+               ? draw_rhythm(tune, closes, -1, -1)
                : wend_style_draw(closes, wend_draw(tune->seed, DRAW_RHYTHM, -1));
 }
 
@@ -104,29 +104,24 @@ static const char *rhythm_of(const Tune *tune, const TuneBar *bar)
 {
     const TuneStyle *style = tune->spec.style;
     const int32_t number = (int32_t)(bar - tune->bars);
-    // Some tunes give their second part rhythms of its own.
-    const uint64_t contrast = wend_draw(tune->seed, DRAW_CONTRAST, 0);
-    const uint64_t seed = wend_score_in_second_part(tune, bar) && wend_draw_percent(contrast, 35)
-                              ? contrast
-                              : tune->seed;
     const bool usual =
         number == 0 || wend_draw_percent(wend_draw(tune->seed, DRAW_ECHO, number), style->unity);
     switch (bar->ending) {
     case ENDING_NONE:
         break;
     case ENDING_HALF:
-        return draw_rhythm(tune, seed, style->half_closes, usual ? -2 : FAVOURITES + number, -1);
+        return draw_rhythm(tune, style->half_closes, usual ? -2 : FAVOURITES + number, -1);
     case ENDING_FULL:
         return closing_rhythm(tune, bar);
     }
     // The bars of a phrase that ease off with a reply (r). The run up to a cadence never does.
     static const StyleOption orders[] = {{3, "-r-r"}, {3, "--r-"}, {3, "-rr-"}, {0, NULL}};
-    const char *order = wend_style_draw(orders, wend_draw(seed, DRAW_CONTRAST, 1));
+    const char *order = wend_style_draw(orders, wend_draw(tune->seed, DRAW_ORDER, 0));
     const bool runs_up = bar[1].ending == ENDING_FULL;
     if (order[number % tune->phrase_bars % 4] == 'r' && !runs_up) {
-        return draw_rhythm(tune, seed, style->replies, usual ? 1 : FAVOURITES + number, -1);
+        return draw_rhythm(tune, style->replies, usual ? 1 : FAVOURITES + number, -1);
     }
-    return draw_rhythm(tune, seed, style->rhythms, usual ? 0 : FAVOURITES + number,
+    return draw_rhythm(tune, style->rhythms, usual ? 0 : FAVOURITES + number,
                        runs_up && !usual ? 2 : 0);
 }
 
@@ -139,10 +134,9 @@ static bool continues_sequence(const TuneBar *bar)
 
 // Copies the notes of the bar's model from `start` to `end` ticks into that bar, `stretch` times as
 // slow, to `at`.
-static void copy_notes(Tune *tune, TuneBar *bar, int32_t start, int32_t end, int32_t at,
-                       int32_t stretch, Imitation imitation)
+static void copy_notes(Tune *tune, TuneBar *bar, const TuneBar *model, int32_t start, int32_t end,
+                       int32_t at, int32_t stretch, Imitation imitation)
 {
-    const TuneBar *model = &tune->bars[bar->model];
     const int32_t limit = MIN(at + (end - start) * stretch, bar->at + bar->length);
     bool first = true;
     for (int32_t i = model->first_note; i < model->first_note + model->note_count; i++) {
@@ -154,7 +148,12 @@ static void copy_notes(Tune *tune, TuneBar *bar, int32_t start, int32_t end, int
             note->model = (int16_t)i;
             const bool starts_shape =
                 first && imitation >= IMITATE_MOVE && !continues_sequence(bar);
-            note->imitation = (uint8_t)(starts_shape ? IMITATE_OTHER : imitation);
+            const bool exact = imitation == IMITATE_PITCH &&
+                               tune->chord_tones[wend_score_pulse_at(tune, bar, onset)] ==
+                                   tune->chord_tones[wend_score_pulse_at(tune, model, source->at)];
+            note->imitation = (uint8_t)(starts_shape ? IMITATE_OTHER
+                                        : exact      ? IMITATE_COPY
+                                                     : imitation);
             first = false;
         }
     }
@@ -190,38 +189,39 @@ static void vary(Tune *tune, TuneBar *bar)
 static void develop_rhythm(Tune *tune, TuneBar *bar)
 {
     const int32_t half = wend_score_halfway(tune, bar) - bar->at;
+    const TuneBar *model = &tune->bars[MAX(bar->model, 0)];
     switch (bar->development) {
     case DEVELOP_NONE:
         break;
     case DEVELOP_REPEAT:
-        copy_notes(tune, bar, 0, bar->length, bar->at, 1, IMITATE_PITCH);
+        copy_notes(tune, bar, model, 0, bar->length, bar->at, 1, IMITATE_PITCH);
         break;
     case DEVELOP_VARIATION:
-        copy_notes(tune, bar, 0, bar->length, bar->at, 1, IMITATE_PITCH);
+        copy_notes(tune, bar, model, 0, bar->length, bar->at, 1, IMITATE_PITCH);
         vary(tune, bar);
         break;
     case DEVELOP_NEW_END:
-        copy_notes(tune, bar, 0, half, bar->at, 1, IMITATE_PITCH);
+        copy_notes(tune, bar, model, 0, half, bar->at, 1, IMITATE_PITCH);
         add_pattern(tune, bar, rhythm_of(tune, bar), bar->at + half);
         break;
     case DEVELOP_SEQUENCE:
-        copy_notes(tune, bar, 0, bar->length, bar->at, 1, IMITATE_MOVE);
+        copy_notes(tune, bar, model, 0, bar->length, bar->at, 1, IMITATE_MOVE);
         break;
     case DEVELOP_INVERSION:
-        copy_notes(tune, bar, 0, bar->length, bar->at, 1, IMITATE_INVERSE);
+        copy_notes(tune, bar, model, 0, bar->length, bar->at, 1, IMITATE_INVERSE);
         break;
     case DEVELOP_FRAGMENT:
-        copy_notes(tune, bar, 0, half, bar->at, 1, IMITATE_MOVE);
-        copy_notes(tune, bar, 0, half, bar->at + half, 1, IMITATE_MOVE);
+        copy_notes(tune, bar, model, 0, half, bar->at, 1, IMITATE_MOVE);
+        copy_notes(tune, bar, model, 0, half, bar->at + half, 1, IMITATE_MOVE);
         break;
     case DEVELOP_AUGMENTATION:
-        copy_notes(tune, bar, 0, bar->length / 2, bar->at, 2, IMITATE_MOVE);
+        copy_notes(tune, bar, model, 0, bar->length / 2, bar->at, 2, IMITATE_MOVE);
         break;
     case DEVELOP_AUGMENTED_END:
-        copy_notes(tune, bar, bar->length / 2, bar->length, bar->at, 2, IMITATE_MOVE);
+        copy_notes(tune, bar, model, bar->length / 2, bar->length, bar->at, 2, IMITATE_MOVE);
         break;
     case DEVELOP_RHYTHM:
-        copy_notes(tune, bar, 0, bar->length, bar->at, 1, IMITATE_NOTHING);
+        copy_notes(tune, bar, model, 0, bar->length, bar->at, 1, IMITATE_NOTHING);
         break;
     }
 }
@@ -265,6 +265,10 @@ static void reach_last_chord(Tune *tune, TuneBar *bar)
     MelodyNote *final = last_note(tune, bar);
     if (final && final->role == ROLE_ORDINARY) {
         final->role = ROLE_FINAL;
+        // An answer cannot take its last note from a bar that did not close.
+        if (final->imitation == IMITATE_COPY && bar->ending > tune->bars[bar->model].ending) {
+            final->imitation = IMITATE_PITCH;
+        }
     }
 }
 
@@ -290,76 +294,26 @@ static void add_pickup(Tune *tune, TuneBar *bar)
     }
 }
 
-// Gives `count` notes the moves of a figure of as many, if there is one.
-static void give_figure(MelodyNote *notes, int32_t count, const StyleOption *figures, uint64_t hash)
+// A bar with two chords often says one figure over each.
+static bool moves_its_figure(const Tune *tune, const TuneBar *bar)
 {
-    const char *text = wend_style_draw_words(figures, count, hash);
-    long before = 0;
-    for (int32_t i = 0; text && i < count; i++) {
-        char *end = NULL;
-        const long step = strtol(text, &end, 10);
-        if (i > 0 && notes[i].imitation == IMITATE_NOTHING) {
-            notes[i].imitation = IMITATE_FIGURE;
-            notes[i].figure = (int8_t)(step - before);
-        }
-        before = step;
-        text = end;
+    const uint64_t hash = wend_draw(tune->seed, DRAW_FIGURE, bar - tune->bars);
+    return bar->ending == ENDING_NONE && bar[1].ending != ENDING_FULL &&
+           bar->pulse_count % 2 == 0 && bar->at >= tune->spec.theme_length &&
+           changes_chord(tune, bar) && wend_draw_percent(hash, 45);
+}
+
+static void move_figure(Tune *tune, TuneBar *bar)
+{
+    const int32_t halfway = wend_score_halfway(tune, bar);
+    int32_t count = 0;
+    while (count < bar->note_count && tune->notes[bar->first_note + count].at < halfway) {
+        count++;
     }
-}
-
-static bool is_free(const MelodyNote *note)
-{
-    return note->imitation == IMITATE_NOTHING && note->role == ROLE_ORDINARY;
-}
-
-// Whether the notes from `model` on start on a strong beat, and have the rhythm of these.
-static bool can_echo(const MelodyNote *notes, int32_t count, const MelodyNote *model)
-{
-    bool alike = model->accent >= ACCENT_HALF_BAR && model->role != ROLE_PICKUP &&
-                 model[count].at - model->at > notes[count - 1].at - notes->at;
-    for (int32_t i = 1; alike && i < count; i++) {
-        alike = model[i].at - model->at == notes[i].at - notes->at && model[i].role != ROLE_PICKUP;
-    }
-    return alike;
-}
-
-// Gives `count` notes the shape of earlier ones: the first that suit, or else the `latest`.
-static void echo(Tune *tune, int32_t first, int32_t count, bool latest)
-{
-    MelodyNote *notes = &tune->notes[first];
-    for (int32_t tried = 0; tried + count <= first; tried++) {
-        const int32_t model = latest ? first - count - tried : tried;
-        if (can_echo(notes, count, &tune->notes[model])) {
-            for (int32_t i = 1; i < count; i++) {
-                notes[i].imitation = IMITATE_MOVE;
-                notes[i].model = (int16_t)(model + i);
-            }
-            return;
-        }
-    }
-}
-
-// A figure starts on a strong beat. A longer run of notes is several, counted from its end. A tune
-// is made of few, so many are one that it has had already.
-static void give_figures(Tune *tune, const TuneBar *bar)
-{
-    int32_t end = bar->first_note + bar->note_count;
-    for (int32_t i = end - 1; i >= bar->first_note; i--) {
-        const MelodyNote *note = &tune->notes[i];
-        if (!is_free(note)) {
-            end = i;
-        } else if (note->accent >= ACCENT_HALF_BAR || end - i == FIGURE_NOTES ||
-                   i == bar->first_note) {
-            const uint64_t hash = wend_draw(tune->seed, DRAW_ECHO, -1 - i);
-            const bool cadences =
-                bar->ending != ENDING_NONE || (bar[1].ending == ENDING_FULL && i > bar->first_note);
-            if (!cadences && wend_draw_percent(hash, 42)) {
-                echo(tune, i, end - i, hash % 2);
-            }
-            give_figure(&tune->notes[i], end - i, tune->spec.style->figures,
-                        wend_draw(tune->seed, DRAW_FIGURE, i));
-            end = i;
-        }
+    if (count >= 2 && !bar->tie) {
+        tune->note_count -= bar->note_count - count;
+        bar->note_count = count;
+        copy_notes(tune, bar, bar, 0, halfway - bar->at, halfway, 1, IMITATE_MOVE);
     }
 }
 
@@ -374,25 +328,15 @@ static void write_bar(Tune *tune, TuneBar *bar)
     }
     if (bar->development == DEVELOP_NONE) {
         add_pattern(tune, bar, rhythm_of(tune, bar), (int32_t)tune->spec.theme_length);
+        if (moves_its_figure(tune, bar)) {
+            move_figure(tune, bar);
+        }
     }
     if (bar->ending != ENDING_NONE) {
         reach_last_chord(tune, bar);
     }
-    if (bar->ending == ENDING_FULL) {
-        const TuneStyle *style = tune->spec.style;
-        give_figure(&tune->notes[bar->first_note], bar->note_count,
-                    changes_chord(tune, bar) ? style->resolving_figures : style->closing_figures,
-                    wend_draw(tune->seed, DRAW_FIGURE, -1));
-    }
     if (bar->ending != ENDING_NONE && bar < tune->bars + tune->bar_count - 1) {
         add_pickup(tune, bar);
-    }
-    for (int32_t i = bar->first_note; i < tune->note_count; i++) {
-        tune->notes[i].accent = (uint8_t)wend_score_accent(tune, bar, tune->notes[i].at);
-        tune->notes[i].pulse = (int16_t)wend_score_pulse_at(tune, bar, tune->notes[i].at);
-    }
-    if (bar->ending != ENDING_FULL) {
-        give_figures(tune, bar);
     }
 }
 
@@ -405,16 +349,8 @@ static void join_notes(Tune *tune)
             note->length = bar->at + bar->tie - note->at;
         }
     }
-    for (MelodyNote *note = tune->notes; note < tune->notes + tune->note_count; note++) {
-        if (note + 1 < tune->notes + tune->note_count) {
-            note->length = MIN(note->length, note[1].at - note->at);
-        }
-        // A note that comes early and is held belongs to the chord that it anticipates.
-        const TunePulse *next = &tune->pulses[note->pulse + 1];
-        if (note->accent < ACCENT_PULSE && note->pulse + 1 < tune->pulse_count &&
-            note->at + note->length > next->at) {
-            note->pulse++;
-        }
+    for (MelodyNote *note = tune->notes; note + 1 < tune->notes + tune->note_count; note++) {
+        note->length = MIN(note->length, note[1].at - note->at);
     }
 }
 
@@ -425,4 +361,5 @@ void wend_compose_rhythm(Tune *tune)
         write_bar(tune, &tune->bars[bar]);
     }
     join_notes(tune);
+    wend_layout_notes(tune);
 }

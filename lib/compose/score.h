@@ -16,6 +16,8 @@ enum {
     FULL_ENERGY = 100,
     USUAL_ENERGY = 50,
     MAX_PART_NOTES = 256, // of one part in one of a tune's `bars`
+    NOTE_VALUES = 8,
+    TASTE_LEVELS = 4,
     NO_MODEL = -1,
 };
 
@@ -80,20 +82,19 @@ typedef enum NoteAccent {
     ACCENT_DOWNBEAT,
 } NoteAccent;
 
-// What a note takes from an earlier one, or from the style's figures.
+// What a note takes from an earlier one.
 typedef enum Imitation {
     IMITATE_NOTHING,
-    IMITATE_PITCH,
+    IMITATE_COPY,  // its pitch, as it has the same chord
+    IMITATE_PITCH, // its pitch, if that suits
     IMITATE_OTHER, // any pitch but its
     IMITATE_MOVE,  // the move that led to it
     IMITATE_INVERSE,
-    IMITATE_FIGURE, // `figure` has the move
 } Imitation;
 
 typedef enum NoteRole {
     ROLE_ORDINARY,
     ROLE_THEME,
-    ROLE_PEAK,
     ROLE_FINAL, // of a phrase
     ROLE_PICKUP,
 } NoteRole;
@@ -101,16 +102,24 @@ typedef enum NoteRole {
 typedef struct MelodyNote {
     int32_t at, length;
     int16_t step;
-    int16_t pulse; // whose chord it belongs to
-    int16_t model; // a note
-    int8_t pitch;  // in the gamut
-    int8_t goal;   // the skeleton's note here, or -1
-    int8_t figure;
+    int16_t pulse;      // whose chord it belongs to
+    int16_t model;      // a note
+    int16_t same_place; // the last note that came as long after a strong beat, or NO_MODEL
+    int8_t pitch;       // in the gamut
     int8_t sharps;
+    uint8_t value;     // its length with any rest after it, from 0 for a sixteenth
     uint8_t accent;    // a NoteAccent
     uint8_t imitation; // an Imitation
     uint8_t role;      // a NoteRole
 } MelodyNote;
+
+// What sets one tune's melody apart from another's. A level is a quarter of people's tunes, from
+// those with the least.
+typedef struct TuneTaste {
+    Repertoire repertoire;
+    int32_t leaps, repeats; // of a note
+    int32_t gaps;           // how well it keeps to five notes of the scale
+} TuneTaste;
 
 typedef struct Tune {
     TuneSpec spec; // with its defaults filled in
@@ -118,15 +127,22 @@ typedef struct Tune {
     PulseMeter meter;
     TuneMode mode;
     Gamut gamut;
+    TuneTaste taste;
     int32_t floor, peak; // its compass, in the gamut
-    int32_t ceiling;     // the highest note away from the high point
     int32_t phrase_bars, bar_count, pulse_count, note_count;
     TuneBar bars[MAX_TUNE_BARS];
     TunePulse pulses[MAX_TUNE_PULSES];
     TuneChord chords[MAX_TUNE_PULSES];     // one for each pulse
     GamutSet chord_tones[MAX_TUNE_PULSES]; // likewise
+    uint8_t roots[MAX_TUNE_PULSES];        // and their roots, in letters above the tonic
     MelodyNote notes[MAX_TUNE_NOTES];
 } Tune;
+
+// Whether a note's pitch is not the melody's to choose.
+static inline bool wend_score_is_fixed(const MelodyNote *note)
+{
+    return note->role == ROLE_THEME || note->imitation == IMITATE_COPY;
+}
 
 static inline FormPhrase wend_score_phrase_of(const Tune *tune, const TuneBar *bar)
 {

@@ -53,19 +53,3 @@ const char *wend_style_draw(const StyleOption *options, uint64_t hash)
     }
     return options->text;
 }
-
-const char *wend_style_draw_words(const StyleOption *options, int32_t words, uint64_t hash)
-{
-    StyleOptions fitting;
-    int32_t count = 0;
-    for (; options->weight; options++) {
-        int32_t spaces = 0;
-        for (const char *text = options->text; *text; text++) {
-            spaces += *text == ' ';
-        }
-        fitting[count] = *options;
-        count += spaces + 1 == words;
-    }
-    fitting[count].weight = 0;
-    return count ? wend_style_draw(fitting, hash) : NULL;
-}

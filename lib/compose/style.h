@@ -18,7 +18,7 @@ typedef enum TunePart {
     TUNE_DRUMS,
 } TunePart;
 
-// The sizes of move that a style gives weights to.
+// The sizes of move that a style may like or dislike.
 typedef enum MelodicMove {
     MOVE_UNISON,
     MOVE_SECOND,
@@ -29,6 +29,15 @@ typedef enum MelodicMove {
     MOVE_OCTAVE,
     MOVE_AWKWARD, // a tritone, a seventh, or more than an octave
 } MelodicMove;
+
+// The kinds of people's tunes that the idiom knows.
+typedef enum Repertoire {
+    COUNTRY_DANCES,
+    FIDDLE_TUNES,
+    FIFE_TUNES,
+    AIRS,
+    REPERTOIRES,
+} Repertoire;
 
 // One of several things to draw from. A list of them ends at a weight of 0.
 typedef struct StyleOption {
@@ -57,14 +66,14 @@ typedef struct TuneStyle {
     int32_t meter[2];
     const char *scale;
 
-    int32_t range[2];   // in semitones from the tonic
-    int32_t compass[2]; // the least and most semitones of that range that one tune takes
-    int32_t moves[MOVE_AWKWARD];
+    Repertoire repertoire;
+    int32_t range[2];            // in semitones from the tonic
+    int32_t moves[MOVE_AWKWARD]; // how much it likes each: 7 doubles it
     int32_t pentatonic; // how much it avoids the fourth and the leading note: 7 halves them
     int32_t unity;  // how often, in per cent, a new bar takes one of the tune's two main rhythms
     int32_t closes; // how often, in per cent, an answering phrase ends on the tonic chord
     bool dotted;    // the notes that energy adds make dotted rhythms
-    StyleOptions forms, schemes, contours, figures, closing_figures, resolving_figures;
+    StyleOptions compasses, forms, schemes;
     StyleOptions rhythms, replies, half_closes, full_closes, pickups;
     StyleOptions progressions, bridges, cadences;
 
@@ -87,8 +96,5 @@ static inline bool wend_style_is_compound(const TuneStyle *style)
 
 // Draws the text of one option, by weight.
 const char *wend_style_draw(const StyleOption *options, uint64_t hash);
-
-// The same, among the options that have so many words. Null if none has.
-const char *wend_style_draw_words(const StyleOption *options, int32_t words, uint64_t hash);
 
 #endif

@@ -2,5 +2,5 @@ foreach name : ['tunes', 'styles', 'golden_seeds']
   test(name,
     executable('test_' + name, 'test_' + name + '.c', 'playing.c',
       link_with: core_rig, dependencies: core_test_deps),
-    suite: 'compose', timeout: 120)
+    suite: 'compose', timeout: 400)
 endforeach

@@ -10,7 +10,6 @@
 
 #define NUMERAL "(I|ii|iii|IV|V|vi|VII)"
 #define BAR NUMERAL "( " NUMERAL ")?"
-#define FIGURE "^-?[0-9]( -?[0-9]){1,4}$"
 
 static void expect_match(const char *text, const char *expression)
 {
@@ -56,10 +55,7 @@ START_TEST(the_styles_are_well_formed)
     for (const TuneStyle *style = wend_style_at(0); style; style = next_style(style)) {
         expect_options(style->forms, "^[A-D]'?( [A-D]'?){3}$");
         expect_options(style->schemes, "^a( [a-d]['=+^/~]?){3}$");
-        expect_options(style->contours, "^[0-9]( [0-9]){3}$");
-        expect_options(style->figures, FIGURE);
-        expect_options(style->closing_figures, FIGURE);
-        expect_options(style->resolving_figures, FIGURE);
+        expect_options(style->compasses, "^-?[0-9]+ [0-9]+$");
         expect_options(style->progressions, "^" BAR "( \\| " BAR "){3}$");
         expect_options(style->bridges, "^" BAR "( \\| " BAR "){3}$");
         expect_options(style->cadences, "^" BAR " \\| (" NUMERAL " )?I$");

@@ -279,6 +279,56 @@ START_TEST(dance_tunes_step_over_bar_lines_and_seldom_jump)
 }
 END_TEST
 
+// As in people's tunes, most closes are reached by step, and hardly a move is a seventh or a ninth.
+START_TEST(closes_come_by_step_and_no_join_is_awkward)
+{
+    int32_t tunes = 0;
+    int32_t steps = 0;
+    int32_t awkward = 0;
+    EACH_STYLE_AND_SEED(100)
+    {
+        const TuneSpec spec = spec_of(style, NULL);
+        const Tune *tune = tune_of(&spec, seed);
+        const MelodyNote *close = &tune->notes[tune->bars[15].first_note];
+        steps += abs(close->step - close[-1].step) == 1;
+        for (const MelodyNote *note = tune->notes + 1; note < tune->notes + tune->note_count;
+             note++) {
+            const int32_t size = abs(note->step - note[-1].step);
+            awkward += size == 6 || size > 7;
+        }
+        tunes++;
+    }
+    ck_assert_int_gt(100 * steps / tunes, 80);
+    ck_assert_int_lt(100 * awkward / tunes, 3);
+}
+END_TEST
+
+START_TEST(other_chords_change_only_the_notes_that_do_not_suit_them)
+{
+    int32_t suited = 0;
+    int32_t kept = 0;
+    EACH_STYLE_AND_SEED(20)
+    {
+        TuneSpec spec = spec_of(style, NULL);
+        spec.meter_count = spec.meter_unit = 4;
+        compose_over("1451", &spec, seed, 0);
+        play(&other, &given, TUNE_MELODY, USUAL_ENERGY);
+        TestChords chords = {.mode = given.mode, .loop = "6251"};
+        wend_tune_refit(&given, &(TuneHarmony){test_chord_at, &chords}, 0);
+        play(&melody, &given, TUNE_MELODY, USUAL_ENERGY);
+        for (int32_t i = 0; i < other.count; i++) {
+            const bool same = melody.notes[i].step == other.notes[i].step;
+            EXPECT(same || other.notes[i].at / WHOLE_NOTE % 4 < 2, seed);
+            const bool suits =
+                other.notes[i].at / WHOLE_NOTE % 4 < 2 && is_chord_tone(&given, &other.notes[i]);
+            suited += suits;
+            kept += suits && same;
+        }
+    }
+    ck_assert_int_gt(100 * kept / suited, 85);
+}
+END_TEST
+
 START_TEST(a_tune_repeats_and_then_another_comes)
 {
     EACH_STYLE_AND_SEED(20)
@@ -567,6 +617,8 @@ Suite *test_suite(void)
         a_theme_opens_the_tune_and_is_developed, energy_adds_to_the_same_tune,
         a_march_stays_dotted_at_full_energy, full_energy_is_not_shrill,
         dance_tunes_step_over_bar_lines_and_seldom_jump, a_tune_repeats_and_then_another_comes,
+        closes_come_by_step_and_no_join_is_awkward,
+        other_chords_change_only_the_notes_that_do_not_suit_them,
         a_repeat_over_other_chords_keeps_its_rhythm_and_fits_them,
         any_meter_scale_range_phrase_and_theme_gives_a_playable_tune,
         every_built_in_scale_gets_a_cadence_and_a_tune_that_moves,
