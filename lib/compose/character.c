@@ -67,7 +67,7 @@ static int32_t draw_level(const Tune *tune, int32_t which)
 void wend_compose_character(Tune *tune)
 {
     set_compass(tune, around_theme(tune, draw_compass(tune)));
-    tune->taste = (TuneTaste){.repertoire = tune->spec.style->repertoire,
+    tune->taste = (TuneTaste){.repertoire = tune->spec.style->repertoires[draw_level(tune, 3) % 2],
                               .leaps = draw_level(tune, 0),
                               .repeats = draw_level(tune, 1),
                               .gaps = draw_level(tune, 2)};

@@ -79,11 +79,10 @@ static bool closes_on_tonic(const Tune *tune, const TuneBar *bar)
 static void add_character(IdiomFacts *facts, const Tune *tune, const TuneBar *bar)
 {
     const TuneMode *mode = &tune->mode;
-    const bool minor_third = wend_mode_cents(mode, mode->nearest[4]) < 350;
     const bool minor_seventh = wend_mode_cents(mode, mode->nearest[11]) < 1050;
     add(facts, (int32_t)tune->taste.repertoire * METER_KINDS + meter_kind(tune, bar),
         REPERTOIRES * METER_KINDS);
-    add(facts, minor_third ? 2 : minor_seventh, 3);
+    add(facts, wend_mode_is_minor(mode) ? 2 : minor_seventh, 3);
     add(facts, tune->taste.leaps, TASTE_LEVELS);
     add(facts, tune->taste.repeats, TASTE_LEVELS);
     add(facts, tune->taste.gaps, TASTE_LEVELS);
@@ -195,7 +194,7 @@ static void add_parallels(NoteContext *context, const TuneBar *bar)
 {
     const Tune *tune = context->tune;
     const MelodyNote *note = &tune->notes[context->note];
-    const int32_t half = bar->length / (bar->pulse_count % 2 ? bar->pulse_count : 2);
+    const int32_t half = bar->pulse_count % 2 ? bar->length / bar->pulse_count : bar->length / 2;
     const int32_t model = note->model != NO_MODEL && note->model < context->note
                               ? note->at - tune->notes[note->model].at
                           : bar->development != DEVELOP_NONE ? bar->at - tune->bars[bar->model].at

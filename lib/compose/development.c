@@ -204,13 +204,14 @@ static void restate(Tune *tune, int32_t phrase, int32_t model)
     const FormPhrase *phrases = tune->spec.form.phrases;
     const int32_t bars = tune->phrase_bars;
     const bool varied = phrases[phrase].primes != phrases[model].primes;
+    const int32_t parity =
+        bars > 2 ? phrases[phrase].primes % 2 : 0; // A'' varies other bars than A'
     const int32_t kept = same_cadence(tune, phrase, model) ? bars : bars - cadence_bars(tune);
     for (int32_t place = 0; place < bars; place++) {
         const int32_t bar = phrase * bars + place;
         const int32_t source = model * bars + place;
-        if (place < kept || (place < bars - 1 && same_chords(tune, bar, source))) {
-            const bool varies =
-                varied && place % 2 == (bars > 2) && (place < bars - 1 || bars == 1);
+        if (place < kept) {
+            const bool varies = varied && place % 2 == parity && (place < bars - 1 || bars == 1);
             develop(tune, bar, varies ? DEVELOP_VARIATION : DEVELOP_REPEAT, source);
         } else if (place < bars - 1 || bars == 1) {
             const bool alike = start_alike(tune, bar, source) || bars == 1;

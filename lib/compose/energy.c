@@ -27,8 +27,13 @@ static bool is_heard(const PartNotes *part, const MelodyNote *note)
                            note->at + note->length > part->bar->at + part->bar->length ||
                            (note->accent >= ACCENT_PULSE &&
                             tune->chord_tones[note->pulse] != tune->chord_tones[note->pulse - 1]);
-    return essential || part->energy >= threshold(part, note->at, note->pitch,
-                                                  needs[note->accent][0], needs[note->accent][1]);
+    // A discord that is heard is not left hanging.
+    const bool resolves = !essential && note[-1].accent > note->accent &&
+                          !wend_gamut_has(tune->chord_tones[note[-1].pulse], note[-1].pitch) &&
+                          is_heard(part, note - 1);
+    return essential || resolves ||
+           part->energy >= threshold(part, note->at, note->pitch, needs[note->accent][0],
+                                     needs[note->accent][1]);
 }
 
 // A theme is first heard as it was written.

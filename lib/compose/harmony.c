@@ -38,14 +38,31 @@ static TuneChord theme_chord(const Tune *tune, TuneChord planned, Tick from, Tic
     return best;
 }
 
-// Each chord of a bar in which the theme sounds is tried against it.
+// Whether the theme holds one note through the second half of a bar.
+static bool theme_settles(const Tune *tune, const TuneBar *bar)
+{
+    const Tick start = bar->at - bar->at % tune->spec.phrase;
+    bool settles = false;
+    for (int32_t i = 0; i < tune->spec.theme_count; i++) {
+        const TuneNote *note = &tune->spec.theme[i];
+        settles |=
+            start + note->at == wend_score_halfway(tune, bar) && 2 * note->length >= bar->length;
+    }
+    return settles;
+}
+
+// Each chord of a bar in which the theme sounds is tried against it. A note that is held from
+// halfway may have a chord of its own.
 static void harmonize_theme(Tune *tune, const TuneBar *bar)
 {
     const Tick start = bar->at - bar->at % tune->spec.phrase;
     const int32_t end = bar->first_pulse + bar->pulse_count;
+    const int32_t split =
+        theme_settles(tune, bar) ? bar->first_pulse + wend_pulse_halfway(bar->pulse_count) : end;
     for (int32_t first = bar->first_pulse, next = first; first < end; first = next) {
         const TuneChord planned = tune->chords[first];
-        while (next < end && wend_tune_chords_equal(&tune->chords[next], &planned)) {
+        while (next < (first < split ? split : end) &&
+               wend_tune_chords_equal(&tune->chords[next], &planned)) {
             next++;
         }
         const Tick to = next < end ? tune->pulses[next].at : bar->at + bar->length;

@@ -1,5 +1,7 @@
 #include "compose/idiom.h"
 
+#include "base/macros.h"
+
 // In fixed point. Units are coarse, so that a sum of units times weights fits in 16 bits.
 enum {
     WEIGHT_BITS = 6,
@@ -12,6 +14,11 @@ enum {
 // A loop over a layer has a fixed length and narrow types, so that compilers vectorize it.
 // Unrolled, it then keeps the whole layer in registers.
 #define EACH_UNIT(unit) _Pragma("GCC unroll 8") for (int32_t unit = 0; unit < IDIOM_WIDTH; unit++)
+
+int32_t wend_idiom_rows(void)
+{
+    return COUNT_OF(fact_weights);
+}
 
 void wend_idiom_add(IdiomSums *sums, const IdiomFacts *facts)
 {

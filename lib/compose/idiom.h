@@ -23,6 +23,9 @@ typedef struct IdiomSums {
     int16_t units[IDIOM_WIDTH];
 } IdiomSums;
 
+// How many rows the weights have, which must be as many as the facts need.
+int32_t wend_idiom_rows(void);
+
 void wend_idiom_add(IdiomSums *sums, const IdiomFacts *facts);
 
 // Turns the first layer into the last, whose units are costs.

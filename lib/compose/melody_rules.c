@@ -10,7 +10,8 @@ enum {
     FORBIDDEN = 1000,
     IDIOM_MOVES = 2 * WIDEST_MOVE + 1,
     UNKNOWN_MOVE = 120, // the cost of one that is wider than those
-    DOMINANT = 4,       // a degree
+    NARROW_COMPASS = 5,
+    DOMINANT = 4, // a degree
     // Sizes of move, in letters.
     FOURTH = 3,
     SEVENTH = 6,
@@ -19,44 +20,54 @@ enum {
 
 // ---- Moves, wherever they come
 
-static MelodicMove move_between(const Gamut *gamut, int32_t from, int32_t to)
+// `sharper` is how many semitones a chord from outside the scale adds to the move.
+static MelodicMove move_between(const Gamut *gamut, int32_t from, int32_t to, int32_t sharper)
 {
     static const MelodicMove by_semitones[] = {
         MOVE_SECOND,  MOVE_SECOND,  MOVE_SECOND, MOVE_THIRD, MOVE_THIRD,
         MOVE_FOURTH,  MOVE_AWKWARD, MOVE_FIFTH,  MOVE_SIXTH, MOVE_SIXTH,
         MOVE_AWKWARD, MOVE_AWKWARD, MOVE_OCTAVE,
     };
+    const size_t semitones =
+        (size_t)(abs(gamut->cents[to] - gamut->cents[from] + 100 * sharper) + 50) / 100;
+    // An augmented second belongs to some scales, but not under a leading note or an altered one.
+    if (semitones == 3 && abs(gamut->heights[to] - gamut->heights[from]) == 1 &&
+        (sharper || gamut->degrees[MAX(from, to)] == LETTERS - 1)) {
+        return MOVE_AWKWARD;
+    }
     if (abs(to - from) <= 1) { // the next note of a gapped scale is a step too
         return to == from ? MOVE_UNISON : MOVE_SECOND;
     }
-    const size_t semitones = (size_t)(abs(gamut->cents[to] - gamut->cents[from]) + 50) / 100;
     return semitones < COUNT_OF(by_semitones) ? by_semitones[semitones] : MOVE_AWKWARD;
 }
 
-// The idiom knows letters and not semitones. So an accidental must be told to rise to the next
-// note, and an augmented second to keep out of the way.
-static int32_t spelling_cost(const Gamut *gamut, int32_t from, int32_t to)
+// The idiom knows letters and not semitones, so it must be told what is awkward, and that an
+// accidental rises to the next note.
+static int32_t move_cost(const Tune *tune, int32_t from, int32_t to, int32_t sharper)
 {
-    if (wend_gamut_has(gamut->accidentals, from)) {
-        return to == from + 1 ? -14 : 28;
-    }
-    const bool second = abs(gamut->heights[to] - gamut->heights[from]) == 1;
-    return second && abs(gamut->cents[to] - gamut->cents[from]) > 250 ? 14 : 0;
+    const MelodicMove move = move_between(&tune->gamut, from, to, sharper);
+    const int32_t cost = move != MOVE_AWKWARD  ? -tune->spec.style->moves[move]
+                         : abs(to - from) == 1 ? 50
+                                               : 25;
+    return cost + (!wend_gamut_has(tune->gamut.accidentals, from) ? 0 : to == from + 1 ? -14 : 28);
 }
 
 void wend_melody_rules_init(MelodyRules *rules, const Tune *tune)
 {
     const Gamut *gamut = &tune->gamut;
+    const int32_t gap = wend_mode_is_minor(&tune->mode) ? 1 << 1 | 1 << 5 : 1 << 3 | 1 << 6;
     rules->tune = tune;
     rules->gaps = rules->leading_notes = 0;
+    rules->has_second_part = false;
+    for (int32_t phrase = 0; phrase < tune->spec.form.count; phrase++) {
+        rules->has_second_part |= tune->spec.form.phrases[phrase].letter > 0;
+    }
     for (int32_t from = 0; from < gamut->count; from++) {
         const int32_t semitone = (wend_mode_cents(&tune->mode, gamut->classes[from]) + 50) / 100;
-        rules->gaps |= (GamutSet)(semitone == 5 || semitone == 11) << from;
-        rules->leading_notes |= (GamutSet)(semitone == 11 && from + 1 < gamut->count) << from;
+        rules->gaps |= (GamutSet)(gap >> gamut->degrees[from] & 1) << from;
+        rules->leading_notes |= (GamutSet)(semitone == 11) << from;
         for (int32_t to = 0; to < gamut->count; to++) {
-            const MelodicMove move = move_between(gamut, from, to);
-            const int32_t cost = move == MOVE_AWKWARD ? 25 : -tune->spec.style->moves[move];
-            rules->move_costs[from][to] = (int8_t)(cost + spelling_cost(gamut, from, to));
+            rules->move_costs[from][to] = (int8_t)move_cost(tune, from, to, 0);
         }
     }
 }
@@ -70,7 +81,8 @@ int32_t wend_melody_join_cost(int32_t move)
 // ---- A note, whatever the line
 
 // The idiom takes the plan as given, and would sooner jump than fail it. So a leap is cheap only
-// in a figure, between tones of one chord, and a wide one only in a motif. A close comes by step.
+// in an arpeggio, between tones of one chord, and a wide one only in a motif. A close comes by
+// step.
 static void weigh_leaps(NoteChoice *choice, const Tune *tune)
 {
     const MelodyNote *note = choice->note;
@@ -80,12 +92,12 @@ static void weigh_leaps(NoteChoice *choice, const Tune *tune)
     for (int32_t size = 0; size <= OCTAVE + 1; size++) {
         const int32_t awkward = size == SEVENTH || size > OCTAVE ? 50 : 0;
         const int32_t stray = size < FOURTH ? 0 : size == OCTAVE ? 30 : 2 * (size - 2);
-        const int32_t figured = size < FOURTH || size >= OCTAVE ? 0
-                                : in_motif                      ? -3 * (size - 2)
-                                                                : -2;
-        const bool figures = !downbeat && !closes && note->role != ROLE_PICKUP;
+        const int32_t arpeggio = size < FOURTH || size >= OCTAVE ? 0
+                                 : in_motif                      ? -3 * (size - 2)
+                                                                 : -2;
+        const bool may_leap = !downbeat && !closes && note->role != ROLE_PICKUP;
         choice->leaps[0][size] = (int8_t)(awkward + stray + (closes && downbeat && size != 1) * 4);
-        choice->leaps[1][size] = (int8_t)(figures ? awkward + figured : choice->leaps[0][size]);
+        choice->leaps[1][size] = (int8_t)(may_leap ? awkward + arpeggio : choice->leaps[0][size]);
     }
 }
 
@@ -167,9 +179,24 @@ static void weigh_pitches(NoteChoice *choice, const MelodyRules *rules)
     }
 }
 
-// The high point comes in the second part, but not in a bar that its phrase says again.
-static bool may_peak(const Tune *tune, const TuneBar *bar)
+// How a note's chord moves each pitch, in semitones.
+static void find_sharps(const Tune *tune, const MelodyNote *note, int8_t sharps[MAX_GAMUT])
 {
+    const TuneChord *chord = &tune->chords[note->pulse];
+    memset(sharps, 0, MAX_GAMUT);
+    for (int32_t i = 0; i < chord->count; i++) {
+        for (int32_t pitch = 0; chord->sharps[i] && pitch < tune->gamut.count; pitch++) {
+            if (tune->gamut.classes[pitch] == wend_mode_class(&tune->mode, chord->tones[i])) {
+                sharps[pitch] = chord->sharps[i];
+            }
+        }
+    }
+}
+
+// The high point comes in the second part, but not in a bar that its phrase says again.
+static bool may_peak(const MelodyRules *rules, const TuneBar *bar)
+{
+    const Tune *tune = rules->tune;
     for (const TuneBar *later = bar; later->ending == ENDING_NONE;) {
         later++;
         if (later->model == bar - tune->bars &&
@@ -177,7 +204,7 @@ static bool may_peak(const Tune *tune, const TuneBar *bar)
             return false;
         }
     }
-    return wend_score_in_second_part(tune, bar);
+    return !rules->has_second_part || wend_score_in_second_part(tune, bar);
 }
 
 void wend_melody_choice_init(NoteChoice *choice, const MelodyRules *rules, const TuneBar *bar,
@@ -186,7 +213,9 @@ void wend_melody_choice_init(NoteChoice *choice, const MelodyRules *rules, const
     const Tune *tune = rules->tune;
     choice->bar = bar;
     choice->note = &tune->notes[note];
-    choice->may_peak = may_peak(tune, bar);
+    choice->may_peak = may_peak(rules, bar);
+    find_sharps(tune, choice->note, choice->sharps);
+    find_sharps(tune, choice->note - (note > 0), choice->last_sharps);
     choice->sums = (IdiomSums){{0}};
     wend_note_context_init(&choice->context, tune, bar, note);
     wend_idiom_add(&choice->sums, &choice->context.facts);
@@ -230,21 +259,23 @@ static void add_moves(const MelodyRules *rules, const NoteChoice *choice, const 
     const int32_t *heights = tune->gamut.heights;
     const int32_t from = (int32_t)melody->pitches[context->note - 1];
     const GamutSet tones = tune->chord_tones[choice->note->pulse];
-    const GamutSet figure = wend_gamut_has(tones, from) ? tones : 0;
-    const bool leads = choice->note->accent >= ACCENT_HALF_BAR &&
-                       wend_gamut_has(rules->leading_notes, from) &&
-                       wend_gamut_has(tones, from + 1);
+    const GamutSet arpeggio = wend_gamut_has(tones, from) ? tones : 0;
+    const bool leads =
+        choice->note->accent >= ACCENT_HALF_BAR && wend_gamut_has(tones >> 1, from) &&
+        (wend_gamut_has(rules->leading_notes, from) || choice->last_sharps[from] > 0);
     const int32_t goal = melody->heights[MAX(context->goal, 0)];
     const int32_t reach = context->goal == NO_MODEL ? INT16_MAX : 2 + context->to_goal * 4 / 5;
     for (int32_t to = tune->floor; to <= tune->peak; to++) {
         const int32_t size = MIN(abs(heights[to] - heights[from]), OCTAVE + 1);
-        costs[to] += rules->move_costs[from][to] + choice->leaps[wend_gamut_has(figure, to)][size] +
+        const int32_t sharper = choice->sharps[to] - choice->last_sharps[from];
+        costs[to] += (sharper ? move_cost(tune, from, to, sharper) : rules->move_costs[from][to]) +
+                     choice->leaps[wend_gamut_has(arpeggio, to)][size] +
                      (leads && size != 1 ? 4 : 0) + 3 * MAX(abs(heights[to] - goal) - reach, 0);
     }
 }
 
-// The likeliest line would circle a few notes, or run on along the scale, for longer than people
-// do.
+// The likeliest line would circle a few notes, stay on one, or run on along the scale, for longer
+// than people do.
 static void add_variety(const Melody *melody, int32_t note, int32_t *costs)
 {
     const int8_t *next = &melody->pitches[note];
@@ -252,9 +283,9 @@ static void add_variety(const Melody *melody, int32_t note, int32_t *costs)
     for (const int8_t *pitch = next - MIN(note, 8); pitch < next; pitch++) {
         costs[*pitch] += counts[*pitch]++;
     }
-    const int32_t move = note >= 3 ? next[-1] - next[-2] : 0;
-    if (abs(move) == 1 && next[-2] - next[-3] == move) {
-        costs[CLAMP(next[-1] + move, 0, MAX_GAMUT - 1)] += 3;
+    const int32_t move = note >= 3 ? next[-1] - next[-2] : LETTERS;
+    if (abs(move) <= 1 && next[-2] - next[-3] == move) {
+        costs[CLAMP(next[-1] + move, 0, MAX_GAMUT - 1)] += move ? 3 : 12;
     }
 }
 
@@ -263,6 +294,9 @@ static void add_variety(const Melody *melody, int32_t note, int32_t *costs)
 static void add_compass(const Tune *tune, const NoteChoice *choice, GamutSet used, int32_t *costs)
 {
     costs[tune->floor] -= wend_gamut_has(used, tune->floor) ? 0 : 8;
+    if (tune->peak - tune->floor < NARROW_COMPASS) { // it has no note to spare
+        return;
+    }
     if (!choice->may_peak) {
         costs[tune->peak] += 50;
         return;

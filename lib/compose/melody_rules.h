@@ -10,8 +10,9 @@
 
 typedef struct MelodyRules {
     const Tune *tune;
-    GamutSet gaps; // the fourths and leading notes, which a major pentatonic lacks
+    GamutSet gaps; // the two degrees that the key's pentatonic scale lacks
     GamutSet leading_notes;
+    bool has_second_part;
     int8_t move_costs[MAX_GAMUT][MAX_GAMUT]; // wherever they come
 } MelodyRules;
 
@@ -29,9 +30,10 @@ typedef struct NoteChoice {
     NoteContext context;
     IdiomSums sums;
     bool may_peak;
-    int8_t leaps[2][LETTERS + 2]; // the cost of each size of move, outside a figure and in one
+    int8_t leaps[2][LETTERS + 2]; // the cost of each size of move, outside an arpeggio and in one
     int32_t costs[MAX_GAMUT];     // of each pitch by itself
     uint8_t tones[MAX_GAMUT];     // in letters above the root of its chord
+    int8_t sharps[MAX_GAMUT], last_sharps[MAX_GAMUT]; // under its chord, and the last note's
 } NoteChoice;
 
 void wend_melody_rules_init(MelodyRules *rules, const Tune *tune);

@@ -15,7 +15,8 @@ enum {
 typedef struct TuneChord {
     int16_t count; // at least 1
     int16_t tones[MAX_TUNE_CHORD_TONES];
-    int16_t bass; // the root, but for a chord such as C/E
+    int16_t bass;                        // the root, but for a chord such as C/E
+    int8_t sharps[MAX_TUNE_CHORD_TONES]; // by which a chord from outside the scale moves its tones
 } TuneChord;
 
 typedef struct TuneMode {
@@ -33,6 +34,11 @@ int32_t wend_mode_cents(const TuneMode *mode, int32_t step);
 
 // The same in letters, which for a scale that has not seven steps go by its pitches.
 int32_t wend_mode_letters(const TuneMode *mode, int32_t step);
+
+static inline bool wend_mode_is_minor(const TuneMode *mode)
+{
+    return wend_mode_cents(mode, mode->nearest[4]) < 350;
+}
 
 // The step in the first octave.
 int32_t wend_mode_class(const TuneMode *mode, int32_t step);

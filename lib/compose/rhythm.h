@@ -1,4 +1,4 @@
-// When the melody's notes come, and what each imitates: an earlier note, or a figure of the style.
+// When the melody's notes come, and which earlier note each imitates.
 #ifndef WEND_COMPOSE_RHYTHM_H
 #define WEND_COMPOSE_RHYTHM_H
 

@@ -47,7 +47,7 @@ typedef struct TuneSpec {
 typedef enum Development {
     DEVELOP_NONE,          // it is new
     DEVELOP_REPEAT,        // the same notes, as far as the chords allow
-    DEVELOP_VARIATION,     // the same strong notes, with others between them
+    DEVELOP_VARIATION,     // the same, but that its second half must differ
     DEVELOP_NEW_END,       // the same first half
     DEVELOP_SEQUENCE,      // the same shape from another note
     DEVELOP_INVERSION,     // the shape upside down

@@ -32,10 +32,10 @@ typedef enum MelodicMove {
 
 // The kinds of people's tunes that the idiom knows.
 typedef enum Repertoire {
-    COUNTRY_DANCES,
-    FIDDLE_TUNES,
-    FIFE_TUNES,
-    AIRS,
+    COUNTRY_DANCES, // Nottingham
+    FIDDLE_TUNES,   // O'Neill's and Ryan's
+    FIFE_TUNES,     // Aird's
+    AIRS,           // the slow tunes of those three books
     REPERTOIRES,
 } Repertoire;
 
@@ -66,10 +66,10 @@ typedef struct TuneStyle {
     int32_t meter[2];
     const char *scale;
 
-    Repertoire repertoire;
+    Repertoire repertoires[2];
     int32_t range[2];            // in semitones from the tonic
     int32_t moves[MOVE_AWKWARD]; // how much it likes each: 7 doubles it
-    int32_t pentatonic; // how much it avoids the fourth and the leading note: 7 halves them
+    int32_t pentatonic; // how much it avoids the notes that a pentatonic lacks: 7 halves them
     int32_t unity;  // how often, in per cent, a new bar takes one of the tune's two main rhythms
     int32_t closes; // how often, in per cent, an answering phrase ends on the tonic chord
     bool dotted;    // the notes that energy adds make dotted rhythms

@@ -132,6 +132,7 @@ static TuneChord chord_under(const void *user, Tick at)
                        .bass = (int16_t)chord.bass.step};
     for (int32_t i = 0; i < steps.count; i++) {
         steps.tones[i] = (int16_t)chord.tones[i].step;
+        steps.sharps[i] = (int8_t)chord.tones[i].bend.key;
     }
     return steps;
 }

@@ -21,15 +21,15 @@ typedef struct GoldenStyle {
 } GoldenStyle;
 
 static const GoldenStyle golden[] = {
-    {"folk", "0 2 4 2 3 5 3 1", 0xb9e7753d, 0x0f69270e},
-    {"jig", "7 6 7 4 3 2 0 1 3", 0xfa09843e, 0x1e333ee8},
-    {"reel", "4 2 7 2 4 7 9 8 7 5", 0x1de54cbe, 0x26a30693},
-    {"waltz", "7 4 2 0 -3 0", 0x2a07dec0, 0x8b27e506},
-    {"march", "7 5 4 7 5 3 2 5", 0x8e98c310, 0xf7eaf653},
-    {"lullaby", "0 -2 -3 0 2 1 0 2", 0xdb8bfb90, 0xb7537c9e},
-    {"pop", "4 5 4 2 2 4", 0x19b214e4, 0x27f0e760},
-    {"chip", "7 4 7 4 2 0 2 4", 0x7e58f0b0, 0x112ea449},
-    {"ambient", "2 1 0 -3 -3", 0x2b8dae22, 0x71a451db},
+    {"folk", "0 2 4 2 3 5 3 1", 0x1c09f8ae, 0x0f69270e},
+    {"jig", "0 2 4 7 9 11 9 10 8", 0xe29a387b, 0x1e333ee8},
+    {"reel", "4 2 7 2 4 7 9 8 7 5", 0xcb995ab0, 0x26a30693},
+    {"waltz", "7 4 2 0 -3 0", 0x53b84853, 0x8b27e506},
+    {"march", "7 5 4 7 5 3 2 5", 0xcb503c08, 0xf7eaf653},
+    {"lullaby", "0 -2 -3 0 2 1 0 2", 0xb8d43338, 0xb7537c9e},
+    {"pop", "4 5 4 2 2 4", 0x68734521, 0x27f0e760},
+    {"chip", "7 4 7 4 2 0 2 4", 0x47da0428, 0x12c2a7ab},
+    {"ambient", "2 1 0 -3 -3", 0xc2fe87fd, 0x71a451db},
 };
 
 static Playing playing;
@@ -54,7 +54,8 @@ static TuneChord written_chord_at(const void *context, Tick at)
     static const int16_t roots[] = {0, 5, 3, 4};
     const int16_t root = roots[at / WHOLE_NOTE % 4];
     (void)context;
-    return (TuneChord){3, {root, (int16_t)(root + 2), (int16_t)(root + 4)}, root};
+    return (TuneChord){
+        3, {root, (int16_t)(root + 2), (int16_t)(root + 4)}, root, {0, (int8_t)(root == 4)}};
 }
 
 // The seeds take turns: as the style has it, over written chords in a minor key, with a theme, and

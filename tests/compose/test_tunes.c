@@ -2,6 +2,7 @@
 #include "playing.h"
 
 #include "base/macros.h"
+#include "compose/context.h"
 #include "compose/draw.h"
 #include "compose/path.h"
 #include "compose/progression.h"
@@ -100,9 +101,10 @@ START_TEST(a_letter_comes_back_and_a_prime_varies_it)
         EXPECT(sound_alike(&melody, 0, &melody, phrase, phrase / 2), seed);
         EXPECT(sound_alike(&melody, 0, &melody, 3 * phrase, phrase / 2), seed);
         contrasts += !sound_alike(&melody, 0, &melody, 2 * phrase, phrase / 2);
-        spec = spec_of(style, "A A'");
+        spec = spec_of(style, "A A' A'' A");
         play(&melody, tune_of(&spec, seed), TUNE_MELODY, USUAL_ENERGY);
-        variations += !sound_alike(&melody, 0, &melody, phrase, phrase / 2);
+        variations += !sound_alike(&melody, 0, &melody, phrase, phrase / 2) &&
+                      !sound_alike(&melody, phrase, &melody, 2 * phrase, phrase / 2);
         tunes++;
     }
     ck_assert_int_ge(100 * contrasts, 99 * tunes);
@@ -326,6 +328,86 @@ START_TEST(other_chords_change_only_the_notes_that_do_not_suit_them)
         }
     }
     ck_assert_int_gt(100 * kept / suited, 85);
+}
+END_TEST
+
+START_TEST(the_idiom_has_weights_for_each_fact)
+{
+    const TuneSpec spec = spec_of(style_named("jig"), NULL);
+    const Tune *tune = tune_of(&spec, 0);
+    NoteContext context;
+    LineContext line;
+    wend_note_context_init(&context, tune, tune->bars, 0);
+    wend_line_context_init(&line, &context, (const int16_t[MAX_TUNE_NOTES]){0});
+    ck_assert_int_eq(line.facts.next_row, wend_idiom_rows());
+}
+END_TEST
+
+// Am Dm E Am, in A minor.
+static TuneChord minor_chord_at(const void *context, Tick at)
+{
+    const int16_t root = (const int16_t[]){0, 3, 4, 0}[at / WHOLE_NOTE % 4];
+    (void)context;
+    return (TuneChord){
+        3, {root, (int16_t)(root + 2), (int16_t)(root + 4)}, root, {0, (int8_t)(root == 4)}};
+}
+
+START_TEST(a_raised_leading_note_is_seldom_next_to_the_minor_sixth)
+{
+    WendScale minor;
+    wend_scale_init_semitones(&minor, (Pitch){0}, (const int32_t[]){0, 2, 3, 5, 7, 8, 10}, 7);
+    int32_t raised = 0;
+    int32_t augmented = 0;
+    for (uint32_t seed = 0; seed < 200; seed++) {
+        TuneSpec spec = spec_of(style_named("folk"), NULL);
+        spec.scale = &minor;
+        wend_tune_compose(&given, &spec, seed, 0, &(TuneHarmony){minor_chord_at, NULL});
+        for (int32_t i = 1; i + 1 < given.note_count; i++) {
+            const MelodyNote *note = &given.notes[i];
+            if ((note->step + 7) % 7 == 6 && note->at / WHOLE_NOTE % 4 == 2) {
+                raised++;
+                augmented += note[-1].step == note->step - 1 || note[1].step == note->step - 1;
+            }
+        }
+    }
+    ck_assert_int_gt(raised, 200);
+    ck_assert_int_lt(100 * augmented / raised, 4);
+}
+END_TEST
+
+START_TEST(a_narrow_range_uses_its_top_step)
+{
+    int32_t notes = 0;
+    int32_t tops = 0;
+    EACH_STYLE_AND_SEED(20)
+    {
+        TuneSpec spec = spec_of(style, seed % 2 ? "A" : NULL);
+        spec.has_range = true;
+        spec.highest = 4;
+        play(&melody, tune_of(&spec, seed), TUNE_MELODY, USUAL_ENERGY);
+        for (const TuneNote *note = melody.notes; note <= last_of(&melody); note++) {
+            tops += note->step == spec.highest;
+        }
+        notes += melody.count;
+    }
+    ck_assert_int_gt(100 * tops / notes, 8);
+}
+END_TEST
+
+START_TEST(a_theme_that_settles_halfway_gets_a_chord_for_that_note)
+{
+    static const TuneNote theme[] = {
+        {0, BEAT, 1, 0, 0}, {BEAT, BEAT, 1, 0, 0}, {2 * BEAT, 2 * BEAT, 0, 0, 0}};
+    EACH_STYLE_AND_SEED(20)
+    {
+        TuneSpec spec = spec_of(style, NULL);
+        spec.meter_count = spec.meter_unit = 4;
+        spec.theme = theme;
+        spec.theme_count = COUNT_OF(theme);
+        spec.theme_length = WHOLE_NOTE;
+        const Tune *tune = tune_of(&spec, seed);
+        EXPECT(is_chord_tone(tune, &theme[0]) && is_chord_tone(tune, &theme[2]), seed);
+    }
 }
 END_TEST
 
@@ -619,6 +701,9 @@ Suite *test_suite(void)
         dance_tunes_step_over_bar_lines_and_seldom_jump, a_tune_repeats_and_then_another_comes,
         closes_come_by_step_and_no_join_is_awkward,
         other_chords_change_only_the_notes_that_do_not_suit_them,
+        the_idiom_has_weights_for_each_fact,
+        a_raised_leading_note_is_seldom_next_to_the_minor_sixth, a_narrow_range_uses_its_top_step,
+        a_theme_that_settles_halfway_gets_a_chord_for_that_note,
         a_repeat_over_other_chords_keeps_its_rhythm_and_fits_them,
         any_meter_scale_range_phrase_and_theme_gives_a_playable_tune,
         every_built_in_scale_gets_a_cadence_and_a_tune_that_moves,
