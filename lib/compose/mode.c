@@ -10,6 +10,7 @@
 enum {
     SMALLEST_PERIOD = 20, // in cents; a tuning that rises by less is taken for seven even steps
     LARGEST_CENTS = 20000,
+    SUBDOMINANT = 3,
     DOMINANT = 4,
 };
 
@@ -76,8 +77,10 @@ static void match_semitones(TuneMode *mode, int32_t *misses)
 static int32_t best_third(const int32_t *misses, int32_t numeral, int32_t *misfit)
 {
     const bool minor = numeral == 1 || numeral == 2 || numeral == 5; // as in a major key
-    const int32_t thirds[][2] = {
-        {4, minor}, {3, numeral == DOMINANT ? 30 : !minor}, {5, 60}, {2, 65}};
+    const int32_t thirds[][2] = {{4, minor},
+                                 {3, numeral == DOMINANT || numeral == SUBDOMINANT ? 30 : !minor},
+                                 {5, 60},
+                                 {2, 65}};
     int32_t best = 0;
     *misfit = INT32_MAX;
     for (size_t i = 0; i < COUNT_OF(thirds); i++) {
@@ -104,11 +107,12 @@ static TuneChord triad(const TuneMode *mode, int32_t root, int32_t third)
 }
 
 // The chord that does a numeral's job. Where the scale lacks its root or its fifth, or has a minor
-// V, another stands in: so a natural minor cadences from bVII, and a phrygian from bII.
+// IV or V, another stands in, as in modal folk tunes: so a natural minor moves to bIII and cadences
+// from bVII, and a phrygian from bII.
 static TuneChord chord_for(const TuneMode *mode, const int32_t *misses, int32_t numeral)
 {
     static const int32_t roots[MODE_NUMERALS][4] = {
-        {0, 0, 0, 0},  {2, 10, 9, 5}, {4, 3, 9, 8},  {5, 2, 9, 8},
+        {0, 0, 0, 0},  {2, 10, 9, 5}, {4, 3, 9, 8},  {5, 3, 2, 9},
         {7, 10, 1, 2}, {9, 8, 3, 4},  {10, 7, 2, 1},
     };
     TuneChord best = {0};

@@ -21,12 +21,12 @@ typedef struct GoldenStyle {
 } GoldenStyle;
 
 static const GoldenStyle golden[] = {
-    {"folk", "0 2 4 2 3 5 3 1", 0x1c09f8ae, 0x0f69270e},
+    {"folk", "0 -3 0 2 1 0 -2", 0x2df78b2d, 0x1803d729},
     {"jig", "0 2 4 7 9 11 9 10 8", 0xe29a387b, 0x1e333ee8},
     {"reel", "4 2 7 2 4 7 9 8 7 5", 0xcb995ab0, 0x26a30693},
     {"waltz", "7 4 2 0 -3 0", 0x53b84853, 0x8b27e506},
     {"march", "7 5 4 7 5 3 2 5", 0xcb503c08, 0xf7eaf653},
-    {"lullaby", "0 -2 -3 0 2 1 0 2", 0xb8d43338, 0xb7537c9e},
+    {"lullaby", "0 -2 -3 0 2 1 0 2", 0x6c976066, 0xa9d0dedd},
     {"pop", "4 5 4 2 2 4", 0x68734521, 0x27f0e760},
     {"chip", "7 4 7 4 2 0 2 4", 0x47da0428, 0x12c2a7ab},
     {"ambient", "2 1 0 -3 -3", 0xc2fe87fd, 0x71a451db},
