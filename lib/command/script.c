@@ -14,7 +14,8 @@
 
 enum {
     MAX_COMMANDS = 1000000,
-    MAX_BATCH_MEGABYTES = 256,
+    // What took 256 in release 0.1.0 takes up to about 540 now, and must still be accepted.
+    MAX_BATCH_MEGABYTES = 640,
 };
 
 static const char *base_name(const char *path)

@@ -188,7 +188,7 @@ static void load_song(Loader *loader, const Node *root)
     wend_load_form(loader, wend_field(top, KEY_SONG_FORM));
     wend_load_paths(loader, wend_field(top, KEY_PATHS), wend_field(top, KEY_WALKER));
     loader->has_mix = wend_field(top, KEY_MIX).value != NULL;
-    loader->has_tunes = wend_tracks_name_tune(loader, wend_field(top, KEY_TRACKS));
+    loader->has_tunes = wend_tracks_name_tune(wend_field(top, KEY_TRACKS));
     wend_load_tracks(loader, wend_field(top, KEY_TRACKS), wend_field(top, KEY_CUES));
     wend_load_lead_ins(loader, wend_field(top, KEY_SECTIONS));
     wend_load_mix(loader, wend_field(top, KEY_MIX));

@@ -16,10 +16,10 @@ static bool is_map(Field field)
     return field.value && field.value->kind == NODE_MAP;
 }
 
-bool wend_tracks_name_tune(Loader *loader, Field tracks)
+bool wend_tracks_name_tune(Field tracks)
 {
     bool found = false;
-    for (size_t i = 0, count = wend_field_entries(loader, tracks); i < count && !found; i++) {
+    for (size_t i = 0; is_map(tracks) && i < tracks.value->count / 2 && !found; i++) {
         const Field track = wend_field_entry(tracks, i);
         const Field clips = wend_field(track, KEY_CLIPS);
         found = wend_field(track, KEY_TUNE).value;

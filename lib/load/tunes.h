@@ -5,7 +5,7 @@
 #include "load/fields.h"
 
 // Whether any of these tracks, which need not have been checked, names a `tune`.
-bool wend_tracks_name_tune(Loader *loader, Field tracks);
+bool wend_tracks_name_tune(Field tracks);
 
 // Reads the style and the part, which decide the defaults of the clip's other keys.
 const TuneStyle *wend_load_tune_part(Loader *loader, ClipFields fields, Clip *clip);

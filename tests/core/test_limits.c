@@ -145,8 +145,26 @@ START_TEST(past_a_limit_a_script_is_refused)
 }
 END_TEST
 
+// Release 0.1.0 took 60 loads of this song, which is the kind that has grown most since.
+START_TEST(the_largest_released_script_is_still_accepted)
+{
+    char *charts =
+        repeated("tracks: {m: {steps: 0, chart: true, clips: {", "c%d: {}, ", 4000, "}}}");
+    char *script = repeated("", "%d load charts.yaml\n", 60, "");
+    scratch_enter();
+    file_write("charts.yaml", charts);
+    WendEngine *engine = engine_of(STEPS("0"), NULL);
+    ck_assert_int_eq(wend_engine_schedule(engine, script, strlen(script), NULL, NULL), WEND_OK);
+    wend_engine_free(engine);
+    scratch_leave();
+    free(script);
+    free(charts);
+}
+END_TEST
+
 Suite *test_suite(void)
 {
     return SUITE_OF("limits", past_a_limit_a_song_is_refused,
-                    a_text_counts_each_time_that_it_is_used, past_a_limit_a_script_is_refused);
+                    a_text_counts_each_time_that_it_is_used, past_a_limit_a_script_is_refused,
+                    the_largest_released_script_is_still_accepted);
 }
