@@ -13,7 +13,7 @@ enum {
 
 // A loop over a layer has a fixed length and narrow types, so that compilers vectorize it.
 // Unrolled, it then keeps the whole layer in registers.
-#define EACH_UNIT(unit) _Pragma("GCC unroll 8") for (int32_t unit = 0; unit < IDIOM_WIDTH; unit++)
+#define UNROLLED _Pragma("GCC unroll 8")
 
 int32_t wend_idiom_rows(void)
 {
@@ -25,8 +25,8 @@ void wend_idiom_add(IdiomSums *sums, const IdiomFacts *facts)
     IdiomSums total = *sums;
     for (int32_t i = 0; i < facts->count; i++) {
         const int8_t *row = fact_weights[facts->rows[i]];
-        EACH_UNIT(unit)
-        {
+        UNROLLED
+        for (int32_t unit = 0; unit < IDIOM_WIDTH; unit++) {
             total.units[unit] = (int16_t)(total.units[unit] + row[unit]);
         }
     }
@@ -42,20 +42,20 @@ static void next_layer(IdiomSums *sums, int32_t shift,
     uint8_t active[IDIOM_WIDTH];
     int32_t count = 0;
     IdiomSums next;
-    EACH_UNIT(unit)
-    {
+    UNROLLED
+    for (int32_t unit = 0; unit < IDIOM_WIDTH; unit++) {
         active[count] = (uint8_t)unit;
         count += sums->units[unit] >= half;
     }
-    EACH_UNIT(unit)
-    {
+    UNROLLED
+    for (int32_t unit = 0; unit < IDIOM_WIDTH; unit++) {
         next.units[unit] = (int16_t)(UNIT_ONE * weights[IDIOM_WIDTH][unit]); // its bias
     }
     for (int32_t i = 0; i < count; i++) {
         const int16_t *row = weights[active[i]];
         const int16_t level = (int16_t)((sums->units[active[i]] + half) >> shift);
-        EACH_UNIT(unit)
-        {
+        UNROLLED
+        for (int32_t unit = 0; unit < IDIOM_WIDTH; unit++) {
             next.units[unit] = (int16_t)(next.units[unit] + level * row[unit]);
         }
     }

@@ -10,8 +10,8 @@ enum {
     FORBIDDEN = 1000,
     IDIOM_MOVES = 2 * WIDEST_MOVE + 1,
     UNKNOWN_MOVE = 120, // the cost of one that is wider than those
-    NARROW_COMPASS = 5,
-    DOMINANT = 4, // a degree
+    NARROW_COMPASS = 5, // notes above its lowest
+    DOMINANT = 4,       // a degree
     // Sizes of move, in letters.
     FOURTH = 3,
     SEVENTH = 6,

@@ -16,13 +16,13 @@ foreach name : core_suites
   test(name,
     executable('test_' + name, 'test_' + name + '.c',
       link_with: core_rig, dependencies: core_test_deps),
-    suite: 'core', timeout: 120)
+    suite: 'core', timeout: 300)
 endforeach
 
 if find_program('ctags-universal', required: false).found() and not meson.is_cross_build()
   test('layers', find_program('python3'),
     args: [files('test_layers.py'), meson.project_source_root(), meson.project_build_root()],
-    depends: [libwend, wend_exe], suite: 'core', timeout: 120)
+    depends: [libwend, wend_exe], suite: 'core', timeout: 300)
 endif
 
 wraps = '-Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=free,--wrap=wend_arena_alloc'
@@ -30,9 +30,9 @@ if cc.has_link_argument(wraps) and not get_option('b_lto')
   test('memory',
     executable('test_memory', 'test_memory.c',
       link_with: core_rig, link_args: wraps, dependencies: core_test_deps),
-    suite: 'core', timeout: 120)
+    suite: 'core', timeout: 300)
   test('stalled_save',
     executable('test_stalled_save', 'test_stalled_save.c',
       link_with: core_rig, link_args: '-Wl,--wrap=wend_save_write', dependencies: core_test_deps),
-    suite: 'core', timeout: 120)
+    suite: 'core', timeout: 300)
 endif

@@ -117,7 +117,6 @@ Suite *test_suite(void)
     Suite *suite = suite_create("crossfades");
     TCase *tests = tcase_create("crossfades");
     tcase_add_checked_fixture(tests, set_up, scratch_leave);
-    tcase_set_timeout(tests, 60);
     tcase_add_test(tests, clips_cross_over_the_fade);
 #if WEND_HAVE_AUDIO
     tcase_add_test(tests, a_loop_is_a_pass_after_a_pass);

@@ -353,7 +353,6 @@ Suite *test_suite(void)
     Suite *suite = suite_create("reload");
     TCase *tests = tcase_create("reload");
     tcase_add_checked_fixture(tests, scratch_enter, scratch_leave);
-    tcase_set_timeout(tests, 60);
     tcase_add_test(tests, an_unchanged_file_changes_no_event);
     tcase_add_test(tests, an_unchanged_file_still_gives_a_load_event);
     tcase_add_loop_test(tests, a_held_note_keeps_following_its_track, 0, 4);

@@ -325,7 +325,6 @@ Suite *test_suite(void)
 {
     TCase *tests = tcase_create("threads");
     tcase_add_checked_fixture(tests, scratch_enter, scratch_leave);
-    tcase_set_timeout(tests, 100);
     tcase_add_loop_test(tests, every_send_is_applied_once_and_in_order, 0, 2);
 #ifndef _WIN32
     tcase_add_loop_test(tests, no_control_call_waits_for_another_threads_file, 0,

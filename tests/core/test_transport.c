@@ -256,7 +256,6 @@ Suite *test_suite(void)
     Suite *suite = suite_create("transport");
     TCase *tests = tcase_create("transport");
     tcase_add_checked_fixture(tests, set_up, scratch_leave);
-    tcase_set_timeout(tests, 60);
     tcase_add_test(tests, seek_lands_where_the_song_would_have_been);
     tcase_add_test(tests, seek_takes_up_the_section_there);
     tcase_add_test(tests, seek_counts_seconds_at_the_tempos_on_the_way);

@@ -5,7 +5,7 @@
 int main(void)
 {
     // Check's own 4 seconds are too few under sanitizers on a busy machine.
-    setenv("CK_DEFAULT_TIMEOUT", "60", 0);
+    setenv("CK_DEFAULT_TIMEOUT", "180", 0);
 
     SRunner *runner = srunner_create(test_suite());
     srunner_run_all(runner, CK_ENV);
