@@ -31,7 +31,7 @@ static inline void add(IdiomFacts *facts, int32_t value, int32_t count)
 
 static int32_t degree_of(int32_t height)
 {
-    return (height % LETTERS + LETTERS) % LETTERS;
+    return (int32_t)wend_floor_mod(height, LETTERS);
 }
 
 // ---- A note, whatever the line

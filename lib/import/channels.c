@@ -78,7 +78,7 @@ static void add_control(ChannelFollower *follower, SmfChange change, int control
         channel->moved |= (uint32_t)(controller == reset_controllers[i]) << i;
     }
     if (controller == MIDI_CONTROL_SUSTAIN) {
-        move_pedal(follower, change, value >= 64);
+        move_pedal(follower, change, value >= MIDI_PEDAL_DOWN);
     }
     if (controls) {
         change.tick += change.tick == channel->last_note ? FINEST : 0;

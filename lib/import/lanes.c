@@ -42,7 +42,7 @@ static size_t add_value(SmfChange *values, size_t count, SmfChange change)
     const SmfChange *last = &values[count - 1];
     if (change.tick < last->tick + FINEST) {
         const bool repedals = change.controller == MIDI_CONTROL_SUSTAIN && change.tick > 0 &&
-                              last->value < 64 && change.value >= 64;
+                              last->value < MIDI_PEDAL_DOWN && change.value >= MIDI_PEDAL_DOWN;
         change.tick = last->tick + (repedals ? FINEST : 0);
         count -= !repedals;
     }
