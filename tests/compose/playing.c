@@ -76,3 +76,20 @@ const TuneChord *chord_under(const Tune *tune, Tick at)
 {
     return &tune->chords[wend_score_pulse_at(tune, &tune->bars[wend_tune_bar_at(tune, at)], at)];
 }
+
+bool is_chord_tone(const Tune *tune, const TuneNote *note)
+{
+    return wend_mode_in_chord(&tune->mode, chord_under(tune, note->at), note->step);
+}
+
+const TuneNote *last_of(const Playing *playing)
+{
+    return &playing->notes[playing->count - 1];
+}
+
+TuneChord minor_chord_at(const void *numerals, Tick at)
+{
+    const int16_t root = (int16_t)(((const char *)numerals)[at / WHOLE_NOTE % 4] - '1');
+    return (TuneChord){
+        3, {root, (int16_t)(root + 2), (int16_t)(root + 4)}, root, {0, (int8_t)(root == 4)}};
+}

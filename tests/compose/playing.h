@@ -38,4 +38,11 @@ bool sound_alike(const Playing *a, Tick a_start, const Playing *b, Tick b_start,
 
 const TuneChord *chord_under(const Tune *tune, Tick at);
 
+bool is_chord_tone(const Tune *tune, const TuneNote *note);
+
+const TuneNote *last_of(const Playing *playing);
+
+// For a TuneHarmony: four bars of 4/4 in a natural minor, such as "1451", where 5 is a major chord.
+TuneChord minor_chord_at(const void *numerals, Tick at);
+
 #endif

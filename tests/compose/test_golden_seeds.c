@@ -48,16 +48,6 @@ static uint64_t digest_part(uint64_t digest, const Tune *tune, TunePart part)
     return digest;
 }
 
-// Am F Dm E, in A minor.
-static TuneChord written_chord_at(const void *context, Tick at)
-{
-    static const int16_t roots[] = {0, 5, 3, 4};
-    const int16_t root = roots[at / WHOLE_NOTE % 4];
-    (void)context;
-    return (TuneChord){
-        3, {root, (int16_t)(root + 2), (int16_t)(root + 4)}, root, {0, (int8_t)(root == 4)}};
-}
-
 // The seeds take turns: as the style has it, over written chords in a minor key, with a theme, and
 // pentatonic in 7/8 with a form.
 static const Tune *tune_in_setting(const TuneStyle *style, uint32_t seed)
@@ -67,7 +57,7 @@ static const Tune *tune_in_setting(const TuneStyle *style, uint32_t seed)
     static WendScale scale;
     static Tune tune;
     TuneSpec spec = spec_of(style, seed % 4 == 3 ? "A A' B A" : NULL);
-    const TuneHarmony written = {written_chord_at, NULL};
+    const TuneHarmony written = {minor_chord_at, "1645"}; // Am F Dm E
     if (seed % 4 == 1) {
         wend_scale_init_semitones(&scale, (Pitch){0}, (const int32_t[]){0, 2, 3, 5, 7, 8, 10}, 7);
         spec.scale = &scale;

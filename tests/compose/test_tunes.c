@@ -1,10 +1,9 @@
-// What holds of every tune, over thousands of seeds.
+// What holds of every tune's melody, over thousands of seeds.
 #include "playing.h"
 
 #include "base/macros.h"
 #include "compose/context.h"
 #include "compose/draw.h"
-#include "compose/path.h"
 #include "compose/progression.h"
 
 #include <stdlib.h>
@@ -34,16 +33,6 @@ static void compose_over(const char *loop, const TuneSpec *spec, uint64_t seed, 
                          .plan = wend_progression_auto(seed, spec->meter_count, spec->meter_unit)};
     wend_mode_init(&chords.mode, spec->scale);
     wend_tune_compose(&given, spec, seed, pass, &(TuneHarmony){test_chord_at, &chords});
-}
-
-static bool is_chord_tone(const Tune *tune, const TuneNote *note)
-{
-    return wend_mode_in_chord(&tune->mode, chord_under(tune, note->at), note->step);
-}
-
-static const TuneNote *last_of(const Playing *playing)
-{
-    return &playing->notes[playing->count - 1];
 }
 
 START_TEST(tunes_have_sixteen_bars_and_end_on_the_tonic)
@@ -343,15 +332,6 @@ START_TEST(the_idiom_has_weights_for_each_fact)
 }
 END_TEST
 
-// Am Dm E Am, in A minor.
-static TuneChord minor_chord_at(const void *context, Tick at)
-{
-    const int16_t root = (const int16_t[]){0, 3, 4, 0}[at / WHOLE_NOTE % 4];
-    (void)context;
-    return (TuneChord){
-        3, {root, (int16_t)(root + 2), (int16_t)(root + 4)}, root, {0, (int8_t)(root == 4)}};
-}
-
 START_TEST(a_raised_leading_note_is_seldom_next_to_the_minor_sixth)
 {
     WendScale minor;
@@ -361,7 +341,7 @@ START_TEST(a_raised_leading_note_is_seldom_next_to_the_minor_sixth)
     for (uint32_t seed = 0; seed < 200; seed++) {
         TuneSpec spec = spec_of(style_named("folk"), NULL);
         spec.scale = &minor;
-        wend_tune_compose(&given, &spec, seed, 0, &(TuneHarmony){minor_chord_at, NULL});
+        wend_tune_compose(&given, &spec, seed, 0, &(TuneHarmony){minor_chord_at, "1451"});
         for (int32_t i = 1; i + 1 < given.note_count; i++) {
             const MelodyNote *note = &given.notes[i];
             if ((note->step + 7) % 7 == 6 && note->at / WHOLE_NOTE % 4 == 2) {
@@ -567,67 +547,6 @@ START_TEST(every_built_in_scale_gets_a_cadence_and_a_tune_that_moves)
 }
 END_TEST
 
-START_TEST(the_band_plays_the_chords_and_marks_the_form)
-{
-    EACH_STYLE_AND_SEED(50)
-    {
-        const TuneSpec spec = spec_of(style, NULL);
-        const Tune *tune = tune_of(&spec, seed);
-        play(&other, tune, TUNE_BASS, USUAL_ENERGY);
-        for (const TuneBar *bar = tune->bars; bar < tune->bars + tune->bar_count; bar++) {
-            const TuneNote *note = note_at(&other, bar->at);
-            EXPECT(note && (note->step - chord_under(tune, bar->at)->bass) % 7 == 0, seed);
-        }
-        play(&other, tune, TUNE_CHORDS, USUAL_ENERGY);
-        for (const TuneNote *note = other.notes; note <= last_of(&other); note++) {
-            const bool ninth = (note->step - chord_under(tune, note->at)->tones[0] + 69) % 7 == 0;
-            EXPECT(is_chord_tone(tune, note) || ninth, seed);
-        }
-        play(&other, tune, TUNE_DRUMS, USUAL_ENERGY);
-        EXPECT((other.count > 0) == (style->drums[0].key != 0), seed);
-        const TuneBar *bars = tune->bars;
-        EXPECT(!other.count || !sound_alike(&other, bars[6].at, &other, bars[7].at, bars->length),
-               seed);
-        EXPECT(!style->crash || last_of(&other)->step == style->crash, seed);
-    }
-}
-END_TEST
-
-START_TEST(the_bass_starts_every_chord_in_any_meter)
-{
-    EACH_STYLE_AND_SEED(40)
-    {
-        TuneSpec spec = spec_of(style, NULL);
-        spec.meter_count = 3 + (int32_t)seed % 5;
-        spec.meter_unit = seed % 2 ? 4 : 8;
-        const Tune *tune = tune_of(&spec, seed);
-        play(&other, tune, TUNE_BASS, USUAL_ENERGY);
-        for (int32_t i = 1; i < tune->pulse_count; i++) {
-            const TuneChord *chord = &tune->chords[i];
-            const TuneNote *note = note_at(&other, tune->pulses[i].at);
-            EXPECT(wend_tune_chords_equal(chord, chord - 1) ||
-                       (note && (note->step - chord->bass) % 7 == 0),
-                   seed);
-        }
-    }
-}
-END_TEST
-
-START_TEST(auto_chords_ask_and_answer)
-{
-    for (uint32_t seed = 0; seed < 1000; seed++) {
-        const HarmonicPlan plan =
-            wend_progression_auto(seed, 3 + (int32_t)seed % 5, seed % 2 ? 4 : 8);
-        Tick until = 0;
-        for (Tick at = 0; at < 4 * plan.phrase; at = until) {
-            const int32_t numeral = wend_progression_numeral(&plan, at, &until);
-            EXPECT(until > at && numeral == wend_progression_numeral(&plan, until - 1, NULL), seed);
-            EXPECT(numeral == 0 || (at > 0 && until % (2 * plan.phrase) != 0), seed);
-        }
-    }
-}
-END_TEST
-
 START_TEST(a_spec_past_its_limits_is_refused)
 {
     TuneSpec spec = spec_of(style_named("folk"), "A B C D");
@@ -642,51 +561,6 @@ START_TEST(a_spec_past_its_limits_is_refused)
     spec.has_range = true;
     spec.highest = 1;
     ck_assert_int_eq(wend_tune_check(&spec), TUNE_RANGE_TOO_NARROW);
-}
-END_TEST
-
-START_TEST(the_second_part_is_what_the_second_half_brings)
-{
-    static const char *const cases[][2] = {
-        {"AABA", "..x."}, {"ABCB", "..x."}, {"ABAC", "...x"}, {"ABAB", ".x.x"}, {"A", "."}};
-    for (size_t i = 0; i < COUNT_OF(cases); i++) {
-        const TuneForm form = spec_of(wend_style_at(0), cases[i][0]).form;
-        for (int32_t phrase = 0; phrase < form.count; phrase++) {
-            ck_assert(wend_form_in_second_part(&form, phrase) == (cases[i][1][phrase] == 'x'));
-        }
-    }
-}
-END_TEST
-
-START_TEST(forms_are_read_as_typed)
-{
-    static const char text[] = "b B', c\xE2\x80\x99'b 2";
-    static const FormPhrase phrases[] = {{0, 0}, {0, 1}, {1, 2}, {0, 0}};
-    TuneForm form;
-    ck_assert_uint_eq(wend_form_read(&form, text, strlen(text)), strlen(text) - 1);
-    ck_assert_int_eq(form.count, COUNT_OF(phrases));
-    ck_assert_mem_eq(form.phrases, phrases, sizeof(phrases));
-    ck_assert_uint_eq(wend_form_read(&form, "'A", 2), 0);
-}
-END_TEST
-
-START_TEST(paths_meet_at_their_places)
-{
-    for (uint32_t seed = 0; seed < 2000; seed++) {
-        int32_t in[40];
-        int32_t out[8];
-        const int32_t length = 2 + (int32_t)seed % 39;
-        wend_compose_path(seed, "lane", "gate", "well", length, in);
-        wend_compose_path(seed, "stair", "well", "tower", COUNT_OF(out), out);
-        EXPECT(in[length - 1] == out[0], seed);
-        uint32_t used = 0;
-        for (size_t i = 0; i < COUNT_OF(out); i++) {
-            used |= 1U << (out[i] + 7);
-            EXPECT(i == 0 || (out[i] != out[i - 1] && abs(out[i] - out[i - 1]) <= 5), seed);
-        }
-        used &= used - 1;
-        EXPECT(used & (used - 1), seed); // three steps at least
-    }
 }
 END_TEST
 
@@ -707,8 +581,5 @@ Suite *test_suite(void)
         a_repeat_over_other_chords_keeps_its_rhythm_and_fits_them,
         any_meter_scale_range_phrase_and_theme_gives_a_playable_tune,
         every_built_in_scale_gets_a_cadence_and_a_tune_that_moves,
-        the_band_plays_the_chords_and_marks_the_form, the_bass_starts_every_chord_in_any_meter,
-        auto_chords_ask_and_answer, a_spec_past_its_limits_is_refused,
-        the_second_part_is_what_the_second_half_brings, forms_are_read_as_typed,
-        paths_meet_at_their_places);
+        a_spec_past_its_limits_is_refused);
 }
